@@ -1,0 +1,7 @@
+//! Runs shaders on a Vulkan device and compares the readback with golden files.
+
+#![deny(unsafe_code)]
+
+pub mod case;
+pub mod device;
+pub mod plan;
