@@ -5,3 +5,5 @@
 pub mod case;
 pub mod device;
 pub mod plan;
+pub mod suite;
+pub mod yaml;

@@ -1,0 +1,95 @@
+//! YAML text to typed values and back. The only module that calls `serde_yaml`, which is no longer maintained.
+//!
+//! An enum with data is a map of one key (`patches: 3`), not a tag. A `String` takes any scalar as it was typed.
+
+use serde::{Serialize, de::DeserializeOwned};
+use serde_yaml::with::singleton_map_recursive as enums_as_maps;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// A file that cannot be read, shown as `path:line: message`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    pub path: PathBuf,
+    /// From 1.
+    pub line: Option<usize>,
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(path: &Path, line: Option<usize>, message: impl ToString) -> Error {
+        Error { path: path.to_owned(), line, message: message.to_string() }
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.line {
+            Some(line) => write!(f, "{}:{line}: {}", self.path.display(), self.message),
+            None => write!(f, "{}: {}", self.path.display(), self.message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// A text file of at most 64 MiB, in UTF-8 or as its byte-order mark says.
+pub fn read_text(path: &Path) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::new(path, None, error))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(Error::new(path, None, "the file is larger than the limit of 64 MiB"));
+    }
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    parse(path, &read_text(path)?)
+}
+
+/// `path` names the text in errors.
+pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
+    enums_as_maps::deserialize(serde_yaml::Deserializer::from_str(text))
+        .map_err(|error| Error::new(path, error.location().map(|at| at.line()), error))
+}
+
+/// Parses a part of the file at `path` that starts on its line `first_line`, counted from 1.
+pub fn parse_section<T: DeserializeOwned>(path: &Path, first_line: usize, text: &str) -> Result<T, Error> {
+    parse(path, &("\n".repeat(first_line.saturating_sub(1)) + text))
+}
+
+pub fn to_text<T: Serialize>(value: &T) -> anyhow::Result<String> {
+    let mut text = Vec::new();
+    enums_as_maps::serialize(value, &mut serde_yaml::Serializer::new(&mut text))?;
+    Ok(String::from_utf8(text)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::Topology;
+
+    #[derive(Debug, PartialEq, Serialize, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Sample {
+        topology: Topology,
+        text: String,
+    }
+
+    #[test]
+    fn a_value_survives_a_round_trip() {
+        let sample: Sample = parse(Path::new("a.yaml"), "topology: { patches: 3 }\r\ntext: 0x10\r\n").unwrap();
+        assert_eq!(sample, Sample { topology: Topology::Patches(3), text: "0x10".into() });
+        assert_eq!(parse(Path::new("a.yaml"), &to_text(&sample).unwrap()), Ok(sample));
+    }
+
+    #[test]
+    fn an_unknown_key_is_named_with_its_line_in_the_whole_file() {
+        let error = parse_section::<Sample>(Path::new("a.test"), 10, "text: a\ncolour: red\n").unwrap_err();
+        assert!(error.to_string().starts_with("a.test:11: unknown field `colour`"), "{error}");
+    }
+}
