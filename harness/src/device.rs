@@ -45,4 +45,6 @@ pub enum Execution {
     TimedOut {
         last_output: String,
     },
+    /// The device no longer runs even a known-good shader, so this plan has no result.
+    Wedged(String),
 }

@@ -6,4 +6,6 @@ pub mod case;
 pub mod device;
 pub mod plan;
 pub mod suite;
+mod vulkan;
+pub mod worker;
 pub mod yaml;
