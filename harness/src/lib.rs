@@ -5,6 +5,7 @@
 pub mod case;
 pub mod device;
 pub mod plan;
+pub mod spirv;
 pub mod suite;
 mod vulkan;
 pub mod worker;

@@ -1,0 +1,3 @@
+//! Reading SPIR-V modules from any compiler.
+
+pub mod reflect;
