@@ -1,0 +1,41 @@
+//! `shaderproof devices` and `shaderproof list`.
+
+use super::Exit;
+use super::options::Selection;
+use crate::report::{describe_device, plain, say};
+use crate::worker::{self, Settings};
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct DevicesArguments {
+    /// Print every feature, extension and limit, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn devices(arguments: &DevicesArguments) -> anyhow::Result<Exit> {
+    let devices = worker::devices(&Settings::new(std::env::current_exe()?))?;
+    if arguments.json {
+        say!("{}", serde_json::to_string_pretty(&devices)?);
+        return Ok(Exit::AsExpected);
+    }
+    let default = worker::choose(&devices, None)?.index;
+    for device in &devices {
+        let mark = if device.index == default { ", the default" } else { "" };
+        say!("{}: {} ({}{mark})", device.index, describe_device(device), device.kind);
+    }
+    Ok(Exit::AsExpected)
+}
+
+pub(crate) fn list(selection: &Selection) -> anyhow::Result<Exit> {
+    let found = selection.find()?;
+    found.cases.keys().for_each(|name| say!("{}", plain(name)));
+    found.unreadable.values().for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
+    found.orphaned_goldens.iter().for_each(|path| eprintln!("warning: no case uses the golden {}", path.display()));
+    if !found.unreadable.is_empty() {
+        Ok(Exit::Usage)
+    } else if found.cases.is_empty() {
+        Err(super::CouldNotTest("no case was selected".into()).into())
+    } else {
+        Ok(Exit::AsExpected)
+    }
+}

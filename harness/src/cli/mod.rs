@@ -1,0 +1,81 @@
+//! The command line. A command returns its [`Exit`]; an error is wrong usage, unless it is [`CouldNotTest`] or
+//! [`NoDevice`].
+
+mod listing;
+pub(crate) mod options;
+mod run;
+
+pub(crate) use crate::report::Exit;
+
+use crate::report::plain;
+use crate::worker::{self, NoDevice};
+use clap::Parser;
+use std::process::ExitCode;
+
+/// What `git bisect run` takes to mean "skip this revision".
+const GIT_BISECT_SKIP: u8 = 125;
+
+const EXIT_CODES: &str = "Exit codes:
+  0  everything went as expected
+  1  a regression, or a broken rule
+  2  wrong usage, or a file that cannot be read as a case
+  3  could not test: no device, a wedged device, nothing selected, or everything skipped";
+
+/// Runs shaders on a Vulkan device and compares the readback with golden files
+#[derive(Parser, Debug)]
+#[command(name = "shaderproof", version, after_help = EXIT_CODES)]
+enum Command {
+    /// Compile and run cases, and judge what they read back
+    #[command(after_help = EXIT_CODES)]
+    Run(Box<run::Arguments>),
+    /// List the Vulkan devices
+    Devices(listing::DevicesArguments),
+    /// List the cases
+    List(options::Selection),
+    #[command(hide = true)]
+    Worker,
+}
+
+impl Command {
+    fn execute(&self) -> anyhow::Result<Exit> {
+        match self {
+            Command::Run(arguments) => run::run(arguments),
+            Command::Devices(arguments) => listing::devices(arguments),
+            Command::List(selection) => listing::list(selection),
+            Command::Worker => worker::serve(),
+        }
+    }
+}
+
+/// An error that is not the user's mistake, and gives exit code 3.
+#[derive(Debug)]
+pub(crate) struct CouldNotTest(pub String);
+
+impl std::fmt::Display for CouldNotTest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for CouldNotTest {}
+
+/// The whole of the `shaderproof` program.
+pub fn main() -> ExitCode {
+    let command = Command::try_parse().unwrap_or_else(|error| {
+        // A revision of a compiler that did not build leaves no executable for `--compiler`.
+        if error.use_stderr() && std::env::args_os().any(|word| word == "--git-bisect") {
+            let _ = error.print();
+            std::process::exit(GIT_BISECT_SKIP.into());
+        }
+        error.exit()
+    });
+    let result = crate::run::in_parallel(&[&command], 1, |command| command.execute()).remove(0);
+    let exit = result.unwrap_or_else(|error| {
+        eprintln!("error: {}", plain(&format!("{error:#}")));
+        if error.is::<CouldNotTest>() || error.is::<NoDevice>() { Exit::CouldNotTest } else { Exit::Usage }
+    });
+    match (command, exit) {
+        (Command::Run(arguments), Exit::Usage | Exit::CouldNotTest) if arguments.git_bisect => GIT_BISECT_SKIP.into(),
+        _ => (exit as u8).into(),
+    }
+}

@@ -1,0 +1,186 @@
+//! `shaderproof run`.
+
+use super::options::{CompilerOptions, DeviceOptions, Selection, rerun_command};
+use super::{CouldNotTest, Exit};
+use crate::events::{self, CompilerInfo, Event, Header, Log, Run, Shard};
+use crate::expectations::{Baseline, Expectations, NameList, file};
+use crate::report::{self, describe_device};
+use crate::run::{Bench, Recorder, Session, default_jobs};
+use crate::{files, worker};
+use anyhow::bail;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+/// Where failures' artefacts go when no folder is named.
+pub(crate) const DEFAULT_FOLDER: &str = "shaderproof-out";
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct Arguments {
+    /// Write results.jsonl, results.csv, junit.xml, report.html and failures' artefacts here
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Finish the run in --out, if there is one
+    #[arg(long, requires = "out")]
+    resume: bool,
+    /// Cases in flight at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Run the Ith of N equal parts, counted from 1
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Print a line for every case
+    #[arg(long, short)]
+    verbose: bool,
+    /// Exit as `git bisect run` expects: 0 for good, 1 for bad, 125 where nothing could be tested
+    #[arg(long)]
+    pub git_bisect: bool,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    compiler: CompilerOptions,
+    #[command(flatten)]
+    device: DeviceOptions,
+    /// Exit with code 3 unless the device's or its driver's name contains this
+    #[arg(long, value_name = "TEXT")]
+    require_device: Option<String>,
+    #[command(flatten)]
+    expect: ExpectOptions,
+}
+
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Expectations")]
+struct ExpectOptions {
+    /// Known results, as lines of name,Status: an earlier results.csv will do
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Cases not to run, as a regular expression on each line
+    #[arg(long, value_name = "FILE")]
+    skips: Vec<PathBuf>,
+    /// Cases whose failures do not count, as a regular expression on each line
+    #[arg(long, value_name = "FILE")]
+    flakes: Vec<PathBuf>,
+    /// Known failures with their reasons [default: expectations.yaml beside the suites folder]
+    #[arg(long, value_name = "FILE")]
+    expectations: Vec<PathBuf>,
+    /// Do not look for expectations.yaml
+    #[arg(long, conflicts_with = "expectations")]
+    no_expectations: bool,
+}
+
+impl ExpectOptions {
+    /// With the entries for every device and compiler.
+    fn read(&self, paths: &[PathBuf]) -> anyhow::Result<Expectations> {
+        let mut own = self.expectations.clone();
+        if own.is_empty() && !self.no_expectations {
+            own = paths.iter().filter_map(|path| file::File::beside_suites(path)).collect();
+            own.dedup();
+        }
+        let own: Vec<_> = own.iter().map(|path| file::File::read(path)).collect::<Result<_, _>>()?;
+        Ok(Expectations {
+            baseline: self.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default(),
+            skips: NameList::read(&self.skips)?,
+            flakes: NameList::read(&self.flakes)?,
+            entries: own.into_iter().flat_map(|file| file.expectations).collect(),
+        })
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let Arguments { selection, device, .. } = arguments;
+    // A write past a limit on file sizes then fails like one to a full disk, and does not kill the process.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    let settings = device.settings()?;
+    let compiler = arguments.compiler.compiler(device.guard.timeout);
+    let mut expectations = arguments.expect.read(&selection.paths()?)?;
+    // Opening a device takes as long as reading a large suite.
+    let opening = std::thread::spawn(|| Bench::open(settings));
+    let found = selection.find()?;
+    let cases = found.hashes();
+    if cases.is_empty() {
+        bail!(CouldNotTest("no case was selected".into()));
+    }
+    let bench = opening.join().expect("opening a device does not panic").inspect_err(|_| {
+        found.unreadable.values().for_each(|error| eprintln!("error: {}", report::plain(&error.to_string())));
+    })?;
+    if let Some(wanted) = &arguments.require_device
+        && worker::choose(std::slice::from_ref(bench.device()), Some(wanted)).is_err()
+    {
+        bail!(CouldNotTest(format!("`{wanted}` is required, but the device is {}", describe_device(bench.device()))));
+    }
+    expectations.entries.retain(|entry| entry.when.holds(bench.device(), &compiler.name()));
+
+    let lit_options = format!("{:?} {}", selection.lit.features, selection.lit.images.is_some());
+    let header = Header {
+        version: events::VERSION,
+        started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
+        harness: env!("CARGO_PKG_VERSION").to_owned(),
+        device: bench.device().clone(),
+        compiler: CompilerInfo { name: compiler.name(), version: compiler.version(), flags: compiler.flags.clone() },
+        validation_layer: bench.pool.validates(),
+        spirv_val: bench.validator.is_some(),
+        suite_hash: files::hash(cases.iter().flat_map(|(name, hash)| [name, hash]).chain([&lit_options])),
+        expectations_hash: expectations.hash(),
+        shard: arguments.shard.unwrap_or(Shard::WHOLE),
+        cases,
+    };
+    let folder = arguments.out.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
+    let (run, log) = match &arguments.out {
+        Some(folder) => open_log(folder, header, arguments.resume).map(|(run, log)| (run, Some(log)))?,
+        None => (Run::new(folder, header), None),
+    };
+    let mut recorder = Recorder::new(run, log, arguments.verbose);
+    for golden in &found.orphaned_goldens {
+        recorder.record(Event::Problem { message: format!("no case uses the golden {}", golden.display()) });
+    }
+    let recorder = Arc::new(Mutex::new(recorder));
+    finish_on_signal(recorder.clone())?;
+
+    let rerun = |path: &Path, name: Option<&str>| rerun_command(path, name, device, &compiler, &selection.lit);
+    let (bench, compiler, expectations, found, rerun) = (&bench, &compiler, &expectations, &found, &rerun);
+    Session { bench, compiler, expectations, found, recorder: &recorder, folder, rerun }
+        .run(arguments.jobs.map_or_else(default_jobs, usize::from));
+    let mut recorder = recorder.lock().expect("no panic holds it");
+    recorder.finish();
+    Ok(match report::conclusion(&recorder.run).0 {
+        // In a bisection, a failure that showed once marks the revision.
+        Exit::AsExpected
+            if arguments.git_bisect && recorder.run.counts().contains_key(&crate::outcome::Status::Flake) =>
+        {
+            Exit::Regression
+        }
+        exit => exit,
+    })
+}
+
+fn open_log(folder: &Path, header: Header, resume: bool) -> anyhow::Result<(Run, Log)> {
+    let cannot_write = |error| CouldNotTest(format!("{error:#}"));
+    let mut log = Log::open(folder).map_err(cannot_write)?;
+    if resume && let Some(run) = log.resume()? {
+        let mut changes = header.differences(&run.header);
+        changes.extend((header.shard != run.header.shard).then_some("the shard"));
+        if !changes.is_empty() {
+            bail!("cannot resume the run in {}: {} changed", folder.display(), changes.join(" and "));
+        }
+        return Ok((run, log));
+    }
+    log.clear().and_then(|()| log.append(&Event::Start(Box::new(header.clone())))).map_err(cannot_write)?;
+    Ok((Run::new(folder, header), log))
+}
+
+/// Writes the reports at once, without waiting for the cases in flight, and then dies of the signal. Workers and
+/// compilers end when this process does.
+fn finish_on_signal(recorder: Arc<Mutex<Recorder>>) -> anyhow::Result<()> {
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+    std::thread::spawn(move || {
+        let Some(signal) = signals.forever().next() else { return };
+        let mut recorder = recorder.lock().expect("no panic holds it");
+        recorder
+            .stop(format!("it was stopped by {}", signal_hook::low_level::signal_name(signal).unwrap_or("a signal")));
+        recorder.finish();
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+        std::process::exit(128 + signal);
+    });
+    Ok(())
+}

@@ -1,0 +1,218 @@
+//! `expectations.yaml`: known failures, each with its reason and the devices and compilers that it applies to.
+
+use crate::device::DeviceInfo;
+use crate::outcome::Kind;
+use crate::yaml;
+use serde::{Deserialize, Serialize, de::IntoDeserializer};
+use std::path::{Path, PathBuf};
+
+pub(crate) const FILE_NAME: &str = "expectations.yaml";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct File {
+    version: u32,
+    #[serde(default)]
+    pub expectations: Vec<Entry>,
+}
+
+impl Default for File {
+    fn default() -> File {
+        File { version: VERSION, expectations: Vec::new() }
+    }
+}
+
+impl File {
+    pub fn read(path: &Path) -> Result<File, yaml::Error> {
+        let file: File = yaml::read(path)?;
+        let refuse = |message| Err(yaml::Error::new(path, None, message));
+        if file.version != VERSION {
+            return refuse(format!("the file has version {}, and this program reads version {VERSION}", file.version));
+        }
+        match file.expectations.iter().position(|entry| entry.reason.trim().is_empty()) {
+            Some(index) => refuse(format!("expectations[{index}]: the reason is empty")),
+            None => Ok(file),
+        }
+    }
+
+    /// The file that lies beside the `suites` folder that holds `path`.
+    pub fn beside_suites(path: &Path) -> Option<PathBuf> {
+        let path = path.canonicalize().ok()?;
+        let suites =
+            path.ancestors().find(|folder| folder.ends_with("suites")).unwrap_or(&path.join("suites")).to_owned();
+        Some(suites.with_file_name(FILE_NAME)).filter(|file| file.is_file())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Entry {
+    pub reason: String,
+    #[serde(default)]
+    pub when: Condition,
+    pub expect: Expect,
+    /// Names, in which `*` stands for any text.
+    pub cases: Vec<String>,
+}
+
+impl Entry {
+    pub fn covers(&self, name: &str) -> bool {
+        self.cases.iter().any(|pattern| matches(pattern, name))
+    }
+}
+
+pub(crate) fn matches(pattern: &str, name: &str) -> bool {
+    wildmatch::WildMatch::new(pattern).matches(name)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) enum Expect {
+    Failure(Kind),
+    Flake,
+    Skip,
+}
+
+impl TryFrom<String> for Expect {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Expect, String> {
+        let kind: Result<Kind, serde::de::value::Error> = Kind::deserialize(text.as_str().into_deserializer());
+        match kind {
+            Err(_) if text == "flake" => Ok(Expect::Flake),
+            Ok(Kind::Skip) => Ok(Expect::Skip),
+            Ok(kind) if kind >= Kind::CompileError => Ok(Expect::Failure(kind)),
+            _ => Err(format!("`{text}` is not `flake`, `skip` or a kind of failure, such as `mismatch` or `crash`")),
+        }
+    }
+}
+
+impl std::fmt::Display for Expect {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Expect::Failure(kind) => kind.name(),
+            Expect::Flake => "flake",
+            Expect::Skip => "skip",
+        })
+    }
+}
+
+impl From<Expect> for String {
+    fn from(expect: Expect) -> String {
+        expect.to_string()
+    }
+}
+
+/// Every key that is given must hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Condition {
+    /// A name from [`DeviceInfo::vendor`], or the id as `0x10de`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vendor: Option<String>,
+    /// Part of the device's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device: Option<String>,
+    /// Part of the driver's name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub driver: Option<String>,
+    /// The first driver version.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Version>,
+    /// The first driver version that it no longer applies to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub below: Option<Version>,
+    /// A route's name, or an executable's without its folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compiler: Option<String>,
+}
+
+impl Condition {
+    pub fn holds(&self, device: &DeviceInfo, compiler: &str) -> bool {
+        let within = |part: &Option<String>, whole: &str| {
+            part.as_ref().is_none_or(|part| whole.to_lowercase().contains(&part.to_lowercase()))
+        };
+        let version = Version::try_from(device.driver_version.clone()).ok();
+        let id = format!("{:#x}", device.vendor_id);
+        self.vendor.as_ref().is_none_or(|vendor| [device.vendor(), &id].contains(&vendor.to_lowercase().as_str()))
+            && within(&self.device, &device.name)
+            && within(&self.driver, &device.driver)
+            && self.from.as_ref().is_none_or(|from| version.as_ref().is_some_and(|version| version >= from))
+            && self.below.as_ref().is_none_or(|below| version.as_ref().is_some_and(|version| version < below))
+            && self.compiler.as_ref().is_none_or(|name| name == compiler)
+    }
+}
+
+impl DeviceInfo {
+    pub(crate) fn vendor(&self) -> &'static str {
+        match self.vendor_id {
+            0x1002 => "amd",
+            0x1010 => "imagination",
+            0x106b => "apple",
+            0x10de => "nvidia",
+            0x13b5 => "arm",
+            0x1414 => "microsoft",
+            0x14e4 => "broadcom",
+            0x1ae0 => "google",
+            0x5143 => "qualcomm",
+            0x8086 => "intel",
+            0x10005 => "mesa",
+            _ => "other",
+        }
+    }
+}
+
+/// Dotted numbers, without trailing zeros so that 23 equals 23.0.0.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Version(Vec<u32>);
+
+impl TryFrom<String> for Version {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Version, String> {
+        let numbers: Result<Vec<u32>, _> = text.split('.').map(str::parse).collect();
+        let mut numbers = numbers.map_err(|_| format!("`{text}` is not a version, such as 26.1"))?;
+        while numbers.len() > 1 && numbers.ends_with(&[0]) {
+            numbers.pop();
+        }
+        Ok(Version(numbers))
+    }
+}
+
+impl From<Version> for String {
+    fn from(version: Version) -> String {
+        version.0.iter().map(u32::to_string).collect::<Vec<_>>().join(".")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_condition_picks_its_devices_and_compilers() {
+        let device = DeviceInfo {
+            name: "NVIDIA H200".into(),
+            vendor_id: 0x10de,
+            driver: "NVIDIA".into(),
+            driver_version: "580.10.0".into(),
+            ..Default::default()
+        };
+        for (text, holds) in [
+            ("{}", true),
+            ("{ vendor: NVIDIA, device: h200, driver: nvidia, compiler: hlslc }", true),
+            ("{ vendor: 0x10DE }", true),
+            ("{ vendor: amd }", false),
+            ("{ compiler: shaderc }", false),
+            ("{ from: 580.10, below: 581 }", true),
+            ("{ from: 580.9 }", true),
+            ("{ from: 580.10.1 }", false),
+            ("{ below: 580.10 }", false),
+        ] {
+            let condition: Condition = yaml::parse(Path::new("e.yaml"), text).unwrap();
+            assert_eq!(condition.holds(&device, "hlslc"), holds, "{text}");
+        }
+    }
+}

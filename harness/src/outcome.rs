@@ -1,0 +1,132 @@
+//! What happened to a case ([`Outcome`]), kept apart from what that means given the expectations ([`Status`]).
+
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub kind: Kind,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+}
+
+impl Outcome {
+    pub const PASS: Outcome = Outcome { kind: Kind::Pass, message: String::new() };
+
+    pub fn new(kind: Kind, message: impl Into<String>) -> Outcome {
+        Outcome { kind, message: message.into() }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.message.as_str() {
+            "" => f.write_str(self.kind.name()),
+            message => write!(f, "{}: {message}", self.kind.name()),
+        }
+    }
+}
+
+/// The failures are in the order of the steps where they happen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Kind {
+    Pass,
+    Skip,
+    /// The file cannot be read as a case.
+    Unreadable,
+    /// The harness itself could not go on, say for want of a temporary file. It says nothing of the case.
+    HarnessError,
+    /// The device had stopped working before the case ran.
+    Wedged,
+    CompileError,
+    CompilerCrash,
+    CompilerTimeout,
+    /// Not SPIR-V, or refused by spirv-val.
+    InvalidModule,
+    /// Refused by `shaderproof check`.
+    BrokenRule,
+    /// The modules do not fit the case.
+    Interface,
+    Validation,
+    VulkanError,
+    OutOfMemory,
+    DeviceLost,
+    Crash,
+    Timeout,
+    Mismatch,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Kind::Pass | Kind::Skip)
+    }
+
+    /// Whether it failed between the source and a valid module.
+    pub fn is_compilers(self) -> bool {
+        (Kind::CompileError..=Kind::BrokenRule).contains(&self)
+    }
+
+    /// The status where nothing but a pass is expected.
+    pub fn status(self) -> Status {
+        match self {
+            Kind::Pass => Status::Pass,
+            Kind::Skip => Status::Skip,
+            Kind::HarnessError | Kind::Wedged => Status::Missing,
+            Kind::CompilerCrash | Kind::Crash | Kind::DeviceLost => Status::Crash,
+            Kind::CompilerTimeout | Kind::Timeout => Status::Timeout,
+            _ => Status::Fail,
+        }
+    }
+}
+
+/// deqp-runner's statuses, the worst first.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, strum::EnumString,
+)]
+#[strum(ascii_case_insensitive)]
+pub(crate) enum Status {
+    Crash,
+    Timeout,
+    Fail,
+    Missing,
+    #[serde(rename = "UnexpectedImprovement(Fail)")]
+    #[strum(to_string = "UnexpectedImprovement(Fail)")]
+    ImprovedToFail,
+    #[serde(rename = "UnexpectedImprovement(Skip)")]
+    #[strum(to_string = "UnexpectedImprovement(Skip)")]
+    ImprovedToSkip,
+    #[serde(rename = "UnexpectedImprovement(Pass)")]
+    #[strum(
+        to_string = "UnexpectedImprovement(Pass)",
+        serialize = "UnexpectedImprovement(Warn)",
+        serialize = "UnexpectedPass"
+    )]
+    ImprovedToPass,
+    Flake,
+    KnownFlake,
+    Warn,
+    ExpectedFail,
+    Skip,
+    Pass,
+}
+
+impl Status {
+    /// Whether it makes the run fail.
+    pub fn is_surprise(self) -> bool {
+        self <= Status::ImprovedToPass
+    }
+
+    pub fn is_improvement(self) -> bool {
+        (Status::ImprovedToFail..=Status::ImprovedToPass).contains(&self)
+    }
+
+    pub fn is_flake(self) -> bool {
+        matches!(self, Status::Flake | Status::KnownFlake)
+    }
+}

@@ -1,0 +1,80 @@
+//! Runs another program under a deadline, so that neither it nor its children outlive the deadline or this process.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+/// Of a longer output, the end is kept.
+const MAX_OUTPUT_BYTES: u64 = 64 << 10;
+
+pub(crate) struct Finished {
+    /// `None` if it was killed at the deadline.
+    pub status: Option<ExitStatus>,
+    /// Standard output and standard error together.
+    pub output: String,
+}
+
+impl Finished {
+    pub fn succeeded(&self) -> bool {
+        self.status.is_some_and(|status| status.success())
+    }
+}
+
+pub(crate) fn run(command: &mut Command, timeout: Duration) -> io::Result<Finished> {
+    // The guard leads the process group, and kills it when its input closes: on request, or however this process dies.
+    let mut guard = Command::new("/bin/sh")
+        .args(["-c", "read -r _; kill -KILL 0"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()?;
+    let lifeline = guard.stdin.take();
+    let finished = (|| {
+        let mut log = tempfile::tempfile()?;
+        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
+        let mut child = command.process_group(guard.id() as i32).spawn()?;
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || sender.send(child.wait()));
+        let status = receiver.recv_timeout(timeout).ok().transpose()?;
+        log.seek(SeekFrom::Start(log.metadata()?.len().saturating_sub(MAX_OUTPUT_BYTES)))?;
+        let mut output = Vec::new();
+        log.take(MAX_OUTPUT_BYTES).read_to_end(&mut output)?;
+        Ok(Finished { status, output: String::from_utf8_lossy(&output).trim_end().to_owned() })
+    })();
+    drop(lifeline);
+    guard.wait()?;
+    finished
+}
+
+/// The executable that a shell would run for `program`, as an absolute path.
+pub(crate) fn find(program: &str) -> Option<PathBuf> {
+    std::path::absolute(which::which(program).ok()?).ok()
+}
+
+/// A command line to paste into a shell.
+pub(crate) fn command_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    let quoted = words.into_iter().map(|word| quoter.quote(word.as_ref()).expect("NUL is allowed").into_owned());
+    quoted.collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_streams_and_the_status_come_back() {
+        let script = "echo one; echo two >&2; exit 7";
+        let finished = run(Command::new("sh").args(["-c", script]), Duration::from_secs(60)).unwrap();
+        assert_eq!((finished.status.unwrap().code(), finished.output.as_str()), (Some(7), "one\ntwo"));
+    }
+
+    #[test]
+    fn a_program_that_hangs_has_no_status() {
+        assert!(run(Command::new("sleep").arg("600"), Duration::from_millis(50)).unwrap().status.is_none());
+    }
+}

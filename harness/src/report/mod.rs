@@ -1,0 +1,71 @@
+//! Everything that derives from the event log.
+
+mod terminal;
+
+pub(crate) use terminal::{Terminal, describe_device, plain, say};
+
+use crate::events::Run;
+use crate::files;
+use crate::outcome::{Kind, Status};
+
+pub(crate) const FILE_NAMES: [&str; 3] = ["results.csv", "junit.xml", "report.html"];
+
+pub(crate) fn write_all(run: &Run) -> anyhow::Result<()> {
+    let [csv_name, ..] = FILE_NAMES;
+    files::write(&run.folder.join(csv_name), csv(run)?)
+}
+
+fn csv(run: &Run) -> anyhow::Result<Vec<u8>> {
+    // Quoting a name with `#` keeps its line from being read as a comment.
+    let mut writer = csv::WriterBuilder::new().comment(Some(b'#')).from_writer(Vec::new());
+    for row in run.rows() {
+        let seconds = row.result.map_or(0.0, |result| result.seconds);
+        writer.write_record([row.name, &row.status.to_string(), &format!("{seconds:.3}")])?;
+    }
+    Ok(writer.into_inner()?)
+}
+
+/// The program's exit codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    AsExpected = 0,
+    Regression = 1,
+    Usage = 2,
+    CouldNotTest = 3,
+}
+
+/// What a run amounts to, and a sentence that says so.
+pub(crate) fn conclusion(run: &Run) -> (Exit, String) {
+    let rows = |wanted: fn(Status) -> bool| run.rows().filter(|row| wanted(row.status)).count();
+    let results = |kind| run.results.values().filter(|result| result.outcome.kind == kind).count();
+    let (unreadable, untested) = (results(Kind::Unreadable), results(Kind::HarnessError) + results(Kind::Wedged));
+    let (surprises, flakes) = (rows(Status::is_surprise), rows(Status::is_flake));
+    if let Some(why) = &run.stopped {
+        (Exit::CouldNotTest, format!("The run did not finish: {why}"))
+    } else if untested > 0 {
+        (Exit::CouldNotTest, format!("{} could not be tested", counted(untested, "case")))
+    } else if unreadable > 0 {
+        (Exit::Usage, format!("{} could not be read", counted(unreadable, "file")))
+    } else if surprises > 0 {
+        (Exit::Regression, format!("{} did not go as expected", counted(surprises, "case")))
+    } else if run.deaths.iter().any(|death| !death.excused) {
+        (Exit::Regression, "A worker died, and no case reproduced it".into())
+    } else if run.rows().next().is_none() {
+        (Exit::CouldNotTest, "No case was selected".into())
+    } else if rows(|status| status != Status::Skip) == 0 {
+        (Exit::CouldNotTest, "Every case was skipped, so nothing was tested".into())
+    } else if flakes > 0 {
+        (Exit::AsExpected, format!("No regression, but {}", counted(flakes, "flaky case")))
+    } else {
+        (Exit::AsExpected, "Everything went as expected".into())
+    }
+}
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Such as `2 Fail, 10 Pass`.
+pub(crate) fn tally(run: &Run) -> String {
+    run.counts().iter().map(|(status, count)| format!("{count} {status}")).collect::<Vec<_>>().join(", ")
+}

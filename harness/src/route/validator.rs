@@ -1,0 +1,60 @@
+//! spirv-val, which keeps invalid modules from the driver.
+
+use crate::device::DeviceInfo;
+use crate::outcome::{Kind, Outcome};
+use crate::plan::Module;
+use crate::process;
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Mutex;
+use std::time::Duration;
+
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+pub(crate) struct Validator {
+    program: PathBuf,
+    flags: Vec<String>,
+    /// Hashes of the modules that passed: many cases share a vertex shader.
+    valid: Mutex<HashSet<String>>,
+}
+
+impl Validator {
+    /// The spirv-val on `PATH`, set to allow what `device` allows.
+    pub fn find(device: &DeviceInfo) -> Option<Validator> {
+        let mut flags = vec!["--target-env".to_owned(), format!("vulkan1.{}", device.api_version[1].min(3))];
+        for (feature, flag) in [
+            ("scalarBlockLayout", "--scalar-block-layout"),
+            ("uniformBufferStandardLayout", "--uniform-buffer-standard-layout"),
+            ("workgroupMemoryExplicitLayoutScalarBlockLayout", "--workgroup-scalar-block-layout"),
+        ] {
+            if device.features.contains(feature) {
+                flags.push(flag.to_owned());
+            }
+        }
+        Some(Validator { program: process::find("spirv-val")?, flags, valid: Mutex::default() })
+    }
+
+    pub fn validate(&self, module: &Module) -> Result<(), Outcome> {
+        let hash = module.hash();
+        if self.valid.lock().expect("no panic holds it").contains(&hash) {
+            return Ok(());
+        }
+        let cannot_run = |error| Outcome::new(Kind::HarnessError, format!("cannot run spirv-val: {error}"));
+        let file = tempfile::NamedTempFile::new().map_err(cannot_run)?;
+        std::fs::write(&file, module.bytes()).map_err(cannot_run)?;
+        let mut command = Command::new(&self.program);
+        let finished = process::run(command.args(&self.flags).arg(file.path()), TIMEOUT).map_err(cannot_run)?;
+        let said = format!("spirv-val: {}", finished.output);
+        match finished.status.and_then(|status| status.code()) {
+            Some(0) => _ = self.valid.lock().expect("no panic holds it").insert(hash),
+            // rspirv's grammar is newer than a distribution's validator.
+            Some(1) if said.contains("Invalid capability operand") && rspirv::dr::load_words(&module.words).is_ok() => {
+                return Err(Outcome::new(Kind::Skip, format!("a newer spirv-val is needed; {said}")));
+            }
+            Some(1) => return Err(Outcome::new(Kind::InvalidModule, said)),
+            _ => return Err(Outcome::new(Kind::HarnessError, format!("spirv-val gave no verdict\n{said}"))),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,113 @@
+//! Finds the cases in files and folders.
+
+use crate::case::Case;
+use crate::{expectations, files, lit, suite, yaml};
+use anyhow::{Context, bail};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+#[derive(Default)]
+pub(crate) struct Found {
+    pub cases: BTreeMap<String, Box<dyn Case>>,
+    /// The files that are not cases, under the name that each has in the results.
+    pub unreadable: BTreeMap<String, yaml::Error>,
+    pub orphaned_goldens: Vec<PathBuf>,
+}
+
+/// `suites` in the current folder, or else in the checkout that this program was built from.
+pub(crate) fn own_suites() -> anyhow::Result<PathBuf> {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("suites");
+    let found = [PathBuf::from("suites"), checkout].into_iter().find(|folder| folder.is_dir());
+    found.context("there is no `suites` folder here: name the files or folders to run")
+}
+
+pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options) -> anyhow::Result<Found> {
+    let real = |path: &Path| path.canonicalize().with_context(|| format!("cannot read {}", path.display()));
+    let base = common_folder(&paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>()?);
+    let mut found = Found::default();
+    let mut seen = BTreeSet::new();
+    let mut cases = Vec::new();
+    for root in paths {
+        let from_base = real(root)?.strip_prefix(&base)?.to_owned();
+        for path in candidates(root)? {
+            if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+                continue;
+            }
+            let relative: PathBuf = from_base.iter().chain(path.strip_prefix(root)?).collect();
+            let name = relative.to_string_lossy().into_owned();
+            match read(&path, &name, lit_options) {
+                Ok(more) => cases.extend(more),
+                Err(error) => _ = found.unreadable.insert(name, error),
+            }
+        }
+    }
+    if found.unreadable.is_empty() {
+        let folders = paths.iter().filter(|path| path.is_dir());
+        found.orphaned_goldens = folders.flat_map(|folder| suite::orphaned_goldens(folder, &cases)).collect();
+    }
+    for case in cases {
+        if let Some(other) = found.cases.get(case.name()) {
+            bail!("{} and {} both hold a case named `{}`", other.path().display(), case.path().display(), case.name());
+        }
+        found.cases.insert(case.name().to_owned(), case);
+    }
+    Ok(found)
+}
+
+fn read(path: &Path, name: &str, lit_options: &lit::Options) -> Result<Vec<Box<dyn Case>>, yaml::Error> {
+    let text = yaml::read_text(path)?;
+    if has_extension(path, &["test"]) || lit::has_run_line(&text) {
+        Ok(vec![lit::read(path, name, &text, lit_options)?])
+    } else if has_extension(path, &["yaml", "yml"]) {
+        suite::read(path)
+    } else {
+        Err(yaml::Error::new(path, None, "a case is a .yaml file, or one of LLVM's offload tests"))
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    if !root.is_dir() {
+        return Ok(vec![root.to_owned()]);
+    }
+    let wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        let is_output =
+            || ["CACHEDIR.TAG", crate::events::FILE_NAME].iter().any(|file| entry.path().join(file).exists());
+        let left_out = name.starts_with('.') || name == expectations::file::FILE_NAME;
+        entry.depth() == 0 || !(left_out || entry.file_type().is_dir() && is_output())
+    };
+    let mut paths = Vec::new();
+    for entry in walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted) {
+        let entry = entry?;
+        if entry.file_type().is_file() && has_extension(entry.path(), &["yaml", "yml", "test"]) {
+            paths.push(entry.into_path());
+        }
+    }
+    Ok(paths)
+}
+
+/// The deepest folder that holds all of `paths`, or is one of them.
+fn common_folder(paths: &[PathBuf]) -> PathBuf {
+    let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+    paths.first().and_then(|first| first.ancestors().find(holds_all)).unwrap_or(Path::new("/")).to_owned()
+}
+
+impl Found {
+    /// Each case's name, with a hash of the files that decide its result.
+    pub fn hashes(&self) -> BTreeMap<String, String> {
+        let mut known = HashMap::new();
+        let mut hash = |path: PathBuf| {
+            known.entry(path).or_insert_with_key(|path: &PathBuf| files::hash(std::fs::read(path))).clone()
+        };
+        let cases = self.cases.iter().map(|(name, case)| (name, case.files()));
+        let unreadable = self.unreadable.iter().map(|(name, error)| (name, vec![error.path.clone()]));
+        cases
+            .chain(unreadable)
+            .map(|(name, paths)| (name.clone(), files::hash(paths.into_iter().map(&mut hash))))
+            .collect()
+    }
+}

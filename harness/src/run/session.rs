@@ -1,0 +1,172 @@
+//! Runs what a log still owes, then each surprise again, alone.
+
+use super::{Attempt, Bench, Found, artefacts, in_parallel};
+use crate::case::Case;
+use crate::events::{self, CaseResult, Death, Event, Log, Run};
+use crate::expectations::Expectations;
+use crate::outcome::{Kind, Outcome, Status};
+use crate::report::{self, Terminal};
+use crate::route::{Compiler, Route};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard};
+use std::time::Instant;
+
+/// Passes each event to the log, the run in memory and the terminal.
+pub(crate) struct Recorder {
+    pub run: Run,
+    /// `None` where no folder was asked for.
+    log: Option<Log>,
+    terminal: Terminal,
+    started: Instant,
+    /// Why no more cases are to be started.
+    stopped: Option<String>,
+}
+
+impl Recorder {
+    pub fn new(run: Run, log: Option<Log>, verbose: bool) -> Recorder {
+        Recorder { terminal: Terminal::start(&run, verbose), run, log, started: Instant::now(), stopped: None }
+    }
+
+    pub fn record(&mut self, event: Event) {
+        // After a failed write the log may end in half a line, which must stay its last.
+        if let Some(Err(error)) = self.log.as_mut().map(|log| log.append(&event)) {
+            self.log = None;
+            self.stop(format!("{error:#}"));
+        }
+        if let Event::Result(result) = &event {
+            self.terminal.show(result, &self.run);
+        }
+        self.run.apply(event);
+    }
+
+    pub fn stop(&mut self, why: String) {
+        self.stopped.get_or_insert(why);
+    }
+
+    /// Closes the log, writes the reports, and prints the summary.
+    pub fn finish(&mut self) {
+        self.record(Event::End { seconds: self.started.elapsed().as_secs_f64(), stopped: self.stopped.clone() });
+        if let Some(Err(error)) = self.log.as_ref().map(|_| report::write_all(&self.run)) {
+            self.stop(format!("{error:#}"));
+        }
+        self.run.stopped = self.stopped.clone();
+        self.terminal.finish(&self.run, self.log.is_some());
+    }
+}
+
+pub(crate) struct Session<'a> {
+    pub bench: &'a Bench,
+    pub compiler: &'a Compiler,
+    pub expectations: &'a Expectations,
+    pub found: &'a Found,
+    pub recorder: &'a Mutex<Recorder>,
+    /// Where failures' artefacts go.
+    pub folder: &'a Path,
+    /// The command that runs a file, or one named case of it.
+    pub rerun: &'a (dyn Fn(&Path, Option<&str>) -> String + Sync),
+}
+
+impl Session<'_> {
+    fn recorder(&self) -> MutexGuard<'_, Recorder> {
+        self.recorder.lock().expect("no panic holds it")
+    }
+
+    fn goes_on(&self) -> bool {
+        let mut recorder = self.recorder();
+        if let Some(why) = self.bench.pool.wedged() {
+            recorder.stop(format!("the device no longer works: {why}"));
+        }
+        recorder.stopped.is_none()
+    }
+
+    pub fn run(&self, jobs: usize) {
+        let missing = |row: events::Row| (row.status == Status::Missing).then(|| row.name.to_owned());
+        let owed: Vec<_> = self.recorder().run.rows().filter_map(missing).collect();
+        in_parallel(&owed, jobs, |name| {
+            if self.goes_on() {
+                let result = self.first_try(name);
+                self.recorder().record(Event::Result(Box::new(result)));
+            }
+        });
+        for death in self.bench.pool.unexplained_deaths() {
+            let excused = death.cases.iter().any(|name| self.expectations.flake(name).is_some());
+            let death = Death { cause: death.cause, cases: death.cases, last_output: death.last_output, excused };
+            self.recorder().record(Event::Death(death));
+        }
+        let surprises: Vec<_> = self.recorder().run.results.values().filter(|it| it.provisional).cloned().collect();
+        in_parallel(&surprises, 1, |first| {
+            if let Some(result) = self.goes_on().then(|| self.second_try(first)).flatten() {
+                self.recorder().record(Event::Result(Box::new(result)));
+            }
+        });
+        self.goes_on();
+    }
+
+    fn first_try(&self, name: &str) -> CaseResult {
+        let not_run = |outcome: Outcome, rerun| CaseResult {
+            name: name.to_owned(),
+            status: outcome.kind.status(),
+            outcome,
+            seconds: 0.0,
+            modules: Vec::new(),
+            note: None,
+            rerun,
+            provisional: false,
+        };
+        if let Some(error) = self.found.unreadable.get(name) {
+            return not_run(Outcome::new(Kind::Unreadable, error.to_string()), Some((self.rerun)(&error.path, None)));
+        }
+        if let Some(why) = self.expectations.skip(name) {
+            return not_run(Outcome::new(Kind::Skip, why), None);
+        }
+        let case = self.found.cases[name].as_ref();
+        let started = Instant::now();
+        let attempt = self.bench.attempt(case, self.compiler);
+        let mut result = self.result(case, &attempt, started);
+        // A compiler in this process does the same every time.
+        let is_certain = attempt.plan.is_none() && !matches!(self.compiler.route, Route::External(_));
+        result.provisional = result.status.is_surprise() && result.status != Status::Missing && !is_certain;
+        result
+    }
+
+    /// `None` where the second try says nothing.
+    fn second_try(&self, first: &CaseResult) -> Option<CaseResult> {
+        let case = self.found.cases[&first.name].as_ref();
+        let attempt = self.bench.execute_alone(case, self.bench.prepare(case, self.compiler));
+        let kind = attempt.outcome.kind;
+        let (status, _) = self.expectations.status(&first.name, kind, case.expected_failure(self.bench.device()));
+        let mut result = CaseResult { provisional: false, ..first.clone() };
+        if status == Status::Missing {
+            return None;
+        } else if matches!(status, Status::Pass | Status::ExpectedFail) {
+            result.status = Status::Flake;
+            result.note = Some(format!("{} at first, and {status} when run again, alone", first.status));
+        } else if kind != first.outcome.kind {
+            let again = format!("when run again, alone: {}", attempt.outcome);
+            result.note = Some(first.note.iter().map(|note| format!("{note}; ")).collect::<String>() + &again);
+        }
+        Some(result)
+    }
+
+    fn result(&self, case: &dyn Case, attempt: &Attempt, started: Instant) -> CaseResult {
+        let (name, kind) = (case.name(), attempt.outcome.kind);
+        let seconds = (started.elapsed().as_secs_f64() * 1e3).round() / 1e3;
+        let (status, note) = self.expectations.status(name, kind, case.expected_failure(self.bench.device()));
+        if kind.is_failure()
+            && status != Status::Missing
+            && let Err(error) = artefacts::save(attempt, &events::artefacts(self.folder, name))
+        {
+            self.recorder().record(Event::Problem { message: format!("{error:#}") });
+        }
+        CaseResult {
+            name: name.to_owned(),
+            status,
+            outcome: attempt.outcome.clone(),
+            seconds,
+            modules: attempt.modules.iter().map(|module| module.hash()).collect(),
+            note,
+            rerun: (kind.is_failure() || status.is_surprise()).then(|| (self.rerun)(case.path(), Some(name))),
+            provisional: false,
+        }
+    }
+}
