@@ -18,11 +18,19 @@ pub struct DeviceInfo {
     /// Dotted numbers, decoded by the vendor's scheme.
     pub driver_version: String,
     pub api_version: [u32; 3],
-    /// The supported features and true properties, by their Vulkan names.
+    /// The supported features and true properties, by their Vulkan names. A mask of stages has an entry for each,
+    /// such as `subgroupSupportedStages(pixel)`.
     pub features: BTreeSet<String>,
     pub extensions: BTreeSet<String>,
     /// Numeric limits and properties by their Vulkan names, such as `subgroupSize`.
     pub limits: BTreeMap<String, u64>,
+}
+
+impl DeviceInfo {
+    /// Whether it has a feature, an extension, or a version such as `VK_VERSION_1_3`.
+    pub fn has(&self, name: &str) -> bool {
+        self.features.contains(name) || self.extensions.contains(name)
+    }
 }
 
 /// What came of running a plan.

@@ -169,3 +169,11 @@ pub struct IndexBuffer {
     /// 16 or 32.
     pub bits: u8,
 }
+
+impl Graphics {
+    /// The images that it draws to: the colour targets, then depth and stencil.
+    pub fn targets(&self) -> impl Iterator<Item = usize> {
+        let colors = self.color_targets.iter().flatten().map(|target| target.image);
+        colors.chain(self.depth_stencil.iter().map(|target| target.image))
+    }
+}

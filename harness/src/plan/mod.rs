@@ -3,11 +3,15 @@
 
 mod graphics;
 mod ray;
+mod requirements;
 mod resources;
+mod validate;
 
 pub use graphics::*;
 pub use ray::*;
+pub(crate) use requirements::Unfit;
 pub use resources::*;
+pub use validate::MAX_RESOURCE_BYTES;
 
 use serde::{Deserialize, Serialize};
 

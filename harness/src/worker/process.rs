@@ -85,6 +85,7 @@ impl Worker {
         let (pipe, pipe_input) = io::pipe()?;
         let child = Command::new(&settings.executable)
             .args(&settings.arguments)
+            .envs([crate::vulkan::LAYER_ENVIRONMENT])
             .envs(settings.environment.iter().cloned())
             .stdin(Stdio::from(OwnedFd::from(theirs)))
             .stdout(pipe_input.try_clone()?)

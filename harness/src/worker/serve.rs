@@ -67,7 +67,7 @@ impl Server<'_> {
                 let validation = instance.validates();
                 let devices = instance.devices()?;
                 let device = super::choose(&devices, device.as_deref()).map_err(|error| error.0)?;
-                let engine = Engine::new(instance, device.index)?;
+                let engine = Engine::new(instance, device.clone())?;
                 self.engine.get_or_init(|| engine);
                 Ok(Greeting::Opened { device: Box::new(device.clone()), validation })
             }
