@@ -28,6 +28,9 @@ pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outc
         Some("vulkan1.3") => (EnvVersion::Vulkan1_3, SpirvVersion::V1_6),
         Some(other) => return Err(Outcome::new(Kind::Skip, format!("shaderc cannot target {other}"))),
     };
+    // The HLSL front end declares buffers in a way that SPIR-V 1.4 removed.
+    let is_too_new = source.language == Language::Hlsl && spirv as u32 > SpirvVersion::V1_3 as u32;
+    let (vulkan, spirv) = if is_too_new { (EnvVersion::Vulkan1_1, SpirvVersion::V1_3) } else { (vulkan, spirv) };
     options.set_target_env(shaderc::TargetEnv::Vulkan, vulkan as u32);
     options.set_target_spirv(spirv);
     for definition in flag_values(flags, "-D") {

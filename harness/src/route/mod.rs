@@ -126,7 +126,7 @@ impl Module {
 
     pub(crate) fn disassembly(&self) -> String {
         use rspirv::binary::Disassemble;
-        match std::panic::catch_unwind(|| rspirv::dr::load_words(&self.words).map(|module| module.disassemble())) {
+        match std::panic::catch_unwind(|| crate::spirv::load(&self.words).map(|module| module.disassemble())) {
             Ok(Ok(text)) => text,
             Ok(Err(error)) => format!("; cannot be disassembled: {error}"),
             Err(_) => "; cannot be disassembled".to_owned(),

@@ -49,7 +49,7 @@ impl Validator {
         match finished.status.and_then(|status| status.code()) {
             Some(0) => _ = self.valid.lock().expect("no panic holds it").insert(hash),
             // rspirv's grammar is newer than a distribution's validator.
-            Some(1) if said.contains("Invalid capability operand") && rspirv::dr::load_words(&module.words).is_ok() => {
+            Some(1) if said.contains("Invalid capability operand") && crate::spirv::load(&module.words).is_ok() => {
                 return Err(Outcome::new(Kind::Skip, format!("a newer spirv-val is needed; {said}")));
             }
             Some(1) => return Err(Outcome::new(Kind::InvalidModule, said)),

@@ -89,7 +89,7 @@ pub struct SpecializationConstant {
 
 impl Reflection {
     pub fn of(words: &[u32]) -> Result<Reflection, String> {
-        let module = rspirv::dr::load_words(words).map_err(|error| format!("the module is not SPIR-V: {error}"))?;
+        let module = crate::spirv::load(words).map_err(|error| format!("the module is not SPIR-V: {error}"))?;
         reader::reflect(&module)
     }
 
