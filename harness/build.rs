@@ -33,6 +33,9 @@ fn link_cpp_library() {
         Some(folder) => {
             println!("cargo::rustc-link-search=native={}", folder.display());
             println!("cargo::rustc-link-lib=static:-bundle=stdc++");
+            // Exported, the archives' symbols would replace a driver's own. The shared libshaderc, which the linker
+            // reads and then drops, refers to them.
+            println!("cargo::rustc-link-arg=-Wl,--exclude-libs,ALL,--allow-shlib-undefined");
         }
         None => println!("cargo::rustc-link-lib=stdc++"),
     }

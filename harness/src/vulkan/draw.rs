@@ -5,7 +5,7 @@ use super::images::LAYOUT;
 use super::resources::Resources;
 use super::scope::Scope;
 use super::shaders::Stages;
-use super::{Result, convert, graphics_pipeline, validation};
+use super::{Result, convert, graphics_pipeline};
 use crate::plan::{Draw, DrawRecord, Graphics};
 use ash::vk;
 use gpu_allocator::MemoryLocation;
@@ -25,18 +25,17 @@ pub(super) fn record(
     let (framebuffer, extent) = framebuffer(scope, graphics, render_pass, &attachments, resources)?;
     let samples = graphics.targets().next().map_or(1, |image| resources.plan.images[image].samples);
     let pipeline = graphics_pipeline::create(scope, graphics, stages, bound.layout, render_pass, samples)?;
-    bound.bind(scope, vk::PipelineBindPoint::GRAPHICS, pipeline)?;
     let (raw, commands) = (scope.raw(), scope.commands());
     let begin =
         vk::RenderPassBeginInfo::default().render_pass(render_pass).framebuffer(framebuffer).render_area(extent.into());
     // SAFETY: the command buffer is recording, and the scope owns the handles.
-    unsafe {
-        for (binding, vertices) in (0..).zip(&graphics.vertex_buffers) {
-            raw.cmd_bind_vertex_buffers(commands, binding, &[resources.buffers[vertices.buffer]], &[0]);
-        }
-        raw.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
+    unsafe { raw.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE) };
+    // With multiview, beginning a render pass unbinds everything.
+    bound.bind(scope, vk::PipelineBindPoint::GRAPHICS, pipeline)?;
+    for (binding, vertices) in (0..).zip(&graphics.vertex_buffers) {
+        // SAFETY: the command buffer is recording, and the scope owns the buffer.
+        unsafe { raw.cmd_bind_vertex_buffers(commands, binding, &[resources.buffers[vertices.buffer]], &[0]) };
     }
-    validation::stop_after_errors()?;
     graphics.draws.iter().try_for_each(|draw| record_draw(scope, draw, resources))?;
     // SAFETY: the render pass was begun above.
     unsafe { raw.cmd_end_render_pass(commands) };

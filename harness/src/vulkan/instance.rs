@@ -31,7 +31,8 @@ impl Instance {
         let raw = create(entry, validates).map_err(|error| match error {
             vk::Result::ERROR_LAYER_NOT_PRESENT => {
                 "the loader lists the validation layer, but cannot load its library. \
-                Check `library_path` in its manifest, or pass `--validation off`"
+                Put the folder of the library, and of the libstdc++ that it needs, in LD_LIBRARY_PATH, or pass \
+                `--validation off`. VK_LOADER_DEBUG=error makes vulkaninfo show the cause"
                     .into()
             }
             _ => format!("no Vulkan driver could be started (VK_{error:?}). {INSTALL_A_DRIVER}"),
