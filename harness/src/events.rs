@@ -10,6 +10,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 pub(crate) const VERSION: u32 = 1;
+/// Why a run whose log has no end did not finish.
+const KILLED: &str = "it was killed";
 pub(crate) const FILE_NAME: &str = "results.jsonl";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,13 +53,15 @@ pub(crate) struct Header {
     pub cases: BTreeMap<String, String>,
 }
 
+pub(crate) const DEVICE_DIFFERS: &str = "the device or its driver";
+
 impl Header {
     /// What keeps the results of two runs from standing together as one.
     pub fn differences(&self, other: &Header) -> Vec<&'static str> {
         // Two machines may list one kind of device at different indices.
         let device = DeviceInfo { index: other.device.index, ..self.device.clone() };
         let parts = [
-            ("the device or its driver", device != other.device),
+            (DEVICE_DIFFERS, device != other.device),
             ("the compiler", self.compiler != other.compiler),
             ("the cases", self.suite_hash != other.suite_hash),
             ("the expectations", self.expectations_hash != other.expectations_hash),
@@ -143,6 +147,12 @@ pub(crate) struct Death {
     pub excused: bool,
 }
 
+impl std::fmt::Display for Death {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}\nIn flight: {}\n{}", self.cause, self.cases.join(", "), self.last_output)
+    }
+}
+
 /// What a log amounts to.
 #[derive(Clone, Debug)]
 pub(crate) struct Run {
@@ -158,7 +168,7 @@ pub(crate) struct Run {
 
 impl Run {
     pub fn new(folder: &Path, header: Header) -> Run {
-        let stopped = Some("it was killed".to_owned());
+        let stopped = Some(KILLED.to_owned());
         let (results, deaths, problems) = Default::default();
         Run { folder: folder.to_owned(), header, results, deaths, problems, seconds: 0.0, stopped }
     }
@@ -172,7 +182,10 @@ impl Run {
     pub fn apply(&mut self, event: Event) {
         match event {
             Event::Start(header) => self.header = *header,
-            Event::Result(result) => _ = self.results.insert(result.name.clone(), *result),
+            Event::Result(result) => {
+                self.results.insert(result.name.clone(), *result);
+                self.stopped.get_or_insert_with(|| KILLED.to_owned());
+            }
             Event::Death(death) => self.deaths.push(death),
             Event::Problem { message } if self.problems.contains(&message) => {}
             Event::Problem { message } => self.problems.push(message),

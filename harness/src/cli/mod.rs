@@ -3,6 +3,7 @@
 
 mod listing;
 pub(crate) mod options;
+mod results;
 mod run;
 
 pub(crate) use crate::report::Exit;
@@ -32,6 +33,14 @@ enum Command {
     Devices(listing::DevicesArguments),
     /// List the cases
     List(options::Selection),
+    /// Join the shards of a run. What a lost shard owed is Missing
+    Merge(results::MergeArguments),
+    /// List the regressions, fixes and new skips between two runs, and what changed with them
+    Diff(results::DiffArguments),
+    /// Draw cases against nights and devices
+    Report(results::ReportArguments),
+    /// Update expectations.yaml from a run, and drop its stale entries
+    Expect(results::ExpectArguments),
     #[command(hide = true)]
     Worker,
 }
@@ -42,6 +51,10 @@ impl Command {
             Command::Run(arguments) => run::run(arguments),
             Command::Devices(arguments) => listing::devices(arguments),
             Command::List(selection) => listing::list(selection),
+            Command::Merge(arguments) => results::merge(arguments),
+            Command::Diff(arguments) => results::diff(arguments),
+            Command::Report(arguments) => results::history(arguments),
+            Command::Expect(arguments) => results::expect(arguments),
             Command::Worker => worker::serve(),
         }
     }

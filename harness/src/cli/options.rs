@@ -119,7 +119,7 @@ impl Selection {
     }
 
     pub fn find(&self) -> anyhow::Result<Found> {
-        let mut found = run::discover(&self.paths()?, &self.lit)?;
+        let mut found = run::discover(&self.paths()?, &self.lit, None)?;
         if !self.names.is_empty() || !self.filters.is_empty() {
             // An unreadable file stays, since it may hold what was asked for.
             found.cases.retain(|name, _| self.names.contains(name) || self.filters.iter().any(|it| it.is_match(name)));

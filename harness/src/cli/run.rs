@@ -5,16 +5,13 @@ use super::{CouldNotTest, Exit};
 use crate::events::{self, CompilerInfo, Event, Header, Log, Run, Shard};
 use crate::expectations::{Baseline, Expectations, NameList, file};
 use crate::report::{self, describe_device};
-use crate::run::{Bench, Recorder, Session, default_jobs};
+use crate::run::{Bench, DEFAULT_FOLDER, Recorder, Session, default_jobs};
 use crate::{files, worker};
 use anyhow::bail;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-
-/// Where failures' artefacts go when no folder is named.
-pub(crate) const DEFAULT_FOLDER: &str = "shaderproof-out";
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct Arguments {

@@ -2,6 +2,7 @@
 
 mod deqp;
 pub(crate) mod file;
+pub(crate) mod update;
 
 pub(crate) use deqp::{Baseline, NEWLY_SKIPPED, NameList};
 

@@ -1,8 +1,16 @@
 //! Everything that derives from the event log.
 
+mod diff;
+mod history;
+pub(crate) mod html;
+mod junit;
+mod merge;
 mod terminal;
 
-pub(crate) use terminal::{Terminal, describe_device, plain, say};
+pub(crate) use diff::diff;
+pub(crate) use history::history;
+pub(crate) use merge::merge;
+pub(crate) use terminal::{Terminal, describe_device, one_line, plain, say, summary};
 
 use crate::events::Run;
 use crate::files;
@@ -11,8 +19,16 @@ use crate::outcome::{Kind, Status};
 pub(crate) const FILE_NAMES: [&str; 3] = ["results.csv", "junit.xml", "report.html"];
 
 pub(crate) fn write_all(run: &Run) -> anyhow::Result<()> {
-    let [csv_name, ..] = FILE_NAMES;
-    files::write(&run.folder.join(csv_name), csv(run)?)
+    let [csv_path, junit_path, html_path] = FILE_NAMES.map(|name| run.folder.join(name));
+    files::write(&csv_path, csv(run)?)?;
+    files::write(&junit_path, junit::document(run)?)?;
+    files::write(&html_path, html::page(run)?)
+}
+
+/// A name as `results.csv` has it: on one line, and never a formula to a spreadsheet.
+pub(crate) fn csv_name(name: &str) -> String {
+    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{guard}{}", one_line(name))
 }
 
 fn csv(run: &Run) -> anyhow::Result<Vec<u8>> {
@@ -20,7 +36,7 @@ fn csv(run: &Run) -> anyhow::Result<Vec<u8>> {
     let mut writer = csv::WriterBuilder::new().comment(Some(b'#')).from_writer(Vec::new());
     for row in run.rows() {
         let seconds = row.result.map_or(0.0, |result| result.seconds);
-        writer.write_record([row.name, &row.status.to_string(), &format!("{seconds:.3}")])?;
+        writer.write_record([&csv_name(row.name), &row.status.to_string(), &format!("{seconds:.3}")])?;
     }
     Ok(writer.into_inner()?)
 }
@@ -40,12 +56,15 @@ pub(crate) fn conclusion(run: &Run) -> (Exit, String) {
     let results = |kind| run.results.values().filter(|result| result.outcome.kind == kind).count();
     let (unreadable, untested) = (results(Kind::Unreadable), results(Kind::HarnessError) + results(Kind::Wedged));
     let (surprises, flakes) = (rows(Status::is_surprise), rows(Status::is_flake));
+    let missing = rows(|status| status == Status::Missing);
     if let Some(why) = &run.stopped {
         (Exit::CouldNotTest, format!("The run did not finish: {why}"))
     } else if untested > 0 {
         (Exit::CouldNotTest, format!("{} could not be tested", counted(untested, "case")))
     } else if unreadable > 0 {
         (Exit::Usage, format!("{} could not be read", counted(unreadable, "file")))
+    } else if missing > 0 {
+        (Exit::Regression, format!("{} missing, and {} more did not go as expected", counted(missing, "case"), surprises - missing))
     } else if surprises > 0 {
         (Exit::Regression, format!("{} did not go as expected", counted(surprises, "case")))
     } else if run.deaths.iter().any(|death| !death.excused) {

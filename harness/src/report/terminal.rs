@@ -27,12 +27,14 @@ pub(crate) use say;
 pub(crate) fn plain(text: &str) -> String {
     let mut plain = String::new();
     for c in text.replace("\r\n", "\n").chars() {
-        if c.is_control() && c != '\n' && c != '\t' { plain.extend(c.escape_default()) } else { plain.push(c) }
+        // XML allows neither of the two noncharacters.
+        let is_text = !c.is_control() && !['\u{fffe}', '\u{ffff}'].contains(&c) || c == '\n' || c == '\t';
+        if !is_text { plain.extend(c.escape_default()) } else { plain.push(c) }
     }
     plain
 }
 
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     plain(text).replace('\n', "\\n")
 }
 
@@ -149,9 +151,8 @@ pub(crate) fn summary(run: &Run) {
         list(rows.iter().map(|row| format!("{} {}", coloured(row.status), one_line(row.name))).collect());
     }
     for death in &run.deaths {
-        say!("A worker died, and none of its cases did the same alone: {}", one_line(&death.cause));
-        death.cases.iter().for_each(|name| say!("    in flight: {}", one_line(name)));
-        indented(&death.last_output);
+        say!("A worker died, and none of its cases did the same alone:");
+        indented(&death.to_string());
     }
     list(run.problems.iter().map(|problem| format!("Warning: {}", one_line(problem))).collect());
     say!(

@@ -21,7 +21,8 @@ pub(crate) fn own_suites() -> anyhow::Result<PathBuf> {
     found.context("there is no `suites` folder here: name the files or folders to run")
 }
 
-pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options) -> anyhow::Result<Found> {
+/// With `only`, reads just the files that may hold the case of that name, which contains its file's stem.
+pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options, only: Option<&str>) -> anyhow::Result<Found> {
     let real = |path: &Path| path.canonicalize().with_context(|| format!("cannot read {}", path.display()));
     let base = common_folder(&paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>()?);
     let mut found = Found::default();
@@ -30,7 +31,9 @@ pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options) -> anyhow:
     for root in paths {
         let from_base = real(root)?.strip_prefix(&base)?.to_owned();
         for path in candidates(root)? {
-            if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+            let is_wanted =
+                only.is_none_or(|name| name.contains(&*path.file_stem().unwrap_or_default().to_string_lossy()));
+            if !is_wanted || !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
                 continue;
             }
             let relative: PathBuf = from_base.iter().chain(path.strip_prefix(root)?).collect();
@@ -41,7 +44,7 @@ pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options) -> anyhow:
             }
         }
     }
-    if found.unreadable.is_empty() {
+    if found.unreadable.is_empty() && only.is_none() {
         let folders = paths.iter().filter(|path| path.is_dir());
         found.orphaned_goldens = folders.flat_map(|folder| suite::orphaned_goldens(folder, &cases)).collect();
     }

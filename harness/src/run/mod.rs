@@ -14,6 +14,9 @@ use std::sync::Mutex;
 /// hlslc recurses as deep as its limits on nesting allow. Untouched stack costs nothing.
 pub(crate) const STACK_BYTES: usize = 64 << 20;
 
+/// Where failures' artefacts go when no folder is named.
+pub(crate) const DEFAULT_FOLDER: &str = "shaderproof-out";
+
 pub(crate) fn default_jobs() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

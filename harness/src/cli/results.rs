@@ -1,0 +1,104 @@
+//! The commands that read runs: `merge`, `diff`, `report` and `expect`.
+
+use super::{CouldNotTest, Exit};
+use crate::events::Run;
+use crate::expectations::{file, update};
+use crate::outcome::Status;
+use crate::report::{self, plain, say};
+use crate::run::{self, DEFAULT_FOLDER};
+use crate::{files, lit, yaml};
+use anyhow::{Context, bail};
+use std::path::PathBuf;
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct MergeArguments {
+    /// The shards' --out folders
+    #[arg(value_name = "DIR", required = true)]
+    shards: Vec<PathBuf>,
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub(crate) fn merge(arguments: &MergeArguments) -> anyhow::Result<Exit> {
+    let (mut shards, mut unreadable) = (Vec::new(), Vec::new());
+    for folder in &arguments.shards {
+        match Run::read(folder) {
+            Ok(shard) => shards.push(shard),
+            Err(error) => unreadable.push(format!("{error:#}")),
+        }
+    }
+    if shards.is_empty() {
+        bail!(CouldNotTest(format!("there is no shard to merge: {}", unreadable.join("; "))));
+    }
+    let run = report::merge(&shards, unreadable, &arguments.out)?;
+    report::summary(&run);
+    Ok(report::conclusion(&run).0)
+}
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct DiffArguments {
+    /// The earlier run's folder
+    old: PathBuf,
+    /// The later run's folder
+    new: PathBuf,
+}
+
+pub(crate) fn diff(arguments: &DiffArguments) -> anyhow::Result<Exit> {
+    Ok(report::diff(&Run::read(&arguments.old)?, &Run::read(&arguments.new)?))
+}
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct ReportArguments {
+    /// The runs' folders. One that was killed before it wrote its reports gets them
+    #[arg(value_name = "DIR", required = true)]
+    runs: Vec<PathBuf>,
+    /// Write history.html here
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    out: PathBuf,
+}
+
+pub(crate) fn history(arguments: &ReportArguments) -> anyhow::Result<Exit> {
+    let runs: Vec<_> = arguments.runs.iter().map(|folder| Run::read(folder)).collect::<Result<_, _>>()?;
+    let lacks_a_report = |run: &&Run| report::FILE_NAMES.iter().any(|name| !run.folder.join(name).exists());
+    runs.iter().filter(lacks_a_report).try_for_each(report::write_all)?;
+    let path = arguments.out.join("history.html");
+    files::write(&path, report::history(runs)?)?;
+    say!("Report: {}", path.display());
+    Ok(Exit::AsExpected)
+}
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct ExpectArguments {
+    /// The run's folder
+    #[arg(value_name = "DIR")]
+    run: PathBuf,
+    /// Why the run's new failures are to be expected
+    #[arg(long, value_name = "TEXT")]
+    reason: Option<String>,
+    /// The file to rewrite. Its comments are not kept
+    #[arg(long, value_name = "FILE", default_value = file::FILE_NAME)]
+    expectations: PathBuf,
+}
+
+pub(crate) fn expect(arguments: &ExpectArguments) -> anyhow::Result<Exit> {
+    let (run, path) = (Run::read(&arguments.run)?, &arguments.expectations);
+    if run.stopped.is_some() || run.counts().contains_key(&Status::Missing) {
+        bail!("the run in {} did not finish, so it cannot say what to expect", run.folder.display());
+    }
+    let mut file = if path.exists() { file::File::read(path)? } else { file::File::default() };
+    let suites = run::discover(&[path.with_file_name("suites")], &lit::Options::default(), None).ok();
+    let names = suites.filter(|found| found.unreadable.is_empty()).map(|found| found.cases.into_keys().collect());
+    let mut changes = update::drop_stale(&mut file, &run, names.as_ref());
+    for mut entry in update::new_entries(&file, &run) {
+        let reason = arguments.reason.clone().filter(|reason| !reason.trim().is_empty());
+        entry.reason = reason.with_context(|| format!("`{}` is a new {}: say why with --reason", entry.cases[0], entry.expect))?;
+        changes.extend(entry.cases.iter().map(|name| format!("added {name}: {}", entry.expect)));
+        file.expectations.push(entry);
+    }
+    if !changes.is_empty() {
+        files::write(path, yaml::to_text(&file)?)?;
+    }
+    changes.iter().for_each(|change| say!("{}", plain(change)));
+    say!("{} is up to date.", path.display());
+    Ok(Exit::AsExpected)
+}
