@@ -91,7 +91,8 @@ pub(crate) fn expect(arguments: &ExpectArguments) -> anyhow::Result<Exit> {
     let mut changes = update::drop_stale(&mut file, &run, names.as_ref());
     for mut entry in update::new_entries(&file, &run) {
         let reason = arguments.reason.clone().filter(|reason| !reason.trim().is_empty());
-        entry.reason = reason.with_context(|| format!("`{}` is a new {}: say why with --reason", entry.cases[0], entry.expect))?;
+        entry.reason =
+            reason.with_context(|| format!("`{}` is a new {}: say why with --reason", entry.cases[0], entry.expect))?;
         changes.extend(entry.cases.iter().map(|name| format!("added {name}: {}", entry.expect)));
         file.expectations.push(entry);
     }

@@ -27,7 +27,11 @@ pub(crate) fn drop_stale(file: &mut File, run: &Run, names: Option<&BTreeSet<Str
             } else if stale.is_empty() {
                 kept.push(pattern.clone());
             } else {
-                changes.extend(stale.iter().map(|it| format!("dropped {}: {}, not {}", it.name, it.outcome.kind.name(), entry.expect)));
+                changes.extend(
+                    stale
+                        .iter()
+                        .map(|it| format!("dropped {}: {}, not {}", it.name, it.outcome.kind.name(), entry.expect)),
+                );
                 kept.extend(covered.into_iter().filter(|name| stale.iter().all(|it| it.name != **name)).cloned());
             }
         }
@@ -44,10 +48,13 @@ pub(crate) fn new_entries(file: &File, run: &Run) -> Vec<Entry> {
     for result in run.results.values() {
         let expect = match result.status {
             Status::Flake => Expect::Flake,
-            status if status.is_surprise() && result.outcome.kind >= Kind::CompileError => Expect::Failure(result.outcome.kind),
+            status if status.is_surprise() && result.outcome.kind >= Kind::CompileError => {
+                Expect::Failure(result.outcome.kind)
+            }
             _ => continue,
         };
-        let covers = |entry: &Entry| entry.expect == expect && entry.covers(&result.name) && entry.when.holds(device, compiler);
+        let covers =
+            |entry: &Entry| entry.expect == expect && entry.covers(&result.name) && entry.when.holds(device, compiler);
         if !file.expectations.iter().any(covers) {
             groups.entry(expect).or_default().push(result.name.clone());
         }

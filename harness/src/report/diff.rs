@@ -45,7 +45,10 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
         ("Device", sides(|run| format!("{} ({})", describe_device(&run.header.device), run.header.device.driver_info))),
         ("Compiler", sides(|run| run.header.compiler.to_string())),
         ("Suite", sides(|run| run.header.suite_hash.clone())),
-        ("Validation", sides(|run| format!("layer {}, spirv-val {}", run.header.validation_layer, run.header.spirv_val))),
+        (
+            "Validation",
+            sides(|run| format!("layer {}, spirv-val {}", run.header.validation_layer, run.header.spirv_val)),
+        ),
     ];
     for (name, (before, after)) in &facts {
         match before == after {
@@ -60,7 +63,11 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
         let (before, after) = (old_rows.get(name).copied(), new_rows.get(name).copied());
         if let Some(change) = change(before, after) {
             let causes = before.zip(after).map(|rows| format!(" [{}]", causes(old, new, rows))).unwrap_or_default();
-            changes.entry(change).or_default().push(format!("{name}: {} -> {}{causes}", describe(before), describe(after)));
+            changes.entry(change).or_default().push(format!(
+                "{name}: {} -> {}{causes}",
+                describe(before),
+                describe(after)
+            ));
         }
     }
     for (change, lines) in &changes {

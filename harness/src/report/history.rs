@@ -8,7 +8,8 @@ use crate::outcome::{Kind, Status};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
-const LEGEND: &str = ". pass, F fail, C crash, T timeout, M missing, ~ flake, k known failure, + unexpected pass, - skip";
+const LEGEND: &str =
+    ". pass, F fail, C crash, T timeout, M missing, ~ flake, k known failure, + unexpected pass, - skip";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -38,7 +39,11 @@ struct Cell {
 }
 
 fn series_name(run: &Run) -> String {
-    one_line(&format!("{}, {}", run.header.device.name.split(" (").next().unwrap_or_default(), run.header.compiler.name))
+    one_line(&format!(
+        "{}, {}",
+        run.header.device.name.split(" (").next().unwrap_or_default(),
+        run.header.compiler.name
+    ))
 }
 
 fn night_name(run: &Run) -> String {
@@ -52,7 +57,8 @@ pub(crate) fn history(mut runs: Vec<Run>) -> anyhow::Result<String> {
     let rows: Vec<BTreeMap<_, _>> = runs.iter().map(|run| run.rows().map(|row| (row.name, row)).collect()).collect();
     let series: Vec<_> = runs.chunk_by(|a, b| series_name(a) == series_name(b)).collect();
     let names: BTreeSet<_> = rows.iter().flat_map(BTreeMap::keys).collect();
-    let mut lines: Vec<_> = names.iter().map(|name| line(name, &series, rows.iter().map(|it| it.get(**name).copied()))).collect();
+    let mut lines: Vec<_> =
+        names.iter().map(|name| line(name, &series, rows.iter().map(|it| it.get(**name).copied()))).collect();
     lines.sort_by_key(|line| line.trend);
 
     for (run, column) in runs.iter().zip(1..) {
@@ -89,7 +95,8 @@ fn line<'a>(name: &str, series: &[&[Run]], mut rows: impl Iterator<Item = Option
             _ => {}
         }
         line.trend = line.trend.min(trend);
-        line.cells.extend(rows.iter().enumerate().map(|(night, row)| row.map(|row| cell(row, first_bad == Some(night)))));
+        line.cells
+            .extend(rows.iter().enumerate().map(|(night, row)| row.map(|row| cell(row, first_bad == Some(night)))));
     }
     Line { remark: remarks.join("; "), ..line }
 }

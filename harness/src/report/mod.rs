@@ -64,7 +64,10 @@ pub(crate) fn conclusion(run: &Run) -> (Exit, String) {
     } else if unreadable > 0 {
         (Exit::Usage, format!("{} could not be read", counted(unreadable, "file")))
     } else if missing > 0 {
-        (Exit::Regression, format!("{} missing, and {} more did not go as expected", counted(missing, "case"), surprises - missing))
+        (
+            Exit::Regression,
+            format!("{} missing, and {} more did not go as expected", counted(missing, "case"), surprises - missing),
+        )
     } else if surprises > 0 {
         (Exit::Regression, format!("{} did not go as expected", counted(surprises, "case")))
     } else if run.deaths.iter().any(|death| !death.excused) {

@@ -117,7 +117,8 @@ impl Session<'_> {
             return not_run(Outcome::new(Kind::Unreadable, error.to_string()), Some((self.rerun)(&error.path, None)));
         }
         if let Some(why) = self.expectations.skip(name) {
-            return not_run(Outcome::new(Kind::Skip, why), None);
+            let note = self.expectations.baseline.status(name, Kind::Skip).1;
+            return CaseResult { note, ..not_run(Outcome::new(Kind::Skip, why), None) };
         }
         let case = self.found.cases[name].as_ref();
         let started = Instant::now();

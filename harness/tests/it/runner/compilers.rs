@@ -1,0 +1,58 @@
+//! An external compiler may do anything, and costs one case when it does.
+
+use super::*;
+
+/// Shell text that compiles `$input` to `$output`.
+pub(super) const COMPILE: &str = r#"glslc -x hlsl -fshader-stage=compute "$input" -o "$output""#;
+
+impl Project {
+    /// An executable that takes DXC's flags, and runs `body` with `$input` and `$output` set.
+    pub(super) fn compiler(&self, name: &str, body: &str) {
+        self.script(name, &format!("[[ $1 == --version ]] && exit\ninput=${{*: -1}} output=${{*: -2:1}}\n{body}"));
+    }
+}
+
+#[test]
+fn each_fault_of_a_compiler_lands_on_its_own_case() {
+    let project = Project::with_cases(6, |_| true);
+    let faults = r#"case $(grep -o '7000.' "$input") in
+        70000) echo "bad source"; exit 1 ;;
+        70001) kill -SEGV $$ ;;
+        70002) sleep 600 & echo $! >sleeper; wait ;;
+        70003) exit ;;
+        70004) echo text >"$output"; exit ;;
+    esac"#;
+    project.compiler("cc", &format!("{faults}\n{COMPILE}"));
+    let finished = project.run("run cases --compiler ./cc --timeout 3 --out out").exits(1);
+    finished.says("bad source").says("SIGSEGV").says("wrote no module").says("is not a SPIR-V module");
+    assert_eq!(project.status_list("out"), ["Fail", "Crash", "Timeout", "Fail", "Fail", "Pass"]);
+    wait_until(|| !is_alive(project.read("sleeper").trim().parse().unwrap()));
+}
+
+#[test]
+fn an_invalid_module_never_reaches_the_driver() {
+    let project = Project::with_cases(1, |_| true);
+    // The second word is the version.
+    project.compiler("cc", &format!(r#"{COMPILE}; printf '\x09' | dd of="$output" bs=1 seek=6 conv=notrunc"#));
+    project
+        .run_with_faults("run cases --compiler ./cc", "*=crash-compiling")
+        .exits(1)
+        .says("invalid-module")
+        .says("spirv-val");
+}
+
+#[test]
+fn wrong_usage_and_a_missing_device_have_their_own_exit_codes() {
+    let project = Project::with_cases(1, |_| true);
+    project.run("run cases --compiler ./absent").exits(2).says("`./absent` is not an executable");
+    project.run("run cases --compiler ./absent --git-bisect").exits(125);
+    project.run("run absent").exits(2).says("cannot read absent");
+    project.run("run cases --shard 0/2").exits(2).says("I from 1 to N");
+    project.run("run cases --device absent").exits(3).says("no Vulkan device matches");
+    project.run("run cases --require-device absent").exits(3).says("`absent` is required");
+    let without_driver = |arguments| {
+        finish(project.command(arguments).env("VK_DRIVER_FILES", "absent.json").env("VK_ICD_FILENAMES", "absent.json"))
+    };
+    without_driver("run cases").exits(3);
+    without_driver("list cases").exits(0).says("0000.test");
+}

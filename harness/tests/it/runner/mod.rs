@@ -1,0 +1,171 @@
+//! The `shaderproof` program, run as a user runs it, on small lit files that are written here.
+
+mod compilers;
+mod expectations;
+mod lit;
+mod reports;
+mod survival;
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_shaderproof");
+const FIRST_MARK: u32 = 70_000;
+
+/// A folder to work in.
+struct Project(tempfile::TempDir);
+
+struct Finished {
+    code: i32,
+    /// Standard output, then standard error.
+    text: String,
+}
+
+impl Finished {
+    #[track_caller]
+    fn exits(self, code: i32) -> Finished {
+        assert_eq!(self.code, code, "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    fn says(self, text: &str) -> Finished {
+        assert!(self.text.contains(text), "no `{text}` in:\n{}", self.text);
+        self
+    }
+}
+
+fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    Finished { code: output.status.code().unwrap_or(-1), text }
+}
+
+/// A test that runs `source` on one group, with `In` holding 1 to 4, and expects these values of `Out`.
+fn lit_test(source: &str, expected: &[u32]) -> String {
+    let size = expected.len() * 4;
+    format!(
+        "#--- source.hlsl
+[[vk::binding(0)]] StructuredBuffer<uint> In;
+[[vk::binding(1)]] RWStructuredBuffer<uint> Out;
+{source}
+//--- pipeline.yaml
+Shaders: [{{ Stage: Compute, Entry: main }}]
+Buffers:
+  - {{ Name: In, Format: UInt32, Stride: 4, Data: [1, 2, 3, 4] }}
+  - {{ Name: Out, Format: UInt32, Stride: 4, FillSize: {size} }}
+  - {{ Name: Expected, Format: UInt32, Stride: 4, Data: {expected:?} }}
+Results: [{{ Result: Sum, Rule: BufferExact, Actual: Out, Expected: Expected }}]
+DescriptorSets:
+  - Resources:
+    - {{ Name: In, Kind: StructuredBuffer, VulkanBinding: {{ Binding: 0 }} }}
+    - {{ Name: Out, Kind: RWStructuredBuffer, VulkanBinding: {{ Binding: 1 }} }}
+#--- end
+# RUN: split-file %s %t
+# RUN: %dxc_target -T cs_6_0 -Fo %t.o %t/source.hlsl
+# RUN: %offloader %t/pipeline.yaml %t.o
+"
+    )
+}
+
+/// A test whose module holds the constant `mark`, by which the fault layer picks it.
+fn marked_test(mark: u32, passes: bool) -> String {
+    lit_test(&format!("[numthreads(1, 1, 1)] void main() {{ Out[0] = In[0] + {mark}; }}"), &[mark + u32::from(passes)])
+}
+
+fn case_name(index: u32) -> String {
+    format!("{index:04}.test")
+}
+
+impl Project {
+    fn new() -> Project {
+        Project(tempfile::Builder::new().prefix("shader proof ").tempdir().unwrap())
+    }
+
+    /// In `cases/`, each marked with [`FIRST_MARK`] and its index.
+    fn with_cases(count: u32, passes: impl Fn(u32) -> bool) -> Project {
+        let project = Project::new();
+        (0..count).for_each(|index| project.set_case(index, passes(index)));
+        project
+    }
+
+    fn set_case(&self, index: u32, passes: bool) {
+        self.write(&format!("cases/{}", case_name(index)), &marked_test(FIRST_MARK + index, passes));
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Written by another process: a file that any thread of this one has open for writing cannot be executed.
+    fn script(&self, name: &str, body: &str) {
+        self.write("script.txt", &format!("#!/bin/bash\n{body}\n"));
+        finish(Command::new("cp").arg(self.path("script.txt")).arg(self.path(name))).exits(0);
+        std::fs::set_permissions(self.path(name), std::fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// `arguments` are split as a shell splits them.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command.current_dir(self.0.path()).args(shlex::split(arguments).unwrap());
+        if arguments.starts_with("run") && !arguments.contains("--compiler") {
+            command.args(["--compiler", "shaderc-hlsl"]);
+        }
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Finished {
+        finish(&mut self.command(arguments))
+    }
+
+    /// Under the fault layer, whose counts start again.
+    fn run_with_faults(&self, arguments: &str, rules: &str) -> Finished {
+        finish(&mut self.command_with_faults(arguments, rules))
+    }
+
+    fn command_with_faults(&self, arguments: &str, rules: &str) -> Command {
+        let _ = std::fs::remove_dir_all(self.path("layer"));
+        let mut command = self.command(arguments);
+        command.envs(fault_layer::environment(self.0.path(), rules));
+        command
+    }
+
+    /// From the `results.csv` in `folder`.
+    fn statuses(&self, folder: &str) -> BTreeMap<String, String> {
+        let mut builder = csv::ReaderBuilder::new();
+        let rows = builder.has_headers(false).from_path(self.path(folder).join("results.csv")).unwrap().into_records();
+        rows.map(Result::unwrap).map(|row| (row[0].to_owned(), row[1].to_owned())).collect()
+    }
+
+    fn status_list(&self, folder: &str) -> Vec<String> {
+        self.statuses(folder).into_values().collect()
+    }
+}
+
+/// Waits for what another process will do. The deadline only keeps a failure from hanging.
+#[track_caller]
+fn wait_until(mut condition: impl FnMut() -> bool) {
+    for _ in 0..60_000 {
+        if condition() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    panic!("it never happened");
+}
+
+fn is_alive(process: u32) -> bool {
+    let status = std::fs::read_to_string(Path::new("/proc").join(process.to_string()).join("status"));
+    status.is_ok_and(|status| !status.contains("(zombie)"))
+}
