@@ -80,7 +80,7 @@ impl Checks {
         }
     }
 
-    pub fn run(&self, printed: &str) -> Result<(), Mismatch> {
+    pub fn run(&self, printed: &str) -> Result<(), Box<Mismatch>> {
         let input = SPACES.replace_all(printed, " ");
         let mut matcher = Matcher { input: &input, variables: Variables::new() };
         let mut start = 0;
@@ -130,7 +130,7 @@ struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
-    fn block(&mut self, checks: &[Check], range: Range<usize>) -> Result<(), Mismatch> {
+    fn block(&mut self, checks: &[Check], range: Range<usize>) -> Result<(), Box<Mismatch>> {
         let (mut position, mut forbidden) = (range.start, Vec::new());
         for group in checks.chunk_by(|a, b| a.kind == Kind::Dag && b.kind == Kind::Dag) {
             let check = &group[0];
@@ -163,7 +163,7 @@ impl Matcher<'_> {
     }
 
     /// The span of their matches, which may not overlap.
-    fn in_any_order(&mut self, checks: &[Check], range: Range<usize>) -> Result<Range<usize>, Mismatch> {
+    fn in_any_order(&mut self, checks: &[Check], range: Range<usize>) -> Result<Range<usize>, Box<Mismatch>> {
         let mut matches: Vec<Range<usize>> = Vec::new();
         for check in checks {
             let mut found = self.require(check, range.clone())?;
@@ -175,18 +175,18 @@ impl Matcher<'_> {
         Ok(matches.into_iter().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or(range))
     }
 
-    fn forbid(&mut self, checks: &[&Check], range: Range<usize>) -> Result<(), Mismatch> {
+    fn forbid(&mut self, checks: &[&Check], range: Range<usize>) -> Result<(), Box<Mismatch>> {
         checks.iter().try_for_each(|check| match self.find(check, range.clone())? {
             Some(found) => Err(self.failure(check, "matches", found.start)),
             None => Ok(()),
         })
     }
 
-    fn require(&mut self, check: &Check, range: Range<usize>) -> Result<Range<usize>, Mismatch> {
+    fn require(&mut self, check: &Check, range: Range<usize>) -> Result<Range<usize>, Box<Mismatch>> {
         self.find(check, range.clone())?.ok_or_else(|| self.failure(check, "has no match", range.start))
     }
 
-    fn find(&mut self, check: &Check, range: Range<usize>) -> Result<Option<Range<usize>>, Mismatch> {
+    fn find(&mut self, check: &Check, range: Range<usize>) -> Result<Option<Range<usize>>, Box<Mismatch>> {
         let text = &self.input[range.clone()];
         if check.kind == Kind::Empty {
             return Ok(text.find("\n\n").map(|at| range.start + at + 1..range.start + at + 1));
@@ -199,13 +199,11 @@ impl Matcher<'_> {
         Ok(found.get(0).map(|whole| range.start + whole.start()..range.start + whole.end()))
     }
 
-    fn failure(&self, check: &Check, what: &str, at: usize) -> Mismatch {
+    fn failure(&self, check: &Check, what: &str, at: usize) -> Box<Mismatch> {
         let line_start = self.input[..at].rfind('\n').map_or(0, |end| end + 1);
         let context: String = self.input[line_start..].lines().take(12).map(|line| format!("\n  {line}")).collect();
-        mismatch(
-            &format!("line {}", check.line),
-            format!("`{}` {what}. The output from there:{context}", check.directive),
-        )
+        let message = format!("`{}` {what}. The output from there:{context}", check.directive);
+        Box::new(mismatch(&format!("line {}", check.line), message))
     }
 }
 

@@ -45,7 +45,8 @@ impl Invocation {
             self.pipeline.results.iter().filter_map(|it| results::judge(it, &buffers)).collect();
         if !self.checks.is_empty() {
             let printed = printing::print(&self.pipeline, &buffers);
-            mismatches.extend(self.checks.iter().filter_map(|checks| checks.run(&printed).err()));
+            mismatches
+                .extend(self.checks.iter().filter_map(|checks| checks.run(&printed).err().map(|failure| *failure)));
         }
         mismatches.extend(self.images.iter().filter_map(|image| image.judge(&buffers)));
         mismatches
