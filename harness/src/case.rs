@@ -3,7 +3,7 @@
 
 use crate::device::DeviceInfo;
 use crate::plan::{Module, Plan, Readback};
-use hlslc::builtins::Stage;
+use hlslc::builtins::{Builtin, Direction, Stage};
 use std::path::{Path, PathBuf};
 
 pub trait Case: Send + Sync {
@@ -14,6 +14,11 @@ pub trait Case: Send + Sync {
 
     /// Every file that decides the result: the case, its shaders and its golden.
     fn files(&self) -> Vec<PathBuf>;
+
+    /// The builtins that it claims to check.
+    fn proves(&self) -> &[Cell] {
+        &[]
+    }
 
     /// What to compile for `device`, in the order that [`Case::plan`] takes the modules.
     fn shaders(&self, language: Language, device: &DeviceInfo) -> Result<Vec<Source>, NotRun>;
@@ -26,6 +31,22 @@ pub trait Case: Send + Sync {
     /// Why the file itself expects to fail on `device`, as with lit's `XFAIL`.
     fn expected_failure(&self, _device: &DeviceInfo) -> Option<String> {
         None
+    }
+}
+
+/// One builtin in one stage and direction, shown as `InstanceIndex/vertex/in`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cell {
+    /// Its number in SPIR-V.
+    pub builtin: u32,
+    pub stage: Stage,
+    pub direction: Direction,
+}
+
+impl std::fmt::Display for Cell {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let name = Builtin::by_number(self.builtin).map_or("?", |builtin| builtin.name);
+        write!(f, "{name}/{}/{}", self.stage.name(), if self.direction == Direction::In { "in" } else { "out" })
     }
 }
 

@@ -2,12 +2,15 @@
 
 #![deny(unsafe_code)]
 
+mod bless;
 pub mod case;
 mod cli;
+mod compare;
 pub mod device;
 mod events;
 mod expectations;
 mod files;
+mod golden;
 mod lit;
 mod outcome;
 pub mod plan;

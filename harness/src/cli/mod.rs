@@ -1,6 +1,7 @@
 //! The command line. A command returns its [`Exit`]; an error is wrong usage, unless it is [`CouldNotTest`] or
 //! [`NoDevice`].
 
+mod bless;
 mod listing;
 pub(crate) mod options;
 mod results;
@@ -41,6 +42,8 @@ enum Command {
     Report(results::ReportArguments),
     /// Update expectations.yaml from a run, and drop its stale entries
     Expect(results::ExpectArguments),
+    /// Write or confirm goldens, where the HLSL and its GLSL twin agree
+    Bless(Box<bless::Arguments>),
     #[command(hide = true)]
     Worker,
 }
@@ -55,6 +58,7 @@ impl Command {
             Command::Diff(arguments) => results::diff(arguments),
             Command::Report(arguments) => results::history(arguments),
             Command::Expect(arguments) => results::expect(arguments),
+            Command::Bless(arguments) => bless::bless(arguments),
             Command::Worker => worker::serve(),
         }
     }

@@ -2,6 +2,10 @@
 //!
 //! An enum with data is a map of one key (`patches: 3`), not a tag. A `String` takes any scalar as it was typed.
 
+mod map;
+
+pub(crate) use map::Map;
+
 use serde::{Serialize, de::DeserializeOwned};
 use serde_yaml::with::singleton_map_recursive as enums_as_maps;
 use std::io::Read;
@@ -21,6 +25,18 @@ pub struct Error {
 impl Error {
     pub fn new(path: &Path, line: Option<usize>, message: impl ToString) -> Error {
         Error { path: path.to_owned(), line, message: message.to_string() }
+    }
+
+    /// An error at the first line of `text` that holds `word` outside a comment, for faults found after parsing.
+    pub fn near(path: &Path, text: &str, word: &str, message: impl ToString) -> Error {
+        let is_edge = |letter: Option<char>| letter.is_none_or(|letter| !letter.is_alphanumeric() && letter != '_');
+        let holds = |line: &str| {
+            let mut found = line.split('#').next().unwrap_or(line).match_indices(word);
+            found.any(|(at, _)| {
+                is_edge(line[..at].chars().next_back()) && is_edge(line[at + word.len()..].chars().next())
+            })
+        };
+        Error::new(path, text.lines().position(holds).map(|index| index + 1), message)
     }
 }
 

@@ -1,0 +1,85 @@
+//! `shaderproof bless`.
+
+use super::options::{CompilerOptions, DeviceOptions, Selection};
+use super::{CouldNotTest, Exit};
+use crate::bless::{Blesser, Blessing};
+use crate::case::Language;
+use crate::report::{describe_device, plain, say};
+use crate::route::{Compiler, Route};
+use crate::run::{self, Bench, Found};
+use crate::suite::{self, YamlCase};
+use anyhow::ensure;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct Arguments {
+    /// Replace a golden that differs from what both routes give
+    #[arg(long)]
+    force: bool,
+    /// How the values follow from the specification, for the goldens that are written
+    #[arg(long, value_name = "TEXT")]
+    derivation: Option<String>,
+    /// Only list the goldens that no driver has confirmed
+    #[arg(long, conflicts_with_all = ["force", "derivation"])]
+    unconfirmed: bool,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    device: DeviceOptions,
+    #[command(flatten)]
+    compiler: CompilerOptions,
+}
+
+pub(crate) fn bless(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let found = arguments.selection.find()?;
+    found.unreadable.values().for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
+    let groups = sharing_a_golden(&found)?;
+    let exit = if arguments.unconfirmed {
+        let goldens = groups.iter().filter_map(|cases| cases[0].golden.as_ref());
+        goldens.filter(|golden| golden.confirmed_by.is_empty()).for_each(|golden| {
+            say!("{}", plain(&format!("{}: {}", golden.path.display(), golden.derivation.trim())));
+        });
+        Ok(Exit::AsExpected)
+    } else {
+        bless_all(arguments, &groups)
+    };
+    if found.unreadable.is_empty() { exit } else { Ok(Exit::Usage) }
+}
+
+/// The cases of each selected golden, selected themselves or not: all must agree with it.
+fn sharing_a_golden(found: &Found) -> anyhow::Result<Vec<Vec<YamlCase>>> {
+    let with_goldens = found.cases.values().map(|case| case.path()).filter(|path| suite::is_yaml(path));
+    let mut groups: BTreeMap<_, Vec<YamlCase>> = BTreeMap::new();
+    for path in BTreeSet::from_iter(with_goldens) {
+        suite::load(path)?.into_iter().for_each(|case| groups.entry(case.golden_path.clone()).or_default().push(case));
+    }
+    Ok(groups.into_values().filter(|cases| cases.iter().any(|case| found.cases.contains_key(&case.name))).collect())
+}
+
+fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<Exit> {
+    let hlsl = arguments.compiler.compiler(arguments.device.guard.timeout);
+    ensure!(hlsl.language() == Language::Hlsl, "the twin is always one route, so --compiler must compile HLSL");
+    ensure!(!groups.is_empty(), CouldNotTest("no case with a golden was selected".into()));
+    let bench = Bench::open(arguments.device.settings()?)?;
+    say!("Device: {}", describe_device(bench.device()));
+    let (twin, derivation) = (Compiler::new(Route::Shaderc), arguments.derivation.as_deref());
+    let blesser = Blesser { bench: &bench, hlsl, twin, replace: arguments.force, derivation };
+    let blessings = run::in_parallel(groups, run::default_jobs(), |cases| {
+        let blessing = blesser.bless(cases);
+        let (word, detail) = match &blessing {
+            Blessing::Written => ("written", ""),
+            Blessing::Replaced(difference) => ("replaced", difference.as_str()),
+            Blessing::Confirmed => ("confirmed", ""),
+            Blessing::AlreadyConfirmed => ("unchanged", ""),
+            Blessing::Skipped(reason) => ("skipped", reason.as_str()),
+            Blessing::Refused(reason) => ("refused", reason.as_str()),
+        };
+        let detail: String = detail.lines().map(|line| format!("\n    {}", plain(line))).collect();
+        say!("{word:9} {}{detail}", plain(&cases[0].golden_path.to_string_lossy()));
+        blessing
+    });
+    let all_skipped = blessings.iter().all(|blessing| matches!(blessing, Blessing::Skipped(_)));
+    ensure!(!all_skipped, CouldNotTest("no golden had two routes on this device".into()));
+    let refused = blessings.iter().any(|blessing| matches!(blessing, Blessing::Refused(_)));
+    Ok(if refused { Exit::Regression } else { Exit::AsExpected })
+}

@@ -1,0 +1,97 @@
+//! Golden files: the expected readbacks, how they were derived, and the drivers that have confirmed them.
+
+mod write;
+
+pub(crate) use write::{confirm, record};
+
+use crate::case::Mismatch;
+use crate::compare::{Observed, Value};
+use crate::yaml::{self, Map};
+use serde::Deserialize;
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+/// `{ png: FILE }` stands for the pixels of a picture beside the golden.
+const PNG: &str = "png";
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Golden {
+    golden_version: u32,
+    pub derivation: String,
+    #[serde(default)]
+    pub confirmed_by: Vec<String>,
+    pub results: Map<Value>,
+    #[serde(skip)]
+    pub path: PathBuf,
+}
+
+impl Golden {
+    /// `None` if there is no such file.
+    pub fn read(path: &Path) -> Result<Option<Golden>, yaml::Error> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        Golden::parse(path, &yaml::read_text(path)?).map(Some)
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Golden, yaml::Error> {
+        if let Some(version) = version_of(text).filter(|version| *version != VERSION) {
+            let message = format!("this is a version {version} golden, and this program reads version {VERSION}");
+            return Err(yaml::Error::near(path, text, "golden_version", message));
+        }
+        Ok(Golden { path: path.to_owned(), ..yaml::parse(path, text)? })
+    }
+
+    /// The golden and its pictures.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let pictures = self.results.iter().filter_map(|(_, value)| self.picture_path(value));
+        pictures.chain([self.path.clone()]).collect()
+    }
+
+    fn picture_path(&self, value: &Value) -> Option<PathBuf> {
+        match value.only(PNG)? {
+            Value::Word(file) => Some(self.path.with_file_name("").join(file)),
+            _ => None,
+        }
+    }
+
+    pub fn judge(&self, observed: &Observed) -> Option<Mismatch> {
+        let outcome = match self.results.get(observed.name) {
+            None => Err(": there is no such result".into()),
+            Some(value) => match self.picture_path(value) {
+                Some(picture) => compare_picture(&picture, observed),
+                None => observed.compare(value),
+            },
+        };
+        outcome.unwrap_or_else(|error| {
+            Some(observed.mismatch(format!("{} does not fit the case: {}{error}", self.path.display(), observed.name)))
+        })
+    }
+}
+
+/// `None` for a text that is not a golden.
+pub(crate) fn version_of(text: &str) -> Option<u32> {
+    #[derive(Deserialize)]
+    struct Header {
+        golden_version: u32,
+    }
+    yaml::parse::<Header>(Path::new(""), text).ok().map(|header| header.golden_version)
+}
+
+fn compare_picture(path: &Path, observed: &Observed) -> Result<Option<Mismatch>, String> {
+    let actual = observed.to_picture();
+    let actual = actual.ok_or(": a PNG serves only one layer of 8-bit RGBA, compared pixel by pixel")?;
+    let expected = read_picture(path, actual.dimensions()).map_err(|error| format!(": {error}"))?;
+    Ok(observed.compare_bytes(&expected))
+}
+
+/// The RGBA bytes of a PNG, whose size is checked before it is decoded.
+pub(crate) fn read_picture(path: &Path, size: (u32, u32)) -> Result<Vec<u8>, String> {
+    let problem = |error: image::ImageError| format!("{}: {error}", path.display());
+    let (width, height) = image::image_dimensions(path).map_err(problem)?;
+    if (width, height) != size {
+        return Err(format!("{} is {width}x{height}, and the image is {}x{}", path.display(), size.0, size.1));
+    }
+    Ok(image::open(path).map_err(problem)?.into_rgba8().into_raw())
+}

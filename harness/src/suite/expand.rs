@@ -1,0 +1,142 @@
+//! From a file to the cases that it stands for: includes are merged, then axes are expanded.
+
+use super::spec::{Layer, Spec, VERSION};
+use crate::yaml::{self, Error};
+use std::path::{Component, Path, PathBuf};
+
+const MAX_FILES: usize = 200;
+const MAX_CASES: usize = 10_000;
+/// An axis's value that stays out of the case's name.
+const DEFAULT_VALUE: &str = "default";
+
+/// A case file with all that it includes.
+#[derive(Default)]
+pub(super) struct Loader {
+    /// With their texts, the case's own first.
+    pub files: Vec<(PathBuf, String)>,
+    open: Vec<PathBuf>,
+}
+
+/// One case, with no includes or axes left.
+pub(super) struct Variant {
+    pub spec: Spec,
+    /// Such as `.ext.O0`.
+    pub name_suffix: String,
+    pub golden_suffix: String,
+}
+
+impl Loader {
+    pub fn load(&mut self, path: &Path, text: String) -> Result<Spec, Error> {
+        if self.open.iter().any(|open| open == path) || self.files.len() >= MAX_FILES {
+            return Err(Error::new(path, None, format!("includes form a cycle, or exceed the limit of {MAX_FILES}")));
+        }
+        let spec = yaml::parse::<Spec>(path, &text);
+        #[derive(serde::Deserialize)]
+        struct Header {
+            version: Option<u32>,
+        }
+        let version = match &spec {
+            Ok(spec) => spec.version,
+            Err(_) => yaml::parse::<Header>(path, &text).ok().and_then(|header| header.version),
+        };
+        if let Some(version) = version.filter(|version| *version != VERSION) {
+            let message = format!("this is a version {version} case, and this program reads version {VERSION}");
+            return Err(Error::near(path, &text, "version", message));
+        }
+        self.files.push((path.to_owned(), text));
+        self.open.push(path.to_owned());
+        let spec = self.resolve(spec?, path.parent().unwrap_or(path));
+        self.open.pop();
+        spec
+    }
+
+    /// Makes paths independent of `folder`, and lays the layer over its includes.
+    fn resolve(&mut self, mut layer: Spec, folder: &Path) -> Result<Spec, Error> {
+        layer.paths_mut().for_each(|path| *path = tidy(&folder.join(&*path)));
+        let axes = layer.axes.0.values_mut().flat_map(|axis| axis.0.values_mut());
+        for inner in axes.chain(&mut layer.passes) {
+            *inner = self.resolve(std::mem::take(inner), folder)?;
+        }
+        let mut merged = Spec::default();
+        for include in std::mem::take(&mut layer.include) {
+            let path = tidy(&folder.join(&include));
+            let text = yaml::read_text(&path).map_err(|error| self.error(&include.to_string_lossy(), error))?;
+            merged.overlay(&self.load(&path, text)?);
+        }
+        merged.overlay(&layer);
+        Ok(merged)
+    }
+
+    /// An error at the line that mentions `word`, in whichever file has it.
+    pub fn error(&self, word: &str, message: impl ToString) -> Error {
+        let mut errors = self.files.iter().map(|(path, text)| Error::near(path, text, word, message.to_string()));
+        let fallback =
+            Error::new(self.files.first().map_or(Path::new(""), |file| &file.0), Some(1), message.to_string());
+        errors.find(|error| error.line.is_some()).unwrap_or(fallback)
+    }
+
+    pub fn expand(&self, spec: Spec) -> Result<Vec<Variant>, Error> {
+        let mut variants = Vec::new();
+        let mut pending = vec![(
+            Variant { spec, name_suffix: String::new(), golden_suffix: String::new() },
+            Vec::<(String, String)>::new(),
+        )];
+        while let Some((mut variant, chosen)) = pending.pop() {
+            if variant.spec.axes.is_unset() {
+                for (axis, value) in &chosen {
+                    variant.spec.proves.iter_mut().for_each(|cell| *cell = cell.replace(&format!("${axis}"), value));
+                }
+                variants.push(variant);
+                continue;
+            }
+            let (axis, values) = variant.spec.axes.0.0.remove(0);
+            if values.0.is_empty() || chosen.iter().any(|(other, _)| *other == axis) {
+                return Err(self.error(&axis, format!("the axis `{axis}` has no values, or is named after it has one")));
+            }
+            for (value, layer) in values.0.0.iter().rev() {
+                if let Some(name) = [&axis, value].into_iter().find(|name| !is_plain_name(name)) {
+                    return Err(self.error(name, format!("`{name}` may only hold letters, digits, `-` and `_`")));
+                }
+                if variants.len() + pending.len() >= MAX_CASES {
+                    return Err(self.error("axes", format!("the axes give more than the limit of {MAX_CASES} cases")));
+                }
+                let mut spec = variant.spec.clone();
+                spec.overlay(layer);
+                let suffix = if value == DEFAULT_VALUE { String::new() } else { format!(".{value}") };
+                if value != DEFAULT_VALUE {
+                    spec.defines.0.push((macro_name(&axis, value), "1".into()));
+                }
+                let own_golden = if spec.own_golden.take() == Some(true) { suffix.as_str() } else { "" };
+                let golden_suffix = variant.golden_suffix.clone() + own_golden;
+                let chosen = chosen.iter().cloned().chain([(axis.clone(), value.clone())]).collect();
+                pending.push((
+                    Variant { spec, name_suffix: variant.name_suffix.clone() + &suffix, golden_suffix },
+                    chosen,
+                ));
+            }
+        }
+        Ok(variants)
+    }
+}
+
+fn is_plain_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter))
+}
+
+/// `FORM_EXT` for the value `ext` of the axis `form`.
+pub(super) fn macro_name(prefix: &str, name: &str) -> String {
+    format!("{prefix}_{name}").replace(|letter: char| !letter.is_ascii_alphanumeric(), "_").to_ascii_uppercase()
+}
+
+/// Without `.`, and without `..` after a folder that is not a link.
+pub(super) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => drop(tidy.pop()),
+            other => tidy.push(other),
+        }
+    }
+    tidy
+}

@@ -1,0 +1,93 @@
+//! Dispatches, draws with their state, and ray launches.
+
+use super::FormatName;
+use super::layer::{Layer, layered};
+use crate::compare::Value;
+use crate::plan::{CompareOp, StencilOp};
+
+layered! {
+    struct DispatchSpec {
+        groups: Option<[u32; 3]>,
+        base: Option<[u32; 3]>,
+    }
+}
+
+layered! {
+    struct DrawSpec {
+        /// Counts indices where the pass has them.
+        vertices: Option<u32>,
+        instances: Option<u32>,
+        first_vertex: Option<u32>,
+        first_instance: Option<u32>,
+        first_index: Option<u32>,
+        vertex_offset: Option<i32>,
+        /// For mesh shaders.
+        groups: Option<[u32; 3]>,
+    }
+}
+
+layered! {
+    struct AttributeSpec {
+        /// By default, its place in the list.
+        location: Option<u32>,
+        format: Option<FormatName>,
+        per_instance: Option<bool>,
+        data: Vec<Value>,
+    }
+}
+
+layered! {
+    struct ViewportSpec {
+        rect: Option<[f32; 4]>,
+        depth_range: Option<[f32; 2]>,
+        scissor: Option<[u32; 4]>,
+    }
+}
+
+layered! {
+    struct DepthStencilSpec {
+        image: Option<String>,
+        test: Option<CompareOp>,
+        write: Option<bool>,
+        stencil: Option<StencilSpec>,
+    }
+}
+
+layered! {
+    struct StencilSpec {
+        test: Option<CompareOp>,
+        reference: Option<u8>,
+        pass: Option<StencilOp>,
+        fail: Option<StencilOp>,
+        depth_fail: Option<StencilOp>,
+    }
+}
+
+layered! {
+    struct ShadingRateSpec {
+        size: Option<[u32; 2]>,
+        from_primitive: Option<bool>,
+    }
+}
+
+layered! {
+    /// Tables that are left out list the pass's shaders of that stage, in order.
+    struct TraceSpec {
+        size: Option<[u32; 3]>,
+        max_recursion: Option<u32>,
+        miss: Option<Vec<String>>,
+        callable: Option<Vec<String>>,
+        hit_groups: Option<Vec<HitGroupSpec>>,
+        /// Shader record data by the shader's name, as 32-bit numbers.
+        records: crate::yaml::Map<Vec<Value>>,
+    }
+}
+
+layered! {
+    struct HitGroupSpec {
+        closesthit: Option<String>,
+        anyhit: Option<String>,
+        intersection: Option<String>,
+        record: Vec<Value>,
+    }
+}
