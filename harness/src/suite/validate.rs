@@ -77,7 +77,7 @@ fn check_shaders(pass: &Spec) -> Result<Vec<Stage>, Fault> {
         stages.push(stage);
     }
     let has = |stage| stages.contains(&stage);
-    let is_pipeline = match (&pass.dispatch, pass.draw.is_some() || pass.draws.is_some(), &pass.trace) {
+    let is_pipeline = match (&pass.dispatch, pass.draw.is_some(), &pass.trace) {
         (Some(_), false, None) => stages == [Stage::Compute],
         (None, true, None) if has(Stage::Mesh) => {
             stages.iter().all(|stage| matches!(stage, Stage::Amplification | Stage::Mesh | Stage::Pixel))
@@ -86,7 +86,7 @@ fn check_shaders(pass: &Spec) -> Result<Vec<Stage>, Fault> {
             has(Stage::Vertex) && has(Stage::Hull) == has(Stage::Domain) && stages.iter().all(|s| *s <= Stage::Pixel)
         }
         (None, false, Some(_)) => has(Stage::RayGeneration) && stages.iter().all(|stage| stage.is_ray_tracing()),
-        _ => return Err(fault("shaders", "a pass needs exactly one of `dispatch`, `draw`, `draws` and `trace`")),
+        _ => return Err(fault("shaders", "a pass needs exactly one of `dispatch`, `draw` and `trace`")),
     };
     if !is_pipeline {
         let names: Vec<_> = stages.iter().map(|stage| stage.name()).collect();

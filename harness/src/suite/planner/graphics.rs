@@ -26,10 +26,7 @@ pub(super) fn graphics(pass: &Spec, buffers: &mut Vec<Buffer>) -> Result<Graphic
     }
     let indices =
         index_data(pass)?.map(|(bits, data)| IndexBuffer { buffer: add_buffer("indices".into(), data), bits });
-    if pass.draw.is_some() && pass.draws.is_some() {
-        return Err(fault("draws", "a pass has `draw` or `draws`, not both"));
-    }
-    let records = pass.draw.iter().chain(pass.draws.iter().flatten()).map(|draw| record(pass, draw));
+    let records = pass.draw.iter().flat_map(|draws| &draws.0).map(|draw| record(pass, draw));
     let draw = Draw { records: records.collect::<Result<_, _>>()?, indirect: pass.indirect == Some(true), indices };
 
     let mut graphics = Graphics {
@@ -77,7 +74,7 @@ fn index_data(pass: &Spec) -> Result<Option<(u8, Vec<u8>)>, Fault> {
 }
 
 fn record(pass: &Spec, draw: &DrawSpec) -> Result<DrawRecord, Fault> {
-    let problem = |message: &str| fault(if pass.draw.is_some() { "draw" } else { "draws" }, message);
+    let problem = |message: &str| fault("draw", message);
     if pass.each_shader().any(|(_, shader)| shader.stage() == Ok(Stage::Mesh)) {
         return match *draw == (DrawSpec { groups: draw.groups, ..DrawSpec::default() }) && pass.indices.is_none() {
             true => Ok(DrawRecord::MeshTasks { groups: draw.groups.unwrap_or([1; 3]) }),

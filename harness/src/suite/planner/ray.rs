@@ -14,8 +14,8 @@ fn flat(rows: TransformRows) -> Transform {
 }
 
 pub(super) fn scene((name, spec): (&str, &SceneSpec)) -> Result<AccelerationStructure, Fault> {
-    let model = |(name, parts): (&str, &Vec<GeometrySpec>)| {
-        let parts = parts.iter().map(geometry).collect::<Option<Vec<_>>>().unwrap_or_default();
+    let model = |(name, parts): (&str, &Option<Vec<GeometrySpec>>)| {
+        let parts = parts.iter().flatten().map(geometry).collect::<Option<Vec<_>>>().unwrap_or_default();
         let kind = |part: &Geometry| std::mem::discriminant(&part.primitives);
         match parts.first().is_some_and(|first| parts.iter().all(|part| kind(part) == kind(first))) {
             true => Ok(parts),

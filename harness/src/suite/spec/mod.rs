@@ -52,8 +52,7 @@ layered! {
 
         dispatch: Option<DispatchSpec>,
         trace: Option<TraceSpec>,
-        draw: Option<DrawSpec>,
-        draws: Option<Vec<DrawSpec>>,
+        draw: Option<Draws>,
         indirect: Option<bool>,
         indices: Option<Vec<u32>>,
         index_bits: Option<u8>,

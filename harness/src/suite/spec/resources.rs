@@ -54,7 +54,7 @@ layered! {
 layered! {
     struct SceneSpec {
         /// The bottom-level structures.
-        models: Map<Vec<GeometrySpec>>,
+        models: Map<Option<Vec<GeometrySpec>>>,
         instances: Option<Vec<InstanceSpec>>,
     }
 }

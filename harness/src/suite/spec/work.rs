@@ -4,6 +4,9 @@ use super::FormatName;
 use super::layer::{Layer, layered};
 use crate::compare::Value;
 use crate::plan::{CompareOp, StencilOp};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 layered! {
     struct DispatchSpec {
@@ -23,6 +26,34 @@ layered! {
         vertex_offset: Option<i32>,
         /// For mesh shaders.
         groups: Option<[u32; 3]>,
+    }
+}
+
+/// Written as one draw, or as a list.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Draws(pub Vec<DrawSpec>);
+
+impl<'de> Deserialize<'de> for Draws {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(OneOrSeveral).map(Draws)
+    }
+}
+
+struct OneOrSeveral;
+
+impl<'de> Visitor<'de> for OneOrSeveral {
+    type Value = Vec<DrawSpec>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("a draw, or a list of draws")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<Self::Value, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(access))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, access: A) -> Result<Self::Value, A::Error> {
+        Ok(vec![DrawSpec::deserialize(MapAccessDeserializer::new(access))?])
     }
 }
 
