@@ -4,6 +4,7 @@
 
 mod bless;
 pub mod case;
+pub mod check;
 mod cli;
 mod compare;
 pub mod device;

@@ -2,6 +2,7 @@
 //! [`NoDevice`].
 
 mod bless;
+mod check;
 mod listing;
 pub(crate) mod options;
 mod results;
@@ -44,6 +45,8 @@ enum Command {
     Expect(results::ExpectArguments),
     /// Write or confirm goldens, where the HLSL and its GLSL twin agree
     Bless(Box<bless::Arguments>),
+    /// Check the rules on builtins in SPIR-V modules from any compiler
+    Check(check::Arguments),
     #[command(hide = true)]
     Worker,
 }
@@ -59,6 +62,7 @@ impl Command {
             Command::Report(arguments) => results::history(arguments),
             Command::Expect(arguments) => results::expect(arguments),
             Command::Bless(arguments) => bless::bless(arguments),
+            Command::Check(arguments) => Ok(check::run(arguments)),
             Command::Worker => worker::serve(),
         }
     }

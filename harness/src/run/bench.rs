@@ -91,7 +91,9 @@ impl Bench {
         if let Some(validator) = &self.validator {
             validator.validate(module)?;
         }
-        Ok(())
+        let findings = crate::check::check(&module.words).map_err(|why| Outcome::new(Kind::InvalidModule, why))?;
+        let lines: Vec<_> = findings.iter().map(ToString::to_string).collect();
+        if lines.is_empty() { Ok(()) } else { Err(Outcome::new(Kind::BrokenRule, lines.join("\n"))) }
     }
 
     /// Runs a prepared attempt beside those of other threads.

@@ -3,5 +3,6 @@
 mod load;
 pub mod reflect;
 pub(crate) mod requirements;
+pub(crate) mod words;
 
 pub(crate) use load::load;

@@ -4,8 +4,9 @@
 
 mod tables;
 
+use super::words::{RawInstruction, split, string, within};
 use hlslc::builtins::Stage;
-use rspirv::spirv::{self, BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass};
 use std::collections::{HashMap, HashSet};
 use tables::{of_capability, of_extension};
 
@@ -54,20 +55,12 @@ pub(crate) enum Refusal {
 
 impl Requirements {
     pub fn read(words: &[u32]) -> Result<Requirements, Refusal> {
-        let Some((&[spirv::MAGIC_NUMBER, version, ..], mut rest)) = words.split_first_chunk::<5>() else {
-            return Err(Refusal::Invalid("the module does not start with a SPIR-V header".into()));
-        };
-        let mut module = Requirements { spirv_minor: (version >> 8) & 0xFF, ..Requirements::default() };
+        let (spirv_minor, instructions) = split(words).map_err(Refusal::Invalid)?;
+        let mut module = Requirements { spirv_minor, ..Requirements::default() };
         // The types and values that point into a buffer.
         let mut buffer_pointers = HashSet::new();
         let mut current = 0;
-        while let Some(&first) = rest.first() {
-            let Some(([_, operands @ ..], after)) = rest.split_at_checked((first >> 16) as usize) else {
-                let offset = words.len() - rest.len();
-                return Err(Refusal::Invalid(format!("the module is truncated or corrupt at word {offset}")));
-            };
-            rest = after;
-            let Some(op) = Op::from_u32(first & 0xFFFF) else { continue };
+        for RawInstruction { op, operands, .. } in instructions {
             match (op, operands) {
                 (Op::Capability, &[capability]) => module.capabilities.push(capability),
                 (Op::Extension, name) => module.extensions.push(string(name).0),
@@ -152,16 +145,6 @@ impl Requirements {
     }
 }
 
-/// A literal string, and the words after it.
-fn string(words: &[u32]) -> (String, &[u32]) {
-    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
-    (String::from_utf8_lossy(&bytes).into_owned(), words.get(bytes.len() / 4 + 1..).unwrap_or_default())
-}
-
-fn within(op: Op, first: Op, last: Op) -> bool {
-    (first as u32..=last as u32).contains(&(op as u32))
-}
-
 fn is_buffer(class: u32) -> bool {
     use StorageClass::*;
     matches!(StorageClass::from_u32(class), Some(Uniform | StorageBuffer | PhysicalStorageBuffer))
@@ -182,7 +165,7 @@ mod tests {
     use super::*;
 
     fn needs(capability: u32) -> Result<Vec<AnyOf>, Refusal> {
-        let words = [spirv::MAGIC_NUMBER, 0x0001_0300, 0, 1, 0, 2 << 16 | Op::Capability as u32, capability];
+        let words = [rspirv::spirv::MAGIC_NUMBER, 0x0001_0300, 0, 1, 0, 2 << 16 | Op::Capability as u32, capability];
         Requirements::read(&words)?.of_module()
     }
 
@@ -197,7 +180,7 @@ mod tests {
     #[test]
     fn a_corrupt_length_is_refused() {
         for first in [0, 9 << 16 | Op::Capability as u32] {
-            let words = [spirv::MAGIC_NUMBER, 0x0001_0300, 0, 1, 0, first, 1];
+            let words = [rspirv::spirv::MAGIC_NUMBER, 0x0001_0300, 0, 1, 0, first, 1];
             assert!(matches!(Requirements::read(&words), Err(Refusal::Invalid(_))));
         }
     }

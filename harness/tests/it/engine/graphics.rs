@@ -111,9 +111,9 @@ fn a_geometry_shader_chooses_layer_and_viewport() {
 fn multiview_draws_to_the_layers_of_its_mask() {
     let pixel = format!("#extension GL_EXT_multiview : require\n{}", shows("10 + gl_ViewIndex"));
     let mut plan =
-        graphics(&[(Stage::Vertex, COVER), (Stage::Pixel, &pixel)], 0, Graphics { view_mask: 0b110, ..state() });
+        graphics(&[(Stage::Vertex, COVER), (Stage::Pixel, &pixel)], 0, Graphics { view_mask: 0b011, ..state() });
     (plan.images[0].kind, plan.images[0].layers) = (ImageKind::D2Array, 3);
-    assert_eq!(pixels(&plan), [POISON, POISON, 11, 11, 12, 12]);
+    assert_eq!(pixels(&plan), [10, 10, 11, 11, POISON, POISON]);
 }
 
 #[test]
