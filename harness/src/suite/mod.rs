@@ -25,7 +25,7 @@ use std::sync::Arc;
 const DEFAULTS: &str = "_defaults.yaml";
 
 /// The cases that the `.yaml` file at `path` expands to. A golden has none, and neither has a shared fragment, whose
-/// name starts with `_`.
+/// name, or whose folder's below `suites`, starts with `_`.
 pub fn read(path: &Path) -> Result<Vec<Box<dyn Case>>, Error> {
     Ok(load(path)?.into_iter().map(|case| Box::new(case) as _).collect())
 }
@@ -35,14 +35,14 @@ pub(crate) fn is_yaml(path: &Path) -> bool {
 }
 
 pub(crate) fn load(path: &Path) -> Result<Vec<YamlCase>, Error> {
-    if path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"_")) {
+    let place = Place::of(path.parent().unwrap_or(path));
+    if place.below_suites.iter().chain(path.file_name()).any(|name| name.as_encoded_bytes().starts_with(b"_")) {
         return Ok(Vec::new());
     }
     let text = yaml::read_text(path)?;
     if text.contains("golden_version") && golden::version_of(&text).is_some() {
         return Ok(Vec::new());
     }
-    let place = Place::of(path.parent().unwrap_or(path));
     let mut loader = Loader::default();
     let own = loader.load(path, text)?;
     let mut spec = Spec::default();

@@ -1,0 +1,5 @@
+golden_version: 1
+derivation: >-
+  Invocation i records 3i, the prime at index i, the sum of 1 to i, and 60 + i, or 50 for the first.
+results:
+  seen: [[0, 2, 0, 50], [3, 3, 1, 61], [6, 5, 3, 62], [9, 7, 6, 63]]

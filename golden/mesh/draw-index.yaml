@@ -1,0 +1,5 @@
+golden_version: 1
+derivation: >-
+  Records 0, 1 and 2 launch two, three and one workgroups, and each writes 20 + DrawIndex.
+results:
+  seen: [20, 20, poison, 21, 21, 21, 22, poison, poison]

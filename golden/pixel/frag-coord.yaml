@@ -1,0 +1,8 @@
+golden_version: 1
+derivation: >-
+  Depth and 1 / w are linear on the screen. From the corners' values, z = 1/4 + x/16 + y/32 and 1 / w = 1/2 - x/32 +
+  y/16.
+results:
+  color:
+    - [[0.5, 0.5, 0.296875, 0.515625], [1.5, 0.5, 0.359375, 0.484375]]
+    - [[0.5, 1.5, 0.328125, 0.578125], [1.5, 1.5, 0.390625, 0.546875]]

@@ -1,0 +1,11 @@
+golden_version: 1
+derivation: >-
+  Primitive p covers row p. In row 0 the clip distances are x - 2 and 3, so only x > 2 is drawn. Its cull distances
+  are 5 and 2 - x, which is negative at one vertex only and so culls nothing. Primitive 1 has a negative clip distance
+  at every vertex, and primitives 2 and 3 a negative cull distance.
+results:
+  color:
+    - [poison, poison, [0.5, 3, 5, -0.5], [1.5, 3, 5, -1.5]]
+    - poison
+    - poison
+    - poison

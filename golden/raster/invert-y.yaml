@@ -1,0 +1,7 @@
+golden_version: 1
+derivation: >-
+  The values of raster/position, mirrored in clip-space y = 0, which lies between the two rows.
+results:
+  color:
+    - [poison, [11, 0.25, 0.25, 0], poison, poison]
+    - [[10, 0.125, 0.5, 0], poison, [12, 0.375, 0.125, 0], [13, 0.5, 0.0625, 0]]

@@ -1,0 +1,10 @@
+golden_version: 1
+derivation: >-
+  A point covers the pixel centres in a square of its size. The sizes are 1, 2 and 3, and the squares' upper left
+  corners are at x = 0, 3 and 6.
+results:
+  color:
+    - [1, 0, 0, 2, 2, 0, 3, 3, 3, 0]
+    - [0, 0, 0, 2, 2, 0, 3, 3, 3, 0]
+    - [0, 0, 0, 0, 0, 0, 3, 3, 3, 0]
+    - [0, 0, 0, 0, 0, 0, 0, 0, 0, 0]

@@ -1,0 +1,9 @@
+golden_version: 1
+derivation: >-
+  The corners in triangles.yaml of each ray's `target`, in the order given there, and without the instance's
+  transform.
+results:
+  seen:
+    - { first: [4, 0, 1], second: [5, 0, 1], third: [4, 1, 1] }
+    - { first: [0, 2, 1], second: [1, 2, 1], third: [0, 3, 1] }
+    - { first: [2, 2, 1], second: [3, 2, 1], third: [2, 3, 1] }

@@ -1,0 +1,5 @@
+golden_version: 1
+derivation: >-
+  The square lies at z = 3. The rays at x = 0.5 and 1.5 meet its first and second triangle, and the third passes it.
+results:
+  seen: [[0, 3], [1, 3], poison]

@@ -1,0 +1,8 @@
+golden_version: 1
+derivation: >-
+  Before SPIR-V 1.6, SubgroupSize equals the device's subgroupSize. A lane's number is below it, and is the lane's bit
+  in a ballot. Each mask has exactly the bits below the size that stand in its relation to the lane's number. So every
+  difference is zero.
+results:
+  seen:
+    all: { size: 0, size_bits: 0, lane_bit: 0, lane_rank: 0, eq: 0, ge: 0, gt: 0, le: 0, lt: 0 }

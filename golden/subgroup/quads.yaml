@@ -1,0 +1,6 @@
+golden_version: 1
+derivation: >-
+  A quad is four lanes whose numbers start at a multiple of four. The three swaps flip bit 0, bit 1 and both bits of a
+  lane's number, and the broadcast reads the quad's lane 2.
+results:
+  seen: { all: [1, 2, 3, 2] }

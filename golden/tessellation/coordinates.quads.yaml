@@ -1,0 +1,10 @@
+golden_version: 1
+derivation: >-
+  Outer levels 1, 2, 3 and 4 divide the edges u = 0, v = 0, u = 1 and v = 1 equally. Inner levels 2 and 3 divide u and
+  v, and leave two inner points. The third coordinate is zero.
+results:
+  seen: [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0],
+         [0.5, 0, 0],
+         [1, 0.3333, 0], [1, 0.6667, 0],
+         [0.25, 1, 0], [0.5, 1, 0], [0.75, 1, 0],
+         [0.5, 0.3333, 0], [0.5, 0.6667, 0]]

@@ -1,0 +1,9 @@
+golden_version: 1
+derivation: >-
+  Outer levels 1, 2 and 3 divide the edges u = 0, v = 0 and w = 0 equally. An inner level of 2 gives one inner point,
+  the centre.
+results:
+  seen: [[1, 0, 0], [0, 1, 0], [0, 0, 1],
+         [0.5, 0, 0.5],
+         [0.3333, 0.6667, 0], [0.6667, 0.3333, 0],
+         [0.3333, 0.3333, 0.3333]]

@@ -1,0 +1,8 @@
+golden_version: 1
+derivation: >-
+  Two instances have three patches each, and PrimitiveId restarts with the second. The hull shader takes patches of
+  five points and runs once for each of its two output points, which are the domain shader's input patch.
+results:
+  in_hull: [[0, 0, 5], [0, 1, 5], [1, 0, 5], [1, 1, 5], [2, 0, 5], [2, 1, 5],
+            [0, 0, 5], [0, 1, 5], [1, 0, 5], [1, 1, 5], [2, 0, 5], [2, 1, 5]]
+  in_domain: [[0, 2], [1, 2], [2, 2], [0, 2], [1, 2], [2, 2]]

@@ -1,0 +1,10 @@
+golden_version: 1
+derivation: >-
+  The workgroups run from (3, 1, 1) to (4, 3, 2), so the first two watched invocations do not exist. The others are as
+  in workgroup/ids.
+results:
+  seen:
+    - poison
+    - poison
+    - { global: [7, 4, 10], group: [3, 1, 2], local: [1, 1, 2], index: 15 }
+    - { global: [8, 11, 5], group: [4, 3, 1], local: [0, 2, 1], index: 10 }

@@ -1,0 +1,11 @@
+about: The last store to an output on each path stays although nothing reads it, and an output can be read back.
+proves: [FragDepth/pixel/out]
+include: [../_shared/triangle.yaml]
+source: { hlsl: output-stores.hlsl, glsl: output-stores.glsl }
+axes:
+  hazard: [last-store, read-back]
+images:
+  depth: { format: d32_float, size: [4, 1] }
+depth_stencil: { image: depth }
+expect:
+  depth: exact

@@ -1,0 +1,12 @@
+about: A primitive whose CullPrimitiveEXT is true is dropped.
+proves: [CullPrimitiveEXT/mesh/out]
+include: [../_shared/raster.yaml]
+source: { hlsl: cull-primitive.hlsl, glsl: cull-primitive.glsl }
+axes:
+  stage: [mesh]
+  form: [semantic, ext]
+images:
+  color: { format: r32_uint, size: [4, 1] }
+targets: [color]
+expect:
+  color: exact

@@ -1,0 +1,16 @@
+about: The index arrays choose each primitive's vertices, in order.
+include: [../_shared/shapes.yaml]
+source: { hlsl: indices.hlsl, glsl: indices.glsl }
+shaders: { mesh: {}, pixel: {} }
+axes:
+  topology:
+    points: { own_golden: true, proves: [PrimitivePointIndicesEXT/mesh/out] }
+    lines: { own_golden: true, proves: [PrimitiveLineIndicesEXT/mesh/out] }
+    triangles: { own_golden: true, proves: [PrimitiveTriangleIndicesEXT/mesh/out] }
+  form: [semantic, ext]
+draw: { groups: [1, 1, 1] }
+images:
+  color: { format: r32_uint, size: [2, 3], clear: 0 }
+targets: [color]
+expect:
+  color: exact

@@ -1,0 +1,16 @@
+#if FORM_EXT
+[[vk::ext_builtin_output(/* FragDepth */ 22)]] static float depth;
+#endif
+
+uint main(
+#if FORM_SEMANTIC
+    out float depth : SV_Depth,
+#elif FORM_GREATER_EQUAL
+    out float depth : SV_DepthGreaterEqual,
+#elif FORM_LESS_EQUAL
+    out float depth : SV_DepthLessEqual,
+#endif
+    noperspective centroid float4 window : SV_Position) : SV_Target {
+  depth = 0.25 + 0.125 * floor(window.x);
+  return 1;
+}

@@ -1,0 +1,18 @@
+about: FragDepth replaces the interpolated depth, in the depth test and in the attachment.
+proves: [FragDepth/pixel/out]
+include: [../_shared/triangle.yaml]
+source: { hlsl: frag-depth.hlsl, glsl: frag-depth.glsl }
+axes:
+  form:
+    semantic: {}
+    greater-equal: {}
+    less-equal: { defines: { DEPTH: 0.875 } }
+    ext: {}
+images:
+  color: { format: r32_uint, size: [4, 1] }
+  depth: { format: d32_float, size: [4, 1], clear: 0.5625 }
+targets: [color]
+depth_stencil: { image: depth, test: less }
+expect:
+  color: exact
+  depth: exact

@@ -1,0 +1,2 @@
+[[vk::ext_builtin_input(/* SamplePosition */ 19)]] static const float2 SamplePosition;
+float2 main() : SV_Target { return SamplePosition; }

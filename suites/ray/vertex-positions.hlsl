@@ -1,0 +1,13 @@
+#if SHADER_PROBED
+struct Seen { float3 first; float3 second; float3 third; };
+RWStructuredBuffer<Seen> seen : register(u0);
+
+[[vk::ext_builtin_input(/* HitTriangleVertexPositionsKHR */ 5335)]] static const float3 Positions[3];
+
+void Probe(uint slot) {
+  Seen record = { Positions[0], Positions[1], Positions[2] };
+  seen[slot] = record;
+}
+#endif
+
+#include "../_shared/probe.hlsli"

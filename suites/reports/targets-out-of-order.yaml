@@ -1,0 +1,15 @@
+about: SV_TargetN is location N, whatever the order, the gaps and the letter case.
+include: [_vertex-and-pixel.yaml]
+source: { hlsl: targets-out-of-order.hlsl, glsl: targets-out-of-order.glsl }
+images:
+  target0: { format: r32_uint, size: [1, 1], clear: 999 }
+  target1: { format: r32_uint, size: [1, 1], clear: 999 }
+  target2: { format: r32_uint, size: [1, 1], clear: 999 }
+  target3: { format: r32_uint, size: [1, 1], clear: 999 }
+targets: [target0, target1, target2, target3]
+write_masks: { target1: "" }
+expect:
+  target0: exact
+  target1: exact
+  target2: exact
+  target3: exact

@@ -1,0 +1,51 @@
+RWStructuredBuffer<uint3> in_hull : register(u0);
+RWStructuredBuffer<uint2> in_domain : register(u1);
+
+[[vk::ext_builtin_input(/* PatchVertices */ 14)]] static const uint PatchVertices;
+#if FORM_EXT
+[[vk::ext_builtin_input(/* PrimitiveId */ 7)]] static const uint primitive;
+[[vk::ext_builtin_input(/* InvocationId */ 8)]] static const uint invocation;
+#endif
+
+struct Point { uint slot : SLOT; };
+
+struct Levels {
+  float outer[3] : SV_TessFactor;
+  float inner : SV_InsideTessFactor;
+};
+
+#if SHADER_VERTEX
+Point main(uint vertex : SV_VertexID, uint instance : SV_InstanceID) {
+  Point output = { 3 * instance + vertex / 5 };
+  return output;
+}
+
+#elif SHADER_HULL
+Levels CornersOnly() {
+  Levels levels = { 1.0, 1.0, 1.0, 1.0 };
+  return levels;
+}
+
+[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")]
+[outputcontrolpoints(2)] [patchconstantfunc("CornersOnly")]
+Point main(
+#if FORM_SEMANTIC
+    uint primitive : SV_PrimitiveID, uint invocation : SV_OutputControlPointID,
+#endif
+    InputPatch<Point, 5> points) {
+  in_hull[2 * points[0].slot + invocation] = uint3(primitive, invocation, PatchVertices);
+  return points[0];
+}
+
+#else
+[domain("tri")]
+float4 main(
+#if FORM_SEMANTIC
+    uint primitive : SV_PrimitiveID,
+#endif
+    Levels levels, const OutputPatch<Point, 2> points, float3 at : SV_DomainLocation) : SV_Position {
+  if (at.x == 1.0)
+    in_domain[points[0].slot] = uint2(primitive, PatchVertices);
+  return float4(0.0, 0.0, 0.0, 1.0);
+}
+#endif

@@ -1,0 +1,7 @@
+about: WorkgroupSize is the size that the entry point declares.
+proves: [WorkgroupSize/$stage/in]
+include: [_grid.yaml]
+source: { hlsl: sizes.hlsl, glsl: sizes.glsl }
+defines: { WORKGROUP_SIZE: 1 }
+axes:
+  stage: [compute, amplification, mesh]
