@@ -7,6 +7,7 @@ pub mod case;
 pub mod check;
 mod cli;
 mod compare;
+mod coverage;
 pub mod device;
 mod events;
 mod expectations;

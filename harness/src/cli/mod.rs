@@ -3,6 +3,7 @@
 
 mod bless;
 mod check;
+mod coverage;
 mod listing;
 pub(crate) mod options;
 mod results;
@@ -47,6 +48,8 @@ enum Command {
     Bless(Box<bless::Arguments>),
     /// Check the rules on builtins in SPIR-V modules from any compiler
     Check(check::Arguments),
+    /// Prove by mutation which builtins the cases really check
+    Coverage(Box<coverage::Arguments>),
     #[command(hide = true)]
     Worker,
 }
@@ -63,6 +66,7 @@ impl Command {
             Command::Expect(arguments) => results::expect(arguments),
             Command::Bless(arguments) => bless::bless(arguments),
             Command::Check(arguments) => Ok(check::run(arguments)),
+            Command::Coverage(arguments) => coverage::run(arguments),
             Command::Worker => worker::serve(),
         }
     }

@@ -48,7 +48,7 @@ pub(crate) struct Arguments {
 
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Expectations")]
-struct ExpectOptions {
+pub(super) struct ExpectOptions {
     /// Known results, as lines of name,Status: an earlier results.csv will do
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -68,7 +68,7 @@ struct ExpectOptions {
 
 impl ExpectOptions {
     /// With the entries for every device and compiler.
-    fn read(&self, paths: &[PathBuf]) -> anyhow::Result<Expectations> {
+    pub fn read(&self, paths: &[PathBuf]) -> anyhow::Result<Expectations> {
         let mut own = self.expectations.clone();
         if own.is_empty() && !self.no_expectations {
             own = paths.iter().filter_map(|path| file::File::beside_suites(path)).collect();

@@ -91,6 +91,7 @@ impl Needs<'_> {
         if usage.subgroups {
             self.any_of(&[&format!("subgroupSupportedStages({})", stage.name())])?;
         }
+        self.feature_if(usage.quads && !matches!(stage, Stage::Pixel | Stage::Compute), "quadOperationsInAllStages")?;
         self.feature_if(usage.stores && stage < Stage::Pixel, "vertexPipelineStoresAndAtomics")?;
         self.feature_if(usage.stores && stage == Stage::Pixel, "fragmentStoresAndAtomics")?;
         let invocations = usage.workgroup_size.iter().fold(1u64, |product, &size| product.saturating_mul(size.into()));

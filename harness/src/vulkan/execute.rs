@@ -7,7 +7,8 @@ use super::scope::Scope;
 use super::shaders::{self, Stages};
 use super::{Instance, Result, draw, rays, validation};
 use crate::device::{DeviceInfo, Execution};
-use crate::plan::{Pass, Plan, Readback, Unfit, Work};
+use crate::plan::{Module, Pass, Plan, Readback, Unfit, Work};
+use crate::spirv::requirements::Requirements;
 use ash::vk;
 use std::sync::OnceLock;
 
@@ -52,7 +53,8 @@ impl Engine {
             Unfit::Lacks(what) => Execution::Unsupported(what),
             Unfit::Invalid(why) => Execution::Invalid(vec![why]),
         })?;
-        let density_maps = plan.passes.iter().any(reads_density_map);
+        let density_maps = self.info.has("fragmentDensityMap")
+            && (plan.passes.iter().any(reads_density_map) || plan.modules.iter().any(reads_density));
         let scope = &mut Scope::new(self.device(Flavour { robust: plan.robust_access, density_maps })?)?;
         let modules: Vec<_> =
             plan.modules.iter().map(|module| shaders::module(scope, &module.words)).collect::<Result<_>>()?;
@@ -75,6 +77,11 @@ impl Engine {
         scope.barrier();
         resources.read_back(scope)
     }
+}
+
+fn reads_density(module: &Module) -> bool {
+    let needs = Requirements::read(&module.words).and_then(|module| module.of_module());
+    needs.iter().flatten().any(|any_of| any_of.contains(&"fragmentDensityMap"))
 }
 
 fn reads_density_map(pass: &Pass) -> bool {

@@ -86,7 +86,7 @@ fn add_core_limits(device: &mut DeviceInfo, limits: &vk::PhysicalDeviceLimits) {
 fn add_later_properties(device: &mut DeviceInfo, source: &Source) {
     let v11: vk::PhysicalDeviceVulkan11Properties = source.get();
     limits!(device, v11; subgroup_size max_multiview_view_count max_memory_allocation_size);
-    truths!(device, v11; subgroup_quad_operations_in_all_stages);
+    truths!(device, source.get::<vk::PhysicalDeviceSubgroupProperties>(); quad_operations_in_all_stages);
     add_stages(device, "subgroupSupportedStages", v11.subgroup_supported_stages);
     let operations = ["BASIC", "VOTE", "ARITHMETIC", "BALLOT", "SHUFFLE", "SHUFFLE_RELATIVE", "CLUSTERED", "QUAD"];
     for (bit, name) in operations.into_iter().enumerate() {

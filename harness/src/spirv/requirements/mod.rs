@@ -40,6 +40,7 @@ struct Function {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Usage {
     pub subgroups: bool,
+    pub quads: bool,
     pub stores: bool,
     /// Zero unless it is given by literals.
     pub workgroup_size: [u32; 3],
@@ -92,6 +93,8 @@ impl Requirements {
                 }
                 _ if within(op, Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap) => {
                     module.function(current).usage.subgroups = true;
+                    module.function(current).usage.quads |=
+                        within(op, Op::GroupNonUniformQuadBroadcast, Op::GroupNonUniformQuadSwap);
                 }
                 _ => {}
             }
@@ -137,6 +140,7 @@ impl Requirements {
         while let Some(id) = pending.pop() {
             if let Some(function) = self.functions.get(&id).filter(|_| seen.insert(id)) {
                 usage.subgroups |= function.usage.subgroups;
+                usage.quads |= function.usage.quads;
                 usage.stores |= function.usage.stores;
                 pending.extend(&function.calls);
             }

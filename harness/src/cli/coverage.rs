@@ -1,0 +1,94 @@
+//! `shaderproof coverage`.
+
+use super::options::{CompilerOptions, DeviceOptions, Selection};
+use super::run::ExpectOptions;
+use super::{CouldNotTest, Exit};
+use crate::coverage::{self, DeviceCoverage, Matrix, Prover, State};
+use crate::report::{describe_device, one_line, plain, say};
+use crate::run::{Bench, default_jobs};
+use anyhow::bail;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+#[derive(clap::Args, Debug)]
+pub(super) struct Arguments {
+    /// Write coverage.csv, coverage.json and coverage.html here
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Run nothing, and join the coverage that other devices wrote to these folders
+    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with = "Selection")]
+    merge: Vec<PathBuf>,
+    /// Exit with code 1 if fewer cells are proven
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    at_least: usize,
+    /// Mutants in flight at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    compiler: CompilerOptions,
+    #[command(flatten)]
+    device: DeviceOptions,
+    #[command(flatten)]
+    expect: ExpectOptions,
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let (devices, all_were_read) = if arguments.merge.is_empty() {
+        measure(arguments).map(|(device, all_were_read)| (vec![device], all_were_read))?
+    } else {
+        let parts: Vec<_> = arguments.merge.iter().map(|path| Matrix::read(path)).collect::<Result<_, _>>()?;
+        (parts.into_iter().flat_map(|part| part.devices).collect(), true)
+    };
+    let matrix = Matrix::new(devices);
+    coverage::print(&matrix);
+    if let Some(folder) = &arguments.out {
+        coverage::write_all(&matrix, folder)?;
+        say!("Report: {}", folder.join("coverage.html").display());
+    }
+    let proven = matrix.count(State::Proven);
+    let (exit, why) = if !all_were_read {
+        (Exit::Usage, "Some files could not be read".into())
+    } else if matrix.has_regression() {
+        (Exit::Regression, "Some cases fail, and the expectations do not say why".into())
+    } else if proven < arguments.at_least {
+        (Exit::Regression, format!("At least {} cells must be proven", arguments.at_least))
+    } else if proven + matrix.count(State::Exercised) + matrix.count(State::Failing) == 0 {
+        (Exit::CouldNotTest, "No case that uses a cell it claims could run".to_owned())
+    } else {
+        return Ok(Exit::AsExpected);
+    };
+    say!("{why}.");
+    Ok(exit)
+}
+
+/// Also says whether every file could be read.
+fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
+    let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
+    let mut expectations = arguments.expect.read(&arguments.selection.paths()?)?;
+    let found = arguments.selection.find()?;
+    found.unreadable.values().for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
+    let bench = Bench::open(arguments.device.settings()?)?;
+    expectations.entries.retain(|entry| entry.when.holds(bench.device(), &compiler.name()));
+    let (device, compiler_name) =
+        (describe_device(bench.device()), [vec![compiler.name()], compiler.flags.clone()].concat().join(" "));
+    say!("Device:   {device}\nCompiler: {}", one_line(&compiler_name));
+    if !bench.pool.validates() && bench.validator.is_none() {
+        eprintln!("warning: without the validation layer or spirv-val, a mutant that is not valid may count as caught");
+    }
+    let cases: Vec<_> = found.cases.values().map(Box::as_ref).collect();
+    let jobs = arguments.jobs.map_or_else(default_jobs, usize::from);
+    let cells = Prover { bench: &bench, compiler: &compiler, expectations: &expectations, jobs }.prove(&cases);
+    if let Some(why) = bench.pool.wedged() {
+        bail!(CouldNotTest(format!("the device stopped working: {why}")));
+    }
+    for death in bench.pool.unexplained_deaths() {
+        eprintln!(
+            "warning: {}, and none of {} did that alone",
+            one_line(&death.cause),
+            one_line(&death.cases.join(", "))
+        );
+    }
+    Ok((DeviceCoverage { device, compiler: compiler_name, cells }, found.unreadable.is_empty()))
+}

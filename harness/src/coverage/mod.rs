@@ -1,0 +1,11 @@
+//! Which builtins the cases really check. A `proves` line is only a claim: a cell is proven when every mutant of that
+//! builtin makes a readback differ from its golden.
+
+mod matrix;
+mod mutate;
+mod prove;
+mod render;
+
+pub(crate) use matrix::{DeviceCoverage, Matrix, State};
+pub(crate) use prove::Prover;
+pub(crate) use render::{print, write_all};
