@@ -10,6 +10,9 @@ layout(points, max_vertices = 12, max_primitives = 12) out;
 layout(local_size_x = 4) in;
 layout(triangles, max_vertices = 12, max_primitives = 4) out;
 #endif
+#ifdef FACET_MEMBER // the whole block would need shading rates
+perprimitiveEXT out gl_MeshPerPrimitiveEXT { FACET_MEMBER; } gl_MeshPrimitivesEXT[];
+#endif
 layout(location = 0) flat out uint labels[];
 #define VERTEX(name) gl_MeshVerticesEXT[3 * primitive + corner].name
 #define FACET(name) gl_MeshPrimitivesEXT[primitive].name

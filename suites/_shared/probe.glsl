@@ -32,10 +32,10 @@ void main() {
 }
 
 #elif SHADER_GEOMETRY
-layout(points) in;
+layout(points, invocations = 2) in;
 layout(line_strip, max_vertices = 2) out;
 layout(location = 0) in uint slots[];
-void main() { probe(slots[0]); }
+void main() { probe(2 * slots[0] + gl_InvocationID); }
 
 #elif SHADER_PIXEL
 void main() { probe(8 * uint(gl_FragCoord.y) + uint(gl_FragCoord.x)); }

@@ -50,8 +50,10 @@ Point main(Levels levels, const OutputPatch<Point, 3> points, float3 at : SV_Dom
 }
 
 #elif SHADER_GEOMETRY
-[maxvertexcount(2)]
-void main(point Point points[1], inout LineStream<Point> stream INPUTS) { PROBE(points[0].slot); }
+[instance(2)] [maxvertexcount(2)]
+void main(point Point points[1], uint copy : SV_GSInstanceID, inout LineStream<Point> stream INPUTS) {
+  PROBE(2 * points[0].slot + copy);
+}
 
 #elif SHADER_PIXEL
 void main(float4 window : SV_Position INPUTS) { PROBE(8 * uint(window.y) + uint(window.x)); }

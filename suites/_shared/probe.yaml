@@ -17,7 +17,7 @@ axes:
     geometry:
       shaders: { vertex: {}, probed: { stage: geometry } }
       topology: points
-      draw: { vertices: 48 }
+      draw: { vertices: 24 }
     pixel:
       shaders: { vertex: {}, probed: { stage: pixel } }
       viewports: [{ rect: [-32, -32, 64, 64], scissor: [0, 0, 8, 6] }]

@@ -5,8 +5,20 @@ source: { hlsl: device-index.hlsl, glsl: device-index.glsl }
 axes:
   form:
     ext: {}
-    attribute: # a ray-tracing entry point has no parameter to carry it
-      axes: { stage: [vertex, hull, domain, geometry, pixel, compute, amplification, mesh] }
+    attribute: # not in the ray-tracing stages, which have no parameter to carry it
+      axes:
+        stage: # these also move the other indices off zero, so that none can pass for DeviceIndex
+          vertex:
+            view_mask: 0b10
+            indirect: true
+            draw: [{ vertices: 24 }, { vertices: 24, first_vertex: 24, first_instance: 3 }]
+          hull: { view_mask: 0b10 }
+          domain: { view_mask: 0b10 }
+          geometry: { view_mask: 0b10 }
+          pixel: { view_mask: 0b10 }
+          compute: {}
+          amplification: { indirect: true, draw: [{ groups: [0, 1, 1] }, { groups: [1, 1, 1] }] }
+          mesh: { indirect: true, draw: [{ groups: [0, 1, 1] }, { groups: [1, 1, 1] }] }
 buffers:
   seen: { count: 48 }
 expect:

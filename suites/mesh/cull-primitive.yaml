@@ -4,6 +4,7 @@ include: [../_shared/raster.yaml]
 source: { hlsl: cull-primitive.hlsl, glsl: cull-primitive.glsl }
 axes:
   stage: [mesh]
+  value: [computed, constant] # some drivers treat a stored constant differently
   form: [semantic, ext]
 images:
   color: { format: r32_uint, size: [4, 1] }

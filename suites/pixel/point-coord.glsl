@@ -3,7 +3,7 @@
 
 #if SHADER_VERTEX
 void main() {
-  gl_PointSize = 2.0;
+  gl_PointSize = SIZE;
   gl_Position = atPixel(vec2(2.0, 1.0));
 }
 #else

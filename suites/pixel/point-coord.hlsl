@@ -2,7 +2,7 @@
 
 #if SHADER_VERTEX
 float4 main([[vk::builtin("PointSize")]] out float size : PSIZE) : SV_Position {
-  size = 2.0;
+  size = SIZE;
   return AtPixel(float2(2.0, 1.0));
 }
 #else

@@ -4,6 +4,7 @@ include: [../_shared/shapes.yaml]
 source: { hlsl: point-coord.hlsl, glsl: point-coord.glsl }
 shaders: { vertex: {}, pixel: {} }
 requires: [largePoints]
+defines: { SIZE: 2.0 }
 topology: points
 draw: { vertices: 1 }
 images:

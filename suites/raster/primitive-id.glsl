@@ -1,4 +1,5 @@
 #version 460
+#define FACET_MEMBER int gl_PrimitiveID
 #include "../_shared/outputs.glsl"
 
 #if SHADER_LAST

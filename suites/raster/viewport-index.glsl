@@ -1,5 +1,6 @@
 #version 460
 #extension GL_ARB_shader_viewport_layer_array : require
+#define FACET_MEMBER int gl_ViewportIndex
 #include "../_shared/outputs.glsl"
 
 #if SHADER_LAST

@@ -5,6 +5,7 @@
 #if SHADER_MESH
 layout(local_size_x = 3) in;
 layout(triangles, max_vertices = 9, max_primitives = 3) out;
+perprimitiveEXT out gl_MeshPerPrimitiveEXT { int gl_PrimitiveID; bool gl_CullPrimitiveEXT; } gl_MeshPrimitivesEXT[];
 void main() {
   uint primitive = gl_LocalInvocationIndex;
   SetMeshOutputsEXT(9, 3);

@@ -1,10 +1,12 @@
 //! The `shaderproof` program, run as a user runs it, on small lit files that are written here.
 
+mod bless;
 mod compilers;
 mod expectations;
 mod lit;
 mod reports;
 mod survival;
+mod yaml_cases;
 
 use std::collections::BTreeMap;
 use std::os::unix::fs::PermissionsExt;

@@ -1,0 +1,26 @@
+version: 1
+expectations:
+  - reason: >-
+      RayTmaxKHR keeps its first value after an accepted OpReportIntersectionKHR. In an intersection shader it must be
+      the distance to the closest primitive intersected so far.
+    when: { driver: llvmpipe, from: 26, below: 27 }
+    expect: mismatch
+    cases: [hazards/t-max-around-report.*]
+  - reason: >-
+      Storing a Boolean that is not a constant to CullPrimitiveEXT aborts the driver's compiler ("Cannot emit physreg
+      copy instruction") with 256-bit vectors. A valid module must not crash pipeline creation.
+    when: { driver: llvmpipe, from: 26, below: 27 }
+    expect: crash
+    cases: [mesh/cull-primitive.mesh.computed.*, reports/mesh-per-primitive*]
+  - reason: >-
+      With 128-bit vectors the same store culls the wrong primitives. Exactly those whose CullPrimitiveEXT is true must
+      be dropped.
+    when: { driver: llvmpipe, from: 26, below: 27 }
+    expect: mismatch
+    cases: [mesh/cull-primitive.mesh.computed.*, reports/mesh-per-primitive*]
+  - reason: >-
+      The driver crashes on a Volatile load of HelperInvocation ("Unsupported intrinsic: is_helper_invocation"), which
+      SPIR-V 1.6 requires after a demotion.
+    when: { driver: llvmpipe, from: 22, below: 23 }
+    expect: crash
+    cases: [hazards/helper-around-discard*]
