@@ -5,7 +5,7 @@
 //! varyings, payloads and branches exist only once, so one of those takes the wrong value only if nothing steers by it.
 
 use super::program::{Program, id_at};
-use super::roles::{chosen_values, free_operands};
+use super::roles::{chosen_values, free_operands, shift_mask};
 use super::site::Site;
 use crate::plan::{Descriptor, Plan};
 use crate::spirv::words::within;
@@ -212,6 +212,7 @@ impl<'a> Reader<'a> {
         let (operands, first) = (&instruction.operands[..], id_at(instruction, 0));
         let result = Node::Local(self.index, instruction.result_id.unwrap_or(0));
         if let Some(free) = free_operands(self.program(), instruction) {
+            let free = free + usize::from(shift_mask(self.program(), instruction).is_some());
             operands[..free].iter().filter_map(Operand::id_ref_any).for_each(|id| self.edge(id, result));
             return self.steer_by(&operands[free..]);
         }

@@ -29,8 +29,7 @@ impl<'a> WrongInput<'a> {
             }
             Mutant::Swap(number) => {
                 let other = declare(emitter, site, Builtin::by_number(*number).expect("it is from the table"));
-                let parts = |&value_type: &Word| emitter.program.parts(value_type).first().copied();
-                let scalar_type = std::iter::successors(Some(other.value_type), parts).last().unwrap_or(0);
+                let scalar_type = emitter.program.scalar_of(other.value_type);
                 WrongInput::Variable(other, scalar_type)
             }
         })

@@ -108,6 +108,13 @@ impl Program {
         vec![id_at(definition, 0); count as usize]
     }
 
+    /// The type of the scalars of a vector, a matrix or an array.
+    pub fn scalar_of(&self, value_type: Word) -> Word {
+        std::iter::successors(Some(value_type), |&whole| self.parts(whole).first().copied())
+            .last()
+            .unwrap_or(value_type)
+    }
+
     pub fn opcode(&self, id: Word) -> Op {
         self.definition(id).map_or(Op::Nop, |instruction| instruction.class.opcode)
     }

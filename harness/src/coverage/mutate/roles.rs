@@ -36,6 +36,19 @@ pub(super) fn free_operands(program: &Program, instruction: &Instruction) -> Opt
     })
 }
 
+/// For a shift by 32-bit amounts, the mask that brings any amount into range. With it, the amount may be wrong too.
+pub(super) fn shift_mask(program: &Program, instruction: &Instruction) -> Option<u32> {
+    let bits = |operand: usize| match program
+        .definition(program.scalar_of(program.type_of(id_at(instruction, operand))))?
+        .operands[..]
+    {
+        [Operand::LiteralBit32(bits), _] => Some(bits),
+        _ => None,
+    };
+    let is_shift = within(instruction.class.opcode, Op::ShiftRightLogical, Op::ShiftLeftLogical);
+    (is_shift && bits(1)? == 32).then(|| bits(0)).flatten().map(|bits| bits - 1)
+}
+
 fn involves_other_lanes(op: Op) -> bool {
     within(op, Op::DPdx, Op::FwidthCoarse) || within(op, Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap)
 }

@@ -5,7 +5,7 @@ use super::emit::{Emitter, ids};
 use super::flow::{Flow, Place};
 use super::inputs::WrongInput;
 use super::program::{Program, id_at};
-use super::roles::free_operands;
+use super::roles::{free_operands, shift_mask};
 use super::site::{Index, Site};
 use rspirv::dr::{Function, Instruction, Module, Operand};
 use rspirv::spirv::{Op, StorageClass, Word};
@@ -64,6 +64,18 @@ impl Rewriter<'_> {
         for id in double.operands.iter_mut().take(operands).filter_map(Operand::id_ref_any_mut) {
             *id = self.shadow(*id);
         }
+        double
+    }
+
+    fn double_shift(&mut self, shift: &Instruction) -> Instruction {
+        let (program, mut double) = (self.emitter.program, self.double(shift, 2));
+        let amount_type = program.type_of(id_at(shift, 1));
+        let mask = self.emitter.constant(program.scalar_of(amount_type), shift_mask(program, shift).unwrap_or(0));
+        let mask = match program.parts(amount_type).len() {
+            0 => mask,
+            width => self.emitter.op(Op::CompositeConstruct, amount_type, vec![mask; width]),
+        };
+        double.operands[1] = Operand::IdRef(self.emitter.op(Op::BitwiseAnd, amount_type, [id_at(&double, 1), mask]));
         double
     }
 
@@ -132,6 +144,9 @@ impl Rewriter<'_> {
                 let arguments = ids(doubled.map(|(operand, _)| self.shadow(id_at(&instruction, operand))));
                 instruction.operands.extend(arguments);
                 self.shadows.get(&first).map(|&result| Instruction::new(Op::Load, result_type, shadow, ids([result])))
+            }
+            _ if self.shadows.contains_key(&id_at(&instruction, 1)) && shift_mask(program, &instruction).is_some() => {
+                Some(self.double_shift(&instruction))
             }
             // What computes no value is a variable, a load or an access chain, whose indices stay true.
             _ => self
