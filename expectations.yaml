@@ -24,3 +24,19 @@ expectations:
     when: { driver: llvmpipe, from: 22, below: 23 }
     expect: crash
     cases: [hazards/helper-around-discard*]
+  - reason: >-
+      With a subgroup size of 4 the driver crashes while it builds any acceleration structure, even one that no shader
+      uses. A valid build command must not crash.
+    when: { driver: llvmpipe, device: 128 bits, from: 26, below: 27 }
+    expect: crash
+    cases:
+      - resources/ray-query*
+      - hazards/t-max-around-report.*
+      - ray/*.intersection*
+      - ray/*.anyhit*
+      - ray/*.closesthit*
+      - ray/*.miss*
+      - device/device-index.ext.intersection*
+      - device/device-index.ext.anyhit*
+      - device/device-index.ext.closesthit*
+      - device/device-index.ext.miss*

@@ -1,5 +1,6 @@
 #version 460
 #extension GL_EXT_device_group : require
+#extension GL_EXT_multiview : require
 #include "../_shared/outputs.glsl"
 
 #if SHADER_LAST
@@ -10,8 +11,8 @@ void makeVertex(uint primitive, uint corner) {
 }
 
 #elif SHADER_PIXEL
-layout(location = 0) out float color;
-void main() { color = 100 + gl_DeviceIndex; }
+layout(location = 0) out vec2 color;
+void main() { color = 100 + ivec2(gl_DeviceIndex, gl_ViewIndex); }
 #endif
 
 #include "../_shared/raster.glsl"

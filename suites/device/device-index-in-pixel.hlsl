@@ -12,7 +12,9 @@ Facet MakeFacet(uint primitive) { return (Facet)1; }
 
 #if SHADER_PIXEL
 [[vk::ext_builtin_input(/* DeviceIndex */ 4438)]] static const uint DeviceIndex;
-float main(Vertex vertex) : SV_Target { return 100 + DeviceIndex; }
+[[vk::ext_builtin_input(/* ViewIndex */ 4440)]] static const uint ViewIndex;
+
+float2 main(Vertex vertex) : SV_Target { return 100 + uint2(DeviceIndex, ViewIndex); }
 #endif
 
 #include "../_shared/raster.hlsli"

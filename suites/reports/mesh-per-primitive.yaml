@@ -1,5 +1,5 @@
 about: Per-primitive outputs are indexed by primitive, not by vertex.
-proves: [PrimitiveId/mesh/out, CullPrimitiveEXT/mesh/out, PrimitiveId/pixel/in]
+proves: [CullPrimitiveEXT/mesh/out]
 source: { hlsl: mesh-per-primitive.hlsl, glsl: mesh-per-primitive.glsl }
 shaders:
   mesh: { entry: MSMain }
