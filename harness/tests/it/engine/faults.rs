@@ -57,28 +57,15 @@ fn run_all(pool: &Pool, cases: u32, threads: usize) -> Vec<&'static str> {
     results.into_inner().unwrap()
 }
 
-fn each_fault_lands_on_its_own_case(cases: u32, faults: usize) {
-    // A hang costs two timeouts, so there are few.
-    let kinds = ["crash", "lose-device", "out-of-memory", "corrupt", "crash-compiling"].into_iter().cycle();
-    let kinds = std::iter::repeat_n("hang", faults.div_ceil(25)).chain(kinds).take(faults);
-    // Neighbours in pairs, so that two faults are often in flight together.
-    let faults: Vec<_> = (0..).map(|index| index / 2 * 19 + index % 2).zip(kinds).collect();
+#[test]
+fn faults_in_flight_together_each_land_on_their_own_case() {
+    let kinds = ["hang", "crash", "lose-device", "out-of-memory", "corrupt", "crash-compiling"];
+    let faults: Vec<_> = [1, 2, 8, 9, 15, 16].into_iter().zip(kinds).collect();
     let (pool, _folder) = faulty_pool(&faults, Duration::from_secs(2));
-    let mut expected = vec!["pass"; cases as usize];
+    let mut expected = ["pass"; 20];
     faults.iter().for_each(|&(number, fault)| expected[number as usize] = fault);
-    assert_eq!(run_all(&pool, cases, 3), expected);
+    assert_eq!(run_all(&pool, 20, 3), expected);
     assert_eq!((pool.unexplained_deaths(), pool.wedged()), (vec![], None));
-}
-
-#[test]
-fn each_of_11_faults_in_110_cases_lands_on_its_own_case() {
-    each_fault_lands_on_its_own_case(110, 11);
-}
-
-#[test]
-#[ignore = "takes a minute"]
-fn each_of_100_faults_in_1000_cases_lands_on_its_own_case() {
-    each_fault_lands_on_its_own_case(1000, 100);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The `shaderproof` program, run as a user runs it, on small lit files that are written here.
 
 mod bless;
+mod check;
 mod compilers;
+mod coverage;
 mod expectations;
 mod lit;
 mod reports;
