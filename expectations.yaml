@@ -32,6 +32,7 @@ expectations:
     cases:
       - resources/ray-query*
       - hazards/t-max-around-report.*
+      - ray/binding-table*
       - ray/*.intersection*
       - ray/*.anyhit*
       - ray/*.closesthit*

@@ -5,11 +5,7 @@ vulkan: "1.3" # with a width that every subgroup size divides, all subgroups are
 shader_model: "6.6"
 defines: { THREADS_X: 128 }
 axes:
-  stage:
-    pixel: {}
-    compute: {}
-    amplification: { requires: [quadOperationsInAllStages] }
-    mesh: { requires: [quadOperationsInAllStages] }
+  stage: [pixel, compute, amplification, mesh]
 buffers:
   seen: { count: 48 }
 expect:

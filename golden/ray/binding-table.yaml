@@ -1,0 +1,7 @@
+golden_version: 1
+derivation: >-
+  The hit group is the instance's offset plus the geometry's index, so the four rays reach groups 2, 3, 0 and 1. They
+  add 2 * 12, 13 and 10 to 100. Group 3's any-hit shader is not called, as its geometry is opaque, but group 1's is:
+  that ray misses, and adds 50. The callable adds 1000.
+results:
+  seen: [1124, 1113, 1110, 1150]

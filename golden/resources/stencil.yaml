@@ -1,0 +1,9 @@
+golden_version: 1
+derivation: >-
+  Instance i covers pixel i, and only instance 0 faces back. The first pass therefore sets the stencil of pixel 1
+  alone to 5. In the second, pixel 1 passes and rises to 6, while pixels 0 and 2 fail and fall to 1. Nothing covers
+  pixel 3.
+results:
+  color: [[poison, 1, poison, poison]]
+  depth: [[1, 0, 1, 1]]
+  depth.stencil: [[1, 6, 1, 2]]

@@ -1,0 +1,11 @@
+about: Only the first of a geometry shader's streams reaches the rasteriser.
+include: [../_shared/shapes.yaml]
+source: { hlsl: streams.hlsl, glsl: streams.glsl }
+shaders: { vertex: {}, geometry: {}, pixel: {} }
+topology: points
+draw: { vertices: 1 }
+images:
+  color: { format: r32_uint, size: [3, 1] }
+targets: [color]
+expect:
+  color: exact
