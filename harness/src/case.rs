@@ -20,6 +20,11 @@ pub trait Case: Send + Sync {
         &[]
     }
 
+    /// Modules that take the place of compiling, in a case that replays them.
+    fn modules(&self) -> Option<&[Module]> {
+        None
+    }
+
     /// What to compile for `device`, in the order that [`Case::plan`] takes the modules.
     fn shaders(&self, language: Language, device: &DeviceInfo) -> Result<Vec<Source>, NotRun>;
 

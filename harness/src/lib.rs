@@ -2,6 +2,7 @@
 
 #![deny(unsafe_code)]
 
+mod bisect;
 mod bless;
 pub mod case;
 pub mod check;
@@ -11,18 +12,22 @@ mod coverage;
 pub mod device;
 mod events;
 mod expectations;
+mod export;
 mod files;
 mod golden;
+mod lab;
 mod lit;
 mod outcome;
 pub mod plan;
 mod process;
+mod reduce;
 mod report;
 mod route;
 mod run;
 pub mod spirv;
 pub mod suite;
 mod testing;
+mod triage;
 mod vulkan;
 pub mod worker;
 pub mod yaml;

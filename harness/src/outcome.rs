@@ -1,7 +1,9 @@
 //! What happened to a case ([`Outcome`]), kept apart from what that means given the expectations ([`Status`]).
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::sync::LazyLock;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Outcome {
@@ -15,6 +17,23 @@ impl Outcome {
 
     pub fn new(kind: Kind, message: impl Into<String>) -> Outcome {
         Outcome { kind, message: message.into() }
+    }
+
+    /// Equal for two failures that are likely to be one. A mismatch goes by its values; the others by the first line that
+    /// names an error or a rule, without the places and numbers that move as a source or a compiler changes.
+    pub fn signature(&self) -> String {
+        static NOISE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\S*[/%]\S*|0x\w+|\d+").expect("it is valid"));
+        let detail = match self.kind {
+            Kind::Mismatch => self.message.clone(),
+            Kind::Validation => self.message.split(':').next().unwrap_or_default().to_owned(),
+            Kind::CompileError | Kind::InvalidModule | Kind::BrokenRule | Kind::Interface | Kind::VulkanError => {
+                let line = self.message.lines().find(|line| line.contains("error:")).or(self.message.lines().next());
+                let line = line.unwrap_or_default();
+                NOISE.replace_all(line.split_once("error:").map_or(line, |(_, rest)| rest), "").into_owned()
+            }
+            _ => String::new(),
+        };
+        format!("{}: {detail}", self.kind.name())
     }
 }
 

@@ -50,6 +50,15 @@ enum Command {
     Check(check::Arguments),
     /// Prove by mutation which builtins the cases really check
     Coverage(Box<coverage::Arguments>),
+    /// Run a case across compilers and devices, and say whose fault a failure is
+    Triage(crate::triage::Arguments),
+    /// Shrink a failing case while it still fails, and a witness still gives the right answer
+    Reduce(crate::reduce::Arguments),
+    /// Write a folder for a vendor: a report, the exact modules, a case that replays them, and AmberScript
+    Export(crate::export::Arguments),
+    /// Find the commit, the driver or the pass that broke a case
+    #[command(subcommand)]
+    Bisect(crate::bisect::Command),
     #[command(hide = true)]
     Worker,
 }
@@ -67,6 +76,10 @@ impl Command {
             Command::Bless(arguments) => bless::bless(arguments),
             Command::Check(arguments) => Ok(check::run(arguments)),
             Command::Coverage(arguments) => coverage::run(arguments),
+            Command::Triage(arguments) => crate::triage::command(arguments),
+            Command::Reduce(arguments) => crate::reduce::command(arguments),
+            Command::Export(arguments) => crate::export::command(arguments),
+            Command::Bisect(command) => command.execute(),
             Command::Worker => worker::serve(),
         }
     }

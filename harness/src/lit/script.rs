@@ -9,7 +9,7 @@ use super::text::{Section, TestFile};
 use super::{Options, mismatch, printing, results};
 use crate::case::{Language, Mismatch, Source};
 use crate::plan::{Plan, Readback};
-use crate::route::flag_values;
+use crate::route::{flag_values, refuse_file_flags};
 use crate::yaml::{self, Error};
 use hlslc::builtins::Stage;
 use std::collections::HashMap;
@@ -215,18 +215,7 @@ impl Interpreter<'_> {
         let input = words.remove(input);
         let flags: Vec<_> =
             TARGET_FLAGS.into_iter().map(str::to_owned).chain(words.iter().map(|it| self.path(it))).collect();
-        // Another compiler would obey these, and a case file is data.
-        let writes_a_file = |flag: &&String| {
-            let name = flag.strip_prefix(['-', '/']).unwrap_or_default().trim_start_matches('-');
-            flag.starts_with('@')
-                || ["F", "M", "P", "X", "o", "external"].iter().any(|start| name.starts_with(start))
-                    && !Path::new(flag).is_dir()
-        };
-        if let Some(flag) = words.iter().find(writes_a_file) {
-            return Err(
-                format!("`{flag}` is not allowed: a test may not make the compiler write or load other files").into()
-            );
-        }
+        refuse_file_flags(&words)?;
         let profile = flag_values(&flags, "-T").pop().ok_or("the compiler is given no -T")?;
         let stage = match profile.split('_').next().unwrap_or_default() {
             "vs" => Some(Stage::Vertex),

@@ -93,6 +93,30 @@ impl Compiler {
         format!("{version} (build {})", build_id(&executable)).trim_start().to_owned()
     }
 
+    /// The name with the flags.
+    pub fn label(&self) -> String {
+        std::iter::once(self.name()).chain(self.flags.iter().cloned()).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn is_unoptimised(&self) -> bool {
+        self.flags.iter().any(|flag| flag == "-O0")
+    }
+
+    pub fn with_flags(&self, more: &[&str]) -> Compiler {
+        let flags = self.flags.iter().map(String::as_str).chain(more.iter().copied()).map(str::to_owned).collect();
+        Compiler { flags, ..self.clone() }
+    }
+
+    /// What hlslc, or an executable of it, gives for flags that ask for text.
+    pub fn text(&self, source: &Source) -> Result<String, Outcome> {
+        let flags = [source.flags.as_slice(), &self.flags].concat();
+        let bytes = match &self.route {
+            Route::External(program) => external::compile(program, source, &flags, self.timeout)?,
+            _ => hlslc(source, &flags)?,
+        };
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
     pub fn compile(&self, source: &Source) -> Result<Module, Outcome> {
         let flags = [source.flags.as_slice(), &self.flags].concat();
         let bytes = match &self.route {
@@ -212,4 +236,19 @@ pub(crate) fn flag_values<'a>(flags: &'a [String], name: &str) -> Vec<&'a str> {
         }
     }
     values
+}
+
+/// A case file is data, and an external compiler would obey flags that write or load other files.
+pub(crate) fn refuse_file_flags(flags: &[String]) -> Result<(), String> {
+    let names_a_file = |flag: &&String| {
+        let name = flag.strip_prefix(['-', '/']).unwrap_or_default().trim_start_matches('-');
+        let is_known = ["F", "M", "P", "X", "o", "external"].iter().any(|start| name.starts_with(start));
+        flag.starts_with('@') || is_known && !Path::new(flag).is_dir()
+    };
+    match flags.iter().find(names_a_file) {
+        Some(flag) => {
+            Err(format!("`{flag}` is not allowed: a case may not make the compiler write or load other files"))
+        }
+        None => Ok(()),
+    }
 }

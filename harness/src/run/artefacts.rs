@@ -7,15 +7,11 @@ use std::path::Path;
 /// For each shader `N-NAME` and its module `N-NAME.spv`; for each picture `NAME.expected.png` and its two fellows.
 pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
     let _ = std::fs::remove_dir_all(folder);
-    let plain = |name: &str| -> String {
-        name.chars().take(100).map(|c| if c.is_ascii_alphanumeric() || ".-_".contains(c) { c } else { '-' }).collect()
-    };
     for (index, source) in attempt.sources.iter().enumerate() {
-        let name = format!("{index}-{}", plain(&source.path.file_name().unwrap_or_default().to_string_lossy()));
-        files::write(&folder.join(&name), &source.text)?;
-        if let Some(module) = attempt.modules.get(index) {
-            files::write(&folder.join(name + ".spv"), module.bytes())?;
-        }
+        files::write(&folder.join(source_name(attempt, index)), &source.text)?;
+    }
+    for (index, module) in attempt.modules.iter().enumerate() {
+        files::write(&folder.join(module_name(attempt, index)), module.bytes())?;
     }
     for (index, mismatch) in attempt.mismatches.iter().enumerate() {
         let Some(pictures) = &mismatch.pictures else { continue };
@@ -28,4 +24,17 @@ pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
         }
     }
     Ok(())
+}
+
+fn plain(name: &str) -> String {
+    name.chars().take(100).map(|c| if c.is_ascii_alphanumeric() || ".-_".contains(c) { c } else { '-' }).collect()
+}
+
+fn source_name(attempt: &Attempt, index: usize) -> String {
+    let name = attempt.sources.get(index).and_then(|source| source.path.file_name());
+    format!("{index}-{}", name.map_or("module".into(), |name| plain(&name.to_string_lossy())))
+}
+
+pub(crate) fn module_name(attempt: &Attempt, index: usize) -> String {
+    source_name(attempt, index) + ".spv"
 }

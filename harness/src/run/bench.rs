@@ -30,6 +30,17 @@ impl Attempt {
         let (sources, modules, plan, readback, mismatches) = Default::default();
         Attempt { outcome, sources, modules, plan, readback, mismatches }
     }
+
+    fn prepared(sources: Vec<Source>, modules: Vec<Module>, plan: Result<Plan, Outcome>) -> Attempt {
+        match plan {
+            Ok(plan) => Attempt { sources, modules, plan: Some(plan), ..Attempt::new(NOT_EXECUTED) },
+            Err(outcome) => Attempt { sources, modules, ..Attempt::new(outcome) },
+        }
+    }
+
+    pub fn module_hashes(&self) -> Vec<String> {
+        self.modules.iter().map(Module::hash).collect()
+    }
 }
 
 impl From<NotRun> for Outcome {
@@ -58,6 +69,13 @@ impl Bench {
 
     /// Everything short of the device. The attempt has a plan if it can go on, and otherwise its outcome.
     pub fn prepare(&self, case: &dyn Case, compiler: &Compiler) -> Attempt {
+        if let Some(modules) = case.modules() {
+            let plan = guarded(|| {
+                modules.iter().try_for_each(|module| self.validate(module))?;
+                Ok(case.plan(modules.to_vec(), self.device())?)
+            });
+            return Attempt::prepared(Vec::new(), modules.to_vec(), plan);
+        }
         match case.shaders(compiler.language(), self.device()) {
             Ok(sources) => self.prepare_sources(case, compiler, sources),
             Err(not_run) => Attempt::new(not_run.into()),
@@ -80,10 +98,7 @@ impl Bench {
             }
             Ok(case.plan(modules.clone(), self.device())?)
         });
-        match plan {
-            Ok(plan) => Attempt { sources, modules, plan: Some(plan), ..Attempt::new(NOT_EXECUTED) },
-            Err(outcome) => Attempt { sources, modules, ..Attempt::new(outcome) },
-        }
+        Attempt::prepared(sources, modules, plan)
     }
 
     /// Whether `module` may reach the driver.
@@ -106,12 +121,13 @@ impl Bench {
         self.finish(case, prepared, |plan| self.pool.execute_alone(plan))
     }
 
+    /// Runs a prepared attempt with no second try, so that a failure's rate can be measured.
+    pub fn execute_once(&self, case: &dyn Case, prepared: Attempt) -> Attempt {
+        self.finish(case, prepared, |plan| self.pool.execute_once(plan))
+    }
+
     fn finish(&self, case: &dyn Case, mut attempt: Attempt, execute: impl FnOnce(&Plan) -> Execution) -> Attempt {
         let Some(plan) = &attempt.plan else { return attempt };
-        let with_output = |what: String, output: String| match output.trim() {
-            "" => what,
-            output => format!("{what}\nThe worker's last output:\n{output}"),
-        };
         attempt.outcome = match execute(plan) {
             Execution::Finished(readback) => {
                 let judged = guarded(|| Ok(case.judge(plan, &readback, self.device())));
@@ -124,18 +140,30 @@ impl Bench {
                     },
                 )
             }
-            Execution::Unsupported(what) => Outcome::new(Kind::Skip, format!("the device lacks {what}")),
-            Execution::Invalid(errors) => Outcome::new(Kind::Validation, errors.join("\n")),
-            Execution::Error(what) => Outcome::new(Kind::VulkanError, what),
-            Execution::OutOfMemory(what) => Outcome::new(Kind::OutOfMemory, what),
-            Execution::DeviceLost(what) => Outcome::new(Kind::DeviceLost, what),
-            Execution::Crashed { cause, last_output } => Outcome::new(Kind::Crash, with_output(cause, last_output)),
-            Execution::TimedOut { last_output } => {
-                Outcome::new(Kind::Timeout, with_output("the device did not finish in time".into(), last_output))
-            }
-            Execution::Wedged(why) => Outcome::new(Kind::Wedged, why),
+            other => execution_outcome(other),
         };
         attempt
+    }
+}
+
+/// Of an execution that left nothing to judge.
+pub(crate) fn execution_outcome(execution: Execution) -> Outcome {
+    let with_output = |what: String, output: String| match output.trim() {
+        "" => what,
+        output => format!("{what}\nThe worker's last output:\n{output}"),
+    };
+    match execution {
+        Execution::Finished(_) => NOT_EXECUTED,
+        Execution::Unsupported(what) => Outcome::new(Kind::Skip, format!("the device lacks {what}")),
+        Execution::Invalid(errors) => Outcome::new(Kind::Validation, errors.join("\n")),
+        Execution::Error(what) => Outcome::new(Kind::VulkanError, what),
+        Execution::OutOfMemory(what) => Outcome::new(Kind::OutOfMemory, what),
+        Execution::DeviceLost(what) => Outcome::new(Kind::DeviceLost, what),
+        Execution::Crashed { cause, last_output } => Outcome::new(Kind::Crash, with_output(cause, last_output)),
+        Execution::TimedOut { last_output } => {
+            Outcome::new(Kind::Timeout, with_output("the device did not finish in time".into(), last_output))
+        }
+        Execution::Wedged(why) => Outcome::new(Kind::Wedged, why),
     }
 }
 

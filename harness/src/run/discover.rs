@@ -1,7 +1,7 @@
 //! Finds the cases in files and folders.
 
 use crate::case::Case;
-use crate::{expectations, files, lit, suite, yaml};
+use crate::{expectations, export, files, lit, reduce, suite, yaml};
 use anyhow::{Context, bail};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -59,7 +59,9 @@ pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options, only: Opti
 
 fn read(path: &Path, name: &str, lit_options: &lit::Options) -> Result<Vec<Box<dyn Case>>, yaml::Error> {
     let text = yaml::read_text(path)?;
-    if has_extension(path, &["test"]) || lit::has_run_line(&text) {
+    if let Some(case) = export::read_replay(path, &text).or_else(|| reduce::read_reduced(path, &text)) {
+        Ok(vec![case?])
+    } else if has_extension(path, &["test"]) || lit::has_run_line(&text) {
         Ok(vec![lit::read(path, name, &text, lit_options)?])
     } else if has_extension(path, &["yaml", "yml"]) {
         suite::read(path)
@@ -80,7 +82,9 @@ fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
         let name = entry.file_name().to_string_lossy();
         let is_output =
             || ["CACHEDIR.TAG", crate::events::FILE_NAME].iter().any(|file| entry.path().join(file).exists());
-        let left_out = name.starts_with('.') || name == expectations::file::FILE_NAME;
+        // An exported folder runs its modules, and not the copy of the case that they came from.
+        let is_original = name == export::ORIGINAL && entry.path().with_file_name(export::REPLAY).exists();
+        let left_out = is_original || name.starts_with('.') || name == expectations::file::FILE_NAME;
         entry.depth() == 0 || !(left_out || entry.file_type().is_dir() && is_output())
     };
     let mut paths = Vec::new();
@@ -94,7 +98,7 @@ fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
 }
 
 /// The deepest folder that holds all of `paths`, or is one of them.
-fn common_folder(paths: &[PathBuf]) -> PathBuf {
+pub(crate) fn common_folder(paths: &[PathBuf]) -> PathBuf {
     let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
     paths.first().and_then(|first| first.ancestors().find(holds_all)).unwrap_or(Path::new("/")).to_owned()
 }

@@ -5,8 +5,8 @@ mod bench;
 mod discover;
 mod session;
 
-pub(crate) use bench::{Attempt, Bench};
-pub(crate) use discover::{Found, discover, own_suites};
+pub(crate) use bench::{Attempt, Bench, execution_outcome};
+pub(crate) use discover::{Found, common_folder, discover, own_suites};
 pub(crate) use session::{Recorder, Session};
 
 use std::sync::Mutex;

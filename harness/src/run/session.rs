@@ -164,7 +164,7 @@ impl Session<'_> {
             status,
             outcome: attempt.outcome.clone(),
             seconds,
-            modules: attempt.modules.iter().map(|module| module.hash()).collect(),
+            modules: attempt.module_hashes(),
             note,
             rerun: (kind.is_failure() || status.is_surprise()).then(|| (self.rerun)(case.path(), Some(name))),
             provisional: false,

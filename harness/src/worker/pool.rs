@@ -109,6 +109,19 @@ impl Pool {
         self.alone("", plan).unwrap_or_else(|end| end.fault.clone())
     }
 
+    /// Runs `plan` exactly once, while no other plan runs. A worker is only replaced when it has ended.
+    pub fn execute_once(&self, plan: &Plan) -> Execution {
+        let mut worker = self.worker.write().unwrap();
+        if worker.has_ended() {
+            self.replace(&mut worker);
+        }
+        if let Some(why) = self.wedged() {
+            return Execution::Wedged(why.into());
+        }
+        self.fresh.store(false, Ordering::Relaxed);
+        worker.execute("", plan, self.settings.timeout).unwrap_or_else(|end| end.fault.clone())
+    }
+
     /// The deaths so far that no plan reproduced. Call it when no [`Pool::execute`] is under way.
     pub fn unexplained_deaths(&self) -> Vec<Death> {
         let inquiries = self.inquiries.lock().unwrap();

@@ -56,3 +56,14 @@ fn wrong_usage_and_a_missing_device_have_their_own_exit_codes() {
     without_driver("run cases").exits(3);
     without_driver("list cases").exits(0).says("0000.test");
 }
+
+impl Project {
+    /// A compiler that first edits its source with this `sed` script.
+    pub(super) fn miscompiler(&self, name: &str, script: &str) {
+        self.compiler(name, &miscompile(script));
+    }
+}
+
+pub(super) fn miscompile(script: &str) -> String {
+    format!("sed -E '{script}' \"$input\" >\"$output.hlsl\"; input=$output.hlsl\n{COMPILE}")
+}

@@ -1,13 +1,17 @@
 //! The `shaderproof` program, run as a user runs it, on small lit files that are written here.
 
+mod bisect;
 mod bless;
 mod check;
 mod compilers;
 mod coverage;
 mod expectations;
+mod export;
 mod lit;
+mod reduce;
 mod reports;
 mod survival;
+mod triage;
 mod yaml_cases;
 
 use std::collections::BTreeMap;
