@@ -1,36 +1,47 @@
 //! A compiler from HLSL to SPIR-V. It does no I/O: included files come through [`Includes`].
+//!
+//! ```
+//! struct NoFiles;
+//! impl hlslc::Includes for NoFiles {
+//!     fn read(&self, _path: &str) -> std::io::Result<Option<String>> {
+//!         Ok(None)
+//!     }
+//! }
+//! let options = hlslc::Options::parse(&["-T", "ps_6_0"])?;
+//! let compiled = hlslc::compile("red.hlsl", "float4 main() : SV_Target { return float4(1, 0, 0, 1); }", &options, &NoFiles);
+//! assert!(compiled.output.is_some(), "{}", compiled.diagnostics);
+//! # Ok::<(), hlslc::UsageError>(())
+//! ```
 
 #![forbid(unsafe_code)]
 
 pub mod builtins;
+mod check;
+mod diagnostic;
+mod intrinsics;
+mod ir;
+mod limits;
+mod lower;
+mod options;
+mod parse;
+mod passes;
+mod preprocess;
+mod scalar;
+mod spirv;
+mod vocabulary;
+
+#[doc(hidden)]
+pub use options::{CommandLine, Dependencies, HELP};
+pub use options::{Options, UsageError};
+
+use bumpalo::Bump;
+use diagnostic::{Diagnostics, Span};
+use options::Emit;
 
 /// Reads the files that `#include` names.
 pub trait Includes {
     /// The text of the file at `path`, or `None` where there is no such file.
     fn read(&self, path: &str) -> std::io::Result<Option<String>>;
-}
-
-/// What to compile for, read from DXC's flags.
-#[derive(Clone, Debug)]
-pub struct Options {}
-
-/// A flag that is unknown, malformed or not implemented.
-#[derive(Debug)]
-pub struct UsageError(String);
-
-impl std::fmt::Display for UsageError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for UsageError {}
-
-impl Options {
-    /// Reads DXC's flags and `--emit`, without the input file and `-Fo`.
-    pub fn parse<S: AsRef<str>>(_flags: &[S]) -> Result<Options, UsageError> {
-        Ok(Options {})
-    }
 }
 
 /// The result of [`compile`].
@@ -43,7 +54,44 @@ pub struct Compilation {
     pub diagnostics: String,
 }
 
+/// Enough for the deepest source that the limits allow. Only the pages that are touched cost anything.
+const STACK_BYTES: usize = 256 << 20;
+
 /// Compiles `source`. `path` names it in diagnostics, and is where relative includes start.
-pub fn compile(_path: &str, _source: &str, _options: &Options, _includes: &dyn Includes) -> Compilation {
-    Compilation { output: None, diagnostics: "error: code generation is not implemented\n".into() }
+pub fn compile(path: &str, source: &str, options: &Options, includes: &dyn Includes) -> Compilation {
+    stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, || {
+        let arena = Bump::new();
+        let mut diagnostics = Diagnostics::new(options);
+        let output = translate(&arena, path, source, options, includes, &mut diagnostics).ok();
+        if output.is_none() && diagnostics.status().is_ok() {
+            diagnostics.error(Span::NONE, "internal error: compilation stopped without a reason");
+        }
+        Compilation { output, diagnostics: diagnostics.render() }
+    })
+}
+
+fn translate<'a>(
+    arena: &'a Bump,
+    path: &'a str,
+    source: &'a str,
+    options: &Options,
+    includes: &dyn Includes,
+    diagnostics: &mut Diagnostics<'a>,
+) -> diagnostic::Result<Vec<u8>> {
+    if options.emit == Emit::PassList {
+        return Ok(passes::optional(options).iter().flat_map(|name| [name, "\n"]).collect::<String>().into_bytes());
+    }
+    let tokens = preprocess::preprocess(arena, path, source, options, includes, diagnostics)?;
+    if options.emit == Emit::Preprocessed {
+        return Ok(preprocess::print(&tokens).into_bytes());
+    }
+    let items = parse::parse(arena, tokens, &[], diagnostics)?;
+    let program = check::check(arena, items, options, diagnostics)?;
+    let mut module = lower::lower(program, options, diagnostics)?;
+    passes::run(&mut module, options, diagnostics)?;
+    passes::require_legal(&module, diagnostics)?;
+    if options.emit != Emit::Spirv || options.input_is_ir {
+        return Err(diagnostics.error(Span::NONE, "IR text and `--emit hlsl` are not implemented"));
+    }
+    Ok(spirv::write(&module, options, diagnostics)?.into_iter().flat_map(u32::to_le_bytes).collect())
 }

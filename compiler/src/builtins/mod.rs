@@ -131,8 +131,7 @@ pub struct Builtin {
     pub rate: Rate,
     pub inputs: &'static [Stage],
     pub outputs: &'static [Stage],
-    /// The `SV_` semantic, without an index. Stages that have no semantics (ray tracing) ignore it.
-    pub semantic: Option<&'static str>,
+    semantic: Option<&'static str>,
     /// The execution mode of an entry point that writes it.
     pub mode: Option<ExecutionMode>,
     /// Whether only one vendor's extension has it.
@@ -159,6 +158,14 @@ impl Builtin {
         self.stages(direction).contains(&stage)
     }
 
+    /// The `SV_` semantic that names it in `stage`, without an index.
+    pub fn semantic(&self, stage: Stage) -> Option<&'static str> {
+        match (self.name, stage) {
+            ("InvocationId", Stage::Geometry) => Some("SV_GSInstanceID"),
+            _ => self.semantic.filter(|_| !stage.is_ray_tracing()),
+        }
+    }
+
     /// Whether the variable is an array of [`Builtin::shape`], over vertices or primitives.
     pub fn is_arrayed(&self, stage: Stage, direction: Direction) -> bool {
         matches!(
@@ -178,5 +185,22 @@ impl Builtin {
     /// `OpDemoteToHelperInvocation`.
     pub fn is_volatile(&self, stage: Stage, demotes: bool) -> bool {
         table::is_volatile(self, stage, demotes)
+    }
+}
+
+impl std::fmt::Display for Shape {
+    /// As HLSL spells it.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(["bool", "int", "uint", "float"][self.component as usize])?;
+        match (self.columns, self.width) {
+            (1, 1) => {}
+            (1, width) => write!(f, "{width}")?,
+            (columns, width) => write!(f, "{columns}x{width}")?,
+        }
+        match self.array {
+            Array::No => Ok(()),
+            Array::Of(length) => write!(f, "[{length}]"),
+            Array::AnyLength => f.write_str("[N]"),
+        }
     }
 }

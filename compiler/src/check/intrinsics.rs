@@ -1,0 +1,292 @@
+//! Matches calls against the signatures of the intrinsic table.
+
+use super::Checker;
+use super::calls::Site;
+use super::conversions::concrete_prim;
+use super::hir::{Expr, ExprKind};
+use super::operators::{common_prim, common_shape};
+use super::types::{Object, Type, TypeId};
+use crate::diagnostic::{Result, Span};
+use crate::intrinsics::{self, Class, Intrinsic, Lowering, Mode, Row, Shapes};
+use crate::parse::ast::Name;
+use crate::scalar::{BinaryOp, Scalar};
+use crate::vocabulary::{self, Access, Dimension, ObjectKind, Prim, Shape};
+
+/// An intrinsic with a type for each of its signature's variables.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Overload {
+    pub intrinsic: Intrinsic,
+    pub receiver: Option<TypeId>,
+    /// `T`
+    pub generic: (Prim, Shape),
+    /// `X`
+    pub free: TypeId,
+    pub argument_count: usize,
+}
+
+/// The families of methods that an object has.
+fn families(kind: ObjectKind) -> Vec<&'static str> {
+    let is_writable = kind.access() != Access::Read;
+    let candidates: &[(&str, bool)] = match kind {
+        ObjectKind::Texture(texture) if texture.dimension == Dimension::Subpass => {
+            &[("Subpass", !texture.multisampled), ("SubpassMS", texture.multisampled)]
+        }
+        ObjectKind::Texture(texture) => {
+            let by_extent = |names: [&'static str; 3]| names[usize::from(texture.extents()) - 1];
+            &[
+                ("Texture", true),
+                (by_extent(["Texture1", "Texture2", "Texture3"]), true),
+                ("Mipped", texture.has_mips()),
+                (by_extent(["Mipped1", "Mipped2", "Mipped3"]), texture.has_mips()),
+                ("Gathered", texture.has_mips() && matches!(texture.dimension, Dimension::D2 | Dimension::Cube)),
+                ("Fetched", texture.has_mips() && texture.dimension != Dimension::Cube),
+                ("Multisampled", texture.multisampled),
+                (by_extent(["", "Multisampled2", "Multisampled3"]), texture.multisampled),
+                ("Buffer", texture.dimension == Dimension::Buffer && !is_writable),
+                ("Storage", is_writable),
+            ]
+        }
+        ObjectKind::Structured(_) => &[("Structured", true), ("Counted", is_writable)],
+        ObjectKind::Append => &[("Structured", true), ("Append", true)],
+        ObjectKind::Consume => &[("Structured", true), ("Consume", true)],
+        ObjectKind::Bytes(_) => &[("Bytes", true), ("RWBytes", is_writable)],
+        ObjectKind::RayQuery => &[("RayQuery", true)],
+        ObjectKind::Stream(_) => &[("Stream", true)],
+        _ => &[],
+    };
+    candidates.iter().filter(|(_, applies)| *applies).map(|(family, _)| *family).collect()
+}
+
+/// The scalar that `T` takes for arguments of `prim`.
+fn fit_class(class: Class, prim: Prim) -> Option<Prim> {
+    let prim = concrete_prim(prim);
+    let scalar = prim.machine();
+    let integer = |bits| scalar.is_integer() && scalar.bits() == bits;
+    let (fits, otherwise) = match class {
+        Class::Any => (true, None),
+        Class::Bool => (false, Some(Prim::Bool)),
+        Class::Numeric => (scalar != Scalar::Bool, Some(Prim::Int)),
+        Class::Real => (scalar.is_float(), Some(Prim::Float)),
+        Class::Float => (matches!(scalar, Scalar::F16 | Scalar::F32), Some(Prim::Float)),
+        Class::Float16 => (scalar == Scalar::F16, None),
+        Class::Float32 => (scalar == Scalar::F32, Some(Prim::Float)),
+        Class::Double => (false, Some(Prim::Double)),
+        Class::Int => (scalar.is_integer(), Some(Prim::Uint)),
+        Class::Int16 => (integer(16), None),
+        Class::Int32 => (integer(32), Some(Prim::Uint)),
+        Class::Uint32 => (false, Some(Prim::Uint)),
+        Class::Int64 => (integer(64), None),
+        Class::Bits16 => (scalar.bits() == 16, None),
+        Class::Bits32 => {
+            (scalar.bits() == 32 && scalar != Scalar::Bool, (scalar == Scalar::Bool).then_some(Prim::Uint))
+        }
+    };
+    if fits { Some(prim) } else { otherwise }
+}
+
+fn fit_shape(shapes: Shapes, shape: Shape) -> Option<Shape> {
+    match (shapes, shape) {
+        (Shapes::Any, _) | (Shapes::Vector, Shape::Scalar | Shape::Vector(_)) | (Shapes::Wide, Shape::Vector(2..)) => {
+            Some(shape)
+        }
+        (Shapes::Scalar, _) if shape.count() == 1 => Some(Shape::Scalar),
+        (Shapes::Vector, Shape::Matrix(1, length) | Shape::Matrix(length, 1)) => Some(Shape::Vector(length)),
+        (Shapes::Square, Shape::Matrix(rows, columns)) if rows == columns => Some(shape),
+        _ => None,
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn in_intrinsic_body(&self) -> bool {
+        self.body.function.is_some_and(|id| self.functions[id.0].is_intrinsic)
+    }
+
+    /// `None` where no intrinsic has that name. Otherwise the overload that fits best, with its cost.
+    pub(super) fn best_intrinsic(&mut self, site: Site<'a, '_>, in_vk: bool) -> Option<Result<(u32, Overload)>> {
+        let name = site.name.text;
+        let candidates: Vec<Intrinsic> = match site.receiver {
+            _ if name.starts_with("__") && !self.in_intrinsic_body() => return None,
+            Some(receiver) => {
+                let families = families(self.types.object(receiver.ty)?.kind);
+                families.into_iter().flat_map(|family| intrinsics::overloads(family, name)).copied().collect()
+            }
+            None if in_vk => intrinsics::overloads("", &format!("vk::{name}")).to_vec(),
+            None => intrinsics::overloads("", name).to_vec(),
+        };
+        if candidates.is_empty() {
+            return None;
+        }
+        let mut best: Option<(u32, Overload)> = None;
+        for intrinsic in candidates {
+            match self.try_overload(intrinsic, site) {
+                Ok(Some(found)) if best.is_none_or(|best| found.0 < best.0) => best = Some(found),
+                Ok(_) => {}
+                Err(reported) => return Some(Err(reported)),
+            }
+        }
+        Some(best.ok_or_else(|| self.no_overload(site, Span::NONE)))
+    }
+
+    fn try_overload(&mut self, intrinsic: Intrinsic, site: Site<'a, '_>) -> Result<Option<(u32, Overload)>> {
+        let receiver = site.receiver.map(|receiver| receiver.ty);
+        let parameters: Vec<_> = intrinsic.row().parameters(receiver.and_then(|ty| self.texture_of(ty))).collect();
+        let argument_count = site.arguments.len();
+        if parameters.get(argument_count..).is_none_or(|rest| rest.first().is_some_and(|next| !next.optional)) {
+            return Ok(None);
+        }
+        let is_mul = intrinsic == Intrinsic::Mul;
+        let Some(generic) = self.deduce_generic(intrinsic.row(), &parameters, site.arguments, is_mul) else {
+            return Ok(None);
+        };
+        let given = parameters.iter().zip(site.arguments).find(|(parameter, _)| parameter.pattern == "X");
+        let free = match (site.explicit.first(), given) {
+            (Some(explicit), _) => {
+                explicit.ty().ok_or_else(|| self.error(site.span, "expected a type between the angle brackets"))?
+            }
+            (None, Some((_, argument))) => self.concrete_type(argument.ty),
+            (None, None) => TypeId::UINT,
+        };
+        let overload = Overload { intrinsic, receiver, generic, free, argument_count };
+        let mut total = 0;
+        for (parameter, argument) in parameters.iter().zip(site.arguments).filter(|_| !is_mul) {
+            let ty = self.pattern_type(parameter.pattern, overload, site.span)?;
+            let Some(cost) = self.argument_cost(*argument, ty, parameter.mode) else { return Ok(None) };
+            total += cost;
+        }
+        Ok(Some((total, overload)))
+    }
+
+    fn deduce_generic(
+        &self,
+        row: &Row,
+        parameters: &[intrinsics::Parameter],
+        arguments: &[Expr],
+        any_shapes: bool,
+    ) -> Option<(Prim, Shape)> {
+        let (mut prim, mut shape) = (None, Shape::Scalar);
+        for (parameter, argument) in parameters.iter().zip(arguments) {
+            let has_prim = matches!(parameter.pattern, "T" | "T3" | "T4" | "S");
+            let has_shape = parameter.pattern == "T" || parameter.pattern.ends_with('@');
+            if parameter.mode == Mode::Out || !(has_prim || has_shape) {
+                continue;
+            }
+            let found = self.types.numeric(argument.ty)?;
+            if has_prim {
+                prim = Some(prim.map_or(found.0, |prim| common_prim(prim, found.0)));
+            }
+            if has_shape && !any_shapes {
+                shape = common_shape(shape, found.1)?;
+            }
+            // An atomic's destination alone decides.
+            if parameter.mode == Mode::Reference {
+                break;
+            }
+        }
+        let prim = match (prim, row.traits.class) {
+            (Some(Prim::LiteralInt), Class::Bits16) => Prim::Int16,
+            (Some(Prim::LiteralFloat), Class::Bits16) => Prim::Float16,
+            (prim, _) => prim.unwrap_or(Prim::Float),
+        };
+        Some((fit_class(row.traits.class, prim)?, fit_shape(row.traits.shapes, shape)?))
+    }
+
+    pub(super) fn pattern_type(&mut self, pattern: &'a str, overload: Overload, span: Span) -> Result<TypeId> {
+        let (prim, shape) = overload.generic;
+        let element =
+            overload.receiver.and_then(|ty| self.types.object(ty)).map_or(TypeId::VOID, |object| object.element);
+        let texture = overload.receiver.and_then(|ty| self.texture_of(ty));
+        let (axes, coordinates, extents) =
+            texture.map_or((1, 1, 1), |texture| (texture.axes(), texture.coordinates(), texture.extents()));
+        let (prim, width) = match (pattern, shape) {
+            ("void", _) => return Ok(TypeId::VOID),
+            ("T", _) => return Ok(self.types.shaped(prim, shape)),
+            ("transposed", Shape::Matrix(rows, columns)) => {
+                return Ok(self.types.shaped(prim, Shape::Matrix(columns, rows)));
+            }
+            ("transposed", _) => return Err(self.error(span, "only a matrix can be transposed")),
+            ("E", _) => return Ok(element),
+            ("X", _) => return Ok(overload.free),
+            ("S", _) => (prim, 1),
+            ("T3", _) => (prim, 3),
+            ("T4", _) => (prim, 4),
+            ("E4", _) => (self.types.numeric(element).map_or(Prim::Float, |found| found.0), 4),
+            ("coordinate", _) => (Prim::Float, coordinates),
+            ("position" | "gradient", _) => (Prim::Float, axes),
+            ("level", _) if overload.intrinsic == Intrinsic::TextureSize => (Prim::Uint, 1),
+            ("bias" | "level" | "clamp" | "reference", _) => (Prim::Float, 1),
+            ("offset", _) => (Prim::Int, axes),
+            ("texel", _) => (Prim::Int, coordinates),
+            ("texelAndLevel", _) => (Prim::Int, coordinates + 1),
+            ("sample", _) => (Prim::Int, 1),
+            ("status", _) => (Prim::Uint, 1),
+            ("extent", _) => (Prim::Uint, extents),
+            _ => return self.named_pattern(pattern, shape, span),
+        };
+        Ok(self.types.vector(prim, width))
+    }
+
+    fn named_pattern(&mut self, pattern: &'a str, generic_shape: Shape, span: Span) -> Result<TypeId> {
+        if let Some((prim, shape)) = vocabulary::numeric_type(pattern.trim_end_matches('@')) {
+            let prim = self.available_prim(prim, span)?;
+            return Ok(self.types.shaped(prim, if pattern.ends_with('@') { generic_shape } else { shape }));
+        }
+        if let Some(super::scope::Entity::Type(qualified)) = self.predeclared(Name { text: pattern, span }, false)? {
+            return Ok(qualified.ty);
+        }
+        let kind = ObjectKind::from_name(pattern).unwrap_or(ObjectKind::Sampler { comparison: pattern == "comparer" });
+        Ok(self.types.intern(Type::Object(Object { kind, element: TypeId::VOID, row_major: None, count: 0 })))
+    }
+
+    pub(super) fn call_intrinsic(&mut self, overload: Overload, site: Site<'a, '_>) -> Result<Expr<'a>> {
+        let (row, span) = (overload.intrinsic.row(), site.span);
+        if let (Intrinsic::Mul, [left, right]) = (overload.intrinsic, site.arguments) {
+            return self.mul(overload.generic.0, *left, *right, span);
+        }
+        let mut arguments: Vec<_> = site.receiver.into_iter().collect();
+        for (parameter, argument) in
+            row.parameters(overload.receiver.and_then(|ty| self.texture_of(ty))).zip(site.arguments)
+        {
+            let ty = self.pattern_type(parameter.pattern, overload, span)?;
+            if parameter.mode == Mode::Reference {
+                self.require_writable(*argument)?;
+            }
+            arguments.push(self.pass(*argument, ty, parameter.mode)?);
+        }
+        if overload.free != TypeId::UINT {
+            self.require_storable(overload.free, span)?;
+            if self.types.summary(overload.free).has_objects {
+                return Err(self.error(span, format!("`{}` works on data, not resources", row.name)));
+            }
+        }
+        self.asks_if_helper |= overload.intrinsic == Intrinsic::IsHelperLane;
+        let (arguments, result) = (self.keep_all(&arguments), self.pattern_type(row.result(), overload, span)?);
+        let kind = match row.lowering {
+            Lowering::Body(text) => {
+                ExprKind::Call { function: self.intrinsic_body(overload, text, span)?, this: None, arguments }
+            }
+            _ => ExprKind::Intrinsic(overload.intrinsic, arguments),
+        };
+        Ok(self.node(kind, result, span))
+    }
+
+    /// A vector is a row on the left and a column on the right. An inner dimension that is too long is cut down.
+    fn mul(&mut self, prim: Prim, left: Expr<'a>, right: Expr<'a>, span: Span) -> Result<Expr<'a>> {
+        let shape = |value: Expr| self.types.numeric(value.ty).map_or(Shape::Scalar, |found| found.1);
+        let shapes = match (shape(left), shape(right)) {
+            (Shape::Scalar, _) | (_, Shape::Scalar) => return self.binary(BinaryOp::Mul, left, right, span),
+            (Shape::Vector(a), Shape::Vector(b)) => [Shape::Vector(a.min(b)), Shape::Vector(a.min(b)), Shape::Scalar],
+            (Shape::Vector(a), Shape::Matrix(b, columns)) => {
+                [Shape::Vector(a.min(b)), Shape::Matrix(a.min(b), columns), Shape::Vector(columns)]
+            }
+            (Shape::Matrix(rows, a), Shape::Vector(b)) => {
+                [Shape::Matrix(rows, a.min(b)), Shape::Vector(a.min(b)), Shape::Vector(rows)]
+            }
+            (Shape::Matrix(rows, a), Shape::Matrix(b, columns)) => {
+                [Shape::Matrix(rows, a.min(b)), Shape::Matrix(a.min(b), columns), Shape::Matrix(rows, columns)]
+            }
+        };
+        let [left_type, right_type, result] = shapes.map(|shape| self.types.shaped(prim, shape));
+        let operands = [self.convert(left, left_type)?, self.convert(right, right_type)?];
+        Ok(self.node(ExprKind::Intrinsic(Intrinsic::Mul, self.keep_all(&operands)), result, span))
+    }
+}

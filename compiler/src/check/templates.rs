@@ -1,0 +1,443 @@
+//! Templates. An instance is its declaration checked anew, in a scope where the parameters have their values.
+
+use super::Checker;
+use super::hir::FunctionId;
+use super::scope::{Callee, Entity, ScopeId};
+use super::types::{Type, TypeId};
+use crate::diagnostic::{Result, Span};
+use crate::limits;
+use crate::options::Language;
+use crate::parse::ast::{self, ExprKind, Item, Segment, TemplateArgument, TemplateParameter, TypeBase};
+use crate::vocabulary::Shape;
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Argument {
+    Type(TypeId),
+    Value(i128),
+}
+
+impl Argument {
+    pub fn ty(self) -> Option<TypeId> {
+        if let Argument::Type(ty) = self { Some(ty) } else { None }
+    }
+}
+
+/// A template's own declaration, or one of its specialisations.
+#[derive(Clone, Copy)]
+struct Pattern<'a> {
+    parameters: &'a [TemplateParameter<'a>],
+    item: &'a Item<'a>,
+    scope: ScopeId,
+}
+
+pub struct Template<'a> {
+    primary: Pattern<'a>,
+    specialisations: Vec<Pattern<'a>>,
+    owner: Option<TypeId>,
+    instances: FxHashMap<Vec<Argument>, Entity<'a>>,
+}
+
+/// What deduction has found for each parameter so far.
+struct Deduction<'a> {
+    parameters: &'a [TemplateParameter<'a>],
+    found: Vec<Option<Argument>>,
+    /// The first few were written out, and arguments convert to them.
+    explicit: usize,
+    conflict: bool,
+}
+
+impl Deduction<'_> {
+    /// Returns whether `path` names a parameter.
+    fn bind(&mut self, path: &ast::Path, argument: Argument) -> bool {
+        let index =
+            self.parameters.iter().position(|parameter| path.is_plain() && parameter.name.text == path.last.name.text);
+        if let Some(index) = index.filter(|index| *index >= self.explicit) {
+            self.conflict |= *self.found[index].get_or_insert(argument) != argument;
+        }
+        index.is_some()
+    }
+}
+
+fn declared_segment<'a>(item: &Item<'a>) -> Option<Segment<'a>> {
+    match item {
+        Item::Function(function) => Some(function.path.last).filter(|_| function.path.is_plain()),
+        Item::Variables(variables) | Item::Alias(variables) => match (variables.ty.base, variables.declarators) {
+            (TypeBase::Struct(definition), []) => definition.name,
+            (_, [only]) => Some(only.path.last).filter(|_| only.path.is_plain()),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn is_forward_declaration(item: &Item) -> bool {
+    match item {
+        Item::Function(function) => function.body.is_none(),
+        Item::Variables(variables) => matches!(variables.ty.base, TypeBase::Struct(ast::Struct { members: None, .. })),
+        _ => false,
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    pub(super) fn template(
+        &mut self,
+        parameters: &'a [TemplateParameter<'a>],
+        item: &'a Item<'a>,
+        owner: Option<TypeId>,
+    ) -> Result<()> {
+        let Some(Segment { name, arguments }) = declared_segment(item) else {
+            let span = parameters.first().map_or(Span::NONE, |parameter| parameter.name.span);
+            return Err(self.error(span, "a template's members must be defined inside it"));
+        };
+        if self.options.language < Language::Hlsl2021 {
+            return Err(self.error(name.span, "templates need `-HV 2021` or later"));
+        }
+        let pattern = Pattern { parameters, item, scope: self.scope };
+        let id = self.templates.len();
+        let entity = match (item, self.declared_in(self.scope, name.text)) {
+            (Item::Function(function), _) if parameters.is_empty() => return self.specialise_function(function, owner),
+            (Item::Function(function), earlier) => {
+                if let Some(declared) = self.prototype_of(function, parameters.len(), earlier) {
+                    self.templates[declared].primary = pattern;
+                    return Ok(());
+                }
+                Entity::Functions(self.keep_all(&[Callee::Template(id)]))
+            }
+            (_, Some(Entity::Template(primary))) if arguments.is_some() => {
+                self.templates[primary].specialisations.push(pattern);
+                return Ok(());
+            }
+            (_, Some(Entity::Template(declared))) if is_forward_declaration(self.templates[declared].primary.item) => {
+                self.templates[declared].primary = pattern;
+                return Ok(());
+            }
+            _ if arguments.is_some() => {
+                return Err(self.error(name.span, format!("`{}` is not a template here", name.text)));
+            }
+            _ => Entity::Template(id),
+        };
+        self.templates.push(Template {
+            primary: pattern,
+            specialisations: Vec::new(),
+            owner,
+            instances: FxHashMap::default(),
+        });
+        self.declare(name, entity)
+    }
+
+    fn prototype_of(&self, function: &ast::Function, arity: usize, earlier: Option<Entity>) -> Option<usize> {
+        let Some(Entity::Functions(overloads)) = earlier else { return None };
+        overloads.iter().find_map(|callee| match *callee {
+            Callee::Template(id) => match self.templates[id].primary {
+                Pattern { item: Item::Function(declared), parameters, .. }
+                    if declared.body.is_none()
+                        && declared.attributes.is_empty()
+                        && (parameters.len(), declared.parameters.len()) == (arity, function.parameters.len()) =>
+                {
+                    Some(id)
+                }
+                _ => None,
+            },
+            Callee::Function(_) => None,
+        })
+    }
+
+    /// `template <> int f<int>(int x) { … }`
+    fn specialise_function(&mut self, function: &'a ast::Function<'a>, owner: Option<TypeId>) -> Result<()> {
+        let Segment { name, arguments } = function.path.last;
+        let explicit = self.template_arguments(arguments.unwrap_or_default())?;
+        let id = self.add_function(function, owner)?;
+        let types: Vec<_> = self.functions[id.0].parameters.iter().map(|parameter| parameter.ty).collect();
+        let overloads = if let Some(Entity::Functions(overloads)) = self.lookup(name.text) { overloads } else { &[] };
+        for callee in overloads {
+            if let Callee::Template(template) = *callee
+                && let Some(arguments) = self.deduce_call(template, &explicit, &types, name.span)
+            {
+                let instance = Entity::Functions(self.keep_all(&[Callee::Function(id)]));
+                self.templates[template].instances.insert(arguments, instance);
+                self.queue_body(id);
+                return Ok(());
+            }
+        }
+        Err(self.error(name.span, format!("no template `{}` matches this specialisation", name.text)))
+    }
+
+    pub(super) fn template_arguments(&mut self, written: &'a [TemplateArgument<'a>]) -> Result<Vec<Argument>> {
+        written.iter().map(|argument| self.template_argument(argument)).collect()
+    }
+
+    fn template_argument(&mut self, written: &TemplateArgument<'a>) -> Result<Argument> {
+        let named = match written {
+            TemplateArgument::Type(ast::TypeName { base: TypeBase::Path(path), dimensions: [], .. }) => Some(path),
+            TemplateArgument::Value(ast::Expr { kind: ExprKind::Path(path), .. }) => Some(*path),
+            _ => None,
+        };
+        // The parser cannot know which of the two a dependent name is.
+        match (named.map(|path| self.resolve(path)).transpose()?, written) {
+            (Some(Entity::Type(qualified)), _) => Ok(Argument::Type(qualified.ty)),
+            (Some(Entity::Value(value)), _) => self.integer_of(value).map(Argument::Value),
+            (_, TemplateArgument::Type(name)) => Ok(Argument::Type(self.type_name(name)?.ty)),
+            (_, TemplateArgument::Value(value)) => self.constant_integer(value).map(Argument::Value),
+        }
+    }
+
+    /// A scope with the parameters bound, and all the arguments, defaults included.
+    fn bind_parameters(
+        &mut self,
+        pattern: Pattern<'a>,
+        given: &[Option<Argument>],
+        span: Span,
+    ) -> Result<(ScopeId, Vec<Argument>)> {
+        if given.len() > pattern.parameters.len() {
+            return Err(self.error(span, "too many template arguments"));
+        }
+        let scope = self.new_scope(pattern.scope);
+        let mut arguments = Vec::new();
+        for (index, parameter) in pattern.parameters.iter().enumerate() {
+            let argument = match (given.get(index).copied().flatten(), &parameter.default) {
+                (Some(argument), _) => argument,
+                (None, Some(default)) => self.within(scope, |this| this.template_argument(default))?,
+                (None, None) => return Err(self.error(span, format!("no argument for `{}`", parameter.name.text))),
+            };
+            let (entity, argument) = match (argument, &parameter.value_type) {
+                (Argument::Type(ty), None) => (Entity::Type(ty.into()), argument),
+                (Argument::Value(value), Some(ty)) => {
+                    let ty = self.within(scope, |this| this.type_name(ty))?.ty;
+                    let scalar = self
+                        .types
+                        .numeric(ty)
+                        .filter(|(prim, shape)| *shape == Shape::Scalar && !prim.machine().is_float());
+                    let scalar = scalar
+                        .ok_or_else(|| self.error(parameter.name.span, "a template's value must be an integer"))?
+                        .0
+                        .machine();
+                    let bits = crate::scalar::Scalar::I64.convert(scalar, value as u64);
+                    (Entity::Value(self.constant(ty, bits, span)), Argument::Value(scalar.integer_value(bits)))
+                }
+                (_, kind) => {
+                    let wanted = if kind.is_some() { "a value" } else { "a type" };
+                    return Err(
+                        self.error(span, format!("the argument for `{}` must be {wanted}", parameter.name.text))
+                    );
+                }
+            };
+            self.bind(scope, parameter.name, entity);
+            arguments.push(argument);
+        }
+        Ok((scope, arguments))
+    }
+
+    fn quietly<T>(&mut self, attempt: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        let was_muted = std::mem::replace(&mut self.diagnostics.muted, true);
+        let outcome = attempt(self);
+        self.diagnostics.muted = was_muted;
+        outcome.ok()
+    }
+
+    fn deeper<T>(&mut self, span: Span, instantiate: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.instances += 1;
+        if self.template_depth >= limits::TEMPLATE_DEPTH || self.instances > limits::TEMPLATE_INSTANCES {
+            let (depth, count) = (limits::TEMPLATE_DEPTH, limits::TEMPLATE_INSTANCES);
+            let was_muted = std::mem::take(&mut self.diagnostics.muted);
+            let reported = self.error(span, format!("templates pass the limit of {depth} levels or {count} instances"));
+            self.diagnostics.muted = was_muted;
+            return Err(reported);
+        }
+        self.template_depth += 1;
+        let outcome = instantiate(self);
+        self.template_depth -= 1;
+        outcome
+    }
+
+    /// The instance of a struct, alias or variable template that `segment` names.
+    pub(super) fn instantiate_named(&mut self, template: usize, segment: &Segment<'a>) -> Result<Entity<'a>> {
+        let name = segment.name;
+        let given: Vec<_> =
+            self.template_arguments(segment.arguments.unwrap_or_default())?.into_iter().map(Some).collect();
+        let primary = self.templates[template].primary;
+        let (scope, arguments) = self.deeper(name.span, |this| this.bind_parameters(primary, &given, name.span))?;
+        if let Some(instance) = self.templates[template].instances.get(&arguments) {
+            self.instances -= 1;
+            return Ok(*instance);
+        }
+        self.deeper(name.span, |this| {
+            let (item, scope) =
+                this.best_specialisation(template, &arguments, name.span).unwrap_or((primary.item, scope));
+            let Item::Variables(ast::Variables {
+                ty: ast::TypeName { base: TypeBase::Struct(definition), .. }, ..
+            }) = item
+            else {
+                this.within(scope, |this| this.item(item, None))?;
+                let instance = match this.declared_in(scope, name.text) {
+                    Some(Entity::Broken(reported)) => return Err(reported),
+                    found => found.ok_or_else(|| this.undeclared(name))?,
+                };
+                this.templates[template].instances.insert(arguments, instance);
+                return Ok(instance);
+            };
+            let shown: Vec<_> = arguments.iter().map(|argument| this.describe(*argument)).collect();
+            let ty = this.new_struct(this.arena.alloc_str(&format!("{}<{}>", name.text, shown.join(", "))));
+            this.templates[template].instances.insert(arguments.clone(), Entity::Type(ty.into()));
+            this.origins.insert(ty, (template, arguments));
+            // An error inside a struct is an error, even while a signature that names it is only being tried.
+            let was_muted = std::mem::take(&mut this.diagnostics.muted);
+            let defined = this.within(scope, |this| this.define_struct(ty, definition));
+            this.diagnostics.muted = was_muted;
+            defined.map(|()| Entity::Type(ty.into()))
+        })
+    }
+
+    fn describe(&self, argument: Argument) -> String {
+        match argument {
+            // Names of nested instances can double at each level.
+            Argument::Type(ty) => self.types.name(ty).chars().take(120).collect(),
+            Argument::Value(value) => value.to_string(),
+        }
+    }
+
+    fn best_specialisation(
+        &mut self,
+        template: usize,
+        arguments: &[Argument],
+        span: Span,
+    ) -> Option<(&'a Item<'a>, ScopeId)> {
+        let primary = self.templates[template].primary;
+        let matches = self.templates[template].specialisations.clone().into_iter().filter_map(|pattern| {
+            let written = declared_segment(pattern.item)?.arguments?;
+            let parameters = pattern.parameters;
+            let mut deduction =
+                Deduction { parameters, found: vec![None; parameters.len()], explicit: 0, conflict: false };
+            let unconstrained = written
+                .iter()
+                .zip(arguments)
+                .filter(|(written, actual)| self.deduce(written, **actual, &mut deduction))
+                .count();
+            let scope = self.quietly(|this| {
+                let scope = this.bind_parameters(pattern, &deduction.found, span)?.0;
+                let given: Vec<_> =
+                    this.within(scope, |this| this.template_arguments(written))?.into_iter().map(Some).collect();
+                Ok((this.bind_parameters(primary, &given, span)?.1 == arguments).then_some(scope))
+            })??;
+            Some(((unconstrained, parameters.len()), pattern.item, scope))
+        });
+        matches.min_by_key(|found| found.0).map(|(_, item, scope)| (item, scope))
+    }
+
+    /// Matches what is written against what is given. Returns whether the former is a bare parameter.
+    fn deduce(&mut self, written: &TemplateArgument<'a>, actual: Argument, deduction: &mut Deduction) -> bool {
+        match (written, actual) {
+            (TemplateArgument::Value(ast::Expr { kind: ExprKind::Path(path), .. }), _) => deduction.bind(path, actual),
+            (TemplateArgument::Type(name), Argument::Type(ty)) => {
+                self.deduce_type(name, name.dimensions, ty, deduction)
+            }
+            _ => false,
+        }
+    }
+
+    fn deduce_type(
+        &mut self,
+        name: &ast::TypeName<'a>,
+        dimensions: ast::Dimensions<'a>,
+        mut ty: TypeId,
+        deduction: &mut Deduction,
+    ) -> bool {
+        for dimension in dimensions {
+            let Type::Array(element, length) = self.types.get(ty) else { return false };
+            if let (Some(written), Some(length)) = (dimension, length) {
+                self.deduce(&TemplateArgument::Value(*written), Argument::Value(length.into()), deduction);
+            }
+            ty = element;
+        }
+        let TypeBase::Path(path) = &name.base else { return false };
+        let Some(written) = path.last.arguments else {
+            return deduction.bind(path, Argument::Type(ty)) && dimensions.is_empty();
+        };
+        let number = |value: u32| Argument::Value(value.into());
+        let actual = match self.types.get(ty) {
+            Type::Numeric(prim, shape) => {
+                let scalar = Argument::Type(self.types.scalar(prim));
+                match shape {
+                    Shape::Vector(width) if path.last.name.text != "matrix" => vec![scalar, number(width.into())],
+                    Shape::Matrix(rows, columns) if path.last.name.text != "vector" => {
+                        vec![scalar, number(rows.into()), number(columns.into())]
+                    }
+                    _ => Vec::new(),
+                }
+            }
+            Type::Object(object) if object.element == TypeId::VOID => vec![number(object.count)],
+            Type::Object(object) => vec![Argument::Type(object.element), number(object.count)],
+            _ => self.origins.get(&ty).map(|origin| origin.1.clone()).unwrap_or_default(),
+        };
+        for (written, actual) in written.iter().zip(actual) {
+            self.deduce(written, actual, deduction);
+        }
+        false
+    }
+
+    fn deduce_call(
+        &mut self,
+        template: usize,
+        explicit: &[Argument],
+        types: &[TypeId],
+        span: Span,
+    ) -> Option<Vec<Argument>> {
+        let pattern = self.templates[template].primary;
+        let Item::Function(function) = pattern.item else { return None };
+        let mut found: Vec<_> = explicit.iter().copied().map(Some).collect();
+        found.resize(pattern.parameters.len().max(explicit.len()), None);
+        let mut deduction =
+            Deduction { parameters: pattern.parameters, found, explicit: explicit.len(), conflict: false };
+        // A literal adapts to what the other arguments say, so it only fills gaps.
+        let mut conflict = false;
+        for literals in [false, true] {
+            conflict |= deduction.conflict;
+            for (parameter, ty) in function.parameters.iter().zip(types) {
+                let concrete = self.concrete_type(*ty);
+                if (concrete != *ty) == literals {
+                    self.deduce_type(&parameter.ty, parameter.declarators[0].dimensions, concrete, &mut deduction);
+                }
+            }
+        }
+        let fits = !conflict && types.len() <= function.parameters.len();
+        self.quietly(|this| this.bind_parameters(pattern, &deduction.found, span)).filter(|_| fits).map(|bound| bound.1)
+    }
+
+    /// The instance that a call with arguments of these types would use, if there is one.
+    pub(super) fn instantiate_call(
+        &mut self,
+        template: usize,
+        explicit: &[Argument],
+        types: &[TypeId],
+        span: Span,
+    ) -> Option<FunctionId> {
+        let arguments = self.deduce_call(template, explicit, types, span)?;
+        if let Some(Entity::Functions([Callee::Function(id)])) = self.templates[template].instances.get(&arguments) {
+            return Some(*id);
+        }
+        let Template { primary, owner, .. } = self.templates[template];
+        let Item::Function(function) = primary.item else { return None };
+        let given: Vec<_> = arguments.iter().copied().map(Some).collect();
+        let id = self.quietly(|this| {
+            let scope = this.bind_parameters(primary, &given, span)?.0;
+            this.deeper(span, |this| this.within(scope, |this| this.add_function(function, owner)))
+        })?;
+        let instance = Entity::Functions(self.keep_all(&[Callee::Function(id)]));
+        self.templates[template].instances.insert(arguments, instance);
+        Some(id)
+    }
+
+    /// Among templates that fit equally well, the one with the fewest bare parameters in its signature wins.
+    pub(super) fn generality(&self, template: usize) -> usize {
+        let Pattern { parameters, item: Item::Function(function), .. } = self.templates[template].primary else {
+            return 0;
+        };
+        let is_bare = |parameter: &&ast::Variables| match parameter.ty.base {
+            TypeBase::Path(path) if parameter.declarators[0].dimensions.is_empty() => {
+                parameters.iter().any(|candidate| candidate.name.text == path.last.name.text)
+            }
+            _ => false,
+        };
+        1 + function.parameters.iter().filter(is_bare).count()
+    }
+}

@@ -1,0 +1,289 @@
+//! The IR: typed SSA values in nested blocks, with variables read and written by `load` and `store`.
+//!
+//! There are no phis. A value is visible after its instruction, in its own block and the blocks inside that; whatever
+//! must leave a block goes through a variable. Instructions sit in a flat table, and blocks give their order.
+
+pub mod fold;
+mod queries;
+mod types;
+pub mod validate;
+
+pub use queries::*;
+pub use types::*;
+
+use crate::builtins::Stage;
+use crate::diagnostic::Span;
+use crate::intrinsics::Intrinsic;
+use crate::scalar::{BinaryOp, UnaryOp};
+use rspirv::spirv::{Decoration, StorageClass};
+use smallvec::SmallVec;
+use std::collections::BTreeSet;
+
+#[derive(Default)]
+pub struct Module {
+    /// The x of SPIR-V 1.x.
+    pub spirv_minor: u8,
+    /// Float arithmetic may not be fused or reordered.
+    pub precise: bool,
+    /// Indices into arrays of resources may differ between invocations.
+    pub non_uniform: bool,
+    /// Beyond what the instructions, types and builtins need.
+    pub capabilities: BTreeSet<u32>,
+    pub extensions: BTreeSet<String>,
+    pub types: Interner<Type>,
+    pub constants: Interner<Constant>,
+    pub instructions: Interner<InlineInstruction>,
+    pub globals: Vec<Global>,
+    pub functions: Vec<Function>,
+    pub entries: Vec<Entry>,
+}
+
+/// A decoration or an execution mode.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Annotation {
+    pub number: u32,
+    pub operands: Operands,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Operands {
+    Literals(Vec<u32>),
+    /// Given as the ids of 32-bit unsigned constants.
+    Constants(Vec<u32>),
+    Strings(Vec<String>),
+}
+
+impl Annotation {
+    pub fn new(number: u32, literals: &[u32]) -> Annotation {
+        Annotation { number, operands: Operands::Literals(literals.to_vec()) }
+    }
+
+    pub fn decoration(decoration: Decoration, literals: &[u32]) -> Annotation {
+        Annotation::new(decoration as u32, literals)
+    }
+}
+
+/// The literal operands of the annotation with that number.
+pub fn find(annotations: &[Annotation], number: u32) -> Option<&[u32]> {
+    annotations.iter().find(|annotation| annotation.number == number).map(|annotation| match &annotation.operands {
+        Operands::Literals(literals) => &literals[..],
+        _ => &[],
+    })
+}
+
+/// `vk::ext_instruction`
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct InlineInstruction {
+    pub opcode: u32,
+    /// The extended instruction set; empty for a core instruction.
+    pub set: String,
+    /// The positions of the arguments that are encoded as literals.
+    pub literals: Vec<u32>,
+    pub decorations: Vec<Annotation>,
+}
+
+pub struct Global {
+    pub name: String,
+    /// A pointer.
+    pub ty: TypeId,
+    pub initial: Option<ConstantId>,
+    pub decorations: Vec<Annotation>,
+    /// The global that holds this buffer's counter.
+    pub counter: Option<u32>,
+}
+
+impl Global {
+    pub fn has(&self, decoration: Decoration) -> bool {
+        find(&self.decorations, decoration as u32).is_some()
+    }
+
+    pub fn literal(&self, decoration: Decoration) -> Option<u32> {
+        find(&self.decorations, decoration as u32)?.first().copied()
+    }
+
+    pub fn decorate(&mut self, decoration: Decoration, literals: &[u32]) {
+        if !self.has(decoration) {
+            self.decorations.push(Annotation::decoration(decoration, literals));
+        }
+    }
+}
+
+pub struct Entry {
+    pub name: String,
+    pub stage: Stage,
+    /// It takes and returns nothing.
+    pub function: u32,
+    pub modes: Vec<Annotation>,
+    /// The inputs and outputs that the source declares or uses. They stay whatever the optimiser removes, since a
+    /// declaration alone can change behaviour.
+    pub interface: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inlining {
+    #[default]
+    WhenOptimising,
+    Always,
+    OnlyToLegalise,
+}
+
+#[derive(Clone)]
+pub struct Variable {
+    pub name: String,
+    /// For a local, a pointer.
+    pub ty: TypeId,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: String,
+    pub span: Span,
+    pub inlining: Inlining,
+    pub decorations: Vec<Annotation>,
+    pub result: TypeId,
+    pub parameters: Vec<Variable>,
+    pub locals: Vec<Variable>,
+    pub insts: Vec<Inst>,
+    pub body: Block,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Inst(u32),
+    Constant(ConstantId),
+    Parameter(u32),
+    /// A pointer to it.
+    Local(u32),
+    /// A pointer to it.
+    Global(u32),
+}
+
+pub type Arguments = SmallVec<[Value; 3]>;
+
+#[derive(Clone)]
+pub struct Inst {
+    pub op: Op,
+    pub ty: TypeId,
+    pub arguments: Arguments,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Load,
+    /// The pointer, then the value.
+    Store,
+    /// A pointer, then indices.
+    Access,
+    Extract(u32),
+    /// One argument for each part.
+    Construct,
+    /// Components of one vector; the result's type says how many.
+    Shuffle([u8; 4]),
+    Unary(UnaryOp),
+    Binary(BinaryOp),
+    Convert,
+    Bitcast,
+    /// The condition has as many components as the other two.
+    Select,
+    Call(u32),
+    Intrinsic(Intrinsic),
+    /// An index into [`Module::instructions`].
+    Inline(u32),
+    /// The handle of a global, or of its first element.
+    Handle,
+    /// The handle that many elements further on.
+    HandleAt,
+    HandleIndex,
+    /// A pointer to the resource behind a handle.
+    Resolve,
+    ResolveCounter,
+}
+
+pub type Block = Vec<Stmt>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Hint {
+    #[default]
+    None,
+    /// `[unroll]` or `[flatten]`
+    Straighten,
+    /// `[loop]` or `[branch]`
+    Keep,
+}
+
+#[derive(Clone)]
+pub enum Stmt {
+    Inst(u32),
+    If {
+        test: Value,
+        yes: Block,
+        no: Block,
+        hint: Hint,
+    },
+    /// `continuing` runs after `body` and after each `continue`. The loop ends there if `until` is true.
+    Loop {
+        body: Block,
+        continuing: Block,
+        until: Option<Value>,
+        hint: Hint,
+    },
+    Switch {
+        selector: Value,
+        cases: Vec<Case>,
+        hint: Hint,
+    },
+    /// Leaves the innermost loop or switch.
+    Break,
+    Continue,
+    Return(Option<Value>),
+    Unreachable,
+}
+
+/// It falls through to the next unless it leaves.
+#[derive(Clone)]
+pub struct Case {
+    /// `None` is `default`.
+    pub labels: Vec<Option<u64>>,
+    pub body: Block,
+}
+
+impl Function {
+    pub fn new(name: &str, result: TypeId, span: Span) -> Function {
+        Function {
+            name: name.to_owned(),
+            span,
+            inlining: Inlining::default(),
+            decorations: Vec::new(),
+            result,
+            parameters: Vec::new(),
+            locals: Vec::new(),
+            insts: Vec::new(),
+            body: Vec::new(),
+        }
+    }
+
+    pub fn add_local(&mut self, module: &mut Module, name: &str, ty: TypeId) -> Value {
+        self.locals.push(Variable { name: name.to_owned(), ty: module.pointer(StorageClass::Function, ty) });
+        Value::Local(self.locals.len() as u32 - 1)
+    }
+
+    /// Appends an instruction to `block` as it is.
+    pub fn push(&mut self, block: &mut Block, inst: Inst) -> Value {
+        let id = self.insts.len() as u32;
+        self.insts.push(inst);
+        block.push(Stmt::Inst(id));
+        Value::Inst(id)
+    }
+
+    /// Appends an instruction to `block`, unless it folds to a value that exists.
+    pub fn emit(&mut self, module: &mut Module, block: &mut Block, mut inst: Inst) -> Value {
+        fold::fold(module, self, &mut inst).unwrap_or_else(|| self.push(block, inst))
+    }
+}
+
+impl Inst {
+    pub fn new(op: Op, ty: TypeId, arguments: &[Value], span: Span) -> Inst {
+        Inst { op, ty, arguments: Arguments::from_slice(arguments), span }
+    }
+}

@@ -1,0 +1,311 @@
+//! Making types and constants, and the questions that every pass asks.
+
+use super::*;
+use crate::scalar::Scalar;
+
+impl Module {
+    pub fn add_type(&mut self, ty: Type) -> TypeId {
+        TypeId(self.types.intern(ty))
+    }
+
+    pub fn ty(&self, id: TypeId) -> &Type {
+        &self.types[id.0 as usize]
+    }
+
+    pub fn void(&mut self) -> TypeId {
+        self.add_type(Type::Void)
+    }
+
+    /// A scalar where `width` is 1.
+    pub fn vector(&mut self, scalar: Scalar, width: u8) -> TypeId {
+        self.add_type(if width == 1 { Type::Scalar(scalar) } else { Type::Vector(scalar, width) })
+    }
+
+    pub fn scalar(&mut self, scalar: Scalar) -> TypeId {
+        self.vector(scalar, 1)
+    }
+
+    pub fn array(&mut self, element: TypeId, length: u32) -> TypeId {
+        self.add_type(Type::Array { element, length, stride: 0 })
+    }
+
+    pub fn pointer(&mut self, space: StorageClass, to: TypeId) -> TypeId {
+        self.add_type(Type::Pointer(space, to))
+    }
+
+    pub fn as_pointer(&self, id: TypeId) -> Option<(StorageClass, TypeId)> {
+        if let Type::Pointer(space, to) = *self.ty(id) { Some((space, to)) } else { None }
+    }
+
+    /// The scalar and the width of a scalar or a vector.
+    pub fn as_vector(&self, id: TypeId) -> Option<(Scalar, u8)> {
+        match *self.ty(id) {
+            Type::Scalar(scalar) => Some((scalar, 1)),
+            Type::Vector(scalar, width) => Some((scalar, width)),
+            _ => None,
+        }
+    }
+
+    /// How many parts a composite has; 0 for anything else.
+    pub fn part_count(&self, id: TypeId) -> u32 {
+        match self.ty(id) {
+            Type::Vector(_, count) | Type::Matrix(_, count, _) => (*count).into(),
+            Type::Array { length, .. } => *length,
+            Type::Struct(definition) => definition.members.len() as u32,
+            _ => 0,
+        }
+    }
+
+    /// Only a struct's part depends on `index`.
+    pub fn part_type(&mut self, id: TypeId, index: u32) -> Option<TypeId> {
+        match *self.ty(id) {
+            Type::Vector(scalar, _) => Some(self.scalar(scalar)),
+            Type::Matrix(scalar, _, columns) => Some(self.vector(scalar, columns)),
+            Type::Array { element, .. } => Some(element),
+            Type::Struct(ref definition) => definition.members.get(index as usize).map(|member| member.ty),
+            _ => None,
+        }
+    }
+
+    /// For each type, whether it or a part of it, or what it points to, passes `test`.
+    pub fn types_containing(&self, test: impl Fn(&Type) -> bool) -> Vec<bool> {
+        let mut found: Vec<bool> = Vec::with_capacity(self.types.len());
+        for ty in self.types.iter() {
+            let inside = match ty {
+                Type::Array { element: inner, .. } | Type::Pointer(_, inner) => found[inner.0 as usize],
+                Type::Struct(definition) => definition.members.iter().any(|member| found[member.ty.0 as usize]),
+                _ => false,
+            };
+            found.push(inside || test(ty));
+        }
+        found
+    }
+
+    pub fn constant(&self, id: ConstantId) -> &Constant {
+        &self.constants[id.0 as usize]
+    }
+
+    pub fn add_constant(&mut self, ty: TypeId, kind: ConstantKind) -> ConstantId {
+        ConstantId(self.constants.intern(Constant { ty, kind }))
+    }
+
+    pub fn scalar_constant(&mut self, scalar: Scalar, bits: u64) -> Value {
+        let ty = self.scalar(scalar);
+        Value::Constant(self.add_constant(ty, ConstantKind::Scalar(bits)))
+    }
+
+    pub fn uint(&mut self, value: u32) -> Value {
+        self.scalar_constant(Scalar::U32, value.into())
+    }
+
+    pub fn zero(&mut self, ty: TypeId) -> ConstantId {
+        self.add_constant(
+            ty,
+            if matches!(self.ty(ty), Type::Scalar(_)) { ConstantKind::Scalar(0) } else { ConstantKind::Zero },
+        )
+    }
+
+    /// The bits of a scalar whose value is known.
+    pub fn known(&self, value: Value) -> Option<u64> {
+        let Value::Constant(id) = value else { return None };
+        if let ConstantKind::Scalar(bits) = self.constant(id).kind { Some(bits) } else { None }
+    }
+
+    pub fn add_global(&mut self, name: &str, space: StorageClass, ty: TypeId) -> u32 {
+        let ty = self.pointer(space, ty);
+        self.globals.push(Global { name: name.to_owned(), ty, initial: None, decorations: Vec::new(), counter: None });
+        self.globals.len() as u32 - 1
+    }
+
+    /// A global's address space and the type that it holds.
+    pub fn global_type(&self, global: u32) -> (StorageClass, TypeId) {
+        self.as_pointer(self.globals[global as usize].ty).expect("a global's type is a pointer")
+    }
+
+    pub fn type_of(&self, function: &Function, value: Value) -> TypeId {
+        match value {
+            Value::Inst(id) => function.insts[id as usize].ty,
+            Value::Constant(id) => self.constant(id).ty,
+            Value::Parameter(index) => function.parameters[index as usize].ty,
+            Value::Local(index) => function.locals[index as usize].ty,
+            Value::Global(index) => self.globals[index as usize].ty,
+        }
+    }
+
+    /// The functions that `roots` reach, each after those it calls. The error is a function that reaches itself.
+    pub fn call_order(&self, roots: impl IntoIterator<Item = u32>) -> Result<Vec<u32>, u32> {
+        let (mut order, mut is_done) = (Vec::new(), rustc_hash::FxHashMap::default());
+        let mut stack: Vec<(u32, bool)> = roots.into_iter().map(|root| (root, false)).collect();
+        stack.reverse();
+        while let Some((function, leaving)) = stack.pop() {
+            match (is_done.get(&function), leaving) {
+                (_, true) => {
+                    is_done.insert(function, true);
+                    order.push(function);
+                }
+                (Some(true), _) => {}
+                (Some(false), _) => return Err(function),
+                (None, _) => {
+                    is_done.insert(function, false);
+                    stack.push((function, true));
+                    self.functions[function as usize].each_inst(|inst| {
+                        if let Op::Call(callee) = inst.op {
+                            stack.push((callee, false));
+                        }
+                    });
+                }
+            }
+        }
+        Ok(order)
+    }
+
+    /// As [`Module::call_order`], in a module that is known to have no recursion.
+    pub fn reached_from(&self, roots: impl IntoIterator<Item = u32>) -> Vec<u32> {
+        self.call_order(roots).expect("lowering and validation refuse recursion")
+    }
+
+    pub fn live_functions(&self) -> Vec<u32> {
+        self.reached_from(self.entries.iter().map(|entry| entry.function))
+    }
+
+    /// Lends a function out, so that it can change while types and constants are added.
+    pub fn edit<T>(&mut self, id: u32, edit: impl FnOnce(&mut Module, &mut Function) -> T) -> T {
+        let placeholder = Function::new("", self.functions[id as usize].result, Span::NONE);
+        let mut function = std::mem::replace(&mut self.functions[id as usize], placeholder);
+        let result = edit(self, &mut function);
+        self.functions[id as usize] = function;
+        result
+    }
+}
+
+impl Function {
+    pub fn definition(&self, value: Value) -> Option<&Inst> {
+        if let Value::Inst(id) = value { Some(&self.insts[id as usize]) } else { None }
+    }
+
+    /// The variable, parameter or other pointer that an access chain starts from, and the chain's indices.
+    pub fn chain(&self, pointer: Value) -> (Value, Arguments) {
+        match self.definition(pointer) {
+            Some(Inst { op: Op::Access, arguments, .. }) => {
+                let (root, mut indices) = self.chain(arguments[0]);
+                indices.extend_from_slice(&arguments[1..]);
+                (root, indices)
+            }
+            _ => (pointer, Arguments::new()),
+        }
+    }
+
+    pub fn root(&self, pointer: Value) -> Value {
+        match self.definition(pointer) {
+            Some(Inst { op: Op::Access, arguments, .. }) => self.root(arguments[0]),
+            _ => pointer,
+        }
+    }
+
+    pub fn each_inst(&self, visit: impl FnMut(&Inst)) {
+        self.each_inst_in(&self.body, visit);
+    }
+
+    pub fn each_inst_in(&self, block: &Block, mut visit: impl FnMut(&Inst)) {
+        each_stmt(block, &mut |stmt| {
+            if let Stmt::Inst(id) = stmt {
+                visit(&self.insts[*id as usize]);
+            }
+        });
+    }
+}
+
+/// Visits a statement before the blocks inside it.
+pub fn each_stmt(block: &Block, visit: &mut impl FnMut(&Stmt)) {
+    for stmt in block {
+        visit(stmt);
+        stmt.blocks().for_each(|inner| each_stmt(inner, visit));
+    }
+}
+
+impl Stmt {
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        let (pair, cases) = match self {
+            Stmt::If { yes: a, no: b, .. } | Stmt::Loop { body: a, continuing: b, .. } => (Some([a, b]), &[][..]),
+            Stmt::Switch { cases, .. } => (None, &cases[..]),
+            _ => (None, &[][..]),
+        };
+        pair.into_iter().flatten().chain(cases.iter().map(|case| &case.body))
+    }
+
+    pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
+        let (pair, cases) = match self {
+            Stmt::If { yes: a, no: b, .. } | Stmt::Loop { body: a, continuing: b, .. } => (Some([a, b]), &mut [][..]),
+            Stmt::Switch { cases, .. } => (None, &mut cases[..]),
+            _ => (None, &mut [][..]),
+        };
+        pair.into_iter().flatten().chain(cases.iter_mut().map(|case| &mut case.body))
+    }
+
+    /// The value that a statement other than an instruction uses.
+    pub fn operand(&self) -> Option<Value> {
+        match *self {
+            Stmt::If { test: value, .. } | Stmt::Switch { selector: value, .. } => Some(value),
+            Stmt::Loop { until: value, .. } | Stmt::Return(value) => value,
+            _ => None,
+        }
+    }
+
+    pub fn operand_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Stmt::If { test: value, .. } | Stmt::Switch { selector: value, .. } => Some(value),
+            Stmt::Loop { until: value, .. } | Stmt::Return(value) => value.as_mut(),
+            _ => None,
+        }
+    }
+
+    pub fn is_jump(&self) -> bool {
+        matches!(self, Stmt::Break | Stmt::Continue | Stmt::Return(_) | Stmt::Unreachable)
+    }
+}
+
+/// Whether control never reaches the end of the block.
+pub fn leaves(block: &[Stmt]) -> bool {
+    match block.last() {
+        Some(Stmt::If { yes, no, .. }) => leaves(yes) && leaves(no),
+        last => last.is_some_and(Stmt::is_jump),
+    }
+}
+
+/// Whether a `break` in the block leaves the construct around it.
+pub fn breaks(block: &[Stmt]) -> bool {
+    block.iter().any(|stmt| {
+        matches!(stmt, Stmt::Break) || (matches!(stmt, Stmt::If { .. }) && stmt.blocks().any(|inner| breaks(inner)))
+    })
+}
+
+/// Whether a `continue` in the block is for the loop around it.
+pub fn continues(block: &[Stmt]) -> bool {
+    block.iter().any(|stmt| {
+        matches!(stmt, Stmt::Continue)
+            || (!matches!(stmt, Stmt::Loop { .. }) && stmt.blocks().any(|inner| continues(inner)))
+    })
+}
+
+impl Op {
+    /// Whether it must run even if its result is unused.
+    pub fn has_effect(self) -> bool {
+        match self {
+            Op::Store | Op::Call(_) | Op::Inline(_) => true,
+            Op::Intrinsic(intrinsic) => {
+                let row = intrinsic.row();
+                row.traits.effect || row.traits.ends
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it may change memory, as an intrinsic without an effect can through an `out` parameter.
+    pub fn may_write(self) -> bool {
+        matches!(self, Op::Store | Op::Call(_) | Op::Inline(_) | Op::Intrinsic(_))
+    }
+
+    pub fn ends_invocation(self) -> bool {
+        matches!(self, Op::Intrinsic(intrinsic) if intrinsic.row().traits.ends)
+    }
+}

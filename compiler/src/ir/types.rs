@@ -1,0 +1,127 @@
+//! The IR's types and constants, both interned.
+
+use super::Annotation;
+use crate::scalar::Scalar;
+use crate::vocabulary::Texture;
+use rspirv::spirv::{ImageFormat, StorageClass};
+use rustc_hash::FxHashMap;
+use std::hash::Hash;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TypeId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ConstantId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Scalar(Scalar),
+    /// Of two to four.
+    Vector(Scalar, u8),
+    /// Of floats: rows, then columns, two to four of each. Indexing gives a row, which SPIR-V calls a column.
+    Matrix(Scalar, u8, u8),
+    /// A length of 0 is decided at run time, and a stride of 0 is left to the driver.
+    Array {
+        element: TypeId,
+        length: u32,
+        stride: u32,
+    },
+    Struct(Struct),
+    Pointer(StorageClass, TypeId),
+    /// Stands for a resource in variables and values. At run time it is only an index into an array of resources;
+    /// the `resolve` pass finds which array.
+    Handle,
+    Image(Image),
+    Sampler {
+        comparison: bool,
+    },
+    AccelerationStructure,
+    RayQuery,
+    /// Inline SPIR-V.
+    Spirv {
+        opcode: u32,
+        operands: Vec<TypeOperand>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Struct {
+    pub name: String,
+    /// The whole contents of a buffer.
+    pub is_block: bool,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Member {
+    pub name: String,
+    pub ty: TypeId,
+    /// Its layout among them.
+    pub decorations: Vec<Annotation>,
+    /// Whether the source chose its offset.
+    pub is_placed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Image {
+    pub texture: Texture,
+    pub scalar: Scalar,
+    pub format: ImageFormat,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TypeOperand {
+    Type(TypeId),
+    Constant(ConstantId),
+    Literal(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Constant {
+    pub ty: TypeId,
+    pub kind: ConstantKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ConstantKind {
+    Scalar(u64),
+    Composite(Vec<ConstantId>),
+    /// Of any type but a scalar.
+    Zero,
+    Specialisation {
+        name: String,
+        id: u32,
+        default: u64,
+    },
+}
+
+/// A list in which each item appears once. An item refers only to earlier ones.
+#[derive(Clone)]
+pub struct Interner<T> {
+    items: Vec<T>,
+    indices: FxHashMap<T, u32>,
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Interner { items: Vec::new(), indices: FxHashMap::default() }
+    }
+}
+
+impl<T: Clone + Eq + Hash> Interner<T> {
+    pub fn intern(&mut self, item: T) -> u32 {
+        *self.indices.entry(item).or_insert_with_key(|item| {
+            self.items.push(item.clone());
+            self.items.len() as u32 - 1
+        })
+    }
+}
+
+impl<T> std::ops::Deref for Interner<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}

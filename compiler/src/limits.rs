@@ -1,0 +1,20 @@
+//! Past each of these comes an error that names it.
+
+pub const SOURCE_BYTES: usize = 64 << 20;
+/// Of expressions, blocks and types.
+pub const NESTING: u32 = 256;
+/// Operators in a row, as in `a + b + c`. They do not nest in the source, but do in the tree.
+pub const OPERATOR_CHAIN: u32 = 8192;
+pub const TEMPLATE_DEPTH: u32 = 256;
+pub const TEMPLATE_INSTANCES: usize = 65536;
+pub const INCLUDE_DEPTH: usize = 200;
+/// After inlining and unrolling.
+pub const INSTRUCTIONS: usize = 4_000_000;
+/// In one variable or value.
+pub const SCALARS: u64 = 1 << 24;
+pub const UNROLLED_ITERATIONS: u32 = 1024;
+pub const ERRORS: usize = 50;
+/// Blocks and calls together, after inlining.
+pub const INLINED_NESTING: u32 = 16384;
+/// Of `if`, loops and `switch` in one function. SPIR-V sets it.
+pub const CONTROL_FLOW_NESTING: u32 = 1023;

@@ -1,0 +1,269 @@
+//! Gives each resource its globals, sets and bindings, as DXC does: first those with `vk::binding`, then those with a
+//! `register`, then the rest in order of declaration, each at the lowest free binding. Unused resources count too.
+
+use super::Lowerer;
+use super::resources::{Resource, sampled_scalar};
+use crate::check::hir::{self, GlobalId, GlobalKind};
+use crate::check::types::{Object, Type, TypeId};
+use crate::diagnostic::Result;
+use crate::ir;
+use crate::options::{Register, Slot};
+use crate::parse::ast::Modifier;
+use crate::vocabulary::{Access, Dimension, ObjectKind};
+use rspirv::spirv::{Decoration, ImageFormat, StorageClass};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// One declaration's globals, which take consecutive bindings.
+struct Request<'a, 'l> {
+    global: &'l hir::Global<'a>,
+    /// Each with its distance from the first binding.
+    variables: Vec<(u32, u32)>,
+    count: u32,
+    /// The letter of its registers.
+    class: char,
+    slot: Option<Slot>,
+}
+
+#[derive(Default)]
+struct Taken {
+    slots: FxHashSet<Slot>,
+    /// For each set and starting point, where the search for a free binding resumes.
+    resume: FxHashMap<(u32, u32), u32>,
+}
+
+impl Taken {
+    fn take(&mut self, first: Slot, count: u32) -> Slot {
+        self.slots.extend((0..count).map(|offset| Slot { binding: first.binding.wrapping_add(offset), ..first }));
+        first
+    }
+
+    fn take_next(&mut self, set: u32, lowest: u32, count: u32) -> Slot {
+        let is_free = |binding: u32| !self.slots.contains(&Slot { set, binding });
+        let resume = self.resume.entry((set, lowest)).or_insert(lowest);
+        *resume = (*resume..u32::MAX).find(|binding| is_free(*binding)).unwrap_or(lowest);
+        let binding = (*resume..u32::MAX).find(|first| (0..count).all(|offset| is_free(first.wrapping_add(offset))));
+        self.take(Slot { set, binding: binding.unwrap_or(lowest) }, count)
+    }
+}
+
+fn register_class(kind: ObjectKind) -> char {
+    match kind {
+        ObjectKind::ConstantBuffer => 'b',
+        ObjectKind::Sampler { .. } => 's',
+        _ if kind.access() == Access::Read => 't',
+        _ => 'u',
+    }
+}
+
+impl<'a, 'l> Lowerer<'a, 'l> {
+    pub(super) fn declare_resources(&mut self) -> Result<()> {
+        let mut requests = Vec::new();
+        for (index, global) in
+            self.globals.iter().enumerate().filter(|(_, global)| matches!(global.kind, GlobalKind::Resource(_)))
+        {
+            let mut request = Request { global, variables: Vec::new(), count: 0, class: 't', slot: None };
+            let resource = self.resource_variables(global.name.text, global.ty, false, &mut request)?;
+            self.resources.insert(GlobalId(index), resource);
+            request.slot = self.stated_slot(&request)?;
+            requests.push(request);
+        }
+        let mut taken = Taken::default();
+        for request in &requests {
+            if let Some(slot) = request.slot {
+                taken.take(slot, request.count);
+            }
+            if let Some(binding) = request.global.attributes.counter_binding {
+                taken.take(Slot { set: self.set_of(request), binding }, 1);
+            }
+        }
+        for request in &mut requests {
+            let set = self.set_of(request);
+            let lowest = if self.options.bindings.shift_implicit { self.shifted(request.class, set, 0) } else { 0 };
+            let slot = *request.slot.get_or_insert_with(|| taken.take_next(set, lowest, request.count));
+            for (variable, offset) in &request.variables {
+                self.bind(*variable, set, Some(slot.binding.wrapping_add(*offset)));
+                let Some(counter) = self.module.globals[*variable as usize].counter else { continue };
+                // The `resolve` pass binds the counters of `RWStructuredBuffer`s, since only those in use exist.
+                let kind = self.types.object(self.types.innermost(request.global.ty)).map(|object| object.kind);
+                let always_exists = matches!(kind, Some(ObjectKind::Append | ObjectKind::Consume))
+                    || self.options.bindings.shift_implicit;
+                let binding = request
+                    .global
+                    .attributes
+                    .counter_binding
+                    .or_else(|| always_exists.then(|| taken.take_next(set, lowest, 1).binding));
+                self.bind(counter, set, binding);
+            }
+        }
+        requests.iter().try_for_each(|request| self.require_partner(request, &requests))
+    }
+
+    fn bind(&mut self, variable: u32, set: u32, binding: Option<u32>) {
+        let global = &mut self.module.globals[variable as usize];
+        global.decorate(Decoration::DescriptorSet, &[set]);
+        binding.inspect(|binding| global.decorate(Decoration::Binding, &[*binding]));
+    }
+
+    /// An image variable and a sampler variable can share one combined descriptor, so the pair needs nothing more.
+    fn require_partner(&mut self, request: &Request, all: &[Request]) -> Result<()> {
+        let is_marked = |request: &Request| request.global.attributes.combined_image_sampler;
+        let is_partner = |other: &Request| is_marked(other) && other.slot == request.slot && other.class != 's';
+        if is_marked(request) && request.class == 's' && !all.iter().any(is_partner) {
+            return Err(self.error(
+                request.global.name.span,
+                "no texture with `vk::combinedImageSampler` has this sampler's binding",
+            ));
+        }
+        Ok(())
+    }
+
+    fn set_of(&self, request: &Request) -> u32 {
+        let space = if let GlobalKind::Resource(Some(register)) = request.global.kind { register.space } else { None };
+        request.slot.map(|slot| slot.set).or(space).unwrap_or(self.options.bindings.default_space)
+    }
+
+    fn shifted(&self, class: char, set: u32, number: u32) -> u32 {
+        let shifts = self
+            .options
+            .bindings
+            .shifts
+            .iter()
+            .filter(|shift| shift.class == class && shift.space.is_none_or(|space| space == set));
+        number.wrapping_add_signed(shifts.max_by_key(|shift| shift.space).map_or(0, |shift| shift.amount))
+    }
+
+    fn stated_slot(&mut self, request: &Request) -> Result<Option<Slot>> {
+        let (global, bindings) = (request.global, &self.options.bindings);
+        let register = match global.kind {
+            GlobalKind::Resource(Some(register)) => {
+                register.slot.filter(|slot| slot.0 != 'c').map(|(class, number)| Register {
+                    class,
+                    number,
+                    space: register.space.unwrap_or(bindings.default_space),
+                })
+            }
+            _ => None,
+        };
+        if global.name.text == "$Globals" && bindings.globals.is_some() {
+            return Ok(bindings.globals);
+        }
+        if !bindings.registers.is_empty() {
+            let slot = bindings.registers.iter().find(|(given, _)| Some(*given) == register).map(|found| Some(found.1));
+            return slot.ok_or_else(|| {
+                self.error(
+                    global.name.span,
+                    format!("no `-fvk-bind-register` names the register of `{}`", global.name.text),
+                )
+            });
+        }
+        let explicit = global
+            .attributes
+            .binding
+            .map(|(binding, set)| Slot { binding, set: set.unwrap_or(bindings.default_space) });
+        Ok(explicit.or(register
+            .map(|Register { class, number, space }| Slot { set: space, binding: self.shifted(class, space, number) })))
+    }
+
+    fn resource_variables(
+        &mut self,
+        name: &str,
+        ty: TypeId,
+        in_struct: bool,
+        request: &mut Request<'a, 'l>,
+    ) -> Result<Resource> {
+        let innermost = self.types.innermost(ty);
+        let is_struct = matches!(self.types.get(innermost), Type::Struct(_));
+        let parts: Vec<(String, TypeId)> = match self.types.get(ty) {
+            Type::Struct(_) => {
+                self.types.fields(ty).iter().map(|field| (format!("{name}.{}", field.name.text), field.ty)).collect()
+            }
+            Type::Array(element, Some(length)) if is_struct || self.options.bindings.flatten_arrays => {
+                self.emitted += length as usize * 16;
+                self.enforce_instruction_limit()?;
+                (0..length).map(|index| (format!("{name}[{index}]"), element)).collect()
+            }
+            Type::Array(_, None) if is_struct => {
+                return Err(self.error(request.global.name.span, "an array of structs of resources needs a length"));
+            }
+            _ => return self.resource_variable(name, ty, in_struct, request).map(Resource::Global),
+        };
+        let parts = parts.iter().map(|(name, part)| self.resource_variables(name, *part, is_struct, request));
+        parts.collect::<Result<_>>().map(Resource::Parts)
+    }
+
+    fn resource_variable(
+        &mut self,
+        name: &str,
+        ty: TypeId,
+        in_struct: bool,
+        request: &mut Request<'a, 'l>,
+    ) -> Result<u32> {
+        let (global, innermost) = (request.global, self.types.innermost(ty));
+        let object = self.types.object(innermost);
+        let (space, element) = match object {
+            Some(object) => {
+                self.require_compatible_format(object, global)?;
+                request.class = register_class(object.kind);
+                self.resource_type(object, global.attributes.image_format)
+            }
+            None => (StorageClass::UniformConstant, self.value_type(innermost)),
+        };
+        let summary = self.types.summary(ty);
+        let length = (innermost != ty).then_some(if summary.has_unsized { 0 } else { summary.leaves as u32 });
+        let add = |this: &mut Self, name: &str, element| {
+            let ty = length.map_or(element, |length| this.module.array(element, length));
+            this.module.add_global(name, space, ty)
+        };
+        let variable = add(self, name, element);
+        let counter = object.filter(|object| object.kind.has_counter()).map(|_| {
+            let block = self.counter_type();
+            add(self, &format!("counter.var.{name}"), block)
+        });
+        let lowered = &mut self.module.globals[variable as usize];
+        *lowered = ir::Global {
+            counter,
+            decorations: super::decorations(global.attributes),
+            name: name.to_owned(),
+            ..*lowered
+        };
+        if space == StorageClass::StorageBuffer && request.class == 't' {
+            lowered.decorate(Decoration::NonWritable, &[]);
+        }
+        let is_ordered = object.is_some_and(|object| object.kind.access() == Access::Ordered);
+        if request.class == 'u'
+            && (is_ordered
+                || global.modifiers.has(Modifier::GloballyCoherent)
+                || global.modifiers.has(Modifier::ReorderCoherent))
+        {
+            lowered.decorate(Decoration::Coherent, &[]);
+        }
+        if let (Some(index), Some(ObjectKind::Texture(texture))) =
+            (global.attributes.input_attachment, object.map(|object| object.kind))
+            && texture.dimension == Dimension::Subpass
+        {
+            lowered.decorate(Decoration::InputAttachmentIndex, &[index]);
+        }
+        request.variables.push((variable, request.count));
+        request.count += if in_struct { summary.leaves as u32 } else { 1 };
+        Ok(variable)
+    }
+
+    fn require_compatible_format(&mut self, object: Object, global: &hir::Global) -> Result<()> {
+        let format = global.attributes.image_format.filter(|format| *format != ImageFormat::Unknown);
+        let (Some(format), Some((prim, _))) = (format, self.types.numeric(object.element)) else { return Ok(()) };
+        let (name, scalar) = (format!("{format:?}").to_lowercase(), sampled_scalar(prim));
+        let fits = match (name.ends_with("ui"), name.ends_with('i')) {
+            (_, false) => scalar.is_float(),
+            (unsigned, _) => {
+                scalar == crate::scalar::Scalar::integer(if name.contains("64") { 64 } else { 32 }, !unsigned)
+            }
+        };
+        if fits {
+            return Ok(());
+        }
+        Err(self.error(
+            global.name.span,
+            format!("the format `{name}` does not hold `{}`", self.types.name(object.element)),
+        ))
+    }
+}

@@ -1,0 +1,231 @@
+//! Calls and function bodies.
+//!
+//! `out` and `inout` arguments are copied through a local, so a builtin's address never reaches a function. What must
+//! be the same memory in the callee (`this`, memory shared between invocations, a ray's payload) is passed as a pointer,
+//! to an instance of the function made for that address space; the `inline` pass then removes such calls.
+
+use super::places::{Kind, Place};
+use super::types::Layout;
+use super::{Body, Lowerer};
+use crate::check::hir::{self, Expr, FunctionId};
+use crate::check::types::TypeId;
+use crate::diagnostic::Result;
+use crate::intrinsics::Mode;
+use crate::ir::{self, Op, Value};
+use rspirv::spirv::StorageClass;
+
+/// How an instance of a function receives one parameter.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Passing {
+    Value,
+    Pointer(ir::TypeId, Option<Layout>),
+    /// One of the entry point's mesh outputs, which needs no argument.
+    MeshOutput(usize),
+}
+
+/// A function, with how it receives `this` and its parameters.
+pub type Instance = (FunctionId, Vec<Passing>);
+
+pub enum Job {
+    Function(Instance),
+    Initialiser(hir::GlobalId),
+}
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn call(&mut self, id: FunctionId, this: Option<Expr<'a>>, arguments: &[Expr<'a>]) -> Result<Value> {
+        let function = &self.functions[id.0];
+        let this = this.map(|this| self.place(this)).transpose()?;
+        let mut places = Vec::new();
+        for (argument, parameter) in arguments.iter().zip(function.parameters) {
+            // A later argument may change what this one reads.
+            places.push(if parameter.mode == Mode::In {
+                Place::value(self.value(*argument)?, argument.ty)
+            } else {
+                self.place(*argument)?
+            });
+        }
+        match function.result.attributes.instruction {
+            Some((opcode, set)) => self.inline_instruction(function, opcode, set, this, &places),
+            None => self.invoke(id, this, places),
+        }
+    }
+
+    pub(super) fn invoke(&mut self, id: FunctionId, this: Option<Place>, places: Vec<Place>) -> Result<Value> {
+        let function = &self.functions[id.0];
+        if function.body.is_none() {
+            let message = format!("`{}` is called, but never defined", function.name.text);
+            return Err(self.diagnostics.error_beside(self.span, message, function.name.span, "declared here"));
+        }
+        let receiver = this.map(|this| (this.ty, Mode::Reference, this));
+        let parameters =
+            function.parameters.iter().zip(places).map(|(parameter, place)| (parameter.ty, parameter.mode, place));
+        let (mut passings, mut arguments, mut copies) = (Vec::new(), Vec::new(), Vec::new());
+        for (ty, mode, mut place) in receiver.into_iter().chain(parameters) {
+            if let Kind::Vertices(node) = &place.kind {
+                let index = self.entry.mesh_outputs.iter().position(|output| std::rc::Rc::ptr_eq(output, node));
+                passings.extend(index.map(Passing::MeshOutput));
+                continue;
+            }
+            if mode == Mode::In {
+                passings.push(Passing::Value);
+                arguments.push(self.load(&place)?);
+                continue;
+            }
+            if !self.is_passed_itself(&place, ty, mode) {
+                let copy = self.temporary("argument", ty);
+                // DXC leaves alone what an `out` parameter does not write, and shaders rely on it.
+                let is_plain = matches!(self.space_of(&place), Some(StorageClass::Function | StorageClass::Private))
+                    && place.ty == ty;
+                if mode != Mode::Out || is_plain {
+                    self.copy(&copy, &place)?;
+                }
+                let original = std::mem::replace(&mut place, copy.clone());
+                if self.space_of(&original) != Some(StorageClass::Input) {
+                    copies.push((original, copy));
+                }
+            }
+            if let Kind::Memory(pointer, layout) = place.kind {
+                passings.push(Passing::Pointer(self.type_of(pointer), layout));
+                arguments.push(pointer);
+            }
+        }
+        let callee = self.instance((id, passings));
+        let result = self.emit(Op::Call(callee), self.module.functions[callee as usize].result, &arguments);
+        copies.iter().try_for_each(|(original, copy)| self.copy(original, copy))?;
+        Ok(result)
+    }
+
+    fn is_passed_itself(&self, place: &Place, ty: TypeId, mode: Mode) -> bool {
+        use StorageClass::{Function, Input, Output, Private};
+        match self.space_of(place) {
+            None | Some(Input | Output) => false,
+            Some(Function | Private) => mode == Mode::Reference,
+            Some(_) => place.ty == ty,
+        }
+    }
+
+    fn instance(&mut self, instance: Instance) -> u32 {
+        if let Some(known) = self.entry.instances.get(&instance) {
+            return *known;
+        }
+        let function = &self.functions[instance.0.0];
+        let id = self.schedule(function.name, function.result.ty, Job::Function(instance.clone()));
+        *self.entry.instances.entry(instance).or_insert(id)
+    }
+
+    /// Reserves a function, whose body [`Lowerer::finish_functions`] builds.
+    pub(super) fn schedule(&mut self, name: crate::parse::ast::Name, result: TypeId, job: Job) -> u32 {
+        let result = self.value_type(result);
+        self.module.functions.push(ir::Function::new(name.text, result, name.span));
+        let id = self.module.functions.len() as u32 - 1;
+        self.entry.jobs.push((id, job));
+        id
+    }
+
+    pub(super) fn finish_functions(&mut self) -> Result<()> {
+        let mut outcome = Ok(());
+        while let Some((id, job)) = self.entry.jobs.pop() {
+            let outer = std::mem::replace(&mut self.body, Body::new(self.module.functions[id as usize].clone()));
+            self.span = self.body.function.span;
+            let built = match job {
+                Job::Function(instance) => self.function_body(instance),
+                Job::Initialiser(global) => self.initialiser_body(global),
+            };
+            outcome = outcome.and(built);
+            let Body { function, block, .. } = std::mem::replace(&mut self.body, outer);
+            self.module.functions[id as usize] = ir::Function { body: block, ..function };
+        }
+        outcome
+    }
+
+    fn function_body(&mut self, (id, passings): Instance) -> Result<()> {
+        let function = &self.functions[id.0];
+        let attributes = function.result.attributes;
+        self.require(attributes);
+        attributes.modes.iter().for_each(|mode| self.entry.add_mode(ir::Annotation::new(*mode, &[])));
+        self.body.function.inlining = match (function.is_intrinsic, attributes.no_inline) {
+            (true, _) => ir::Inlining::Always,
+            (_, true) => ir::Inlining::OnlyToLegalise,
+            _ => ir::Inlining::WhenOptimising,
+        };
+        if function.result.semantic.is_none() && attributes.ext_builtin.is_none() {
+            self.body.function.decorations = super::decorations(attributes);
+        }
+        let mut passings = passings.into_iter();
+        if let (Some(ty), Some(passing)) = (function.this, function.this.and_then(|_| passings.next())) {
+            self.body.this = Some(self.receive("this", ty, passing)?);
+        }
+        self.body.locals = vec![None; function.locals.len()];
+        for (index, (parameter, passing)) in function.parameters.iter().zip(passings).enumerate() {
+            self.body.locals[index] = Some(self.receive(parameter.name.text, parameter.ty, passing)?);
+        }
+        self.statements(function.body.unwrap_or_default(), function.locals)?;
+        if function.result.ty != TypeId::VOID && !ir::leaves(&self.body.block) {
+            let unspecified = self.zero(function.result.ty);
+            self.body.block.push(ir::Stmt::Return(Some(unspecified)));
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, name: &str, ty: TypeId, passing: Passing) -> Result<Place> {
+        let parameter = Value::Parameter(self.body.function.parameters.len() as u32);
+        let lowered = match passing {
+            Passing::MeshOutput(index) => {
+                return Ok(Place { ty, kind: Kind::Vertices(self.entry.mesh_outputs[index].clone()) });
+            }
+            Passing::Pointer(pointer, _) => pointer,
+            Passing::Value => self.value_type(ty),
+        };
+        self.body.function.parameters.push(ir::Variable { name: name.to_owned(), ty: lowered });
+        if let Passing::Pointer(_, layout) = passing {
+            return Ok(Place { ty, kind: Kind::Memory(parameter, layout) });
+        }
+        let local = self.temporary(name, ty);
+        self.store(&local, parameter).map(|()| local)
+    }
+
+    fn inline_instruction(
+        &mut self,
+        function: &hir::Function,
+        opcode: u32,
+        set: &str,
+        this: Option<Place>,
+        places: &[Place],
+    ) -> Result<Value> {
+        let attributes = function.result.attributes;
+        self.require(attributes);
+        let (mut arguments, mut literals) = (Vec::new(), Vec::new());
+        arguments.extend(this.map(|this| self.load(&this)).transpose()?);
+        for (parameter, place) in function.parameters.iter().zip(places) {
+            if parameter.attributes.literal {
+                literals.push(arguments.len() as u32);
+            }
+            let is_resource = self.types.object(place.ty).is_some_and(|object| object.kind.is_resource());
+            arguments.push(match (parameter.mode, &place.kind) {
+                _ if self.types.object(place.ty).is_some() => {
+                    let pointer = self.resolve_place(place)?;
+                    let pointee = self
+                        .module
+                        .as_pointer(self.type_of(pointer))
+                        .filter(|_| is_resource && parameter.mode == Mode::In);
+                    pointee.map_or(pointer, |(_, pointee)| self.emit(Op::Load, pointee, &[pointer]))
+                }
+                (Mode::In, _) => self.load(place)?,
+                (_, Kind::Memory(pointer, _)) => *pointer,
+                _ => {
+                    return Err(
+                        self.error(self.span, format!("the argument for `{}` has no address", parameter.name.text))
+                    );
+                }
+            });
+        }
+        let instruction = ir::InlineInstruction {
+            opcode,
+            set: set.to_owned(),
+            literals,
+            decorations: super::decorations(attributes),
+        };
+        let (op, ty) = (Op::Inline(self.module.instructions.intern(instruction)), self.value_type(function.result.ty));
+        Ok(self.emit(op, ty, &arguments))
+    }
+}

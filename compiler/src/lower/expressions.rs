@@ -1,0 +1,189 @@
+//! Expressions. Operands are evaluated from left to right, but an assignment's value before its target.
+
+use super::Lowerer;
+use super::places::{Kind, Place};
+use crate::check::hir::{Expr, ExprKind};
+use crate::check::types::{Type, TypeId};
+use crate::diagnostic::Result;
+use crate::ir::{self, Op, Value};
+use crate::scalar::BinaryOp;
+use std::rc::Rc;
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn value(&mut self, expr: Expr<'a>) -> Result<Value> {
+        let place = self.place(expr)?;
+        self.load(&place)
+    }
+
+    pub(super) fn values(&mut self, exprs: &[Expr<'a>]) -> Result<Vec<Value>> {
+        exprs.iter().map(|expr| self.value(*expr)).collect()
+    }
+
+    pub(super) fn place(&mut self, expr: Expr<'a>) -> Result<Place> {
+        let outer = std::mem::replace(&mut self.span, expr.span);
+        let place = self.place_of(expr)?;
+        self.enforce_instruction_limit()?;
+        self.span = outer;
+        Ok(Place { ty: expr.ty, ..place })
+    }
+
+    fn place_of(&mut self, expr: Expr<'a>) -> Result<Place> {
+        let ty = expr.ty;
+        let value = match *expr.kind {
+            ExprKind::Constant(bits) => self.constant(bits, ty),
+            ExprKind::String => self.zero(ty),
+            ExprKind::Local(index) => return Ok(self.local(index, "", ty)),
+            ExprKind::Global(id) => return self.global(id),
+            ExprKind::This => return Ok(self.body.this.clone().expect("the checker allows `this` only in methods")),
+            ExprKind::Field(base, index) => {
+                let base = self.place(base)?;
+                return self.field(&base, index);
+            }
+            ExprKind::Index(base, index) => {
+                let (base, index) = (self.place(base)?, self.value(index)?);
+                return self.element(&base, index);
+            }
+            ExprKind::Swizzle(base, components) => {
+                let base = self.place(base)?;
+                return match components {
+                    [only] => self.component(&base, *only),
+                    _ => Ok(Place { ty, kind: Kind::Swizzle(Rc::new(base), components.into()) }),
+                };
+            }
+            ExprKind::Contents(buffer) => return self.contents(buffer, ty),
+            ExprKind::Counter(buffer) => return self.counter(buffer),
+            ExprKind::Texel(texture, coordinate, level) => {
+                let (image, coordinate) = (self.resolve(texture)?, self.value(coordinate)?);
+                return Ok(Place {
+                    ty,
+                    kind: Kind::Texel { image, coordinate, level: level.map(|level| self.value(level)).transpose()? },
+                });
+            }
+            ExprKind::Convert(operand) => match (self.place(operand)?, self.types.get(ty)) {
+                (Place { kind: Kind::Resources(first), .. }, Type::Array(_, None)) => first,
+                (_, Type::Array(_, None)) => {
+                    return Err(self.error(expr.span, "only a global array of resources fits an unsized array"));
+                }
+                (place, _) => {
+                    let value = self.load(&place)?;
+                    self.convert(value, operand.ty, ty)?
+                }
+            },
+            ExprKind::Construct(parts) => self.construct(parts, ty)?,
+            ExprKind::Unary(op, operand) => {
+                let operand = self.value(operand)?;
+                self.componentwise(Op::Unary(op), self.type_of(operand), &[operand])
+            }
+            ExprKind::Binary(op, left, right) => {
+                let operands = [self.value(left)?, self.value(right)?];
+                self.binary(op, operands, left.ty, ty)
+            }
+            ExprKind::Conditional(test, yes, no) => self.conditional(test, yes, no)?,
+            ExprKind::Assign(target, value) => {
+                let (value, target) = (self.value(value)?, self.place(target)?);
+                self.store(&target, value)?;
+                return Ok(target);
+            }
+            ExprKind::Update { op, target, operand, yields_old } => {
+                let (right, place) = (self.value(operand)?, self.place(target)?);
+                let old = self.load(&place)?;
+                let left = self.convert(old, target.ty, operand.ty)?;
+                let result = self.binary(op, [left, right], operand.ty, operand.ty);
+                let new = self.convert(result, operand.ty, target.ty)?;
+                self.store(&place, new)?;
+                return Ok(if yields_old { Place::value(old, ty) } else { place });
+            }
+            ExprKind::Sequence(first, second) => {
+                self.place(first)?;
+                return self.place(second);
+            }
+            ExprKind::Call { function, this, arguments } => self.call(function, this, arguments)?,
+            ExprKind::Intrinsic(intrinsic, arguments) => self.intrinsic(intrinsic, arguments, ty)?,
+        };
+        Ok(Place::value(value, ty))
+    }
+
+    /// A `switch` can jump over a declaration, so a variable is made when it is first met.
+    pub(super) fn local(&mut self, index: usize, name: &str, ty: TypeId) -> Place {
+        if let Some(place) = &self.body.locals[index] {
+            return place.clone();
+        }
+        let place = self.temporary(name, ty);
+        self.body.locals[index].insert(place).clone()
+    }
+
+    fn construct(&mut self, parts: &[Expr<'a>], ty: TypeId) -> Result<Value> {
+        let values = self.values(parts)?;
+        let element = self.element_type(ty);
+        let fields = self.types.fields(ty).iter().map(|field| field.ty);
+        let are_its_parts = match self.types.get(ty) {
+            Type::Struct(_) => fields.eq(parts.iter().map(|part| part.ty)),
+            _ => element != ty && self.types.summary(ty).leaves > 0 && parts.iter().all(|part| part.ty == element),
+        };
+        if are_its_parts {
+            return Ok(self.assemble(ty, values));
+        }
+        if let ([only], [value]) = (parts, &values[..])
+            && self.types.numeric(only.ty).map(|found| found.1) == self.types.numeric(ty).map(|found| found.1)
+        {
+            return self.convert(*value, only.ty, ty);
+        }
+        let mut leaves = Vec::new();
+        for (part, value) in parts.iter().zip(values) {
+            leaves.extend(self.leaves(&Place::value(value, part.ty))?);
+        }
+        self.build_converted(ty, &leaves)
+    }
+
+    fn binary(&mut self, op: BinaryOp, [left, mut right]: [Value; 2], operands: TypeId, result: TypeId) -> Value {
+        if op.is_shift() {
+            // HLSL uses only the low bits of the count; SPIR-V leaves a large count undefined.
+            let mask = self.types.machine(operands).map_or(31, |scalar| scalar.bits() - 1);
+            let count = self.types.summary(operands).leaves as usize;
+            let mask = self.constant(&vec![mask.into(); count], operands);
+            right = self.componentwise(Op::Binary(BinaryOp::And), self.type_of(right), &[right, mask]);
+        }
+        let result = self.value_type(result);
+        self.componentwise(Op::Binary(op), result, &[left, right])
+    }
+
+    fn conditional(&mut self, test: Expr<'a>, yes: Expr<'a>, no: Expr<'a>) -> Result<Value> {
+        let test = self.value(test)?;
+        if let Some(known) = self.module.known(test) {
+            return self.value(if known == 0 { no } else { yes });
+        }
+        let ty = self.value_type(yes.ty);
+        if let (true, Some((_, width))) = (is_harmless(yes, 3) && is_harmless(no, 3), self.module.as_vector(ty)) {
+            let mask = self.module.vector(crate::scalar::Scalar::Bool, width);
+            let mask = if width == 1 { test } else { self.emit(Op::Construct, mask, &[test; 4][..width.into()]) };
+            let operands = [mask, self.value(yes)?, self.value(no)?];
+            return Ok(self.emit(Op::Select, ty, &operands));
+        }
+        let result = if yes.ty == TypeId::VOID { Place::value(test, yes.ty) } else { self.temporary("chosen", yes.ty) };
+        let mut branch = |operand| {
+            self.block(|this| {
+                let value = this.value(operand)?;
+                this.store(&result, value)
+            })
+        };
+        let (yes, no) = (branch(yes)?.0, branch(no)?.0);
+        self.body.block.push(ir::Stmt::If { test, yes, no, hint: ir::Hint::None });
+        self.load(&result)
+    }
+}
+
+/// Whether evaluating it is cheap, and safe even where the program would not.
+fn is_harmless(expr: Expr, depth: u32) -> bool {
+    let inner = |operand| depth > 0 && is_harmless(operand, depth - 1);
+    match *expr.kind {
+        ExprKind::Constant(_) | ExprKind::Local(_) => true,
+        ExprKind::Field(operand, _)
+        | ExprKind::Swizzle(operand, _)
+        | ExprKind::Unary(_, operand)
+        | ExprKind::Convert(operand) => inner(operand),
+        ExprKind::Binary(op, left, right) => {
+            !matches!(op, BinaryOp::Div | BinaryOp::Rem) && inner(left) && inner(right)
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,184 @@
+//! Reading and writing places.
+
+use super::Lowerer;
+use super::places::{Kind, Place};
+use crate::check::types::Type;
+use crate::diagnostic::Result;
+use crate::ir::{Op, Value};
+use crate::scalar::{BinaryOp, Scalar, UnaryOp};
+use crate::vocabulary::Shape;
+use rspirv::spirv::{Decoration, StorageClass};
+
+impl Lowerer<'_, '_> {
+    pub(super) fn space_of(&self, place: &Place) -> Option<StorageClass> {
+        let Kind::Memory(pointer, _) = place.kind else { return None };
+        self.module.as_pointer(self.type_of(pointer)).map(|found| found.0)
+    }
+
+    /// What the pointer points to, if that can be moved in one piece to or from a value of the place's type.
+    fn direct_type(&mut self, place: &Place, pointer: Value) -> Option<crate::ir::TypeId> {
+        let stored = self.module.as_pointer(self.type_of(pointer))?.1;
+        (stored == self.value_type(place.ty) || self.module.as_vector(stored).is_some()).then_some(stored)
+    }
+
+    pub(super) fn load(&mut self, place: &Place) -> Result<Value> {
+        let ty = self.value_type(place.ty);
+        Ok(match &place.kind {
+            Kind::Value(value) => *value,
+            Kind::Memory(pointer, _) if let Some(stored) = self.direct_type(place, *pointer) => {
+                let value = self.emit(Op::Load, stored, &[*pointer]);
+                self.emit(Op::Convert, ty, &[value])
+            }
+            Kind::Resources(handle) if matches!(self.types.get(place.ty), Type::Array(_, None)) => *handle,
+            Kind::Parts(parts) if self.types.numeric(place.ty).is_some() => {
+                let components = parts.iter().map(|part| self.load(part)).collect::<Result<Vec<_>>>()?;
+                self.build(place.ty, &mut components.into_iter())
+            }
+            Kind::Memory(..) | Kind::Resources(_) | Kind::Parts(_) => {
+                let parts = self.parts(place)?.iter().map(|part| self.load(part)).collect::<Result<Vec<_>>>()?;
+                self.assemble(place.ty, parts)
+            }
+            Kind::Texel { image, coordinate, level } => self.read_texel(*image, *coordinate, *level, place.ty),
+            Kind::Bits(unit, first, width) => {
+                let unit = self.load(unit)?;
+                self.read_bits(unit, *first, *width, ty)
+            }
+            Kind::Swizzle(whole, components) => self.load_swizzle(whole, components, place)?,
+            Kind::Element(whole, index) => {
+                let whole = Place::value(self.load(whole)?, whole.ty);
+                let element = self.element(&whole, *index)?;
+                self.load(&element)?
+            }
+            Kind::Converted(inner) => {
+                let value = self.load(inner)?;
+                self.convert(value, inner.ty, place.ty)?
+            }
+            Kind::Negated(inner) => {
+                let value = self.load(inner)?;
+                self.emit(Op::Unary(UnaryOp::Neg), ty, &[value])
+            }
+            Kind::Vertices(_) => return Err(self.error(self.span, "a mesh shader's outputs cannot be read")),
+        })
+    }
+
+    fn load_swizzle(&mut self, whole: &Place, components: &[u8], place: &Place) -> Result<Value> {
+        let is_shared = matches!(self.space_of(whole), Some(StorageClass::Workgroup | StorageClass::StorageBuffer));
+        // Other invocations may be writing the components that are not asked for.
+        let whole = if is_shared { whole.clone() } else { Place::value(self.load(whole)?, whole.ty) };
+        let ty = self.value_type(place.ty);
+        if let (Kind::Value(vector), Some((_, Shape::Vector(2..))), 2..) =
+            (&whole.kind, self.types.numeric(whole.ty), components.len())
+        {
+            let mut selection = [0; 4];
+            selection[..components.len()].copy_from_slice(components);
+            return Ok(self.emit(Op::Shuffle(selection), ty, &[*vector]));
+        }
+        let mut values = Vec::new();
+        for index in components {
+            let component = self.component(&whole, *index)?;
+            values.push(self.load(&component)?);
+        }
+        Ok(self.build(place.ty, &mut values.into_iter()))
+    }
+
+    pub(super) fn store(&mut self, place: &Place, value: Value) -> Result<()> {
+        let source = Place::value(value, place.ty);
+        match &place.kind {
+            Kind::Value(_) | Kind::Resources(_) => {}
+            Kind::Memory(pointer, _) if let Some(stored) = self.direct_type(place, *pointer) => {
+                self.require_writable(*pointer)?;
+                let value = self.emit(Op::Convert, stored, &[value]);
+                self.emit_effect(Op::Store, &[*pointer, value]);
+            }
+            Kind::Parts(parts) if self.types.numeric(place.ty).is_some() => {
+                for (part, (component, _)) in parts.iter().zip(self.leaves(&source)?) {
+                    self.store(part, component)?;
+                }
+            }
+            Kind::Memory(..) | Kind::Parts(_) | Kind::Vertices(_) => {
+                for (to, from) in self.parts(place)?.iter().zip(self.parts(&source)?) {
+                    let part = self.load(&from)?;
+                    self.store(to, part)?;
+                }
+            }
+            Kind::Texel { image, coordinate, .. } => self.write_texel(*image, *coordinate, &source)?,
+            Kind::Bits(unit, first, width) => {
+                let old = self.load(unit)?;
+                let new = self.write_bits(old, *first, *width, value);
+                self.store(unit, new)?;
+            }
+            Kind::Swizzle(whole, components) => {
+                let is_addressable = !matches!(whole.kind, Kind::Texel { .. } | Kind::Element(..));
+                let target = if is_addressable { (**whole).clone() } else { self.spill(whole)? };
+                for (index, (component, _)) in components.iter().zip(self.leaves(&source)?) {
+                    let part = self.component(&target, *index)?;
+                    self.store(&part, component)?;
+                }
+                if !is_addressable {
+                    self.copy(whole, &target)?;
+                }
+            }
+            Kind::Element(whole, index) => {
+                let copy = self.spill(whole)?;
+                let element = self.element(&copy, *index)?;
+                self.store(&element, value)?;
+                self.copy(whole, &copy)?;
+            }
+            Kind::Converted(inner) => {
+                let value = self.convert(value, place.ty, inner.ty)?;
+                self.store(inner, value)?;
+            }
+            Kind::Negated(inner) => {
+                let value = self.emit(Op::Unary(UnaryOp::Neg), self.type_of(value), &[value]);
+                self.store(inner, value)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn copy(&mut self, to: &Place, from: &Place) -> Result<()> {
+        let value = self.load(from)?;
+        let value = self.convert(value, from.ty, to.ty)?;
+        self.store(to, value)
+    }
+
+    /// The checker cannot see that a method writes to the object that it is called on.
+    fn require_writable(&mut self, pointer: Value) -> Result<()> {
+        use StorageClass::{HitAttributeKHR, Input, PushConstant, ShaderRecordBufferKHR, Uniform, UniformConstant};
+        let is_read_only = match self.module.as_pointer(self.type_of(pointer)) {
+            Some((Input | PushConstant | ShaderRecordBufferKHR | Uniform | UniformConstant, _)) => true,
+            Some((HitAttributeKHR, _)) => self.entry.stage != crate::builtins::Stage::Intersection,
+            _ => {
+                matches!(self.body.function.root(pointer), Value::Global(root) if self.module.globals[root as usize].has(Decoration::NonWritable))
+            }
+        };
+        if is_read_only { Err(self.error(self.span, "this writes to memory that is read-only")) } else { Ok(()) }
+    }
+
+    pub(super) fn with_constant(&mut self, op: BinaryOp, left: Value, right: u64) -> Value {
+        let ty = self.type_of(left);
+        let right = self.splat_constant(ty, right);
+        self.emit(Op::Binary(op), ty, &[left, right])
+    }
+
+    /// Shifting the field to the top and back extends its sign, if it has one.
+    fn read_bits(&mut self, unit: Value, first: u32, width: u32, ty: crate::ir::TypeId) -> Value {
+        let size = self.module.as_vector(ty).map_or(32, |(scalar, _)| scalar.bits());
+        if width == 0 {
+            return self.splat_constant(ty, 0);
+        }
+        let unit = self.emit(Op::Convert, ty, &[unit]);
+        let at_top = self.with_constant(BinaryOp::Shl, unit, (size - first - width).into());
+        self.with_constant(BinaryOp::Shr, at_top, (size - width).into())
+    }
+
+    pub(super) fn write_bits(&mut self, unit: Value, first: u32, width: u32, value: Value) -> Value {
+        let ty = self.type_of(unit);
+        let mask = Scalar::U64.wrap((((1u128 << width) - 1) << first) as u64);
+        let value = self.emit(Op::Convert, ty, &[value]);
+        let shifted = self.with_constant(BinaryOp::Shl, value, first.into());
+        let (new, kept) =
+            (self.with_constant(BinaryOp::And, shifted, mask), self.with_constant(BinaryOp::And, unit, !mask));
+        self.emit(Op::Binary(BinaryOp::Or), ty, &[kept, new])
+    }
+}

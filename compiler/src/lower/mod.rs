@@ -1,0 +1,181 @@
+//! From the typed tree to the IR.
+//!
+//! Each entry point gets its own copy of the functions that it reaches, because what a function does can depend on the
+//! stage: which variable a builtin is, and where a stream's vertices go.
+
+mod bindings;
+mod builtins;
+mod bytes;
+mod calls;
+mod expressions;
+mod globals;
+mod intrinsics;
+mod memory;
+mod places;
+mod resources;
+mod signature;
+mod stages;
+mod statements;
+mod types;
+mod values;
+mod varyings;
+
+use crate::builtins::Stage;
+use crate::check::hir::{self, Program};
+use crate::check::layout::Layouts;
+use crate::check::types::{TypeId, Types};
+use crate::diagnostic::{Diagnostics, Reported, Result, Span};
+use crate::ir::{self, Block, Inst, Op, Value};
+use crate::{Options, limits};
+use places::Place;
+use rustc_hash::FxHashMap;
+
+pub fn lower<'a>(program: Program<'a>, options: &Options, diagnostics: &mut Diagnostics<'a>) -> Result<ir::Module> {
+    let mut module = ir::Module {
+        spirv_minor: options.spirv_minor,
+        precise: program.has_precise || options.ieee_strict,
+        ..ir::Module::default()
+    };
+    let body = Body::new(ir::Function::new("", module.void(), Span::NONE));
+    let mut lowerer = Lowerer {
+        // `discard` means demotion in HLSL. As in DXC, older targets kill, unless the difference can be asked about.
+        demotes: program.has_discard
+            && (options.spirv_minor >= 6
+                || options.asks_for("SPV_EXT_demote_to_helper_invocation")
+                || program.asks_if_helper),
+        types: program.types,
+        globals: &program.globals,
+        functions: &program.functions,
+        type_attributes: &program.type_attributes,
+        options,
+        diagnostics,
+        module,
+        layouts: Layouts::default(),
+        lowered_types: FxHashMap::default(),
+        variables: FxHashMap::default(),
+        resources: FxHashMap::default(),
+        builtin_variables: FxHashMap::default(),
+        entry: stages::EntryState::new(Stage::Compute),
+        body,
+        span: Span::NONE,
+        emitted: 0,
+    };
+    lowerer.declare_resources()?;
+    for entry in &program.entries {
+        // An error is on record, and the next entry point may have another.
+        let _ = lowerer.entry_point(entry);
+    }
+    lowerer.diagnostics.status()?;
+    let module = lowerer.module;
+    match module.call_order(module.entries.iter().map(|entry| entry.function)) {
+        Ok(_) => Ok(module),
+        Err(function) => {
+            let function = &module.functions[function as usize];
+            Err(diagnostics
+                .error(function.span, format!("`{}` calls itself, and HLSL has no recursion", function.name)))
+        }
+    }
+}
+
+struct Lowerer<'a, 'l> {
+    types: Types<'a>,
+    globals: &'l [hir::Global<'a>],
+    functions: &'l [hir::Function<'a>],
+    type_attributes: &'l [(TypeId, &'a hir::Attributes<'a>)],
+    options: &'l Options,
+    diagnostics: &'l mut Diagnostics<'a>,
+    module: ir::Module,
+    demotes: bool,
+    layouts: Layouts,
+    lowered_types: FxHashMap<(TypeId, Option<types::Layout>), ir::TypeId>,
+    variables: FxHashMap<hir::GlobalId, u32>,
+    resources: FxHashMap<hir::GlobalId, resources::Resource>,
+    builtin_variables: FxHashMap<builtins::Key, u32>,
+    entry: stages::EntryState<'a>,
+    body: Body,
+    /// What is being lowered, for the instructions that come of it.
+    span: Span,
+    emitted: usize,
+}
+
+/// The function being built.
+struct Body {
+    function: ir::Function,
+    block: Block,
+    locals: Vec<Option<Place>>,
+    this: Option<Place>,
+}
+
+impl Body {
+    fn new(function: ir::Function) -> Body {
+        Body { function, block: Vec::new(), locals: Vec::new(), this: None }
+    }
+}
+
+impl Lowerer<'_, '_> {
+    fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
+        self.diagnostics.error(span, message)
+    }
+
+    fn emit(&mut self, op: Op, ty: ir::TypeId, arguments: &[Value]) -> Value {
+        self.emitted += 1;
+        self.body.function.emit(&mut self.module, &mut self.body.block, Inst::new(op, ty, arguments, self.span))
+    }
+
+    fn emit_effect(&mut self, op: Op, arguments: &[Value]) {
+        let void = self.module.void();
+        self.emit(op, void, arguments);
+        if op.ends_invocation() {
+            self.body.block.push(ir::Stmt::Unreachable);
+        }
+    }
+
+    fn enforce_instruction_limit(&mut self) -> Result<()> {
+        if self.emitted > limits::INSTRUCTIONS {
+            return Err(
+                self.error(self.span, format!("the program passes the limit of {} instructions", limits::INSTRUCTIONS))
+            );
+        }
+        Ok(())
+    }
+
+    fn type_of(&self, value: Value) -> ir::TypeId {
+        self.module.type_of(&self.body.function, value)
+    }
+
+    /// Collects what `build` emits.
+    fn block<T>(&mut self, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<(Block, T)> {
+        let outer = std::mem::take(&mut self.body.block);
+        let outcome = build(self);
+        let block = std::mem::replace(&mut self.body.block, outer);
+        outcome.map(|value| (block, value))
+    }
+
+    fn only_if(&mut self, test: Value, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let (yes, ()) = self.block(build)?;
+        self.body.block.push(ir::Stmt::If { test, yes, no: Vec::new(), hint: ir::Hint::None });
+        Ok(())
+    }
+
+    /// Takes over what `vk::ext_capability` and `vk::ext_extension` ask for.
+    fn require(&mut self, attributes: &hir::Attributes) {
+        self.module.capabilities.extend(attributes.capabilities);
+        self.module.extensions.extend(attributes.extensions.iter().map(|name| (*name).to_owned()));
+    }
+}
+
+fn annotation(number: u32, operands: hir::Operands) -> ir::Annotation {
+    let operands = match operands {
+        hir::Operands::Literals(words) => ir::Operands::Literals(words.to_vec()),
+        hir::Operands::Constants(words) => ir::Operands::Constants(words.to_vec()),
+        hir::Operands::Strings(strings) => {
+            ir::Operands::Strings(strings.iter().map(|text| (*text).to_owned()).collect())
+        }
+    };
+    ir::Annotation { number, operands }
+}
+
+/// What `vk::ext_decorate` asks for.
+fn decorations(attributes: &hir::Attributes) -> Vec<ir::Annotation> {
+    attributes.decorations.iter().map(|(number, operands)| annotation(*number, *operands)).collect()
+}

@@ -1,0 +1,123 @@
+//! Statements.
+
+use super::Lowerer;
+use super::places::Place;
+use crate::check::hir::{self, Stmt};
+use crate::check::types::TypeId;
+use crate::diagnostic::Result;
+use crate::intrinsics::Intrinsic;
+use crate::ir::{self, Block, Op};
+use crate::scalar::{Scalar, UnaryOp};
+use rspirv::spirv::StorageClass;
+
+fn hint(hint: hir::Hint) -> ir::Hint {
+    match hint {
+        hir::Hint::None => ir::Hint::None,
+        hir::Hint::Straighten => ir::Hint::Straighten,
+        hir::Hint::Keep => ir::Hint::Keep,
+    }
+}
+
+impl<'a> Lowerer<'a, '_> {
+    pub(super) fn statements(&mut self, statements: &[Stmt<'a>], locals: &[hir::Local]) -> Result<()> {
+        for statement in statements {
+            self.statement(statement, locals)?;
+        }
+        drop_unreachable(&mut self.body.block);
+        Ok(())
+    }
+
+    fn nested(&mut self, statements: &[Stmt<'a>], locals: &[hir::Local]) -> Result<Block> {
+        self.block(|this| this.statements(statements, locals)).map(|built| built.0)
+    }
+
+    fn statement(&mut self, statement: &Stmt<'a>, locals: &[hir::Local]) -> Result<()> {
+        let lowered = match *statement {
+            Stmt::Expr(expr) => return self.place(expr).map(drop),
+            Stmt::Declare(index, value) => {
+                let hir::Local { name, ty } = locals[index];
+                let place = self.local(index, name, ty);
+                return match value {
+                    Some(value) => self.value(value).and_then(|value| self.store(&place, value)),
+                    None => self.create_ray_queries(&place, name),
+                };
+            }
+            Stmt::InitialiseOnce(id, value) => return self.initialise_once(id, value),
+            Stmt::If(test, yes, no, wish) => ir::Stmt::If {
+                test: self.value(test)?,
+                yes: self.nested(yes, locals)?,
+                no: self.nested(no, locals)?,
+                hint: hint(wish),
+            },
+            Stmt::Loop(definition) => self.loop_statement(definition, locals)?,
+            Stmt::Switch(selector, written, wish) => {
+                let selector = self.value(selector)?;
+                let mut cases: Vec<ir::Case> = Vec::new();
+                for case in written {
+                    let mut labels = cases.pop_if(|last| last.body.is_empty()).map_or(Vec::new(), |empty| empty.labels);
+                    labels.push(case.label);
+                    cases.push(ir::Case { labels, body: self.nested(case.body, locals)? });
+                }
+                ir::Stmt::Switch { selector, cases, hint: hint(wish) }
+            }
+            Stmt::Break => ir::Stmt::Break,
+            Stmt::Continue => ir::Stmt::Continue,
+            Stmt::Discard(span) => {
+                self.span = span;
+                self.emit_effect(Op::Intrinsic(if self.demotes { Intrinsic::Demote } else { Intrinsic::Kill }), &[]);
+                return Ok(());
+            }
+            Stmt::Return(value) => ir::Stmt::Return(value.map(|value| self.value(value)).transpose()?),
+            Stmt::ExecutionMode(mode, operands) => {
+                self.entry.add_mode(super::annotation(mode, operands));
+                return Ok(());
+            }
+        };
+        self.body.block.push(lowered);
+        Ok(())
+    }
+
+    fn loop_statement(&mut self, definition: &hir::Loop<'a>, locals: &[hir::Local]) -> Result<ir::Stmt> {
+        let (body, ()) = self.block(|this| {
+            if let Some(test) = definition.test.filter(|_| !definition.tests_last) {
+                let test = this.value(test)?;
+                this.body.block.push(ir::Stmt::If {
+                    test,
+                    yes: Vec::new(),
+                    no: vec![ir::Stmt::Break],
+                    hint: ir::Hint::None,
+                });
+            }
+            this.statements(definition.body, locals)
+        })?;
+        let (continuing, until) = self.block(|this| {
+            definition.step.map(|step| this.place(step)).transpose()?;
+            let test = definition.test.filter(|_| definition.tests_last).map(|test| this.value(test)).transpose()?;
+            Ok(test.map(|test| this.emit(Op::Unary(UnaryOp::Not), this.type_of(test), &[test])))
+        })?;
+        Ok(ir::Stmt::Loop { body, continuing, until, hint: hint(definition.hint) })
+    }
+
+    fn initialise_once(&mut self, id: hir::GlobalId, value: hir::Expr<'a>) -> Result<()> {
+        let (variable, boolean) = (self.global(id)?, self.module.scalar(Scalar::Bool));
+        let flag = *self.entry.pending_flags.entry(id).or_insert_with(|| {
+            let flag = self.module.add_global("uninitialised", StorageClass::Private, boolean);
+            self.module.globals[flag as usize].initial =
+                Some(self.module.add_constant(boolean, ir::ConstantKind::Scalar(1)));
+            flag
+        });
+        let flag = Place::memory(ir::Value::Global(flag), TypeId::BOOL);
+        let is_first = self.load(&flag)?;
+        self.only_if(is_first, |this| {
+            let (value, done) = (this.value(value)?, this.zero(TypeId::BOOL));
+            this.store(&variable, value)?;
+            this.store(&flag, done)
+        })
+    }
+}
+
+fn drop_unreachable(block: &mut Block) {
+    if let Some(last) = (1..block.len()).find(|end| ir::leaves(&block[..*end])) {
+        block.truncate(last);
+    }
+}

@@ -1,0 +1,148 @@
+//! Taking values apart, putting them together, and converting them.
+
+use super::Lowerer;
+use super::places::Place;
+use crate::check::layout;
+use crate::check::types::{Type, TypeId};
+use crate::diagnostic::Result;
+use crate::ir::{self, Op, Value};
+use crate::vocabulary::Shape;
+
+impl Lowerer<'_, '_> {
+    pub(super) fn zero(&mut self, ty: TypeId) -> Value {
+        let ty = self.value_type(ty);
+        Value::Constant(self.module.zero(ty))
+    }
+
+    /// `ty` is a scalar or a vector.
+    pub(super) fn splat_constant(&mut self, ty: ir::TypeId, bits: u64) -> Value {
+        let (scalar, width) = self.module.as_vector(ty).expect("callers pass a scalar or a vector");
+        let component = self.module.scalar_constant(scalar, scalar.wrap(bits));
+        if width == 1 { component } else { self.emit(Op::Construct, ty, &[component; 4][..width.into()]) }
+    }
+
+    pub(super) fn constant(&mut self, bits: &[u64], ty: TypeId) -> Value {
+        if bits.iter().all(|bits| *bits == 0) {
+            return self.zero(ty);
+        }
+        let mut leaves = Vec::new();
+        self.types.leaves(ty, &mut leaves);
+        let scalars = leaves
+            .iter()
+            .zip(bits)
+            .filter_map(|(leaf, bits)| Some(self.module.scalar_constant(self.types.machine(*leaf)?, *bits)));
+        let scalars: Vec<_> = scalars.collect();
+        self.build(ty, &mut scalars.into_iter())
+    }
+
+    fn is_leaf(&self, ty: TypeId) -> bool {
+        !matches!(
+            self.types.get(ty),
+            Type::Struct(_) | Type::Array(..) | Type::Numeric(_, Shape::Vector(_) | Shape::Matrix(..))
+        )
+    }
+
+    /// The scalars and resources, in the order of an initialiser list.
+    pub(super) fn leaves(&mut self, whole: &Place) -> Result<Vec<(Value, TypeId)>> {
+        if self.is_leaf(whole.ty) {
+            return Ok(vec![(self.load(whole)?, whole.ty)]);
+        }
+        let mut leaves = Vec::new();
+        for part in self.parts(whole)? {
+            leaves.extend(self.leaves(&part)?);
+        }
+        Ok(leaves)
+    }
+
+    /// The reverse of [`Lowerer::leaves`]. Each leaf already has its type.
+    pub(super) fn build(&mut self, ty: TypeId, leaves: &mut dyn Iterator<Item = Value>) -> Value {
+        let parts: Vec<_> = match self.types.get(ty) {
+            _ if self.types.summary(ty).leaves == 0 => return self.zero(ty),
+            Type::Struct(_) => (0..self.types.fields(ty).len()).map(|index| self.types.fields(ty)[index].ty).collect(),
+            Type::Array(element, Some(length)) => vec![element; length as usize],
+            Type::Numeric(_, Shape::Vector(count) | Shape::Matrix(count, _)) => {
+                vec![self.element_type(ty); count.into()]
+            }
+            _ => return leaves.next().unwrap_or_else(|| self.zero(ty)),
+        };
+        let parts = parts.into_iter().map(|part| self.build(part, leaves)).collect();
+        self.assemble(ty, parts)
+    }
+
+    /// The reverse of [`Lowerer::parts`].
+    pub(super) fn assemble(&mut self, ty: TypeId, mut parts: Vec<Value>) -> Value {
+        let lowered = self.value_type(ty);
+        if self.types.fields(ty).iter().any(|field| field.bit_width.is_some()) {
+            let mut members: Vec<Value> = Vec::new();
+            for (part, storage) in parts.into_iter().zip(layout::storage(&self.types, self.types.fields(ty))) {
+                let open = if (storage.member as usize) < members.len() { members.pop() } else { None };
+                let unit = open.unwrap_or_else(|| Value::Constant(self.module.zero(self.type_of(part))));
+                members.push(storage.bits.map_or(part, |(first, width)| self.write_bits(unit, first, width, part)));
+            }
+            parts = members;
+        }
+        match parts[..] {
+            [] => self.zero(ty),
+            [only] if self.types.numeric(ty).is_some() => only,
+            _ => self.emit(Op::Construct, lowered, &parts),
+        }
+    }
+
+    pub(super) fn convert(&mut self, value: Value, from: TypeId, to: TypeId) -> Result<Value> {
+        if from == to {
+            return Ok(value);
+        }
+        let lowered = self.value_type(to);
+        let width = |ty| self.module.as_vector(ty).map(|found| found.1);
+        if width(lowered).is_some()
+            && width(lowered) == width(self.type_of(value))
+            && self.types.numeric(from).is_some()
+        {
+            return Ok(self.emit(Op::Convert, lowered, &[value]));
+        }
+        let mut leaves = self.leaves(&Place::value(value, from))?;
+        if let (Type::Numeric(_, Shape::Matrix(_, wide)), Type::Numeric(_, Shape::Matrix(_, narrow))) =
+            (self.types.get(from), self.types.get(to))
+        {
+            leaves = leaves.chunks(wide.into()).flat_map(|row| row.iter().take(narrow.into()).copied()).collect();
+        }
+        self.build_converted(to, &leaves)
+    }
+
+    /// A single leaf is repeated, and spare ones are dropped.
+    pub(super) fn build_converted(&mut self, ty: TypeId, leaves: &[(Value, TypeId)]) -> Result<Value> {
+        let mut wanted = Vec::new();
+        self.types.leaves(ty, &mut wanted);
+        let mut last = None;
+        let mut converted = Vec::with_capacity(wanted.len());
+        for (to, (value, from)) in wanted.into_iter().zip(leaves.iter().cycle()) {
+            let lowered = self.value_type(to);
+            let result = match last {
+                Some((same, result)) if same == (*value, to) => result,
+                _ if *from != to && self.types.numeric(to).is_none() => self.zero(to),
+                _ => self.emit(Op::Convert, lowered, &[*value]),
+            };
+            last = Some(((*value, to), result));
+            converted.push(result);
+        }
+        self.enforce_instruction_limit()?;
+        Ok(self.build(ty, &mut converted.into_iter()))
+    }
+
+    /// Applies `op` to scalars or vectors, and to a matrix row by row.
+    pub(super) fn componentwise(&mut self, op: Op, ty: ir::TypeId, operands: &[Value]) -> Value {
+        let is_matrix = |this: &Self, ty| matches!(this.module.ty(ty), ir::Type::Matrix(..) | ir::Type::Array { .. });
+        let Some(row_type) = self.module.part_type(ty, 0).filter(|_| is_matrix(self, ty)) else {
+            return self.emit(op, ty, operands);
+        };
+        let rows = (0..self.module.part_count(ty)).map(|row| {
+            let operands = operands
+                .iter()
+                .map(|whole| if is_matrix(self, self.type_of(*whole)) { self.extract(*whole, row) } else { *whole });
+            let operands: Vec<_> = operands.collect();
+            self.emit(op, row_type, &operands)
+        });
+        let rows: Vec<_> = rows.collect();
+        self.emit(Op::Construct, ty, &rows)
+    }
+}

@@ -1,0 +1,183 @@
+//! Inputs and outputs that are not builtins, and their locations, which match DXC's.
+
+use super::Lowerer;
+use super::places::Place;
+use super::signature::{Leaf, Node, Port};
+use crate::builtins::{Direction, Stage};
+use crate::check::types::{Type, TypeId};
+use crate::diagnostic::Result;
+use crate::ir::{self, Annotation, Value};
+use crate::parse::ast::Modifier;
+use crate::scalar::Scalar;
+use crate::vocabulary::{Prim, Shape};
+use rspirv::spirv::Decoration;
+use rustc_hash::FxHashMap;
+
+pub struct Varying<'a> {
+    variable: u32,
+    leaf: Leaf<'a>,
+    port: Port,
+}
+
+impl Leaf<'_> {
+    /// As DXC writes it in names: without an index of 0.
+    fn spelling(&self) -> String {
+        match self.semantic {
+            (name, 0) => name.to_owned(),
+            (name, index) => format!("{name}{index}"),
+        }
+    }
+
+    fn is_target(&self) -> bool {
+        self.semantic.0.eq_ignore_ascii_case("SV_Target")
+    }
+}
+
+impl<'a> Lowerer<'a, '_> {
+    /// How many semantic indices a type takes: one for each row.
+    pub(super) fn semantic_count(&self, ty: TypeId) -> u32 {
+        match self.types.get(ty) {
+            Type::Array(element, length) => self.semantic_count(element) * length.unwrap_or(1),
+            Type::Numeric(_, Shape::Matrix(rows @ 2.., 2..)) => rows.into(),
+            _ => 1,
+        }
+    }
+
+    pub(super) fn location_count(&self, ty: TypeId) -> u32 {
+        let rows = self.semantic_count(ty);
+        let bits = self.types.machine(self.types.innermost(ty)).map_or(32, Scalar::bits);
+        rows * (self.types.summary(ty).leaves as u32 / rows * bits).div_ceil(128)
+    }
+
+    pub(super) fn claim_semantic(&mut self, leaf: Leaf, port: Port) -> Result<()> {
+        let is_patch = port.decoration == Some(Decoration::Patch);
+        let key = (
+            leaf.semantic.0.to_ascii_uppercase(),
+            leaf.semantic.1,
+            port.direction,
+            port.stream,
+            is_patch,
+            leaf.attributes.index,
+        );
+        match self.entry.semantics.insert(key, leaf.span) {
+            Some(earlier) if !self.entry.may_repeat_semantics => Err(self.diagnostics.error_beside(
+                leaf.span,
+                format!("the semantic `{}` is used twice", leaf.spelling()),
+                earlier,
+                "first here",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// What `-fspv-reflect` adds.
+    pub(super) fn reflected(&mut self, leaf: Leaf) -> Option<Annotation> {
+        let operands = ir::Operands::Strings(vec![leaf.spelling()]);
+        (self.options.reflect && !leaf.semantic.0.is_empty())
+            .then_some(Annotation { number: Decoration::UserSemantic as u32, operands })
+    }
+
+    fn with_bools_as_integers(&mut self, ty: TypeId) -> TypeId {
+        match self.types.get(ty) {
+            Type::Array(element, length) => {
+                let element = self.with_bools_as_integers(element);
+                self.types.intern(Type::Array(element, length))
+            }
+            Type::Numeric(Prim::Bool, _) => self.with_prim(ty, Prim::Uint),
+            _ => ty,
+        }
+    }
+
+    pub(super) fn declare_varying(&mut self, leaf: Leaf<'a>, port: Port) -> Result<Node> {
+        self.claim_semantic(leaf, port)?;
+        let mut ty = self.with_bools_as_integers(leaf.ty);
+        if port.count.is_some() {
+            ty = self.types.intern(Type::Array(ty, port.count));
+        }
+        let mut decorations = super::decorations(leaf.attributes);
+        decorations.extend(self.reflected(leaf));
+        decorations.extend(
+            self.interpolation(leaf, port)?
+                .into_iter()
+                .chain(port.decoration)
+                .map(|plain| Annotation::decoration(plain, &[])),
+        );
+        decorations.extend(port.stream.map(|stream| Annotation::decoration(Decoration::Stream, &[stream])));
+        decorations.extend(
+            leaf.attributes.component.map(|component| Annotation::decoration(Decoration::Component, &[component])),
+        );
+        if let Some(index) = leaf.attributes.index {
+            if !leaf.is_target() || leaf.location.unwrap_or(0) != 0 {
+                return Err(self.error(leaf.span, "`vk::index` is for a pixel shader's output at location 0"));
+            }
+            decorations.push(Annotation::decoration(Decoration::Index, &[index]));
+        }
+        let (lowered, prefix) = (self.value_type(ty), if port.direction == Direction::In { "in" } else { "out" });
+        let variable = self.module.add_global(
+            &format!("{prefix}.var.{}", leaf.spelling()),
+            super::builtins::space(port.direction),
+            lowered,
+        );
+        self.module.globals[variable as usize].decorations = decorations;
+        self.entry.interface.push(variable);
+        self.entry.varyings.push(Varying { variable, leaf, port });
+        Ok(Node::Varying(Place::memory(Value::Global(variable), ty), port.count.is_some()))
+    }
+
+    fn interpolation(&mut self, leaf: Leaf, port: Port) -> Result<Vec<Decoration>> {
+        if (self.entry.stage, port.direction) != (Stage::Pixel, Direction::In) {
+            return Ok(Vec::new());
+        }
+        let has = |modifier| leaf.modifiers.has(modifier);
+        let asked = [
+            (Decoration::NoPerspective, has(Modifier::NoPerspective)),
+            (Decoration::Centroid, has(Modifier::Centroid) && !has(Modifier::Sample)),
+            (Decoration::Sample, has(Modifier::Sample)),
+        ];
+        let asked: Vec<_> = asked.iter().filter(|(_, applies)| *applies).map(|(decoration, _)| *decoration).collect();
+        let can_interpolate =
+            matches!(self.types.machine(self.types.innermost(leaf.ty)), Some(Scalar::F16 | Scalar::F32));
+        if !can_interpolate && (has(Modifier::Linear) || !asked.is_empty()) {
+            return Err(self.error(leaf.span, format!("a `{}` cannot be interpolated", self.types.name(leaf.ty))));
+        }
+        Ok(if can_interpolate && !has(Modifier::NoInterpolation) { asked } else { vec![Decoration::Flat] })
+    }
+
+    pub(super) fn assign_locations(&mut self, direction: Direction) -> Result<()> {
+        let mut varyings: Vec<_> =
+            self.entry.varyings.extract_if(.., |varying| varying.port.direction == direction).collect();
+        let explicit = varyings.iter().find(|varying| varying.leaf.location.is_some());
+        if let Some((explicit, implicit)) =
+            explicit.zip(varyings.iter().find(|varying| varying.leaf.location.is_none()))
+        {
+            let message = "this needs a `vk::location`: either all inputs or outputs have one, or none";
+            return Err(self.diagnostics.error_beside(implicit.leaf.span, message, explicit.leaf.span, "this has one"));
+        }
+        // The two tessellation stages split their data differently between parameters, so only names can match them.
+        let is_between_tessellation =
+            matches!((self.entry.stage, direction), (Stage::Hull, Direction::Out) | (Stage::Domain, Direction::In));
+        if self.options.alphabetical_locations || is_between_tessellation {
+            varyings.sort_by_cached_key(|varying| varying.leaf.spelling());
+        }
+        let (mut next, mut owners) = (0, FxHashMap::default());
+        for Varying { variable, leaf, .. } in varyings {
+            let first = leaf.location.unwrap_or(if leaf.is_target() { leaf.semantic.1 } else { next });
+            next = first.saturating_add(self.location_count(leaf.ty));
+            for location in first..next {
+                if let Some(owner) = owners.insert(
+                    (location, leaf.attributes.index.unwrap_or(0), leaf.attributes.component.unwrap_or(0)),
+                    leaf.span,
+                ) {
+                    return Err(self.diagnostics.error_beside(
+                        leaf.span,
+                        format!("location {location} is already taken"),
+                        owner,
+                        "by this",
+                    ));
+                }
+            }
+            self.module.globals[variable as usize].decorate(Decoration::Location, &[first]);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,343 @@
+//! Folds instructions and branches, replaces loads by values that are already at hand, and unrolls loops. The three
+//! feed each other, so they are one walk.
+//!
+//! What is known of memory is undone on leaving a block, by a trail, which keeps values in scope and the walk linear.
+
+use super::memory::{self, Kind, Location, Path};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::ir::{self, Block, Case, Function, Hint, Inst, Module, Op, Stmt, Value};
+use crate::limits;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+/// Each includes the ones before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    Values,
+    Memory,
+    Loops,
+}
+
+/// More than this many known parts of one variable cost more to search than they save.
+const PARTS_REMEMBERED: usize = 32;
+
+pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> Result<()> {
+    let is_written = memory::globals_touched_by(module, Op::Store);
+    for id in module.live_functions() {
+        module.edit(id, |module, function| {
+            let mut escaped = FxHashSet::default();
+            function.each_inst(|inst| {
+                escaped.extend(memory::handed_over(function, inst).filter(|_| matches!(inst.op, Op::Inline(_))))
+            });
+            let body = std::mem::take(&mut function.body);
+            let mut walk = Walk {
+                replacements: vec![None; function.insts.len()],
+                module,
+                function,
+                reach,
+                is_written: &is_written,
+                escaped,
+                known: FxHashMap::default(),
+                trail: Vec::new(),
+                writes: Vec::new(),
+                calls: 0,
+                effects: 0,
+            };
+            function.body = walk.scoped(body);
+        });
+        let function = &module.functions[id as usize];
+        if function.insts.len() > limits::INSTRUCTIONS {
+            return Err(diagnostics
+                .error(function.span, format!("unrolling passes the limit of {} instructions", limits::INSTRUCTIONS)));
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone, Default)]
+struct Facts {
+    parts: SmallVec<[(Path, Value); 1]>,
+    /// [`Walk::epoch`] when they were learnt.
+    epoch: u32,
+}
+
+struct Walk<'w> {
+    module: &'w mut Module,
+    function: &'w mut Function,
+    reach: Reach,
+    is_written: &'w [bool],
+    /// Inline SPIR-V may keep a pointer to these.
+    escaped: FxHashSet<Value>,
+    replacements: Vec<Option<Value>>,
+    known: FxHashMap<Value, Facts>,
+    trail: Vec<(Value, Facts)>,
+    writes: Vec<Location>,
+    calls: u32,
+    effects: u32,
+}
+
+impl Walk<'_> {
+    fn current(&self, value: Value) -> Value {
+        if let Value::Inst(id) = value {
+            self.replacements.get(id as usize).copied().flatten().unwrap_or(value)
+        } else {
+            value
+        }
+    }
+
+    /// Changes whenever something other than a store may have changed the variable. `None` if nothing can be known.
+    fn epoch(&self, root: Value) -> Option<u32> {
+        match memory::kind(self.module, root) {
+            _ if self.reach < Reach::Memory || self.escaped.contains(&root) => None,
+            Kind::Local => Some(0),
+            Kind::Private => Some(self.calls),
+            Kind::Interface => Some(self.effects),
+            Kind::Opaque => None,
+        }
+    }
+
+    fn facts(&self, root: Value) -> &[(Path, Value)] {
+        self.known.get(&root).filter(|facts| Some(facts.epoch) == self.epoch(root)).map_or(&[], |facts| &facts.parts)
+    }
+
+    /// Forgets what overlaps `at`, and learns that it holds `value`.
+    fn learn(&mut self, at: &Location, value: Option<Value>) {
+        let Some(epoch) = self.epoch(at.root) else { return };
+        let kept = self
+            .facts(at.root)
+            .iter()
+            .rev()
+            .filter(|(path, _)| !memory::overlaps(path, &at.path))
+            .take(PARTS_REMEMBERED);
+        let mut parts: SmallVec<[_; 1]> = kept.cloned().collect();
+        parts.reverse();
+        parts.extend(value.filter(|_| at.is_exact).map(|value| (at.path.clone(), value)));
+        let old = self.known.insert(at.root, Facts { parts, epoch });
+        self.trail.push((at.root, old.unwrap_or_default()));
+    }
+
+    fn undo_to(&mut self, mark: usize) {
+        self.known.extend(self.trail.drain(mark..).rev());
+    }
+
+    fn forget_writes(&mut self, range: std::ops::Range<usize>) {
+        for index in range {
+            let written = self.writes[index].clone();
+            if !self.facts(written.root).is_empty() {
+                self.learn(&written, None);
+            }
+        }
+    }
+
+    fn note_effects(&mut self, inst: &Inst) {
+        self.calls += u32::from(matches!(inst.op, Op::Call(_)));
+        self.effects += u32::from(inst.op != Op::Store && inst.op.has_effect());
+        let whole =
+            memory::handed_over(self.function, inst).map(|root| Location { root, path: Path::new(), is_exact: false });
+        self.writes.extend(whole);
+        if inst.op == Op::Store {
+            self.writes.push(memory::locate(self.module, self.function, self.current(inst.arguments[0])));
+        }
+    }
+
+    fn scoped(&mut self, block: Block) -> Block {
+        let (mark, mut out) = (self.trail.len(), Vec::with_capacity(block.len()));
+        self.append(block, &mut out);
+        self.undo_to(mark);
+        out
+    }
+
+    fn append(&mut self, block: Block, out: &mut Block) {
+        for stmt in block {
+            if ir::leaves(out) {
+                return;
+            }
+            match stmt {
+                Stmt::Inst(id) => self.instruction(id, out),
+                Stmt::If { test, yes, no, hint } => self.branch(self.current(test), yes, no, hint, out),
+                Stmt::Switch { selector, cases, hint } => self.switch(self.current(selector), cases, hint, out),
+                Stmt::Loop { ref body, hint: Hint::Straighten, .. }
+                    if self.reach == Reach::Loops && !ir::continues(body) =>
+                {
+                    self.unroll(stmt, out)
+                }
+                Stmt::Loop { .. } => self.keep_loop(stmt, out),
+                Stmt::Return(value) => out.push(Stmt::Return(value.map(|value| self.current(value)))),
+                jump => out.push(jump),
+            }
+        }
+    }
+
+    fn instruction(&mut self, id: u32, out: &mut Block) {
+        let mut inst = self.function.insts[id as usize].clone();
+        inst.arguments.iter_mut().for_each(|argument| *argument = self.current(*argument));
+        let mut replacement = ir::fold::fold(self.module, self.function, &mut inst);
+        if inst.op == Op::Load {
+            let at = memory::locate(self.module, self.function, inst.arguments[0]);
+            replacement = self.recall(&at, &inst, out);
+            if replacement.is_none() && at.is_exact {
+                self.learn(&at, Some(Value::Inst(id)));
+            }
+        } else if replacement.is_none() {
+            let first_write = self.writes.len();
+            self.note_effects(&inst);
+            match self.writes.last().filter(|_| inst.op == Op::Store) {
+                Some(at) => self.learn(&at.clone(), Some(inst.arguments[1])),
+                None => self.forget_writes(first_write..self.writes.len()),
+            }
+        }
+        self.function.insts[id as usize] = inst;
+        self.replacements.resize(self.function.insts.len(), None);
+        self.replacements[id as usize] = replacement;
+        out.extend(replacement.is_none().then_some(Stmt::Inst(id)));
+    }
+
+    /// The value of a load, if it is part of a known value or made of known values.
+    fn recall(&mut self, at: &Location, load: &Inst, out: &mut Block) -> Option<Value> {
+        self.epoch(at.root).filter(|_| at.is_exact)?;
+        let unchanging = match at.root {
+            Value::Global(global)
+                if !self.is_written[global as usize] && memory::kind(self.module, at.root) == Kind::Private =>
+            {
+                self.module.globals[global as usize].initial.map(|initial| (0, Value::Constant(initial)))
+            }
+            _ => None,
+        };
+        let facts = self.facts(at.root);
+        let enclosing =
+            facts.iter().find(|(path, _)| at.path.starts_with(path)).map(|(path, value)| (path.len(), *value));
+        if let Some((depth, whole)) = enclosing.or(unchanging) {
+            return at.path[depth..].iter().try_fold(whole, |whole, index| {
+                let ty = self.module.type_of(self.function, whole);
+                let part = self.module.part_type(ty, *index).filter(|_| *index < self.module.part_count(ty))?;
+                Some(self.function.emit(self.module, out, Inst::new(Op::Extract(*index), part, &[whole], load.span)))
+            });
+        }
+        let part =
+            |index| facts.iter().find(|(path, _)| path.split_last() == Some((&index, &at.path[..]))).map(|fact| fact.1);
+        let parts: Vec<_> = (0..self.module.part_count(load.ty))
+            .map(part)
+            .collect::<Option<_>>()
+            .filter(|parts: &Vec<_>| !parts.is_empty())?;
+        Some(self.function.emit(self.module, out, Inst::new(Op::Construct, load.ty, &parts, load.span)))
+    }
+
+    fn branch(&mut self, test: Value, yes: Block, no: Block, hint: Hint, out: &mut Block) {
+        if let Some(known) = self.module.known(test) {
+            return self.append(if known == 0 { no } else { yes }, out);
+        }
+        let start = self.writes.len();
+        let yes = self.scoped(yes);
+        let middle = self.writes.len();
+        let no = self.scoped(no);
+        for (block, writes) in [(&yes, start..middle), (&no, middle..self.writes.len())] {
+            if !ir::leaves(block) {
+                self.forget_writes(writes);
+            }
+        }
+        out.push(Stmt::If { test, yes, no, hint });
+    }
+
+    fn switch(&mut self, selector: Value, mut cases: Vec<Case>, hint: Hint, out: &mut Block) {
+        if let Some(known) = self.module.known(selector) {
+            let position = |label| cases.iter().position(|case| case.labels.contains(&label));
+            let first = position(Some(known)).or(position(None)).unwrap_or(cases.len());
+            return self.once(out, |this, body| cases.drain(first..).for_each(|case| this.append(case.body, body)));
+        }
+        for case in &mut cases {
+            let start = self.writes.len();
+            case.body = self.scoped(std::mem::take(&mut case.body));
+            self.forget_writes(start..self.writes.len());
+        }
+        out.push(Stmt::Switch { selector, cases, hint });
+    }
+
+    /// Builds a block that `break` can leave, and keeps a `switch` around it only if one does before its end.
+    fn once(&mut self, out: &mut Block, build: impl FnOnce(&mut Self, &mut Block)) {
+        let (mark, start, mut body) = (self.trail.len(), self.writes.len(), Vec::new());
+        build(self, &mut body);
+        let had_break = body.pop_if(|last| matches!(last, Stmt::Break)).is_some();
+        if !ir::breaks(&body) {
+            return out.append(&mut body);
+        }
+        body.extend(had_break.then_some(Stmt::Break));
+        self.undo_to(mark);
+        self.forget_writes(start..self.writes.len());
+        out.push(Stmt::Switch {
+            selector: self.module.uint(0),
+            cases: vec![Case { labels: vec![None], body }],
+            hint: Hint::None,
+        });
+    }
+
+    fn keep_loop(&mut self, stmt: Stmt, out: &mut Block) {
+        let (start, mut inside) = (self.writes.len(), Vec::new());
+        stmt.blocks().for_each(|block| {
+            self.function.each_inst_in(block, |inst| inside.extend(inst.op.may_write().then(|| inst.clone())))
+        });
+        inside.iter().for_each(|inst| self.note_effects(inst));
+        self.forget_writes(start..self.writes.len());
+        self.writes.truncate(start);
+        if let Stmt::Loop { body, continuing, until, hint } = stmt {
+            let (body, continuing) = (self.scoped(body), self.scoped(continuing));
+            let until = until.filter(|_| !ir::leaves(&continuing)).map(|value| self.current(value));
+            out.push(Stmt::Loop { body, continuing, until, hint });
+        }
+    }
+
+    /// Peels iterations off while the loop's test is known. What remains of the loop, if anything, follows them.
+    fn unroll(&mut self, stmt: Stmt, out: &mut Block) {
+        self.once(out, |this, peeled| {
+            for _ in 0..limits::UNROLLED_ITERATIONS {
+                let Stmt::Loop { mut body, continuing, until, .. } = this.duplicate(&stmt, &mut FxHashMap::default())
+                else {
+                    break;
+                };
+                let start = peeled.len();
+                body.extend(continuing);
+                body.extend(until.map(|test| Stmt::If {
+                    test,
+                    yes: vec![Stmt::Break],
+                    no: Vec::new(),
+                    hint: Hint::Keep,
+                }));
+                this.append(body, peeled);
+                if ir::leaves(peeled) {
+                    return;
+                }
+                let is_open_test = |stmt: &Stmt| match stmt {
+                    Stmt::If { yes, no, hint, .. } => {
+                        matches!((&yes[..], &no[..], hint), ([], [Stmt::Break], _) | ([Stmt::Break], [], Hint::Keep))
+                    }
+                    _ => false,
+                };
+                if peeled[start..].iter().any(is_open_test) || this.function.insts.len() > limits::INSTRUCTIONS {
+                    break;
+                }
+            }
+            this.keep_loop(stmt, peeled);
+        });
+    }
+
+    fn duplicate(&mut self, stmt: &Stmt, copies: &mut FxHashMap<Value, Value>) -> Stmt {
+        let mut copy = stmt.clone();
+        self.renumber(&mut copy, copies);
+        copy
+    }
+
+    fn renumber(&mut self, stmt: &mut Stmt, copies: &mut FxHashMap<Value, Value>) {
+        if let Stmt::Inst(id) = stmt {
+            let mut inst = self.function.insts[*id as usize].clone();
+            inst.arguments
+                .iter_mut()
+                .for_each(|argument| *argument = copies.get(argument).copied().unwrap_or(*argument));
+            self.function.insts.push(inst);
+            let original = std::mem::replace(id, self.function.insts.len() as u32 - 1);
+            copies.insert(Value::Inst(original), Value::Inst(*id));
+        }
+        stmt.blocks_mut().flatten().for_each(|inner| self.renumber(inner, copies));
+        if let Some(operand) = stmt.operand_mut() {
+            *operand = copies.get(operand).copied().unwrap_or(*operand);
+        }
+    }
+}

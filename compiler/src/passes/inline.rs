@@ -1,0 +1,291 @@
+//! Replaces calls by their functions' bodies, from the entry points down.
+//!
+//! A body that returns early goes inside a `switch` with one case, so that `return` can become `break`. From inside a
+//! loop or another `switch`, a flag carries the `break` outwards.
+
+use crate::diagnostic::{Diagnostics, Result, Span};
+use crate::ir::{self, Block, Case, Function, Hint, Inlining, Inst, Module, Op, Stmt, Type, Value};
+use crate::limits;
+use crate::scalar::Scalar;
+use rspirv::spirv::StorageClass;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Policy {
+    /// Only the calls that SPIR-V cannot express, and the bodies of intrinsics.
+    Required,
+    /// All but `[noinline]` functions.
+    Optimise,
+    Everything,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Traits {
+    must_inline: bool,
+    /// SPIR-V does not let that happen in a loop's continuing block, except inside a call.
+    may_end_invocation: bool,
+    returns_early: bool,
+}
+
+pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostics) -> Result<()> {
+    let live = module.live_functions();
+    if live.len() == module.entries.len() {
+        return Ok(());
+    }
+    let has_handles = module.types_containing(|ty| *ty == Type::Handle);
+    // The `resolve` pass follows handles and inputs within one function only.
+    if module.globals.iter().any(|global| has_handles[global.ty.0 as usize]) {
+        policy = Policy::Everything;
+    }
+    let mut traits = vec![Traits::default(); module.functions.len()];
+    for id in live {
+        let function = &module.functions[id as usize];
+        let signature = function.parameters.iter().map(|parameter| parameter.ty).chain([function.result]);
+        let is_illegal = |ty: ir::TypeId| {
+            has_handles[ty.0 as usize]
+                || module.as_pointer(ty).is_some_and(|(space, _)| space != StorageClass::Function)
+        };
+        let mut found = Traits {
+            must_inline: function.inlining == Inlining::Always || signature.into_iter().any(is_illegal),
+            ..Traits::default()
+        };
+        function.each_inst(|inst| match inst.op {
+            Op::Call(callee) => found.may_end_invocation |= traits[callee as usize].may_end_invocation,
+            Op::Intrinsic(intrinsic) if intrinsic.row().traits.input => policy = Policy::Everything,
+            op => found.may_end_invocation |= op.ends_invocation(),
+        });
+        found.returns_early = function.body.iter().flat_map(Stmt::blocks).any(returns);
+        traits[id as usize] = found;
+    }
+    let sources = module.functions.clone();
+    let mut pending: Vec<u32> = module.entries.iter().map(|entry| entry.function).collect();
+    let (mut is_done, mut size) = (vec![false; sources.len()], 0);
+    while let Some(id) = pending.pop() {
+        if std::mem::replace(&mut is_done[id as usize], true) {
+            continue;
+        }
+        let source = &sources[id as usize];
+        let target = Function { insts: Vec::new(), body: Vec::new(), locals: Vec::new(), ..source.clone() };
+        let mut inliner = Inliner {
+            module,
+            sources: &sources,
+            traits: &traits,
+            policy,
+            target,
+            pending: &mut pending,
+            size: &mut size,
+            continuing: 0,
+            depth: 0,
+        };
+        let mut frame =
+            inliner.frame(source, (0..source.parameters.len() as u32).map(Value::Parameter).collect(), Exit::Return);
+        let body =
+            inliner.nested(&mut frame, &source.body).map_err(|message| diagnostics.error(source.span, message))?;
+        module.functions[id as usize] = Function { body, ..inliner.target };
+    }
+    Ok(())
+}
+
+fn returns(block: &Block) -> bool {
+    block.iter().any(|stmt| matches!(stmt, Stmt::Return(_)) || stmt.blocks().any(returns))
+}
+
+/// What `return` becomes.
+#[derive(Clone, Copy)]
+enum Exit {
+    Return,
+    /// It is the body's last statement, and only gives its value.
+    Yield(Option<Value>),
+    Break {
+        result: Option<Value>,
+        flag: Value,
+    },
+}
+
+struct Frame<'s> {
+    source: &'s Function,
+    values: Vec<Value>,
+    arguments: Vec<Value>,
+    first_local: u32,
+    exit: Exit,
+    /// The loops and switches that are open within this body.
+    open: u32,
+}
+
+impl Frame<'_> {
+    fn map(&self, value: Value) -> Value {
+        match value {
+            Value::Inst(id) => self.values[id as usize],
+            Value::Parameter(index) => self.arguments[index as usize],
+            Value::Local(index) => Value::Local(self.first_local + index),
+            _ => value,
+        }
+    }
+}
+
+type Outcome<T> = std::result::Result<T, String>;
+
+struct Inliner<'s, 'm> {
+    module: &'m mut Module,
+    sources: &'s [Function],
+    traits: &'s [Traits],
+    policy: Policy,
+    target: Function,
+    /// Functions that are still called.
+    pending: &'m mut Vec<u32>,
+    size: &'m mut usize,
+    continuing: u32,
+    depth: u32,
+}
+
+impl<'s> Inliner<'s, '_> {
+    fn frame(&mut self, source: &'s Function, arguments: Vec<Value>, exit: Exit) -> Frame<'s> {
+        let first_local = self.target.locals.len() as u32;
+        self.target.locals.extend(source.locals.iter().cloned());
+        *self.size += source.locals.len();
+        Frame { source, values: vec![Value::Inst(0); source.insts.len()], arguments, first_local, exit, open: 0 }
+    }
+
+    fn emit(&mut self, out: &mut Block, op: Op, ty: ir::TypeId, arguments: &[Value]) -> Value {
+        self.target.push(out, Inst::new(op, ty, arguments, Span::NONE))
+    }
+
+    fn store(&mut self, out: &mut Block, pointer: Value, value: Value) {
+        let void = self.module.void();
+        self.emit(out, Op::Store, void, &[pointer, value]);
+    }
+
+    fn set_flag(&mut self, out: &mut Block, flag: Value, returned: bool) {
+        let value = self.module.scalar_constant(Scalar::Bool, returned.into());
+        self.store(out, flag, value);
+    }
+
+    fn nested(&mut self, frame: &mut Frame<'s>, block: &Block) -> Outcome<Block> {
+        let mut out = Vec::with_capacity(block.len());
+        self.append(frame, block, &mut out).map(|()| out)
+    }
+
+    fn append(&mut self, frame: &mut Frame<'s>, block: &Block, out: &mut Block) -> Outcome<()> {
+        self.depth += 1;
+        for stmt in block {
+            *self.size += 1;
+            if *self.size > limits::INSTRUCTIONS {
+                return Err(format!("inlining passes the limit of {} instructions", limits::INSTRUCTIONS));
+            }
+            if self.depth > limits::INLINED_NESTING {
+                return Err(format!("calls and blocks nest deeper than the limit of {}", limits::INLINED_NESTING));
+            }
+            if ir::leaves(out) {
+                break;
+            }
+            self.statement(frame, stmt, out)?;
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn statement(&mut self, frame: &mut Frame<'s>, stmt: &Stmt, out: &mut Block) -> Outcome<()> {
+        let copy = match *stmt {
+            Stmt::Inst(id) => {
+                let mut inst = frame.source.insts[id as usize].clone();
+                inst.arguments.iter_mut().for_each(|argument| *argument = frame.map(*argument));
+                frame.values[id as usize] = match inst.op {
+                    Op::Call(callee) => self.call(callee, inst, out)?,
+                    _ => self.target.emit(self.module, out, inst),
+                };
+                return Ok(());
+            }
+            Stmt::Return(value) => match (frame.exit, value.map(|value| frame.map(value))) {
+                (Exit::Return, value) => Stmt::Return(value),
+                (Exit::Yield(_), value) => {
+                    frame.exit = Exit::Yield(value);
+                    return Ok(());
+                }
+                (Exit::Break { result, flag }, value) => {
+                    result.zip(value).inspect(|(result, value)| self.store(out, *result, *value));
+                    if frame.open > 0 {
+                        self.set_flag(out, flag, true);
+                    }
+                    Stmt::Break
+                }
+            },
+            Stmt::If { test, ref yes, ref no, hint } => {
+                Stmt::If { test: frame.map(test), yes: self.nested(frame, yes)?, no: self.nested(frame, no)?, hint }
+            }
+            Stmt::Loop { .. } | Stmt::Switch { .. } => return self.breakable(frame, stmt, out),
+            _ => stmt.clone(),
+        };
+        out.push(copy);
+        Ok(())
+    }
+
+    fn breakable(&mut self, frame: &mut Frame<'s>, stmt: &Stmt, out: &mut Block) -> Outcome<()> {
+        let flag = match frame.exit {
+            Exit::Break { flag, .. } if stmt.blocks().any(returns) => Some(flag),
+            _ => None,
+        };
+        if let (Some(flag), 0) = (flag, frame.open) {
+            self.set_flag(out, flag, false);
+        }
+        frame.open += 1;
+        let copy = match *stmt {
+            Stmt::Loop { ref body, ref continuing, until, hint } => {
+                let body = self.nested(frame, body)?;
+                self.continuing += 1;
+                let continuing = self.nested(frame, continuing)?;
+                self.continuing -= 1;
+                Stmt::Loop {
+                    body,
+                    until: until.filter(|_| !ir::leaves(&continuing)).map(|value| frame.map(value)),
+                    continuing,
+                    hint,
+                }
+            }
+            Stmt::Switch { selector, ref cases, hint } => {
+                let cases = cases
+                    .iter()
+                    .map(|case| Ok(Case { labels: case.labels.clone(), body: self.nested(frame, &case.body)? }));
+                let cases = cases.collect::<Outcome<_>>()?;
+                Stmt::Switch { selector: frame.map(selector), cases, hint }
+            }
+            _ => stmt.clone(),
+        };
+        frame.open -= 1;
+        out.push(copy);
+        if let Some(flag) = flag {
+            let boolean = self.module.scalar(Scalar::Bool);
+            let test = self.emit(out, Op::Load, boolean, &[flag]);
+            out.push(Stmt::If { test, yes: vec![Stmt::Break], no: Vec::new(), hint: Hint::None });
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, callee: u32, call: Inst, out: &mut Block) -> Outcome<Value> {
+        let (source, traits) = (&self.sources[callee as usize], self.traits[callee as usize]);
+        // SPIR-V passes only whole variables.
+        let passes_a_part = call.arguments.iter().any(|argument| self.target.root(*argument) != *argument);
+        let is_wanted = match self.policy {
+            _ if traits.may_end_invocation && self.continuing > 0 => false,
+            Policy::Required => false,
+            Policy::Optimise => source.inlining != Inlining::OnlyToLegalise,
+            Policy::Everything => true,
+        };
+        if !(is_wanted || traits.must_inline || passes_a_part) {
+            self.pending.push(callee);
+            return Ok(self.target.push(out, call));
+        }
+        let nothing = Value::Constant(self.module.zero(call.ty));
+        if !traits.returns_early {
+            let mut frame = self.frame(source, call.arguments.to_vec(), Exit::Yield(None));
+            self.append(&mut frame, &source.body, out)?;
+            return Ok(if let Exit::Yield(Some(value)) = frame.exit { value } else { nothing });
+        }
+        let boolean = self.module.scalar(Scalar::Bool);
+        let flag = self.target.add_local(self.module, "returned", boolean);
+        let result =
+            (*self.module.ty(call.ty) != Type::Void).then(|| self.target.add_local(self.module, "result", call.ty));
+        let mut frame = self.frame(source, call.arguments.to_vec(), Exit::Break { result, flag });
+        let cases = vec![Case { labels: vec![None], body: self.nested(&mut frame, &source.body)? }];
+        out.push(Stmt::Switch { selector: self.module.uint(0), cases, hint: Hint::None });
+        Ok(result.map_or(nothing, |result| self.emit(out, Op::Load, call.ty, &[result])))
+    }
+}

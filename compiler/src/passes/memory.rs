@@ -1,0 +1,82 @@
+//! What the optimiser may assume of each variable.
+
+use crate::ir::{Function, Inst, Module, Op, Value};
+use rspirv::spirv::{Decoration, StorageClass};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Only this function's instructions touch it.
+    Local,
+    /// Called functions touch it too.
+    Private,
+    /// An input or an output. Its first value is unknown and its last is used, and any instruction with an effect may
+    /// read or change it.
+    Interface,
+    /// Shared with other invocations, volatile, or behind a parameter. Every access stays as it is.
+    Opaque,
+}
+
+pub fn kind(module: &Module, root: Value) -> Kind {
+    match root {
+        Value::Local(_) => Kind::Local,
+        Value::Global(global) if !module.globals[global as usize].has(Decoration::Volatile) => {
+            match module.global_type(global).0 {
+                StorageClass::Private => Kind::Private,
+                StorageClass::Input | StorageClass::Output => Kind::Interface,
+                _ => Kind::Opaque,
+            }
+        }
+        _ => Kind::Opaque,
+    }
+}
+
+pub type Path = SmallVec<[u32; 4]>;
+
+/// A part of a variable.
+#[derive(Clone)]
+pub struct Location {
+    pub root: Value,
+    /// The indices up to the first that is not known.
+    pub path: Path,
+    /// Whether all are known.
+    pub is_exact: bool,
+}
+
+pub fn locate(module: &Module, function: &Function, pointer: Value) -> Location {
+    let (root, indices) = function.chain(pointer);
+    let path: Path = indices.iter().map_while(|index| module.known(*index).map(|index| index as u32)).collect();
+    Location { root, is_exact: path.len() == indices.len(), path }
+}
+
+pub fn overlaps(a: &[u32], b: &[u32]) -> bool {
+    a.starts_with(b) || b.starts_with(a)
+}
+
+/// The variables that `inst` uses in some other way than by a plain load or store.
+pub fn handed_over<'f>(function: &'f Function, inst: &'f Inst) -> impl Iterator<Item = Value> + 'f {
+    let pointers = if matches!(inst.op, Op::Call(_) | Op::Intrinsic(_) | Op::Inline(_) | Op::Handle) {
+        &inst.arguments[..]
+    } else {
+        &[]
+    };
+    pointers
+        .iter()
+        .map(|pointer| function.root(*pointer))
+        .filter(|root| matches!(root, Value::Local(_) | Value::Global(_)))
+}
+
+/// For each global, whether any live function accesses it by `op`, or hands it over.
+pub fn globals_touched_by(module: &Module, op: Op) -> Vec<bool> {
+    let mut touched = vec![false; module.globals.len()];
+    for function in module.live_functions().into_iter().map(|id| &module.functions[id as usize]) {
+        function.each_inst(|inst| {
+            for root in handed_over(function, inst).chain((inst.op == op).then(|| function.root(inst.arguments[0]))) {
+                if let Value::Global(global) = root {
+                    touched[global as usize] = true;
+                }
+            }
+        });
+    }
+    touched
+}

@@ -1,0 +1,87 @@
+//! Passes over the IR, and the one place that orders them.
+//!
+//! A builtin looks like a private global and is not one. The pipeline writes an input before the shader starts and
+//! reads an output after it ends, and at barriers, emitted vertices and `discard`. [`memory::Kind`] says what each pass
+//! may assume.
+
+mod dead_code;
+mod dead_stores;
+mod forward;
+mod inline;
+mod memory;
+mod origins;
+mod resolve;
+mod verify;
+
+use crate::Options;
+use crate::diagnostic::{Diagnostics, Result, Span};
+use crate::ir::{Module, validate::validate};
+
+type Run = fn(&mut Module, &mut Diagnostics) -> Result<()>;
+
+const PASSES: [(&str, Run); 9] = [
+    ("inline-required", |module, diagnostics| inline::run(module, inline::Policy::Required, diagnostics)),
+    ("inline", |module, diagnostics| inline::run(module, inline::Policy::Optimise, diagnostics)),
+    ("fold", |module, diagnostics| forward::run(module, forward::Reach::Values, diagnostics)),
+    ("forward-loads", |module, diagnostics| forward::run(module, forward::Reach::Memory, diagnostics)),
+    ("unroll", |module, diagnostics| forward::run(module, forward::Reach::Loops, diagnostics)),
+    ("dead-stores", |module, _| Ok(dead_stores::run(module))),
+    ("dead-code", |module, _| Ok(dead_code::run(module))),
+    ("resolve", resolve::run),
+    ("legalise", legalise),
+];
+
+/// Forwarding finds more once calls are gone, and leaves stores that nothing reads. Dead code goes before dead stores
+/// because a dead load keeps a store alive, and after them because they leave their values unused.
+pub const OPTIONAL: [&str; 5] = ["inline", "forward-loads", "dead-code", "dead-stores", "dead-code"];
+
+pub fn optional(options: &Options) -> &'static [&'static str] {
+    let wanted = if options.optimise { OPTIONAL.len() } else { 0 };
+    &OPTIONAL[..options.stop_after_pass.unwrap_or(wanted).min(wanted)]
+}
+
+pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
+    let usual = || optional(options).iter().copied().chain(["legalise"]).collect();
+    let names: Vec<&str> =
+        options.passes.as_ref().map_or_else(usual, |names| names.iter().map(String::as_str).collect());
+    check(module, "lowering", diagnostics)?;
+    for name in names {
+        let Some((_, pass)) = PASSES.iter().find(|(known, _)| *known == name) else {
+            let known: Vec<_> = PASSES.iter().map(|(name, _)| *name).collect();
+            return Err(diagnostics.error(Span::NONE, format!("unknown pass `{name}`; there are {}", known.join(", "))));
+        };
+        pass(module, diagnostics)?;
+        check(module, name, diagnostics)?;
+    }
+    Ok(())
+}
+
+/// Refuses a module that the back ends cannot write.
+pub fn require_legal(module: &Module, diagnostics: &mut Diagnostics) -> Result<()> {
+    verify::faults(module).into_iter().try_fold((), |(), (span, message)| {
+        diagnostics.error(span, message);
+        Ok(())
+    })?;
+    diagnostics.status()
+}
+
+fn check(module: &mut Module, after: &str, diagnostics: &mut Diagnostics) -> Result<()> {
+    match cfg!(debug_assertions).then(|| validate(module)) {
+        Some(Err((span, fault))) => {
+            Err(diagnostics.error(span, format!("internal error: invalid IR after `{after}`: {fault}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Does no more than the module needs: calls that SPIR-V cannot express are inlined, and handles resolved. Only if
+/// that is not enough are values propagated and `[unroll]` loops unrolled.
+fn legalise(module: &mut Module, diagnostics: &mut Diagnostics) -> Result<()> {
+    inline::run(module, inline::Policy::Required, diagnostics)?;
+    if !resolve::can_run(module) || verify::needs_constants(module) {
+        inline::run(module, inline::Policy::Everything, diagnostics)?;
+        forward::run(module, forward::Reach::Loops, diagnostics)?;
+        dead_code::run(module);
+    }
+    resolve::run(module, diagnostics)
+}

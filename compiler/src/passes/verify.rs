@@ -1,0 +1,79 @@
+//! What can only be refused once constants are known and dead code is gone.
+
+use super::resolve;
+use crate::builtins::Stage;
+use crate::diagnostic::Span;
+use crate::intrinsics::{self, Lowering};
+use crate::ir::{self, ConstantKind, Function, Inst, Module, Op, Stmt, Type, Value};
+use crate::limits;
+use rspirv::spirv::{self, StorageClass};
+
+/// A texture offset that is not a constant, where Vulkan needs one. Only gathers take others.
+fn has_variable_offset(module: &Module, function: &Function, inst: &Inst) -> bool {
+    let Op::Intrinsic(intrinsic) = inst.op else { return false };
+    let Lowering::Image(opcode, _) = intrinsic.row().lowering else { return false };
+    let Some(Type::Image(image)) =
+        module.as_pointer(module.type_of(function, inst.arguments[0])).map(|found| module.ty(found.1))
+    else {
+        return false;
+    };
+    let is_constant = |value: &Value| matches!(value, Value::Constant(id) if !matches!(module.constant(*id).kind, ConstantKind::Specialisation { .. }));
+    !matches!(opcode, spirv::Op::ImageGather | spirv::Op::ImageDrefGather)
+        && intrinsic
+            .row()
+            .parameters(Some(image.texture))
+            .zip(&inst.arguments[1..])
+            .any(|(parameter, value)| parameter.pattern == "offset" && !is_constant(value))
+}
+
+pub fn needs_constants(module: &Module) -> bool {
+    let mut found = false;
+    for function in module.live_functions().into_iter().map(|id| &module.functions[id as usize]) {
+        function.each_inst(|inst| found |= has_variable_offset(module, function, inst));
+    }
+    found
+}
+
+fn depth(block: &ir::Block) -> u32 {
+    block.iter().flat_map(Stmt::blocks).map(|inner| 1 + depth(inner)).max().unwrap_or(0)
+}
+
+pub fn faults(module: &Module) -> Vec<(Span, String)> {
+    let mut faults = Vec::new();
+    for entry in &module.entries {
+        for function in module.reached_from([entry.function]).into_iter().map(|id| &module.functions[id as usize]) {
+            function.each_inst(|inst| {
+                faults.extend(fault(module, function, inst, entry.stage).map(|message| (inst.span, message)))
+            });
+            if depth(&function.body) > limits::CONTROL_FLOW_NESTING {
+                faults.push((
+                    function.span,
+                    format!(
+                        "after inlining, control flow nests deeper than SPIR-V's limit of {}",
+                        limits::CONTROL_FLOW_NESTING
+                    ),
+                ));
+            }
+        }
+    }
+    faults
+}
+
+fn fault(module: &Module, function: &Function, inst: &Inst, stage: Stage) -> Option<String> {
+    let has_workgroups = matches!(stage, Stage::Compute | Stage::Amplification | Stage::Mesh);
+    let is_groupshared = |value: &Value| matches!(value, Value::Global(global) if module.global_type(*global).0 == StorageClass::Workgroup);
+    match inst.op {
+        _ if resolve::is_unresolved(module, function, inst) => Some("this module needs the `legalise` pass".into()),
+        _ if !has_workgroups && inst.arguments.iter().any(is_groupshared) => {
+            Some(format!("a {} shader has no `groupshared` memory", stage.name()))
+        }
+        _ if has_variable_offset(module, function, inst) => Some("a texture offset must be a constant".into()),
+        Op::Intrinsic(intrinsic) => {
+            let row = intrinsic.row();
+            let has_neighbours = has_workgroups || stage == Stage::Pixel;
+            (!row.traits.allows(stage) || (row.traits.derivative && !has_neighbours))
+                .then(|| intrinsics::wrong_stage(row, stage))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,243 @@
+//! Splits text into preprocessing tokens.
+
+use crate::diagnostic::Span;
+use bumpalo::Bump;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Name,
+    Number,
+    String,
+    Character,
+    Punctuation,
+    /// `#pragma pack_matrix`, which the parser must see. The text is `row_major` or `column_major`.
+    PackMatrix,
+    /// What is no token. It is an error only if it reaches the parser.
+    Stray,
+    UnclosedComment,
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub span: Span,
+    pub line: u32,
+    pub starts_line: bool,
+    pub after_space: bool,
+    /// A macro's name met inside its own expansion, which is never expanded again.
+    pub painted: bool,
+}
+
+impl Token<'_> {
+    pub fn is(&self, text: &str) -> bool {
+        self.text == text
+    }
+}
+
+pub struct Lexer<'a> {
+    arena: &'a Bump,
+    text: &'a str,
+    position: usize,
+    start: u32,
+    pub line: u32,
+    at_line_start: bool,
+}
+
+fn continues_name(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || !byte.is_ascii()
+}
+
+impl<'a> Lexer<'a> {
+    /// `start` is the span offset of the first byte.
+    pub fn new(arena: &'a Bump, text: &'a str, start: u32) -> Self {
+        let position = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        Lexer { arena, text, position, start, line: 1, at_line_start: true }
+    }
+
+    fn byte(&self, ahead: usize) -> u8 {
+        self.text.as_bytes().get(self.position + ahead).copied().unwrap_or(0)
+    }
+
+    fn at_end(&self) -> bool {
+        self.position >= self.text.len()
+    }
+
+    /// Steps over a backslash that ends its line.
+    fn skip_splice(&mut self) -> bool {
+        if self.byte(0) != b'\\' {
+            return false;
+        }
+        let blanks = (1..).take_while(|&ahead| matches!(self.byte(ahead), b' ' | b'\t' | b'\r')).count();
+        let spliced = self.byte(1 + blanks) == b'\n';
+        if spliced {
+            self.position += blanks + 2;
+            self.line += 1;
+        }
+        spliced
+    }
+
+    /// Returns false at a comment that is never closed.
+    fn skip_blanks(&mut self) -> bool {
+        loop {
+            match (self.byte(0), self.byte(1)) {
+                (b'\r', b'\n') | (b' ' | b'\t' | 0x0b | 0x0c, _) => self.position += 1,
+                (b'\n' | b'\r', _) => {
+                    self.position += 1;
+                    self.line += 1;
+                    self.at_line_start = true;
+                }
+                // A no-break space, as pasted from a web page.
+                (0xc2, 0xa0) => self.position += 2,
+                (b'/', b'/') => {
+                    while !self.at_end() && !matches!(self.byte(0), b'\n' | b'\r') {
+                        if !self.skip_splice() {
+                            self.position += 1;
+                        }
+                    }
+                }
+                (b'/', b'*') => {
+                    let rest = &self.text[self.position + 2..];
+                    let Some(length) = rest.find("*/") else { return false };
+                    self.line += rest[..length].bytes().filter(|byte| *byte == b'\n').count() as u32;
+                    self.position += length + 4;
+                }
+                (b'\\', _) if self.skip_splice() => {}
+                _ => return true,
+            }
+        }
+    }
+
+    pub fn next(&mut self) -> Token<'a> {
+        let before = self.position;
+        let closed = self.skip_blanks();
+        let (first, line) = (self.position, self.line);
+        let kind = match self.byte(0) {
+            _ if !closed => {
+                self.position += 2;
+                Kind::UnclosedComment
+            }
+            _ if self.at_end() => Kind::End,
+            b'0'..=b'9' => self.number(),
+            b'.' if self.byte(1).is_ascii_digit() => self.number(),
+            byte if continues_name(byte) => self.name(),
+            b'"' => self.quoted(b'"', Kind::String),
+            b'\'' => self.quoted(b'\'', Kind::Character),
+            _ => self.punctuation(),
+        };
+        let mut text = &self.text[first..self.position];
+        if self.line != line {
+            let pieces = text.split('\n').map(|piece| piece.trim_end().trim_end_matches('\\'));
+            text = self.arena.alloc_str(&pieces.collect::<String>());
+        }
+        let is_word = kind != Kind::Name || text.is_ascii() || text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let span = Span { start: self.start + first as u32, end: self.start + self.position as u32 };
+        if !closed {
+            self.position = self.text.len();
+        }
+        Token {
+            kind: if is_word { kind } else { Kind::Stray },
+            text,
+            span,
+            line,
+            starts_line: std::mem::take(&mut self.at_line_start) || kind == Kind::End,
+            after_space: first != before,
+            painted: false,
+        }
+    }
+
+    fn name(&mut self) -> Kind {
+        loop {
+            if continues_name(self.byte(0)) && (self.byte(0), self.byte(1)) != (0xc2, 0xa0) {
+                self.position += 1;
+            } else if !self.skip_splice() {
+                return Kind::Name;
+            }
+        }
+    }
+
+    fn number(&mut self) -> Kind {
+        let hexadecimal = self.byte(0) == b'0' && self.byte(1).eq_ignore_ascii_case(&b'x');
+        let mut has_point = false;
+        loop {
+            match self.byte(0) {
+                b'e' | b'E' if !hexadecimal && matches!(self.byte(1), b'+' | b'-') => self.position += 1,
+                // In `1.xxx` and `1.0.rr` the point starts a swizzle.
+                b'.' if has_point || b"xyzwrgba".contains(&self.byte(1)) => return Kind::Number,
+                b'.' => has_point = true,
+                b'#' if self.text[self.position..].starts_with("#INF") => {}
+                byte if byte.is_ascii_alphanumeric() || byte == b'_' => {}
+                _ => return Kind::Number,
+            }
+            self.position += 1;
+        }
+    }
+
+    fn quoted(&mut self, quote: u8, kind: Kind) -> Kind {
+        let (opening, line) = (self.position, self.line);
+        self.position += 1;
+        while !self.at_end() && self.byte(0) != b'\n' {
+            if self.byte(0) == quote {
+                self.position += 1;
+                return kind;
+            }
+            if !self.skip_splice() {
+                self.position += if self.byte(0) == b'\\' { 2 } else { 1 };
+            }
+        }
+        (self.position, self.line) = (opening + 1, line);
+        Kind::Stray
+    }
+
+    fn punctuation(&mut self) -> Kind {
+        let length = match (self.byte(0), self.byte(1), self.byte(2)) {
+            (b'<', b'<', b'=') | (b'>', b'>', b'=') | (b'.', b'.', b'.') => 3,
+            (first @ (b'<' | b'>' | b'+' | b'-' | b'&' | b'|' | b':' | b'#'), second, _) if first == second => 2,
+            (b'<' | b'>' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'=' | b'!', b'=', _) => 2,
+            (b'-', b'>', _) => 2,
+            _ => 1,
+        };
+        let known = self.byte(0).is_ascii_punctuation() && !b"@`\\".contains(&self.byte(0));
+        self.position += length;
+        if known { Kind::Punctuation } else { Kind::Stray }
+    }
+}
+
+/// The tokens of text that is in no file, all blamed on `span`.
+pub fn tokens_at<'a>(arena: &'a Bump, text: &'a str, span: Span) -> Vec<Token<'a>> {
+    let mut lexer = Lexer::new(arena, text, 0);
+    let tokens = std::iter::repeat_with(|| Token { span, starts_line: false, ..lexer.next() });
+    tokens.take_while(|token| token.kind != Kind::End).collect()
+}
+
+/// An integer literal's value and suffix.
+pub fn integer(text: &str) -> Option<(u64, &str)> {
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    let (radix, rest) = match digits.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &digits[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &digits[2..]),
+        [b'0', _, ..] => (8, &digits[1..]),
+        _ => (10, digits),
+    };
+    Some((u64::from_str_radix(rest, radix).ok()?, &text[digits.len()..]))
+}
+
+/// The text that a string or character literal stands for.
+pub fn unquote(literal: &str) -> String {
+    let mut characters = literal[1..literal.len() - 1].chars();
+    let mut text = String::new();
+    while let Some(character) = characters.next() {
+        text.push(match character {
+            '\\' => match characters.next() {
+                Some('n') => '\n',
+                Some('t') => '\t',
+                Some('r') => '\r',
+                Some('0') => '\0',
+                other => other.unwrap_or('\\'),
+            },
+            _ => character,
+        });
+    }
+    text
+}

@@ -1,0 +1,229 @@
+//! Functions, and nested blocks as SPIR-V's structured control flow.
+
+use super::{Id, Writer, declarations, instruction};
+use crate::ir::{Block, Case, Function, Hint, Inlining, Stmt, Type, Value};
+use crate::scalar::Scalar;
+use rspirv::dr::{self, Instruction};
+use rspirv::spirv::{FunctionControl, Op, StorageClass};
+use rustc_hash::FxHashSet;
+
+/// The function being written.
+#[derive(Default)]
+pub struct Body {
+    blocks: Vec<dr::Block>,
+    /// Whether the last block still lacks its terminator.
+    is_open: bool,
+    variables: Vec<Instruction>,
+    /// The labels that something branches to.
+    reached: FxHashSet<Id>,
+    break_to: Id,
+    continue_to: Id,
+    parameters: Vec<Id>,
+    locals: Vec<Id>,
+    values: Vec<Id>,
+}
+
+/// The masks of `OpSelectionMerge` and `OpLoopMerge` agree with the order of [`Hint`].
+fn control(hint: Hint) -> u32 {
+    hint as u32
+}
+
+impl Writer<'_, '_> {
+    /// Its callees are written already.
+    pub(super) fn function(&mut self, index: u32) {
+        if self.functions[index as usize] != 0 {
+            return;
+        }
+        let (function, id) = (&self.module.functions[index as usize], self.id());
+        self.functions[index as usize] = id;
+        self.name(id, &function.name);
+        function.decorations.iter().for_each(|decoration| self.annotate(&[id], decoration));
+        let types = [function.result].into_iter().chain(function.parameters.iter().map(|parameter| parameter.ty));
+        let types: Vec<_> = types.map(|ty| self.ty(ty)).collect();
+        let signature = self.declare_once(Op::TypeFunction, None, &types);
+        let hint = if function.inlining == Inlining::OnlyToLegalise {
+            FunctionControl::DONT_INLINE
+        } else {
+            FunctionControl::NONE
+        };
+        let mut written = dr::Function::new();
+        written.def = Some(instruction(Op::Function, Some(types[0]), Some(id), &[hint.bits(), signature]));
+        written.end = Some(instruction(Op::FunctionEnd, None, None, &[]));
+        self.body =
+            Body { locals: vec![0; function.locals.len()], values: vec![0; function.insts.len()], ..Body::default() };
+        for (parameter, ty) in function.parameters.iter().zip(&types[1..]) {
+            let id = self.id();
+            self.name(id, &parameter.name);
+            self.body.parameters.push(id);
+            written.parameters.push(instruction(Op::FunctionParameter, Some(*ty), Some(id), &[]));
+        }
+        let first = self.id();
+        self.start(first);
+        self.block(function, &function.body);
+        self.terminate(if *self.module.ty(function.result) == Type::Void { Op::Return } else { Op::Unreachable }, &[]);
+        let Body { blocks, variables, .. } = std::mem::take(&mut self.body);
+        written.blocks = blocks;
+        written.blocks[0].instructions.splice(0..0, variables);
+        self.out.functions.push(written);
+    }
+
+    pub(super) fn value(&mut self, function: &Function, value: Value) -> Id {
+        match value {
+            Value::Inst(id) => self.body.values[id as usize],
+            Value::Constant(id) => self.constant(id),
+            Value::Parameter(index) => self.body.parameters[index as usize],
+            Value::Global(index) => self.global(index),
+            Value::Local(index) if self.body.locals[index as usize] == 0 => {
+                let local = &function.locals[index as usize];
+                let (ty, id) = (self.ty(local.ty), self.id());
+                self.name(id, &local.name);
+                self.body.variables.push(instruction(
+                    Op::Variable,
+                    Some(ty),
+                    Some(id),
+                    &[StorageClass::Function as u32],
+                ));
+                self.body.locals[index as usize] = id;
+                id
+            }
+            Value::Local(index) => self.body.locals[index as usize],
+        }
+    }
+
+    fn push(&mut self, instruction: Instruction) {
+        self.body.blocks.last_mut().expect("a function starts with a block").instructions.push(instruction);
+    }
+
+    /// An instruction with a result.
+    pub(super) fn compute(&mut self, op: Op, ty: Id, words: &[u32]) -> Id {
+        let id = self.id();
+        self.push(instruction(op, Some(ty), Some(id), words));
+        id
+    }
+
+    /// An instruction without one.
+    pub(super) fn perform(&mut self, op: Op, words: &[u32]) {
+        self.push(instruction(op, None, None, words));
+        self.body.is_open = !rspirv::grammar::reflect::is_block_terminator(op) && op != Op::EmitMeshTasksEXT;
+    }
+
+    fn terminate(&mut self, op: Op, words: &[u32]) {
+        if self.body.is_open {
+            self.perform(op, words);
+        }
+    }
+
+    fn branch(&mut self, label: Id) {
+        if self.body.is_open {
+            self.body.reached.insert(label);
+            self.perform(Op::Branch, &[label]);
+        }
+    }
+
+    fn start(&mut self, label: Id) {
+        self.body
+            .blocks
+            .push(dr::Block { label: Some(instruction(Op::Label, None, Some(label), &[])), instructions: Vec::new() });
+        self.body.is_open = true;
+    }
+
+    fn start_merge(&mut self, label: Id) {
+        self.start(label);
+        if !self.body.reached.contains(&label) {
+            self.perform(Op::Unreachable, &[]);
+        }
+    }
+
+    fn block(&mut self, function: &Function, block: &Block) {
+        for stmt in block {
+            match stmt {
+                _ if !self.body.is_open => return,
+                Stmt::Inst(id) => {
+                    self.body.values[*id as usize] = self.instruction(function, &function.insts[*id as usize])
+                }
+                Stmt::If { test, yes, no, hint } => self.selection(function, *test, [yes, no], *hint),
+                Stmt::Loop { body, continuing, until, hint } => {
+                    self.repetition(function, body, continuing, *until, *hint)
+                }
+                Stmt::Switch { selector, cases, hint } => self.switch(function, *selector, cases, *hint),
+                Stmt::Break => self.branch(self.body.break_to),
+                Stmt::Continue => self.branch(self.body.continue_to),
+                Stmt::Return(None) => self.perform(Op::Return, &[]),
+                Stmt::Return(Some(value)) => {
+                    let value = self.value(function, *value);
+                    self.perform(Op::ReturnValue, &[value]);
+                }
+                Stmt::Unreachable => self.perform(Op::Unreachable, &[]),
+            }
+        }
+    }
+
+    fn selection(&mut self, function: &Function, test: Value, branches: [&Block; 2], hint: Hint) {
+        if branches.iter().all(|branch| branch.is_empty()) {
+            return;
+        }
+        let (test, merge) = (self.value(function, test), self.id());
+        let labels = branches.map(|branch| if branch.is_empty() { merge } else { self.id() });
+        self.perform(Op::SelectionMerge, &[merge, control(hint)]);
+        self.perform(Op::BranchConditional, &[test, labels[0], labels[1]]);
+        self.body.reached.extend(labels);
+        for (label, branch) in labels.into_iter().zip(branches).filter(|(label, _)| *label != merge) {
+            self.start(label);
+            self.block(function, branch);
+            self.branch(merge);
+        }
+        self.start_merge(merge);
+    }
+
+    fn repetition(&mut self, function: &Function, body: &Block, continuing: &Block, until: Option<Value>, hint: Hint) {
+        let [header, first, latch, merge] = [(); 4].map(|()| self.id());
+        self.branch(header);
+        self.start(header);
+        self.perform(Op::LoopMerge, &[merge, latch, control(hint)]);
+        self.branch(first);
+        let outer =
+            (std::mem::replace(&mut self.body.break_to, merge), std::mem::replace(&mut self.body.continue_to, latch));
+        self.start(first);
+        self.block(function, body);
+        self.branch(latch);
+        self.start(latch);
+        if self.body.reached.contains(&latch) {
+            self.block(function, continuing);
+            if let Some(until) = until {
+                let until = self.value(function, until);
+                self.body.reached.insert(merge);
+                self.terminate(Op::BranchConditional, &[until, merge, header]);
+            }
+        }
+        self.branch(header);
+        (self.body.break_to, self.body.continue_to) = outer;
+        self.start_merge(merge);
+    }
+
+    fn switch(&mut self, function: &Function, selector: Value, cases: &[Case], hint: Hint) {
+        let scalar = self.module.as_vector(self.type_of(function, selector)).map_or(Scalar::U32, |found| found.0);
+        let labels: Vec<_> = (0..=cases.len()).map(|_| self.id()).collect();
+        let merge = labels[cases.len()];
+        let default = labels[cases.iter().position(|case| case.labels.contains(&None)).unwrap_or(cases.len())];
+        let mut words = vec![self.value(function, selector), default];
+        for (case, label) in cases.iter().zip(&labels) {
+            words.extend(
+                case.labels
+                    .iter()
+                    .flatten()
+                    .flat_map(|bits| declarations::literal(scalar, *bits).into_iter().chain([*label])),
+            );
+        }
+        self.perform(Op::SelectionMerge, &[merge, control(hint)]);
+        self.perform(Op::Switch, &words);
+        self.body.reached.insert(default);
+        let outer = std::mem::replace(&mut self.body.break_to, merge);
+        for (case, labels) in cases.iter().zip(labels.windows(2)) {
+            self.start(labels[0]);
+            self.block(function, &case.body);
+            self.branch(labels[1]);
+        }
+        self.body.break_to = outer;
+        self.start_merge(merge);
+    }
+}

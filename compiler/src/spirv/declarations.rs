@@ -1,0 +1,245 @@
+//! Types, constants and global variables.
+
+use super::{Id, Writer, instruction, with_strings};
+use crate::ir::{self, ConstantId, ConstantKind, Type, TypeId, TypeOperand};
+use crate::scalar::Scalar;
+use crate::vocabulary::{Access, Dimension};
+use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
+
+impl Writer<'_, '_> {
+    pub(super) fn declare(&mut self, op: Op, ty: Option<Id>, words: &[u32]) -> Id {
+        let id = self.id();
+        self.out.types_global_values.push(instruction(op, ty, Some(id), words));
+        id
+    }
+
+    pub(super) fn declare_once(&mut self, op: Op, ty: Option<Id>, words: &[u32]) -> Id {
+        let key = (op, ty, words.to_vec());
+        self.unique.get(&key).copied().unwrap_or_else(|| {
+            let id = self.declare(op, ty, words);
+            *self.unique.entry(key).or_insert(id)
+        })
+    }
+
+    /// A scalar where `width` is 1.
+    pub(super) fn vector(&mut self, scalar: Scalar, width: u8) -> Id {
+        match scalar {
+            Scalar::F16 => self.require(Capability::Float16),
+            Scalar::F64 => self.require(Capability::Float64),
+            Scalar::I16 | Scalar::U16 => self.require(Capability::Int16),
+            Scalar::I64 | Scalar::U64 => self.require(Capability::Int64),
+            _ => {}
+        }
+        let component = match scalar {
+            Scalar::Bool => self.declare_once(Op::TypeBool, None, &[]),
+            _ if scalar.is_float() => self.declare_once(Op::TypeFloat, None, &[scalar.bits()]),
+            _ => self.declare_once(Op::TypeInt, None, &[scalar.bits(), scalar.is_signed().into()]),
+        };
+        if width == 1 { component } else { self.declare_once(Op::TypeVector, None, &[component, width.into()]) }
+    }
+
+    /// Before SPIR-V 1.3, storage buffers are uniform buffers with another decoration.
+    fn storage_class(&self, space: StorageClass) -> u32 {
+        (if space == StorageClass::StorageBuffer && self.module.spirv_minor < 3 {
+            StorageClass::Uniform
+        } else {
+            space
+        }) as u32
+    }
+
+    pub(super) fn ty(&mut self, id: TypeId) -> Id {
+        if self.types[id.0 as usize] == 0 {
+            self.types[id.0 as usize] = self.new_type(self.module.ty(id));
+        }
+        self.types[id.0 as usize]
+    }
+
+    fn new_type(&mut self, ty: &Type) -> Id {
+        let (op, words) = match *ty {
+            Type::Void => (Op::TypeVoid, vec![]),
+            Type::Scalar(scalar) => return self.vector(scalar, 1),
+            Type::Handle => return self.vector(Scalar::U32, 1),
+            Type::Vector(scalar, width) => return self.vector(scalar, width),
+            Type::Matrix(scalar, rows, columns) => (Op::TypeMatrix, vec![self.vector(scalar, columns), rows.into()]),
+            Type::Array { element, length: 0, .. } => (Op::TypeRuntimeArray, vec![self.ty(element)]),
+            Type::Array { element, length, .. } => (Op::TypeArray, vec![self.ty(element), self.uint(length)]),
+            Type::Struct(ref definition) => return self.struct_type(definition),
+            Type::Pointer(space, to) => (Op::TypePointer, vec![self.storage_class(space), self.ty(to)]),
+            Type::Image(image) if image.texture.combined => (Op::TypeSampledImage, vec![self.image_type(image)]),
+            Type::Image(image) => return self.image_type(image),
+            Type::Sampler { .. } => (Op::TypeSampler, vec![]),
+            Type::AccelerationStructure => {
+                if !self.module.entries.iter().any(|entry| entry.stage.is_ray_tracing()) {
+                    self.require(Capability::RayQueryKHR);
+                }
+                (Op::TypeAccelerationStructureKHR, vec![])
+            }
+            Type::RayQuery => {
+                self.require(Capability::RayQueryKHR);
+                (Op::TypeRayQueryKHR, vec![])
+            }
+            Type::Spirv { opcode, ref operands } => {
+                let words = operands.iter().map(|operand| match *operand {
+                    TypeOperand::Type(ty) => self.ty(ty),
+                    TypeOperand::Constant(constant) => self.constant(constant),
+                    TypeOperand::Literal(word) => word,
+                });
+                let words = words.collect();
+                (self.opcode(opcode), words)
+            }
+        };
+        let Type::Array { stride: stride @ 1.., .. } = *ty else { return self.declare_once(op, None, &words) };
+        let id = self.declare(op, None, &words);
+        self.decorate(id, Decoration::ArrayStride, &[stride]);
+        id
+    }
+
+    pub(super) fn opcode(&mut self, number: u32) -> Op {
+        Op::from_u32(number).unwrap_or_else(|| {
+            self.diagnostics.error(self.span, format!("{number} is not an opcode of SPIR-V"));
+            Op::Nop
+        })
+    }
+
+    fn struct_type(&mut self, definition: &ir::Struct) -> Id {
+        let members: Vec<_> = definition.members.iter().map(|member| self.ty(member.ty)).collect();
+        let id = self.declare(Op::TypeStruct, None, &members);
+        self.name(id, &definition.name);
+        for (member, index) in definition.members.iter().zip(0..) {
+            self.out
+                .debug_names
+                .push(with_strings(instruction(Op::MemberName, None, None, &[id, index]), [&*member.name]));
+            member.decorations.iter().for_each(|decoration| self.annotate(&[id, index], decoration));
+        }
+        id
+    }
+
+    pub(super) fn image_type(&mut self, image: ir::Image) -> Id {
+        use ImageFormat::*;
+        let texture = image.texture;
+        let is_storage = texture.access != Access::Read;
+        let (dimension, capabilities) = match texture.dimension {
+            Dimension::D1 => (Dim::Dim1D, [Capability::Sampled1D, Capability::Image1D]),
+            Dimension::D2 => (Dim::Dim2D, [Capability::Shader; 2]),
+            Dimension::D3 => (Dim::Dim3D, [Capability::Shader; 2]),
+            Dimension::Cube => {
+                (Dim::DimCube, [if texture.arrayed { Capability::SampledCubeArray } else { Capability::Shader }; 2])
+            }
+            Dimension::Buffer => (Dim::DimBuffer, [Capability::SampledBuffer, Capability::ImageBuffer]),
+            Dimension::Subpass => (Dim::DimSubpassData, [Capability::InputAttachment; 2]),
+        };
+        self.require(capabilities[usize::from(is_storage)]);
+        match image.format {
+            _ if image.scalar.bits() == 64 => self.require(Capability::Int64ImageEXT),
+            Unknown | Rgba32f | Rgba16f | R32f | Rgba8 | Rgba8Snorm | Rgba32i | Rgba16i | Rgba8i | R32i | Rgba32ui
+            | Rgba16ui | Rgba8ui | R32ui => {}
+            _ => self.require(Capability::StorageImageExtendedFormats),
+        }
+        // HLSL does not say whether a texture holds depth.
+        let (component, depth_unknown) = (self.vector(image.scalar, 1), 2);
+        let sampled = if is_storage || texture.dimension == Dimension::Subpass { 2 } else { 1 };
+        let words = [
+            component,
+            dimension as u32,
+            depth_unknown,
+            texture.arrayed.into(),
+            texture.multisampled.into(),
+            sampled,
+            image.format as u32,
+        ];
+        self.declare_once(Op::TypeImage, None, &words)
+    }
+
+    pub(super) fn uint(&mut self, value: u32) -> Id {
+        self.splat(Scalar::U32, 1, value.into())
+    }
+
+    pub(super) fn splat(&mut self, scalar: Scalar, width: u8, bits: u64) -> Id {
+        let ty = Some(self.vector(scalar, width));
+        match scalar {
+            _ if width > 1 => {
+                let component = self.splat(scalar, 1, bits);
+                self.declare_once(Op::ConstantComposite, ty, &[component; 4][..width.into()])
+            }
+            Scalar::Bool => self.declare_once(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[]),
+            _ => self.declare_once(Op::Constant, ty, &literal(scalar, bits)),
+        }
+    }
+
+    pub(super) fn constant(&mut self, id: ConstantId) -> Id {
+        if self.constants[id.0 as usize] == 0 {
+            self.constants[id.0 as usize] = self.new_constant(self.module.constant(id));
+        }
+        self.constants[id.0 as usize]
+    }
+
+    fn new_constant(&mut self, constant: &ir::Constant) -> Id {
+        let (ty, scalar) =
+            (Some(self.ty(constant.ty)), self.module.as_vector(constant.ty).map_or(Scalar::U32, |found| found.0));
+        match constant.kind {
+            ConstantKind::Scalar(bits) => self.splat(scalar, 1, bits),
+            // Image operands must be spelt out.
+            ConstantKind::Zero if let Some((scalar, width)) = self.module.as_vector(constant.ty) => {
+                self.splat(scalar, width, 0)
+            }
+            ConstantKind::Zero => self.declare_once(Op::ConstantNull, ty, &[]),
+            ConstantKind::Composite(ref parts) => {
+                let parts: Vec<_> = parts.iter().map(|part| self.constant(*part)).collect();
+                self.declare_once(Op::ConstantComposite, ty, &parts)
+            }
+            ConstantKind::Specialisation { ref name, id: number, default } => {
+                let id = match (scalar, default) {
+                    (Scalar::Bool, 0) => self.declare(Op::SpecConstantFalse, ty, &[]),
+                    (Scalar::Bool, _) => self.declare(Op::SpecConstantTrue, ty, &[]),
+                    _ => self.declare(Op::SpecConstant, ty, &literal(scalar, default)),
+                };
+                self.name(id, name);
+                self.decorate(id, Decoration::SpecId, &[number]);
+                id
+            }
+        }
+    }
+
+    pub(super) fn global(&mut self, index: u32) -> Id {
+        if self.globals[index as usize] != 0 {
+            return self.globals[index as usize];
+        }
+        let (global, (space, contents)) = (&self.module.globals[index as usize], self.module.global_type(index));
+        let mut words = vec![self.storage_class(space)];
+        words.extend(global.initial.map(|initial| self.constant(initial)));
+        let ty = self.ty(global.ty);
+        let id = self.declare(Op::Variable, Some(ty), &words);
+        self.name(id, &global.name);
+        global.decorations.iter().for_each(|decoration| self.annotate(&[id], decoration));
+        let element = if let Type::Array { element, .. } = *self.module.ty(contents) { element } else { contents };
+        if matches!(self.module.ty(contents), Type::Array { length: 0, .. }) {
+            self.require(Capability::RuntimeDescriptorArray);
+        }
+        if matches!(self.module.ty(element), Type::Struct(ir::Struct { is_block: true, .. })) {
+            let (block, is_legacy) = (self.ty(element), words[0] != space as u32);
+            if self.blocks.insert(block) {
+                self.decorate(block, if is_legacy { Decoration::BufferBlock } else { Decoration::Block }, &[]);
+            }
+        }
+        let narrow_storage = match space {
+            StorageClass::StorageBuffer | StorageClass::ShaderRecordBufferKHR => {
+                Some(Capability::StorageBuffer16BitAccess)
+            }
+            StorageClass::Uniform => Some(Capability::UniformAndStorageBuffer16BitAccess),
+            StorageClass::PushConstant => Some(Capability::StoragePushConstant16),
+            StorageClass::Input | StorageClass::Output => Some(Capability::StorageInputOutput16),
+            _ => None,
+        };
+        narrow_storage
+            .filter(|_| self.has_16_bit_scalars[contents.0 as usize])
+            .inspect(|capability| self.require(*capability));
+        self.globals[index as usize] = id;
+        id
+    }
+}
+
+/// A narrow signed integer is sign-extended to a word.
+pub fn literal(scalar: Scalar, bits: u64) -> Vec<u32> {
+    let bits = if scalar.is_signed() { scalar.integer_value(bits) as u64 } else { bits };
+    [bits as u32, (bits >> 32) as u32][..scalar.bits().div_ceil(32) as usize].to_vec()
+}

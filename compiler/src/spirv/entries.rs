@@ -1,0 +1,92 @@
+//! Entry points: their interfaces and execution modes, and what their stages and builtins require.
+
+use super::{Writer, instruction, with_strings};
+use crate::builtins::{Builtin, Stage};
+use crate::ir::{self, Annotation, Entry, Operands, Value};
+use rspirv::dr::Operand;
+use rspirv::spirv::{Capability, Decoration, ExecutionMode, Op, StorageClass};
+use std::collections::BTreeSet;
+
+pub fn workgroup_size(entry: &Entry) -> Option<[u32; 3]> {
+    ir::find(&entry.modes, ExecutionMode::LocalSize as u32)?.try_into().ok()
+}
+
+impl<'w> Writer<'w, '_> {
+    pub(super) fn entry_point(&mut self, entry: &'w Entry) {
+        let module = self.module;
+        let span = module.functions[entry.function as usize].span;
+        (self.span, self.workgroup_size) = (span, workgroup_size(entry));
+        self.require(match entry.stage {
+            Stage::Vertex | Stage::Pixel | Stage::Compute => Capability::Shader,
+            Stage::Hull | Stage::Domain => Capability::Tessellation,
+            Stage::Geometry => Capability::Geometry,
+            Stage::Amplification | Stage::Mesh => Capability::MeshShadingEXT,
+            _ => Capability::RayTracingKHR,
+        });
+        let (mut used, mut takes_derivatives) = (BTreeSet::from_iter(entry.interface.iter().copied()), false);
+        for id in module.reached_from([entry.function]) {
+            self.function(id);
+            module.functions[id as usize].each_inst(|inst| {
+                // A handle alone is only an index.
+                let globals = inst
+                    .arguments
+                    .iter()
+                    .filter_map(|value| if let Value::Global(global) = value { Some(*global) } else { None });
+                used.extend(globals.filter(|_| inst.op != ir::Op::Handle));
+                takes_derivatives |=
+                    matches!(inst.op, ir::Op::Intrinsic(intrinsic) if intrinsic.row().traits.derivative);
+            });
+        }
+        self.span = span;
+        let mut modes = entry.modes.clone();
+        modes.extend(self.workgroup_size.filter(|_| takes_derivatives).and_then(|size| self.derivative_group(size)));
+        let function = self.functions[entry.function as usize];
+        let mut declaration = with_strings(
+            instruction(Op::EntryPoint, None, None, &[entry.stage.execution_model() as u32, function]),
+            [&*entry.name],
+        );
+        for global in used {
+            let id = self.global(global);
+            if module.spirv_minor >= 4
+                || matches!(module.global_type(global).0, StorageClass::Input | StorageClass::Output)
+            {
+                declaration.operands.push(Operand::IdRef(id));
+            }
+            if let Some(builtin) =
+                module.globals[global as usize].literal(Decoration::BuiltIn).and_then(Builtin::by_number)
+            {
+                self.require_builtin(builtin, entry.stage);
+                modes.extend(
+                    builtin.mode.map(|mode| Annotation::new(mode as u32, &[])).filter(|mode| !modes.contains(mode)),
+                );
+            }
+        }
+        self.out.entry_points.push(declaration);
+        for mode in &modes {
+            self.require_for_mode(mode.number);
+            let op =
+                if matches!(mode.operands, Operands::Constants(_)) { Op::ExecutionModeId } else { Op::ExecutionMode };
+            let mode = self.annotation(op, &[function], mode);
+            self.out.execution_modes.push(mode);
+        }
+    }
+
+    fn require_builtin(&mut self, builtin: &Builtin, stage: Stage) {
+        let requirements = builtin.requirements(stage, self.module.spirv_minor);
+        requirements.capabilities.into_iter().for_each(|capability| self.require(capability));
+        requirements.extensions.into_iter().for_each(|extension| self.require_extension(extension));
+    }
+
+    /// Shader model 6.6 groups threads by fours in one dimension, and by squares in more.
+    fn derivative_group(&mut self, size: [u32; 3]) -> Option<Annotation> {
+        let mode = match size {
+            [x, 1, 1] if x % 4 == 0 => ExecutionMode::DerivativeGroupLinearKHR,
+            [x, y, _] if x % 2 == 0 && y % 2 == 0 => ExecutionMode::DerivativeGroupQuadsKHR,
+            _ => {
+                self.diagnostics.error(self.span, "derivatives need `numthreads` of (4n, 1, 1), or with even x and y");
+                return None;
+            }
+        };
+        Some(Annotation::new(mode as u32, &[]))
+    }
+}

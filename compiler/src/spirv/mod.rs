@@ -1,0 +1,185 @@
+//! Writes a legal module as SPIR-V. Types, constants and globals are declared when they are first used, so what the
+//! entry points do not reach is left out.
+
+mod control_flow;
+mod declarations;
+mod entries;
+mod images;
+mod instructions;
+mod intrinsics;
+mod requirements;
+
+use crate::Options;
+use crate::diagnostic::{Diagnostics, Result, Span};
+use crate::ir::{self, Annotation, Module, Operands};
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Instruction, Operand};
+use rspirv::spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
+
+type Id = u32;
+
+pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<Vec<u32>> {
+    let mut writer = Writer {
+        module,
+        options,
+        diagnostics,
+        out: dr::Module::new(),
+        next_id: 1,
+        span: Span::NONE,
+        capabilities: BTreeSet::new(),
+        extensions: BTreeSet::new(),
+        imports: FxHashMap::default(),
+        unique: FxHashMap::default(),
+        types: vec![0; module.types.len()],
+        constants: vec![0; module.constants.len()],
+        globals: vec![0; module.globals.len()],
+        functions: vec![0; module.functions.len()],
+        has_16_bit_scalars: module.types_containing(|ty| {
+            matches!(ty, ir::Type::Scalar(scalar) | ir::Type::Vector(scalar, _) | ir::Type::Matrix(scalar, ..) if scalar.bits() == 16)
+        }),
+        blocks: FxHashSet::default(),
+        non_uniform: FxHashSet::default(),
+        workgroup_size: None,
+        body: control_flow::Body::default(),
+    };
+    writer.require(Capability::Shader);
+    for capability in &module.capabilities {
+        writer.require_number(*capability);
+    }
+    writer.extensions.extend(module.extensions.iter().map(String::as_str));
+    for entry in &module.entries {
+        writer.entry_point(entry);
+    }
+    writer.finish()
+}
+
+struct Writer<'w, 'a> {
+    module: &'w Module,
+    options: &'w Options,
+    diagnostics: &'w mut Diagnostics<'a>,
+    out: dr::Module,
+    next_id: Id,
+    /// What is being written, for errors.
+    span: Span,
+    capabilities: BTreeSet<u32>,
+    extensions: BTreeSet<&'w str>,
+    imports: FxHashMap<&'w str, Id>,
+    /// Types and constants, by opcode, type and operands.
+    unique: FxHashMap<(Op, Option<Id>, Vec<u32>), Id>,
+    /// The id of each, or 0 before it is declared.
+    types: Vec<Id>,
+    constants: Vec<Id>,
+    globals: Vec<Id>,
+    functions: Vec<Id>,
+    /// One for each type.
+    has_16_bit_scalars: Vec<bool>,
+    /// The struct types that are decorated as blocks.
+    blocks: FxHashSet<Id>,
+    non_uniform: FxHashSet<Id>,
+    /// Of the entry point being written.
+    workgroup_size: Option<[u32; 3]>,
+    body: control_flow::Body,
+}
+
+/// Operands are given as the words that they are encoded as.
+fn instruction(op: Op, ty: Option<Id>, id: Option<Id>, words: &[u32]) -> Instruction {
+    Instruction::new(op, ty, id, words.iter().map(|word| Operand::LiteralBit32(*word)).collect())
+}
+
+fn with_strings<'s>(mut instruction: Instruction, strings: impl IntoIterator<Item = &'s str>) -> Instruction {
+    instruction.operands.extend(strings.into_iter().map(|text| Operand::LiteralString(text.to_owned())));
+    instruction
+}
+
+impl<'w> Writer<'w, '_> {
+    fn id(&mut self) -> Id {
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    fn name(&mut self, id: Id, name: &str) {
+        if !name.is_empty() {
+            self.out.debug_names.push(with_strings(instruction(Op::Name, None, None, &[id]), [name]));
+        }
+    }
+
+    fn decorate(&mut self, id: Id, decoration: Decoration, literals: &[u32]) {
+        self.annotate(&[id], &Annotation::decoration(decoration, literals));
+    }
+
+    /// `target` is an id, or a struct and a member's index.
+    fn annotate(&mut self, target: &[u32], annotation: &Annotation) {
+        self.require_for_decoration(annotation);
+        let ops = match annotation.operands {
+            Operands::Literals(_) => [Op::Decorate, Op::MemberDecorate],
+            Operands::Constants(_) => [Op::DecorateId, Op::MemberDecorate],
+            Operands::Strings(_) => [Op::DecorateString, Op::MemberDecorateString],
+        };
+        let annotation = self.annotation(ops[target.len() - 1], target, annotation);
+        self.out.annotations.push(annotation);
+    }
+
+    fn annotation(&mut self, op: Op, target: &[u32], annotation: &Annotation) -> Instruction {
+        let mut words = [target, &[annotation.number]].concat();
+        match &annotation.operands {
+            Operands::Literals(literals) => words.extend(literals),
+            Operands::Constants(values) => words.extend(values.iter().map(|value| self.uint(*value))),
+            Operands::Strings(strings) => {
+                return with_strings(instruction(op, None, None, &words), strings.iter().map(String::as_str));
+            }
+        }
+        instruction(op, None, None, &words)
+    }
+
+    fn import(&mut self, set: &'w str) -> Id {
+        if let Some(id) = self.imports.get(set) {
+            return *id;
+        }
+        let id = self.id();
+        self.out.ext_inst_imports.push(with_strings(instruction(Op::ExtInstImport, None, Some(id), &[]), [set]));
+        self.imports.insert(set, id);
+        if set.starts_with("SPV_") {
+            self.require_extension(set);
+        }
+        id
+    }
+
+    fn finish(mut self) -> Result<Vec<u32>> {
+        let mut header = dr::ModuleHeader::new(self.next_id);
+        header.set_version(1, self.module.spirv_minor);
+        header.generator = 0;
+        self.out.header = Some(header);
+        self.out.capabilities =
+            self.capabilities.iter().map(|number| instruction(Op::Capability, None, None, &[*number])).collect();
+        self.out.extensions = self
+            .extensions
+            .iter()
+            .map(|name| with_strings(instruction(Op::Extension, None, None, &[]), [*name]))
+            .collect();
+        self.out.memory_model = Some(instruction(
+            Op::MemoryModel,
+            None,
+            None,
+            &[AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32],
+        ));
+        let length =
+            |operand: &Operand| if let Operand::LiteralString(text) = operand { text.len() / 4 + 1 } else { 1 };
+        if self
+            .out
+            .all_inst_iter()
+            .any(|instruction| instruction.operands.iter().map(length).sum::<usize>() + 3 > u16::MAX.into())
+        {
+            self.diagnostics.error(
+                Span::NONE,
+                "a value, a `switch` or a name is too long for one SPIR-V instruction, which holds 65535 words",
+            );
+        }
+        self.diagnostics.status().map(|()| self.out.assemble())
+    }
+
+    fn type_of(&self, function: &ir::Function, value: ir::Value) -> ir::TypeId {
+        self.module.type_of(function, value)
+    }
+}
