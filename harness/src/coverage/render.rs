@@ -13,7 +13,6 @@ const STATES: [State; 5] = [State::Proven, State::Exercised, State::Failing, Sta
 const LEGEND: &str =
     "P proven, 1 proven with its one possible value, e exercised, F failing, - unsupported, ? untested";
 const STAGE_HEADINGS: &str = "  vs  hs  ds  gs  ps  cs  as  ms  rg  is  ah  ch  mi  ca";
-const MAX_REMARKS_PRINTED: usize = 12;
 
 fn mark(cell: &CellCoverage) -> &'static str {
     match cell.state {
@@ -58,8 +57,9 @@ pub(crate) fn print(matrix: &Matrix) {
         if cell.state != State::Unsupported && !cell.remarks.is_empty() {
             let place = if matrix.devices.len() > 1 { format!(" on {}", device.device) } else { String::new() };
             say!("{}", one_line(&format!("{} is {}{place}", cell.name(), cell.state)));
-            for remark in cell.remarks.iter().take(MAX_REMARKS_PRINTED) {
-                say!("    {}: {}", one_line(&remark.subject), one_line(&remark.why));
+            for alike in cell.remarks.chunk_by(|a, b| a.why == b.why) {
+                let subjects: Vec<_> = alike.iter().map(|remark| remark.subject.as_str()).collect();
+                say!("    {}: {}", one_line(&subjects.join(", ")), one_line(&alike[0].why));
             }
         }
     }

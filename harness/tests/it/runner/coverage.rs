@@ -95,7 +95,7 @@ fn an_index_of_a_later_stage_proves_nothing() {
         project.add_case("varying", keys, &[("vertex", &vertex), ("pixel", &pixel)], expected);
         project.cover("").exits(0)
     };
-    with_pixel("seen[passed - 1] = 7;", &[7]).says("zero: not run in varying: the builtin is only used to index");
+    with_pixel("seen[passed - 1] = 7;", &[7]).says("not run in varying: the builtin is only used to index");
     with_pixel("seen[0] = passed;", &[1]).says("is exercised\n    InstanceIndex: varying still passes\n295 cells");
 }
 
@@ -151,7 +151,7 @@ fn a_mutant_that_crashes_or_fails_for_another_reason_counts_for_nothing() {
     project
         .run_with_faults(arguments, "40=chatter/1000,40=crash")
         .exits(0)
-        .says("another value: no readback from device: crash");
+        .says("no readback from device: crash");
     assert_eq!(project.state("out", "DeviceIndex/compute/in"), "exercised");
     project.run_with_faults(arguments, "40=chatter/1000,40=corrupt").exits(0).says("also fails when it is rewritten");
     assert_eq!(project.state("out", "DeviceIndex/compute/in"), "exercised");
