@@ -9,13 +9,13 @@ expectations:
   - reason: >-
       Storing a Boolean that is not a constant to CullPrimitiveEXT aborts the driver's compiler ("Cannot emit physreg
       copy instruction") with 256-bit vectors. A valid module must not crash pipeline creation.
-    when: { driver: llvmpipe, from: 26, below: 27 }
+    when: { driver: llvmpipe, device: 256 bits, from: 26, below: 27 }
     expect: crash
     cases: [mesh/cull-primitive.mesh.computed.*, reports/mesh-per-primitive*]
   - reason: >-
       With 128-bit vectors the same store culls the wrong primitives. Exactly those whose CullPrimitiveEXT is true must
       be dropped.
-    when: { driver: llvmpipe, from: 26, below: 27 }
+    when: { driver: llvmpipe, device: 128 bits, from: 26, below: 27 }
     expect: mismatch
     cases: [mesh/cull-primitive.mesh.computed.*, reports/mesh-per-primitive*]
   - reason: >-
@@ -24,6 +24,10 @@ expectations:
     when: { driver: llvmpipe, from: 22, below: 23 }
     expect: crash
     cases: [hazards/helper-around-discard*]
+  - reason: The same crash on a Volatile load of HelperInvocation, which is how hlslc compiles IsHelperLane for Vulkan 1.3.
+    when: { driver: llvmpipe, from: 22, below: 23, compiler: hlslc }
+    expect: crash
+    cases: [reports/helper-after-discard*]
   - reason: >-
       With a subgroup size of 4 the driver crashes while it builds any acceleration structure, even one that no shader
       uses. A valid build command must not crash.
