@@ -45,3 +45,9 @@ expectations:
       - device/device-index.ext.anyhit*
       - device/device-index.ext.closesthit*
       - device/device-index.ext.miss*
+  - reason: >-
+      The driver crashes on InterpolateAtOffset of an element of ClipDistance. The instruction takes any pointer to a
+      floating-point input.
+    when: { driver: llvmpipe, from: 22, below: 27 }
+    expect: crash
+    cases: [hazards/interpolate-at.reference*]

@@ -1,9 +1,11 @@
-about: An instruction that needs the input variable itself gets it, through structs and calls.
+about: An instruction that needs the input variable itself gets it, through structs and calls or as a reference.
 include: [../_shared/shapes.yaml]
 source: { hlsl: interpolate-at.hlsl, glsl: interpolate-at.glsl }
 shaders: { vertex: {}, pixel: {} }
 axes:
-  by: [intrinsic, reference]
+  by:
+    intrinsic: {}
+    reference: { own_golden: true }
 draw: { vertices: 3 }
 images:
   color: { format: rg32_float, size: [2, 1] }

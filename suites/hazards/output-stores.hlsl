@@ -13,6 +13,17 @@ void Choose(uint column) {
   for (uint step = 2; step <= column; ++step)
     Depth = 0.125 * (step + 1);
 }
+#elif HAZARD_REFERENCE
+// These instructions get the variables themselves, so the plain stores and loads around them keep their order.
+[[vk::ext_builtin_input(/* FragCoord */ 15)]] static const float4 FragCoord;
+[[vk::ext_instruction(/* OpLoad */ 61)]] float Load([[vk::ext_reference]] float from);
+[[vk::ext_instruction(/* OpStore */ 62)]] void Store([[vk::ext_reference]] float to, float value);
+
+void Choose(uint column) {
+  Depth = 0.03125;
+  Store(Depth, Load(Depth) + 0.125 * Load(FragCoord.x));
+  Depth = Depth + 0.03125;
+}
 #else
 void Deepen() { Depth += 0.125; }
 

@@ -3,7 +3,7 @@ proves: [FragDepth/pixel/out]
 include: [../_shared/triangle.yaml]
 source: { hlsl: output-stores.hlsl, glsl: output-stores.glsl }
 axes:
-  hazard: [last-store, read-back]
+  hazard: [last-store, read-back, reference]
 images:
   depth: { format: d32_float, size: [4, 1] }
 depth_stencil: { image: depth }
