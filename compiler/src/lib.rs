@@ -18,6 +18,7 @@
 pub mod builtins;
 mod check;
 mod diagnostic;
+mod hlsl;
 mod intrinsics;
 mod ir;
 mod limits;
@@ -81,17 +82,21 @@ fn translate<'a>(
     if options.emit == Emit::PassList {
         return Ok(passes::optional(options).iter().flat_map(|name| [name, "\n"]).collect::<String>().into_bytes());
     }
-    let tokens = preprocess::preprocess(arena, path, source, options, includes, diagnostics)?;
-    if options.emit == Emit::Preprocessed {
-        return Ok(preprocess::print(&tokens).into_bytes());
-    }
-    let items = parse::parse(arena, tokens, &[], diagnostics)?;
-    let program = check::check(arena, items, options, diagnostics)?;
-    let mut module = lower::lower(program, options, diagnostics)?;
+    let mut module = if options.input_is_ir {
+        ir::text::read(arena, path, source, diagnostics)?
+    } else {
+        let tokens = preprocess::preprocess(arena, path, source, options, includes, diagnostics)?;
+        if options.emit == Emit::Preprocessed {
+            return Ok(preprocess::print(&tokens).into_bytes());
+        }
+        let items = parse::parse(arena, tokens, &[], diagnostics)?;
+        let program = check::check(arena, items, options, diagnostics)?;
+        lower::lower(program, options, diagnostics)?
+    };
     passes::run(&mut module, options, diagnostics)?;
-    passes::require_legal(&module, diagnostics)?;
-    if options.emit != Emit::Spirv || options.input_is_ir {
-        return Err(diagnostics.error(Span::NONE, "IR text and `--emit hlsl` are not implemented"));
-    }
-    Ok(spirv::write(&module, options, diagnostics)?.into_iter().flat_map(u32::to_le_bytes).collect())
+    Ok(match options.emit {
+        Emit::Ir => ir::text::print(&module).into_bytes(),
+        Emit::Hlsl => hlsl::write(&module, options.stage.is_none(), diagnostics)?.into_bytes(),
+        _ => spirv::write(&module, options, diagnostics)?.into_iter().flat_map(u32::to_le_bytes).collect(),
+    })
 }

@@ -188,7 +188,10 @@ impl ObjectKind {
             _ => {}
         }
         let (rest, combined) = rest.strip_prefix("Sampled").map_or((rest, false), |rest| (rest, true));
-        let (rest, dimension) = DIMENSIONS.iter().find_map(|(text, kind)| Some((rest.strip_prefix(text)?, *kind)))?;
+        let (rest, dimension) = match rest.strip_prefix("TextureCUBE").filter(|_| combined) {
+            Some(rest) => (rest, Dimension::Cube),
+            None => DIMENSIONS.iter().find_map(|(text, kind)| Some((rest.strip_prefix(text)?, *kind)))?,
+        };
         let (multisampled, arrayed) = match (rest, dimension) {
             ("", _) => (false, false),
             ("Array", Dimension::D1 | Dimension::D2 | Dimension::Cube) => (false, true),
@@ -215,7 +218,10 @@ impl ObjectKind {
             ObjectKind::Texture(texture) => [
                 prefix(texture.access),
                 if texture.combined { "Sampled" } else { "" },
-                DIMENSIONS[texture.dimension as usize].0,
+                match (texture.dimension, texture.combined) {
+                    (Dimension::Cube, true) => "TextureCUBE",
+                    (dimension, _) => DIMENSIONS[dimension as usize].0,
+                },
                 if texture.multisampled { "MS" } else { "" },
                 if texture.arrayed { "Array" } else { "" },
             ]
@@ -250,7 +256,18 @@ impl ObjectKind {
 pub fn is_type(name: &str) -> bool {
     numeric_type(name).is_some()
         || is_type_template(name)
-        || matches!(name, "void" | "string" | "auto" | "RayDesc" | "BuiltInTriangleIntersectionAttributes")
+        || matches!(
+            name,
+            "void"
+                | "string"
+                | "auto"
+                | "sampler"
+                | "RAY_FLAG"
+                | "COMMITTED_STATUS"
+                | "CANDIDATE_TYPE"
+                | "RayDesc"
+                | "BuiltInTriangleIntersectionAttributes"
+        )
 }
 
 pub fn is_type_template(name: &str) -> bool {

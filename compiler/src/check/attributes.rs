@@ -127,7 +127,7 @@ impl<'a> Checker<'a, '_> {
             ("maxvertexcount", [count]) => {
                 all.max_vertices = Some(self.constant_in(count, 1, 1024, "a vertex count")?)
             }
-            ("instance", [count]) => all.instances = Some(self.constant_in(count, 1, 32, "an instance count")?),
+            ("instance", [count]) => all.instances = Some(self.constant_in(count, 1, 127, "an instance count")?),
             (name, _) => match plain_mode(name) {
                 Some(mode) => all.modes = self.appended(all.modes, |_| Ok(mode as u32))?,
                 None => self.unrecognised(attribute)?,

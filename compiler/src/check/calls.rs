@@ -120,6 +120,9 @@ impl<'a> Checker<'a, '_> {
         if let Some(place) = self.intrinsic_place(site) {
             return Ok(place);
         }
+        if let Some(call) = overloads.is_empty().then(|| self.debug_instruction(site)).flatten() {
+            return call;
+        }
         let best_cost = self.matches(overloads, site).first().map(|best| best.rank.0);
         if best_cost.is_none_or(|cost| cost > 0) && (unqualified || overloads.is_empty()) {
             let was_muted = self.diagnostics.muted;

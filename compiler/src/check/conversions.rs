@@ -69,6 +69,11 @@ impl<'a> Checker<'a, '_> {
             (Type::Enum(index), Type::Numeric(b, to)) if !self.types.enums[index].scoped => {
                 Some(PROMOTION + prim_cost(self.types.enums[index].prim, b) + shape_cost(Shape::Scalar, to)?)
             }
+            (Type::Numeric(prim, Shape::Scalar), Type::Enum(index))
+                if prim.machine().is_integer() && !self.types.enums[index].scoped =>
+            {
+                Some(2 * OTHER_FAMILY)
+            }
             (Type::Object(object), _)
                 if matches!(object.kind, ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer) =>
             {

@@ -18,9 +18,9 @@ impl<'a> Checker<'a, '_> {
             Syntax::Number(text) => self.number(text, span)?,
             Syntax::Character(code) => self.constant(TypeId::UINT, code.into(), span),
             Syntax::Bool(value) => self.constant(TypeId::BOOL, value.into(), span),
-            Syntax::String(_) => {
+            Syntax::String(text) => {
                 let ty = self.types.intern(Type::String);
-                self.node(ExprKind::String, ty, span)
+                self.node(ExprKind::String(text), ty, span)
             }
             Syntax::Path(path) => {
                 let entity = self.resolve(path)?;

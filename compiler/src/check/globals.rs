@@ -156,9 +156,7 @@ impl<'a> Checker<'a, '_> {
             let complaint = match self.types.object(self.types.innermost(ty)) {
                 None if summary.has_data && !is_opaque => Some("a global struct cannot hold both resources and data"),
                 Some(object) if !object.kind.is_resource() => Some("this type cannot be global unless it is `static`"),
-                _ if self.is_subpass_input(ty) && declared.attributes.input_attachment.is_none() => {
-                    Some("a subpass input needs `vk::input_attachment_index`")
-                }
+
                 _ => None,
             };
             if let Some(complaint) = complaint {

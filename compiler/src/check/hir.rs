@@ -190,8 +190,7 @@ pub struct Expr<'a> {
 pub enum ExprKind<'a> {
     /// The bits of each leaf of the type.
     Constant(&'a [u64]),
-    /// Only what is not implemented could use one.
-    String,
+    String(&'a str),
     Local(usize),
     Global(GlobalId),
     This,
@@ -230,6 +229,8 @@ pub enum ExprKind<'a> {
         this: Option<Expr<'a>>,
         arguments: &'a [Expr<'a>],
     },
+    /// An instruction for debuggers: its non-semantic set, `printf`'s format, and the values to print.
+    Debug(&'static str, Option<&'a str>, &'a [Expr<'a>]),
     /// A method's receiver comes first.
     Intrinsic(Intrinsic, &'a [Expr<'a>]),
 }

@@ -11,6 +11,7 @@ use crate::intrinsics::{self, Class, Intrinsic, Lowering, Mode, Row, Shapes};
 use crate::parse::ast::Name;
 use crate::scalar::{BinaryOp, Scalar};
 use crate::vocabulary::{self, Access, Dimension, ObjectKind, Prim, Shape};
+use rspirv::spirv::Op;
 
 /// An intrinsic with a type for each of its signature's variables.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -149,7 +150,7 @@ impl<'a> Checker<'a, '_> {
         let overload = Overload { intrinsic, receiver, generic, free, argument_count };
         let mut total = 0;
         for (parameter, argument) in parameters.iter().zip(site.arguments).filter(|_| !is_mul) {
-            let ty = self.pattern_type(parameter.pattern, overload, site.span)?;
+            let ty = self.parameter_type(parameter.pattern, *argument, overload, site.span)?;
             let Some(cost) = self.argument_cost(*argument, ty, parameter.mode) else { return Ok(None) };
             total += cost;
         }
@@ -188,6 +189,20 @@ impl<'a> Checker<'a, '_> {
             (prim, _) => prim.unwrap_or(Prim::Float),
         };
         Some((fit_class(row.traits.class, prim)?, fit_shape(row.traits.shapes, shape)?))
+    }
+
+    fn parameter_type(&mut self, pattern: &'a str, argument: Expr, overload: Overload, span: Span) -> Result<TypeId> {
+        // Asking for a level of detail compares nothing, so either kind of sampler will do.
+        let asks_level = matches!(overload.intrinsic.row().lowering, Lowering::Image(Op::ImageQueryLod, _));
+        let compares = self
+            .types
+            .object(argument.ty)
+            .is_some_and(|object| object.kind == ObjectKind::Sampler { comparison: true });
+        self.pattern_type(
+            if pattern == "sampler" && asks_level && compares { "comparer" } else { pattern },
+            overload,
+            span,
+        )
     }
 
     pub(super) fn pattern_type(&mut self, pattern: &'a str, overload: Overload, span: Span) -> Result<TypeId> {
@@ -246,7 +261,7 @@ impl<'a> Checker<'a, '_> {
         for (parameter, argument) in
             row.parameters(overload.receiver.and_then(|ty| self.texture_of(ty))).zip(site.arguments)
         {
-            let ty = self.pattern_type(parameter.pattern, overload, span)?;
+            let ty = self.parameter_type(parameter.pattern, *argument, overload, span)?;
             if parameter.mode == Mode::Reference {
                 self.require_writable(*argument)?;
             }
@@ -267,6 +282,24 @@ impl<'a> Checker<'a, '_> {
             _ => ExprKind::Intrinsic(overload.intrinsic, arguments),
         };
         Ok(self.node(kind, result, span))
+    }
+
+    /// `printf` takes any number of values, which no signature in the table can say.
+    pub(super) fn debug_instruction(&mut self, site: Site<'a, '_>) -> Option<Result<Expr<'a>>> {
+        let is_printable =
+            |value: &Expr| matches!(self.types.numeric(value.ty), Some((_, Shape::Scalar | Shape::Vector(_))));
+        let kind = match (site.name.text, site.arguments) {
+            ("DebugBreak", []) => ExprKind::Debug("NonSemantic.DebugBreak", None, &[]),
+            ("printf", [Expr { kind: ExprKind::String(format), .. }, values @ ..])
+                if values.iter().all(is_printable) =>
+            {
+                let values: Vec<_> = values.iter().filter_map(|value| self.concrete(*value).ok()).collect();
+                ExprKind::Debug("NonSemantic.DebugPrintf", Some(format), self.keep_all(&values))
+            }
+            ("DebugBreak" | "printf", _) => return Some(Err(self.no_overload(site, Span::NONE))),
+            _ => return None,
+        };
+        Some(Ok(self.node(kind, TypeId::VOID, site.span)))
     }
 
     /// A vector is a row on the left and a column on the right. An inner dimension that is too long is cut down.

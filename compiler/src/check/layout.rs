@@ -148,7 +148,7 @@ impl Layouts {
             let end = offset.saturating_add(extent.size);
             if end == u32::MAX {
                 layout.fault = Some((field.name.span, "ends beyond 4 GiB"));
-            } else if offset % types.machine(types.innermost(field.ty)).map_or(1, |scalar| scalar.bytes()) != 0 {
+            } else if field.offset.is_some() && next_offset(types, field, *extent, rule, offset) != offset {
                 layout.fault = Some((field.name.span, "is not aligned for its type"));
             }
             if field.offset.is_none() || !places_first {

@@ -54,7 +54,7 @@ pub fn why_absent(name: &str) -> Option<String> {
         "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => "descriptor heaps",
         "BufferPointer" | "RawBufferLoad" | "RawBufferStore" => "buffer device addresses",
         "ext_type" | "ext_result_id" => "the older inline SPIR-V types; use `vk::SpirvType`",
-        "printf" | "DebugBreak" => "debug instructions",
+
         _ if starts(&["CooperativeMatrix", "WaveMatrix", "MatrixVector", "linalg"]) => {
             "cooperative matrices and vectors"
         }

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::hir::{Case, Expr, ExprKind, GlobalKind, Local, Loop, Stmt};
-use super::scope::Entity;
+use super::scope::{Entity, ScopeId};
 use super::type_names::Declared;
 use super::types::{Type, TypeId};
 use crate::diagnostic::{Result, Span};
@@ -42,8 +42,11 @@ impl<'a> Checker<'a, '_> {
                 self.each_declarator(variables, |this, declared| this.local(declared, block));
                 return Ok(());
             }
+            StmtKind::Item(Item::Function(function)) if function.body.is_none() => {
+                return self.within(ScopeId::ROOT, |this| this.function(function, None));
+            }
             StmtKind::Item(Item::Function(function)) => {
-                return Err(self.error(function.path.span, "a function cannot be declared inside another"));
+                return Err(self.error(function.path.span, "a function cannot be defined inside another"));
             }
             StmtKind::Item(item) => return self.item(item, None),
             StmtKind::Block(statements) => {

@@ -150,6 +150,10 @@ impl Intrinsic {
         ROWS[self as usize].as_ref().expect("each variant is generated from a row")
     }
 
+    pub fn all() -> impl Iterator<Item = Intrinsic> {
+        ROWS.iter().flatten().map(|row| row.intrinsic)
+    }
+
     pub fn from_number(number: usize) -> Option<Intrinsic> {
         Some(ROWS.get(number)?.as_ref()?.intrinsic)
     }

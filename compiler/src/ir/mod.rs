@@ -5,6 +5,7 @@
 
 pub mod fold;
 mod queries;
+pub mod text;
 mod types;
 pub mod validate;
 
@@ -72,11 +73,13 @@ pub fn find(annotations: &[Annotation], number: u32) -> Option<&[u32]> {
 }
 
 /// `vk::ext_instruction`
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct InlineInstruction {
     pub opcode: u32,
     /// The extended instruction set; empty for a core instruction.
     pub set: String,
+    /// A string that comes before the arguments.
+    pub text: Option<String>,
     /// The positions of the arguments that are encoded as literals.
     pub literals: Vec<u32>,
     pub decorations: Vec<Annotation>,

@@ -160,8 +160,11 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             .attributes
             .binding
             .map(|(binding, set)| Slot { binding, set: set.unwrap_or(bindings.default_space) });
-        Ok(explicit.or(register
-            .map(|Register { class, number, space }| Slot { set: space, binding: self.shifted(class, space, number) })))
+        Ok(explicit.or(register.map(|Register { class, number, space }| {
+            // A combined sampler goes where its texture does.
+            let class = if global.attributes.combined_image_sampler { 't' } else { class };
+            Slot { set: space, binding: self.shifted(class, space, number) }
+        })))
     }
 
     fn resource_variables(

@@ -222,6 +222,7 @@ impl<'a> Lowerer<'a, '_> {
         let instruction = ir::InlineInstruction {
             opcode,
             set: set.to_owned(),
+            text: None,
             literals,
             decorations: super::decorations(attributes),
         };

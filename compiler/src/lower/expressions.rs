@@ -31,7 +31,18 @@ impl<'a> Lowerer<'a, '_> {
         let ty = expr.ty;
         let value = match *expr.kind {
             ExprKind::Constant(bits) => self.constant(bits, ty),
-            ExprKind::String => self.zero(ty),
+            ExprKind::String(_) => self.zero(ty),
+            ExprKind::Debug(set, text, values) => {
+                let instruction = ir::InlineInstruction {
+                    opcode: 1,
+                    set: set.into(),
+                    text: text.map(Into::into),
+                    ..Default::default()
+                };
+                let (op, values) = (Op::Inline(self.module.instructions.intern(instruction)), self.values(values)?);
+                self.emit_effect(op, &values);
+                self.zero(ty)
+            }
             ExprKind::Local(index) => return Ok(self.local(index, "", ty)),
             ExprKind::Global(id) => return self.global(id),
             ExprKind::This => return Ok(self.body.this.clone().expect("the checker allows `this` only in methods")),

@@ -14,8 +14,10 @@ mod resolve;
 mod verify;
 
 use crate::Options;
+use crate::builtins::Stage;
 use crate::diagnostic::{Diagnostics, Result, Span};
 use crate::ir::{Module, validate::validate};
+use crate::options::Emit;
 
 type Run = fn(&mut Module, &mut Diagnostics) -> Result<()>;
 
@@ -53,15 +55,18 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
         pass(module, diagnostics)?;
         check(module, name, diagnostics)?;
     }
-    Ok(())
-}
-
-/// Refuses a module that the back ends cannot write.
-pub fn require_legal(module: &Module, diagnostics: &mut Diagnostics) -> Result<()> {
-    verify::faults(module).into_iter().try_fold((), |(), (span, message)| {
-        diagnostics.error(span, message);
-        Ok(())
-    })?;
+    // Only these stages have parameters that HLSL can hand on to a helper.
+    if options.emit == Emit::Hlsl
+        && module.entries.iter().any(|entry| !matches!(entry.stage, Stage::Vertex | Stage::Pixel | Stage::Compute))
+    {
+        inline::run(module, inline::Policy::Everything, diagnostics)?;
+    }
+    // IR may be printed between any two passes.
+    if options.emit != Emit::Ir || options.passes.is_none() {
+        for (span, message) in verify::faults(module) {
+            diagnostics.error(span, message);
+        }
+    }
     diagnostics.status()
 }
 

@@ -214,6 +214,13 @@ impl Writer<'_, '_> {
         let instruction = &self.module.instructions[index as usize];
         let mut words =
             if instruction.set.is_empty() { vec![] } else { vec![self.import(&instruction.set), instruction.opcode] };
+        if let Some(text) = &instruction.text {
+            let id = self.id();
+            self.out
+                .debug_string_source
+                .push(super::with_strings(super::instruction(Op::String, None, Some(id), &[]), [&**text]));
+            words.push(id);
+        }
         for (argument, position) in inst.arguments.iter().zip(0..) {
             let known = self.module.known(*argument).zip(self.module.as_vector(self.type_of(function, *argument)));
             match known.filter(|_| instruction.literals.contains(&position)) {

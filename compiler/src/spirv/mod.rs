@@ -142,6 +142,8 @@ impl<'w> Writer<'w, '_> {
         self.imports.insert(set, id);
         if set.starts_with("SPV_") {
             self.require_extension(set);
+        } else if set.starts_with("NonSemantic.") && self.module.spirv_minor < 6 {
+            self.require_extension("SPV_KHR_non_semantic_info");
         }
         id
     }

@@ -17,14 +17,16 @@ use std::rc::Rc;
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn tessellation_modes(&mut self, attributes: &Attributes) -> Result<()> {
         use ExecutionMode::*;
-        let domain = self.needed(attributes.domain, "domain")?;
-        let domain = self.mode_named(domain, &[("tri", Triangles), ("quad", Quads), ("isoline", Isolines)])?;
-        self.entry.set(domain, &[]);
+        // Vulkan takes the domain from either stage, so a hull shader may leave it out.
+        if attributes.domain.is_some() || self.entry.stage == Stage::Domain {
+            let domain = self.needed(attributes.domain, "domain")?;
+            let domain = self.mode_named(domain, &[("tri", Triangles), ("quad", Quads), ("isoline", Isolines)])?;
+            self.entry.set(domain, &[]);
+        }
         if self.entry.stage == Stage::Domain {
             return Ok(());
         }
-        let spacing = self.needed(attributes.partitioning, "partitioning")?;
-        if spacing.text == "pow2" {
+        if let Some(spacing) = attributes.partitioning.filter(|spacing| spacing.text == "pow2") {
             return Err(self.error(spacing.span, "`pow2` partitioning has no equivalent in Vulkan"));
         }
         let choices = [
@@ -32,7 +34,7 @@ impl<'a> Lowerer<'a, '_> {
             ("fractional_even", SpacingFractionalEven),
             ("fractional_odd", SpacingFractionalOdd),
         ];
-        let spacing = self.mode_named(spacing, &choices)?;
+        let spacing = attributes.partitioning.map_or(Ok(SpacingEqual), |spacing| self.mode_named(spacing, &choices))?;
         self.entry.set(spacing, &[]);
         let topology = self.needed(attributes.output_topology, "outputtopology")?;
         let choices = [
