@@ -110,7 +110,7 @@ impl Writer<'_, '_> {
             let name = member_names.claim(&member.name);
             let offset = ir::find(&member.decorations, Decoration::Offset as u32)
                 .and_then(<[u32]>::first)
-                .filter(|_| member.is_placed);
+                .filter(|_| definition.members.iter().any(|member| member.is_placed));
             let offset = offset.map_or(String::new(), |offset| format!("[[vk::offset({offset})]] "));
             lines += &format!("    {offset}{}{};\n", matrix_order(member), self.declaration(member.ty, &name)?);
             names.push(name);

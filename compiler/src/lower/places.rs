@@ -128,6 +128,11 @@ impl Lowerer<'_, '_> {
     /// An array's element, a matrix's row or a vector's component.
     pub(super) fn element(&mut self, whole: &Place, index: Value) -> Result<Place> {
         let ty = self.element_type(whole.ty);
+        // An unsized array of resources is the handle of its first.
+        if matches!(self.types.get(whole.ty), Type::Array(_, None)) && self.types.summary(ty).has_objects {
+            let first = self.load(whole)?;
+            return Ok(self.resource_at(first, ty, index));
+        }
         let shape = self.types.numeric(whole.ty).map(|found| found.1);
         let known = self.module.known(index).map(|index| index as usize);
         // Such a type is represented as its only element.
@@ -151,9 +156,7 @@ impl Lowerer<'_, '_> {
             (Kind::Value(value), _, Some(known)) if known < self.module.part_count(self.type_of(*value)) as usize => {
                 Kind::Value(self.extract(*value, known as u32))
             }
-            (Kind::Value(handle), ..) if matches!(self.types.get(whole.ty), Type::Array(_, None)) => {
-                return Ok(self.resource_at(*handle, ty, index));
-            }
+
             (Kind::Value(_), ..) => {
                 let copy = self.spill(whole)?;
                 return self.element(&copy, index);

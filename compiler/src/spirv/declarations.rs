@@ -95,10 +95,15 @@ impl Writer<'_, '_> {
     }
 
     pub(super) fn opcode(&mut self, number: u32) -> Op {
-        Op::from_u32(number).unwrap_or_else(|| {
-            self.diagnostics.error(self.span, format!("{number} is not an opcode of SPIR-V"));
-            Op::Nop
-        })
+        let complaint = match Op::from_u32(number) {
+            Some(op) if format!("{op:?}").contains("Cooperative") => {
+                "hlslc does not support cooperative matrices and vectors".into()
+            }
+            Some(op) => return op,
+            None => format!("{number} is not an opcode of SPIR-V"),
+        };
+        self.diagnostics.error(self.span, complaint);
+        Op::Nop
     }
 
     fn struct_type(&mut self, definition: &ir::Struct) -> Id {

@@ -122,8 +122,8 @@ impl Compiler {
         let bytes = match &self.route {
             Route::Hlslc => hlslc(source, &flags)?,
             Route::Shaderc | Route::ShadercHlsl => glslang::compile(source, &flags)?,
-            Route::Portable => glslang::compile(&portable(source, &flags)?, &flags)?,
-            Route::PortableHlslc => hlslc(&portable(source, &flags)?, &flags)?,
+            Route::Portable => glslang::compile(&portable(source, &flags)?, &second_flags(&flags))?,
+            Route::PortableHlslc => hlslc(&portable(source, &flags)?, &second_flags(&flags))?,
             Route::External(program) => external::compile(program, source, &flags, self.timeout)?,
         };
         Module::from_bytes(&bytes).map_err(|why| Outcome::new(Kind::InvalidModule, format!("{}: {why}", self.name())))
@@ -184,6 +184,17 @@ pub(crate) fn hlslc(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcom
             Err(Outcome::new(Kind::CompilerCrash, format!("hlslc panicked: {}", text.unwrap_or("no message"))))
         }
     }
+}
+
+/// The portable text already inverts y, subtracts bases and so on, and must not do so twice.
+fn second_flags(flags: &[String]) -> Vec<String> {
+    let applied = [
+        "-fvk-invert-y",
+        "-fvk-use-dx-position-w",
+        "-fvk-support-nonzero-base-vertex",
+        "-fvk-support-nonzero-base-instance",
+    ];
+    flags.iter().filter(|flag| !applied.contains(&flag.as_str())).cloned().collect()
 }
 
 fn portable(source: &Source, flags: &[String]) -> Result<Source, Outcome> {

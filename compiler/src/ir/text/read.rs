@@ -133,8 +133,8 @@ impl<'a> Reader<'a, '_> {
             match self.word("a declaration", |_, text| declarations.contains(&text).then_some(text))? {
                 "precise" => self.module.precise = true,
                 "non_uniform" => self.module.non_uniform = true,
-                "capability" => self.number().map(|number| drop(self.module.capabilities.insert(number)))?,
-                "extension" => self.string().map(|name| drop(self.module.extensions.insert(name)))?,
+                "capability" => self.number().map(|number| self.module.capabilities.extend([number]))?,
+                "extension" => self.string().map(|name| self.module.extensions.extend([name]))?,
                 "global" => counters.extend(self.global()?),
                 "function" => self.function()?,
                 "entry" => self.entry()?,
@@ -291,9 +291,10 @@ impl<'a> Reader<'a, '_> {
             _ => {
                 let (opcode, mut operands) = (self.number()?, Vec::new());
                 while self.eat(",") {
+                    let is_type = self.eat("type");
                     operands.push(match self.token.kind {
                         Kind::Number => TypeOperand::Literal(self.number()?),
-                        _ if self.eat("type") => TypeOperand::Type(self.ty()?),
+                        _ if is_type => TypeOperand::Type(self.ty()?),
                         _ => TypeOperand::Constant(self.constant()?),
                     });
                 }

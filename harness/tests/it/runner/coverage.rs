@@ -148,10 +148,7 @@ fn a_mutant_that_crashes_or_fails_for_another_reason_counts_for_nothing() {
     project.add_compute_case("device", "DeviceIndex", [1; 3], text, &[40]);
     let arguments = "coverage suites --compiler shaderc --out out --validation off --jobs 1";
     // The first rule takes the unmutated case, and the second every mutant.
-    project
-        .run_with_faults(arguments, "40=chatter/1000,40=crash")
-        .exits(0)
-        .says("no readback from device: crash");
+    project.run_with_faults(arguments, "40=chatter/1000,40=crash").exits(0).says("no readback from device: crash");
     assert_eq!(project.state("out", "DeviceIndex/compute/in"), "exercised");
     project.run_with_faults(arguments, "40=chatter/1000,40=corrupt").exits(0).says("also fails when it is rewritten");
     assert_eq!(project.state("out", "DeviceIndex/compute/in"), "exercised");
