@@ -1,5 +1,8 @@
 golden_version: 1
 derivation: >-
   Stream 0 is rasterised by default, and has points on pixels 0 and 2.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+  - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
   color: [[10, poison, 12]]

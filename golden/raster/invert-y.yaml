@@ -1,6 +1,9 @@
 golden_version: 1
 derivation: >-
   The values of raster/position, mirrored in clip-space y = 0, which lies between the two rows.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+  - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
   color:
     - [poison, [11, 0.25, 0.25, 0], poison, poison]

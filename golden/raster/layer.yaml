@@ -1,6 +1,9 @@
 golden_version: 1
 derivation: >-
   Primitive p covers pixel p of layer p XOR 2, and writes its label, 10 + p, and that layer.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+  - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
   color:
     - [[poison, poison, [12, 0], poison]]

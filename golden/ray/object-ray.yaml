@@ -2,6 +2,8 @@ golden_version: 1
 derivation: >-
   The rays meet instances 1, 2 and 0 of rays.yaml. `to_world` lists the four columns of the instance's transform, and
   `to_object` those of its inverse, which also takes the ray into the instance's space without normalising it.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
 results:
   seen:
     - origin: [3.875, 1, -2]

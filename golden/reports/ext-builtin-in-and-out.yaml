@@ -1,5 +1,8 @@
 golden_version: 1
 derivation: >-
   The input is 0xF, and the output drops sample 0. See the header of ext-builtin-in-and-out.hlsl.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+  - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
   color: [[[0, [255, 255, 0, 255], [255, 255, 0, 255], [255, 255, 0, 255]]]]

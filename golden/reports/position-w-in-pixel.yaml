@@ -1,5 +1,8 @@
 golden_version: 1
 derivation: >-
   FragCoord is the centre, z / w and 1 / w, for z = 2 and w = 4. See the header of position-w-in-pixel.hlsl.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+  - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
   color: [[[0.5, 0.5, 0.5, 0.25], [1.5, 0.5, 0.5, 0.25]]]

@@ -1,5 +1,8 @@
 golden_version: 1
 derivation: >-
   The first vertex provokes, and has index 0 plus the offset 6. See the header of vertex-id-base-vertex.hlsl.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+  - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
   color: [[[6, 6]]]

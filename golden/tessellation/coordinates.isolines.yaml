@@ -1,6 +1,9 @@
 golden_version: 1
 derivation: >-
   The first outer level, 2, gives the lines v = 0 and v = 1/2, and the second divides each into three.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+  - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
   seen: [[0, 0, 0], [0.3333, 0, 0], [0.6667, 0, 0], [1, 0, 0],
          [0, 0.5, 0], [0.3333, 0.5, 0], [0.6667, 0.5, 0], [1, 0.5, 0]]

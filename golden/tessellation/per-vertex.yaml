@@ -2,6 +2,9 @@ golden_version: 1
 derivation: >-
   A stage's per-vertex inputs are the outputs of the stage before, with no clipping or clamping in between. The
   hundreds name the stage that wrote a number, the tens its corner, and the units its place.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+  - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
   in_hull:
     - { position: [101, 102, 103, 104], size: 105, clip: [106, 107], cull: [108, 109] }

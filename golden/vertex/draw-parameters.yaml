@@ -1,6 +1,9 @@
 golden_version: 1
 derivation: >-
   All four invocations of a record see its firstVertex, its firstInstance, and its place in the list of records.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+  - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
   seen: [[1, 6, 0], [1, 6, 0], [1, 6, 0], [1, 6, 0],
          [3, 2, 1], [3, 2, 1], [3, 2, 1], [3, 2, 1],

@@ -2,6 +2,9 @@ golden_version: 1
 derivation: >-
   The workgroups run from (3, 1, 1) to (4, 3, 2), so the first two watched invocations do not exist. The others are as
   in workgroup/ids.
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+  - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
   seen:
     - poison

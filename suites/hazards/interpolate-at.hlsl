@@ -26,7 +26,7 @@ Vertex main(uint corner : SV_VertexID) {
 [[vk::ext_instruction(78, "GLSL.std.450")]]
 float InterpolateAtOffset([[vk::ext_reference]] float value, float2 offset);
 
-float2 main(Vertex vertex) : SV_Target {
+float2 main() : SV_Target {
   float2 offset = float2(0.25, -0.125);
   return float2(InterpolateAtOffset(ClipDistance[0], offset), InterpolateAtOffset(ClipDistance[1], offset));
 }
