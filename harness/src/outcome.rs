@@ -19,8 +19,8 @@ impl Outcome {
         Outcome { kind, message: message.into() }
     }
 
-    /// Equal for two failures that are likely to be one. A mismatch goes by its values; the others by the first line that
-    /// names an error or a rule, without the places and numbers that move as a source or a compiler changes.
+    /// Equal for two failures that are likely to be one. A mismatch goes by its values; the others by the line that names
+    /// the error or the rule, without the places and numbers that move as a source or a compiler changes.
     pub fn signature(&self) -> String {
         static NOISE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\S*[/%]\S*|0x\w+|\d+").expect("it is valid"));
         let detail = match self.kind {
@@ -31,6 +31,7 @@ impl Outcome {
                 let line = line.unwrap_or_default();
                 NOISE.replace_all(line.split_once("error:").map_or(line, |(_, rest)| rest), "").into_owned()
             }
+            Kind::Crash => NOISE.replace_all(self.message.lines().last().unwrap_or_default(), "").into_owned(),
             _ => String::new(),
         };
         format!("{}: {detail}", self.kind.name())

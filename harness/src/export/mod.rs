@@ -82,12 +82,12 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         files::write(&folder.join(AMBER), script)?;
     }
     let amber = match script {
-        Ok(_) if right.is_some() => {
+        Ok(script) if script.contains("\nEXPECT ") => {
             format!("`{AMBER}` is the same case in AmberScript. It expects what a passing run read back.")
         }
-        Ok(_) => format!(
-            "`{AMBER}` runs the same work in Amber. No run passed, so it expects nothing: compare its buffers with the above."
-        ),
+        Ok(_) => {
+            format!("`{AMBER}` runs the same work in Amber. It expects no values, since no passing run wrote any.")
+        }
         Err(lack) => format!("There is no AmberScript, since Amber lacks a way to express {lack}."),
     };
     files::write(&folder.join(REPORT), markdown::report(&matrix, cell, &verdict, replays, &amber))?;

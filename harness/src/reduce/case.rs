@@ -37,7 +37,7 @@ struct File {
 struct Shader {
     file: PathBuf,
     stage: Option<String>,
-    flags: String,
+    flags: Vec<String>,
 }
 
 /// The folder always holds a whole case: each state's files go in a new folder, and one rename makes them the case's.
@@ -57,7 +57,7 @@ pub(super) fn write(
         let extension = if source.language == Language::Hlsl { "hlsl" } else { "glsl" };
         let file = inner.join(format!("shader-{first}.{extension}"));
         files::write(&folder.join(&file), &source.text)?;
-        let flags = crate::process::command_line(&source.flags);
+        let flags = source.flags.clone();
         shaders.push(Shader { file, stage: source.stage.map(|stage| stage.name().to_owned()), flags });
     }
     let plan = inner.join("plan.json");
@@ -90,7 +90,7 @@ pub(crate) fn read_reduced(path: &Path, text: &str) -> Option<Result<Box<dyn Cas
         let source = |shader: &Shader| {
             let stage =
                 shader.stage.as_ref().map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));
-            let flags = shlex::split(&shader.flags).ok_or_else(|| refuse("a quotation is not closed".into()))?;
+            let flags = shader.flags.clone();
             route::refuse_file_flags(&flags).map_err(refuse)?;
             let path = path.with_file_name(&shader.file);
             let language =

@@ -2,7 +2,7 @@
 //! answer is the witness's, as long as the probes find that it rests on nothing undefined.
 
 use super::frozen::Frozen;
-use crate::case::Source;
+use crate::case::{self, Source};
 use crate::cli::CouldNotTest;
 use crate::device::Execution;
 use crate::files;
@@ -11,8 +11,9 @@ use crate::outcome::{Kind, Outcome};
 use crate::plan::{Module, Plan};
 use crate::route::{Compiler, Route};
 use crate::run::{Bench, execution_outcome};
-use crate::triage::{Cell, Matrix};
+use crate::triage::{Cell, Matrix, interface};
 use anyhow::bail;
+use hlslc::builtins::{Builtin, Direction};
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
@@ -110,6 +111,8 @@ pub(super) struct Oracle<'a> {
     is_exact: bool,
     /// Those that the case had at first, or `None` where the probes cannot run.
     allowed: Option<BTreeSet<Hazard>>,
+    /// The outputs that the fixed stages read, of those that the case wrote at first.
+    needed_outputs: BTreeSet<case::Cell>,
     /// How many words the best candidate writes.
     written: usize,
 }
@@ -178,6 +181,7 @@ impl<'a> Oracle<'a> {
                 .collect(),
             is_exact,
             allowed,
+            needed_outputs: interface::builtins(&plan.modules).into_iter().filter(is_needed_output).collect(),
             written: 0,
         };
         let proof = oracle.judge(&candidate, true)?;
@@ -199,6 +203,9 @@ impl<'a> Oracle<'a> {
 
     fn examine(&mut self, candidate: &Candidate, may_write_less: bool) -> Option<Proof> {
         let plan = self.witness.plan(candidate).ok()?;
+        if !self.needed_outputs.is_subset(&interface::builtins(&plan.modules)) {
+            return None;
+        }
         let unoptimised = self.prober.as_ref().map(|prober| prober.plan(candidate)).transpose().ok()?;
         // The probed run comes first, since it ends a loop that would hang the others.
         let probed = |fill| match &self.allowed {
@@ -247,4 +254,12 @@ impl<'a> Oracle<'a> {
         };
         differences(plan, right, actual).into_iter().filter(counts).collect()
     }
+}
+
+/// Left unwritten, these have no default, and the probes cannot see it where nothing is drawn either way.
+fn is_needed_output(cell: &case::Cell) -> bool {
+    let name = Builtin::by_number(cell.builtin).map_or("", |builtin| builtin.name);
+    let is_needed =
+        ["Position", "PointSize"].contains(&name) || name.starts_with("TessLevel") || name.contains("Indices");
+    is_needed && cell.direction == Direction::Out
 }

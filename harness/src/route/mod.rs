@@ -99,7 +99,7 @@ impl Compiler {
     }
 
     pub fn is_unoptimised(&self) -> bool {
-        self.flags.iter().any(|flag| flag == "-O0")
+        self.route == Route::Shaderc || self.flags.iter().any(|flag| flag == "-O0")
     }
 
     pub fn with_flags(&self, more: &[&str]) -> Compiler {

@@ -9,7 +9,7 @@ use rspirv::spirv::{Decoration, Op};
 use std::collections::BTreeSet;
 
 /// Those that the entry points read or write.
-pub(super) fn builtins(modules: &[Module]) -> BTreeSet<Cell> {
+pub(crate) fn builtins(modules: &[Module]) -> BTreeSet<Cell> {
     let entries = modules.iter().filter_map(|module| Reflection::of(&module.words).ok()).flat_map(|it| it.entry_points);
     let mut cells = BTreeSet::new();
     for entry in entries {

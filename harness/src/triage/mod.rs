@@ -1,6 +1,6 @@
 //! `shaderproof triage`: runs a case across routes and devices, and says whose fault a failure is.
 
-mod interface;
+pub(crate) mod interface;
 mod matrix;
 mod verdict;
 

@@ -121,6 +121,8 @@ impl Writer<'_> {
         let requirements = Requirements::read(&module.words).map_err(|_| "this module")?;
         for any_of in requirements.of_module().map_err(|_| "this module's capabilities")? {
             let line = |name: &&str| {
+                // Enabling this extension enables its feature.
+                let name = if *name == "shaderDrawParameters" { &"VK_KHR_shader_draw_parameters" } else { name };
                 let known = FEATURES.iter().find(|(_, names)| names.split_whitespace().any(|known| known == *name));
                 let extension = || name.starts_with("VK_").then(|| format!("DEVICE_EXTENSION {name}"));
                 known.map(|(prefix, _)| format!("DEVICE_FEATURE {prefix}{name}")).or_else(extension)

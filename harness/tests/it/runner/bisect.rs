@@ -82,8 +82,7 @@ fn a_list_of_drivers_is_bisected() {
     let names = ["1.json", "2.json", "3.json", "4-bad.json", "5-bad.json", "6-bad.json"];
     let manifest = |name: &str| if name == "2.json" { "{}".to_owned() } else { project.read("second.json") };
     names.iter().for_each(|name| project.write(name, &manifest(name)));
-    let arguments =
-        format!("bisect drivers cases/0000.test {} --compiler shaderc-hlsl --validation off", names.join(" "));
+    let arguments = format!("bisect drivers cases/0000.test {} --validation off", names.join(" "));
     let finished = project.run_with_faults(&arguments, "70000=corrupt/2@-bad.json").exits(0);
     assert!(finished.text.trim_end().ends_with("/4-bad.json"), "{}", finished.text);
 }
@@ -112,7 +111,6 @@ fn git_bisects_a_driver() {
         git(&project, &format!("commit --quiet --all --allow-empty --message=commit-{number}"));
     }
     let arguments = "bisect git cases/0000.test --repo repo --good HEAD~3 --bad HEAD --build 'cp icd.in built.json'";
-    let finished =
-        project.run(&format!("{arguments} --built-driver built.json --compiler shaderc-hlsl --validation off"));
+    let finished = project.run(&format!("{arguments} --built-driver built.json --validation off"));
     assert_eq!(finished.exits(0).text.lines().last().unwrap(), git(&project, "rev-parse HEAD~"));
 }

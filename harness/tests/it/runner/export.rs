@@ -32,8 +32,7 @@ fn an_exported_folder_replays_its_modules_with_nothing_else_at_hand() {
 #[test]
 fn a_case_of_the_suite_is_exported_by_name_and_what_amber_lacks_is_said() {
     let project = Project::new();
-    let export =
-        |name: &str| project.run(&format!("export {name} --compiler shaderc --repeats 1 --out vendor")).exits(0);
+    let export = |name: &str| project.run(&format!("export {name} --repeats 1 --out vendor")).exits(0);
     export("vertex/instance-index");
     assert!(project.read("vendor/case.amber").contains("START_INSTANCE"));
     project.run("run vendor").exits(0).says("1 Pass");

@@ -127,9 +127,6 @@ impl Project {
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(PROGRAM);
         command.current_dir(self.0.path()).args(shlex::split(arguments).unwrap());
-        if arguments.starts_with("run") && !arguments.contains("--compiler") {
-            command.args(["--compiler", "shaderc-hlsl"]);
-        }
         command
     }
 

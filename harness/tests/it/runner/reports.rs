@@ -81,7 +81,7 @@ fn the_nightly_script_keeps_an_archive_with_a_baseline() {
     let project = Project::with_cases(2, |index| index == 0);
     let night = |date| {
         let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/nightly"));
-        script.args(["the archive", "cases", "--compiler", "shaderc-hlsl", "--validation", "off"]);
+        script.args(["the archive", "cases", "--validation", "off"]);
         finish(script.current_dir(project.path("")).env("SHADERPROOF", PROGRAM).env("NIGHT", date))
     };
     night("2030-01-01").exits(1);
