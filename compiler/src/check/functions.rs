@@ -65,9 +65,7 @@ impl<'a> Checker<'a, '_> {
                 id = earlier;
             }
             None if qualified => {
-                return Err(
-                    self.error(name.span, format!("no `{}` with these parameters is declared there", name.text))
-                );
+                return Err(self.error(name.span, format!("no `{}` with these parameters is declared there", name.text)));
             }
             None => self.declare(name, Entity::Functions(self.keep_all(&[Callee::Function(id)])))?,
         }

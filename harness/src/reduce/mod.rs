@@ -80,8 +80,13 @@ impl Reducer<'_> {
     /// Whether it ended because no edit was left.
     fn reduce(&mut self) -> anyhow::Result<bool> {
         for index in 0..self.best.sources.len() {
-            let whole = syntax::with_includes(&self.best.sources[index]);
-            self.try_candidate(self.best.with_text(index, whole), true)?;
+            let source = self.best.sources[index].clone();
+            // Where the fault lies in preprocessing, only the includes can be put in place.
+            for whole in syntax::preprocessed(&source).into_iter().chain([syntax::with_includes(&source)]) {
+                if self.try_candidate(self.best.with_text(index, whole), true)? {
+                    break;
+                }
+            }
         }
         let mut progressed = true;
         while progressed && self.has_time() {
@@ -116,8 +121,9 @@ impl Reducer<'_> {
         let (mut progressed, mut position) = (false, 0);
         let mut edits = pass.edits(&self.best.sources[index].text);
         while let Some(edit) = edits.get(position).filter(|_| self.has_time()) {
-            let candidate = self.best.with_text(index, edit.apply(&self.best.sources[index].text));
-            if self.try_candidate(candidate, pass == Pass::Delete)? {
+            let (before, after) = (&self.best.sources[index].text, edit.apply(&self.best.sources[index].text));
+            let still_returns = syntax::open_ended_functions(&after) <= syntax::open_ended_functions(before);
+            if still_returns && self.try_candidate(self.best.with_text(index, after), pass == Pass::Delete)? {
                 // Go on from the same place in the new text.
                 let rank = edit.rank;
                 edits = pass.edits(&self.best.sources[index].text);

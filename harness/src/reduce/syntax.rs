@@ -1,7 +1,7 @@
 //! Just enough of the syntax of HLSL and GLSL to edit them as text: tokens, brackets and statements.
 
-use crate::case::Source;
-use crate::route::flag_values;
+use crate::case::{Language, Source};
+use crate::route::{Compiler, Route, flag_values};
 use hlslc::Includes;
 use regex::Regex;
 use std::ops::Range;
@@ -102,6 +102,14 @@ pub(super) fn span(nodes: &[Node]) -> Range<usize> {
     nodes.first().map_or(0, |first| first.span.start)..nodes.last().map_or(0, |last| last.span.end)
 }
 
+/// `None` for GLSL, and for a source with no directives, which keeps its comments and its layout.
+pub(super) fn preprocessed(source: &Source) -> Option<String> {
+    let is_needed = source.language == Language::Hlsl && tokens(&source.text).any(|token| token.as_str().starts_with('#'));
+    let text = is_needed.then(|| Compiler::new(Route::Hlslc).with_flags(&["-P"]).text(source).ok())??;
+    let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("#line"));
+    Some(lines.flat_map(|line| [line, "\n"]).collect())
+}
+
 /// The source with each quoted `#include` that can be read in its place, once.
 pub(super) fn with_includes(source: &Source) -> String {
     fn expand(source: &Source, path: &Path, text: &str, seen: &mut Vec<PathBuf>) -> String {
@@ -126,4 +134,57 @@ pub(super) fn with_includes(source: &Source) -> String {
         whole
     }
     expand(source, &source.path, &source.text, &mut Vec::new())
+}
+
+/// How many functions that give a value do not end in a `return`, which compilers may only warn of.
+pub(super) fn open_ended_functions(text: &str) -> usize {
+    fn ends_in_return(body: &Node) -> bool {
+        statements(&body.children).into_iter().rfind(|statement| !statement[0].text.starts_with('#')).is_some_and(returns)
+    }
+    fn returns(statement: &[Node]) -> bool {
+        let mut bodies = statement.iter().filter(|node| node.text == "{");
+        let has = |word| statement.iter().filter(|node| node.text == word).count();
+        match statement[0].text {
+            "return" => true,
+            "if" if has("else") < has("if") => false,
+            _ => {
+                has("return") + has("{") > has("else")
+                    && bodies.all(ends_in_return)
+            }
+        }
+    }
+    fn count(nodes: &[Node]) -> usize {
+        let in_declaration = |declaration: &[Node]| {
+            let Some(body) = declaration.iter().find(|node| node.text == "{") else { return 0 };
+            let has = |word| declaration.iter().any(|node| node.text == word);
+            match ["struct", "class", "namespace"].into_iter().any(has) {
+                true => count(&body.children),
+                false => {
+                    let gives_value =
+                        has("(") && !has("void") && !has("=") && declaration.last().is_some_and(|it| it.text == "{");
+                    usize::from(gives_value && !ends_in_return(body))
+                }
+            }
+        };
+        statements(nodes).into_iter().map(in_declaration).sum()
+    }
+    count(&parse(text))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_function_that_may_not_return_its_value_is_counted() {
+        for (text, count) in [
+            ("int f() { return 1; } void g() {} static int a[] = { f() };", 0),
+            ("float4 main() : SV_Position { }", 1),
+            ("int f() { if (a) return 1; else { return 2; } }", 0),
+            ("int f() { if (a) { return 1; } else { } }", 1),
+            ("struct S { int f() { if (a) return 1; } };", 1),
+        ] {
+            assert_eq!(open_ended_functions(text), count, "{text}");
+        }
+    }
 }

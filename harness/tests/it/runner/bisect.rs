@@ -114,3 +114,22 @@ fn git_bisects_a_driver() {
     let finished = project.run(&format!("{arguments} --built-driver built.json --validation off"));
     assert_eq!(finished.exits(0).text.lines().last().unwrap(), git(&project, "rev-parse HEAD~"));
 }
+
+#[test]
+fn passes_names_the_first_that_changes_the_result() {
+    let project = Project::with_cases(1, |_| true);
+    // hlslc's own executable is not built with these tests, so this stands in for one whose second pass is wrong.
+    let body = format!(
+        r#"count=$(grep -oP -- '--stop-after-pass \K\d+' <<<"$*")
+        case $* in
+            *--list-passes*) printf 'inline\nfold\ndead-code\n' >"$output" ;;
+            *--emit\ ir*) ((count < 2)) && echo add >"$output" || echo subtract >"$output" ;;
+            *) if ((count < 2)); then {COMPILE}; else {}; fi ;;
+        esac"#,
+        miscompile(r"s/\+ 70000/- 70000/")
+    );
+    project.compiler("cc", &body);
+    let finished = project.run("bisect passes cases/0000.test --compiler ./cc --out out").exits(0);
+    assert!(finished.says("-add\n+subtract").text.ends_with("number 2:\nfold\n"));
+    project.run("bisect passes cases/0000.test").exits(3).says("  1 ").says("no optional pass changes the result");
+}
