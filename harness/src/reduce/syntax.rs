@@ -104,10 +104,14 @@ pub(super) fn span(nodes: &[Node]) -> Range<usize> {
 
 /// `None` for GLSL, and for a source with no directives, which keeps its comments and its layout.
 pub(super) fn preprocessed(source: &Source) -> Option<String> {
-    let is_needed = source.language == Language::Hlsl && tokens(&source.text).any(|token| token.as_str().starts_with('#'));
+    let is_needed =
+        source.language == Language::Hlsl && tokens(&source.text).any(|token| token.as_str().starts_with('#'));
     let text = is_needed.then(|| Compiler::new(Route::Hlslc).with_flags(&["-P"]).text(source).ok())??;
     let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("#line"));
-    Some(lines.flat_map(|line| [line, "\n"]).collect())
+    // A line in which no macro was expanded reads better as it was typed.
+    let (whole, key) = (with_includes(source), |line: &str| line.split_whitespace().collect::<String>());
+    let typed: std::collections::HashMap<_, _> = whole.lines().map(|line| (key(line), line)).collect();
+    Some(lines.flat_map(|line| [typed.get(&key(line)).copied().unwrap_or(line), "\n"]).collect())
 }
 
 /// The source with each quoted `#include` that can be read in its place, once.
@@ -139,7 +143,10 @@ pub(super) fn with_includes(source: &Source) -> String {
 /// How many functions that give a value do not end in a `return`, which compilers may only warn of.
 pub(super) fn open_ended_functions(text: &str) -> usize {
     fn ends_in_return(body: &Node) -> bool {
-        statements(&body.children).into_iter().rfind(|statement| !statement[0].text.starts_with('#')).is_some_and(returns)
+        statements(&body.children)
+            .into_iter()
+            .rfind(|statement| !statement[0].text.starts_with('#'))
+            .is_some_and(returns)
     }
     fn returns(statement: &[Node]) -> bool {
         let mut bodies = statement.iter().filter(|node| node.text == "{");
@@ -147,10 +154,7 @@ pub(super) fn open_ended_functions(text: &str) -> usize {
         match statement[0].text {
             "return" => true,
             "if" if has("else") < has("if") => false,
-            _ => {
-                has("return") + has("{") > has("else")
-                    && bodies.all(ends_in_return)
-            }
+            _ => has("return") + has("{") > has("else") && bodies.all(ends_in_return),
         }
     }
     fn count(nodes: &[Node]) -> usize {
