@@ -40,17 +40,21 @@ impl Pipeline {
     pub fn parse(path: &Path, first_line: usize, text: &str) -> Result<Pipeline, Error> {
         // LLVM's parser allows an empty place between two commas. And a number keeps its text (`-0`) only where its type
         // is known beforehand, so a list of lists gets a key of its own. Neither change moves a line.
-        static REWRITES: LazyLock<[(Regex, &str); 3]> = LazyLock::new(|| {
+        static REWRITES: LazyLock<[(Regex, &str); 2]> = LazyLock::new(|| {
             let gap = r"(?:\s|#.*)*";
             let rewrites = [
-                (r",(?:[ \t]*,)+".to_owned(), ","),
                 (format!(r"\bData:({gap}(?:-\s{gap}(?:\[|-\s)|\[{gap}\[))"), "DataLists:$1"),
                 (format!(r"\bInstances:({gap}(?:-\s{gap}(?:\[|-\s)|\[{gap}\[))"), "InstanceLists:$1"),
             ];
             rewrites.map(|(pattern, replacement)| (Regex::new(&pattern).expect("it is valid"), replacement))
         });
+        static AFTER_COMMA: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"([,\[])((?:\s|#.*|,)+)").expect("it is valid"));
         // Only the first document is read.
-        let text = text.split_once("\n...\n").map_or(text, |(document, _)| document).to_owned();
+        let text = text.split_once("\n...\n").map_or(text, |(document, _)| document);
+        let text = AFTER_COMMA
+            .replace_all(text, |found: &regex::Captures| format!("{}{}", &found[1], found[2].replace(',', "")))
+            .into_owned();
         let text = REWRITES.iter().fold(text, |text, (pattern, with)| pattern.replace_all(&text, *with).into_owned());
         yaml::parse_section(path, first_line, &text)
     }
@@ -375,4 +379,24 @@ pub(super) struct PushValue {
 pub(super) struct DispatchParameters {
     pub dispatch_group_count: Option<[u32; 3]>,
     pub vertex_count: Option<u32>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn data_is_read_as_llvms_parser_reads_it() {
+        let data = |fields: &str| {
+            let text = format!(
+                "Shaders: []\nDescriptorSets: []\nBuffers:\n  - Name: A\n    Format: Float32\n    {fields}\n...\nx"
+            );
+            Pipeline::parse(Path::new("a.test"), 1, &text).unwrap().buffers[0].contents().unwrap().concat()
+        };
+        let bytes = [-0f32, 1.0].map(f32::to_le_bytes).concat();
+        assert_eq!(data("Data: [ -0, 1 ]"), bytes);
+        assert_eq!(data("Data: [ , -0,, # a, b\n  , 1, ]"), bytes);
+        assert_eq!(data("Data: # two\n      - [ -0 ]\n      - [ 1 ]\n    ArraySize: 2"), bytes);
+        assert_eq!(data("Data: [ [ -0 ], [ 1 ] ]\n    ArraySize: 2"), bytes);
+    }
 }

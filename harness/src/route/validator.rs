@@ -4,6 +4,8 @@ use crate::device::DeviceInfo;
 use crate::outcome::{Kind, Outcome};
 use crate::plan::Module;
 use crate::process;
+use rspirv::dr::Operand;
+use rspirv::spirv::Capability;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::process::Command;
@@ -48,13 +50,26 @@ impl Validator {
         let said = format!("spirv-val: {}", finished.output);
         match finished.status.and_then(|status| status.code()) {
             Some(0) => _ = self.valid.lock().expect("no panic holds it").insert(hash),
-            // rspirv's grammar is newer than a distribution's validator.
-            Some(1) if said.contains("Invalid capability operand") && crate::spirv::load(&module.words).is_ok() => {
+            Some(1) if self.is_too_old(module, &said) => {
                 return Err(Outcome::new(Kind::Skip, format!("a newer spirv-val is needed; {said}")));
             }
             Some(1) => return Err(Outcome::new(Kind::InvalidModule, said)),
             _ => return Err(Outcome::new(Kind::HarnessError, format!("spirv-val gave no verdict\n{said}"))),
         }
         Ok(())
+    }
+
+    /// A distribution's validator does not know every capability, and 2023's refuses a mesh shader's per-primitive
+    /// array of a builtin. Neither is the compiler's fault.
+    fn is_too_old(&self, module: &Module, said: &str) -> bool {
+        let Ok(module) = crate::spirv::load(&module.words) else { return false };
+        let is_mesh =
+            module.capabilities.iter().any(|it| it.operands == [Operand::Capability(Capability::MeshShadingEXT)]);
+        let year = || {
+            let version = process::run(Command::new(&self.program).arg("--version"), TIMEOUT).ok()?.output;
+            version.strip_prefix("SPIRV-Tools v")?.get(..4)?.parse::<u32>().ok()
+        };
+        said.contains("Invalid capability operand")
+            || is_mesh && said.contains("needs to be a") && year().is_some_and(|year| year < 2025)
     }
 }

@@ -1,11 +1,13 @@
 //! `shaderproof triage`: runs a case across routes and devices, and says whose fault a failure is.
 
+mod inquiry;
 pub(crate) mod interface;
 mod matrix;
 mod verdict;
 
+pub(crate) use inquiry::decide;
 pub(crate) use matrix::{Cell, Matrix};
-pub(crate) use verdict::{Blame, Verdict, decide};
+pub(crate) use verdict::{Blame, Verdict};
 
 use crate::cli::Exit;
 use crate::files;

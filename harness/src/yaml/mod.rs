@@ -51,7 +51,7 @@ impl std::fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// A text file of at most 64 MiB, in UTF-8 or as its byte-order mark says.
+/// A text file of at most 64 MiB, in UTF-8 or as its byte-order mark says, with plain line ends.
 pub fn read_text(path: &Path) -> Result<String, Error> {
     let mut bytes = Vec::new();
     std::fs::File::open(path)
@@ -60,7 +60,7 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(Error::new(path, None, "the file is larger than the limit of 64 MiB"));
     }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {

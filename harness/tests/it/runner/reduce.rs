@@ -57,7 +57,7 @@ fn a_miscompile_is_reduced_to_a_case_that_still_shows_it() {
 }
 
 #[test]
-#[ignore = "a benchmark: run it with --release and --nocapture"]
+#[ignore = "a benchmark: run it with --nocapture"]
 fn three_hundred_lines_reduce_to_twenty() {
     reduces(300);
 }
