@@ -25,6 +25,7 @@ pub struct Body<'a> {
     pub locals: Vec<Local<'a>>,
     /// One for each local.
     pub is_const: Vec<bool>,
+    pub has_return: bool,
     pub open_loops: u32,
     pub open_switches: u32,
 }
@@ -230,6 +231,9 @@ impl<'a> Checker<'a, '_> {
             }
         }
         let body = self.statements(self.sources[id.0].body.unwrap_or_default());
+        if result.ty != TypeId::VOID && !self.body.has_return && !self.options.allow_missing_return {
+            self.error(result.name.span, format!("`{}` never returns its `{}`", result.name.text, self.types.name(result.ty)));
+        }
         let locals = self.keep_all(&self.body.locals);
         let function = &mut self.functions[id.0];
         (function.body, function.locals) = (Some(body), locals);

@@ -162,7 +162,8 @@ impl<'a> Checker<'a, '_> {
             if let Some(complaint) = complaint {
                 return Err(self.error(name.span, complaint));
             }
-            return Ok(self.add_global(declared, ty, GlobalKind::Resource(declared.declarator.annotations.register)));
+            self.resources.push(GlobalId(self.globals.len()));
+ return Ok(self.add_global(declared, ty, GlobalKind::Resource(declared.declarator.annotations.register)));
         }
         if declared.attributes.binding.is_some() {
             return Err(self
@@ -175,7 +176,8 @@ impl<'a> Checker<'a, '_> {
                 None,
                 self.no_attributes,
             );
-            *self.default_buffer.insert(buffer)
+            self.resources.push(buffer);
+ *self.default_buffer.insert(buffer)
         });
         let buffer = self.use_global(buffer);
         let contents = self.contents(buffer);
@@ -216,6 +218,9 @@ impl<'a> Checker<'a, '_> {
         let outer = self.open_buffer.replace(id);
         self.items(buffer.members);
         self.open_buffer = outer;
+        // It comes after the resources declared inside it, and does not exist if it holds nothing else.
+        let contents = self.types.object(self.globals[id.0].ty).map(|object| object.element);
+        self.resources.extend(contents.filter(|contents| !self.types.fields(*contents).is_empty()).map(|_| id));
         Ok(())
     }
 }

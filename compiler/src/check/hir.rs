@@ -17,6 +17,8 @@ pub struct FunctionId(pub usize);
 pub struct Program<'a> {
     pub types: Types<'a>,
     pub globals: Vec<Global<'a>>,
+    /// The globals that need bindings, in the order that they get them.
+    pub resources: Vec<GlobalId>,
     pub functions: Vec<Function<'a>>,
     pub entries: Vec<Entry<'a>>,
     /// `vk::ext_capability` and `vk::ext_extension` on an alias or a field, which count where the type is used.

@@ -37,7 +37,7 @@ pub struct Extent {
     pub stride: u32,
 }
 
-/// Where a field is kept. Adjacent bitfields share a member.
+/// Where a field is kept. Adjacent bitfields of one type share a member.
 #[derive(Clone, Copy)]
 pub struct Storage {
     pub member: u32,
@@ -64,18 +64,19 @@ fn align(offset: u32, alignment: u32) -> u32 {
 
 pub fn storage(types: &Types, fields: &[Field]) -> Vec<Storage> {
     let mut members = 0;
-    // The open member's width, and how many of its bits are taken.
+    // The open member's type, and how many of its bits are taken.
     let mut open = None;
     let place = |field: &Field| {
-        let capacity = types.machine(field.ty).map_or(0, |scalar| scalar.bits());
+        let scalar = types.machine(field.ty);
+        let capacity = scalar.map_or(0, |scalar| scalar.bits());
         let first = match (field.bit_width, open) {
-            (Some(width @ 1..), Some((bits, taken))) if bits == capacity && taken + width <= capacity => taken,
+            (Some(width @ 1..), Some((same, taken))) if same == scalar && taken + width <= capacity => taken,
             _ => {
                 members += 1;
                 0
             }
         };
-        open = field.bit_width.map(|width| (capacity, first + width));
+        open = field.bit_width.map(|width| (scalar, first + width));
         Storage { member: members - 1, bits: field.bit_width.map(|width| (first, width)) }
     };
     fields.iter().map(place).collect()

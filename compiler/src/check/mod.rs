@@ -48,6 +48,7 @@ pub fn check<'a>(
         diagnostics,
         types: Types::new(),
         globals: Vec::new(),
+        resources: Vec::new(),
         functions: Vec::new(),
         sources: Vec::new(),
         templates: Vec::new(),
@@ -73,8 +74,8 @@ pub fn check<'a>(
     let entries = checker.entries()?;
     checker.check_queued_bodies();
     checker.diagnostics.status()?;
-    let Checker { types, globals, functions, type_attributes, has_precise, has_discard, asks_if_helper, .. } = checker;
-    Ok(Program { types, globals, functions, entries, type_attributes, has_precise, has_discard, asks_if_helper })
+    let Checker { types, globals, resources, functions, type_attributes, has_precise, has_discard, asks_if_helper, .. } = checker;
+    Ok(Program { types, globals, resources, functions, entries, type_attributes, has_precise, has_discard, asks_if_helper })
 }
 
 struct Checker<'a, 'c> {
@@ -83,6 +84,7 @@ struct Checker<'a, 'c> {
     diagnostics: &'c mut Diagnostics<'a>,
     types: Types<'a>,
     globals: Vec<Global<'a>>,
+    resources: Vec<GlobalId>,
     functions: Vec<Function<'a>>,
     /// One for each function.
     sources: Vec<functions::Source<'a>>,

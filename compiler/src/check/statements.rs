@@ -115,6 +115,7 @@ impl<'a> Checker<'a, '_> {
         span: Span,
         block: &mut Vec<Stmt<'a>>,
     ) -> Result<Stmt<'a>> {
+        self.body.has_return = true;
         let wanted = self.body.function.map_or(TypeId::VOID, |id| self.functions[id.0].result.ty);
         match value {
             None if wanted == TypeId::VOID => Ok(Stmt::Return(None)),

@@ -103,7 +103,7 @@ impl Writer<'_, '_> {
         if let Some((name, _)) = self.types.get(&id) {
             return Ok(name.clone());
         }
-        let (mut member_names, mut names, mut lines) = (Names::default(), Vec::new(), String::new());
+        let (mut member_names, mut names, mut lines) = (Names::of_members(), Vec::new(), String::new());
         for member in &definition.members {
             let layout = [Decoration::Offset, Decoration::MatrixStride, Decoration::RowMajor, Decoration::ColMajor];
             self.require_only(&member.decorations, &layout, &member.name)?;

@@ -79,7 +79,7 @@ impl Writer<'_, '_> {
             variable: self.names.claim(variable),
             ..Struct::default()
         });
-        let mut member_names = Names::default();
+        let mut member_names = Names::of_members();
         for index in used {
             let (global, (space, ty)) = (&self.module.globals[*index as usize], self.module.global_type(*index));
             let qualifier = match (space, entry.stage) {
@@ -213,6 +213,7 @@ impl Writer<'_, '_> {
         let (attribute, semantic) = match (builtin.name, builtin.semantic(entry.stage)) {
             ("FragDepth", _) if has_mode(entry, ExecutionMode::DepthGreater) => (String::new(), "SV_DepthGreaterEqual"),
             ("FragDepth", _) if has_mode(entry, ExecutionMode::DepthLess) => (String::new(), "SV_DepthLessEqual"),
+            ("BaryCoordNoPerspKHR", _) => (String::new(), "SV_Barycentrics1"),
             (_, Some(semantic)) => (String::new(), semantic),
             ("PointSize" | "DrawIndex" | "DeviceIndex", _) if !entry.stage.is_ray_tracing() => (
                 format!("[[vk::builtin(\"{}\")]] ", builtin.name),

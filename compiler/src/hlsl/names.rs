@@ -16,17 +16,22 @@ const RESERVED: &str = "asm asm_fragment auto catch char compile compile_fragmen
 pub struct Names {
     /// Each name in use, with the last suffix tried after it.
     taken: FxHashMap<String, u32>,
+    /// A struct's members hide no function, and applications know them by name.
+    are_members: bool,
 }
 
 fn is_reserved(name: &str) -> bool {
     parse::is_keyword(name)
         || Modifier::from_keyword(name).is_some()
         || vocabulary::is_type(name)
-        || !intrinsics::overloads("", name).is_empty()
         || RESERVED.split(' ').any(|word| word == name)
 }
 
 impl Names {
+    pub fn of_members() -> Names {
+        Names { are_members: true, ..Names::default() }
+    }
+
     pub fn claim(&mut self, wanted: &str) -> String {
         let spelt: String =
             wanted.chars().map(|character| if character.is_ascii_alphanumeric() { character } else { '_' }).collect();
@@ -37,7 +42,7 @@ impl Names {
         };
         let mut suffix = self.taken.get(&base).copied().unwrap_or(0);
         let mut name = base.clone();
-        while self.taken.contains_key(&name) || is_reserved(&name) {
+        while self.taken.contains_key(&name) || is_reserved(&name) || !(self.are_members || intrinsics::overloads("", &name).is_empty()) {
             suffix += 1;
             name = format!("{base}_{suffix}");
         }

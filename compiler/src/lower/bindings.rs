@@ -56,14 +56,16 @@ fn register_class(kind: ObjectKind) -> char {
 }
 
 impl<'a, 'l> Lowerer<'a, 'l> {
-    pub(super) fn declare_resources(&mut self) -> Result<()> {
+    pub(super) fn declare_resources(&mut self, order: &[GlobalId]) -> Result<()> {
         let mut requests = Vec::new();
-        for (index, global) in
-            self.globals.iter().enumerate().filter(|(_, global)| matches!(global.kind, GlobalKind::Resource(_)))
-        {
+        // Beside a struct of resources, DXC gives every array a binding for each element.
+        let is_struct = |id: &GlobalId| matches!(self.types.get(self.types.innermost(self.globals[id.0].ty)), Type::Struct(_));
+        let spaces_arrays = order.iter().any(is_struct);
+        for &id in order {
+            let global = &self.globals[id.0];
             let mut request = Request { global, variables: Vec::new(), count: 0, class: 't', slot: None };
-            let resource = self.resource_variables(global.name.text, global.ty, false, &mut request)?;
-            self.resources.insert(GlobalId(index), resource);
+            let resource = self.resource_variables(global.name.text, global.ty, spaces_arrays, &mut request)?;
+            self.resources.insert(id, resource);
             request.slot = self.stated_slot(&request)?;
             requests.push(request);
         }
@@ -85,13 +87,12 @@ impl<'a, 'l> Lowerer<'a, 'l> {
                 let Some(counter) = self.module.globals[*variable as usize].counter else { continue };
                 // The `resolve` pass binds the counters of `RWStructuredBuffer`s, since only those in use exist.
                 let kind = self.types.object(self.types.innermost(request.global.ty)).map(|object| object.kind);
-                let always_exists = matches!(kind, Some(ObjectKind::Append | ObjectKind::Consume))
-                    || self.options.bindings.shift_implicit;
+                let always_exists = matches!(kind, Some(ObjectKind::Append | ObjectKind::Consume));
                 let binding = request
                     .global
                     .attributes
                     .counter_binding
-                    .or_else(|| always_exists.then(|| taken.take_next(set, lowest, 1).binding));
+                    .or_else(|| always_exists.then(|| taken.take_next(set, 0, 1).binding));
                 self.bind(counter, set, binding);
             }
         }
@@ -171,7 +172,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         &mut self,
         name: &str,
         ty: TypeId,
-        in_struct: bool,
+        spaces_arrays: bool,
         request: &mut Request<'a, 'l>,
     ) -> Result<Resource> {
         let innermost = self.types.innermost(ty);
@@ -188,9 +189,9 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             Type::Array(_, None) if is_struct => {
                 return Err(self.error(request.global.name.span, "an array of structs of resources needs a length"));
             }
-            _ => return self.resource_variable(name, ty, in_struct, request).map(Resource::Global),
+            _ => return self.resource_variable(name, ty, spaces_arrays, request).map(Resource::Global),
         };
-        let parts = parts.iter().map(|(name, part)| self.resource_variables(name, *part, is_struct, request));
+        let parts = parts.iter().map(|(name, part)| self.resource_variables(name, *part, spaces_arrays, request));
         parts.collect::<Result<_>>().map(Resource::Parts)
     }
 
@@ -198,7 +199,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         &mut self,
         name: &str,
         ty: TypeId,
-        in_struct: bool,
+        spaces_arrays: bool,
         request: &mut Request<'a, 'l>,
     ) -> Result<u32> {
         let (global, innermost) = (request.global, self.types.innermost(ty));
@@ -247,7 +248,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             lowered.decorate(Decoration::InputAttachmentIndex, &[index]);
         }
         request.variables.push((variable, request.count));
-        request.count += if in_struct { summary.leaves as u32 } else { 1 };
+        request.count += if spaces_arrays { summary.leaves as u32 } else { 1 };
         Ok(variable)
     }
 

@@ -60,7 +60,7 @@ pub fn lower<'a>(program: Program<'a>, options: &Options, diagnostics: &mut Diag
         span: Span::NONE,
         emitted: 0,
     };
-    lowerer.declare_resources()?;
+    lowerer.declare_resources(&program.resources)?;
     for entry in &program.entries {
         // An error is on record, and the next entry point may have another.
         let _ = lowerer.entry_point(entry);

@@ -117,6 +117,7 @@ impl<'s> Reader<'_, 's> {
             "Gis" => options.ieee_strict = true,
             "ffinite-math-only" => options.finite_math = true,
             "no-warnings" | "w" => options.hide_warnings = true,
+            "Wno-return-type" => options.allow_missing_return = true,
             "WX" | "Werror" => options.warnings_are_errors = true,
             "fspv-use-legacy-buffer-matrix-order" => options.legacy_buffer_matrix_order = true,
             "fspv-use-unknown-image-format" => options.unknown_image_format = true,

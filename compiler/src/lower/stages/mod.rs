@@ -232,13 +232,14 @@ impl<'a> Lowerer<'a, '_> {
     /// Declares a function's parameters and result. `patches` are the arrays that a patch constant function receives.
     fn wire(&mut self, id: hir::FunctionId, output: Port, patches: &[Option<(Rc<Node>, TypeId)>]) -> Result<Wiring> {
         let function = &self.functions[id.0];
-        let parameters: Vec<_> =
-            function.parameters.iter().map(|parameter| self.wire_parameter(parameter, output, patches)).collect();
         let returns = function.result.ty != TypeId::VOID;
         if returns && (self.entry.stage.is_ray_tracing() || matches!(self.entry.stage, Stage::Geometry | Stage::Mesh)) {
             return Err(self.error(function.name.span, format!("a {} shader returns nothing", self.entry.stage.name())));
         }
+        // As in DXC, the return value takes its locations before the `out` parameters do.
         let result = returns.then(|| self.declare_parameter(&function.result, function.result.ty, output)).transpose();
+        let parameters: Vec<_> =
+            function.parameters.iter().map(|parameter| self.wire_parameter(parameter, output, patches)).collect();
         Ok(Wiring {
             function: id,
             parameters: parameters.into_iter().collect::<Result<_>>()?,

@@ -1,0 +1,82 @@
+#include "_operands.hlsli"
+
+struct Seen {
+  int2 early_returns;
+  int4 fallthrough;
+  int continue_in_switch, do_while, short_circuit, calls;
+  int2 copy_out_order;
+  int3 static_local;
+  int2 chosen_struct;
+};
+RWStructuredBuffer<Seen> seen;
+
+int FirstProductOver(int limit) {
+  for (int i = 1; i < 4; ++i)
+    for (int j = 1; j < 4; ++j)
+      switch (j) {
+      case 2: break;
+      default: if (i * j > limit) return 10 * i + j;
+      }
+  return -1;
+}
+
+int Fall(int x) {
+  int sum = 0;
+  switch (x) {
+  case 0: sum += 1;
+  default: sum += 10;
+  case 2:
+  case 3: sum += 100; break;
+  case 4: sum += 1000;
+  }
+  return sum;
+}
+
+static int calls;
+bool Counted(bool value) { ++calls; return value; }
+
+void Both(inout int first, inout int second) { first += 1; second += 10; }
+
+int Next() { static int ticket = N(5); return ticket++; }
+
+struct Pair { int a, b; };
+
+[numthreads(1, 1, 1)]
+void main() {
+  Seen s;
+  s.early_returns = int2(FirstProductOver(N(3)), FirstProductOver(N(3) * 3));
+  s.fallthrough = int4(Fall(N(0)), Fall(N(1)), Fall(N(3)), Fall(N(4)));
+
+  s.continue_in_switch = 0;
+  for (int i = 0; i < N(5); i++) {
+    switch (i) {
+    case 1: continue;
+    case 3: break;
+    default: s.continue_in_switch += 100;
+    }
+    s.continue_in_switch += i;
+  }
+
+  int k = N(0);
+  s.do_while = 0;
+  do {
+    if (k == 1) continue;
+    s.do_while += 5;
+  } while (++k < 3);
+
+  s.short_circuit = (Counted(N(0)) && Counted(true)) + 2 * (Counted(N(1)) || Counted(true)) + (N(1) ? 4 : Counted(true));
+  s.calls = calls;
+
+  int shared_by_both = N(0), other = N(2);
+  Both(shared_by_both, shared_by_both);
+  Both(other, k);
+  s.copy_out_order = int2(shared_by_both, other);
+
+  s.static_local.x = Next();
+  s.static_local.y = Next();
+  s.static_local.z = Next();
+
+  Pair left = {1, 2}, right = {3, 4};
+  s.chosen_struct = (int2)(N(0) ? left : right);
+  seen[0] = s;
+}
