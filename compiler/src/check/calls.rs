@@ -91,7 +91,7 @@ impl<'a> Checker<'a, '_> {
     fn call_object(&mut self, object: Expr<'a>, arguments: &[Expr<'a>], span: Span) -> Result<Expr<'a>> {
         let call = self.overloaded_operator("()", object, arguments, span);
         call.unwrap_or_else(|| {
-            Err(self.error(object.span, format!("a `{}` cannot be called", self.types.name(object.ty))))
+            Err(self.error(object.span, format!("`{}` cannot be called", self.types.name(object.ty))))
         })
     }
 

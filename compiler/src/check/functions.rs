@@ -66,7 +66,9 @@ impl<'a> Checker<'a, '_> {
                 id = earlier;
             }
             None if qualified => {
-                return Err(self.error(name.span, format!("no `{}` with these parameters is declared there", name.text)));
+                return Err(
+                    self.error(name.span, format!("no `{}` with these parameters is declared there", name.text))
+                );
             }
             None => self.declare(name, Entity::Functions(self.keep_all(&[Callee::Function(id)])))?,
         }
@@ -232,7 +234,10 @@ impl<'a> Checker<'a, '_> {
         }
         let body = self.statements(self.sources[id.0].body.unwrap_or_default());
         if result.ty != TypeId::VOID && !self.body.has_return && !self.options.allow_missing_return {
-            self.error(result.name.span, format!("`{}` never returns its `{}`", result.name.text, self.types.name(result.ty)));
+            self.error(
+                result.name.span,
+                format!("`{}` never returns its `{}`", result.name.text, self.types.name(result.ty)),
+            );
         }
         let locals = self.keep_all(&self.body.locals);
         let function = &mut self.functions[id.0];

@@ -163,7 +163,7 @@ impl<'a> Checker<'a, '_> {
                 return Err(self.error(name.span, complaint));
             }
             self.resources.push(GlobalId(self.globals.len()));
- return Ok(self.add_global(declared, ty, GlobalKind::Resource(declared.declarator.annotations.register)));
+            return Ok(self.add_global(declared, ty, GlobalKind::Resource(declared.declarator.annotations.register)));
         }
         if declared.attributes.binding.is_some() {
             return Err(self
@@ -177,7 +177,7 @@ impl<'a> Checker<'a, '_> {
                 self.no_attributes,
             );
             self.resources.push(buffer);
- *self.default_buffer.insert(buffer)
+            *self.default_buffer.insert(buffer)
         });
         let buffer = self.use_global(buffer);
         let contents = self.contents(buffer);

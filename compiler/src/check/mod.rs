@@ -74,8 +74,20 @@ pub fn check<'a>(
     let entries = checker.entries()?;
     checker.check_queued_bodies();
     checker.diagnostics.status()?;
-    let Checker { types, globals, resources, functions, type_attributes, has_precise, has_discard, asks_if_helper, .. } = checker;
-    Ok(Program { types, globals, resources, functions, entries, type_attributes, has_precise, has_discard, asks_if_helper })
+    let Checker {
+        types, globals, resources, functions, type_attributes, has_precise, has_discard, asks_if_helper, ..
+    } = checker;
+    Ok(Program {
+        types,
+        globals,
+        resources,
+        functions,
+        entries,
+        type_attributes,
+        has_precise,
+        has_discard,
+        asks_if_helper,
+    })
 }
 
 struct Checker<'a, 'c> {

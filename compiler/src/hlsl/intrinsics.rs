@@ -32,10 +32,14 @@ impl Writer<'_, '_> {
             (Intrinsic::SignedMin | Intrinsic::SignedMax, ..) => {
                 return Err(self.not_portable("a signed atomic on a byte-address buffer"));
             }
-            (Intrinsic::InterlockedCompareStore, ..) => return Ok(self.line(&format!("{}({});", row.name, list(0..)))),
+            (Intrinsic::InterlockedCompareStore, ..) => {
+                self.line(&format!("{}({});", row.name, list(0..)));
+                return Ok(());
+            }
             _ if matches!(row.lowering, Lowering::Atomic(_)) => {
                 let old = self.declare_result(function, id, None)?;
-                return Ok(self.line(&format!("{}({}, {old});", row.name, list(0..))));
+                self.line(&format!("{}({}, {old});", row.name, list(0..)));
+                return Ok(());
             }
             (Intrinsic::TextureSize | Intrinsic::TextureLevels | Intrinsic::TextureSamples, _, Some(image)) => {
                 self.dimensions(intrinsic, &arguments, image)

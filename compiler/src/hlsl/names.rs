@@ -42,7 +42,10 @@ impl Names {
         };
         let mut suffix = self.taken.get(&base).copied().unwrap_or(0);
         let mut name = base.clone();
-        while self.taken.contains_key(&name) || is_reserved(&name) || !(self.are_members || intrinsics::overloads("", &name).is_empty()) {
+        while self.taken.contains_key(&name)
+            || is_reserved(&name)
+            || !(self.are_members || intrinsics::overloads("", &name).is_empty())
+        {
             suffix += 1;
             name = format!("{base}_{suffix}");
         }

@@ -64,7 +64,8 @@ impl Writer<'_, '_> {
 
     fn function(&mut self, function: &Function, block: &Block, header: &str) -> Result<String> {
         self.block(function, block)?;
-        if !ir::leaves(block) && !(self.body.returned.is_empty() && *self.module.ty(function.result) == Type::Void) {
+        let returns_a_value = !self.body.returned.is_empty() || *self.module.ty(function.result) != Type::Void;
+        if returns_a_value && !ir::leaves(block) {
             self.block(function, &vec![Stmt::Unreachable])?;
         }
         Ok(format!("\n{header} {{\n{}{}}}\n", self.body.variables, self.body.text))

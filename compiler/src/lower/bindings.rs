@@ -59,7 +59,8 @@ impl<'a, 'l> Lowerer<'a, 'l> {
     pub(super) fn declare_resources(&mut self, order: &[GlobalId]) -> Result<()> {
         let mut requests = Vec::new();
         // Beside a struct of resources, DXC gives every array a binding for each element.
-        let is_struct = |id: &GlobalId| matches!(self.types.get(self.types.innermost(self.globals[id.0].ty)), Type::Struct(_));
+        let is_struct =
+            |id: &GlobalId| matches!(self.types.get(self.types.innermost(self.globals[id.0].ty)), Type::Struct(_));
         let spaces_arrays = order.iter().any(is_struct);
         for &id in order {
             let global = &self.globals[id.0];

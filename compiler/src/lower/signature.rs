@@ -151,7 +151,7 @@ impl<'a> Lowerer<'a, '_> {
     fn declare_leaf(&mut self, leaf: Leaf<'a>, port: Port, given: &Inherited<'a>) -> Result<Node> {
         let (span, stage) = (leaf.span, self.entry.stage);
         if self.types.numeric(self.types.innermost(leaf.ty)).is_none() {
-            return Err(self.error(span, format!("a `{}` cannot pass between stages", self.types.name(leaf.ty))));
+            return Err(self.error(span, format!("`{}` cannot pass between stages", self.types.name(leaf.ty))));
         }
         if let Some(builtin) = leaf.attributes.builtin {
             if leaf.attributes.location.is_some() {

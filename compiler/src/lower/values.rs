@@ -132,7 +132,11 @@ impl Lowerer<'_, '_> {
     /// Applies `op` to scalars or vectors, and to a matrix row by row.
     pub(super) fn componentwise(&mut self, op: Op, ty: ir::TypeId, operands: &[Value]) -> Value {
         let is_matrix = |this: &Self, ty| matches!(this.module.ty(ty), ir::Type::Matrix(..) | ir::Type::Array { .. });
-        let Some(row_type) = self.module.part_type(ty, 0).filter(|_| is_matrix(self, ty)) else {
+        let Some(row_type) = self
+            .module
+            .part_type(ty, 0)
+            .filter(|_| is_matrix(self, ty) && operands.iter().any(|operand| is_matrix(self, self.type_of(*operand))))
+        else {
             return self.emit(op, ty, operands);
         };
         let rows = (0..self.module.part_count(ty)).map(|row| {

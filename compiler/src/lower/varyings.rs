@@ -138,7 +138,7 @@ impl<'a> Lowerer<'a, '_> {
         let can_interpolate =
             matches!(self.types.machine(self.types.innermost(leaf.ty)), Some(Scalar::F16 | Scalar::F32));
         if !can_interpolate && (has(Modifier::Linear) || !asked.is_empty()) {
-            return Err(self.error(leaf.span, format!("a `{}` cannot be interpolated", self.types.name(leaf.ty))));
+            return Err(self.error(leaf.span, format!("`{}` cannot be interpolated", self.types.name(leaf.ty))));
         }
         Ok(if can_interpolate && !has(Modifier::NoInterpolation) { asked } else { vec![Decoration::Flat] })
     }

@@ -27,15 +27,21 @@ const PASSES: [(&str, Run); 9] = [
     ("fold", |module, diagnostics| forward::run(module, forward::Reach::Values, diagnostics)),
     ("forward-loads", |module, diagnostics| forward::run(module, forward::Reach::Memory, diagnostics)),
     ("unroll", |module, diagnostics| forward::run(module, forward::Reach::Loops, diagnostics)),
-    ("dead-stores", |module, _| Ok(dead_stores::run(module))),
-    ("dead-code", |module, _| Ok(dead_code::run(module))),
+    ("dead-stores", |module, _| {
+        dead_stores::run(module);
+        Ok(())
+    }),
+    ("dead-code", |module, _| {
+        dead_code::run(module);
+        Ok(())
+    }),
     ("resolve", resolve::run),
     ("legalise", legalise),
 ];
 
 /// Forwarding finds more once calls are gone, and leaves stores that nothing reads. Dead code goes before dead stores
 /// because a dead load keeps a store alive, and after them because they leave their values unused.
-pub const OPTIONAL: [&str; 5] = ["inline", "forward-loads", "dead-code", "dead-stores", "dead-code"];
+const OPTIONAL: [&str; 5] = ["inline", "forward-loads", "dead-code", "dead-stores", "dead-code"];
 
 pub fn optional(options: &Options) -> &'static [&'static str] {
     let wanted = if options.optimise { OPTIONAL.len() } else { 0 };

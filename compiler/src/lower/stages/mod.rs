@@ -134,7 +134,10 @@ impl<'a> Lowerer<'a, '_> {
         })?;
         if self.entry.is_ordered && entry.stage == Stage::Pixel {
             self.entry.set(ExecutionMode::PixelInterlockOrderedEXT, &[]);
-            let (begin, ()) = self.block(|this| Ok(this.emit_effect(Op::Intrinsic(Intrinsic::BeginInterlock), &[])))?;
+            let (begin, ()) = self.block(|this| {
+                this.emit_effect(Op::Intrinsic(Intrinsic::BeginInterlock), &[]);
+                Ok(())
+            })?;
             prologue.splice(0..0, begin);
             self.emit_effect(Op::Intrinsic(Intrinsic::EndInterlock), &[]);
         }
