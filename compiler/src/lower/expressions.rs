@@ -11,8 +11,36 @@ use std::rc::Rc;
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn value(&mut self, expr: Expr<'a>) -> Result<Value> {
-        let place = self.place(expr)?;
-        self.load(&place)
+        if !matches!(expr.kind, ExprKind::Assign(..) | ExprKind::Update { yields_old: false, .. }) {
+            let place = self.place(expr)?;
+            return self.load(&place);
+        }
+        // Reading the target back could race with another invocation. Only a bitfield changes what it is given.
+        match self.assignment(expr)? {
+            (bits @ Place { kind: Kind::Bits(..), .. }, _) => self.load(&bits),
+            (_, value) => Ok(value),
+        }
+    }
+
+    /// Performs `=`, `+=` or `++`. Returns the target and the expression's value.
+    fn assignment(&mut self, expr: Expr<'a>) -> Result<(Place, Value)> {
+        self.span = expr.span;
+        let (place, new, result) = match *expr.kind {
+            ExprKind::Update { op, target, operand, yields_old } => {
+                let (right, place) = (self.value(operand)?, self.place(target)?);
+                let old = self.load(&place)?;
+                let left = self.convert(old, target.ty, operand.ty)?;
+                let computed = self.binary(op, [left, right], operand.ty, operand.ty);
+                let new = self.convert(computed, operand.ty, target.ty)?;
+                (place, new, if yields_old { old } else { new })
+            }
+            ExprKind::Assign(target, value) => {
+                let value = self.value(value)?;
+                (self.place(target)?, value, value)
+            }
+            _ => unreachable!("callers pass an assignment"),
+        };
+        self.store(&place, new).map(|()| (place, result))
     }
 
     pub(super) fn values(&mut self, exprs: &[Expr<'a>]) -> Result<Vec<Value>> {
@@ -90,20 +118,8 @@ impl<'a> Lowerer<'a, '_> {
                 self.binary(op, operands, left.ty, ty)
             }
             ExprKind::Conditional(test, yes, no) => self.conditional(test, yes, no)?,
-            ExprKind::Assign(target, value) => {
-                let (value, target) = (self.value(value)?, self.place(target)?);
-                self.store(&target, value)?;
-                return Ok(target);
-            }
-            ExprKind::Update { op, target, operand, yields_old } => {
-                let (right, place) = (self.value(operand)?, self.place(target)?);
-                let old = self.load(&place)?;
-                let left = self.convert(old, target.ty, operand.ty)?;
-                let result = self.binary(op, [left, right], operand.ty, operand.ty);
-                let new = self.convert(result, operand.ty, target.ty)?;
-                self.store(&place, new)?;
-                return Ok(if yields_old { Place::value(old, ty) } else { place });
-            }
+            ExprKind::Assign(..) | ExprKind::Update { yields_old: false, .. } => return Ok(self.assignment(expr)?.0),
+            ExprKind::Update { .. } => self.assignment(expr)?.1,
             ExprKind::Sequence(first, second) => {
                 self.place(first)?;
                 return self.place(second);

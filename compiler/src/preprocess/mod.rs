@@ -46,6 +46,10 @@ pub fn preprocess<'a>(
     loop {
         let token = preprocessor.expanded()?;
         tokens.push(token);
+        // `_Pragma("…")` is used to silence warnings, and nothing here acts on it.
+        if matches!(&tokens[..], [.., name, open, _, close] if close.is(")") && name.is("_Pragma") && open.is("(")) {
+            tokens.truncate(tokens.len() - 4);
+        }
         if token.kind == Kind::End {
             return preprocessor.diagnostics.status().map(|()| tokens);
         }

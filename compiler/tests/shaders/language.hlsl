@@ -18,8 +18,11 @@ float Shape::Area() { return sides * made; }
 using namespace shapes;
 cbuffer Settings : register(b1) { Turn turn; int2x3 steps; bool2 flags; float1x3 row; Shape shapes_in[2]; }
 float loose[3];
+struct Scene { float time; };
+ConstantBuffer<Scene> Scene;
+_Pragma("dxc diagnostic push")
 static const float2 table[] = {1, 2, {3, 4}};
-static float computed = sin(loose[1]);
+static float computed = sin(loose[1] + Scene.time);
 float Three(out float first)[3] { first = 1; return loose; }
 [noinline] void Bump(inout float2 v, uniform int by = 1) { v += by; }
 
