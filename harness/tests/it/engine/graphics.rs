@@ -107,13 +107,15 @@ fn a_geometry_shader_chooses_layer_and_viewport() {
     assert_eq!(pixels(&plan), [POISON, POISON, POISON, 7]);
 }
 
+/// With points, since lavapipe 22 draws both views of this file's triangle to one layer.
 #[test]
 fn multiview_draws_to_the_layers_of_its_mask() {
+    let vertex = "void main() { gl_Position = vec4(gl_VertexIndex == 0 ? -0.5 : 0.5, 0, 0, 1); gl_PointSize = 1; }";
     let pixel = format!("#extension GL_EXT_multiview : require\n{}", shows("10 + gl_ViewIndex"));
-    let mut plan =
-        graphics(&[(Stage::Vertex, COVER), (Stage::Pixel, &pixel)], 0, Graphics { view_mask: 0b011, ..state() });
+    let state = Graphics { view_mask: 0b110, topology: Topology::Points, ..state() };
+    let mut plan = graphics(&[(Stage::Vertex, vertex), (Stage::Pixel, &pixel)], 0, state);
     (plan.images[0].kind, plan.images[0].layers) = (ImageKind::D2Array, 3);
-    assert_eq!(pixels(&plan), [10, 10, 11, 11, POISON, POISON]);
+    assert_eq!(pixels(&plan), [POISON, POISON, 11, 11, 12, 12]);
 }
 
 #[test]
