@@ -4,7 +4,7 @@ use crate::case::Case;
 use crate::expectations::{Expectations, file::File};
 use crate::outcome::{Kind, Status};
 use crate::report::describe_device;
-use crate::route::{Compiler, Route};
+use crate::route::{Compiler, Route, isolated};
 use crate::run::{self, Bench};
 use crate::worker::{self, Settings, Validation};
 use crate::{events, lit};
@@ -27,8 +27,13 @@ pub fn test_main(paths: &[impl AsRef<Path>]) -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|word| word == WORKER_FLAG) {
         worker::serve();
     }
-    let paths: Vec<_> = paths.iter().map(|path| path.as_ref().to_owned()).collect();
-    run_tests(paths, &Arguments::from_args()).unwrap_or_else(|error| {
+    let result = match &std::env::args_os().collect::<Vec<_>>()[..] {
+        [_, word, folder] if word == isolated::SUBCOMMAND => {
+            isolated::serve(folder.as_ref()).map(|()| ExitCode::SUCCESS)
+        }
+        _ => run_tests(paths.iter().map(|path| path.as_ref().to_owned()).collect(), &Arguments::from_args()),
+    };
+    result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE
     })

@@ -103,7 +103,9 @@ impl<'a> Checker<'a, '_> {
             ("vk::spvexecutionmode", [mode]) => {
                 all.modes = self.appended(all.modes, |this| this.execution_mode(mode))?
             }
-            ("wavesize", _) => self.diagnostics.warning(attribute.span, "`WaveSize` is ignored: in Vulkan the pipeline asks for a size"),
+            ("wavesize", _) => self
+                .diagnostics
+                .warning(attribute.span, "`WaveSize` is ignored: in Vulkan the pipeline asks for a size"),
             ("noinline", []) => all.no_inline = true,
             ("shader", [stage]) => {
                 let by_name = |name: &str| Stage::from_name(if name == "raygeneration" { "raygen" } else { name });

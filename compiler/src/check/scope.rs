@@ -103,7 +103,11 @@ impl<'a> Checker<'a, '_> {
             }
             (Some((Entity::Type(earlier), _)), Entity::Type(new)) if earlier.ty == new.ty => entity,
             // As in C++, a variable may hide a struct: `ConstantBuffer<Scene> Scene;`.
-            (Some((Entity::Type(hidden), _)), Entity::Value(_) | Entity::Local(..)) if self.type_scopes.contains_key(&hidden.ty) => entity,
+            (Some((Entity::Type(hidden), _)), Entity::Value(_) | Entity::Local(..))
+                if self.type_scopes.contains_key(&hidden.ty) =>
+            {
+                entity
+            }
             (None | Some((Entity::Broken(_), _)), _) => entity,
             (Some((_, earlier)), _) => {
                 let message = format!("`{}` is already declared", name.text);

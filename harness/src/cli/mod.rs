@@ -12,6 +12,7 @@ mod run;
 pub(crate) use crate::report::Exit;
 
 use crate::report::plain;
+use crate::route::isolated;
 use crate::worker::{self, NoDevice};
 use clap::Parser;
 use std::process::ExitCode;
@@ -61,6 +62,8 @@ enum Command {
     Bisect(crate::bisect::Command),
     #[command(hide = true)]
     Worker,
+    #[command(hide = true, name = isolated::SUBCOMMAND)]
+    Glslang { folder: std::path::PathBuf },
 }
 
 impl Command {
@@ -81,6 +84,7 @@ impl Command {
             Command::Export(arguments) => crate::export::command(arguments),
             Command::Bisect(command) => command.execute(),
             Command::Worker => worker::serve(),
+            Command::Glslang { folder } => isolated::serve(folder).map(|()| Exit::AsExpected),
         }
     }
 }

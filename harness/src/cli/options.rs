@@ -27,7 +27,7 @@ pub(crate) struct GuardOptions {
     /// The validation layer and spirv-val [default: each is on where it is installed]
     #[arg(long)]
     pub validation: Option<Switch>,
-    /// For one case on the device, and for one run of an external compiler
+    /// For one case on the device, and for one run of an external compiler or of shaderc's HLSL front end
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub timeout: Duration,
 }

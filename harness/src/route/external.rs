@@ -4,7 +4,7 @@ use crate::case::Source;
 use crate::outcome::{Kind, Outcome};
 use crate::{process, yaml};
 use std::path::{Component, Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
 pub(super) fn compile(
@@ -39,12 +39,14 @@ pub(super) fn compile(
         Some(status) if status.success() => {
             std::fs::read(&output).map_err(|_| fail(Kind::CompileError, "reported success but wrote no module".into()))
         }
-        // A wrapping shell reports a signal as 128 and its number, and Rust a panic as 101.
-        Some(status) if status.code().is_none_or(|code| code == 101 || (129..160).contains(&code)) => {
-            Err(fail(Kind::CompilerCrash, format!("crashed ({status})")))
-        }
+        Some(status) if is_crash(status) => Err(fail(Kind::CompilerCrash, format!("crashed ({status})"))),
         Some(status) => Err(fail(Kind::CompileError, format!("failed ({status})"))),
     }
+}
+
+/// A wrapping shell reports a signal as 128 and its number, and Rust a panic as 101.
+pub(super) fn is_crash(status: ExitStatus) -> bool {
+    status.code().is_none_or(|code| code == 101 || (129..160).contains(&code))
 }
 
 /// Writes the source and its virtual files under `folder`, placed as they are to one another. Returns the source's path.

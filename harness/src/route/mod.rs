@@ -2,6 +2,7 @@
 
 mod external;
 mod glslang;
+pub(crate) mod isolated;
 mod validator;
 
 pub(crate) use validator::Validator;
@@ -63,7 +64,7 @@ pub(crate) struct Compiler {
     pub route: Route,
     /// Given after each source's own flags.
     pub flags: Vec<String>,
-    /// For an external compiler.
+    /// For a compiler in another process.
     pub timeout: Duration,
 }
 
@@ -121,8 +122,9 @@ impl Compiler {
         let flags = [source.flags.as_slice(), &self.flags].concat();
         let bytes = match &self.route {
             Route::Hlslc => hlslc(source, &flags)?,
-            Route::Shaderc | Route::ShadercHlsl => glslang::compile(source, &flags)?,
-            Route::Portable => glslang::compile(&portable(source, &flags)?, &second_flags(&flags))?,
+            Route::Shaderc => glslang::compile(source, &flags)?,
+            Route::ShadercHlsl => isolated::compile(source, &flags, self.timeout)?,
+            Route::Portable => isolated::compile(&portable(source, &flags)?, &second_flags(&flags), self.timeout)?,
             Route::PortableHlslc => hlslc(&portable(source, &flags)?, &second_flags(&flags))?,
             Route::External(program) => external::compile(program, source, &flags, self.timeout)?,
         };

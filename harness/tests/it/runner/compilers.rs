@@ -30,6 +30,20 @@ fn each_fault_of_a_compiler_lands_on_its_own_case() {
 }
 
 #[test]
+fn a_crash_or_a_hang_of_shadercs_hlsl_front_end_costs_one_case() {
+    let project = Project::with_cases(3, |_| true);
+    let main = |value: &str| format!("[numthreads(1, 1, 1)] void main() {{ Out[0] = {value}; }}");
+    let overflows_the_stack = main(&format!("{}1", "(".repeat(2_000_000)));
+    project.write("cases/0000.test", &lit_test(&overflows_the_stack, &[1]));
+    project.run("run cases --compiler shaderc-hlsl --out out").exits(1).says("HLSL front end crashed");
+    assert_eq!(project.status_list("out"), ["Crash", "Pass", "Pass"]);
+
+    let doublings: String = (0..60).map(|level| format!("#define M{} M{level} + M{level}\n", level + 1)).collect();
+    project.write("hangs.test", &lit_test(&format!("#define M0 0\n{doublings}#if M60\n#endif\n{}", main("1")), &[1]));
+    project.run("run hangs.test --compiler shaderc-hlsl --timeout 2").exits(1).says("HLSL front end did not finish");
+}
+
+#[test]
 fn an_invalid_module_never_reaches_the_driver() {
     let project = Project::with_cases(1, |_| true);
     // The second word is the version.
