@@ -31,6 +31,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn bless(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let is_bundled = arguments.selection.paths()?.iter().any(|path| run::is_bundled(path));
+    ensure!(arguments.unconfirmed || !is_bundled, "the bundled suite cannot be blessed: name a folder of cases");
     let found = arguments.selection.find()?;
     found.unreadable.values().for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
     let groups = sharing_a_golden(&found)?;

@@ -8,6 +8,7 @@ mod listing;
 pub(crate) mod options;
 mod results;
 mod run;
+mod setup;
 
 pub(crate) use crate::report::Exit;
 
@@ -60,6 +61,12 @@ enum Command {
     /// Find the commit, the driver or the pass that broke a case
     #[command(subcommand)]
     Bisect(crate::bisect::Command),
+    /// Start a suite of your own, with a passing example and a JSON Schema for editors
+    Init(setup::InitArguments),
+    /// Print the JSON Schema of a case
+    Schema,
+    /// Print a shell's script for completing this program's arguments
+    Completions(setup::CompletionsArguments),
     #[command(hide = true)]
     Worker,
     #[command(hide = true, name = isolated::SUBCOMMAND)]
@@ -83,6 +90,9 @@ impl Command {
             Command::Reduce(arguments) => crate::reduce::command(arguments),
             Command::Export(arguments) => crate::export::command(arguments),
             Command::Bisect(command) => command.execute(),
+            Command::Init(arguments) => setup::init(arguments),
+            Command::Schema => Ok(setup::schema()),
+            Command::Completions(arguments) => Ok(setup::completions(arguments)),
             Command::Worker => worker::serve(),
             Command::Glslang { folder } => isolated::serve(folder).map(|()| Exit::AsExpected),
         }
@@ -101,8 +111,10 @@ impl std::fmt::Display for CouldNotTest {
 
 impl std::error::Error for CouldNotTest {}
 
-/// The whole of the `shaderproof` program.
-pub fn main() -> ExitCode {
+/// The whole of the `shaderproof` program. `bundle` holds the suite for use outside a checkout.
+#[doc(hidden)]
+pub fn main(bundle: &'static include_dir::Dir) -> ExitCode {
+    crate::run::set_bundle(bundle);
     let command = Command::try_parse().unwrap_or_else(|error| {
         // A revision of a compiler that did not build leaves no executable for `--compiler`.
         if error.use_stderr() && std::env::args_os().any(|word| word == "--git-bisect") {

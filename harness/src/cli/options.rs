@@ -100,7 +100,7 @@ impl CompilerOptions {
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Cases")]
 pub(crate) struct Selection {
-    /// Files or folders [default: the project's own suites]
+    /// Files or folders [default: the `suites` folder here or above, or else the bundled suite]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Only the case with exactly this name

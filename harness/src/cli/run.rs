@@ -5,7 +5,7 @@ use super::{CouldNotTest, Exit};
 use crate::events::{self, CompilerInfo, Event, Header, Log, Run, Shard};
 use crate::expectations::{Baseline, Expectations, NameList, file};
 use crate::report::{self, describe_device};
-use crate::run::{Bench, DEFAULT_FOLDER, Recorder, Session, default_jobs};
+use crate::run::{Bench, DEFAULT_FOLDER, Recorder, Session, default_jobs, is_bundled};
 use crate::{files, worker};
 use anyhow::bail;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
@@ -73,6 +73,11 @@ impl ExpectOptions {
         if own.is_empty() && !self.no_expectations {
             own = paths.iter().filter_map(|path| file::File::beside_suites(path)).collect();
             own.dedup();
+            // Where `expect` writes.
+            let here = PathBuf::from(file::FILE_NAME);
+            if paths.iter().any(|path| is_bundled(path)) && here.is_file() {
+                own.push(here);
+            }
         }
         let own: Vec<_> = own.iter().map(|path| file::File::read(path)).collect::<Result<_, _>>()?;
         Ok(Expectations {

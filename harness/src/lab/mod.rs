@@ -36,11 +36,10 @@ impl Subject {
     /// At least one.
     pub fn cases(&self) -> anyhow::Result<Vec<Box<dyn Case>>> {
         let (root, name) = match self.case.exists() {
-            true => (Ok(self.case.clone()), self.name.clone()),
-            false => (run::own_suites(), Some(self.case.to_string_lossy().into_owned())),
+            true => (self.case.clone(), self.name.clone()),
+            false => (run::own_suites()?, Some(self.case.to_string_lossy().into_owned())),
         };
-        let found = root.ok().map(|root| run::discover(&[root], &self.lit, name.as_deref())).transpose()?;
-        let run::Found { cases, unreadable, .. } = found.unwrap_or_default();
+        let run::Found { cases, unreadable, .. } = run::discover(&[root], &self.lit, name.as_deref())?;
         let is_variant = |case: &str, name: &str| case.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));
         let has_exact = name.as_ref().is_some_and(|name| cases.contains_key(name));
         let is_wanted =

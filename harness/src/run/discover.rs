@@ -14,13 +14,6 @@ pub(crate) struct Found {
     pub orphaned_goldens: Vec<PathBuf>,
 }
 
-/// `suites` in the current folder, or else in the checkout that this program was built from.
-pub(crate) fn own_suites() -> anyhow::Result<PathBuf> {
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("suites");
-    let found = [PathBuf::from("suites"), checkout].into_iter().find(|folder| folder.is_dir());
-    found.context("there is no `suites` folder here: name the files or folders to run")
-}
-
 /// With `only`, reads just the files that may hold the case of that name, which contains its file's stem.
 pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options, only: Option<&str>) -> anyhow::Result<Found> {
     let real = |path: &Path| path.canonicalize().with_context(|| format!("cannot read {}", path.display()));

@@ -3,10 +3,12 @@
 pub(crate) mod artefacts;
 mod bench;
 mod discover;
+mod own_suites;
 mod session;
 
 pub(crate) use bench::{Attempt, Bench, execution_outcome};
-pub(crate) use discover::{Found, common_folder, discover, own_suites};
+pub(crate) use discover::{Found, common_folder, discover};
+pub(crate) use own_suites::{is_bundled, own_suites, set_bundle};
 pub(crate) use session::{Recorder, Session};
 
 use std::sync::Mutex;

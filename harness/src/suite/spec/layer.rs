@@ -65,7 +65,7 @@ replaced_whole!(String, Rule, Value);
 macro_rules! layered {
     ($(#[$doc:meta])* struct $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         #[serde(default, deny_unknown_fields)]
         pub(crate) struct $name {
             $($(#[$field_doc])* #[serde(skip_serializing_if = "Layer::is_unset")] pub $field: $type,)*

@@ -3,11 +3,13 @@
 mod axes;
 mod layer;
 mod resources;
+mod schema;
 mod work;
 
 pub(crate) use axes::Axes;
 pub(crate) use layer::Layer;
 pub(crate) use resources::*;
+pub(crate) use schema::json_schema;
 pub(crate) use work::*;
 
 use crate::compare::{Rule, Value};

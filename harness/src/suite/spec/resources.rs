@@ -5,6 +5,7 @@ use crate::compare::Value;
 use crate::plan::{AddressMode, CompareOp, Filter, Format, Numeric};
 use crate::spirv::reflect::{Layout, Number, Scalar};
 use crate::yaml::Map;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -83,7 +84,7 @@ layered! {
 }
 
 /// With the values of `VkGeometryInstanceFlagBitsKHR`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum InstanceFlag {
     NoFacingCull = 1,
@@ -92,7 +93,7 @@ pub(crate) enum InstanceFlag {
     ForceNotOpaque = 8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub(crate) enum KindName {
     #[serde(rename = "1d")]
     D1,
@@ -120,6 +121,18 @@ const NUMERICS: [(Numeric, &str); 5] = [
 ];
 
 impl FormatName {
+    pub fn all() -> impl Iterator<Item = FormatName> {
+        let colors = NUMERICS.into_iter().flat_map(|(numeric, _)| {
+            let widths: &[u8] = match numeric {
+                Numeric::Unorm | Numeric::Snorm => &[8, 16],
+                Numeric::Uint | Numeric::Sint => &[8, 16, 32, 64],
+                Numeric::Float => &[16, 32, 64],
+            };
+            widths.iter().flat_map(move |&bits| (1..=4).map(move |channels| Format::Color { channels, bits, numeric }))
+        });
+        colors.chain([Format::D16Unorm, Format::D32Float, Format::D32FloatS8Uint]).map(FormatName)
+    }
+
     /// One texel's colour or depth. Normalised formats hold their integer codes.
     pub fn texel(self) -> (Scalar, usize) {
         let (number, bits, channels) = match self.0 {
@@ -156,16 +169,7 @@ impl TryFrom<String> for FormatName {
     type Error = String;
 
     fn try_from(name: String) -> Result<FormatName, String> {
-        let colors = NUMERICS.into_iter().flat_map(|(numeric, _)| {
-            let widths: &[u8] = match numeric {
-                Numeric::Unorm | Numeric::Snorm => &[8, 16],
-                Numeric::Uint | Numeric::Sint => &[8, 16, 32, 64],
-                Numeric::Float => &[16, 32, 64],
-            };
-            widths.iter().flat_map(move |&bits| (1..=4).map(move |channels| Format::Color { channels, bits, numeric }))
-        });
-        let mut formats = colors.chain([Format::D16Unorm, Format::D32Float, Format::D32FloatS8Uint]).map(FormatName);
-        formats.find(|format| String::from(*format).eq_ignore_ascii_case(&name)).ok_or_else(|| {
+        FormatName::all().find(|format| String::from(*format).eq_ignore_ascii_case(&name)).ok_or_else(|| {
             format!("`{name}` is not a format: write one like r32_uint, rgba8_unorm, rg16_float or d32_float_s8_uint")
         })
     }
