@@ -8,6 +8,7 @@ mod coverage;
 mod expectations;
 mod export;
 mod install;
+mod generated;
 mod lit;
 mod reduce;
 mod reports;
