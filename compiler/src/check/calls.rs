@@ -48,7 +48,10 @@ impl<'a> Checker<'a, '_> {
                     Ok(Entity::Type(qualified)) => return self.constructor(qualified.ty, arguments, span),
                     Ok(Entity::Functions(overloads)) => overloads,
                     Err(undeclared) if !undeclared.may_be_builtin => return Err(self.undeclared(path.last.name)),
-                    Err(_) => &[],
+                    Err(_) => {
+                        let beside = |argument: &Expr| self.beside_type(argument.ty, path.last.name.text);
+                        arguments.iter().filter(|_| path.is_plain()).find_map(beside).unwrap_or_default()
+                    }
                     Ok(value) => {
                         let object = self.value_of(value, path.last.name)?;
                         return self.call_object(object, &arguments, span);

@@ -15,6 +15,8 @@ pub struct Source<'a> {
     pub scope: ScopeId,
     pub defaults: Vec<Option<&'a ast::Expr<'a>>>,
     pub queued: bool,
+    /// Its body was asked for, perhaps before it had one.
+    pub wanted: bool,
     pub template_depth: u32,
 }
 
@@ -34,7 +36,14 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn function(&mut self, written: &'a ast::Function<'a>, owner: Option<TypeId>) -> Result<()> {
         let name = written.path.last.name;
         let outcome = match self.qualifying_scope(&written.path)? {
-            Some(scope) => self.within(scope, |this| this.declare_function(written, None, true)),
+            Some(scope) => {
+                // It sees its struct's members first, and then the template parameters around its definition.
+                let inner = self.new_scope(self.scope);
+                self.import(inner, scope);
+                self.within(if self.template_depth == 0 { scope } else { inner }, |this| {
+                    this.declare_function(written, None, true)
+                })
+            }
             None => self.declare_function(written, owner, false),
         };
         if let Err(reported) = outcome
@@ -60,7 +69,7 @@ impl<'a> Checker<'a, '_> {
             return Err(self.error(name.span, "an overloaded operator must be a method"));
         }
         let mut id = self.add_function(written, owner)?;
-        match self.same_signature(id) {
+        match self.same_signature(id, qualified) {
             Some(earlier) => {
                 self.merge_declarations(earlier)?;
                 id = earlier;
@@ -73,15 +82,17 @@ impl<'a> Checker<'a, '_> {
             None => self.declare(name, Entity::Functions(self.keep_all(&[Callee::Function(id)])))?,
         }
         // A template's methods are checked only if they are called.
-        if self.template_depth == 0 {
+        if self.template_depth == 0 || self.sources[id.0].wanted {
             self.queue_body(id);
         }
         Ok(())
     }
 
-    fn same_signature(&self, id: FunctionId) -> Option<FunctionId> {
+    fn same_signature(&self, id: FunctionId, qualified: bool) -> Option<FunctionId> {
         let function = &self.functions[id.0];
-        let Entity::Functions(overloads) = self.declared_in(self.scope, function.name.text)? else { return None };
+        let name = function.name.text;
+        let earlier = if qualified { self.member_of(self.scope, name) } else { self.declared_in(self.scope, name) };
+        let Entity::Functions(overloads) = earlier? else { return None };
         let signature = |id: FunctionId| self.functions[id.0].parameters.iter().map(|p| (p.ty, p.mode == Mode::In));
         overloads.iter().find_map(|callee| match *callee {
             Callee::Function(other) if signature(other).eq(signature(id)) => Some(other),
@@ -159,6 +170,7 @@ impl<'a> Checker<'a, '_> {
             scope: self.scope,
             defaults,
             queued: false,
+            wanted: false,
             template_depth: self.template_depth,
         });
         FunctionId(self.functions.len() - 1)
@@ -196,6 +208,7 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn queue_body(&mut self, id: FunctionId) {
         let source = &mut self.sources[id.0];
+        source.wanted = true;
         if source.body.is_some() && !std::mem::replace(&mut source.queued, true) {
             self.queue.push_back(id);
         }

@@ -150,6 +150,17 @@ impl<'a> Checker<'a, '_> {
         scopes.find_map(|scope| self.member_of(scope, name))
     }
 
+    /// The functions of that name in the namespace of an argument's type, which C++ also searches.
+    pub(super) fn beside_type(&self, ty: TypeId, name: &str) -> Option<&'a [Callee]> {
+        let first = self.scopes[self.type_scopes.get(&ty)?.0].parent;
+        let mut scopes = std::iter::successors(first, |scope| self.scopes[scope.0].parent);
+        if let Entity::Functions(overloads) = scopes.find_map(|scope| self.declared_in(scope, name))? {
+            Some(overloads)
+        } else {
+            None
+        }
+    }
+
     /// The scope that a path's qualifiers name; `None` if it has none.
     pub(super) fn qualifying_scope(&mut self, path: &Path<'a>) -> Result<Option<ScopeId>> {
         let mut scope = path.from_root.then_some(ScopeId::ROOT);

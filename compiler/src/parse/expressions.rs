@@ -14,7 +14,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Counts one more operator whose left operand is all that came before it.
-    fn lengthen_chain(&mut self) -> Result<()> {
+    pub(super) fn lengthen_chain(&mut self) -> Result<()> {
         self.chain += 1;
         if self.chain > limits::OPERATOR_CHAIN {
             let limit = limits::OPERATOR_CHAIN;

@@ -102,7 +102,17 @@ impl<'a> Parser<'a, '_> {
 
     fn if_statement(&mut self) -> Result<StmtKind<'a>> {
         let (test, yes) = (self.test()?, self.body()?);
-        let no = if self.eat("else") { Some(self.body()?) } else { None };
+        let no = match (self.eat("else"), self.peek().is("if")) {
+            (false, _) => None,
+            (true, false) => Some(self.body()?),
+            // `else if` does not nest to its reader.
+            (true, true) => {
+                self.lengthen_chain()?;
+                let rest = self.scoped(Self::statement)?;
+                self.chain = self.chain.saturating_sub(1);
+                Some(self.keep(rest))
+            }
+        };
         Ok(StmtKind::If(test, yes, no))
     }
 

@@ -21,8 +21,6 @@ pub enum Policy {
 #[derive(Clone, Copy, Default)]
 struct Traits {
     must_inline: bool,
-    /// SPIR-V does not let that happen in a loop's continuing block, except inside a call.
-    may_end_invocation: bool,
     returns_early: bool,
 }
 
@@ -44,17 +42,15 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
             has_handles[ty.0 as usize]
                 || module.as_pointer(ty).is_some_and(|(space, _)| space != StorageClass::Function)
         };
-        let mut found = Traits {
+        traits[id as usize] = Traits {
             must_inline: function.inlining == Inlining::Always || signature.into_iter().any(is_illegal),
-            ..Traits::default()
+            returns_early: function.body.iter().flat_map(Stmt::blocks).any(returns),
         };
-        function.each_inst(|inst| match inst.op {
-            Op::Call(callee) => found.may_end_invocation |= traits[callee as usize].may_end_invocation,
-            Op::Intrinsic(intrinsic) if intrinsic.row().traits.input => policy = Policy::Everything,
-            op => found.may_end_invocation |= op.ends_invocation(),
+        function.each_inst(|inst| {
+            if matches!(inst.op, Op::Intrinsic(intrinsic) if intrinsic.row().traits.input) {
+                policy = Policy::Everything;
+            }
         });
-        found.returns_early = function.body.iter().flat_map(Stmt::blocks).any(returns);
-        traits[id as usize] = found;
     }
     let sources = module.functions.clone();
     let mut pending: Vec<u32> = module.entries.iter().map(|entry| entry.function).collect();
@@ -73,7 +69,6 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
             target,
             pending: &mut pending,
             size: &mut size,
-            continuing: 0,
             depth: 0,
         };
         let mut frame =
@@ -133,7 +128,6 @@ struct Inliner<'s, 'm> {
     /// Functions that are still called.
     pending: &'m mut Vec<u32>,
     size: &'m mut usize,
-    continuing: u32,
     depth: u32,
 }
 
@@ -154,8 +148,8 @@ impl<'s> Inliner<'s, '_> {
         self.emit(out, Op::Store, void, &[pointer, value]);
     }
 
-    fn set_flag(&mut self, out: &mut Block, flag: Value, returned: bool) {
-        let value = self.module.scalar_constant(Scalar::Bool, returned.into());
+    fn set_flag(&mut self, out: &mut Block, flag: Value, value: bool) {
+        let value = self.module.scalar_constant(Scalar::Bool, value.into());
         self.store(out, flag, value);
     }
 
@@ -230,15 +224,9 @@ impl<'s> Inliner<'s, '_> {
         let copy = match *stmt {
             Stmt::Loop { ref body, ref continuing, until, hint } => {
                 let body = self.nested(frame, body)?;
-                self.continuing += 1;
                 let continuing = self.nested(frame, continuing)?;
-                self.continuing -= 1;
-                Stmt::Loop {
-                    body,
-                    until: until.filter(|_| !ir::leaves(&continuing)).map(|value| frame.map(value)),
-                    continuing,
-                    hint,
-                }
+                let until = until.filter(|_| !ir::leaves(&continuing)).map(|value| frame.map(value));
+                self.legal_loop(body, continuing, until, hint, out)
             }
             Stmt::Switch { selector, ref cases, hint } => {
                 let cases = cases
@@ -259,12 +247,42 @@ impl<'s> Inliner<'s, '_> {
         Ok(())
     }
 
+    /// SPIR-V does not let an invocation end in a continuing block. One that may is moved to the top of the body, and
+    /// skipped the first time.
+    fn legal_loop(
+        &mut self,
+        body: Block,
+        mut continuing: Block,
+        until: Option<Value>,
+        hint: Hint,
+        out: &mut Block,
+    ) -> Stmt {
+        let mut may_end = false;
+        self.target.each_inst_in(&continuing, |inst| may_end |= inst.op.ends_invocation());
+        if !may_end {
+            return Stmt::Loop { body, continuing, until, hint };
+        }
+        let boolean = self.module.scalar(Scalar::Bool);
+        let (again, mut top) = (self.target.add_local(self.module, "again", boolean), Vec::new());
+        self.set_flag(out, again, false);
+        continuing.extend(until.map(|test| Stmt::If {
+            test,
+            yes: vec![Stmt::Break],
+            no: Vec::new(),
+            hint: Hint::None,
+        }));
+        let test = self.emit(&mut top, Op::Load, boolean, &[again]);
+        top.push(Stmt::If { test, yes: continuing, no: Vec::new(), hint: Hint::None });
+        self.set_flag(&mut top, again, true);
+        top.extend(body);
+        Stmt::Loop { body: top, continuing: Vec::new(), until: None, hint }
+    }
+
     fn call(&mut self, callee: u32, call: Inst, out: &mut Block) -> Outcome<Value> {
         let (source, traits) = (&self.sources[callee as usize], self.traits[callee as usize]);
         // SPIR-V passes only whole variables.
         let passes_a_part = call.arguments.iter().any(|argument| self.target.root(*argument) != *argument);
         let is_wanted = match self.policy {
-            _ if traits.may_end_invocation && self.continuing > 0 => false,
             Policy::Required => false,
             Policy::Optimise => source.inlining != Inlining::OnlyToLegalise,
             Policy::Everything => true,

@@ -40,6 +40,20 @@ float4 main(float4 at : SV_Position, nointerpolation Pair p : P, bool front : SV
   switch (Kind(p.x)) { case Round: return 1.xxxx; case Square: { int n = 2; sum += n; } }
   return float4(mul(at.xy, turn), front ? sum : sizeof(Shape)) + first;
 }
+//--- discard in a loop's step, outer members and argument-dependent lookup: -T ps_6_0
+namespace boxes {
+template <typename T> struct Box { T held; T Get(); };
+template <typename U> U Box<U>::Get() { U copy = held; return copy; }
+float Open(Box<float> box) { return box.Get(); }
+}
+bool Survives(float x) { clip(x); return x < 4; }
+float main(float x : X) : SV_Target {
+  for (int i = 0; i < 3; clip(x), i++) x += 1;
+  do x += 1; while (Survives(x));
+  boxes::Box<float> box = {x};
+  boxes::Box<int> other = {x};
+  return Open(box) + other.Get();
+}
 //--- HLSL 2018: -T ps_6_0 -HV 2018
 struct A { float2 v; };
 struct B { float x, y; };

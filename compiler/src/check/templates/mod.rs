@@ -1,9 +1,10 @@
 //! Templates. An instance is its declaration checked anew, in a scope where the parameters have their values.
 
+mod deduction;
+
 use super::Checker;
-use super::hir::FunctionId;
 use super::scope::{Callee, Entity, ScopeId};
-use super::types::{Type, TypeId};
+use super::types::TypeId;
 use crate::diagnostic::{Result, Span};
 use crate::limits;
 use crate::options::Language;
@@ -34,29 +35,10 @@ struct Pattern<'a> {
 pub struct Template<'a> {
     primary: Pattern<'a>,
     specialisations: Vec<Pattern<'a>>,
+    /// Methods and statics that are defined outside the struct.
+    outer_members: Vec<Pattern<'a>>,
     owner: Option<TypeId>,
     instances: FxHashMap<Vec<Argument>, Entity<'a>>,
-}
-
-/// What deduction has found for each parameter so far.
-struct Deduction<'a> {
-    parameters: &'a [TemplateParameter<'a>],
-    found: Vec<Option<Argument>>,
-    /// The first few were written out, and arguments convert to them.
-    explicit: usize,
-    conflict: bool,
-}
-
-impl Deduction<'_> {
-    /// Returns whether `path` names a parameter.
-    fn bind(&mut self, path: &ast::Path, argument: Argument) -> bool {
-        let index =
-            self.parameters.iter().position(|parameter| path.is_plain() && parameter.name.text == path.last.name.text);
-        if let Some(index) = index.filter(|index| *index >= self.explicit) {
-            self.conflict |= *self.found[index].get_or_insert(argument) != argument;
-        }
-        index.is_some()
-    }
 }
 
 fn declared_segment<'a>(item: &Item<'a>) -> Option<Segment<'a>> {
@@ -87,8 +69,7 @@ impl<'a> Checker<'a, '_> {
         owner: Option<TypeId>,
     ) -> Result<()> {
         let Some(Segment { name, arguments }) = declared_segment(item) else {
-            let span = parameters.first().map_or(Span::NONE, |parameter| parameter.name.span);
-            return Err(self.error(span, "a template's members must be defined inside it"));
+            return self.outer_member(Pattern { parameters, item, scope: self.scope });
         };
         if self.options.language < Language::Hlsl2021 {
             return Err(self.error(name.span, "templates need `-HV 2021` or later"));
@@ -120,10 +101,39 @@ impl<'a> Checker<'a, '_> {
         self.templates.push(Template {
             primary: pattern,
             specialisations: Vec::new(),
+            outer_members: Vec::new(),
             owner,
             instances: FxHashMap::default(),
         });
         self.declare(name, entity)
+    }
+
+    /// `template <typename T> T Box<T>::get() { … }`, for the instances so far and those to come.
+    fn outer_member(&mut self, pattern: Pattern<'a>) -> Result<()> {
+        let path = match pattern.item {
+            Item::Function(function) => Some(function.path),
+            Item::Variables(variables) => variables.declarators.first().map(|declarator| declarator.path),
+            _ => None,
+        };
+        let owner = path.and_then(|path| path.qualifiers.last()).filter(|owner| owner.arguments.is_some());
+        let Some(Entity::Template(template)) = owner.and_then(|owner| self.lookup(owner.name.text)) else {
+            let span = path.map(|path| path.span).or(pattern.parameters.first().map(|parameter| parameter.name.span));
+            return Err(self.error(span.unwrap_or(Span::NONE), "a member template must be defined inside its struct"));
+        };
+        if pattern.parameters.is_empty() {
+            return self.item(pattern.item, None);
+        }
+        self.templates[template].outer_members.push(pattern);
+        let instances: Vec<_> = self.templates[template].instances.keys().cloned().collect();
+        instances
+            .iter()
+            .try_for_each(|arguments| self.deeper(Span::NONE, |this| this.define_outer_member(pattern, arguments)))
+    }
+
+    fn define_outer_member(&mut self, pattern: Pattern<'a>, arguments: &[Argument]) -> Result<()> {
+        let given: Vec<_> = arguments.iter().copied().map(Some).collect();
+        let scope = self.bind_parameters(pattern, &given, pattern.parameters[0].name.span)?.0;
+        self.within(scope, |this| this.item(pattern.item, None))
     }
 
     fn prototype_of(&self, function: &ast::Function, arity: usize, earlier: Option<Entity>) -> Option<usize> {
@@ -279,10 +289,17 @@ impl<'a> Checker<'a, '_> {
             let shown: Vec<_> = arguments.iter().map(|argument| this.describe(*argument)).collect();
             let ty = this.new_struct(this.arena.alloc_str(&format!("{}<{}>", name.text, shown.join(", "))));
             this.templates[template].instances.insert(arguments.clone(), Entity::Type(ty.into()));
-            this.origins.insert(ty, (template, arguments));
+            this.origins.insert(ty, (template, arguments.clone()));
             // An error inside a struct is an error, even while a signature that names it is only being tried.
             let was_muted = std::mem::take(&mut this.diagnostics.muted);
-            let defined = this.within(scope, |this| this.define_struct(ty, definition));
+            let is_primary = std::ptr::eq(item, primary.item);
+            let defined = this.within(scope, |this| this.define_struct(ty, definition)).and_then(|()| {
+                let members = this.templates[template].outer_members.clone();
+                members
+                    .into_iter()
+                    .filter(|_| is_primary)
+                    .try_for_each(|member| this.define_outer_member(member, &arguments))
+            });
             this.diagnostics.muted = was_muted;
             defined.map(|()| Entity::Type(ty.into()))
         })
@@ -294,150 +311,5 @@ impl<'a> Checker<'a, '_> {
             Argument::Type(ty) => self.types.name(ty).chars().take(120).collect(),
             Argument::Value(value) => value.to_string(),
         }
-    }
-
-    fn best_specialisation(
-        &mut self,
-        template: usize,
-        arguments: &[Argument],
-        span: Span,
-    ) -> Option<(&'a Item<'a>, ScopeId)> {
-        let primary = self.templates[template].primary;
-        let matches = self.templates[template].specialisations.clone().into_iter().filter_map(|pattern| {
-            let written = declared_segment(pattern.item)?.arguments?;
-            let parameters = pattern.parameters;
-            let mut deduction =
-                Deduction { parameters, found: vec![None; parameters.len()], explicit: 0, conflict: false };
-            let unconstrained = written
-                .iter()
-                .zip(arguments)
-                .filter(|(written, actual)| self.deduce(written, **actual, &mut deduction))
-                .count();
-            let scope = self.quietly(|this| {
-                let scope = this.bind_parameters(pattern, &deduction.found, span)?.0;
-                let given: Vec<_> =
-                    this.within(scope, |this| this.template_arguments(written))?.into_iter().map(Some).collect();
-                Ok((this.bind_parameters(primary, &given, span)?.1 == arguments).then_some(scope))
-            })??;
-            Some(((unconstrained, parameters.len()), pattern.item, scope))
-        });
-        matches.min_by_key(|found| found.0).map(|(_, item, scope)| (item, scope))
-    }
-
-    /// Matches what is written against what is given. Returns whether the former is a bare parameter.
-    fn deduce(&mut self, written: &TemplateArgument<'a>, actual: Argument, deduction: &mut Deduction) -> bool {
-        match (written, actual) {
-            (TemplateArgument::Value(ast::Expr { kind: ExprKind::Path(path), .. }), _) => deduction.bind(path, actual),
-            (TemplateArgument::Type(name), Argument::Type(ty)) => {
-                self.deduce_type(name, name.dimensions, ty, deduction)
-            }
-            _ => false,
-        }
-    }
-
-    fn deduce_type(
-        &mut self,
-        name: &ast::TypeName<'a>,
-        dimensions: ast::Dimensions<'a>,
-        mut ty: TypeId,
-        deduction: &mut Deduction,
-    ) -> bool {
-        for dimension in dimensions {
-            let Type::Array(element, length) = self.types.get(ty) else { return false };
-            if let (Some(written), Some(length)) = (dimension, length) {
-                self.deduce(&TemplateArgument::Value(*written), Argument::Value(length.into()), deduction);
-            }
-            ty = element;
-        }
-        let TypeBase::Path(path) = &name.base else { return false };
-        let Some(written) = path.last.arguments else {
-            return deduction.bind(path, Argument::Type(ty)) && dimensions.is_empty();
-        };
-        let number = |value: u32| Argument::Value(value.into());
-        let actual = match self.types.get(ty) {
-            Type::Numeric(prim, shape) => {
-                let scalar = Argument::Type(self.types.scalar(prim));
-                match shape {
-                    Shape::Vector(width) if path.last.name.text != "matrix" => vec![scalar, number(width.into())],
-                    Shape::Matrix(rows, columns) if path.last.name.text != "vector" => {
-                        vec![scalar, number(rows.into()), number(columns.into())]
-                    }
-                    _ => Vec::new(),
-                }
-            }
-            Type::Object(object) if object.element == TypeId::VOID => vec![number(object.count)],
-            Type::Object(object) => vec![Argument::Type(object.element), number(object.count)],
-            _ => self.origins.get(&ty).map(|origin| origin.1.clone()).unwrap_or_default(),
-        };
-        for (written, actual) in written.iter().zip(actual) {
-            self.deduce(written, actual, deduction);
-        }
-        false
-    }
-
-    fn deduce_call(
-        &mut self,
-        template: usize,
-        explicit: &[Argument],
-        types: &[TypeId],
-        span: Span,
-    ) -> Option<Vec<Argument>> {
-        let pattern = self.templates[template].primary;
-        let Item::Function(function) = pattern.item else { return None };
-        let mut found: Vec<_> = explicit.iter().copied().map(Some).collect();
-        found.resize(pattern.parameters.len().max(explicit.len()), None);
-        let mut deduction =
-            Deduction { parameters: pattern.parameters, found, explicit: explicit.len(), conflict: false };
-        // A literal adapts to what the other arguments say, so it only fills gaps.
-        let mut conflict = false;
-        for literals in [false, true] {
-            conflict |= deduction.conflict;
-            for (parameter, ty) in function.parameters.iter().zip(types) {
-                let concrete = self.concrete_type(*ty);
-                if (concrete != *ty) == literals {
-                    self.deduce_type(&parameter.ty, parameter.declarators[0].dimensions, concrete, &mut deduction);
-                }
-            }
-        }
-        let fits = !conflict && types.len() <= function.parameters.len();
-        self.quietly(|this| this.bind_parameters(pattern, &deduction.found, span)).filter(|_| fits).map(|bound| bound.1)
-    }
-
-    /// The instance that a call with arguments of these types would use, if there is one.
-    pub(super) fn instantiate_call(
-        &mut self,
-        template: usize,
-        explicit: &[Argument],
-        types: &[TypeId],
-        span: Span,
-    ) -> Option<FunctionId> {
-        let arguments = self.deduce_call(template, explicit, types, span)?;
-        if let Some(Entity::Functions([Callee::Function(id)])) = self.templates[template].instances.get(&arguments) {
-            return Some(*id);
-        }
-        let Template { primary, owner, .. } = self.templates[template];
-        let Item::Function(function) = primary.item else { return None };
-        let given: Vec<_> = arguments.iter().copied().map(Some).collect();
-        let id = self.quietly(|this| {
-            let scope = this.bind_parameters(primary, &given, span)?.0;
-            this.deeper(span, |this| this.within(scope, |this| this.add_function(function, owner)))
-        })?;
-        let instance = Entity::Functions(self.keep_all(&[Callee::Function(id)]));
-        self.templates[template].instances.insert(arguments, instance);
-        Some(id)
-    }
-
-    /// Among templates that fit equally well, the one with the fewest bare parameters in its signature wins.
-    pub(super) fn generality(&self, template: usize) -> usize {
-        let Pattern { parameters, item: Item::Function(function), .. } = self.templates[template].primary else {
-            return 0;
-        };
-        let is_bare = |parameter: &&ast::Variables| match parameter.ty.base {
-            TypeBase::Path(path) if parameter.declarators[0].dimensions.is_empty() => {
-                parameters.iter().any(|candidate| candidate.name.text == path.last.name.text)
-            }
-            _ => false,
-        };
-        1 + function.parameters.iter().filter(is_bare).count()
     }
 }
