@@ -78,10 +78,15 @@ struct Reader<'r, 's> {
 
 impl<'s> Reader<'_, 's> {
     fn argument(&mut self, argument: &'s str) -> Result<()> {
-        // `/Zpr` is a flag and `/tmp/a.hlsl` is a file.
+        // `/Zpr` is a flag and `/shaders/a.hlsl` is a file.
         let slashed = argument.strip_prefix('/').filter(|flag| !flag.contains(['/', '.']));
         let Some(flag) = argument.strip_prefix("--").or(argument.strip_prefix('-')).or(slashed) else {
             return match self.command.input.replace(argument.to_owned()) {
+                // The older spelling, `-P OUTPUT INPUT`.
+                Some(first) if self.command.options.emit == Emit::Preprocessed && self.command.output.is_none() => {
+                    self.command.output = Some(first);
+                    Ok(())
+                }
                 Some(first) => fail(format!("two input files: `{first}` and `{argument}`")),
                 None => Ok(()),
             };
@@ -197,7 +202,7 @@ impl<'s> Reader<'_, 's> {
                 other => return Err(bad(other, "`KHR` or a SPIR-V extension's name")),
             },
             "fspv-entrypoint-name" => options.entry_name_in_module = Some(value()?.into()),
-            "fspv-max-id" => drop(value()?),
+            "fspv-max-id" | "fdiagnostics-format" | "ferror-limit" | "encoding" => drop(value()?),
             "fvk-stage-io-order" => {
                 options.alphabetical_locations = match value()? {
                     "alpha" => true,

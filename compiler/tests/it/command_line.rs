@@ -43,6 +43,8 @@ fn it_writes_the_files_that_a_dxc_build_asks_for() {
     super::validate("", &folder.read("out.spv"));
     assert!(String::from_utf8(folder.read("out.txt")).unwrap().contains("OpEntryPoint Fragment"));
     assert!(folder.read("out.h").starts_with(b"const unsigned char pixels[] = {\n  0x03, 0x02, 0x23, 0x07,"));
+    assert_eq!(folder.run("-P", "out.i -DCOLOUR=1 out.h").0, 0);
+    assert!(folder.read("out.i").starts_with(b"const unsigned char pixels [ ]"));
     assert_eq!(folder.read("out.d"), b"out.spv: my\\ shader.hlsl \\\n  colour\\ one.h\n");
 }
 
