@@ -123,6 +123,10 @@ impl Writer<'_, '_> {
             (Op::Binary(BinaryOp::And), _) if scalar == Scalar::Bool => each(&|operands| operands.join(" && ")),
             (Op::Binary(BinaryOp::Or), _) if scalar == Scalar::Bool => each(&|operands| operands.join(" || ")),
             (Op::Binary(BinaryOp::Xor), operands) if scalar == Scalar::Bool => operands.join(" != "),
+            // glslang's `%` takes the sign of the divisor.
+            (Op::Binary(BinaryOp::Rem), [left, right]) if scalar.is_signed() => {
+                format!("{left} - {left} / {right} * {right}")
+            }
             (Op::Binary(op), operands) => operands.join(&format!(" {} ", op.symbol())),
             (Op::Select, _) => each(&|operands| format!("{} ? {} : {}", operands[0], operands[1], operands[2])),
             (Op::Bitcast, [operand]) => match (scalar, to) {

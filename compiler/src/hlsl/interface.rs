@@ -44,6 +44,15 @@ pub enum Home {
     Expression(String),
 }
 
+/// A member of the input struct that arrives as a parameter of its own, and is copied in. glslang crashes on an input
+/// struct beside a hull or geometry shader's array, and a patch constant function may not take the control point's id.
+pub struct LooseInput {
+    pub declaration: String,
+    pub parameter: String,
+    pub member: String,
+    pub is_per_point: bool,
+}
+
 #[derive(Default)]
 pub struct Interface {
     /// By [`Holder`].
@@ -51,12 +60,20 @@ pub struct Interface {
     pub homes: FxHashMap<u32, Home>,
     /// Parameters that are not those structs.
     pub parameters: Vec<String>,
+    pub loose_inputs: Vec<LooseInput>,
     pub workgroup_size: Option<Vec<u32>>,
     /// The variable that `ReportHit` is given.
     pub hit_attribute: Option<u32>,
     pub stream: String,
     /// While a hull shader's main function is written: the variable that stands for its own control point.
     pub own_point: Option<String>,
+}
+
+impl Interface {
+    /// Those of a function that returns this struct. Only a patch constant function has any and returns the output.
+    pub fn loose_inputs(&self, returns: Option<Holder>) -> impl Iterator<Item = &LooseInput> {
+        self.loose_inputs.iter().filter(move |input| !input.is_per_point || returns != Some(Holder::Output))
+    }
 }
 
 pub fn has_mode(entry: &Entry, mode: ExecutionMode) -> bool {
@@ -229,6 +246,17 @@ impl Writer<'_, '_> {
                 return Ok((format!("    uint {name} : {semantic};\n"), Home::Member(holder, name)));
             }
             _ => {
+                if holder == Holder::Input && matches!(entry.stage, Stage::Hull | Stage::Geometry) {
+                    let parameter = self.names.claim(&name);
+                    let declaration = format!("{attribute}{} : {semantic}", self.declaration(ty, &parameter)?);
+                    let is_per_point = semantic == "SV_OutputControlPointID";
+                    self.interface.loose_inputs.push(LooseInput {
+                        declaration,
+                        parameter,
+                        member: name.clone(),
+                        is_per_point,
+                    });
+                }
                 return Ok((
                     format!("    {attribute}{modifiers}{} : {semantic};\n", self.declaration(ty, &name)?),
                     Home::Member(holder, name),

@@ -146,9 +146,9 @@ impl Writer<'_, '_> {
         let parameters = [
             self.plain_parameter(Holder::Vertices).map(|_| self.array_parameter(Holder::Vertices, "InputPatch")),
             outputs,
-            self.plain_parameter(Holder::Input),
         ];
-        parameters.into_iter().flatten().collect::<Vec<_>>().join(", ")
+        let inputs = self.interface.loose_inputs(Some(Holder::Output)).map(|input| input.declaration.clone());
+        parameters.into_iter().flatten().chain(inputs).collect::<Vec<_>>().join(", ")
     }
 
     /// Declares the structs. Returns the parameters, and the struct that the entry point returns.
@@ -211,7 +211,10 @@ impl Writer<'_, '_> {
                 self.declarations += &format!("struct {} {{\n{}}};\n", holder.type_name, holder.members);
             }
         }
-        parameters.extend(self.plain_parameter(Holder::Input));
+        match &self.interface.loose_inputs[..] {
+            [] => parameters.extend(self.plain_parameter(Holder::Input)),
+            inputs => parameters.extend(inputs.iter().map(|input| input.declaration.clone())),
+        }
         parameters.append(&mut self.interface.parameters);
         (parameters.join(", "), (entry.stage != Stage::Geometry).then_some(Holder::Output))
     }

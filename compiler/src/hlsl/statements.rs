@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::declarations::literal;
-use super::interface::Holder;
+use super::interface::{Holder, Struct};
 use crate::diagnostic::Result;
 use crate::ir::{self, Block, Function, Hint, Stmt, Type, Value};
 use rustc_hash::FxHashMap;
@@ -55,6 +55,13 @@ impl Writer<'_, '_> {
         let (ty, variable) = (&holder.type_name, self.interface.own_point.as_ref().unwrap_or(&holder.variable));
         if !holder.members.is_empty() || returns.is_none() {
             self.body.variables = format!("    {ty} {variable} = ({ty})0;\n");
+        }
+        if !self.interface.loose_inputs.is_empty() {
+            let Struct { type_name, variable, .. } = &self.interface.structs[Holder::Input as usize];
+            self.body.variables += &format!("    {type_name} {variable} = ({type_name})0;\n");
+            for input in self.interface.loose_inputs(returns) {
+                self.body.variables += &format!("    {variable}.{} = {};\n", input.member, input.parameter);
+            }
         }
         let is_returned = returns.is_some() && !holder.members.is_empty();
         self.body.returned = if is_returned { format!(" {variable}") } else { String::new() };

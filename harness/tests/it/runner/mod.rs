@@ -10,6 +10,8 @@ mod export;
 mod generated;
 mod install;
 mod lit;
+mod portable;
+mod private_builtins;
 mod reduce;
 mod reports;
 mod schema;
@@ -159,6 +161,16 @@ impl Project {
     fn status_list(&self, folder: &str) -> Vec<String> {
         self.statuses(folder).into_values().collect()
     }
+}
+
+/// The arguments that run exactly these cases of the project's own suite.
+fn only(names: &[&str]) -> String {
+    let suites = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join("suites");
+    let words = names.iter().flat_map(|name| {
+        let file = suites.join(name.split('.').next().unwrap()).with_extension("yaml");
+        [file.to_str().unwrap().to_owned(), "--case".to_owned(), (*name).to_owned()]
+    });
+    shlex::try_join(words.collect::<Vec<_>>().iter().map(String::as_str)).unwrap()
 }
 
 /// Waits for what another process will do. The deadline only keeps a failure from hanging.
