@@ -51,3 +51,106 @@ expectations:
     when: { driver: llvmpipe, from: 22, below: 27 }
     expect: crash
     cases: [hazards/interpolate-at.reference*]
+
+  # The faults of glslang's HLSL front end, as shaderc 2023.2 has it, with spirv-val and the validation layer on.
+  - reason: >-
+      glslang does not know SV_ViewID, SV_ShadingRate, SV_StartVertexLocation, SV_StartInstanceLocation, or DrawIndex
+      and DeviceIndex in vk::builtin. Each becomes an ordinary input at location 0, which another input has.
+    when: { compiler: portable }
+    expect: compile-error
+    cases:
+      - device/device-index-in-pixel.geometry*
+      - device/device-index.*.domain*
+      - device/device-index.*.geometry*
+      - device/view-index.*
+      - raster/shading-rate.*
+      - vertex/draw-parameters.*
+  - reason: >-
+      glslang does not know DeviceIndex in vk::builtin, and so refuses it as a parameter of a patch constant function.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [device/device-index.*.hull*]
+  - reason: >-
+      glslang does not know DeviceIndex in vk::builtin, and gives a compute shader an input at location 0, on which
+      the driver crashes.
+    when: { compiler: portable, driver: llvmpipe }
+    expect: crash
+    cases: [device/device-index.*.compute*]
+  - reason: >-
+      glslang does not know SV_Barycentrics, SV_StartVertexLocation, SV_StartInstanceLocation, or DrawIndex and
+      DeviceIndex in vk::builtin. Each becomes an ordinary input that nothing feeds.
+    when: { compiler: portable }
+    expect: validation
+    cases:
+      - device/device-index.*.vertex*
+      - pixel/barycentrics.*
+      - reports/draw-index-indirect*
+      - reports/instance-id-first-instance.on*
+      - reports/vertex-id-base-vertex.*
+  - reason: >-
+      In a domain shader glslang makes SV_RenderTargetArrayIndex and SV_ViewportArrayIndex ordinary outputs at
+      location 0, which another output has.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [raster/layer.domain.*, raster/viewport-index.domain.*]
+  - reason: >-
+      glslang has not implemented clip and cull distances in hull and domain shaders.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [raster/distances.domain.*, tessellation/per-vertex.*]
+  - reason: >-
+      glslang has not implemented SV_StencilRef.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [pixel/stencil-ref.*]
+  - reason: >-
+      glslang has no IsHelperLane.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [hazards/helper-around-discard*, pixel/helper-invocation.*, reports/helper-after-discard*]
+  - reason: >-
+      glslang has no GetGroupWaveCount and no GetGroupWaveIndex.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [subgroup/groups.compute.*, subgroup/groups-by-size.compute.*]
+  - reason: >-
+      glslang has no RaytracingAccelerationStructure.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [resources/ray-query*]
+  - reason: >-
+      glslang can neither convert to uint64_t nor read a literal that ends in ull.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [language/handles.*, language/intrinsics.*]
+  - reason: >-
+      glslang cannot index an element of an array of structured buffers.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [resources/buffers*]
+  - reason: >-
+      glslang gives EvaluateAttributeSnapped a copy of the input struct's member, where SPIR-V needs the input itself.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [hazards/interpolate-at.intrinsic*]
+  - reason: >-
+      glslang leaves Flat off a pixel shader's SubgroupSize and SubgroupLocalInvocationId, and shaderc then refuses
+      its own module.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [reports/subgroup-builtins-in-pixel*, subgroup/intrinsics.pixel*, subgroup/quads.pixel*]
+  - reason: >-
+      glslang compiles WavePrefixSum to an inclusive scan. It must leave out the lane's own value.
+    when: { compiler: portable }
+    expect: mismatch
+    cases: [subgroup/intrinsics.compute*, subgroup/intrinsics-by-size.compute.*]
+  - reason: >-
+      shaderc removes an SV_SampleIndex that is never read, although declaring it is what turns sample shading on.
+    when: { compiler: portable }
+    expect: mismatch
+    cases: [pixel/sample-shading.declaration*]
+  - reason: >-
+      glslang names a buffer's counter `found@count`, where DXC has `counter.var.found`, so the case cannot bind it.
+    when: { compiler: portable }
+    expect: interface
+    cases: [resources/append*]

@@ -65,6 +65,16 @@ impl Writer<'_, '_> {
         ty: TypeId,
         value: &str,
     ) -> Result<()> {
+        // A variable index cannot choose among vectors, and within one it may read the others, which a mesh shader may not.
+        if let (Some(count @ 2..), Type::Scalar(_), [outer @ .., Index { text, known: None, .. }]) =
+            (self.lane_count(root), self.module.ty(ty), &indices[..])
+        {
+            for lane in 0..count {
+                let place = self.spell(function, root, &[outer, &[Index::constant(lane)]].concat())?;
+                self.line(&format!("if ({text} == {lane}) {} = {value};", place.expect("a lane is in one piece")));
+            }
+            return Ok(());
+        }
         if let Some(whole) = self.spell(function, root, &indices)? {
             self.line(&format!("{whole} = {value};"));
             return Ok(());
@@ -73,6 +83,12 @@ impl Writer<'_, '_> {
         elements.try_for_each(|(position, (indices, element))| {
             self.store_parts(function, root, indices, element, &format!("{value}[{position}]"))
         })
+    }
+
+    fn lane_count(&self, root: Value) -> Option<u32> {
+        let Value::Global(global) = root else { return None };
+        let Home::Lanes(_, lanes) = self.interface.homes.get(&global)? else { return None };
+        Some(lanes.iter().map(|(_, width)| width).sum())
     }
 
     fn elements(&self, ty: TypeId, outer: &[Index]) -> impl Iterator<Item = (Vec<Index>, TypeId)> + use<> {
