@@ -123,6 +123,10 @@ expectations:
     when: { compiler: portable }
     expect: compile-error
     cases: [language/handles.*, language/intrinsics.*]
+  - reason: On about half of the runs glslang crashes on this shader, where it otherwise refuses its ull literal.
+    when: { compiler: portable }
+    expect: compiler-crash
+    cases: [language/handles.constant*]
   - reason: >-
       glslang cannot index an element of an array of structured buffers.
     when: { compiler: portable }
