@@ -45,7 +45,7 @@ fn sweep(module: &Module, function: &Function, is_read: &[bool], block: &mut Blo
             if at.is_exact && later.len() < PARTS_REMEMBERED {
                 later.push(at.path);
             }
-        } else if inst.op.has_effect() {
+        } else if inst.op.has_effect() || memory::goes_through_parameter(function, inst) {
             overwritten = FxHashMap::default();
         } else if inst.op != Op::Access {
             for argument in &inst.arguments {

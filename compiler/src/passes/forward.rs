@@ -130,7 +130,7 @@ impl Walk<'_> {
     }
 
     fn note_effects(&mut self, inst: &Inst) {
-        self.calls += u32::from(matches!(inst.op, Op::Call(_)));
+        self.calls += u32::from(matches!(inst.op, Op::Call(_)) || memory::goes_through_parameter(self.function, inst));
         self.effects += u32::from(inst.op != Op::Store && inst.op.has_effect());
         let whole =
             memory::handed_over(self.function, inst).map(|root| Location { root, path: Path::new(), is_exact: false });

@@ -31,6 +31,11 @@ pub fn kind(module: &Module, root: Value) -> Kind {
     }
 }
 
+/// Whether `inst` loads or stores through a parameter, which may point to any private global.
+pub fn goes_through_parameter(function: &Function, inst: &Inst) -> bool {
+    matches!(inst.op, Op::Load | Op::Store) && matches!(function.root(inst.arguments[0]), Value::Parameter(_))
+}
+
 pub type Path = SmallVec<[u32; 4]>;
 
 /// A part of a variable.
