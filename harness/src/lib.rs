@@ -1,14 +1,17 @@
 //! Runs shaders on a Vulkan device and compares the readback with golden files.
+//!
+//! The API is [`test_main`]. The hidden items serve this package's own program, tests and benchmarks, and may change.
 
 #![deny(unsafe_code)]
 
 mod bisect;
 mod bless;
-pub mod case;
-pub mod check;
+mod case;
+mod check;
 mod cli;
 mod compare;
 mod coverage;
+#[doc(hidden)]
 pub mod device;
 mod events;
 mod expectations;
@@ -18,18 +21,21 @@ mod golden;
 mod lab;
 mod lit;
 mod outcome;
+#[doc(hidden)]
 pub mod plan;
 mod process;
 mod reduce;
 mod report;
 mod route;
 mod run;
-pub mod spirv;
-pub mod suite;
+mod spirv;
+mod suite;
 mod testing;
 mod triage;
 mod vulkan;
+#[doc(hidden)]
 pub mod worker;
+#[doc(hidden)]
 pub mod yaml;
 
 pub use cli::main;

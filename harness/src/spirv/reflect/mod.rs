@@ -6,7 +6,9 @@ mod reader;
 mod tests;
 mod usage;
 
-pub use layout::{Layout, Member, Number, Scalar};
+#[cfg(test)]
+pub use layout::Member;
+pub use layout::{Layout, Number, Scalar};
 
 use hlslc::builtins::{Direction, Stage};
 use rspirv::dr::{Instruction, Module, Operand};
