@@ -118,6 +118,17 @@ impl Lowerer<'_, '_> {
                     self.copy(whole, &target)?;
                 }
             }
+            // Writing only the chosen part reads nothing: a mesh shader's outputs cannot be read.
+            Kind::Element(whole, index)
+                if matches!(whole.kind, Kind::Parts(_) | Kind::Swizzle(..)) && self.module.known(*index).is_none() =>
+            {
+                let (index_type, boolean) = (self.type_of(*index), self.module.scalar(Scalar::Bool));
+                for (part, position) in self.parts(whole)?.iter().zip(0..) {
+                    let position = self.splat_constant(index_type, position);
+                    let is_chosen = self.emit(Op::Binary(BinaryOp::Eq), boolean, &[*index, position]);
+                    self.only_if(is_chosen, |this| this.store(part, value))?;
+                }
+            }
             Kind::Element(whole, index) => {
                 let copy = self.spill(whole)?;
                 let element = self.element(&copy, *index)?;

@@ -247,7 +247,7 @@ impl<'s> Reader<'_, 's> {
     fn finish(mut self) -> Result<CommandLine> {
         let command = &mut self.command;
         let options = &mut command.options;
-        options.input_is_ir |= command.input.as_ref().is_some_and(|input| input.ends_with(".ir"));
+        options.input_is_ir |= command.input.as_ref().is_some_and(|input| input.to_ascii_lowercase().ends_with(".ir"));
         if command.dependency_file.is_some() && command.dependencies == Dependencies::No {
             command.dependencies = Dependencies::Also;
         }

@@ -68,6 +68,10 @@ fn fault(module: &Module, function: &Function, inst: &Inst, stage: Stage) -> Opt
             Some(format!("a {} shader has no `groupshared` memory", stage.name()))
         }
         _ if has_variable_offset(module, function, inst) => Some("a texture offset must be a constant".into()),
+        Op::Load if stage == Stage::Mesh => {
+            let space = module.as_pointer(module.type_of(function, inst.arguments[0]))?.0;
+            (space == StorageClass::Output).then(|| "a mesh shader's outputs cannot be read".into())
+        }
         Op::Intrinsic(intrinsic) => {
             let row = intrinsic.row();
             let has_neighbours = has_workgroups || stage == Stage::Pixel;

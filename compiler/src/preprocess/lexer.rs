@@ -69,10 +69,11 @@ impl<'a> Lexer<'a> {
         if self.byte(0) != b'\\' {
             return false;
         }
-        let blanks = (1..).take_while(|&ahead| matches!(self.byte(ahead), b' ' | b'\t' | b'\r')).count();
-        let spliced = self.byte(1 + blanks) == b'\n';
+        let blanks = (1..).take_while(|&ahead| matches!(self.byte(ahead), b' ' | b'\t')).count();
+        let line_end = (self.byte(1 + blanks), self.byte(2 + blanks));
+        let spliced = matches!(line_end.0, b'\n' | b'\r');
         if spliced {
-            self.position += blanks + 2;
+            self.position += blanks + 2 + usize::from(line_end == (b'\r', b'\n'));
             self.line += 1;
         }
         spliced
@@ -128,7 +129,7 @@ impl<'a> Lexer<'a> {
         };
         let mut text = &self.text[first..self.position];
         if self.line != line {
-            let pieces = text.split('\n').map(|piece| piece.trim_end().trim_end_matches('\\'));
+            let pieces = text.split(['\r', '\n']).map(|piece| piece.trim_end().trim_end_matches('\\'));
             text = self.arena.alloc_str(&pieces.collect::<String>());
         }
         let is_word = kind != Kind::Name || text.is_ascii() || text.chars().all(|c| c.is_alphanumeric() || c == '_');

@@ -44,6 +44,9 @@ SamplerState s;
 float4 main(int2 offset : O) : SV_Target { return t.Sample(s, 0, offset); }
 //--- the wrong stage for an intrinsic: -T vs_6_0
 float4 main(float x : X) : SV_Position { clip(x); return ddx(x); }
+//--- reading a mesh shader's output: -T ms_6_5 -fspv-target-env=vulkan1.2
+struct V { float4 at : SV_Position; };
+[outputtopology("point")] [numthreads(1, 1, 1)] void main(out vertices V v[1]) { v[0].at.x += 1; }
 //--- interpolating what is no input: -T ps_6_0
 float main(float x : X) : SV_Target { return EvaluateAttributeCentroid(x * 2); }
 //--- a target that is too old: -T ps_6_0

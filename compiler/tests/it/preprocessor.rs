@@ -53,5 +53,6 @@ fn a_file_as_people_save_it_gives_the_same_module() {
         "\u{feff}{}",
         clean.replace("note", "na\u{ef}ve \u{2014} \u{65e5}").replace("  ", "\t\u{a0}").replace('\n', "\r\n")
     );
+    assert_eq!(compile("-T ps_6_0", &clean.replace('\n', "\r")), compile("-T ps_6_0", clean));
     assert_eq!(compile("-T ps_6_0", &saved), compile("-T ps_6_0", clean));
 }

@@ -41,7 +41,7 @@ groupshared Payload shared_payload;
 struct Payload { uint ids[4]; };
 struct Corner { float4 at : SV_Position; float2 clips : SV_ClipDistance; };
 struct Facet { bool drop : SV_CullPrimitive; uint label : LABEL; };
-void Place(out vertices Corner corners[4], uint i) { corners[i].at.yx = i; corners[i].clips[1] = 1; }
+void Place(out vertices Corner corners[4], uint i) { corners[i].at.yx = i; corners[i].clips[i & 1] = 1; }
 [outputtopology("line")] [numthreads(4, 1, 1)]
 void main(uint i : SV_GroupIndex, in payload Payload given, out vertices Corner corners[4], out indices uint2 lines[2], out primitives Facet facets[2]) {
   SetMeshOutputCounts(4, 2);
