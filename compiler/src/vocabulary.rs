@@ -282,5 +282,8 @@ pub fn is_type_template(name: &str) -> bool {
 
 /// Intrinsics that take their type between angle brackets.
 pub fn is_function_template(name: &str) -> bool {
-    matches!(name, "Load" | "Store" | "RawBufferLoad" | "RawBufferStore" | "__load" | "__store")
+    matches!(
+        name,
+        "Load" | "Store" | "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast"
+    )
 }

@@ -98,6 +98,8 @@ impl<'a> Checker<'a, '_> {
             ("vk::ext_instruction", [opcode, set]) => {
                 all.instruction = Some((self.word(opcode)?, self.text(set)?.text))
             }
+            // No access through a pointer is ever reordered or merged.
+            ("vk::aliased_pointer", []) => {}
             ("vk::ext_literal", []) => all.literal = true,
             ("vk::ext_reference", []) => all.reference = true,
             ("vk::spvexecutionmode", [mode]) => {

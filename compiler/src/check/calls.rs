@@ -78,6 +78,9 @@ impl<'a> Checker<'a, '_> {
                     arguments: &arguments,
                     span,
                 };
+                if let Some(place) = self.address_call(site, false) {
+                    return place;
+                }
                 if let Some(overload) = self.best_intrinsic(site, false) {
                     return self.call_intrinsic(overload?.1, site);
                 }
@@ -123,7 +126,9 @@ impl<'a> Checker<'a, '_> {
         if let Some(place) = self.intrinsic_place(site) {
             return Ok(place);
         }
-        if let Some(call) = overloads.is_empty().then(|| self.debug_instruction(site)).flatten() {
+        if overloads.is_empty()
+            && let Some(call) = self.debug_instruction(site).or_else(|| self.address_call(site, in_vk))
+        {
             return call;
         }
         let best_cost = self.matches(overloads, site).first().map(|best| best.rank.0);

@@ -107,7 +107,7 @@ impl<'a> Checker<'a, '_> {
             ExprKind::Local(index) if self.body.is_const[index] => {
                 format!("`{}`, which is `const`", self.body.locals[index].name)
             }
-            ExprKind::Local(_) | ExprKind::This | ExprKind::Counter(_) => return None,
+            ExprKind::Local(_) | ExprKind::This | ExprKind::Counter(_) | ExprKind::AtAddress(_) => return None,
             ExprKind::Global(id) => {
                 let global = &self.globals[id.0];
                 let what = match global.kind {
@@ -148,7 +148,7 @@ impl<'a> Checker<'a, '_> {
 pub fn is_place(value: Expr) -> bool {
     match *value.kind {
         ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This => true,
-        ExprKind::Contents(_) | ExprKind::Counter(_) | ExprKind::Texel(..) => true,
+        ExprKind::Contents(_) | ExprKind::Counter(_) | ExprKind::AtAddress(_) | ExprKind::Texel(..) => true,
         ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => is_place(base),
         _ => false,
     }

@@ -204,6 +204,8 @@ pub enum ExprKind<'a> {
     /// What a buffer holds: the struct of a constant buffer, or an unsized array.
     Contents(Expr<'a>),
     Counter(Expr<'a>),
+    /// The memory at a buffer device address.
+    AtAddress(Expr<'a>),
     /// The texture, the coordinate, and the level or sample.
     Texel(Expr<'a>, Expr<'a>, Option<Expr<'a>>),
     /// Converts the operand's leaves one by one. A single leaf is repeated, a matrix keeps its upper left corner, and

@@ -18,6 +18,7 @@ mod intrinsics;
 pub mod layout;
 mod members;
 mod operators;
+mod pointers;
 mod prelude;
 mod scope;
 mod statements;
@@ -55,6 +56,7 @@ pub fn check<'a>(
         template_depth: 0,
         instances: 0,
         origins: FxHashMap::default(),
+        pointers: Vec::new(),
         intrinsic_bodies: FxHashMap::default(),
         scopes: Scope::initial(),
         scope: ScopeId::ROOT,
@@ -105,6 +107,8 @@ struct Checker<'a, 'c> {
     instances: usize,
     /// The template and arguments that each struct instance came from.
     origins: FxHashMap<TypeId, (usize, Vec<templates::Argument>)>,
+    /// Each `vk::BufferPointer`, with the index of its enum.
+    pointers: Vec<(usize, pointers::Pointer)>,
     intrinsic_bodies: FxHashMap<intrinsics::Overload, FunctionId>,
     scopes: Vec<Scope<'a>>,
     scope: ScopeId,

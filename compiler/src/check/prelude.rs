@@ -52,7 +52,7 @@ pub fn why_absent(name: &str) -> Option<String> {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
     let feature = match name {
         "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => "descriptor heaps",
-        "BufferPointer" | "RawBufferLoad" | "RawBufferStore" => "buffer device addresses",
+
         "ext_type" | "ext_result_id" => "the older inline SPIR-V types; use `vk::SpirvType`",
 
         _ if starts(&["CooperativeMatrix", "WaveMatrix", "MatrixVector", "linalg"]) => {

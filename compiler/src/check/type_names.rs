@@ -193,6 +193,7 @@ impl<'a> Checker<'a, '_> {
             ("string", []) => Some(Type::String),
             ("auto", _) => return Err(self.error(span, "`auto` is only for variables with an initialiser")),
             ("vector" | "matrix", _) => self.generic_numeric(text == "matrix", &arguments),
+            ("BufferPointer", _) => self.pointer_type(&arguments),
             ("integral_constant", [Argument::Type(ty), Argument::Value(value)]) => {
                 let bits = self.types.machine(*ty).map(|scalar| scalar.wrap(*value as u64));
                 bits.map(|bits| Type::SpirvOperand { ty: *ty, bits, literal: false })

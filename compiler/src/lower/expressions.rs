@@ -90,6 +90,7 @@ impl<'a> Lowerer<'a, '_> {
                 };
             }
             ExprKind::Contents(buffer) => return self.contents(buffer, ty),
+            ExprKind::AtAddress(address) => return self.at_address(address, ty),
             ExprKind::Counter(buffer) => return self.counter(buffer),
             ExprKind::Texel(texture, coordinate, level) => {
                 let (image, coordinate) = (self.resolve(texture)?, self.value(coordinate)?);

@@ -119,7 +119,12 @@ impl<'a> Lowerer<'a, '_> {
         let pointer = match (&target.kind, self.space_of(&target)) {
             (
                 Kind::Memory(pointer, _),
-                Some(StorageClass::Workgroup | StorageClass::StorageBuffer | StorageClass::TaskPayloadWorkgroupEXT),
+                Some(
+                    StorageClass::Workgroup
+                    | StorageClass::StorageBuffer
+                    | StorageClass::PhysicalStorageBuffer
+                    | StorageClass::TaskPayloadWorkgroupEXT,
+                ),
             ) => Some(*pointer),
             (Kind::Texel { image, coordinate, .. }, _)
                 if Some(self.image_of(*image).scalar) == self.types.machine(target.ty) =>

@@ -62,7 +62,10 @@ impl Lowerer<'_, '_> {
     }
 
     fn load_swizzle(&mut self, whole: &Place, components: &[u8], place: &Place) -> Result<Value> {
-        let is_shared = matches!(self.space_of(whole), Some(StorageClass::Workgroup | StorageClass::StorageBuffer));
+        let is_shared = matches!(
+            self.space_of(whole),
+            Some(StorageClass::Workgroup | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer)
+        );
         // Other invocations may be writing the components that are not asked for.
         let whole = if is_shared { whole.clone() } else { Place::value(self.load(whole)?, whole.ty) };
         let ty = self.value_type(place.ty);

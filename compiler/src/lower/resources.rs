@@ -184,6 +184,21 @@ impl<'a> Lowerer<'a, '_> {
         Ok(Place::memory(self.access_at(block, 0), TypeId::INT))
     }
 
+    pub(super) fn at_address(&mut self, address: Expr<'a>, ty: TypeId) -> Result<Place> {
+        let (address, layout) =
+            (self.value(address)?, Layout { rule: self.rule(ObjectKind::Append), row_major: self.options.row_major });
+        // A matrix has its layout only as a member.
+        let block = self.wrapping_block(format!("type.BufferPointer.{}", self.types.name(ty)), "value", ty, layout);
+        let conversion =
+            ir::InlineInstruction { opcode: rspirv::spirv::Op::ConvertUToPtr as u32, ..Default::default() };
+        let (op, pointer) = (
+            Op::Inline(self.module.instructions.intern(conversion)),
+            self.module.pointer(StorageClass::PhysicalStorageBuffer, block),
+        );
+        let block = self.emit(op, pointer, &[address]);
+        Ok(Place { ty, kind: Kind::Memory(self.access_at(block, 0), Some(layout)) })
+    }
+
     pub(super) fn image_of(&self, pointer: Value) -> ir::Image {
         match self.module.as_pointer(self.type_of(pointer)).map(|found| self.module.ty(found.1)) {
             Some(ir::Type::Image(image)) => *image,

@@ -217,7 +217,17 @@ impl<'a> Parser<'a, '_> {
         if self.at_name() {
             let path = self.path(false)?;
             if !matches!(self.peek().text, "{" | ":" | ";") {
-                return Ok(TypeBase::Path(path));
+                if !path.is_plain() || self.class_of(path.last.name.text, false).is_type {
+                    return Ok(TypeBase::Path(path));
+                }
+                // `typedef struct Node Link;` also declares the struct.
+                self.declare(path.last.name.text, Class::TYPE);
+                return Ok(TypeBase::Struct(self.keep(Struct {
+                    name: Some(path.last),
+                    bases: &[],
+                    members: None,
+                    span: path.span,
+                })));
             }
             let is_template = path.last.arguments.is_some() || self.class_of(path.last.name.text, false).is_template;
             self.declare(path.last.name.text, Class { is_type: true, is_template });

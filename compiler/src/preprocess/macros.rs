@@ -45,7 +45,7 @@ impl<'a> Preprocessor<'a, '_> {
 
     pub(super) fn is_defined(&self, name: &str) -> bool {
         self.macros.contains_key(name)
-            || matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__" | "__has_include")
+            || matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__" | "__has_include" | "__has_feature")
             || predefined::value(name, self.options).is_some()
     }
 
@@ -102,7 +102,7 @@ impl<'a> Preprocessor<'a, '_> {
             if token.kind != Kind::Name || token.painted {
                 return Ok(token);
             }
-            let Some(&definition) = self.macros.get(token.text) else { return Ok(self.predefined(token)) };
+            let Some(&definition) = self.macros.get(token.text) else { return self.predefined(token) };
             if definition.expanding {
                 return Ok(Token { painted: true, ..token });
             }
@@ -127,9 +127,17 @@ impl<'a> Preprocessor<'a, '_> {
         }
     }
 
-    fn predefined(&mut self, token: Token<'a>) -> Token<'a> {
+    fn predefined(&mut self, mut token: Token<'a>) -> Result<Token<'a>> {
         let (kind, text) = match token.text {
-            name if !name.starts_with("__") => return token,
+            name if !name.starts_with("__") => return Ok(token),
+            "__has_feature" => {
+                let next = self.unexpanded()?;
+                if !next.is("(") {
+                    return Err(self.diagnostics.error(token.span, "`__has_feature` takes a name in parentheses"));
+                }
+                let feature = spell(&self.arguments(&mut token, 1, false)?[0]);
+                (Kind::Number, u8::from(feature == "hlsl_vk_buffer_pointer").to_string())
+            }
             "__LINE__" => (Kind::Number, token.line.to_string()),
             "__FILE__" => (Kind::String, format!("{:?}", self.file().presumed_path)),
             "__COUNTER__" => {
@@ -138,10 +146,10 @@ impl<'a> Preprocessor<'a, '_> {
             }
             name => match predefined::value(name, self.options) {
                 Some(value) => (Kind::Number, value.to_string()),
-                None => return token,
+                None => return Ok(token),
             },
         };
-        Token { kind, text: self.arena.alloc_str(&text), ..token }
+        Ok(Token { kind, text: self.arena.alloc_str(&text), ..token })
     }
 
     /// Reads up to the closing parenthesis, and extends `site` to it.

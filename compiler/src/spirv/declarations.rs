@@ -64,7 +64,13 @@ impl Writer<'_, '_> {
             Type::Array { element, length: 0, .. } => (Op::TypeRuntimeArray, vec![self.ty(element)]),
             Type::Array { element, length, .. } => (Op::TypeArray, vec![self.ty(element), self.uint(length)]),
             Type::Struct(ref definition) => return self.struct_type(definition),
-            Type::Pointer(space, to) => (Op::TypePointer, vec![self.storage_class(space), self.ty(to)]),
+            Type::Pointer(space, to) => {
+                if space == StorageClass::PhysicalStorageBuffer {
+                    self.require(Capability::PhysicalStorageBufferAddresses);
+                    self.has_16_bit_scalars[to.0 as usize].then(|| self.require(Capability::StorageBuffer16BitAccess));
+                }
+                (Op::TypePointer, vec![self.storage_class(space), self.ty(to)])
+            }
             Type::Image(image) if image.texture.combined => (Op::TypeSampledImage, vec![self.image_type(image)]),
             Type::Image(image) => return self.image_type(image),
             Type::Sampler { .. } => (Op::TypeSampler, vec![]),

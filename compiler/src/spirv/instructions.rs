@@ -4,7 +4,7 @@ use super::{Id, Writer, declarations};
 use crate::ir::{self, Function, Inst, Type, Value};
 use crate::scalar::{BinaryOp, Scalar, UnaryOp};
 use crate::vocabulary::{Access, Dimension};
-use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
+use rspirv::spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass};
 use smallvec::SmallVec;
 
 /// For floats, signed integers, unsigned integers and booleans.
@@ -52,6 +52,12 @@ impl Writer<'_, '_> {
             inst.arguments.iter().map(|argument| self.value(function, *argument)).collect();
         let first = inst.arguments.first().and_then(|first| self.module.as_vector(self.type_of(function, *first)));
         let scalar = first.map_or(Scalar::U32, |found| found.0);
+        if matches!(inst.op, ir::Op::Load | ir::Op::Store)
+            && let Some((StorageClass::PhysicalStorageBuffer, to)) =
+                self.module.as_pointer(self.type_of(function, inst.arguments[0]))
+        {
+            operands.extend([MemoryAccess::ALIGNED.bits(), self.scalar_alignment(to)]);
+        }
         let op = match inst.op {
             ir::Op::Store => {
                 self.perform(Op::Store, &operands);
@@ -91,6 +97,17 @@ impl Writer<'_, '_> {
         };
         let ty = self.ty(inst.ty);
         self.arithmetic(op, ty, &operands)
+    }
+
+    fn scalar_alignment(&self, ty: ir::TypeId) -> u32 {
+        match self.module.ty(ty) {
+            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => scalar.bytes(),
+            Type::Array { element, .. } => self.scalar_alignment(*element),
+            Type::Struct(definition) => {
+                definition.members.iter().map(|member| self.scalar_alignment(member.ty)).max().unwrap_or(1)
+            }
+            _ => 1,
+        }
     }
 
     /// As [`Writer::compute`], keeping a precise module's float operations apart.

@@ -160,12 +160,11 @@ impl<'w> Writer<'w, '_> {
             .iter()
             .map(|name| with_strings(instruction(Op::Extension, None, None, &[]), [*name]))
             .collect();
-        self.out.memory_model = Some(instruction(
-            Op::MemoryModel,
-            None,
-            None,
-            &[AddressingModel::Logical as u32, MemoryModel::GLSL450 as u32],
-        ));
+        let has_addresses = self.capabilities.contains(&(Capability::PhysicalStorageBufferAddresses as u32));
+        let addressing =
+            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        self.out.memory_model =
+            Some(instruction(Op::MemoryModel, None, None, &[addressing as u32, MemoryModel::GLSL450 as u32]));
         let length =
             |operand: &Operand| if let Operand::LiteralString(text) = operand { text.len() / 4 + 1 } else { 1 };
         if self

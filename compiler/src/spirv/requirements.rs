@@ -19,6 +19,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
         _ if descriptor_indexing.contains(&(capability as u32)) => ("SPV_EXT_descriptor_indexing", 5),
         SignedZeroInfNanPreserve | DenormPreserve | DenormFlushToZero => ("SPV_KHR_float_controls", 4),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
+        PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
         MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER_CORE),
         RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER_CORE),
         RayQueryKHR => ("SPV_KHR_ray_query", NEVER_CORE),

@@ -57,7 +57,6 @@ uint main() : SV_StencilRef { return 1; }
 cbuffer C { float4 a : packoffset(c0); float b : packoffset(c0.z); }
 float main() : SV_Target { return b; }
 //--- what is not implemented says so: -T cs_6_6
-vk::BufferPointer<int> pointer;
 [[vk::shader_record_nv]] ConstantBuffer<RayDesc> record;
 [shader("node")] void node() {}
 void main() { Texture2D t = ResourceDescriptorHeap[0]; }

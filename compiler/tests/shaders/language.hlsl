@@ -76,6 +76,19 @@ RWByteAddressBuffer bytes;
   items[0] = m;
   bytes.Store(0, items[1]);
 }
+//--- buffer device addresses: -T cs_6_6 -enable-16bit-types
+// not portable
+typedef struct Node Node;
+struct Tagged { half tag; };
+struct Node : Tagged { bool flag; float2x3 turn; uint count; vk::BufferPointer<Node> next; void Visit() { InterlockedAdd(count, 1); } };
+[[vk::push_constant]] struct { vk::BufferPointer<Node> first; uint64_t out_address; } pushed;
+[numthreads(1, 1, 1)] void main() {
+  for (vk::BufferPointer<Node> at = pushed.first; at && __has_feature(hlsl_vk_buffer_pointer); at = at.Get().next) {
+    at.Get().Visit();
+    at.Get().turn[1].y = vk::static_pointer_cast<Tagged>(at).Get().tag + vk::RawBufferLoad<double>((uint64_t)at + 64, 8);
+    vk::RawBufferStore(pushed.out_address, at.Get());
+  }
+}
 //--- inline SPIR-V: -T ps_6_0 -fspv-target-env=vulkan1.2
 // not portable
 using Byte [[vk::ext_capability(39)]] =
