@@ -5,6 +5,9 @@
 use std::process::Command;
 use std::time::Instant;
 
+// Its build script names the libraries that shaderc is linked with.
+use shaderproof as _;
+
 /// Small compute shaders that both accept, apart at blank lines.
 const SHADERS: &str = include_str!("shaders.hlsl");
 
