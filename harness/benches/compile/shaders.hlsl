@@ -38,6 +38,6 @@ RWByteAddressBuffer counts : register(u0);
 uint Hash(uint x) { x ^= x >> 16; x *= 0x7feb352du; return x ^ x >> 15; }
 [numthreads(32, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
   uint before;
-  counts.InterlockedAdd(4 * (Hash(id.x) & 255), 1, before);
+  counts.InterlockedAdd(4 * (Hash(id.x) & 255), 1u, before);
   switch (before) { case 0: counts.Store(1024, id.x); break; default: break; }
 }
