@@ -1,14 +1,9 @@
 //! A compiler from HLSL to SPIR-V. It does no I/O: included files come through [`Includes`].
 //!
 //! ```
-//! struct NoFiles;
-//! impl hlslc::Includes for NoFiles {
-//!     fn read(&self, _path: &str) -> std::io::Result<Option<String>> {
-//!         Ok(None)
-//!     }
-//! }
 //! let options = hlslc::Options::parse(&["-T", "ps_6_0"])?;
-//! let compiled = hlslc::compile("red.hlsl", "float4 main() : SV_Target { return float4(1, 0, 0, 1); }", &options, &NoFiles);
+//! let source = "float4 main() : SV_Target { return float4(1, 0, 0, 1); }";
+//! let compiled = hlslc::compile("red.hlsl", source, &options, &hlslc::NoIncludes);
 //! assert!(compiled.output.is_some(), "{}", compiled.diagnostics);
 //! # Ok::<(), hlslc::UsageError>(())
 //! ```
@@ -43,6 +38,16 @@ use options::Emit;
 pub trait Includes {
     /// The text of the file at `path`, or `None` where there is no such file.
     fn read(&self, path: &str) -> std::io::Result<Option<String>>;
+}
+
+/// Finds no file, for a source that stands alone.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoIncludes;
+
+impl Includes for NoIncludes {
+    fn read(&self, _path: &str) -> std::io::Result<Option<String>> {
+        Ok(None)
+    }
 }
 
 /// The result of [`compile`].
