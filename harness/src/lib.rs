@@ -1,6 +1,7 @@
 //! Runs shaders on a Vulkan device and compares the readback with golden files.
 //!
-//! The API is [`test_main`]. The hidden items serve this package's own program, tests and benchmarks, and may change.
+//! The API is [`test_main`]. The hidden items serve this package's own program, tests, benchmarks and fuzz targets,
+//! and may change.
 
 #![deny(unsafe_code)]
 
@@ -17,6 +18,8 @@ mod events;
 mod expectations;
 mod export;
 mod files;
+#[doc(hidden)]
+pub mod fuzzing;
 mod golden;
 mod lab;
 mod lit;

@@ -2,8 +2,8 @@
 
 use super::*;
 
-/// The limit on a plan's buffers and images together.
-pub const MAX_RESOURCE_BYTES: u64 = 2 << 30;
+/// The limit on a plan's buffers and images together. A fuzzer gets less, or it would spend its time filling them.
+pub const MAX_RESOURCE_BYTES: u64 = if cfg!(fuzzing) { 1 << 20 } else { 2 << 30 };
 
 impl Plan {
     pub(crate) fn validate(&self) -> Result<(), String> {

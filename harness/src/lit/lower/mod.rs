@@ -8,7 +8,6 @@ use super::{ray, results};
 use crate::plan::{self, Binding, Descriptor, Pass, Plan, Readback, Work};
 use hlslc::builtins::Stage;
 
-const MAX_BYTES: u64 = 2 << 30;
 /// So that a huge array of tiny buffers also meets the limit.
 const BYTES_FOR_EACH_RESOURCE: u64 = 4096;
 
@@ -108,7 +107,7 @@ fn check_size(pipeline: &Pipeline, plan: &Plan) -> Result<(), String> {
     };
     let earlier = plan.buffers.iter().map(|buffer| buffer.data.len() as u64).sum();
     match pipeline.buffers.iter().map(size).fold(earlier, u64::saturating_add) {
-        0..=MAX_BYTES => Ok(()),
+        0..=plan::MAX_RESOURCE_BYTES => Ok(()),
         _ => Err("the buffers together are larger than the limit of 2 GiB".into()),
     }
 }
