@@ -11,18 +11,11 @@ use shaderproof as _;
 /// Small compute shaders that both accept, apart at blank lines.
 const SHADERS: &str = include_str!("shaders.hlsl");
 
-struct NoIncludes;
-
-impl hlslc::Includes for NoIncludes {
-    fn read(&self, _: &str) -> std::io::Result<Option<String>> {
-        Ok(None)
-    }
-}
-
 fn main() {
     let program = std::env::args().skip(1).find(|word| word != "--bench").expect("the argument is an hlslc executable");
     let options = hlslc::Options::parse(&["-T", "cs_6_0"]).unwrap();
-    let ours = |source: &str| assert!(hlslc::compile("bench.hlsl", source, &options, &NoIncludes).output.is_some());
+    let ours =
+        |source: &str| assert!(hlslc::compile("bench.hlsl", source, &options, &hlslc::NoIncludes).output.is_some());
     let (shaderc, mut their_options) = (shaderc::Compiler::new().unwrap(), shaderc::CompileOptions::new().unwrap());
     their_options.set_source_language(shaderc::SourceLanguage::HLSL);
     let theirs = |source: &str| {

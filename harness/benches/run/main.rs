@@ -1,8 +1,10 @@
-//! Times `shaderproof run` beside a bare Vulkan loop over the same modules, with validation and driver caches off.
+//! Times `shaderproof run` beside a bare Vulkan loop over the same modules, and that loop over hlslc's modules beside
+//! shaderc's. Validation and driver caches are off.
 //!
 //! `cargo bench --bench run [-- CASES]`. Both sides are whole processes on the default device, and take turns.
 
 mod bare;
+mod modules;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -55,6 +57,13 @@ fn main() {
         cases * 10,
         seconds / ours
     );
+
+    let folders = modules::write_workloads(scratch.path(), cases / 5);
+    let rounds: Vec<_> = (0..3).map(|_| folders.each_ref().map(|(_, folder)| bare(folder).seconds)).collect();
+    for (index, (compiler, _)) in folders.iter().enumerate() {
+        let seconds = median(rounds.iter().map(|round| round[index]).collect());
+        println!("the bare loop over {} larger modules from {compiler}, median of 3: {seconds:.2} s", cases / 5);
+    }
 }
 
 fn threads() -> usize {
@@ -63,15 +72,8 @@ fn threads() -> usize {
 
 /// Distinct cases with their goldens, and the modules that hlslc makes of them.
 fn write_suite(scratch: &Path, count: u32) -> PathBuf {
-    struct NoIncludes;
-    impl hlslc::Includes for NoIncludes {
-        fn read(&self, _: &str) -> std::io::Result<Option<String>> {
-            Ok(None)
-        }
-    }
     let root = scratch.join(count.to_string());
     ["suites", "golden", "modules"].iter().for_each(|folder| std::fs::create_dir_all(root.join(folder)).unwrap());
-    let options = hlslc::Options::parse(&["-T", "cs_6_0", "-fspv-target-env=vulkan1.1"]).unwrap();
     for index in 0..count {
         let source = format!(
             "RWStructuredBuffer<uint> seen : register(u0);
@@ -84,12 +86,11 @@ fn write_suite(scratch: &Path, count: u32) -> PathBuf {
         );
         let values: Vec<_> = (0..THREADS_IN_A_GROUP).map(|thread| thread * 3 + index).collect();
         let golden = format!("golden_version: 1\nderivation: Arithmetic.\nresults: {{ seen: {values:?} }}\n");
-        let module = hlslc::compile("bench.hlsl", &source, &options, &NoIncludes).output.expect("the shader compiles");
         let write = |name: String, bytes: &[u8]| std::fs::write(root.join(name), bytes).unwrap();
         write(format!("suites/{index}.hlsl"), source.as_bytes());
         write(format!("suites/{index}.yaml"), case.as_bytes());
         write(format!("golden/{index}.yaml"), golden.as_bytes());
-        write(format!("modules/{index}.spv"), &module);
+        write(format!("modules/{index}.spv"), &modules::by_hlslc(&source));
     }
     root
 }

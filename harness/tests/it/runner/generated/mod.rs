@@ -27,16 +27,8 @@ expect: { color: exact, depth: exact }
 const COVER: &str =
     "float4 main(uint i : SV_VertexID) : SV_Position { return float4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }";
 
-struct NoFiles;
-
-impl hlslc::Includes for NoFiles {
-    fn read(&self, _: &str) -> std::io::Result<Option<String>> {
-        Ok(None)
-    }
-}
-
 fn compile(flags: &[&str], source: &str) -> Vec<u8> {
-    let compiled = hlslc::compile("generated.hlsl", source, &hlslc::Options::parse(flags).unwrap(), &NoFiles);
+    let compiled = hlslc::compile("generated.hlsl", source, &hlslc::Options::parse(flags).unwrap(), &hlslc::NoIncludes);
     compiled.output.unwrap_or_else(|| panic!("{}\n{source}", compiled.diagnostics))
 }
 
