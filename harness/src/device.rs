@@ -1,6 +1,5 @@
-//! What a worker says of a device, and of a plan that it ran there.
+//! What a worker says of a device, and how it opens one.
 
-use crate::plan::Readback;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,26 +32,11 @@ impl DeviceInfo {
     }
 }
 
-/// What came of running a plan.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Execution {
-    Finished(Readback),
-    /// The device lacks this feature, extension, format or limit.
-    Unsupported(String),
-    /// The validation layer's errors.
-    Invalid(Vec<String>),
-    /// A Vulkan call failed, and the device is still usable.
-    Error(String),
-    OutOfMemory(String),
-    DeviceLost(String),
-    /// The worker died with this plan alone in flight.
-    Crashed {
-        cause: String,
-        last_output: String,
-    },
-    TimedOut {
-        last_output: String,
-    },
-    /// The device no longer runs even a known-good shader, so this plan has no result.
-    Wedged(String),
+/// Whether the Khronos validation layer runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Validation {
+    /// It is an error if the layer is missing.
+    On,
+    Off,
+    WhereInstalled,
 }

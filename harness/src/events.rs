@@ -13,6 +13,8 @@ pub(crate) const VERSION: u32 = 1;
 /// Why a run whose log has no end did not finish.
 const KILLED: &str = "it was killed";
 pub(crate) const FILE_NAME: &str = "results.jsonl";
+/// The files that derive from the log, and go when it does.
+pub(crate) const REPORT_NAMES: [&str; 3] = ["results.csv", "junit.xml", "report.html"];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
@@ -288,7 +290,7 @@ impl Log {
     pub fn clear(&mut self) -> anyhow::Result<()> {
         if self.file.metadata()?.len() > 0 {
             let _ = std::fs::remove_dir_all(self.path.with_file_name(ARTEFACTS));
-            for report in crate::report::FILE_NAMES {
+            for report in REPORT_NAMES {
                 let _ = std::fs::remove_file(self.path.with_file_name(report));
             }
             self.file.set_len(0)?;

@@ -1,8 +1,8 @@
-//! Small helpers for files that several commands write.
+//! Small helpers for files and paths that several commands share.
 
 use anyhow::Context;
 use sha2::{Digest, Sha256};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Replaces `path` whole or not at all, creating its folder.
 pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
@@ -15,6 +15,17 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<(
         let _ = std::fs::remove_file(&partial);
     }
     written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// For a path on the command line.
+pub(crate) fn existing_path(text: &str) -> std::io::Result<PathBuf> {
+    std::fs::metadata(text).and_then(|_| std::path::absolute(text))
+}
+
+/// The deepest folder that holds all of `paths`, or is one of them.
+pub(crate) fn common_folder(paths: &[PathBuf]) -> PathBuf {
+    let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+    paths.first().and_then(|first| first.ancestors().find(holds_all)).unwrap_or(Path::new("/")).to_owned()
 }
 
 /// 16 hexadecimal digits that tell one sequence of byte strings from another.

@@ -14,7 +14,9 @@ mod compare;
 mod coverage;
 #[doc(hidden)]
 pub mod device;
+mod discover;
 mod events;
+mod exit;
 mod expectations;
 mod export;
 mod files;
@@ -23,17 +25,21 @@ pub mod fuzzing;
 mod golden;
 mod lab;
 mod lit;
+mod options;
 mod outcome;
+mod outputs;
 #[doc(hidden)]
 pub mod plan;
 mod process;
 mod reduce;
+mod reduced;
 mod report;
 mod route;
 mod run;
 mod spirv;
 mod suite;
 mod testing;
+mod text;
 mod triage;
 mod vulkan;
 #[doc(hidden)]

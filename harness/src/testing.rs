@@ -1,12 +1,14 @@
 //! Cases as tests of `cargo test` and `cargo nextest`.
 
 use crate::case::Case;
+use crate::device::Validation;
+use crate::discover;
 use crate::expectations::{Expectations, file::File};
 use crate::outcome::{Kind, Status};
 use crate::report::describe_device;
 use crate::route::{Compiler, Route, isolated};
 use crate::run::{self, Bench};
-use crate::worker::{self, Settings, Validation};
+use crate::worker::{self, Settings};
 use crate::{events, lit};
 use anyhow::bail;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
@@ -42,7 +44,7 @@ pub fn test_main(paths: &[impl AsRef<Path>]) -> ExitCode {
 fn run_tests(paths: Vec<PathBuf>, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     // nextest starts a process for each test, which need not read the whole suite.
     let only = arguments.filter.as_deref().filter(|name| arguments.exact && *name != ORPHANS_TEST);
-    let found = run::discover(&paths, &lit::Options::default(), only)?;
+    let found = discover::discover(&paths, &lit::Options::default(), only)?;
     let route = std::env::var("SHADERPROOF_COMPILER").map_or(Ok(Route::Hlslc), |text| text.parse());
     let compiler = Compiler::new(route.map_err(anyhow::Error::msg)?);
     let shared = Arc::new(Shared { paths, compiler, only_lists: arguments.list, rig: OnceLock::new() });

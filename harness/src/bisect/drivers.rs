@@ -1,11 +1,12 @@
 //! A binary search over prebuilt drivers.
 
 use super::judge::{Judge, Mark};
-use crate::cli::options::{CompilerOptions, GuardOptions, existing_path};
-use crate::cli::{CouldNotTest, Exit};
+use crate::exit::{CouldNotTest, Exit};
+use crate::files::existing_path;
 use crate::lab::Subject;
-use crate::report::{plain, say};
+use crate::options::{CompilerOptions, GuardOptions};
 use crate::run::Bench;
+use crate::text::{plain, say};
 use crate::worker::Settings;
 use anyhow::bail;
 use std::path::PathBuf;

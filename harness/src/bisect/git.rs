@@ -1,13 +1,13 @@
 //! Drives `git bisect` in a worktree of its own, which has its own state of bisection too.
 
 use super::judge::{Judge, Mark};
-use crate::cli::options::{DeviceOptions, seconds};
-use crate::cli::{CouldNotTest, Exit};
+use crate::exit::{CouldNotTest, Exit};
 use crate::lab::Subject;
+use crate::options::{DeviceOptions, seconds};
 use crate::process;
-use crate::report::{one_line, plain, say};
 use crate::route::{Compiler, Route};
 use crate::run::Bench;
+use crate::text::{one_line, plain, say};
 use anyhow::{Context, bail};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::collections::BTreeSet;

@@ -1,7 +1,7 @@
 //! Whether one revision is good or bad. The bad end teaches it what the failure looks like, and how often it shows.
 
 use crate::case::Case;
-use crate::cli::CouldNotTest;
+use crate::exit::CouldNotTest;
 use crate::lab::{first_failing, try_once};
 use crate::outcome::{Kind, Outcome, Status};
 use crate::route::Compiler;
@@ -31,7 +31,7 @@ impl std::fmt::Display for Mark {
         match self {
             Mark::Good => f.write_str("good"),
             Mark::Bad => f.write_str("bad"),
-            Mark::Skip(why) => write!(f, "skipped: {}", crate::report::plain(why.lines().next().unwrap_or_default())),
+            Mark::Skip(why) => write!(f, "skipped: {}", crate::text::plain(why.lines().next().unwrap_or_default())),
         }
     }
 }

@@ -5,7 +5,7 @@ mod git;
 mod judge;
 mod passes;
 
-use crate::cli::Exit;
+use crate::exit::Exit;
 
 #[derive(clap::Subcommand, Debug)]
 pub(crate) enum Command {

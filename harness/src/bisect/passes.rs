@@ -1,14 +1,14 @@
 //! Runs hlslc's optional passes one more at a time, until the result changes.
 
 use crate::case::{Language, Source};
-use crate::cli::options::{CompilerOptions, DeviceOptions};
-use crate::cli::{CouldNotTest, Exit};
+use crate::exit::{CouldNotTest, Exit};
 use crate::files;
 use crate::lab::{Subject, first_failing, try_once};
+use crate::options::{CompilerOptions, DeviceOptions};
 use crate::outcome::{Outcome, Status};
-use crate::report::{plain, say};
 use crate::route::Route;
 use crate::run::{Attempt, Bench};
+use crate::text::{plain, say};
 use anyhow::bail;
 use std::path::PathBuf;
 

@@ -1,13 +1,15 @@
 //! `shaderproof bless`.
 
-use super::options::{CompilerOptions, DeviceOptions, Selection};
-use super::{CouldNotTest, Exit};
 use crate::bless::{Blesser, Blessing};
 use crate::case::Language;
-use crate::report::{describe_device, plain, say};
+use crate::discover::{self, Found};
+use crate::exit::{CouldNotTest, Exit};
+use crate::options::{CompilerOptions, DeviceOptions, Selection};
+use crate::report::describe_device;
 use crate::route::{Compiler, Route};
-use crate::run::{self, Bench, Found};
+use crate::run::{self, Bench};
 use crate::suite::{self, YamlCase};
+use crate::text::{plain, say};
 use anyhow::ensure;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -31,7 +33,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn bless(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let is_bundled = arguments.selection.paths()?.iter().any(|path| run::is_bundled(path));
+    let is_bundled = arguments.selection.paths()?.iter().any(|path| discover::is_bundled(path));
     ensure!(arguments.unconfirmed || !is_bundled, "the bundled suite cannot be blessed: name a folder of cases");
     let found = arguments.selection.find()?;
     found.unreadable.values().for_each(|error| eprintln!("error: {}", plain(&error.to_string())));

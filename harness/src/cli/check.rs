@@ -1,9 +1,9 @@
 //! `shaderproof check`.
 
-use super::Exit;
 use crate::check::{Finding, check};
+use crate::exit::Exit;
 use crate::plan::Module;
-use crate::report::{counted, plain, say};
+use crate::text::{counted, plain, say};
 use rspirv::spirv::MAGIC_NUMBER;
 use std::path::{Path, PathBuf};
 

@@ -1,11 +1,12 @@
 //! `shaderproof coverage`.
 
-use super::options::{CompilerOptions, DeviceOptions, Selection};
 use super::run::ExpectOptions;
-use super::{CouldNotTest, Exit};
 use crate::coverage::{self, DeviceCoverage, Matrix, Prover, State};
-use crate::report::{describe_device, one_line, plain, say};
+use crate::exit::{CouldNotTest, Exit};
+use crate::options::{CompilerOptions, DeviceOptions, Selection};
+use crate::report::describe_device;
 use crate::run::{Bench, default_jobs};
+use crate::text::{one_line, plain, say};
 use anyhow::bail;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

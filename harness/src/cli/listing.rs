@@ -1,8 +1,9 @@
 //! `shaderproof devices` and `shaderproof list`.
 
-use super::Exit;
-use super::options::Selection;
-use crate::report::{describe_device, plain, say};
+use crate::exit::Exit;
+use crate::options::Selection;
+use crate::report::describe_device;
+use crate::text::{plain, say};
 use crate::worker::{self, Settings};
 
 #[derive(clap::Args, Debug)]

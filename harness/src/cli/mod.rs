@@ -5,15 +5,14 @@ mod bless;
 mod check;
 mod coverage;
 mod listing;
-pub(crate) mod options;
 mod results;
 mod run;
 mod setup;
 
-pub(crate) use crate::report::Exit;
-
-use crate::report::plain;
+use crate::exit::{CouldNotTest, Exit};
+use crate::options;
 use crate::route::isolated;
+use crate::text::plain;
 use crate::worker::{self, NoDevice};
 use clap::Parser;
 use std::process::ExitCode;
@@ -99,22 +98,10 @@ impl Command {
     }
 }
 
-/// An error that is not the user's mistake, and gives exit code 3.
-#[derive(Debug)]
-pub(crate) struct CouldNotTest(pub String);
-
-impl std::fmt::Display for CouldNotTest {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for CouldNotTest {}
-
 /// The whole of the `shaderproof` program. `bundle` holds the suite for use outside a checkout.
 #[doc(hidden)]
 pub fn main(bundle: &'static include_dir::Dir) -> ExitCode {
-    crate::run::set_bundle(bundle);
+    crate::discover::set_bundle(bundle);
     let command = Command::try_parse().unwrap_or_else(|error| {
         // A revision of a compiler that did not build leaves no executable for `--compiler`.
         if error.use_stderr() && std::env::args_os().any(|word| word == "--git-bisect") {

@@ -1,11 +1,13 @@
 //! The commands that read runs: `merge`, `diff`, `report` and `expect`.
 
-use super::{CouldNotTest, Exit};
+use crate::discover;
 use crate::events::Run;
+use crate::exit::{CouldNotTest, Exit};
 use crate::expectations::{file, update};
 use crate::outcome::Status;
-use crate::report::{self, plain, say};
-use crate::run::{self, DEFAULT_FOLDER};
+use crate::report;
+use crate::run::DEFAULT_FOLDER;
+use crate::text::{plain, say};
 use crate::{files, lit, yaml};
 use anyhow::{Context, bail};
 use std::path::PathBuf;
@@ -59,7 +61,7 @@ pub(crate) struct ReportArguments {
 
 pub(crate) fn history(arguments: &ReportArguments) -> anyhow::Result<Exit> {
     let runs: Vec<_> = arguments.runs.iter().map(|folder| Run::read(folder)).collect::<Result<_, _>>()?;
-    let lacks_a_report = |run: &&Run| report::FILE_NAMES.iter().any(|name| !run.folder.join(name).exists());
+    let lacks_a_report = |run: &&Run| crate::events::REPORT_NAMES.iter().any(|name| !run.folder.join(name).exists());
     runs.iter().filter(lacks_a_report).try_for_each(report::write_all)?;
     let path = arguments.out.join("history.html");
     files::write(&path, report::history(runs)?)?;
@@ -86,7 +88,7 @@ pub(crate) fn expect(arguments: &ExpectArguments) -> anyhow::Result<Exit> {
         bail!("the run in {} did not finish, so it cannot say what to expect", run.folder.display());
     }
     let mut file = if path.exists() { file::File::read(path)? } else { file::File::default() };
-    let suites = run::discover(&[path.with_file_name("suites")], &lit::Options::default(), None).ok();
+    let suites = discover::discover(&[path.with_file_name("suites")], &lit::Options::default(), None).ok();
     let names = suites.filter(|found| found.unreadable.is_empty()).map(|found| found.cases.into_keys().collect());
     let mut changes = update::drop_stale(&mut file, &run, names.as_ref());
     for mut entry in update::new_entries(&file, &run) {

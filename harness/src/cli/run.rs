@@ -1,11 +1,13 @@
 //! `shaderproof run`.
 
-use super::options::{CompilerOptions, DeviceOptions, Selection, rerun_command};
-use super::{CouldNotTest, Exit};
+use crate::discover::is_bundled;
 use crate::events::{self, CompilerInfo, Event, Header, Log, Run, Shard};
+use crate::exit::{CouldNotTest, Exit};
 use crate::expectations::{Baseline, Expectations, NameList, file};
+use crate::options::{CompilerOptions, DeviceOptions, Selection, rerun_command};
 use crate::report::{self, describe_device};
-use crate::run::{Bench, DEFAULT_FOLDER, Recorder, Session, default_jobs, is_bundled};
+use crate::run::{Bench, DEFAULT_FOLDER, Recorder, Session, default_jobs};
+use crate::text;
 use crate::{files, worker};
 use anyhow::bail;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
@@ -104,7 +106,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         bail!(CouldNotTest("no case was selected".into()));
     }
     let bench = opening.join().expect("opening a device does not panic").inspect_err(|_| {
-        found.unreadable.values().for_each(|error| eprintln!("error: {}", report::plain(&error.to_string())));
+        found.unreadable.values().for_each(|error| eprintln!("error: {}", text::plain(&error.to_string())));
     })?;
     if let Some(wanted) = &arguments.require_device
         && worker::choose(std::slice::from_ref(bench.device()), Some(wanted)).is_err()

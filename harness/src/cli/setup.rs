@@ -1,8 +1,9 @@
 //! `shaderproof init`, `schema` and `completions`.
 
-use super::{Command, Exit};
-use crate::report::{plain, say};
+use super::Command;
+use crate::exit::Exit;
 use crate::suite::spec;
+use crate::text::{plain, say};
 use crate::{files, process};
 use anyhow::ensure;
 use clap::CommandFactory;

@@ -2,7 +2,8 @@
 
 use super::matrix::{CellCoverage, FILE_NAME, Matrix, Merged, State};
 use crate::files;
-use crate::report::{csv_name, html, one_line, say};
+use crate::report::html;
+use crate::text::{csv_name, one_line, say};
 use console::style;
 use hlslc::builtins::Stage;
 use minijinja::context;

@@ -50,7 +50,7 @@ impl Baseline {
     /// By deqp-runner's rules.
     pub fn status(&self, name: &str, kind: Kind) -> (Status, Option<String>) {
         use Status::*;
-        let found = self.0.get(name).or_else(|| self.0.get(&crate::report::csv_name(name)));
+        let found = self.0.get(name).or_else(|| self.0.get(&crate::text::csv_name(name)));
         let Some(&before) = found else { return (kind.status(), None) };
         let status = match (kind.status(), before) {
             (Fail, Fail | ExpectedFail) | (Crash, Crash | ExpectedFail) | (Timeout, Timeout) => ExpectedFail,

@@ -1,9 +1,11 @@
 //! The report of an exported case. All that others wrote is indented, which makes it a code block.
 
-use super::{ORIGINAL, REPLAY, SHADERS};
+use super::SHADERS;
+use crate::discover::replay::{ORIGINAL, REPLAY};
 use crate::outcome::Kind;
-use crate::report::{describe_device, plain};
+use crate::report::describe_device;
 use crate::run::{Attempt, Bench};
+use crate::text::plain;
 use crate::triage::{Cell, Matrix, Verdict};
 
 fn block(text: &str) -> String {

@@ -2,15 +2,14 @@
 
 mod amber;
 mod markdown;
-mod replay;
 
-pub(crate) use replay::{ORIGINAL, REPLAY, read_replay};
-
-use crate::cli::{CouldNotTest, Exit};
+use crate::discover::replay::{self, ORIGINAL, REPLAY};
+use crate::exit::{CouldNotTest, Exit};
 use crate::files;
-use crate::lab::{LabOptions, outputs};
-use crate::report::{plain, say};
+use crate::lab::LabOptions;
+use crate::outputs::outputs;
 use crate::run::artefacts;
+use crate::text::{plain, say};
 use crate::triage::{Matrix, decide};
 use anyhow::bail;
 use std::num::NonZeroUsize;

@@ -2,20 +2,20 @@
 //! the probes of its results.
 
 mod instrument;
-mod outputs;
 mod probe;
 
-pub(crate) use outputs::{Difference, Outputs, differences, initial_outputs, outputs};
 pub(crate) use probe::{Fill, Hazard, probe, undefined_behaviour};
 
 use crate::case::{Case, Language};
-use crate::cli::CouldNotTest;
-use crate::cli::options::{GuardOptions, existing_path};
+use crate::discover;
+use crate::exit::CouldNotTest;
+use crate::files::existing_path;
 use crate::lit;
+use crate::options::GuardOptions;
 use crate::outcome::Kind;
-use crate::report::plain;
 use crate::route::{Compiler, Route};
-use crate::run::{self, Attempt, Bench};
+use crate::run::{Attempt, Bench};
+use crate::text::plain;
 use crate::worker::{self, Settings};
 use anyhow::bail;
 use std::path::PathBuf;
@@ -37,9 +37,9 @@ impl Subject {
     pub fn cases(&self) -> anyhow::Result<Vec<Box<dyn Case>>> {
         let (root, name) = match self.case.exists() {
             true => (self.case.clone(), self.name.clone()),
-            false => (run::own_suites()?, Some(self.case.to_string_lossy().into_owned())),
+            false => (discover::own_suites()?, Some(self.case.to_string_lossy().into_owned())),
         };
-        let run::Found { cases, unreadable, .. } = run::discover(&[root], &self.lit, name.as_deref())?;
+        let discover::Found { cases, unreadable, .. } = discover::discover(&[root], &self.lit, name.as_deref())?;
         let is_variant = |case: &str, name: &str| case.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));
         let has_exact = name.as_ref().is_some_and(|name| cases.contains_key(name));
         let is_wanted =

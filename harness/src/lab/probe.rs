@@ -1,8 +1,7 @@
 //! Runs instrumented modules, to find out whether a result rests on undefined behaviour.
 
 use super::instrument;
-use crate::device::Execution;
-use crate::plan::{Binding, Buffer, Descriptor, Plan, Readback};
+use crate::plan::{Binding, Buffer, Descriptor, Execution, Plan, Readback};
 use crate::run::Bench;
 use std::collections::BTreeSet;
 

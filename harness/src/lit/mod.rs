@@ -28,7 +28,7 @@ use text::TestFile;
 #[command(next_help_heading = "LLVM's offload tests")]
 pub(crate) struct Options {
     /// A checkout of llvm/offload-golden-images
-    #[arg(long = "lit-images", value_name = "DIR", value_parser = crate::cli::options::existing_path)]
+    #[arg(long = "lit-images", value_name = "DIR", value_parser = crate::files::existing_path)]
     pub images: Option<PathBuf>,
     /// Add a feature for REQUIRES, UNSUPPORTED, XFAIL and %if, or remove one with no-
     #[arg(long = "lit-feature", value_name = "[no-]NAME")]

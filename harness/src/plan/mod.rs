@@ -1,12 +1,14 @@
 //! A [`Plan`] is everything that a device needs to run one case, as plain data. It is all that the Vulkan code sees,
 //! and what mutation, reduction and export work on. Parts refer to one another by index.
 
+mod execution;
 mod graphics;
 mod ray;
 mod requirements;
 mod resources;
 mod validate;
 
+pub use execution::Execution;
 pub use graphics::*;
 pub use ray::*;
 pub(crate) use requirements::Unfit;

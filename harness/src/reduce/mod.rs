@@ -1,22 +1,19 @@
 //! `shaderproof reduce`: shrinks a case's sources, draws and buffers while the suspect still fails as it did, and a
 //! witness still gives a well-defined answer.
 
-mod case;
 mod edits;
-mod frozen;
 mod oracle;
 mod syntax;
 mod work;
 
-pub(crate) use case::read_reduced;
-
-use crate::cli::Exit;
-use crate::cli::options::seconds;
+use crate::exit::Exit;
 use crate::lab::LabOptions;
-use crate::report::{one_line, plain, say};
+use crate::options::seconds;
+use crate::reduced::{self, Candidate, Proof};
+use crate::text::{one_line, plain, say};
 use edits::Pass;
 use indicatif::ProgressBar;
-use oracle::{Candidate, Oracle, Proof};
+use oracle::Oracle;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -52,7 +49,7 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         "Reduced {} from {lines} to {now} lines, in {seconds:.1} s and {tried} tries.{ending}",
         one_line(lab.case.name())
     );
-    say!("The case is {}", arguments.out.join(case::FILE_NAME).display());
+    say!("The case is {}", arguments.out.join(reduced::FILE_NAME).display());
     Ok(Exit::AsExpected)
 }
 
@@ -74,7 +71,7 @@ impl Reducer<'_> {
     }
 
     fn save(&self, proof: &Proof) -> anyhow::Result<()> {
-        case::write(&self.arguments.out, self.name, &self.oracle.to_string(), &self.best, proof)
+        reduced::write(&self.arguments.out, self.name, &self.oracle.to_string(), &self.best, proof)
     }
 
     /// Whether it ended because no edit was left.

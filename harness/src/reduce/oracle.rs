@@ -1,14 +1,14 @@
 //! Decides whether a smaller case still shows the failure. The golden is of no use once the shader changes, so the right
 //! answer is the witness's, as long as the probes find that it rests on nothing undefined.
 
-use super::frozen::Frozen;
 use crate::case::{self, Source};
-use crate::cli::CouldNotTest;
-use crate::device::Execution;
+use crate::exit::CouldNotTest;
 use crate::files;
-use crate::lab::{self, Difference, Fill, Hazard, Lab, Outputs, differences, initial_outputs, outputs};
+use crate::lab::{self, Fill, Hazard, Lab};
 use crate::outcome::{Kind, Outcome};
-use crate::plan::{Module, Plan};
+use crate::outputs::{Difference, Outputs, differences, initial_outputs, outputs};
+use crate::plan::{Execution, Module, Plan};
+use crate::reduced::{Candidate, Frozen, Proof};
 use crate::route::{Compiler, Route};
 use crate::run::{Bench, execution_outcome};
 use crate::triage::{Cell, Matrix, interface};
@@ -21,47 +21,6 @@ use std::collections::{BTreeSet, HashMap};
 const REPEATS: usize = 5;
 /// Runs of a flaky suspect, before a candidate is taken not to fail.
 const FLAKY_TRIES: usize = 12;
-
-#[derive(Clone, PartialEq)]
-pub(super) struct Candidate {
-    pub sources: Vec<Source>,
-    pub frozen: Frozen,
-}
-
-impl Candidate {
-    /// A library stands once for each of its stages, and is edited as one.
-    pub fn with_text(&self, index: usize, text: String) -> Candidate {
-        let mut edited = self.clone();
-        edited
-            .sources
-            .iter_mut()
-            .filter(|source| **source == self.sources[index])
-            .for_each(|source| source.text = text.clone());
-        edited
-    }
-
-    pub fn lines(&self) -> usize {
-        self.sources
-            .iter()
-            .map(|source| &source.text)
-            .collect::<BTreeSet<_>>()
-            .iter()
-            .map(|text| text.lines().count())
-            .sum()
-    }
-
-    pub fn hash(&self) -> String {
-        let plan = postcard::to_stdvec(&self.frozen).unwrap_or_default();
-        files::hash(self.sources.iter().map(|source| source.text.as_bytes()).chain([&plan[..]]))
-    }
-}
-
-/// The words that a right run must read back.
-pub(super) struct Proof {
-    pub words: Vec<Difference>,
-    /// The failure is smaller than unspecified precision could explain.
-    pub is_exact: bool,
-}
 
 /// A compiler on a device.
 struct Party<'a> {

@@ -1,9 +1,10 @@
 //! `shaderproof diff`: what changed between two runs, and what changed with it.
 
-use super::terminal::one_line;
-use super::{Exit, describe_device, say};
+use super::describe_device;
 use crate::events::{Row, Run};
+use crate::exit::Exit;
 use crate::outcome::{Kind, Status};
+use crate::text::{one_line, say};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]

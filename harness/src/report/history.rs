@@ -1,10 +1,9 @@
 //! `shaderproof report`: cases against nights and devices.
 
 use super::html::{render, tone};
-use super::say;
-use super::terminal::one_line;
 use crate::events::{Row, Run};
 use crate::outcome::{Kind, Status};
+use crate::text::{one_line, say};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,10 +1,11 @@
 //! `report.html`: one page with nothing outside it. The templates escape every value.
 
-use super::terminal::one_line;
-use super::{Exit, conclusion, describe_device, plain, tally};
+use super::{conclusion, describe_device, tally};
 use crate::events::{Row, Run};
+use crate::exit::Exit;
 use crate::outcome::{Kind, Status};
 use crate::plan::Module;
+use crate::text::{one_line, plain};
 use base64::Engine;
 use minijinja::context;
 use serde::Serialize;

@@ -1,9 +1,9 @@
 //! `junit.xml`, for the test pages of GitHub, GitLab and Jenkins.
 
-use super::terminal::one_line;
-use super::{describe_device, plain};
+use super::describe_device;
 use crate::events::{Row, Run};
 use crate::outcome::Status;
+use crate::text::{one_line, plain};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
 use std::time::Duration;
 

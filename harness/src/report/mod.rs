@@ -10,25 +10,19 @@ mod terminal;
 pub(crate) use diff::diff;
 pub(crate) use history::history;
 pub(crate) use merge::merge;
-pub(crate) use terminal::{Terminal, describe_device, one_line, plain, say, summary};
+pub(crate) use terminal::{Terminal, describe_device, summary};
 
-use crate::events::Run;
+use crate::events::{REPORT_NAMES, Run};
+use crate::exit::Exit;
 use crate::files;
 use crate::outcome::{Kind, Status};
-
-pub(crate) const FILE_NAMES: [&str; 3] = ["results.csv", "junit.xml", "report.html"];
+use crate::text::{counted, csv_name};
 
 pub(crate) fn write_all(run: &Run) -> anyhow::Result<()> {
-    let [csv_path, junit_path, html_path] = FILE_NAMES.map(|name| run.folder.join(name));
+    let [csv_path, junit_path, html_path] = REPORT_NAMES.map(|name| run.folder.join(name));
     files::write(&csv_path, csv(run)?)?;
     files::write(&junit_path, junit::document(run)?)?;
     files::write(&html_path, html::page(run)?)
-}
-
-/// A name as `results.csv` has it: on one line, and never a formula to a spreadsheet.
-pub(crate) fn csv_name(name: &str) -> String {
-    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{guard}{}", one_line(name))
 }
 
 fn csv(run: &Run) -> anyhow::Result<Vec<u8>> {
@@ -39,15 +33,6 @@ fn csv(run: &Run) -> anyhow::Result<Vec<u8>> {
         writer.write_record([&csv_name(row.name), &row.status.to_string(), &format!("{seconds:.3}")])?;
     }
     Ok(writer.into_inner()?)
-}
-
-/// The program's exit codes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Exit {
-    AsExpected = 0,
-    Regression = 1,
-    Usage = 2,
-    CouldNotTest = 3,
 }
 
 /// What a run amounts to, and a sentence that says so.
@@ -81,10 +66,6 @@ pub(crate) fn conclusion(run: &Run) -> (Exit, String) {
     } else {
         (Exit::AsExpected, "Everything went as expected".into())
     }
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Such as `2 Fail, 10 Pass`.

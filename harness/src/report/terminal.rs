@@ -1,10 +1,11 @@
 //! A progress bar on a terminal and plain lines elsewhere; failures as they come; a summary.
 
-use super::{conclusion, counted, tally};
+use super::{conclusion, tally};
 use crate::device::DeviceInfo;
 use crate::events::{CaseResult, Run};
 use crate::expectations::NEWLY_SKIPPED;
 use crate::outcome::{Kind, Status};
+use crate::text::{counted, one_line, plain, say};
 use console::{StyledObject, style};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::collections::BTreeMap;
@@ -13,30 +14,6 @@ use std::time::{Duration, Instant};
 const PLAIN_PROGRESS_EVERY: Duration = Duration::from_secs(15);
 /// Of each list in the summary, and of each message. The reports have the rest.
 const MAX_LINES: usize = 40;
-
-/// `println!` that does not panic when the reader has gone.
-macro_rules! say {
-    ($($argument:tt)*) => {{
-        use std::io::Write as _;
-        let _ = writeln!(std::io::stdout(), $($argument)*);
-    }};
-}
-pub(crate) use say;
-
-/// `text` with its control characters spelled out, apart from line ends and tabs.
-pub(crate) fn plain(text: &str) -> String {
-    let mut plain = String::new();
-    for c in text.replace("\r\n", "\n").chars() {
-        // XML allows neither of the two noncharacters.
-        let is_text = !c.is_control() && !['\u{fffe}', '\u{ffff}'].contains(&c) || c == '\n' || c == '\t';
-        if !is_text { plain.extend(c.escape_default()) } else { plain.push(c) }
-    }
-    plain
-}
-
-pub(crate) fn one_line(text: &str) -> String {
-    plain(text).replace('\n', "\\n")
-}
 
 pub(crate) fn describe_device(device: &DeviceInfo) -> String {
     let [major, minor, patch] = device.api_version;

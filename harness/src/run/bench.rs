@@ -1,11 +1,11 @@
 //! One attempt at one case: compile, validate, plan, execute, judge.
 
 use crate::case::{Case, Mismatch, NotRun, Source};
-use crate::device::{DeviceInfo, Execution};
+use crate::device::{DeviceInfo, Validation};
 use crate::outcome::{Kind, Outcome};
-use crate::plan::{Module, Plan, Readback};
+use crate::plan::{Execution, Module, Plan, Readback};
 use crate::route::{Compiler, Validator};
-use crate::worker::{NoDevice, Pool, Settings, Validation};
+use crate::worker::{NoDevice, Pool, Settings};
 
 /// A device, with the validators that guard it.
 pub(crate) struct Bench {

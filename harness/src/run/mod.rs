@@ -1,14 +1,10 @@
-//! Finds cases, attempts them on job threads, and records what comes of them.
+//! Attempts cases on job threads, and records what comes of them.
 
 pub(crate) mod artefacts;
 mod bench;
-mod discover;
-mod own_suites;
 mod session;
 
 pub(crate) use bench::{Attempt, Bench, execution_outcome};
-pub(crate) use discover::{Found, common_folder, discover};
-pub(crate) use own_suites::{is_bundled, own_suites, set_bundle};
 pub(crate) use session::{Recorder, Session};
 
 use std::sync::Mutex;

@@ -1,7 +1,8 @@
 //! Runs what a log still owes, then each surprise again, alone.
 
-use super::{Attempt, Bench, Found, artefacts, in_parallel};
+use super::{Attempt, Bench, artefacts, in_parallel};
 use crate::case::Case;
+use crate::discover::Found;
 use crate::events::{self, CaseResult, Death, Event, Log, Run};
 use crate::expectations::Expectations;
 use crate::outcome::{Kind, Outcome, Status};

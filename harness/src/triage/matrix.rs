@@ -2,8 +2,9 @@
 
 use crate::lab::{Lab, try_once};
 use crate::outcome::{Kind, Status};
-use crate::report::{describe_device, one_line};
+use crate::report::describe_device;
 use crate::run::Attempt;
+use crate::text::one_line;
 
 /// Runs of a route that is not under suspicion.
 const WITNESS_REPEATS: usize = 3;

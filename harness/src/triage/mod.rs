@@ -9,11 +9,11 @@ pub(crate) use inquiry::decide;
 pub(crate) use matrix::{Cell, Matrix};
 pub(crate) use verdict::{Blame, Verdict};
 
-use crate::cli::Exit;
+use crate::exit::Exit;
 use crate::files;
 use crate::lab::LabOptions;
-use crate::report::{one_line, plain, say};
 use crate::run::{DEFAULT_FOLDER, artefacts};
+use crate::text::{one_line, plain, say};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 

@@ -1,9 +1,9 @@
 //! The plan's enumerations as Vulkan's.
 
 use super::Result;
-use crate::device::Execution;
 use crate::plan::{
-    AddressMode, CompareOp, Cull, Descriptor, Filter, Format, FrontFace, ImageKind, Numeric, StencilOp, Topology,
+    AddressMode, CompareOp, Cull, Descriptor, Execution, Filter, Format, FrontFace, ImageKind, Numeric, StencilOp,
+    Topology,
 };
 use ash::vk;
 use hlslc::builtins::Stage;

@@ -4,8 +4,7 @@ use super::images::LAYOUT;
 use super::resources::Resources;
 use super::scope::Scope;
 use super::{Called, Result, convert, validation};
-use crate::device::Execution;
-use crate::plan::{Binding, Descriptor, Format, Pass};
+use crate::plan::{Binding, Descriptor, Execution, Format, Pass};
 use ash::vk;
 
 pub(super) struct Bound {

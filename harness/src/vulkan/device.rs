@@ -1,7 +1,8 @@
 //! A logical device, shared by all of a worker's threads.
 
 use super::{Called, Instance, Result, features, properties};
-use crate::device::{DeviceInfo, Execution};
+use crate::device::DeviceInfo;
+use crate::plan::Execution;
 use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};

@@ -2,8 +2,7 @@
 
 use super::scope::Scope;
 use super::{Result, convert};
-use crate::device::Execution;
-use crate::plan::{self, Descriptor, Format, ImageContents, ImageKind, Plan, Work};
+use crate::plan::{self, Descriptor, Execution, Format, ImageContents, ImageKind, Plan, Work};
 use ash::vk::{self, ImageUsageFlags as Usage};
 
 /// Every image has this layout from its creation on.

@@ -1,8 +1,7 @@
 //! The loader, opened at run time, and the instance.
 
 use super::{properties, validation};
-use crate::device::DeviceInfo;
-use crate::worker::Validation;
+use crate::device::{DeviceInfo, Validation};
 use ash::{ext, vk};
 use std::ffi::CStr;
 

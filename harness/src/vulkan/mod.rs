@@ -36,7 +36,7 @@ pub(crate) use execute::Engine;
 pub(crate) use instance::Instance;
 pub(crate) use validation::{LAYER_ENVIRONMENT, take_stray_errors};
 
-use crate::device::Execution;
+use crate::plan::Execution;
 use ash::vk;
 
 /// The error is how the plan ended early.

@@ -2,7 +2,7 @@
 
 use super::device::{Device, Recorder};
 use super::{Called, Result, validation};
-use crate::device::Execution;
+use crate::plan::Execution;
 use ash::prelude::VkResult;
 use ash::vk;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};

@@ -2,8 +2,7 @@
 
 use super::scope::Scope;
 use super::{Result, convert};
-use crate::device::Execution;
-use crate::plan::Shader;
+use crate::plan::{Execution, Shader};
 use ash::vk;
 use std::ffi::CString;
 

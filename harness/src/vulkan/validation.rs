@@ -2,7 +2,7 @@
 //! one thread, so each error finds its plan.
 
 use super::Result;
-use crate::device::Execution;
+use crate::plan::Execution;
 use ash::vk;
 use std::cell::RefCell;
 use std::ffi::c_void;

@@ -10,9 +10,8 @@ mod serve;
 pub use pool::{Death, Pool};
 pub use serve::serve;
 
-use crate::device::DeviceInfo;
+use crate::device::{DeviceInfo, Validation};
 use protocol::{Greeting, Task};
-use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -57,15 +56,6 @@ impl Settings {
         self.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
         self
     }
-}
-
-/// Whether the Khronos validation layer runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Validation {
-    /// It is an error if the layer is missing.
-    On,
-    Off,
-    WhereInstalled,
 }
 
 /// There is no device to test on. The text says why, and what to install.

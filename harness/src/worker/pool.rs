@@ -6,9 +6,9 @@
 
 use super::process::{End, START_TIMEOUT, Worker};
 use super::protocol::{Greeting, Task};
-use super::{NoDevice, Settings, Validation, probe};
-use crate::device::{DeviceInfo, Execution};
-use crate::plan::Plan;
+use super::{NoDevice, Settings, probe};
+use crate::device::{DeviceInfo, Validation};
+use crate::plan::{Execution, Plan};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, RwLock};

@@ -1,7 +1,6 @@
 //! A plan that every working device runs: one invocation stores one word.
 
-use crate::device::Execution;
-use crate::plan::{Binding, Buffer, Descriptor, Module, Pass, Plan, Shader, Work};
+use crate::plan::{Binding, Buffer, Descriptor, Execution, Module, Pass, Plan, Shader, Work};
 use hlslc::builtins::Stage;
 use rspirv::binary::Assemble;
 use rspirv::dr::{Builder, Error, Operand};

@@ -2,8 +2,7 @@
 
 use super::protocol::{self, Greeting, Reply, Task};
 use super::{NoDevice, Settings};
-use crate::device::Execution;
-use crate::plan::Plan;
+use crate::plan::{Execution, Plan};
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, BufReader, Read, Write};
 use std::os::fd::OwnedFd;

@@ -1,8 +1,8 @@
 //! What a supervisor and a worker say to each other, over a socket that is the worker's standard input. Drivers print
 //! to standard output and error, so neither of those can carry it.
 
-use super::Validation;
-use crate::device::{DeviceInfo, Execution};
+use crate::device::{DeviceInfo, Validation};
+use crate::plan::Execution;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::io::{self, Read, Write};
 

@@ -1,8 +1,7 @@
 //! The worker's side: one device, and a thread for each plan in flight.
 
 use super::protocol::{self, Greeting, Reply, Task};
-use crate::device::Execution;
-use crate::plan::Plan;
+use crate::plan::{Execution, Plan};
 use crate::vulkan::{self, Engine, Instance};
 use std::io::{BufReader, Write};
 use std::os::fd::AsFd;
@@ -61,7 +60,7 @@ impl Server<'_> {
 
     fn open(&self, task: Task) -> Result<Greeting, String> {
         match task {
-            Task::List => Ok(Greeting::Devices(Instance::new(super::Validation::Off)?.devices()?)),
+            Task::List => Ok(Greeting::Devices(Instance::new(crate::device::Validation::Off)?.devices()?)),
             Task::Open { device, validation } => {
                 let instance = Instance::new(validation)?;
                 let validation = instance.validates();

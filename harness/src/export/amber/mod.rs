@@ -2,7 +2,7 @@
 
 mod pipeline;
 
-use crate::lab::{Outputs, differences};
+use crate::outputs::{Outputs, differences};
 use crate::plan::*;
 use crate::spirv::requirements::Requirements;
 use hlslc::builtins::Stage;
@@ -164,7 +164,7 @@ impl Writer<'_> {
         if words.iter().any(|word| !word.may_be_precision) {
             words.retain(|word| !word.may_be_precision);
         } else if words.is_empty() {
-            words = differences(self.plan, right, &crate::lab::initial_outputs(self.plan));
+            words = differences(self.plan, right, &crate::outputs::initial_outputs(self.plan));
         }
         let mut lines = String::new();
         for words in words.chunk_by(|a, b| a.name == b.name) {

@@ -1,8 +1,8 @@
 //! The case against a driver: what must be ruled out before it is blamed.
 
 use super::{ANOTHER_DEVICE, Inquiry, results};
-use crate::lab::differences;
 use crate::outcome::Kind;
+use crate::outputs::differences;
 use crate::plan::Plan;
 use crate::run::Attempt;
 use crate::triage::Cell;

@@ -5,8 +5,9 @@ mod driver;
 use super::verdict::{Blame, Confidence, Verdict};
 use super::{Cell, Matrix, interface};
 use crate::device::DeviceInfo;
-use crate::lab::{differences, outputs, undefined_behaviour};
+use crate::lab::undefined_behaviour;
 use crate::outcome::Kind;
+use crate::outputs::{differences, outputs};
 use crate::plan::Plan;
 use crate::route::Route;
 use crate::run::{Attempt, Bench};
@@ -235,7 +236,7 @@ impl Inquiry<'_> {
     }
 }
 
-fn results(attempt: &Attempt) -> Option<(&Plan, crate::lab::Outputs)> {
+fn results(attempt: &Attempt) -> Option<(&Plan, crate::outputs::Outputs)> {
     let plan = attempt.plan.as_ref()?;
     Some((plan, outputs(plan, attempt.readback.as_ref()?)))
 }

@@ -6,9 +6,10 @@ mod graphics;
 mod rays;
 
 use hlslc::builtins::Stage;
-use shaderproof::device::Execution;
+use shaderproof::device::Validation;
+use shaderproof::plan::Execution;
 use shaderproof::plan::*;
-use shaderproof::worker::{Pool, Settings, Validation};
+use shaderproof::worker::{Pool, Settings};
 use std::sync::LazyLock;
 
 const FLOAT4: Format = Format::Color { channels: 4, bits: 32, numeric: Numeric::Float };

@@ -1,7 +1,12 @@
 //! Finds the cases in files and folders.
 
+mod own_suites;
+pub(crate) mod replay;
+
+pub(crate) use own_suites::{is_bundled, own_suites, set_bundle};
+
 use crate::case::Case;
-use crate::{expectations, export, files, lit, reduce, suite, yaml};
+use crate::{expectations, files, lit, reduced, suite, yaml};
 use anyhow::{Context, bail};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -17,7 +22,7 @@ pub(crate) struct Found {
 /// With `only`, reads just the files that may hold the case of that name, which contains its file's stem.
 pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options, only: Option<&str>) -> anyhow::Result<Found> {
     let real = |path: &Path| path.canonicalize().with_context(|| format!("cannot read {}", path.display()));
-    let base = common_folder(&paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>()?);
+    let base = files::common_folder(&paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>()?);
     let mut found = Found::default();
     let mut seen = BTreeSet::new();
     let mut cases = Vec::new();
@@ -52,7 +57,7 @@ pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options, only: Opti
 
 fn read(path: &Path, name: &str, lit_options: &lit::Options) -> Result<Vec<Box<dyn Case>>, yaml::Error> {
     let text = yaml::read_text(path)?;
-    if let Some(case) = export::read_replay(path, &text).or_else(|| reduce::read_reduced(path, &text)) {
+    if let Some(case) = replay::read(path, &text).or_else(|| reduced::read(path, &text)) {
         Ok(vec![case?])
     } else if has_extension(path, &["test"]) || lit::has_run_line(&text) {
         Ok(vec![lit::read(path, name, &text, lit_options)?])
@@ -76,7 +81,7 @@ fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
         let is_output =
             || ["CACHEDIR.TAG", crate::events::FILE_NAME].iter().any(|file| entry.path().join(file).exists());
         // An exported folder runs its modules, and not the copy of the case that they came from.
-        let is_original = name == export::ORIGINAL && entry.path().with_file_name(export::REPLAY).exists();
+        let is_original = name == replay::ORIGINAL && entry.path().with_file_name(replay::REPLAY).exists();
         let left_out = is_original || name.starts_with('.') || name == expectations::file::FILE_NAME;
         entry.depth() == 0 || !(left_out || entry.file_type().is_dir() && is_output())
     };
@@ -88,12 +93,6 @@ fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
         }
     }
     Ok(paths)
-}
-
-/// The deepest folder that holds all of `paths`, or is one of them.
-pub(crate) fn common_folder(paths: &[PathBuf]) -> PathBuf {
-    let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
-    paths.first().and_then(|first| first.ancestors().find(holds_all)).unwrap_or(Path::new("/")).to_owned()
 }
 
 impl Found {

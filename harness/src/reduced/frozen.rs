@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Frozen {
+pub(crate) struct Frozen {
     pub plan: Plan,
     /// For each pass and binding, what the modules called it.
     names: Vec<Vec<Option<String>>>,

@@ -1,8 +1,11 @@
 //! Groups of options that several commands share.
 
+use crate::device::Validation;
+use crate::discover::{self, Found};
+use crate::files::existing_path;
 use crate::route::{Compiler, Route};
-use crate::run::{self, Found};
-use crate::worker::{Settings, Validation};
+
+use crate::worker::Settings;
 use crate::{lit, process};
 use anyhow::Context;
 use regex::Regex;
@@ -41,10 +44,6 @@ pub(crate) enum Switch {
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0 && *seconds < 1e9);
     seconds.map(Duration::from_secs_f64).ok_or("expected a positive number of seconds")
-}
-
-pub(crate) fn existing_path(text: &str) -> std::io::Result<PathBuf> {
-    std::fs::metadata(text).and_then(|_| std::path::absolute(text))
 }
 
 impl GuardOptions {
@@ -115,11 +114,11 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub fn paths(&self) -> anyhow::Result<Vec<PathBuf>> {
-        Ok(if self.paths.is_empty() { vec![run::own_suites()?] } else { self.paths.clone() })
+        Ok(if self.paths.is_empty() { vec![discover::own_suites()?] } else { self.paths.clone() })
     }
 
     pub fn find(&self) -> anyhow::Result<Found> {
-        let mut found = run::discover(&self.paths()?, &self.lit, None)?;
+        let mut found = discover::discover(&self.paths()?, &self.lit, None)?;
         if !self.names.is_empty() || !self.filters.is_empty() {
             // An unreadable file stays, since it may hold what was asked for.
             found.cases.retain(|name, _| self.names.contains(name) || self.filters.iter().any(|it| it.is_match(name)));

@@ -4,7 +4,7 @@ use crate::case::{Case, Language, Mismatch, NotRun, Source};
 use crate::device::DeviceInfo;
 use crate::plan::{Module, Plan, Readback};
 use crate::yaml::{self, Error};
-use crate::{files, lit, run};
+use crate::{files, lit};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -27,14 +27,14 @@ struct File {
 }
 
 /// Copies the case's files, placed as they are to one another.
-pub(super) fn write(folder: &Path, case: &dyn Case, modules: Vec<PathBuf>, lit: &lit::Options) -> anyhow::Result<()> {
+pub(crate) fn write(folder: &Path, case: &dyn Case, modules: Vec<PathBuf>, lit: &lit::Options) -> anyhow::Result<()> {
     let paths: Vec<_> = case.files().iter().flat_map(|path| path.canonicalize()).collect();
     let images = lit.images.as_ref().map(|images| images.canonicalize()).transpose()?;
     let own = case.path().canonicalize()?;
     // A case's name and its golden's place follow from the `suites` folder above it.
     let above_suites =
         own.ancestors().find(|ancestor| ancestor.ends_with("suites")).and_then(Path::parent).map(Path::to_owned);
-    let base = run::common_folder(&paths.iter().chain(&images).chain(&above_suites).cloned().collect::<Vec<_>>());
+    let base = files::common_folder(&paths.iter().chain(&images).chain(&above_suites).cloned().collect::<Vec<_>>());
     let copy_of = |path: &Path| path.strip_prefix(&base).map(|inside| Path::new(ORIGINAL).join(inside));
     for path in &paths {
         files::write(&folder.join(copy_of(path)?), std::fs::read(path)?)?;
@@ -51,7 +51,7 @@ pub(super) fn write(folder: &Path, case: &dyn Case, modules: Vec<PathBuf>, lit: 
 }
 
 /// `None` where `text` is another kind of file.
-pub(crate) fn read_replay(path: &Path, text: &str) -> Option<Result<Box<dyn Case>, Error>> {
+pub(super) fn read(path: &Path, text: &str) -> Option<Result<Box<dyn Case>, Error>> {
     text.lines().any(|line| line.starts_with("replay_version:")).then(|| {
         let file: File = yaml::parse(path, text)?;
         let refuse = |message: String| Error::new(path, None, message);
@@ -69,7 +69,7 @@ pub(crate) fn read_replay(path: &Path, text: &str) -> Option<Result<Box<dyn Case
         let lit =
             lit::Options { images: file.lit_images.map(|images| folder.join(images)), features: file.lit_features };
         let found =
-            run::discover(&[folder.join(&file.case)], &lit, None).map_err(|error| refuse(format!("{error:#}")))?;
+            super::discover(&[folder.join(&file.case)], &lit, None).map_err(|error| refuse(format!("{error:#}")))?;
         if let Some(error) = found.unreadable.into_values().next() {
             return Err(error);
         }

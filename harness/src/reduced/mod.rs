@@ -1,10 +1,14 @@
 //! `reduced.yaml`: the case that reduction leaves. It has sources, a plan, and the words that the witness read back.
 
-use super::frozen::Frozen;
-use super::oracle::{Candidate, Proof};
+mod candidate;
+mod frozen;
+
+pub(crate) use candidate::{Candidate, Proof};
+pub(crate) use frozen::Frozen;
+
 use crate::case::{Case, Language, Mismatch, NotRun, Source};
 use crate::device::DeviceInfo;
-use crate::lab::{differences, outputs};
+use crate::outputs::{differences, outputs};
 use crate::plan::{Module, Plan, Readback};
 use crate::yaml::{self, Error};
 use crate::{files, route};
@@ -13,7 +17,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub(super) const FILE_NAME: &str = "reduced.yaml";
+pub(crate) const FILE_NAME: &str = "reduced.yaml";
 const VERSION: u32 = 1;
 const MAX_EXPECTED_WORDS: usize = 16;
 
@@ -41,7 +45,7 @@ struct Shader {
 }
 
 /// The folder always holds a whole case: each state's files go in a new folder, and one rename makes them the case's.
-pub(super) fn write(
+pub(crate) fn write(
     folder: &Path,
     name: &str,
     about: &str,
@@ -77,7 +81,7 @@ pub(super) fn write(
 }
 
 /// `None` where `text` is another kind of file.
-pub(crate) fn read_reduced(path: &Path, text: &str) -> Option<Result<Box<dyn Case>, Error>> {
+pub(crate) fn read(path: &Path, text: &str) -> Option<Result<Box<dyn Case>, Error>> {
     text.lines().any(|line| line.starts_with("reduced_version:")).then(|| {
         let file: File = yaml::parse(path, text)?;
         let refuse = |message: String| Error::new(path, None, message);
