@@ -23,6 +23,7 @@ mod files;
 #[doc(hidden)]
 pub mod fuzzing;
 mod golden;
+mod jobs;
 mod lab;
 mod lit;
 mod options;

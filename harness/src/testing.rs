@@ -4,6 +4,7 @@ use crate::case::Case;
 use crate::device::Validation;
 use crate::discover;
 use crate::expectations::{Expectations, file::File};
+use crate::jobs;
 use crate::outcome::{Kind, Status};
 use crate::report::describe_device;
 use crate::route::{Compiler, Route, isolated};
@@ -52,11 +53,11 @@ fn run_tests(paths: Vec<PathBuf>, arguments: &Arguments) -> anyhow::Result<ExitC
     // nextest shows whatever it has started as passed or failed, so it must learn of a skip when it lists the tests.
     let cases: Vec<_> = found.cases.into_values().collect();
     let lists_skips = arguments.list && arguments.ignored;
-    let skips = run::in_parallel(&cases, run::default_jobs(), |case| lists_skips && shared.will_skip(case.as_ref()));
+    let skips = jobs::in_parallel(&cases, jobs::default_jobs(), |case| lists_skips && shared.will_skip(case.as_ref()));
     let trial = |(case, skips): (Box<dyn Case>, bool)| {
         let shared = shared.clone();
         let name = case.name().to_owned();
-        let test = move || run::in_parallel(&[case], 1, |case| shared.test(case.as_ref())).remove(0);
+        let test = move || jobs::in_parallel(&[case], 1, |case| shared.test(case.as_ref())).remove(0);
         Trial::ignorable_test(name, test).with_ignored_flag(skips)
     };
     let mut trials: Vec<_> = cases.into_iter().zip(skips).map(trial).collect();

@@ -4,10 +4,11 @@ use crate::bless::{Blesser, Blessing};
 use crate::case::Language;
 use crate::discover::{self, Found};
 use crate::exit::{CouldNotTest, Exit};
+use crate::jobs;
 use crate::options::{CompilerOptions, DeviceOptions, Selection};
 use crate::report::describe_device;
 use crate::route::{Compiler, Route};
-use crate::run::{self, Bench};
+use crate::run::Bench;
 use crate::suite::{self, YamlCase};
 use crate::text::{plain, say};
 use anyhow::ensure;
@@ -68,7 +69,7 @@ fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<
     say!("Device: {}", describe_device(bench.device()));
     let (twin, derivation) = (Compiler::new(Route::Shaderc), arguments.derivation.as_deref());
     let blesser = Blesser { bench: &bench, hlsl, twin, replace: arguments.force, derivation };
-    let blessings = run::in_parallel(groups, run::default_jobs(), |cases| {
+    let blessings = jobs::in_parallel(groups, jobs::default_jobs(), |cases| {
         let blessing = blesser.bless(cases);
         let (word, detail) = match &blessing {
             Blessing::Written => ("written", ""),

@@ -3,9 +3,10 @@
 use super::run::ExpectOptions;
 use crate::coverage::{self, DeviceCoverage, Matrix, Prover, State};
 use crate::exit::{CouldNotTest, Exit};
+use crate::jobs::default_jobs;
 use crate::options::{CompilerOptions, DeviceOptions, Selection};
 use crate::report::describe_device;
-use crate::run::{Bench, default_jobs};
+use crate::run::Bench;
 use crate::text::{one_line, plain, say};
 use anyhow::bail;
 use std::num::NonZeroUsize;

@@ -6,6 +6,7 @@ pub(crate) mod replay;
 pub(crate) use own_suites::{is_bundled, own_suites, set_bundle};
 
 use crate::case::Case;
+use crate::jobs::{default_jobs, in_parallel};
 use crate::{expectations, files, lit, reduced, suite, yaml};
 use anyhow::{Context, bail};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -25,7 +26,7 @@ pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options, only: Opti
     let base = files::common_folder(&paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>()?);
     let mut found = Found::default();
     let mut seen = BTreeSet::new();
-    let mut cases = Vec::new();
+    let mut named_files = Vec::new();
     for root in paths {
         let from_base = real(root)?.strip_prefix(&base)?.to_owned();
         for path in candidates(root)? {
@@ -35,11 +36,15 @@ pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options, only: Opti
                 continue;
             }
             let relative: PathBuf = from_base.iter().chain(path.strip_prefix(root)?).collect();
-            let name = relative.to_string_lossy().into_owned();
-            match read(&path, &name, lit_options) {
-                Ok(more) => cases.extend(more),
-                Err(error) => _ = found.unreadable.insert(name, error),
-            }
+            named_files.push((relative.to_string_lossy().into_owned(), path));
+        }
+    }
+    let contents = in_parallel(&named_files, default_jobs(), |(name, path)| read(path, name, lit_options));
+    let mut cases = Vec::new();
+    for ((name, _), content) in named_files.into_iter().zip(contents) {
+        match content {
+            Ok(more) => cases.extend(more),
+            Err(error) => _ = found.unreadable.insert(name, error),
         }
     }
     if found.unreadable.is_empty() && only.is_none() {

@@ -1,10 +1,11 @@
 //! Runs what a log still owes, then each surprise again, alone.
 
-use super::{Attempt, Bench, artefacts, in_parallel};
+use super::{Attempt, Bench, artefacts};
 use crate::case::Case;
 use crate::discover::Found;
 use crate::events::{self, CaseResult, Death, Event, Log, Run};
 use crate::expectations::Expectations;
+use crate::jobs::in_parallel;
 use crate::outcome::{Kind, Outcome, Status};
 use crate::report::{self, Terminal};
 use crate::route::{Compiler, Route};
