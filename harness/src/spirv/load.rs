@@ -1,23 +1,29 @@
 //! rspirv's loader, mended: on its own it refuses `OpExecutionModeId`, which glslang emits for SPIR-V 1.6, and
-//! non-semantic instructions outside a block.
+//! non-semantic instructions outside a block. It also panics on some damaged modules.
 
+use super::words::{RawInstruction, split};
 use rspirv::binary::{Consumer, ParseAction};
 use rspirv::dr::{Instruction, Loader, Module, ModuleHeader};
 use rspirv::spirv::Op;
 
 /// Use this in place of `rspirv::dr::load_words`.
 pub(crate) fn load(words: &[u32]) -> Result<Module, String> {
-    let mut mended = Mended::default();
-    let parse = std::panic::AssertUnwindSafe(|| rspirv::binary::parse_words(words, &mut mended));
-    match std::panic::catch_unwind(parse) {
-        Ok(Ok(())) => {}
-        Ok(Err(error)) => return Err(error.to_string()),
-        Err(_) => return Err("an instruction is malformed".into()),
+    if let Some(malformed) = split(words)?.1.iter().find(|instruction| would_panic(instruction)) {
+        return Err(format!("the instruction at word {} is malformed", malformed.offset));
     }
+    let mut mended = Mended::default();
+    rspirv::binary::parse_words(words, &mut mended).map_err(|error| error.to_string())?;
     let mut module = mended.loader.module();
     module.execution_modes.extend(mended.modes);
     module.types_global_values.extend(mended.globals);
     Ok(module)
+}
+
+/// An `OpSpecConstantOp` of an opcode whose operands rspirv can read only in an instruction of their own.
+fn would_panic(instruction: &RawInstruction) -> bool {
+    let inner = instruction.operands.get(2).and_then(|&number| Op::from_u32(number));
+    instruction.op == Op::SpecConstantOp
+        && matches!(inner, Some(Op::Constant | Op::SpecConstant | Op::SpecConstantOp | Op::Switch))
 }
 
 #[derive(Default)]
@@ -58,10 +64,20 @@ impl Consumer for Mended {
 mod tests {
     use super::*;
 
+    const HEADER: [u32; 5] = [rspirv::spirv::MAGIC_NUMBER, 0x1_0600, 0, 5, 0];
+
+    #[test]
+    fn what_would_make_rspirv_panic_is_an_error() {
+        let error = |instruction: &[u32]| load(&[&HEADER, instruction].concat()).unwrap_err();
+        assert_eq!(error(&[9 << 16 | Op::Extension as u32, 0x41]), "the module is truncated or corrupt at word 5");
+        for inner in 0..8000 {
+            assert_ne!(error(&[&[60 << 16 | Op::SpecConstantOp as u32, 1, 2, inner], &[1; 56][..]].concat()), "");
+        }
+    }
+
     #[test]
     fn an_execution_mode_by_id_is_loaded() {
-        let header = [rspirv::spirv::MAGIC_NUMBER, 0x1_0600, 0, 5, 0];
         let local_size_id = [6 << 16 | Op::ExecutionModeId as u32, 1, 38, 2, 3, 4];
-        assert_eq!(load(&[&header[..], &local_size_id].concat()).unwrap().execution_modes.len(), 1);
+        assert_eq!(load(&[&HEADER[..], &local_size_id].concat()).unwrap().execution_modes.len(), 1);
     }
 }
