@@ -20,6 +20,7 @@ mod exit;
 mod expectations;
 mod export;
 mod files;
+mod flags;
 #[doc(hidden)]
 pub mod fuzzing;
 mod golden;

@@ -9,7 +9,7 @@ use super::text::{Section, TestFile};
 use super::{Options, mismatch, printing, results};
 use crate::case::{Language, Mismatch, Source};
 use crate::plan::{Plan, Readback};
-use crate::route::{flag_values, refuse_file_flags};
+use crate::route::flag_values;
 use crate::yaml::{self, Error};
 use hlslc::builtins::Stage;
 use std::collections::HashMap;
@@ -215,7 +215,7 @@ impl Interpreter<'_> {
         let input = words.remove(input);
         let flags: Vec<_> =
             TARGET_FLAGS.into_iter().map(str::to_owned).chain(words.iter().map(|it| self.path(it))).collect();
-        refuse_file_flags(&words)?;
+        crate::flags::check(&words).map_err(|(_, message)| message)?;
         let profile = flag_values(&flags, "-T").pop().ok_or("the compiler is given no -T")?;
         let stage = match profile.split('_').next().unwrap_or_default() {
             "vs" => Some(Stage::Vertex),

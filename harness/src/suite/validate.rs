@@ -3,6 +3,7 @@
 use super::spec::{Layer, Spec};
 use super::{cell, planner};
 use crate::case::Cell;
+use crate::flags;
 use hlslc::builtins::Stage;
 
 /// `word` is a key or name on the line at fault.
@@ -68,6 +69,7 @@ fn check_shaders(pass: &Spec) -> Result<Vec<Stage>, Fault> {
     let mut stages = Vec::new();
     for (name, shader) in pass.each_shader() {
         let stage = shader.stage().map_err(|message| fault(name, message))?;
+        flags::check(&[&pass.flags[..], &shader.flags].concat()).map_err(|(flag, message)| fault(flag, message))?;
         if shader.hlsl.is_none() && shader.spirv.is_none() {
             return Err(fault(name, format!("the shader `{name}` has neither `hlsl` nor `spirv`")));
         }
