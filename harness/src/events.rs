@@ -242,16 +242,17 @@ fn read_log(path: &Path) -> anyhow::Result<(Option<Run>, u64)> {
         }
         length += line.len() as u64;
         let at = || format!("{}:{number}", path.display());
+        let damaged = || format!("{}: this line is damaged, or is not from a run's log", at());
         if line.trim_ascii().is_empty() {
             continue;
         }
         if run.is_none() {
-            let first: serde_json::Value = serde_json::from_slice(&line).with_context(at)?;
+            let first: serde_json::Value = serde_json::from_slice(&line).with_context(damaged)?;
             if first["version"] != VERSION {
                 bail!("{}: the log has version {}, and this program reads version {VERSION}", at(), first["version"]);
             }
         }
-        match (&mut run, serde_json::from_slice(&line).with_context(at)?) {
+        match (&mut run, serde_json::from_slice(&line).with_context(damaged)?) {
             (None, Event::Start(header)) => run = Some(Run::new(path.parent().unwrap_or(Path::new("")), *header)),
             (None, _) | (Some(_), Event::Start(_)) => bail!("{}: a log has one `start` event, on its first line", at()),
             (Some(run), event) => run.apply(event),

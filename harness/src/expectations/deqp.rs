@@ -34,7 +34,12 @@ impl Baseline {
             if record.iter().all(str::is_empty) {
                 continue;
             }
-            let (name, status) = (&record[0], record.get(1).ok_or_else(|| refuse("expected `name,Status`".into()))?);
+            let (name, status) = (&record[0], record.get(1).unwrap_or_default());
+            if name.is_empty() || status.is_empty() {
+                return Err(refuse(
+                    "expected `name,Status` in the first two columns, with a comma between them".into(),
+                ));
+            }
             let status = status.parse().map_err(|_| refuse(format!("`{status}` is not a status, such as Fail")))?;
             // Only a run writes the seconds: a list that a person keeps may name a case as Missing.
             if status == Status::Missing && record.get(2).is_some_and(|seconds| !seconds.is_empty()) {
@@ -132,6 +137,9 @@ mod tests {
     fn a_bad_line_is_named() {
         assert_eq!(parse("a,Pass\n\n#\nb,Broken\n").unwrap_err(), "b.csv:4: `Broken` is not a status, such as Fail");
         assert_eq!(parse("a,Pass\na,Fail\n").unwrap_err(), "b.csv:2: `a` is listed twice");
+        for line in ["a;Fail", "a\tFail", ",Fail", "Title,,"] {
+            assert!(parse(line).unwrap_err().starts_with("b.csv:1: expected `name,Status` in the first"), "{line}");
+        }
         assert!(parse("a,Missing,0.000\n").unwrap_err().contains("cannot be a baseline"));
     }
 }

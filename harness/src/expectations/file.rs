@@ -3,7 +3,8 @@
 use crate::device::DeviceInfo;
 use crate::outcome::Kind;
 use crate::yaml;
-use serde::{Deserialize, Serialize, de::IntoDeserializer};
+use serde::de::{Error as _, IntoDeserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use std::path::{Path, PathBuf};
 
 pub(crate) const FILE_NAME: &str = "expectations.yaml";
@@ -109,7 +110,7 @@ impl From<Expect> for String {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Condition {
     /// A name from [`DeviceInfo::vendor`], or the id as `0x10de`.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "vendor", skip_serializing_if = "Option::is_none")]
     pub vendor: Option<String>,
     /// Part of the device's name.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -135,7 +136,7 @@ impl Condition {
         };
         let version = Version::try_from(device.driver_version.clone()).ok();
         let id = format!("{:#x}", device.vendor_id);
-        self.vendor.as_ref().is_none_or(|vendor| [device.vendor(), &id].contains(&vendor.to_lowercase().as_str()))
+        self.vendor.as_ref().is_none_or(|vendor| [device.vendor(), &id].contains(&vendor.as_str()))
             && within(&self.device, &device.name)
             && within(&self.driver, &device.driver)
             && self.from.as_ref().is_none_or(|from| version.as_ref().is_some_and(|version| version >= from))
@@ -144,22 +145,38 @@ impl Condition {
     }
 }
 
+const VENDORS: [(&str, u32); 11] = [
+    ("amd", 0x1002),
+    ("apple", 0x106b),
+    ("arm", 0x13b5),
+    ("broadcom", 0x14e4),
+    ("google", 0x1ae0),
+    ("imagination", 0x1010),
+    ("intel", 0x8086),
+    ("mesa", 0x10005),
+    ("microsoft", 0x1414),
+    ("nvidia", 0x10de),
+    ("qualcomm", 0x5143),
+];
+const OTHER_VENDOR: &str = "other";
+
 impl DeviceInfo {
     pub(crate) fn vendor(&self) -> &'static str {
-        match self.vendor_id {
-            0x1002 => "amd",
-            0x1010 => "imagination",
-            0x106b => "apple",
-            0x10de => "nvidia",
-            0x13b5 => "arm",
-            0x1414 => "microsoft",
-            0x14e4 => "broadcom",
-            0x1ae0 => "google",
-            0x5143 => "qualcomm",
-            0x8086 => "intel",
-            0x10005 => "mesa",
-            _ => "other",
-        }
+        VENDORS.iter().find(|(_, id)| *id == self.vendor_id).map_or(OTHER_VENDOR, |(name, _)| name)
+    }
+}
+
+/// As [`Condition::holds`] compares it. A misspelt one would otherwise match no device, and say nothing.
+fn vendor<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let Some(text) = Option::<String>::deserialize(deserializer)? else { return Ok(None) };
+    let (name, names) = (text.to_lowercase(), VENDORS.map(|(name, _)| name));
+    match name.strip_prefix("0x").map(|digits| u32::from_str_radix(digits, 16)) {
+        Some(Ok(id)) => Ok(Some(format!("{id:#x}"))),
+        _ if name == OTHER_VENDOR || names.contains(&name.as_str()) => Ok(Some(name)),
+        _ => Err(D::Error::custom(format!(
+            "the vendor `{text}` is not an id such as 0x10de, nor one of {}",
+            names.join(", ")
+        ))),
     }
 }
 
@@ -203,7 +220,7 @@ mod tests {
         for (text, holds) in [
             ("{}", true),
             ("{ vendor: NVIDIA, device: h200, driver: nvidia, compiler: hlslc }", true),
-            ("{ vendor: 0x10DE }", true),
+            ("{ vendor: 0x000010DE }", true),
             ("{ vendor: amd }", false),
             ("{ compiler: shaderc }", false),
             ("{ from: 580.10, below: 581 }", true),
@@ -214,5 +231,7 @@ mod tests {
             let condition: Condition = yaml::parse(Path::new("e.yaml"), text).unwrap();
             assert_eq!(condition.holds(&device, "hlslc"), holds, "{text}");
         }
+        let misspelt = yaml::parse::<Condition>(Path::new("e.yaml"), "vendor: nvida").unwrap_err();
+        assert!(misspelt.message.starts_with("the vendor `nvida` is not"), "{misspelt}");
     }
 }

@@ -36,11 +36,13 @@ impl Golden {
     }
 
     fn parse(path: &Path, text: &str) -> Result<Golden, yaml::Error> {
-        if let Some(version) = version_of(text).filter(|version| *version != VERSION) {
+        let golden = yaml::parse::<Golden>(path, text);
+        let version = golden.as_ref().map_or_else(|_| version_of(text), |golden| Some(golden.golden_version));
+        if let Some(version) = version.filter(|version| *version != VERSION) {
             let message = format!("this is a version {version} golden, and this program reads version {VERSION}");
             return Err(yaml::Error::near(path, text, "golden_version", message));
         }
-        Ok(Golden { path: path.to_owned(), ..yaml::parse(path, text)? })
+        Ok(Golden { path: path.to_owned(), ..golden? })
     }
 
     /// The golden and its pictures.
@@ -86,12 +88,17 @@ fn compare_picture(path: &Path, observed: &Observed) -> Result<Option<Mismatch>,
     Ok(observed.compare_bytes(&expected))
 }
 
-/// The RGBA bytes of a PNG, whose size is checked before it is decoded.
+/// The RGBA bytes of a PNG.
 pub(crate) fn read_picture(path: &Path, size: (u32, u32)) -> Result<Vec<u8>, String> {
+    Ok(open_picture(path, size)?.into_rgba8().into_raw())
+}
+
+/// A PNG, whose size is checked before it is decoded.
+pub(crate) fn open_picture(path: &Path, size: (u32, u32)) -> Result<image::DynamicImage, String> {
     let problem = |error: image::ImageError| format!("{}: {error}", path.display());
     let (width, height) = image::image_dimensions(path).map_err(problem)?;
     if (width, height) != size {
         return Err(format!("{} is {width}x{height}, and the image is {}x{}", path.display(), size.0, size.1));
     }
-    Ok(image::open(path).map_err(problem)?.into_rgba8().into_raw())
+    image::open(path).map_err(problem)
 }

@@ -45,8 +45,7 @@ pub(crate) fn confirm(golden: &Golden, driver: &str) -> Result<()> {
     let existing = regex::Regex::new(r"(?m)^confirmed_by:.*(\n|\z)([ \t-].*(\n|\z))*")?;
     let old = existing.replace(&old, "");
     let start = regex::Regex::new(r"(?m)^results:")?.find(&old).map_or(old.len(), |results| results.start());
-    let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
-    let text = [&old[..start], &confirmations(&drivers).replace('\n', newline), &old[start..]].concat();
+    let text = [&old[..start], &confirmations(&drivers), &old[start..]].concat();
     let is_intact = |new: Golden| {
         new.confirmed_by == drivers
             && Value::Map(new.results).to_string() == Value::Map(golden.results.clone()).to_string()
@@ -56,7 +55,8 @@ pub(crate) fn confirm(golden: &Golden, driver: &str) -> Result<()> {
         "{}: put `confirmed_by` and `results` at the start of their lines, so that a driver can be added",
         golden.path.display()
     );
-    files::write(&golden.path, text.as_bytes())
+    let had_crlf = std::fs::read(&golden.path)?.contains(&b'\r');
+    files::write(&golden.path, if had_crlf { text.replace('\n', "\r\n") } else { text })
 }
 
 fn confirmations(drivers: &[String]) -> String {

@@ -5,6 +5,7 @@ use super::lower::Contents;
 use super::pipeline::Buffer;
 use super::{mismatch, results};
 use crate::case::{Mismatch, Pictures};
+use crate::golden::open_picture;
 use image::{Rgba, Rgba32FImage, RgbaImage};
 use serde::Deserialize;
 use std::path::PathBuf;
@@ -59,20 +60,12 @@ impl ImageCheck {
     pub fn judge(&self, buffers: &[Contents]) -> Option<Mismatch> {
         let actual = picture(results::find(buffers, &self.buffer));
         let fail = |message| mismatch(&self.buffer, message);
-        let expected = match image::open(&self.golden) {
-            Ok(golden) if golden.color().bytes_per_pixel() > golden.color().channel_count() => {
-                on_screen(&golden.to_rgba32f(), true)
+        let expected = match open_picture(&self.golden, actual.dimensions()) {
+            Ok(golden) => {
+                on_screen(&golden.to_rgba32f(), golden.color().bytes_per_pixel() > golden.color().channel_count())
             }
-            Ok(golden) => on_screen(&golden.to_rgba32f(), false),
-            Err(error) => return Some(fail(format!("cannot read {}: {error}", self.golden.display()))),
+            Err(why) => return Some(fail(why)),
         };
-        if expected.dimensions() != actual.dimensions() {
-            return Some(fail(format!(
-                "its size is {:?}, and the golden's {:?}",
-                actual.dimensions(),
-                expected.dimensions()
-            )));
-        }
         let distances: Vec<f64> = expected.pixels().zip(actual.pixels()).map(|(a, b)| distance(a, b)).collect();
         let broken = self.rules.iter().find_map(|rule| rule.violation(&distances))?;
 

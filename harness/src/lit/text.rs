@@ -10,6 +10,9 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:(RUN|REQUIRES|UNSUPPORTED|XFAIL|REDEFINE|DEFINE):(.*)|END\.\s*$)").expect("it is valid")
 });
 
+/// Of sections, and of directives. Each `RUN` line may copy every section.
+const MAX_PARTS: usize = 256;
+
 pub(super) struct TestFile {
     pub path: PathBuf,
     /// With plain line ends.
@@ -34,8 +37,8 @@ pub(super) struct Directive {
 
 impl TestFile {
     pub fn new(path: &Path, text: &str) -> Result<TestFile, Error> {
-        let text = text.replace("\r\n", "\n");
-        let mut file = TestFile { path: path.to_owned(), text, sections: Vec::new(), directives: Vec::new() };
+        let mut file =
+            TestFile { path: path.to_owned(), text: text.to_owned(), sections: Vec::new(), directives: Vec::new() };
         file.sections = file.split()?;
         file.directives = file.find_directives()?;
         Ok(file)
@@ -55,6 +58,9 @@ impl TestFile {
                 }
                 if sections.iter().any(|section| section.name == name) {
                     return Err(self.error(number, format!("there is already a section named `{name}`")));
+                }
+                if sections.len() == MAX_PARTS {
+                    return Err(self.error(number, format!("there are more sections than the limit of {MAX_PARTS}")));
                 }
                 sections.push(Section { name: name.to_owned(), first_line: number + 1, text: String::new() });
             } else if let Some(section) = sections.last_mut() {
@@ -79,6 +85,9 @@ impl TestFile {
                     earlier.text.extend([" ", text]);
                 }
                 _ => directives.push(Directive { keyword: keyword.to_owned(), line: number, text: text.to_owned() }),
+            }
+            if directives.len() > MAX_PARTS {
+                return Err(self.error(number, format!("there are more directives than the limit of {MAX_PARTS}")));
             }
         }
         match directives.iter().find(|directive| directive.text.ends_with('\\')) {

@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 const MAX_FILES: usize = 200;
 const MAX_CASES: usize = 10_000;
+/// Of all the copies that axes and passes make, by [`size`].
+const MAX_COPIED_BYTES: usize = 64 << 20;
 /// An axis's value that stays out of the case's name.
 const DEFAULT_VALUE: &str = "default";
 
@@ -81,8 +83,17 @@ impl Loader {
             Variant { spec, name_suffix: String::new(), golden_suffix: String::new() },
             Vec::<(String, String)>::new(),
         )];
+        let mut copied = 0;
+        let mut copy = |spec: &Spec, times: usize, key: &str| {
+            copied += if times > 0 { size(spec) * times } else { 0 };
+            match copied {
+                ..=MAX_COPIED_BYTES => Ok(()),
+                _ => Err(self.error(key, format!("the {key} repeat the case to more than the limit of 64 MiB"))),
+            }
+        };
         while let Some((mut variant, chosen)) = pending.pop() {
             if variant.spec.axes.is_unset() {
+                copy(&variant.spec, variant.spec.passes.len(), "passes")?;
                 for (axis, value) in &chosen {
                     variant.spec.proves.iter_mut().for_each(|cell| *cell = cell.replace(&format!("${axis}"), value));
                 }
@@ -93,6 +104,7 @@ impl Loader {
             if values.0.is_empty() || chosen.iter().any(|(other, _)| *other == axis) {
                 return Err(self.error(&axis, format!("the axis `{axis}` has no values, or is named after it has one")));
             }
+            copy(&variant.spec, values.0.0.len(), "axes")?;
             for (value, layer) in values.0.0.iter().rev() {
                 if let Some(name) = [&axis, value].into_iter().find(|name| !is_plain_name(name)) {
                     return Err(self.error(name, format!("`{name}` may only hold letters, digits, `-` and `_`")));
@@ -117,6 +129,16 @@ impl Loader {
         }
         Ok(variants)
     }
+}
+
+/// Roughly the length of its text. A layer takes room even where it says nothing.
+fn size(spec: &Spec) -> usize {
+    const BYTES_FOR_EACH_LAYER: usize = 128;
+    fn layers(spec: &Spec) -> usize {
+        let values = spec.axes.0.iter().flat_map(|(_, axis)| axis.0.iter().map(|(_, layer)| layer));
+        1 + values.chain(&spec.passes).map(layers).sum::<usize>()
+    }
+    serde_json::to_vec(spec).map_or(0, |text| text.len()) + layers(spec) * BYTES_FOR_EACH_LAYER
 }
 
 fn is_plain_name(name: &str) -> bool {

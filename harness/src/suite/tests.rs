@@ -49,7 +49,7 @@ fn axes_expand_over_defaults_and_includes() {
 #[test]
 fn each_fault_is_named_with_its_line() {
     let many_axes: String = (0..20).map(|axis| format!("  x{axis}: [a, b]\n")).collect();
-    let aliases: String = (1..40).map(|n| format!(", &a{n} [*a{0}, *a{0}]", n - 1)).collect();
+    let (long_text, many) = ("x".repeat(100_000), |item: &str| item.repeat(1000));
     let faults = [
         (CASE.replace("dispatch", "dispach"), "a.yaml:5: unknown field `dispach`"),
         (format!("{CASE}axes:\n  form:\n    ext: {{ flag: 1 }}"), "a.yaml:10: axes.form.ext: unknown field `flag`"),
@@ -66,7 +66,11 @@ fn each_fault_is_named_with_its_line() {
         (format!("{CASE}include: [a.yaml]"), "includes form a cycle"),
         (format!("{CASE}axes: {{ form: [../up] }}"), "a.yaml:8: `../up` may only hold"),
         (format!("{CASE}axes:\n{many_axes}"), "a.yaml:8: the axes give more than the limit"),
-        (format!("{CASE}push_constants: [&a0 [1]{aliases}]"), "repetition limit exceeded"),
+        (format!("{CASE}about: {long_text}\naxes: {{ a: [{}] }}", many("b,")), "a.yaml:9: the axes repeat the case"),
+        (format!("{CASE}passes: [{}]", many("{},")), "a.yaml:8: the passes repeat the case"),
+        (format!("{CASE}flags: [-Fc, escaped]"), "a.yaml:8: `-Fc` is not allowed"),
+        (CASE.replace("a.hlsl", "a.hlsl, flags: ['@more']"), "a.yaml:2: `@more` is not allowed"),
+        (CASE.replace("count: 1", "count: 4000000000"), "a.yaml:3: the case's buffers and images are larger"),
         (format!("{CASE}images: {{ big: {{ format: rgba32_float, size: [65536, 65536] }} }}"), "limit of 2 GiB"),
         (
             format!("{CASE}images: {{ red: {{ format: r8_unorm, size: [1, 1], clear: 0.5 }} }}"),

@@ -5,6 +5,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::HashSet;
 use std::marker::PhantomData;
 
+/// Keys are found by a scan.
+const MAX_KEYS: usize = 10_000;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Map<T>(pub Vec<(String, T)>);
 
@@ -46,6 +49,9 @@ impl<'de, T: Deserialize<'de>> Map<T> {
         while let Some(key) = access.next_key::<String>()? {
             if !seen.insert(key.clone()) {
                 return Err(A::Error::custom(format!("duplicate key `{key}`")));
+            }
+            if entries.len() == MAX_KEYS {
+                return Err(A::Error::custom(format!("the map has more keys than the limit of {MAX_KEYS}")));
             }
             entries.push((key, access.next_value()?));
         }

@@ -2,12 +2,15 @@
 //!
 //! An enum with data is a map of one key (`patches: 3`), not a tag. A `String` takes any scalar as it was typed.
 
+mod events;
+mod limits;
 mod map;
 
 pub(crate) use map::Map;
 
 use serde::{Serialize, de::DeserializeOwned};
 use serde_yaml::with::singleton_map_recursive as enums_as_maps;
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -69,8 +72,36 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
 
 /// `path` names the text in errors.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
-    enums_as_maps::deserialize(serde_yaml::Deserializer::from_str(text))
-        .map_err(|error| Error::new(path, error.location().map(|at| at.line()), error))
+    let text = without_idle_tabs(text);
+    limits::check(&text).map_err(|(line, message)| Error::new(path, Some(line), message))?;
+    enums_as_maps::deserialize(serde_yaml::Deserializer::from_str(&text)).map_err(|error| {
+        let line = error.location().map(|at| at.line());
+        Error::new(
+            path,
+            line,
+            format!("{error}{}", line.and_then(|line| unseen_cause(&text, line)).unwrap_or_default()),
+        )
+    })
+}
+
+/// YAML allows tabs on an empty line and before a comment, and libyaml does not.
+fn without_idle_tabs(text: &str) -> Cow<'_, str> {
+    if !text.contains('\t') {
+        return text.into();
+    }
+    let is_idle = |line: &str| line.trim_start().chars().next().is_none_or(|first| first == '#');
+    let lines = text.split_inclusive('\n');
+    lines.map(|line| if is_idle(line) { line.replace('\t', " ") } else { line.to_owned() }).collect()
+}
+
+/// A character that looks like a space, on the line of an error or on the one before, where its cause often lies.
+fn unseen_cause(text: &str, line: usize) -> Option<String> {
+    let near = text.lines().zip(1..).take(line).skip(line.saturating_sub(2));
+    let mut causes = near.filter_map(|(text, number)| match text.split('#').next()? {
+        text if text.trim_start_matches(' ').starts_with('\t') => Some((number, "is indented with a tab")),
+        text => text.contains('\u{a0}').then_some((number, "has a no-break space")),
+    });
+    causes.next().map(|(number, cause)| format!(" (line {number} {cause}: YAML needs plain spaces)"))
 }
 
 /// Parses a part of the file at `path` that starts on its line `first_line`, counted from 1.
@@ -101,6 +132,31 @@ mod tests {
         let sample: Sample = parse(Path::new("a.yaml"), "topology: { patches: 3 }\r\ntext: 0x10\r\n").unwrap();
         assert_eq!(sample, Sample { topology: Topology::Patches(3), text: "0x10".into() });
         assert_eq!(parse(Path::new("a.yaml"), &to_text(&sample).unwrap()), Ok(sample));
+    }
+
+    fn error(text: &str) -> String {
+        parse::<Map<crate::compare::Value>>(Path::new("a.yaml"), text).unwrap_err().to_string()
+    }
+
+    #[test]
+    fn a_text_cannot_stand_for_much_more_than_its_size() {
+        let doubling: String = (1..40).map(|n| format!(", &a{n} [*a{0}, *a{0}]", n - 1)).collect();
+        let too_much = "a.yaml:2: the aliases together stand for more than the limit of 1 MiB";
+        assert_eq!(error(&format!("a: &a0 [1]\nb: [0{doubling}]")), too_much);
+        assert_eq!(error(&format!("a: &a [{}]\nb: [{}]", "1,".repeat(1000), "*a,".repeat(1000))), too_much);
+        assert_eq!(error(&format!("a: &a [&a {}]\nb: [{}]", "x".repeat(2000), "*a,".repeat(1000))), too_much);
+        assert_eq!(error("a: &a [1, *a]"), "a.yaml:1: this alias lies inside the value that it stands for");
+        assert_eq!(error(&"[".repeat(1 << 20)), "a.yaml:1: lists and maps nest deeper than the limit of 128");
+        let keys: String = (0..=10_000).map(|key| format!("{key}: 1\n")).collect();
+        assert!(error(&keys).contains("more keys than the limit of 10000"));
+        assert_eq!(parse(Path::new("a.yaml"), "[&a [1, 2], *a]"), Ok([[1, 2], [1, 2]]));
+    }
+
+    #[test]
+    fn a_tab_or_a_no_break_space_is_read_or_named() {
+        assert_eq!(parse(Path::new("a.yaml"), "- 1\t# größe\n\t\n\t# two\n- 0x2\t\n"), Ok([1, 2]));
+        assert!(error("a:\n\tb: 1").ends_with("(line 2 is indented with a tab: YAML needs plain spaces)"));
+        assert!(error("a: 1\nb:\u{a0}2\nc: 3").ends_with("(line 2 has a no-break space: YAML needs plain spaces)"));
     }
 
     #[test]

@@ -103,9 +103,11 @@ fn check_size(pipeline: &Pipeline, plan: &Plan) -> Result<(), String> {
     let size = |buffer: &pipeline::Buffer| {
         let uses = pipeline.descriptor_sets.iter().flat_map(|set| &set.resources).filter(|it| it.name == buffer.name);
         let copies = u64::from(buffer.array_size).saturating_mul(uses.count().max(1) as u64);
-        buffer.fill_size.max(BYTES_FOR_EACH_RESOURCE).saturating_mul(copies)
+        let listed = buffer.data.iter().chain(buffer.data_lists.iter().flatten()).map(Vec::len).max().unwrap_or(0);
+        buffer.fill_size.max((listed * buffer.format.size()) as u64).max(BYTES_FOR_EACH_RESOURCE).saturating_mul(copies)
     };
-    let earlier = plan.buffers.iter().map(|buffer| buffer.data.len() as u64).sum();
+    let earlier = plan.buffers.iter().map(|buffer| buffer.data.len() as u64);
+    let earlier = earlier.chain(plan.images.iter().map(plan::Image::bytes)).sum();
     match pipeline.buffers.iter().map(size).fold(earlier, u64::saturating_add) {
         0..=plan::MAX_RESOURCE_BYTES => Ok(()),
         _ => Err("the buffers together are larger than the limit of 2 GiB".into()),

@@ -168,8 +168,9 @@ fn index_of<T>(resources: &Map<T>, kind: &str, name: &str) -> Result<usize, Faul
 
 /// Checks all that does not depend on the modules.
 pub(super) fn check_resources(spec: &Spec) -> Result<(), Fault> {
-    let counts = spec.buffers.iter().map(|(_, buffer)| buffer.count.unwrap_or(0) as usize);
-    check_size(counts.chain([images::total_size(spec)?]))?;
+    let counts = spec.buffers.0.iter().map(|(_, buffer)| buffer.count.unwrap_or(0) as usize);
+    let section = if check_size(counts.clone()).is_ok() { "images" } else { "buffers" };
+    check_size(counts.chain([images::total_size(spec)?])).map_err(|too_large| fault(section, too_large.message))?;
     spec.buffers.iter().try_for_each(|(name, buffer)| buffers::check(name, buffer))?;
     images::create(spec)?;
     spec.scenes.iter().try_for_each(|scene| ray::scene(scene).map(drop))?;

@@ -29,6 +29,14 @@ fn confirming_adds_the_driver_once_and_keeps_the_text() {
 }
 
 #[test]
+fn confirming_keeps_windows_line_ends() {
+    let project = Project::with_yaml_case().with_golden(&GOLDEN.replace('\n', "\r\n"));
+    project.run("bless").exits(0).says("confirmed");
+    let confirmed = project.read(PATH);
+    assert_eq!(confirmed.matches("\r\n").count(), GOLDEN.lines().count() + 2, "{confirmed:?}");
+}
+
+#[test]
 fn a_golden_is_replaced_only_by_force() {
     let old = GOLDEN.replace("11", "12").replace("results", "confirmed_by: [another driver]\nresults");
     let project = Project::with_yaml_case().with_golden(&old);

@@ -57,6 +57,8 @@ fn what_is_not_understood_is_an_error_with_its_line_and_the_rest_still_run() {
         (good.replace("#--- end", "#--- ../escaped"), ":16: `../escaped` is not a plain relative name"),
         (good.replace("# RUN: %offloader", "# %offloader"), "nothing would be tested"),
         (good.clone() + "# XFAIL: A &&\n", ":20: `A &&` is not a boolean expression"),
+        (good.clone() + &"# RUN: split-file %s %t\n".repeat(300), ":273: there are more directives than the limit"),
+        ((0..300).map(|index| format!("#--- {index}\n")).collect(), ":257: there are more sections than the limit"),
         (with_checks(""), "there is no `CHECK:` line"),
     ];
     for (index, (text, _)) in bad.iter().enumerate() {
@@ -96,5 +98,7 @@ fn a_picture_is_compared_with_its_golden_and_a_difference_is_saved() {
     golden(|y| y >= 2);
     project.run("run a.test --lit-images . --out out").exits(1).says("16 of 16 pixels differ visibly");
     assert_eq!(project.read("out/report.html").matches("data:image/png").count(), 3);
+    image::GrayImage::new(5, 4).save(project.path("upper-half.png")).unwrap();
+    project.run("run a.test --lit-images .").exits(1).says("upper-half.png is 5x4, and the image is 4x4");
     project.run("run a.test").exits(3).says("REQUIRES: goldenimage");
 }
