@@ -8,10 +8,10 @@ pub(crate) use frozen::Frozen;
 
 use crate::case::{Case, Language, Mismatch, NotRun, Source};
 use crate::device::DeviceInfo;
+use crate::files;
 use crate::outputs::{differences, outputs};
 use crate::plan::{Module, Plan, Readback};
 use crate::yaml::{self, Error};
-use crate::{files, route};
 use hlslc::builtins::Stage;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -95,7 +95,7 @@ pub(crate) fn read(path: &Path, text: &str) -> Option<Result<Box<dyn Case>, Erro
             let stage =
                 shader.stage.as_ref().map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));
             let flags = shader.flags.clone();
-            route::refuse_file_flags(&flags).map_err(refuse)?;
+            crate::flags::check(&flags).map_err(|(_, why)| refuse(why))?;
             let path = path.with_file_name(&shader.file);
             let language =
                 if path.extension().is_some_and(|it| it == "glsl") { Language::Glsl } else { Language::Hlsl };

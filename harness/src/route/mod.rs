@@ -250,18 +250,3 @@ pub(crate) fn flag_values<'a>(flags: &'a [String], name: &str) -> Vec<&'a str> {
     }
     values
 }
-
-/// A case file is data, and an external compiler would obey flags that write or load other files.
-pub(crate) fn refuse_file_flags(flags: &[String]) -> Result<(), String> {
-    let names_a_file = |flag: &&String| {
-        let name = flag.strip_prefix(['-', '/']).unwrap_or_default().trim_start_matches('-');
-        let is_known = ["F", "M", "P", "X", "o", "external"].iter().any(|start| name.starts_with(start));
-        flag.starts_with('@') || is_known && !Path::new(flag).is_dir()
-    };
-    match flags.iter().find(names_a_file) {
-        Some(flag) => {
-            Err(format!("`{flag}` is not allowed: a case may not make the compiler write or load other files"))
-        }
-        None => Ok(()),
-    }
-}
