@@ -24,6 +24,7 @@ mod passes;
 mod preprocess;
 mod scalar;
 mod spirv;
+mod stack;
 mod vocabulary;
 
 #[doc(hidden)]
@@ -60,19 +61,23 @@ pub struct Compilation {
     pub diagnostics: String,
 }
 
-/// Enough for the deepest source that the limits allow. Only the pages that are touched cost anything.
-const STACK_BYTES: usize = 256 << 20;
+/// Holds the trees of a small shader.
+const FIRST_ARENA_BYTES: usize = 16 << 10;
 
 /// Compiles `source`. `path` names it in diagnostics, and is where relative includes start.
 pub fn compile(path: &str, source: &str, options: &Options, includes: &dyn Includes) -> Compilation {
-    stacker::maybe_grow(STACK_BYTES / 2, STACK_BYTES, || {
-        let arena = Bump::new();
+    let compiled = stack::on_large_stack(|| {
+        let arena = Bump::with_capacity(FIRST_ARENA_BYTES);
         let mut diagnostics = Diagnostics::new(options);
         let output = translate(&arena, path, source, options, includes, &mut diagnostics).ok();
         if output.is_none() && diagnostics.status().is_ok() {
             diagnostics.error(Span::NONE, "internal error: compilation stopped without a reason");
         }
         Compilation { output, diagnostics: diagnostics.render() }
+    });
+    compiled.unwrap_or_else(|error| Compilation {
+        output: None,
+        diagnostics: format!("error: cannot reserve memory for the compiler's stack: {error}\n"),
     })
 }
 
@@ -102,6 +107,6 @@ fn translate<'a>(
     Ok(match options.emit {
         Emit::Ir => ir::text::print(&module).into_bytes(),
         Emit::Hlsl => hlsl::write(&module, options.stage.is_none(), diagnostics)?.into_bytes(),
-        _ => spirv::write(&module, options, diagnostics)?.into_iter().flat_map(u32::to_le_bytes).collect(),
+        _ => spirv::write(&module, options, diagnostics)?,
     })
 }

@@ -7,6 +7,8 @@ pub const NESTING: u32 = 256;
 pub const OPERATOR_CHAIN: u32 = 8192;
 pub const TEMPLATE_DEPTH: u32 = 256;
 pub const TEMPLATE_INSTANCES: usize = 65536;
+/// Of one name. Each call tries them all.
+pub const OVERLOADS: usize = 1024;
 pub const INCLUDE_DEPTH: usize = 200;
 /// After inlining and unrolling.
 pub const INSTRUCTIONS: usize = 4_000_000;

@@ -107,7 +107,20 @@ fn make_rule(target: &str, files: &[String]) -> String {
 /// To standard output without a path.
 fn write(path: Option<&String>, bytes: &[u8]) -> Result<(), String> {
     match path {
-        Some(path) => std::fs::write(path, bytes).map_err(|error| format!("cannot write `{path}`: {error}")),
+        Some(path) => overwrite(path, bytes).map_err(|error| format!("cannot write `{path}`: {error}")),
         None => io::stdout().write_all(bytes).map_err(|error| format!("cannot write the output: {error}")),
     }
+}
+
+/// Cuts the file to length last. Emptying it first makes ext4 and others start a write to disk when it is closed,
+/// which takes longer than a small compilation.
+fn overwrite(path: &str, bytes: &[u8]) -> io::Result<()> {
+    let mut file = std::fs::File::options().write(true).create(true).truncate(false).open(path)?;
+    let written = file.write_all(bytes);
+    // What a failed write leaves must not look like a module.
+    let length = if written.is_ok() { bytes.len() as u64 } else { 0 };
+    if file.metadata()?.len() > length {
+        file.set_len(length)?;
+    }
+    written
 }

@@ -5,6 +5,7 @@ use super::hir::{Expr, FunctionId};
 use super::type_names::Qualified;
 use super::types::TypeId;
 use crate::diagnostic::{Reported, Result, Span};
+use crate::limits;
 use crate::parse::ast::{Name, Path, Segment};
 use rustc_hash::FxHashMap;
 
@@ -99,6 +100,10 @@ impl<'a> Checker<'a, '_> {
         let entity = match (self.scopes[self.scope.0].names.get(name.text).copied(), entity) {
             _ if name.text.is_empty() => return Ok(()),
             (Some((Entity::Functions(earlier), _)), Entity::Functions(new)) => {
+                if earlier.len() + new.len() > limits::OVERLOADS {
+                    let message = format!("`{}` passes the limit of {} overloads", name.text, limits::OVERLOADS);
+                    return Err(self.error(name.span, message));
+                }
                 Entity::Functions(self.keep_all(&[earlier, new].concat()))
             }
             (Some((Entity::Type(earlier), _)), Entity::Type(new)) if earlier.ty == new.ty => entity,

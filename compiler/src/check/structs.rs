@@ -132,6 +132,7 @@ impl<'a> Checker<'a, '_> {
             has_objects: summary.has_objects || inner.has_objects,
             has_data: summary.has_data || inner.has_data,
             has_unsized: false,
+            has_bitfields: summary.has_bitfields || field.bit_width.is_some(),
         };
         let index = fields.len() - 1;
         self.enforce_size_limits(owner, field.name.span).map(|()| index)

@@ -82,6 +82,8 @@ pub struct Summary {
     pub has_objects: bool,
     pub has_data: bool,
     pub has_unsized: bool,
+    /// Among a struct's own fields.
+    pub has_bitfields: bool,
 }
 
 pub struct Enum<'a> {
@@ -207,7 +209,8 @@ impl<'a> Types<'a> {
             Type::Array(element, length) => {
                 let inner = self.summary(element);
                 let leaves = inner.leaves.saturating_mul(length.unwrap_or(1).into());
-                Summary { leaves, depth: inner.depth + 1, has_unsized: inner.has_unsized || length.is_none(), ..inner }
+                let has_unsized = inner.has_unsized || length.is_none();
+                Summary { leaves, depth: inner.depth + 1, has_unsized, has_bitfields: false, ..inner }
             }
         }
     }

@@ -148,6 +148,8 @@ pub struct Function {
     pub locals: Vec<Variable>,
     pub insts: Vec<Inst>,
     pub body: Block,
+    /// Whether [`Function::add`] ever got a call. After inlining, the call graph is known without a walk.
+    pub may_call: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -263,6 +265,7 @@ impl Function {
             locals: Vec::new(),
             insts: Vec::new(),
             body: Vec::new(),
+            may_call: false,
         }
     }
 
@@ -271,10 +274,16 @@ impl Function {
         Value::Local(self.locals.len() as u32 - 1)
     }
 
+    /// Gives an instruction its number, and no place in a block yet.
+    pub fn add(&mut self, inst: Inst) -> u32 {
+        self.may_call |= matches!(inst.op, Op::Call(_));
+        self.insts.push(inst);
+        self.insts.len() as u32 - 1
+    }
+
     /// Appends an instruction to `block` as it is.
     pub fn push(&mut self, block: &mut Block, inst: Inst) -> Value {
-        let id = self.insts.len() as u32;
-        self.insts.push(inst);
+        let id = self.add(inst);
         block.push(Stmt::Inst(id));
         Value::Inst(id)
     }

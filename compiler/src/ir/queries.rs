@@ -148,11 +148,7 @@ impl Module {
                 (None, _) => {
                     is_done.insert(function, false);
                     stack.push((function, true));
-                    self.functions[function as usize].each_inst(|inst| {
-                        if let Op::Call(callee) = inst.op {
-                            stack.push((callee, false));
-                        }
-                    });
+                    self.functions[function as usize].each_callee(|callee| stack.push((callee, false)));
                 }
             }
         }
@@ -202,6 +198,16 @@ impl Function {
         }
     }
 
+    fn each_callee(&self, mut visit: impl FnMut(u32)) {
+        if self.may_call {
+            self.each_inst(|inst| {
+                if let Op::Call(callee) = inst.op {
+                    visit(callee);
+                }
+            });
+        }
+    }
+
     pub fn each_inst(&self, visit: impl FnMut(&Inst)) {
         self.each_inst_in(&self.body, visit);
     }
@@ -219,27 +225,40 @@ impl Function {
 pub fn each_stmt(block: &Block, visit: &mut impl FnMut(&Stmt)) {
     for stmt in block {
         visit(stmt);
-        stmt.blocks().for_each(|inner| each_stmt(inner, visit));
+        if !matches!(stmt, Stmt::Inst(_)) {
+            stmt.blocks().for_each(|inner| each_stmt(inner, visit));
+        }
     }
+}
+
+/// A chain of the three, in a form that the optimiser sees through: every walk takes this step at each statement.
+fn in_turn<T>(
+    mut first: Option<T>,
+    mut second: Option<T>,
+    mut rest: impl Iterator<Item = T>,
+) -> impl Iterator<Item = T> {
+    std::iter::from_fn(move || first.take().or_else(|| second.take()).or_else(|| rest.next()))
 }
 
 impl Stmt {
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
-        let (pair, cases) = match self {
-            Stmt::If { yes: a, no: b, .. } | Stmt::Loop { body: a, continuing: b, .. } => (Some([a, b]), &[][..]),
-            Stmt::Switch { cases, .. } => (None, &cases[..]),
-            _ => (None, &[][..]),
+        let (first, second, cases) = match self {
+            Stmt::If { yes: a, no: b, .. } | Stmt::Loop { body: a, continuing: b, .. } => (Some(a), Some(b), &[][..]),
+            Stmt::Switch { cases, .. } => (None, None, &cases[..]),
+            _ => (None, None, &[][..]),
         };
-        pair.into_iter().flatten().chain(cases.iter().map(|case| &case.body))
+        in_turn(first, second, cases.iter().map(|case| &case.body))
     }
 
     pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
-        let (pair, cases) = match self {
-            Stmt::If { yes: a, no: b, .. } | Stmt::Loop { body: a, continuing: b, .. } => (Some([a, b]), &mut [][..]),
-            Stmt::Switch { cases, .. } => (None, &mut cases[..]),
-            _ => (None, &mut [][..]),
+        let (first, second, cases) = match self {
+            Stmt::If { yes: a, no: b, .. } | Stmt::Loop { body: a, continuing: b, .. } => {
+                (Some(a), Some(b), &mut [][..])
+            }
+            Stmt::Switch { cases, .. } => (None, None, &mut cases[..]),
+            _ => (None, None, &mut [][..]),
         };
-        pair.into_iter().flatten().chain(cases.iter_mut().map(|case| &mut case.body))
+        in_turn(first, second, cases.iter_mut().map(|case| &mut case.body))
     }
 
     /// The value that a statement other than an instruction uses.

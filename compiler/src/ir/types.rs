@@ -111,9 +111,11 @@ impl<T> Default for Interner<T> {
 
 impl<T: Clone + Eq + Hash> Interner<T> {
     pub fn intern(&mut self, item: T) -> u32 {
-        *self.indices.entry(item).or_insert_with_key(|item| {
+        self.indices.get(&item).copied().unwrap_or_else(|| {
+            let index = self.items.len() as u32;
             self.items.push(item.clone());
-            self.items.len() as u32 - 1
+            self.indices.insert(item, index);
+            index
         })
     }
 }

@@ -88,7 +88,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn field(&mut self, whole: &Place, index: usize) -> Result<Place> {
         let fields = self.types.fields(whole.ty);
         let field = fields[index];
-        let storage = match fields.iter().any(|field| field.bit_width.is_some()) {
+        let storage = match self.types.summary(whole.ty).has_bitfields {
             true => layout::storage(&self.types, fields)[index],
             false => layout::Storage { member: index as u32, bits: None },
         };
@@ -104,10 +104,10 @@ impl Lowerer<'_, '_> {
             }
         };
         let member = Place { ty: field.ty, kind };
-        Ok(storage.bits.map_or(member.clone(), |(first, width)| Place {
-            ty: field.ty,
-            kind: Kind::Bits(Rc::new(member), first, width),
-        }))
+        Ok(match storage.bits {
+            Some((first, width)) => Place { ty: field.ty, kind: Kind::Bits(Rc::new(member), first, width) },
+            None => member,
+        })
     }
 
     pub(super) fn element_type(&mut self, ty: TypeId) -> TypeId {

@@ -2,6 +2,7 @@
 
 use super::memory;
 use crate::ir::{self, Block, Function, Module, Op, Stmt, Value};
+use smallvec::SmallVec;
 
 pub fn run(module: &mut Module) {
     for id in module.live_functions() {
@@ -18,7 +19,7 @@ pub fn run(module: &mut Module) {
 
 fn mark(function: &Function) -> Vec<bool> {
     let mut pending = Vec::new();
-    let mut writers = vec![Vec::new(); function.locals.len()];
+    let mut writers = vec![SmallVec::<[Value; 2]>::new(); function.locals.len()];
     ir::each_stmt(&function.body, &mut |stmt| {
         let Stmt::Inst(id) = *stmt else { return pending.extend(stmt.operand()) };
         let inst = &function.insts[id as usize];
@@ -38,7 +39,7 @@ fn mark(function: &Function) -> Vec<bool> {
             Value::Inst(id) if !std::mem::replace(&mut is_live[id as usize], true) => {
                 pending.extend(&function.insts[id as usize].arguments)
             }
-            Value::Local(local) => pending.append(&mut writers[local as usize]),
+            Value::Local(local) => pending.extend(std::mem::take(&mut writers[local as usize])),
             _ => {}
         }
     }

@@ -4,6 +4,7 @@
 use super::memory::{self, Kind, Path};
 use crate::ir::{Block, Function, Module, Op, Stmt, Value};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// Bounds the search among the parts of one variable.
 const PARTS_REMEMBERED: usize = 32;
@@ -20,7 +21,7 @@ pub fn run(module: &mut Module) {
 }
 
 fn sweep(module: &Module, function: &Function, is_read: &[bool], block: &mut Block) {
-    let mut overwritten: FxHashMap<Value, Vec<Path>> = FxHashMap::default();
+    let mut overwritten: FxHashMap<Value, SmallVec<[Path; 1]>> = FxHashMap::default();
     block.reverse();
     block.retain_mut(|stmt| {
         let inst = match stmt {

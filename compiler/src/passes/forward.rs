@@ -43,7 +43,7 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
                 calls: 0,
                 effects: 0,
             };
-            function.body = walk.scoped(body);
+            function.body = walk.outermost(body);
         });
         let function = &module.functions[id as usize];
         if function.insts.len() > limits::INSTRUCTIONS {
@@ -103,15 +103,16 @@ impl Walk<'_> {
     /// Forgets what overlaps `at`, and learns that it holds `value`.
     fn learn(&mut self, at: &Location, value: Option<Value>) {
         let Some(epoch) = self.epoch(at.root) else { return };
-        let kept = self
-            .facts(at.root)
-            .iter()
-            .rev()
-            .filter(|(path, _)| !memory::overlaps(path, &at.path))
-            .take(PARTS_REMEMBERED);
-        let mut parts: SmallVec<[_; 1]> = kept.cloned().collect();
-        parts.reverse();
-        parts.extend(value.filter(|_| at.is_exact).map(|value| (at.path.clone(), value)));
+        let mut parts = SmallVec::new();
+        for fact in self.facts(at.root).iter().filter(|(path, _)| !memory::overlaps(path, &at.path)) {
+            parts.push(fact.clone());
+        }
+        if parts.len() > PARTS_REMEMBERED {
+            parts.remove(0);
+        }
+        if let Some(value) = value.filter(|_| at.is_exact) {
+            parts.push((at.path.clone(), value));
+        }
         let old = self.known.insert(at.root, Facts { parts, epoch });
         self.trail.push((at.root, old.unwrap_or_default()));
     }
@@ -140,6 +141,17 @@ impl Walk<'_> {
         }
     }
 
+    /// No statement looks back at the writes of those before it, and nothing is undone out here.
+    fn outermost(&mut self, block: Block) -> Block {
+        let mut out = Vec::with_capacity(block.len());
+        for stmt in block {
+            self.append([stmt], &mut out);
+            self.trail.clear();
+            self.writes.clear();
+        }
+        out
+    }
+
     fn scoped(&mut self, block: Block) -> Block {
         let (mark, mut out) = (self.trail.len(), Vec::with_capacity(block.len()));
         self.append(block, &mut out);
@@ -147,7 +159,7 @@ impl Walk<'_> {
         out
     }
 
-    fn append(&mut self, block: Block, out: &mut Block) {
+    fn append(&mut self, block: impl IntoIterator<Item = Stmt>, out: &mut Block) {
         for stmt in block {
             if ir::leaves(out) {
                 return;
@@ -187,9 +199,13 @@ impl Walk<'_> {
             }
         }
         self.function.insts[id as usize] = inst;
-        self.replacements.resize(self.function.insts.len(), None);
+        if id as usize >= self.replacements.len() {
+            self.replacements.resize(self.function.insts.len(), None);
+        }
         self.replacements[id as usize] = replacement;
-        out.extend(replacement.is_none().then_some(Stmt::Inst(id)));
+        if replacement.is_none() {
+            out.push(Stmt::Inst(id));
+        }
     }
 
     /// The value of a load, if it is part of a known value or made of known values.
@@ -331,8 +347,7 @@ impl Walk<'_> {
             inst.arguments
                 .iter_mut()
                 .for_each(|argument| *argument = copies.get(argument).copied().unwrap_or(*argument));
-            self.function.insts.push(inst);
-            let original = std::mem::replace(id, self.function.insts.len() as u32 - 1);
+            let original = std::mem::replace(id, self.function.add(inst));
             copies.insert(Value::Inst(original), Value::Inst(*id));
         }
         stmt.blocks_mut().flatten().for_each(|inner| self.renumber(inner, copies));

@@ -52,7 +52,7 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
             }
         });
     }
-    let sources = module.functions.clone();
+    let (sources, mut rewritten) = (std::mem::take(&mut module.functions), Vec::new());
     let mut pending: Vec<u32> = module.entries.iter().map(|entry| entry.function).collect();
     let (mut is_done, mut size) = (vec![false; sources.len()], 0);
     while let Some(id) = pending.pop() {
@@ -60,7 +60,12 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
             continue;
         }
         let source = &sources[id as usize];
-        let target = Function { insts: Vec::new(), body: Vec::new(), locals: Vec::new(), ..source.clone() };
+        let target = Function {
+            inlining: source.inlining,
+            decorations: source.decorations.clone(),
+            parameters: source.parameters.clone(),
+            ..Function::new(&source.name, source.result, source.span)
+        };
         let mut inliner = Inliner {
             module,
             sources: &sources,
@@ -75,7 +80,12 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
             inliner.frame(source, (0..source.parameters.len() as u32).map(Value::Parameter).collect(), Exit::Return);
         let body =
             inliner.nested(&mut frame, &source.body).map_err(|message| diagnostics.error(source.span, message))?;
-        module.functions[id as usize] = Function { body, ..inliner.target };
+        rewritten.push((id, Function { body, ..inliner.target }));
+    }
+    // Only the rewritten functions are still called. The others keep their numbers, and give their memory back.
+    module.functions = sources.into_iter().map(|source| Function::new("", source.result, source.span)).collect();
+    for (id, function) in rewritten {
+        module.functions[id as usize] = function;
     }
     Ok(())
 }
@@ -99,7 +109,7 @@ enum Exit {
 struct Frame<'s> {
     source: &'s Function,
     values: Vec<Value>,
-    arguments: Vec<Value>,
+    arguments: ir::Arguments,
     first_local: u32,
     exit: Exit,
     /// The loops and switches that are open within this body.
@@ -132,7 +142,7 @@ struct Inliner<'s, 'm> {
 }
 
 impl<'s> Inliner<'s, '_> {
-    fn frame(&mut self, source: &'s Function, arguments: Vec<Value>, exit: Exit) -> Frame<'s> {
+    fn frame(&mut self, source: &'s Function, arguments: ir::Arguments, exit: Exit) -> Frame<'s> {
         let first_local = self.target.locals.len() as u32;
         self.target.locals.extend(source.locals.iter().cloned());
         *self.size += source.locals.len();
@@ -293,7 +303,7 @@ impl<'s> Inliner<'s, '_> {
         }
         let nothing = Value::Constant(self.module.zero(call.ty));
         if !traits.returns_early {
-            let mut frame = self.frame(source, call.arguments.to_vec(), Exit::Yield(None));
+            let mut frame = self.frame(source, call.arguments, Exit::Yield(None));
             self.append(&mut frame, &source.body, out)?;
             return Ok(if let Exit::Yield(Some(value)) = frame.exit { value } else { nothing });
         }
@@ -301,7 +311,7 @@ impl<'s> Inliner<'s, '_> {
         let flag = self.target.add_local(self.module, "returned", boolean);
         let result =
             (*self.module.ty(call.ty) != Type::Void).then(|| self.target.add_local(self.module, "result", call.ty));
-        let mut frame = self.frame(source, call.arguments.to_vec(), Exit::Break { result, flag });
+        let mut frame = self.frame(source, call.arguments, Exit::Break { result, flag });
         let cases = vec![Case { labels: vec![None], body: self.nested(&mut frame, &source.body)? }];
         out.push(Stmt::Switch { selector: self.module.uint(0), cases, hint: Hint::None });
         Ok(result.map_or(nothing, |result| self.emit(out, Op::Load, call.ty, &[result])))

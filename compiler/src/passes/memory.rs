@@ -49,6 +49,9 @@ pub struct Location {
 }
 
 pub fn locate(module: &Module, function: &Function, pointer: Value) -> Location {
+    if function.definition(pointer).is_none() {
+        return Location { root: pointer, path: Path::new(), is_exact: true };
+    }
     let (root, indices) = function.chain(pointer);
     let path: Path = indices.iter().map_while(|index| module.known(*index).map(|index| index as u32)).collect();
     Location { root, is_exact: path.len() == indices.len(), path }

@@ -2,7 +2,7 @@
 //! value came from.
 
 use super::memory;
-use crate::ir::{Block, Function, Inst, Module, Op, Stmt, Type, TypeId, Value};
+use crate::ir::{self, Block, Function, Inst, Module, Op, Stmt, Type, TypeId, Value};
 use rspirv::spirv::StorageClass;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -62,9 +62,16 @@ fn merge(into: &mut State, other: State) {
 /// One origin for each of the function's instructions.
 pub fn find(module: &mut Module, function: &Function, follow_inputs: bool) -> Vec<Origin> {
     let mut stores: FxHashMap<Value, u32> = FxHashMap::default();
-    function.each_inst(|inst| {
-        if inst.op == Op::Store {
-            *stores.entry(function.root(inst.arguments[0])).or_default() += 1;
+    let (mut last_loads, mut positions, mut position) = (FxHashMap::default(), vec![0; function.insts.len()], 0);
+    ir::each_stmt(&function.body, &mut |stmt| {
+        let Stmt::Inst(id) = *stmt else { return };
+        position += 1;
+        positions[id as usize] = position;
+        let inst = &function.insts[id as usize];
+        match inst.op {
+            Op::Store => *stores.entry(function.root(inst.arguments[0])).or_default() += 1,
+            Op::Load => drop(last_loads.insert(function.root(inst.arguments[0]), position)),
+            _ => {}
         }
     });
     let mut analysis = Analysis {
@@ -78,6 +85,10 @@ pub fn find(module: &mut Module, function: &Function, follow_inputs: bool) -> Ve
             .filter(|(_, count)| *count == 1)
             .map(|(root, _)| (root, Origin::Unset))
             .collect(),
+        last_loads,
+        positions,
+        position: 0,
+        open_loops: 0,
         state: Some(FxHashMap::default()),
         at_break: None,
         at_continue: None,
@@ -94,6 +105,12 @@ struct Analysis<'a> {
     values: Vec<Origin>,
     /// Most variables are inlined parameters. Kept apart, they are not copied at each branch.
     stored_once: FxHashMap<Value, Origin>,
+    /// The position of each variable's last load, and of each instruction, in the order of the text.
+    last_loads: FxHashMap<Value, u32>,
+    positions: Vec<u32>,
+    /// Of the instruction last followed.
+    position: u32,
+    open_loops: u32,
     state: State,
     at_break: State,
     at_continue: State,
@@ -114,9 +131,15 @@ impl Analysis<'_> {
 
     fn block(&mut self, block: &Block) {
         for stmt in block {
+            if !matches!(stmt, Stmt::Inst(_)) {
+                self.forget_finished_variables();
+            }
             match stmt {
                 _ if self.state.is_none() => return,
-                Stmt::Inst(id) => self.values[*id as usize] = self.instruction(&self.function.insts[*id as usize]),
+                Stmt::Inst(id) => {
+                    self.values[*id as usize] = self.instruction(&self.function.insts[*id as usize]);
+                    self.position = self.positions[*id as usize];
+                }
                 Stmt::If { yes, no, .. } => {
                     let before = self.state.clone();
                     self.block(yes);
@@ -141,8 +164,16 @@ impl Analysis<'_> {
         }
     }
 
+    /// Each branch copies the state, so it must not grow with the length of the function.
+    fn forget_finished_variables(&mut self) {
+        if let (Some(state), 0) = (&mut self.state, self.open_loops) {
+            state.retain(|variable, _| self.last_loads.get(variable).is_some_and(|last| *last > self.position));
+        }
+    }
+
     fn until_settled(&mut self, body: &Block, continuing: &Block, tests_last: bool) {
         let outer = (self.at_break.take(), self.at_continue.take());
+        self.open_loops += 1;
         loop {
             let before = self.state.clone();
             self.block(body);
@@ -154,6 +185,7 @@ impl Analysis<'_> {
                 break;
             }
         }
+        self.open_loops -= 1;
         self.state = self.at_break.take();
         (self.at_break, self.at_continue) = outer;
     }

@@ -1,19 +1,17 @@
 //! Functions, and nested blocks as SPIR-V's structured control flow.
 
-use super::{Id, Writer, declarations, instruction};
+use super::sections::Section;
+use super::{Id, Writer, declarations};
 use crate::ir::{Block, Case, Function, Hint, Inlining, Stmt, Type, Value};
 use crate::scalar::Scalar;
-use rspirv::dr::{self, Instruction};
 use rspirv::spirv::{FunctionControl, Op, StorageClass};
 use rustc_hash::FxHashSet;
 
 /// The function being written.
 #[derive(Default)]
 pub struct Body {
-    blocks: Vec<dr::Block>,
     /// Whether the last block still lacks its terminator.
     is_open: bool,
-    variables: Vec<Instruction>,
     /// The labels that something branches to.
     reached: FxHashSet<Id>,
     break_to: Id,
@@ -46,25 +44,21 @@ impl Writer<'_, '_> {
         } else {
             FunctionControl::NONE
         };
-        let mut written = dr::Function::new();
-        written.def = Some(instruction(Op::Function, Some(types[0]), Some(id), &[hint.bits(), signature]));
-        written.end = Some(instruction(Op::FunctionEnd, None, None, &[]));
+        self.out.add(Section::Functions, Op::Function, Some(types[0]), Some(id), &[hint.bits(), signature]);
         self.body =
             Body { locals: vec![0; function.locals.len()], values: vec![0; function.insts.len()], ..Body::default() };
         for (parameter, ty) in function.parameters.iter().zip(&types[1..]) {
             let id = self.id();
             self.name(id, &parameter.name);
             self.body.parameters.push(id);
-            written.parameters.push(instruction(Op::FunctionParameter, Some(*ty), Some(id), &[]));
+            self.out.add(Section::Functions, Op::FunctionParameter, Some(*ty), Some(id), &[]);
         }
         let first = self.id();
-        self.start(first);
+        self.out.add(Section::Functions, Op::Label, None, Some(first), &[]);
+        self.body.is_open = true;
         self.block(function, &function.body);
         self.terminate(if *self.module.ty(function.result) == Type::Void { Op::Return } else { Op::Unreachable }, &[]);
-        let Body { blocks, variables, .. } = std::mem::take(&mut self.body);
-        written.blocks = blocks;
-        written.blocks[0].instructions.splice(0..0, variables);
-        self.out.functions.push(written);
+        self.out.end_function();
     }
 
     pub(super) fn value(&mut self, function: &Function, value: Value) -> Id {
@@ -77,12 +71,7 @@ impl Writer<'_, '_> {
                 let local = &function.locals[index as usize];
                 let (ty, id) = (self.ty(local.ty), self.id());
                 self.name(id, &local.name);
-                self.body.variables.push(instruction(
-                    Op::Variable,
-                    Some(ty),
-                    Some(id),
-                    &[StorageClass::Function as u32],
-                ));
+                self.out.add(Section::Functions, Op::Variable, Some(ty), Some(id), &[StorageClass::Function as u32]);
                 self.body.locals[index as usize] = id;
                 id
             }
@@ -90,20 +79,16 @@ impl Writer<'_, '_> {
         }
     }
 
-    fn push(&mut self, instruction: Instruction) {
-        self.body.blocks.last_mut().expect("a function starts with a block").instructions.push(instruction);
-    }
-
     /// An instruction with a result.
     pub(super) fn compute(&mut self, op: Op, ty: Id, words: &[u32]) -> Id {
         let id = self.id();
-        self.push(instruction(op, Some(ty), Some(id), words));
+        self.out.add(Section::Body, op, Some(ty), Some(id), words);
         id
     }
 
     /// An instruction without one.
     pub(super) fn perform(&mut self, op: Op, words: &[u32]) {
-        self.push(instruction(op, None, None, words));
+        self.out.add(Section::Body, op, None, None, words);
         self.body.is_open = !rspirv::grammar::reflect::is_block_terminator(op) && op != Op::EmitMeshTasksEXT;
     }
 
@@ -121,9 +106,7 @@ impl Writer<'_, '_> {
     }
 
     fn start(&mut self, label: Id) {
-        self.body
-            .blocks
-            .push(dr::Block { label: Some(instruction(Op::Label, None, Some(label), &[])), instructions: Vec::new() });
+        self.out.add(Section::Body, Op::Label, None, Some(label), &[]);
         self.body.is_open = true;
     }
 

@@ -1,20 +1,23 @@
 //! Types, constants and global variables.
 
-use super::{Id, Writer, instruction, with_strings};
+use super::sections::Section;
+use super::{Id, Words, Writer};
 use crate::ir::{self, ConstantId, ConstantKind, Type, TypeId, TypeOperand};
 use crate::scalar::Scalar;
 use crate::vocabulary::{Access, Dimension};
+use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
+use smallvec::smallvec;
 
 impl Writer<'_, '_> {
     pub(super) fn declare(&mut self, op: Op, ty: Option<Id>, words: &[u32]) -> Id {
         let id = self.id();
-        self.out.types_global_values.push(instruction(op, ty, Some(id), words));
+        self.out.add(Section::Declarations, op, ty, Some(id), words);
         id
     }
 
     pub(super) fn declare_once(&mut self, op: Op, ty: Option<Id>, words: &[u32]) -> Id {
-        let key = (op, ty, words.to_vec());
+        let key = (op, ty, Words::from_slice(words));
         self.unique.get(&key).copied().unwrap_or_else(|| {
             let id = self.declare(op, ty, words);
             *self.unique.entry(key).or_insert(id)
@@ -55,34 +58,36 @@ impl Writer<'_, '_> {
     }
 
     fn new_type(&mut self, ty: &Type) -> Id {
-        let (op, words) = match *ty {
-            Type::Void => (Op::TypeVoid, vec![]),
+        let (op, words): (Op, Words) = match *ty {
+            Type::Void => (Op::TypeVoid, smallvec![]),
             Type::Scalar(scalar) => return self.vector(scalar, 1),
             Type::Handle => return self.vector(Scalar::U32, 1),
             Type::Vector(scalar, width) => return self.vector(scalar, width),
-            Type::Matrix(scalar, rows, columns) => (Op::TypeMatrix, vec![self.vector(scalar, columns), rows.into()]),
-            Type::Array { element, length: 0, .. } => (Op::TypeRuntimeArray, vec![self.ty(element)]),
-            Type::Array { element, length, .. } => (Op::TypeArray, vec![self.ty(element), self.uint(length)]),
+            Type::Matrix(scalar, rows, columns) => {
+                (Op::TypeMatrix, smallvec![self.vector(scalar, columns), rows.into()])
+            }
+            Type::Array { element, length: 0, .. } => (Op::TypeRuntimeArray, smallvec![self.ty(element)]),
+            Type::Array { element, length, .. } => (Op::TypeArray, smallvec![self.ty(element), self.uint(length)]),
             Type::Struct(ref definition) => return self.struct_type(definition),
             Type::Pointer(space, to) => {
                 if space == StorageClass::PhysicalStorageBuffer {
                     self.require(Capability::PhysicalStorageBufferAddresses);
                     self.has_16_bit_scalars[to.0 as usize].then(|| self.require(Capability::StorageBuffer16BitAccess));
                 }
-                (Op::TypePointer, vec![self.storage_class(space), self.ty(to)])
+                (Op::TypePointer, smallvec![self.storage_class(space), self.ty(to)])
             }
-            Type::Image(image) if image.texture.combined => (Op::TypeSampledImage, vec![self.image_type(image)]),
+            Type::Image(image) if image.texture.combined => (Op::TypeSampledImage, smallvec![self.image_type(image)]),
             Type::Image(image) => return self.image_type(image),
-            Type::Sampler { .. } => (Op::TypeSampler, vec![]),
+            Type::Sampler { .. } => (Op::TypeSampler, smallvec![]),
             Type::AccelerationStructure => {
                 if !self.module.entries.iter().any(|entry| entry.stage.is_ray_tracing()) {
                     self.require(Capability::RayQueryKHR);
                 }
-                (Op::TypeAccelerationStructureKHR, vec![])
+                (Op::TypeAccelerationStructureKHR, smallvec![])
             }
             Type::RayQuery => {
                 self.require(Capability::RayQueryKHR);
-                (Op::TypeRayQueryKHR, vec![])
+                (Op::TypeRayQueryKHR, smallvec![])
             }
             Type::Spirv { opcode, ref operands } => {
                 let words = operands.iter().map(|operand| match *operand {
@@ -117,9 +122,8 @@ impl Writer<'_, '_> {
         let id = self.declare(Op::TypeStruct, None, &members);
         self.name(id, &definition.name);
         for (member, index) in definition.members.iter().zip(0..) {
-            self.out
-                .debug_names
-                .push(with_strings(instruction(Op::MemberName, None, None, &[id, index]), [&*member.name]));
+            let operands = [Operand::IdRef(id), Operand::LiteralBit32(index), member.name.as_str().into()];
+            self.out.add_operands(Section::Names, Op::MemberName, None, None, operands);
             member.decorations.iter().for_each(|decoration| self.annotate(&[id, index], decoration));
         }
         id
@@ -250,7 +254,7 @@ impl Writer<'_, '_> {
 }
 
 /// A narrow signed integer is sign-extended to a word.
-pub fn literal(scalar: Scalar, bits: u64) -> Vec<u32> {
+pub fn literal(scalar: Scalar, bits: u64) -> Words {
     let bits = if scalar.is_signed() { scalar.integer_value(bits) as u64 } else { bits };
-    [bits as u32, (bits >> 32) as u32][..scalar.bits().div_ceil(32) as usize].to_vec()
+    Words::from_slice(&[bits as u32, (bits >> 32) as u32][..scalar.bits().div_ceil(32) as usize])
 }

@@ -1,6 +1,7 @@
 //! Entry points: their interfaces and execution modes, and what their stages and builtins require.
 
-use super::{Writer, instruction, with_strings};
+use super::Writer;
+use super::sections::Section;
 use crate::builtins::{Builtin, Stage};
 use crate::ir::{self, Annotation, Entry, Operands, Value};
 use rspirv::dr::Operand;
@@ -41,16 +42,17 @@ impl<'w> Writer<'w, '_> {
         let mut modes = entry.modes.clone();
         modes.extend(self.workgroup_size.filter(|_| takes_derivatives).and_then(|size| self.derivative_group(size)));
         let function = self.functions[entry.function as usize];
-        let mut declaration = with_strings(
-            instruction(Op::EntryPoint, None, None, &[entry.stage.execution_model() as u32, function]),
-            [&*entry.name],
-        );
+        let mut declaration = vec![
+            Operand::ExecutionModel(entry.stage.execution_model()),
+            Operand::IdRef(function),
+            entry.name.as_str().into(),
+        ];
         for global in used {
             let id = self.global(global);
             if module.spirv_minor >= 4
                 || matches!(module.global_type(global).0, StorageClass::Input | StorageClass::Output)
             {
-                declaration.operands.push(Operand::IdRef(id));
+                declaration.push(Operand::IdRef(id));
             }
             if let Some(builtin) =
                 module.globals[global as usize].literal(Decoration::BuiltIn).and_then(Builtin::by_number)
@@ -61,13 +63,12 @@ impl<'w> Writer<'w, '_> {
                 );
             }
         }
-        self.out.entry_points.push(declaration);
+        self.out.add_operands(Section::EntryPoints, Op::EntryPoint, None, None, declaration);
         for mode in &modes {
             self.require_for_mode(mode.number);
             let op =
                 if matches!(mode.operands, Operands::Constants(_)) { Op::ExecutionModeId } else { Op::ExecutionMode };
-            let mode = self.annotation(op, &[function], mode);
-            self.out.execution_modes.push(mode);
+            self.annotation(Section::Modes, op, &[function], mode);
         }
     }
 

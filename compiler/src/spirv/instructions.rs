@@ -1,11 +1,11 @@
 //! The IR's own operations.
 
-use super::{Id, Writer, declarations};
+use super::sections::Section;
+use super::{Id, Words, Writer, declarations};
 use crate::ir::{self, Function, Inst, Type, Value};
 use crate::scalar::{BinaryOp, Scalar, UnaryOp};
 use crate::vocabulary::{Access, Dimension};
 use rspirv::spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass};
-use smallvec::SmallVec;
 
 /// For floats, signed integers, unsigned integers and booleans.
 fn binary_opcodes(op: BinaryOp) -> [Op; 4] {
@@ -48,8 +48,7 @@ impl Writer<'_, '_> {
             ir::Op::Inline(index) => return self.inline_instruction(function, inst, index),
             _ => {}
         }
-        let mut operands: SmallVec<[Id; 6]> =
-            inst.arguments.iter().map(|argument| self.value(function, *argument)).collect();
+        let mut operands: Words = inst.arguments.iter().map(|argument| self.value(function, *argument)).collect();
         let first = inst.arguments.first().and_then(|first| self.module.as_vector(self.type_of(function, *first)));
         let scalar = first.map_or(Scalar::U32, |found| found.0);
         if matches!(inst.op, ir::Op::Load | ir::Op::Store)
@@ -233,9 +232,7 @@ impl Writer<'_, '_> {
             if instruction.set.is_empty() { vec![] } else { vec![self.import(&instruction.set), instruction.opcode] };
         if let Some(text) = &instruction.text {
             let id = self.id();
-            self.out
-                .debug_string_source
-                .push(super::with_strings(super::instruction(Op::String, None, Some(id), &[]), [&**text]));
+            self.out.add_operands(Section::Strings, Op::String, None, Some(id), [text.as_str().into()]);
             words.push(id);
         }
         for (argument, position) in inst.arguments.iter().zip(0..) {

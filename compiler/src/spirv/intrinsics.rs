@@ -104,7 +104,7 @@ impl Writer<'_, '_> {
             return self.declare_once(Op::ConstantComposite, Some(ty), &parts);
         }
         // Not shared with an equal constant of the source's.
-        let key = (Op::ConstantComposite, None, parts.to_vec());
+        let key = (Op::ConstantComposite, None, super::Words::from_slice(&parts));
         self.unique.get(&key).copied().unwrap_or_else(|| {
             let id = self.declare(Op::ConstantComposite, Some(ty), &parts);
             self.decorate(id, Decoration::BuiltIn, &[BuiltIn::WorkgroupSize as u32]);

@@ -8,30 +8,33 @@ mod images;
 mod instructions;
 mod intrinsics;
 mod requirements;
+mod sections;
 
 use crate::Options;
 use crate::diagnostic::{Diagnostics, Result, Span};
 use crate::ir::{self, Annotation, Module, Operands};
-use rspirv::binary::Assemble;
-use rspirv::dr::{self, Instruction, Operand};
+use rspirv::dr::{ModuleHeader, Operand};
 use rspirv::spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
+use sections::{Section, Sections, literals};
+use smallvec::SmallVec;
 use std::collections::BTreeSet;
 
 type Id = u32;
+type Words = SmallVec<[u32; 6]>;
 
-pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<Vec<u32>> {
+pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<Vec<u8>> {
     let mut writer = Writer {
         module,
         options,
         diagnostics,
-        out: dr::Module::new(),
+        out: Sections::new(),
         next_id: 1,
         span: Span::NONE,
         capabilities: BTreeSet::new(),
         extensions: BTreeSet::new(),
         imports: FxHashMap::default(),
-        unique: FxHashMap::default(),
+        unique: FxHashMap::with_capacity_and_hasher(module.types.len() + module.constants.len(), Default::default()),
         types: vec![0; module.types.len()],
         constants: vec![0; module.constants.len()],
         globals: vec![0; module.globals.len()],
@@ -59,7 +62,7 @@ struct Writer<'w, 'a> {
     module: &'w Module,
     options: &'w Options,
     diagnostics: &'w mut Diagnostics<'a>,
-    out: dr::Module,
+    out: Sections,
     next_id: Id,
     /// What is being written, for errors.
     span: Span,
@@ -67,7 +70,7 @@ struct Writer<'w, 'a> {
     extensions: BTreeSet<&'w str>,
     imports: FxHashMap<&'w str, Id>,
     /// Types and constants, by opcode, type and operands.
-    unique: FxHashMap<(Op, Option<Id>, Vec<u32>), Id>,
+    unique: FxHashMap<(Op, Option<Id>, Words), Id>,
     /// The id of each, or 0 before it is declared.
     types: Vec<Id>,
     constants: Vec<Id>,
@@ -83,16 +86,6 @@ struct Writer<'w, 'a> {
     body: control_flow::Body,
 }
 
-/// Operands are given as the words that they are encoded as.
-fn instruction(op: Op, ty: Option<Id>, id: Option<Id>, words: &[u32]) -> Instruction {
-    Instruction::new(op, ty, id, words.iter().map(|word| Operand::LiteralBit32(*word)).collect())
-}
-
-fn with_strings<'s>(mut instruction: Instruction, strings: impl IntoIterator<Item = &'s str>) -> Instruction {
-    instruction.operands.extend(strings.into_iter().map(|text| Operand::LiteralString(text.to_owned())));
-    instruction
-}
-
 impl<'w> Writer<'w, '_> {
     fn id(&mut self) -> Id {
         self.next_id += 1;
@@ -101,7 +94,7 @@ impl<'w> Writer<'w, '_> {
 
     fn name(&mut self, id: Id, name: &str) {
         if !name.is_empty() {
-            self.out.debug_names.push(with_strings(instruction(Op::Name, None, None, &[id]), [name]));
+            self.out.add_operands(Section::Names, Op::Name, None, None, [Operand::IdRef(id), name.into()]);
         }
     }
 
@@ -117,20 +110,19 @@ impl<'w> Writer<'w, '_> {
             Operands::Constants(_) => [Op::DecorateId, Op::MemberDecorate],
             Operands::Strings(_) => [Op::DecorateString, Op::MemberDecorateString],
         };
-        let annotation = self.annotation(ops[target.len() - 1], target, annotation);
-        self.out.annotations.push(annotation);
+        self.annotation(Section::Annotations, ops[target.len() - 1], target, annotation);
     }
 
-    fn annotation(&mut self, op: Op, target: &[u32], annotation: &Annotation) -> Instruction {
-        let mut words = [target, &[annotation.number]].concat();
+    fn annotation(&mut self, section: Section, op: Op, target: &[u32], annotation: &Annotation) {
+        let (mut words, mut strings) = (Words::from_slice(target), &[][..]);
+        words.push(annotation.number);
         match &annotation.operands {
-            Operands::Literals(literals) => words.extend(literals),
+            Operands::Literals(values) => words.extend_from_slice(values),
             Operands::Constants(values) => words.extend(values.iter().map(|value| self.uint(*value))),
-            Operands::Strings(strings) => {
-                return with_strings(instruction(op, None, None, &words), strings.iter().map(String::as_str));
-            }
+            Operands::Strings(texts) => strings = texts,
         }
-        instruction(op, None, None, &words)
+        let strings = strings.iter().map(|text| text.as_str().into());
+        self.out.add_operands(section, op, None, None, literals(&words).chain(strings));
     }
 
     fn import(&mut self, set: &'w str) -> Id {
@@ -138,7 +130,7 @@ impl<'w> Writer<'w, '_> {
             return *id;
         }
         let id = self.id();
-        self.out.ext_inst_imports.push(with_strings(instruction(Op::ExtInstImport, None, Some(id), &[]), [set]));
+        self.out.add_operands(Section::Imports, Op::ExtInstImport, None, Some(id), [set.into()]);
         self.imports.insert(set, id);
         if set.starts_with("SPV_") {
             self.require_extension(set);
@@ -148,36 +140,28 @@ impl<'w> Writer<'w, '_> {
         id
     }
 
-    fn finish(mut self) -> Result<Vec<u32>> {
-        let mut header = dr::ModuleHeader::new(self.next_id);
+    fn finish(mut self) -> Result<Vec<u8>> {
+        let mut header = ModuleHeader::new(self.next_id);
         header.set_version(1, self.module.spirv_minor);
         header.generator = 0;
-        self.out.header = Some(header);
-        self.out.capabilities =
-            self.capabilities.iter().map(|number| instruction(Op::Capability, None, None, &[*number])).collect();
-        self.out.extensions = self
-            .extensions
-            .iter()
-            .map(|name| with_strings(instruction(Op::Extension, None, None, &[]), [*name]))
-            .collect();
+        for number in &self.capabilities {
+            self.out.add(Section::Capabilities, Op::Capability, None, None, &[*number]);
+        }
+        for name in &self.extensions {
+            self.out.add_operands(Section::Extensions, Op::Extension, None, None, [(*name).into()]);
+        }
         let has_addresses = self.capabilities.contains(&(Capability::PhysicalStorageBufferAddresses as u32));
         let addressing =
             if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
-        self.out.memory_model =
-            Some(instruction(Op::MemoryModel, None, None, &[addressing as u32, MemoryModel::GLSL450 as u32]));
-        let length =
-            |operand: &Operand| if let Operand::LiteralString(text) = operand { text.len() / 4 + 1 } else { 1 };
-        if self
-            .out
-            .all_inst_iter()
-            .any(|instruction| instruction.operands.iter().map(length).sum::<usize>() + 3 > u16::MAX.into())
-        {
+        let model = [addressing as u32, MemoryModel::GLSL450 as u32];
+        self.out.add(Section::MemoryModel, Op::MemoryModel, None, None, &model);
+        if self.out.longest > u16::MAX.into() {
             self.diagnostics.error(
                 Span::NONE,
                 "a value, a `switch` or a name is too long for one SPIR-V instruction, which holds 65535 words",
             );
         }
-        self.diagnostics.status().map(|()| self.out.assemble())
+        self.diagnostics.status().map(|()| self.out.into_bytes(&header))
     }
 
     fn type_of(&self, function: &ir::Function, value: ir::Value) -> ir::TypeId {

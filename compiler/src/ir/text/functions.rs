@@ -102,14 +102,14 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn instruction(&mut self, function: &mut Function, names: &mut Vec<&'a str>) -> Result<Stmt> {
-        let (span, id) = (self.token.span, function.insts.len() as u32);
+        let span = self.token.span;
         let is_op = matches!(self.token.text, "store" | "call" | "intrinsic" | "inline");
         let (label, ty) = if is_op { (None, self.module.void()) } else { (Some(self.new_name()?), self.ty()?) };
         if !is_op {
             self.expect("=")?;
         }
         let (op, arguments) = (self.op()?, self.list("(", ")", Self::value)?);
-        function.insts.push(Inst::new(op, ty, &arguments, span));
+        let id = function.add(Inst::new(op, ty, &arguments, span));
         self.names.extend(label.map(|label| (label, Named::Value(Value::Inst(id)))));
         names.extend(label);
         Ok(Stmt::Inst(id))
