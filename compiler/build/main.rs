@@ -14,6 +14,7 @@ fn main() -> std::io::Result<()> {
     println!(
         "cargo::rerun-if-changed={TABLE}\ncargo::rerun-if-changed={NUMBERS}\ncargo::rerun-if-env-changed={UPDATE}"
     );
+    link_for_a_quick_start();
     let rows = table::read(&fs::read_to_string(TABLE)?);
     let committed = fs::read_to_string(NUMBERS)?;
     let numbers = table::number(&rows, &committed);
@@ -26,6 +27,16 @@ fn main() -> std::io::Result<()> {
     }
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&out).join("intrinsics.rs"), generate(&rows, &numbers))
+}
+
+/// Loading takes most of the program's time on a small shader. At a fixed address its tables of instructions need no
+/// relocation, and with the unwinder linked in it loads only the C library.
+fn link_for_a_quick_start() {
+    let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
+    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+        println!("cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-lgcc_eh,--pop-state");
+    }
 }
 
 fn generate(rows: &[Row], numbers: &BTreeMap<String, u16>) -> String {

@@ -4,6 +4,7 @@ use crate::limits;
 use codespan_reporting::diagnostic::{Diagnostic, Label, Severity};
 use codespan_reporting::files::SimpleFiles;
 use codespan_reporting::term;
+use std::ops::Range;
 
 /// A range of bytes. Files take consecutive ranges of one space, which starts at 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -109,7 +110,7 @@ impl<'a> Diagnostics<'a> {
                 files.add(file.name, file.text);
             }
         }
-        let config = term::Config { chars: term::Chars::ascii(), ..term::Config::default() };
+        let mut config = term::Config { chars: term::Chars::ascii(), ..term::Config::default() };
         let mut text = String::new();
         for entry in &self.entries {
             let mut diagnostic = Diagnostic::new(entry.severity).with_message(&entry.message);
@@ -118,6 +119,9 @@ impl<'a> Diagnostics<'a> {
                 let place = self.locate(*span);
                 diagnostic.labels.extend(place.map(|(file, range)| Label::secondary(file, range).with_message(label)));
             }
+            let is_quotable =
+                diagnostic.labels.iter().all(|label| has_short_lines(self.files[label.file_id].text, &label.range));
+            config.display_style = if is_quotable { term::DisplayStyle::Rich } else { term::DisplayStyle::Short };
             term::emit_to_string(&mut text, &config, &files, &diagnostic).expect("spans are clamped to their files");
         }
         if self.errors > limits::ERRORS {
@@ -126,10 +130,17 @@ impl<'a> Diagnostics<'a> {
         text
     }
 
-    fn locate(&self, span: Span) -> Option<(usize, std::ops::Range<usize>)> {
+    fn locate(&self, span: Span) -> Option<(usize, Range<usize>)> {
         let index = self.files.partition_point(|file| file.start <= span.start).checked_sub(1)?;
         let file = &self.files[index];
         let offset = |position: u32| ((position - file.start) as usize).min(file.text.len());
         Some((index, offset(span.start)..offset(span.end.max(span.start))))
     }
+}
+
+/// A generated file can be one line of megabytes. An error in it gives its place without quoting it.
+fn has_short_lines(text: &str, range: &Range<usize>) -> bool {
+    const LONGEST_QUOTED: usize = 1000;
+    let around = range.start.saturating_sub(LONGEST_QUOTED)..text.len().min(range.end + LONGEST_QUOTED);
+    text.as_bytes()[around].split(|byte| *byte == b'\n').all(|line| line.len() < LONGEST_QUOTED)
 }

@@ -28,6 +28,8 @@ mod stack;
 mod vocabulary;
 
 #[doc(hidden)]
+pub use limits::SOURCE_BYTES;
+#[doc(hidden)]
 pub use options::{CommandLine, Dependencies, HELP};
 pub use options::{Options, UsageError};
 

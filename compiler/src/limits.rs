@@ -5,6 +5,11 @@ pub const SOURCE_BYTES: usize = 64 << 20;
 pub const NESTING: u32 = 256;
 /// Operators in a row, as in `a + b + c`. They do not nest in the source, but do in the tree.
 pub const OPERATOR_CHAIN: u32 = 8192;
+/// Of an expression's tree, through the default arguments and templates that it uses.
+pub const EXPRESSION_DEPTH: u32 = 10_000;
+pub const MACRO_PARAMETERS: usize = 256;
+/// Expressions, statements and declarations in all template instances and default arguments together.
+pub const REPEATED_NODES: usize = 4_000_000;
 pub const TEMPLATE_DEPTH: u32 = 256;
 pub const TEMPLATE_INSTANCES: usize = 65536;
 /// Of one name. Each call tries them all.
@@ -14,6 +19,10 @@ pub const INCLUDE_DEPTH: usize = 200;
 pub const INSTRUCTIONS: usize = 4_000_000;
 /// In one variable or value.
 pub const SCALARS: u64 = 1 << 24;
+/// In all casts and initialisers of arrays and structs together.
+pub const CONVERTED_SCALARS: u64 = 1 << 25;
+/// Of one stage's inputs, or its outputs. Devices have about 32.
+pub const LOCATIONS: usize = 65536;
 pub const UNROLLED_ITERATIONS: u32 = 1024;
 pub const ERRORS: usize = 50;
 /// Blocks and calls together, after inlining.

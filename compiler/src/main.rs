@@ -3,7 +3,8 @@
 use hlslc::{CommandLine, Dependencies, Includes};
 use rspirv::binary::Disassemble;
 use std::cell::RefCell;
-use std::io::{self, ErrorKind, Write};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
 use std::process::ExitCode;
 
 const SOURCE_ERRORS: u8 = 1;
@@ -15,10 +16,13 @@ struct Disk(RefCell<Vec<String>>);
 
 impl Includes for Disk {
     fn read(&self, path: &str) -> io::Result<Option<String>> {
-        let bytes = match std::fs::read(path) {
+        let file = match File::open(path) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
             other => other?,
         };
+        // Enough to pass the limit in any encoding, even if the file has no end.
+        let mut bytes = Vec::with_capacity(4096);
+        file.take(3 * hlslc::SOURCE_BYTES as u64).read_to_end(&mut bytes)?;
         if !self.0.borrow().iter().any(|known| known == path) {
             self.0.borrow_mut().push(path.to_owned());
         }
@@ -115,7 +119,7 @@ fn write(path: Option<&String>, bytes: &[u8]) -> Result<(), String> {
 /// Cuts the file to length last. Emptying it first makes ext4 and others start a write to disk when it is closed,
 /// which takes longer than a small compilation.
 fn overwrite(path: &str, bytes: &[u8]) -> io::Result<()> {
-    let mut file = std::fs::File::options().write(true).create(true).truncate(false).open(path)?;
+    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
     let written = file.write_all(bytes);
     // What a failed write leaves must not look like a module.
     let length = if written.is_ok() { bytes.len() as u64 } else { 0 };

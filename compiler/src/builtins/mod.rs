@@ -55,6 +55,21 @@ impl Stage {
         Stage::all().find(|stage| stage.name() == name)
     }
 
+    /// What its target profiles begin with, as `ps` in `ps_6_0`. The ray stages are compiled as `lib`.
+    pub fn profile(self) -> &'static str {
+        match self {
+            Stage::Vertex => "vs",
+            Stage::Hull => "hs",
+            Stage::Domain => "ds",
+            Stage::Geometry => "gs",
+            Stage::Pixel => "ps",
+            Stage::Compute => "cs",
+            Stage::Amplification => "as",
+            Stage::Mesh => "ms",
+            _ => "lib",
+        }
+    }
+
     pub fn execution_model(self) -> ExecutionModel {
         STAGES[self as usize].2
     }

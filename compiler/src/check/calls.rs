@@ -273,9 +273,11 @@ impl<'a> Checker<'a, '_> {
         // Taken out while it is checked, so that a default that calls its own function ends in an error.
         let default =
             self.sources[id.0].defaults[index].take().ok_or_else(|| self.error(span, "an argument is missing"))?;
+        self.effort.open_default_arguments += 1;
         let value = self.within(self.sources[id.0].scope, |this| {
             this.initialiser(default, this.functions[id.0].parameters[index].ty)
         });
+        self.effort.open_default_arguments -= 1;
         self.sources[id.0].defaults[index] = Some(default);
         value
     }

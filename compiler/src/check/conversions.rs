@@ -109,7 +109,8 @@ impl<'a> Checker<'a, '_> {
                 let message = format!("`{}` is truncated to `{}`", self.types.name(value.ty), self.types.name(to));
                 self.diagnostics.warning(value.span, message);
             }
-            Some(_) => {}
+            Some(0) => {}
+            Some(_) => self.spend_on_scalars(to, value.span)?,
         }
         Ok(self.converted(value, to))
     }
@@ -118,6 +119,10 @@ impl<'a> Checker<'a, '_> {
         if to == TypeId::VOID {
             let (value, nothing) = (self.concrete(value)?, self.node(ExprKind::Constant(&[]), to, value.span));
             return Ok(self.node(ExprKind::Sequence(value, nothing), to, value.span));
+        }
+        if value.ty != to {
+            self.spend_on_scalars(value.ty, value.span)?;
+            self.spend_on_scalars(to, value.span)?;
         }
         if self.conversion_cost(value.ty, to).is_some() {
             return Ok(self.converted(value, to));
@@ -223,7 +228,7 @@ impl<'a> Checker<'a, '_> {
         if let Type::Array(element, None) = self.types.get(ty) {
             let length = given.div_ceil(self.types.summary(element).leaves.max(1)).clamp(1, u32::MAX.into());
             ty = self.types.intern(Type::Array(element, Some(length as u32)));
-            self.enforce_size_limits(ty, span)?;
+            self.enforce_size_limits(self.types.summary(ty), span)?;
         }
         self.require_storable(ty, span)?;
         let wanted = self.types.summary(ty).leaves;
@@ -232,6 +237,7 @@ impl<'a> Checker<'a, '_> {
                 self.error(span, format!("`{}` has {wanted} element(s), but is given {given}", self.types.name(ty)))
             );
         }
+        self.spend_on_scalars(ty, span)?;
         let types: Vec<_> = parts.iter().map(|part| part.ty).collect();
         if !self.leaves_convert(&types, ty, false) {
             return Err(self.error(span, format!("these values do not make a `{}`", self.types.name(ty))));

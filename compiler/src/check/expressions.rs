@@ -12,6 +12,10 @@ use rspirv::spirv::StorageClass;
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn expr(&mut self, written: &ast::Expr<'a>) -> Result<Expr<'a>> {
+        self.in_expression(written.span, |this| this.expr_by_kind(written))
+    }
+
+    fn expr_by_kind(&mut self, written: &ast::Expr<'a>) -> Result<Expr<'a>> {
         use ast::ExprKind as Syntax;
         let span = written.span;
         let value = match written.kind {

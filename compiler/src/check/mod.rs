@@ -8,6 +8,7 @@ mod builtin_variables;
 mod calls;
 mod constants;
 mod conversions;
+mod effort;
 mod entries;
 mod expressions;
 mod functions;
@@ -55,6 +56,7 @@ pub fn check<'a>(
         templates: Vec::new(),
         template_depth: 0,
         instances: 0,
+        effort: effort::Effort::default(),
         origins: FxHashMap::default(),
         pointers: Vec::new(),
         intrinsic_bodies: FxHashMap::default(),
@@ -105,6 +107,7 @@ struct Checker<'a, 'c> {
     templates: Vec<templates::Template<'a>>,
     template_depth: u32,
     instances: usize,
+    effort: effort::Effort,
     /// The template and arguments that each struct instance came from.
     origins: FxHashMap<TypeId, (usize, Vec<templates::Argument>)>,
     /// Each `vk::BufferPointer`, with the index of its enum.
@@ -153,6 +156,7 @@ impl<'a> Checker<'a, '_> {
 
     /// `owner` is the struct that it is a member of.
     fn item(&mut self, item: &'a Item<'a>, owner: Option<TypeId>) -> Result<()> {
+        self.spend_on_node(Span::NONE)?;
         match *item {
             Item::Variables(variables) => {
                 self.each_declarator(variables, |this, variable| match owner {

@@ -37,6 +37,7 @@ impl<'a> Checker<'a, '_> {
 
     fn statement(&mut self, written: &'a ast::Stmt<'a>, block: &mut Vec<Stmt<'a>>) -> Result<()> {
         let span = written.span;
+        self.spend_on_node(span)?;
         let statement = match &written.kind {
             StmtKind::Item(Item::Variables(variables)) => {
                 self.each_declarator(variables, |this, declared| this.local(declared, block));

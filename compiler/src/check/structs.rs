@@ -123,19 +123,20 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn add_field(&mut self, owner: TypeId, field: Field<'a>) -> Result<usize> {
-        let inner = self.types.summary(field.ty);
-        let Struct { fields, summary, .. } = self.struct_mut(owner);
-        fields.push(field);
-        *summary = Summary {
-            leaves: summary.leaves + inner.leaves,
-            depth: summary.depth.max(inner.depth + 1),
-            has_objects: summary.has_objects || inner.has_objects,
-            has_data: summary.has_data || inner.has_data,
+        let (outer, inner) = (self.types.summary(owner), self.types.summary(field.ty));
+        let summary = Summary {
+            leaves: outer.leaves + inner.leaves,
+            depth: outer.depth.max(inner.depth + 1),
+            has_objects: outer.has_objects || inner.has_objects,
+            has_data: outer.has_data || inner.has_data,
             has_unsized: false,
-            has_bitfields: summary.has_bitfields || field.bit_width.is_some(),
+            has_bitfields: outer.has_bitfields || field.bit_width.is_some(),
         };
-        let index = fields.len() - 1;
-        self.enforce_size_limits(owner, field.name.span).map(|()| index)
+        self.enforce_size_limits(summary, field.name.span)?;
+        let definition = self.struct_mut(owner);
+        definition.fields.push(field);
+        definition.summary = summary;
+        Ok(definition.fields.len() - 1)
     }
 
     pub(super) fn enum_type(&mut self, definition: &'a ast::Enum<'a>) -> Result<TypeId> {

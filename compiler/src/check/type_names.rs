@@ -4,7 +4,7 @@ use super::Checker;
 use super::hir::Attributes;
 use super::scope::{Entity, Undeclared};
 use super::templates::Argument;
-use super::types::{Object, SpirvType, Type, TypeId};
+use super::types::{Object, SpirvType, Summary, Type, TypeId};
 use crate::diagnostic::{Result, Span};
 use crate::limits;
 use crate::parse::ast::{self, Modifier, Modifiers, Name, Segment, TemplateArgument, TypeBase, TypeName};
@@ -134,7 +134,7 @@ impl<'a> Checker<'a, '_> {
             let length = dimension.as_ref().map(|length| self.constant_in(length, 1, u32::MAX, "an array's length"));
             self.require_storable(ty, span)?;
             ty = self.types.intern(Type::Array(ty, length.transpose()?));
-            self.enforce_size_limits(ty, span)?;
+            self.enforce_size_limits(self.types.summary(ty), span)?;
         }
         Ok(ty)
     }
@@ -150,8 +150,7 @@ impl<'a> Checker<'a, '_> {
         Err(self.error(span, format!("`{}` is not a complete type", self.types.name(ty))))
     }
 
-    pub(super) fn enforce_size_limits(&mut self, ty: TypeId, span: Span) -> Result<()> {
-        let summary = self.types.summary(ty);
+    pub(super) fn enforce_size_limits(&mut self, summary: Summary, span: Span) -> Result<()> {
         if summary.depth > limits::NESTING {
             return Err(self.error(span, format!("this type nests deeper than the limit of {}", limits::NESTING)));
         }

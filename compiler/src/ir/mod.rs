@@ -298,4 +298,9 @@ impl Inst {
     pub fn new(op: Op, ty: TypeId, arguments: &[Value], span: Span) -> Inst {
         Inst { op, ty, arguments: Arguments::from_slice(arguments), span }
     }
+
+    /// What it counts towards the limit on instructions. A long one takes the memory of several.
+    pub fn weight(&self) -> usize {
+        1 + self.arguments.len() / 8
+    }
 }

@@ -67,16 +67,16 @@ impl Module {
         }
     }
 
-    /// For each type, whether it or a part of it, or what it points to, passes `test`.
-    pub fn types_containing(&self, test: impl Fn(&Type) -> bool) -> Vec<bool> {
-        let mut found: Vec<bool> = Vec::with_capacity(self.types.len());
+    /// For each type, the greatest `measure` among it, its parts and what it points to.
+    pub fn summarise_types<T: Copy + Ord>(&self, measure: impl Fn(&Type) -> T) -> Vec<T> {
+        let mut found: Vec<T> = Vec::with_capacity(self.types.len());
         for ty in self.types.iter() {
             let inside = match ty {
-                Type::Array { element: inner, .. } | Type::Pointer(_, inner) => found[inner.0 as usize],
-                Type::Struct(definition) => definition.members.iter().any(|member| found[member.ty.0 as usize]),
-                _ => false,
+                Type::Array { element: inner, .. } | Type::Pointer(_, inner) => Some(found[inner.0 as usize]),
+                Type::Struct(definition) => definition.members.iter().map(|member| found[member.ty.0 as usize]).max(),
+                _ => None,
             };
-            found.push(inside || test(ty));
+            found.push(inside.into_iter().fold(measure(ty), T::max));
         }
         found
     }

@@ -45,6 +45,16 @@ pub enum Type {
     },
 }
 
+impl Type {
+    /// Of a scalar, a vector or a matrix.
+    pub fn scalar(&self) -> Option<Scalar> {
+        match *self {
+            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => Some(scalar),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Struct {
     pub name: String,

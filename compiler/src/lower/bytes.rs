@@ -23,10 +23,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn bytes_at(&mut self, buffer: Expr<'a>, address: Expr<'a>, ty: TypeId) -> Result<Bytes> {
-        if self.types.summary(ty).leaves as usize > crate::limits::INSTRUCTIONS / 16 {
-            self.emitted = usize::MAX / 2;
-            self.enforce_instruction_limit()?;
-        }
+        self.require_room(16 * self.types.summary(ty).leaves as usize)?;
         let block = self.resolve(buffer)?;
         Ok(Bytes { words: self.access_at(block, 0), address: self.value(address)? })
     }

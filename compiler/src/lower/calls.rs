@@ -132,7 +132,8 @@ impl<'a> Lowerer<'a, '_> {
                 Job::Initialiser(global) => self.initialiser_body(global),
             };
             outcome = outcome.and(built);
-            let Body { function, block, .. } = std::mem::replace(&mut self.body, outer);
+            let Body { mut function, block, .. } = std::mem::replace(&mut self.body, outer);
+            function.insts.shrink_to_fit();
             self.module.functions[id as usize] = ir::Function { body: block, ..function };
         }
         outcome

@@ -22,6 +22,7 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn load(&mut self, place: &Place) -> Result<Value> {
+        self.enforce_instruction_limit()?;
         let ty = self.value_type(place.ty);
         Ok(match &place.kind {
             Kind::Value(value) => *value,

@@ -118,8 +118,9 @@ impl Lowerer<'_, '_> {
     }
 
     fn emit(&mut self, op: Op, ty: ir::TypeId, arguments: &[Value]) -> Value {
-        self.emitted += 1;
-        self.body.function.emit(&mut self.module, &mut self.body.block, Inst::new(op, ty, arguments, self.span))
+        let inst = Inst::new(op, ty, arguments, self.span);
+        self.emitted += inst.weight();
+        self.body.function.emit(&mut self.module, &mut self.body.block, inst)
     }
 
     fn emit_effect(&mut self, op: Op, arguments: &[Value]) {
@@ -131,7 +132,12 @@ impl Lowerer<'_, '_> {
     }
 
     fn enforce_instruction_limit(&mut self) -> Result<()> {
-        if self.emitted > limits::INSTRUCTIONS {
+        self.require_room(0)
+    }
+
+    /// Asked before work whose size the source's length does not bound.
+    fn require_room(&mut self, instructions: usize) -> Result<()> {
+        if self.emitted + instructions > limits::INSTRUCTIONS {
             return Err(
                 self.error(self.span, format!("the program passes the limit of {} instructions", limits::INSTRUCTIONS))
             );

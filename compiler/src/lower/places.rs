@@ -226,6 +226,7 @@ impl Lowerer<'_, '_> {
             Type::Numeric(_, Shape::Matrix(count, _) | Shape::Vector(count)) => count.into(),
             _ => 0,
         };
+        self.require_room(count as usize)?;
         (0..count).map(|index| self.element_at(whole, index)).collect()
     }
 

@@ -111,6 +111,7 @@ impl Lowerer<'_, '_> {
 
     /// A single leaf is repeated, and spare ones are dropped.
     pub(super) fn build_converted(&mut self, ty: TypeId, leaves: &[(Value, TypeId)]) -> Result<Value> {
+        self.require_room(self.types.summary(ty).leaves as usize)?;
         let mut wanted = Vec::new();
         self.types.leaves(ty, &mut wanted);
         let mut last = None;
@@ -125,7 +126,6 @@ impl Lowerer<'_, '_> {
             last = Some(((*value, to), result));
             converted.push(result);
         }
-        self.enforce_instruction_limit()?;
         Ok(self.build(ty, &mut converted.into_iter()))
     }
 

@@ -7,6 +7,7 @@ use crate::builtins::{Direction, Stage};
 use crate::check::types::{Type, TypeId};
 use crate::diagnostic::Result;
 use crate::ir::{self, Annotation, Value};
+use crate::limits;
 use crate::parse::ast::Modifier;
 use crate::scalar::Scalar;
 use crate::vocabulary::{Prim, Shape};
@@ -162,7 +163,11 @@ impl<'a> Lowerer<'a, '_> {
         let (mut next, mut owners) = (0, FxHashMap::default());
         for Varying { variable, leaf, .. } in varyings {
             let first = leaf.location.unwrap_or(if leaf.is_target() { leaf.semantic.1 } else { next });
-            next = first.saturating_add(self.location_count(leaf.ty));
+            let count = self.location_count(leaf.ty);
+            if owners.len() + count as usize > limits::LOCATIONS {
+                return Err(self.error(leaf.span, format!("this passes the limit of {} locations", limits::LOCATIONS)));
+            }
+            next = first.saturating_add(count);
             for location in first..next {
                 if let Some(owner) = owners.insert(
                     (location, leaf.attributes.index.unwrap_or(0), leaf.attributes.component.unwrap_or(0)),

@@ -275,18 +275,8 @@ impl<'s> Reader<'_, 's> {
 fn profile(text: &str) -> Result<(Option<Stage>, u32)> {
     let unknown = || UsageError(format!("unknown profile `{text}`: it should be like `ps_6_0`"));
     let [kind, major, minor] = text.split('_').collect::<Vec<_>>()[..] else { return Err(unknown()) };
-    let stage = match kind {
-        "vs" => Some(Stage::Vertex),
-        "hs" => Some(Stage::Hull),
-        "ds" => Some(Stage::Domain),
-        "gs" => Some(Stage::Geometry),
-        "ps" => Some(Stage::Pixel),
-        "cs" => Some(Stage::Compute),
-        "as" => Some(Stage::Amplification),
-        "ms" => Some(Stage::Mesh),
-        "lib" => None,
-        _ => return Err(unknown()),
-    };
+    let stage = Stage::all().find(|stage| stage.profile() == kind).ok_or_else(unknown)?;
+    let stage = Some(stage).filter(|stage| !stage.is_ray_tracing());
     match (major, minor) {
         // DXC promotes the older models to 6.0.
         ("4" | "5", "0" | "1") => Ok((stage, 0)),

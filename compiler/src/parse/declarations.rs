@@ -11,7 +11,7 @@ impl<'a> Parser<'a, '_> {
         let mut items = Vec::new();
         loop {
             self.take_pragmas();
-            let start = self.position;
+            let (start, chain) = (self.position, self.chain);
             match self.peek().text {
                 _ if self.peek().kind == Kind::End => break,
                 "}" if braced => break,
@@ -19,7 +19,7 @@ impl<'a> Parser<'a, '_> {
                 "public" | "private" | "protected" if in_struct && self.ahead(1).is(":") => self.position += 2,
                 _ => match self.attributes().and_then(|attributes| self.item(attributes, false)) {
                     Ok(item) => items.push(item),
-                    Err(_) => self.recover(start),
+                    Err(_) => self.recover(start, chain),
                 },
             }
         }

@@ -231,9 +231,9 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// After an error, skips the rest of the statement or declaration that began at `start`.
-    fn recover(&mut self, start: usize) {
-        (self.in_template_arguments, self.chain) = (false, 0);
+    /// After an error, skips the rest of the statement or declaration that began at `start`, within `chain` operators.
+    fn recover(&mut self, start: usize, chain: u32) {
+        (self.in_template_arguments, self.chain) = (false, chain);
         let failed_at = self.position;
         if self.peek().kind == Kind::End {
             return;

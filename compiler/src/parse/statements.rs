@@ -16,10 +16,10 @@ impl<'a> Parser<'a, '_> {
                 if this.peek().is("}") || this.peek().kind == Kind::End {
                     return this.keep_all(&statements);
                 }
-                let start = this.position;
+                let (start, chain) = (this.position, this.chain);
                 match this.statement() {
                     Ok(statement) => statements.push(statement),
-                    Err(_) => this.recover(start),
+                    Err(_) => this.recover(start, chain),
                 }
             }
         });

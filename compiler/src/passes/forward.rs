@@ -24,14 +24,17 @@ const PARTS_REMEMBERED: usize = 32;
 pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> Result<()> {
     let is_written = memory::globals_touched_by(module, Op::Store);
     for id in module.live_functions() {
-        module.edit(id, |module, function| {
+        let size = module.edit(id, |module, function| {
             let mut escaped = FxHashSet::default();
-            function.each_inst(|inst| {
-                escaped.extend(memory::handed_over(function, inst).filter(|_| matches!(inst.op, Op::Inline(_))))
-            });
+            if !module.instructions.is_empty() {
+                function.each_inst(|inst| {
+                    escaped.extend(memory::handed_over(function, inst).filter(|_| matches!(inst.op, Op::Inline(_))))
+                });
+            }
             let body = std::mem::take(&mut function.body);
             let mut walk = Walk {
                 replacements: vec![None; function.insts.len()],
+                size: function.insts.len(),
                 module,
                 function,
                 reach,
@@ -43,10 +46,11 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
                 calls: 0,
                 effects: 0,
             };
-            function.body = walk.outermost(body);
+            walk.function.body = walk.outermost(body);
+            walk.size
         });
         let function = &module.functions[id as usize];
-        if function.insts.len() > limits::INSTRUCTIONS {
+        if size > limits::INSTRUCTIONS {
             return Err(diagnostics
                 .error(function.span, format!("unrolling passes the limit of {} instructions", limits::INSTRUCTIONS)));
         }
@@ -72,6 +76,8 @@ struct Walk<'w> {
     known: FxHashMap<Value, Facts>,
     trail: Vec<(Value, Facts)>,
     writes: Vec<Location>,
+    /// The function's instructions and the statements that unrolling adds. The walk gives up past the limit.
+    size: usize,
     calls: u32,
     effects: u32,
 }
@@ -161,7 +167,7 @@ impl Walk<'_> {
 
     fn append(&mut self, block: impl IntoIterator<Item = Stmt>, out: &mut Block) {
         for stmt in block {
-            if ir::leaves(out) {
+            if ir::leaves(out) || self.size > limits::INSTRUCTIONS {
                 return;
             }
             match stmt {
@@ -327,7 +333,7 @@ impl Walk<'_> {
                     }
                     _ => false,
                 };
-                if peeled[start..].iter().any(is_open_test) || this.function.insts.len() > limits::INSTRUCTIONS {
+                if peeled[start..].iter().any(is_open_test) || this.size > limits::INSTRUCTIONS {
                     break;
                 }
             }
@@ -342,6 +348,7 @@ impl Walk<'_> {
     }
 
     fn renumber(&mut self, stmt: &mut Stmt, copies: &mut FxHashMap<Value, Value>) {
+        self.size += if let Stmt::Inst(id) = stmt { self.function.insts[*id as usize].weight() } else { 1 };
         if let Stmt::Inst(id) = stmt {
             let mut inst = self.function.insts[*id as usize].clone();
             inst.arguments

@@ -29,7 +29,7 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
     if live.len() == module.entries.len() {
         return Ok(());
     }
-    let has_handles = module.types_containing(|ty| *ty == Type::Handle);
+    let has_handles = module.summarise_types(|ty| *ty == Type::Handle);
     // The `resolve` pass follows handles and inputs within one function only.
     if module.globals.iter().any(|global| has_handles[global.ty.0 as usize]) {
         policy = Policy::Everything;
@@ -191,6 +191,7 @@ impl<'s> Inliner<'s, '_> {
         let copy = match *stmt {
             Stmt::Inst(id) => {
                 let mut inst = frame.source.insts[id as usize].clone();
+                *self.size += inst.weight() - 1;
                 inst.arguments.iter_mut().for_each(|argument| *argument = frame.map(*argument));
                 frame.values[id as usize] = match inst.op {
                     Op::Call(callee) => self.call(callee, inst, out)?,

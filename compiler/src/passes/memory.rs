@@ -74,9 +74,12 @@ pub fn handed_over<'f>(function: &'f Function, inst: &'f Inst) -> impl Iterator<
         .filter(|root| matches!(root, Value::Local(_) | Value::Global(_)))
 }
 
-/// For each global, whether any live function accesses it by `op`, or hands it over.
+/// For each private global, whether any live function accesses it by `op`, or hands it over.
 pub fn globals_touched_by(module: &Module, op: Op) -> Vec<bool> {
     let mut touched = vec![false; module.globals.len()];
+    if (0..module.globals.len() as u32).all(|global| kind(module, Value::Global(global)) != Kind::Private) {
+        return touched;
+    }
     for function in module.live_functions().into_iter().map(|id| &module.functions[id as usize]) {
         function.each_inst(|inst| {
             for root in handed_over(function, inst).chain((inst.op == op).then(|| function.root(inst.arguments[0]))) {

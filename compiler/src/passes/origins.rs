@@ -20,6 +20,8 @@ pub enum Origin {
 
 /// Larger arrays of plain data are not followed.
 const PARTS_FOLLOWED: u32 = 256;
+/// Nor are larger arrays of handles.
+const HANDLES_FOLLOWED: u32 = 65536;
 
 impl Origin {
     fn part(&self, index: u32) -> Origin {
@@ -75,7 +77,7 @@ pub fn find(module: &mut Module, function: &Function, follow_inputs: bool) -> Ve
         }
     });
     let mut analysis = Analysis {
-        has_handles: module.types_containing(|ty| *ty == Type::Handle),
+        has_handles: module.summarise_types(|ty| *ty == Type::Handle),
         module,
         function,
         follow_inputs,
@@ -244,7 +246,7 @@ impl Analysis<'_> {
     fn with_part(&mut self, whole: &Origin, ty: TypeId, indices: &[Value], new: Origin) -> Origin {
         let Some((index, rest)) = indices.split_first() else { return new };
         let (count, known) = (self.module.part_count(ty), self.module.known(*index));
-        if count > PARTS_FOLLOWED && !self.holds_handles(ty) {
+        if count > if self.holds_handles(ty) { HANDLES_FOLLOWED } else { PARTS_FOLLOWED } {
             return Origin::Mixed;
         }
         let parts = (0..count).map(|position| {

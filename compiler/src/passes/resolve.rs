@@ -21,11 +21,14 @@ pub fn is_unresolved(module: &Module, function: &Function, inst: &Inst) -> bool 
 /// For the first argument of each unresolved instruction, its origin and the place to blame.
 fn questions(module: &mut Module, function: &Function) -> FxHashMap<Value, (Origin, Span, bool)> {
     let mut asked = Vec::new();
-    function.each_inst(|inst| {
-        if is_unresolved(module, function, inst) {
-            asked.push((inst.arguments[0], inst.span, wants_input(module, function, inst)));
-        }
-    });
+    // The table is quicker to search than the blocks, and most functions have nothing to find.
+    if function.insts.iter().any(|inst| is_unresolved(module, function, inst)) {
+        function.each_inst(|inst| {
+            if is_unresolved(module, function, inst) {
+                asked.push((inst.arguments[0], inst.span, wants_input(module, function, inst)));
+            }
+        });
+    }
     if asked.is_empty() {
         return FxHashMap::default();
     }

@@ -27,6 +27,9 @@ fn has_variable_offset(module: &Module, function: &Function, inst: &Inst) -> boo
 }
 
 pub fn needs_constants(module: &Module) -> bool {
+    if !module.types.iter().any(|ty| matches!(ty, Type::Image(_))) {
+        return false;
+    }
     let mut found = false;
     for function in module.live_functions().into_iter().map(|id| &module.functions[id as usize]) {
         function.each_inst(|inst| found |= has_variable_offset(module, function, inst));

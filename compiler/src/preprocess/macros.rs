@@ -67,6 +67,10 @@ impl<'a> Preprocessor<'a, '_> {
                 });
                 definition.variadic = parameter.last().is_some_and(|token| token.is("..."));
             }
+            if parameters.len() > limits::MACRO_PARAMETERS {
+                let message = format!("this macro passes the limit of {} parameters", limits::MACRO_PARAMETERS);
+                return Err(self.diagnostics.error(rest[0].span, message));
+            }
             definition.parameters = Some(self.arena.alloc_slice_copy(&parameters));
             body = &body[close + 1..];
         }
@@ -197,7 +201,7 @@ impl<'a> Preprocessor<'a, '_> {
             let limit = limits::NESTING;
             return Err(self.diagnostics.error(span, format!("macro arguments nest deeper than the limit of {limit}")));
         }
-        self.spend(tokens.len(), span)?;
+        self.spend(tokens.len() * TOKEN_COST, span)?;
         self.depth += 1;
         self.pending.push(Pending::Token(Token { kind: Kind::End, text: "", ..*first }));
         self.pending.extend(tokens.iter().rev().copied().map(Pending::Token));
@@ -218,6 +222,7 @@ impl<'a> Preprocessor<'a, '_> {
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
         let mut result: Vec<Token> = Vec::new();
         let (mut pasting, mut left_is_empty) = (false, false);
+        self.spend(of.body.len(), site.span)?;
         let mut body = of.body.iter().peekable();
         while let Some(token) = body.next() {
             if token.is("##") {
@@ -229,6 +234,7 @@ impl<'a> Preprocessor<'a, '_> {
             if let Some(index) = quoted {
                 body.next();
                 let text = spell(&arguments[index]).replace('\\', "\\\\").replace('"', "\\\"");
+                self.spend(text.len(), site.span)?;
                 let text = self.arena.alloc_str(&format!("\"{text}\""));
                 result.push(Token { kind: Kind::String, text, ..here(token) });
             } else if let Some(index) = parameter(token) {
@@ -255,6 +261,7 @@ impl<'a> Preprocessor<'a, '_> {
             let is_empty = result.len() <= start;
             if pasting && !is_empty && !left_is_empty {
                 let right = result.remove(start);
+                self.spend(result[start - 1].text.len() + right.text.len(), site.span)?;
                 let pasted = self.paste(&result[start - 1], &right, site);
                 result.splice(start - 1..start, pasted);
             }

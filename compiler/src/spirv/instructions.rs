@@ -55,7 +55,7 @@ impl Writer<'_, '_> {
             && let Some((StorageClass::PhysicalStorageBuffer, to)) =
                 self.module.as_pointer(self.type_of(function, inst.arguments[0]))
         {
-            operands.extend([MemoryAccess::ALIGNED.bits(), self.scalar_alignment(to)]);
+            operands.extend([MemoryAccess::ALIGNED.bits(), self.widest_scalars[to.0 as usize]]);
         }
         let op = match inst.op {
             ir::Op::Store => {
@@ -96,17 +96,6 @@ impl Writer<'_, '_> {
         };
         let ty = self.ty(inst.ty);
         self.arithmetic(op, ty, &operands)
-    }
-
-    fn scalar_alignment(&self, ty: ir::TypeId) -> u32 {
-        match self.module.ty(ty) {
-            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => scalar.bytes(),
-            Type::Array { element, .. } => self.scalar_alignment(*element),
-            Type::Struct(definition) => {
-                definition.members.iter().map(|member| self.scalar_alignment(member.ty)).max().unwrap_or(1)
-            }
-            _ => 1,
-        }
     }
 
     /// As [`Writer::compute`], keeping a precise module's float operations apart.

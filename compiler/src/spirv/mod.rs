@@ -13,6 +13,7 @@ mod sections;
 use crate::Options;
 use crate::diagnostic::{Diagnostics, Result, Span};
 use crate::ir::{self, Annotation, Module, Operands};
+use crate::scalar::Scalar;
 use rspirv::dr::{ModuleHeader, Operand};
 use rspirv::spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,9 +40,8 @@ pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) 
         constants: vec![0; module.constants.len()],
         globals: vec![0; module.globals.len()],
         functions: vec![0; module.functions.len()],
-        has_16_bit_scalars: module.types_containing(|ty| {
-            matches!(ty, ir::Type::Scalar(scalar) | ir::Type::Vector(scalar, _) | ir::Type::Matrix(scalar, ..) if scalar.bits() == 16)
-        }),
+        has_16_bit_scalars: module.summarise_types(|ty| ty.scalar().is_some_and(|scalar| scalar.bits() == 16)),
+        widest_scalars: module.summarise_types(|ty| ty.scalar().map_or(1, Scalar::bytes)),
         blocks: FxHashSet::default(),
         non_uniform: FxHashSet::default(),
         workgroup_size: None,
@@ -78,6 +78,8 @@ struct Writer<'w, 'a> {
     functions: Vec<Id>,
     /// One for each type.
     has_16_bit_scalars: Vec<bool>,
+    /// For each type, in bytes.
+    widest_scalars: Vec<u32>,
     /// The struct types that are decorated as blocks.
     blocks: FxHashSet<Id>,
     non_uniform: FxHashSet<Id>,

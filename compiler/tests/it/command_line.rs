@@ -49,6 +49,16 @@ fn it_writes_the_files_that_a_dxc_build_asks_for() {
 }
 
 #[test]
+fn nothing_remains_of_a_longer_file_that_it_replaces() {
+    let folder = Folder::new();
+    folder.write("old.spv", [1; 10_000]);
+    for output in ["old.spv", "new.spv"] {
+        assert_eq!(folder.run("my shader.hlsl", &format!("-T ps_6_0 -Fo {output}")).0, 0);
+    }
+    assert_eq!(folder.read("old.spv"), folder.read("new.spv"));
+}
+
+#[test]
 fn utf_16_and_ir_inputs_give_the_same_module() {
     let folder = Folder::new();
     folder

@@ -249,10 +249,7 @@ impl<'a> Checker<'a, '_> {
         self.instances += 1;
         if self.template_depth >= limits::TEMPLATE_DEPTH || self.instances > limits::TEMPLATE_INSTANCES {
             let (depth, count) = (limits::TEMPLATE_DEPTH, limits::TEMPLATE_INSTANCES);
-            let was_muted = std::mem::take(&mut self.diagnostics.muted);
-            let reported = self.error(span, format!("templates pass the limit of {depth} levels or {count} instances"));
-            self.diagnostics.muted = was_muted;
-            return Err(reported);
+            return Err(self.give_up(span, format!("templates pass the limit of {depth} levels or {count} instances")));
         }
         self.template_depth += 1;
         let outcome = instantiate(self);

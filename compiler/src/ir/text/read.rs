@@ -2,7 +2,7 @@
 
 use super::{VERSION, scalar_name};
 use crate::builtins::Stage;
-use crate::diagnostic::{Diagnostics, Reported, Result};
+use crate::diagnostic::{Diagnostics, Reported, Result, Span};
 use crate::ir::*;
 use crate::limits;
 use crate::preprocess::lexer::{self, Kind, Lexer, Token};
@@ -13,12 +13,14 @@ use rspirv::spirv::{Decoration, ExecutionMode};
 use rustc_hash::FxHashMap;
 use std::str::FromStr;
 
+/// Lowering wraps the source's types in blocks, arrays and pointers.
+const TYPE_NESTING: u32 = 2 * limits::NESTING;
+
 pub fn read<'a>(arena: &'a Bump, path: &'a str, text: &'a str, diagnostics: &mut Diagnostics<'a>) -> Result<Module> {
     if text.len() > limits::SOURCE_BYTES {
-        return Err(diagnostics.error(
-            crate::diagnostic::Span::NONE,
-            format!("the file passes the limit of {} MiB", limits::SOURCE_BYTES >> 20),
-        ));
+        return Err(
+            diagnostics.error(Span::NONE, format!("the file passes the limit of {} MiB", limits::SOURCE_BYTES >> 20))
+        );
     }
     let mut lexer = Lexer::new(arena, text, diagnostics.add_file(path, text));
     let token = lexer.next();
@@ -28,7 +30,7 @@ pub fn read<'a>(arena: &'a Bump, path: &'a str, text: &'a str, diagnostics: &mut
         diagnostics,
         module: Module::default(),
         names: FxHashMap::default(),
-        struct_depths: FxHashMap::default(),
+        type_depths: FxHashMap::default(),
         depth: 0,
     };
     reader.module()?;
@@ -50,7 +52,7 @@ pub struct Reader<'a, 'r> {
     diagnostics: &'r mut Diagnostics<'a>,
     pub module: Module,
     pub names: FxHashMap<&'a str, Named>,
-    struct_depths: FxHashMap<TypeId, u32>,
+    type_depths: FxHashMap<TypeId, u32>,
     depth: u32,
 }
 
@@ -160,23 +162,36 @@ impl<'a> Reader<'a, '_> {
                 is_placed: self.eat("placed"),
             });
         }
-        let depth = members.iter().map(|member| self.depth_of(member.ty)).max().unwrap_or(0) + 1;
-        if depth > limits::NESTING * 2 {
-            return Err(self
-                .diagnostics
-                .error(self.token.span, format!("types nest deeper than the limit of {}", limits::NESTING * 2)));
-        }
-        let ty = self.module.add_type(Type::Struct(Struct { name, is_block, members }));
+        let ty = self.add_type(Type::Struct(Struct { name, is_block, members }))?;
         self.names.insert(label, Named::Struct(ty));
-        self.struct_depths.insert(ty, depth);
         Ok(())
     }
 
-    fn depth_of(&self, ty: TypeId) -> u32 {
-        match self.module.ty(ty) {
-            Type::Array { element: inner, .. } | Type::Pointer(_, inner) => 1 + self.depth_of(*inner),
-            _ => self.struct_depths.get(&ty).copied().unwrap_or(0),
+    /// For a type that is made of others.
+    fn add_type(&mut self, ty: Type) -> Result<TypeId> {
+        let depth_of = |ty: TypeId| self.type_depths.get(&ty).copied().unwrap_or(0);
+        let inner = match &ty {
+            Type::Array { element: inner, .. } | Type::Pointer(_, inner) => Some(depth_of(*inner)),
+            Type::Struct(definition) => definition.members.iter().map(|member| depth_of(member.ty)).max(),
+            Type::Spirv { operands, .. } => {
+                let depths = operands.iter().map(|operand| match *operand {
+                    TypeOperand::Type(ty) => depth_of(ty),
+                    TypeOperand::Constant(constant) => depth_of(self.module.constant(constant).ty),
+                    TypeOperand::Literal(_) => 0,
+                });
+                depths.max()
+            }
+            _ => None,
+        };
+        let depth = inner.unwrap_or(0) + 1;
+        if depth > TYPE_NESTING {
+            return Err(self
+                .diagnostics
+                .error(self.token.span, format!("types nest deeper than the limit of {TYPE_NESTING}")));
         }
+        let id = self.module.add_type(ty);
+        self.type_depths.insert(id, depth);
+        Ok(id)
     }
 
     /// Returns the name of its counter, if it has one.
@@ -247,7 +262,7 @@ impl<'a> Reader<'a, '_> {
         let keyword = self.next().text;
         self.expect("(")?;
         let ty = self.nested(limits::INLINED_NESTING, |this| this.type_with_operands(keyword))?;
-        self.expect(")").map(|()| self.module.add_type(ty))
+        self.expect(")").and_then(|()| self.add_type(ty))
     }
 
     fn named_type(&mut self, text: &str) -> Option<TypeId> {
