@@ -36,15 +36,16 @@ struct Entry {
     related: Option<(Span, String)>,
 }
 
-struct File<'a> {
-    name: &'a str,
-    text: &'a str,
+/// A copy, which outlives the syntax tree.
+struct File {
+    name: String,
+    text: String,
     start: u32,
 }
 
 #[derive(Default)]
-pub struct Diagnostics<'a> {
-    files: Vec<File<'a>>,
+pub struct Diagnostics {
+    files: Vec<File>,
     entries: Vec<Entry>,
     errors: usize,
     /// Set while a template is tried for size, where a failure only rules it out.
@@ -53,7 +54,7 @@ pub struct Diagnostics<'a> {
     warnings_are_errors: bool,
 }
 
-impl<'a> Diagnostics<'a> {
+impl Diagnostics {
     pub fn new(options: &crate::Options) -> Self {
         Diagnostics {
             hide_warnings: options.hide_warnings,
@@ -63,9 +64,9 @@ impl<'a> Diagnostics<'a> {
     }
 
     /// Returns the offset of the file's first byte.
-    pub fn add_file(&mut self, name: &'a str, text: &'a str) -> u32 {
+    pub fn add_file(&mut self, name: &str, text: &str) -> u32 {
         let start = self.files.last().map_or(1, |last| last.start + last.text.len() as u32 + 1);
-        self.files.push(File { name, text, start });
+        self.files.push(File { name: name.to_owned(), text: text.to_owned(), start });
         start
     }
 
@@ -107,7 +108,7 @@ impl<'a> Diagnostics<'a> {
         let mut files = SimpleFiles::new();
         if !self.entries.is_empty() {
             for file in &self.files {
-                files.add(file.name, file.text);
+                files.add(&file.name, &file.text);
             }
         }
         let mut config = term::Config { chars: term::Chars::ascii(), ..term::Config::default() };
@@ -120,7 +121,7 @@ impl<'a> Diagnostics<'a> {
                 diagnostic.labels.extend(place.map(|(file, range)| Label::secondary(file, range).with_message(label)));
             }
             let is_quotable =
-                diagnostic.labels.iter().all(|label| has_short_lines(self.files[label.file_id].text, &label.range));
+                diagnostic.labels.iter().all(|label| has_short_lines(&self.files[label.file_id].text, &label.range));
             config.display_style = if is_quotable { term::DisplayStyle::Rich } else { term::DisplayStyle::Short };
             term::emit_to_string(&mut text, &config, &files, &diagnostic).expect("spans are clamped to their files");
         }

@@ -69,9 +69,8 @@ const FIRST_ARENA_BYTES: usize = 16 << 10;
 /// Compiles `source`. `path` names it in diagnostics, and is where relative includes start.
 pub fn compile(path: &str, source: &str, options: &Options, includes: &dyn Includes) -> Compilation {
     let compiled = stack::on_large_stack(|| {
-        let arena = Bump::with_capacity(FIRST_ARENA_BYTES);
         let mut diagnostics = Diagnostics::new(options);
-        let output = translate(&arena, path, source, options, includes, &mut diagnostics).ok();
+        let output = translate(path, source, options, includes, &mut diagnostics).ok();
         if output.is_none() && diagnostics.status().is_ok() {
             diagnostics.error(Span::NONE, "internal error: compilation stopped without a reason");
         }
@@ -83,28 +82,30 @@ pub fn compile(path: &str, source: &str, options: &Options, includes: &dyn Inclu
     })
 }
 
-fn translate<'a>(
-    arena: &'a Bump,
-    path: &'a str,
-    source: &'a str,
+fn translate(
+    path: &str,
+    source: &str,
     options: &Options,
     includes: &dyn Includes,
-    diagnostics: &mut Diagnostics<'a>,
+    diagnostics: &mut Diagnostics,
 ) -> diagnostic::Result<Vec<u8>> {
     if options.emit == Emit::PassList {
         return Ok(passes::optional(options).iter().flat_map(|name| [name, "\n"]).collect::<String>().into_bytes());
     }
+    let arena = Bump::with_capacity(FIRST_ARENA_BYTES);
     let mut module = if options.input_is_ir {
-        ir::text::read(arena, path, source, diagnostics)?
+        ir::text::read(&arena, path, source, diagnostics)?
     } else {
-        let tokens = preprocess::preprocess(arena, path, source, options, includes, diagnostics)?;
+        let tokens = preprocess::preprocess(&arena, path, source, options, includes, diagnostics)?;
         if options.emit == Emit::Preprocessed {
             return Ok(preprocess::print(&tokens).into_bytes());
         }
-        let items = parse::parse(arena, tokens, &[], diagnostics)?;
-        let program = check::check(arena, items, options, diagnostics)?;
+        let items = parse::parse(&arena, tokens, &[], diagnostics)?;
+        let program = check::check(&arena, items, options, diagnostics)?;
         lower::lower(program, options, diagnostics)?
     };
+    // The trees are larger than the IR, and the passes can use their memory.
+    drop(arena);
     passes::run(&mut module, options, diagnostics)?;
     Ok(match options.emit {
         Emit::Ir => ir::text::print(&module).into_bytes(),

@@ -42,7 +42,7 @@ pub fn check<'a>(
     arena: &'a Bump,
     items: &'a [Item<'a>],
     options: &Options,
-    diagnostics: &mut Diagnostics<'a>,
+    diagnostics: &mut Diagnostics,
 ) -> Result<Program<'a>> {
     let mut checker = Checker {
         arena,
@@ -97,7 +97,7 @@ pub fn check<'a>(
 struct Checker<'a, 'c> {
     arena: &'a Bump,
     options: &'c Options,
-    diagnostics: &'c mut Diagnostics<'a>,
+    diagnostics: &'c mut Diagnostics,
     types: Types<'a>,
     globals: Vec<Global<'a>>,
     resources: Vec<GlobalId>,

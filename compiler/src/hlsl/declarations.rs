@@ -54,7 +54,7 @@ fn matrix_order(member: &Member) -> &'static str {
     }
 }
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     /// The type's name, and the dimensions that follow a declared name.
     pub(super) fn type_parts(&mut self, id: TypeId) -> Result<(String, String)> {
         let name = match *self.module.ty(id) {

@@ -9,7 +9,7 @@ use crate::scalar::{BinaryOp, Scalar, UnaryOp};
 
 pub const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     pub(super) fn value(&mut self, function: &Function, value: Value) -> Result<String> {
         match (value, self.body.values.get(&value)) {
             _ if self.module.as_pointer(self.module.type_of(function, value)).is_some() => self.lvalue(function, value),

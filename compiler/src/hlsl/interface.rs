@@ -80,7 +80,7 @@ pub fn has_mode(entry: &Entry, mode: ExecutionMode) -> bool {
     ir::find(&entry.modes, mode as u32).is_some()
 }
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     pub(super) fn declare_interface(&mut self, entry: &Entry, name: &str, used: &[u32]) -> Result<()> {
         self.interface = Interface::default();
         self.interface.workgroup_size = ir::find(&entry.modes, ExecutionMode::LocalSize as u32).map(<[u32]>::to_vec);

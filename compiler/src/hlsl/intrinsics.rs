@@ -8,7 +8,7 @@ use crate::diagnostic::Result;
 use crate::intrinsics::{Intrinsic, Lowering};
 use crate::ir::{self, Function, Inst, Type, Value};
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     pub(super) fn intrinsic(&mut self, function: &Function, id: u32, intrinsic: Intrinsic) -> Result<()> {
         let (inst, row) = (&function.insts[id as usize], intrinsic.row());
         if intrinsic == Intrinsic::StoragePointer {

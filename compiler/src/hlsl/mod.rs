@@ -48,10 +48,10 @@ pub fn write(module: &Module, is_library: bool, diagnostics: &mut Diagnostics) -
     Ok(writer.declarations + &functions)
 }
 
-struct Writer<'w, 'a> {
+struct Writer<'w> {
     module: &'w Module,
     is_library: bool,
-    diagnostics: &'w mut Diagnostics<'a>,
+    diagnostics: &'w mut Diagnostics,
     span: Span,
     names: Names,
     /// What comes before the functions. Each is added when it is first used.
@@ -68,7 +68,7 @@ struct Writer<'w, 'a> {
     body: statements::Body,
 }
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     /// The harness looks for the last words, to tell this from a fault.
     fn not_portable(&mut self, what: &str) -> Reported {
         self.diagnostics.error(self.span, format!("{what} has no portable HLSL"))

@@ -21,7 +21,7 @@ impl Index {
     }
 }
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     fn chain(&mut self, function: &Function, pointer: Value) -> Result<(Value, Vec<Index>)> {
         let (root, indices) = function.chain(pointer);
         let indices = indices.iter().map(|index| {

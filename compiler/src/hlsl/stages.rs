@@ -50,7 +50,7 @@ fn globals_of(function: &Function, block: &ir::Block) -> Vec<u32> {
     globals
 }
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     pub(super) fn entry_point(&mut self, entry: &Entry, name: &str) -> Result<String> {
         let module = self.module;
         let (function, order) = (&module.functions[entry.function as usize], module.reached_from([entry.function]));
@@ -228,8 +228,8 @@ impl Writer<'_, '_> {
             .position(is_barrier)
             .map(|at| (&function.body[..at], &function.body[at + 1..]))
         {
-            Some((points, [Stmt::Inst(_), Stmt::If { yes, .. }])) => Some((points.to_vec(), yes.clone())),
-            Some((points, [] | [Stmt::Inst(_)])) => Some((points.to_vec(), Vec::new())),
+            Some((points, [Stmt::Inst(_), Stmt::If { yes, .. }])) => Some((points.into(), yes.clone())),
+            Some((points, [] | [Stmt::Inst(_)])) => Some((points.into(), ir::Block::new())),
             _ => None,
         };
         let shares_a_static = |(points, constants): &(ir::Block, ir::Block)| {

@@ -18,7 +18,7 @@ pub struct Body {
     returned: String,
 }
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     pub(super) fn line(&mut self, text: &str) {
         self.body.text.extend(std::iter::repeat_n("    ", self.body.depth).chain([text, "\n"]));
     }
@@ -73,7 +73,7 @@ impl Writer<'_, '_> {
         self.block(function, block)?;
         let returns_a_value = !self.body.returned.is_empty() || *self.module.ty(function.result) != Type::Void;
         if returns_a_value && !ir::leaves(block) {
-            self.block(function, &vec![Stmt::Unreachable])?;
+            self.block(function, &Block::from([Stmt::Unreachable]))?;
         }
         Ok(format!("\n{header} {{\n{}{}}}\n", self.body.variables, self.body.text))
     }
@@ -151,12 +151,7 @@ impl Writer<'_, '_> {
         attribute: &str,
     ) -> Result<String> {
         let mut continuing = continuing.clone();
-        continuing.extend(until.map(|test| Stmt::If {
-            test,
-            yes: vec![Stmt::Break],
-            no: Vec::new(),
-            hint: Hint::None,
-        }));
+        continuing.extend(until.map(|test| Stmt::break_if(test, Hint::None)));
         if !ir::continues(body) || continuing.is_empty() {
             self.line(&format!("{attribute}while (true) {{"));
             self.block(function, body)?;

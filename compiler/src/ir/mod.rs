@@ -19,6 +19,7 @@ use crate::scalar::{BinaryOp, UnaryOp};
 use rspirv::spirv::{Decoration, StorageClass};
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
+use thin_vec::ThinVec;
 
 #[derive(Default)]
 pub struct Module {
@@ -205,7 +206,8 @@ pub enum Op {
     ResolveCounter,
 }
 
-pub type Block = Vec<Stmt>;
+/// One word wide, which halves a statement. On a large module, the passes' time goes in fetching statements.
+pub type Block = ThinVec<Stmt>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Hint {
@@ -235,7 +237,7 @@ pub enum Stmt {
     },
     Switch {
         selector: Value,
-        cases: Vec<Case>,
+        cases: ThinVec<Case>,
         hint: Hint,
     },
     /// Leaves the innermost loop or switch.
@@ -264,7 +266,7 @@ impl Function {
             parameters: Vec::new(),
             locals: Vec::new(),
             insts: Vec::new(),
-            body: Vec::new(),
+            body: Block::new(),
             may_call: false,
         }
     }

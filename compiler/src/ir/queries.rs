@@ -241,6 +241,10 @@ fn in_turn<T>(
 }
 
 impl Stmt {
+    pub fn break_if(test: Value, hint: Hint) -> Stmt {
+        Stmt::If { test, yes: Block::from([Stmt::Break]), no: Block::new(), hint }
+    }
+
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         let (first, second, cases) = match self {
             Stmt::If { yes: a, no: b, .. } | Stmt::Loop { body: a, continuing: b, .. } => (Some(a), Some(b), &[][..]),

@@ -30,7 +30,7 @@ use crate::{Options, limits};
 use places::Place;
 use rustc_hash::FxHashMap;
 
-pub fn lower<'a>(program: Program<'a>, options: &Options, diagnostics: &mut Diagnostics<'a>) -> Result<ir::Module> {
+pub fn lower<'a>(program: Program<'a>, options: &Options, diagnostics: &mut Diagnostics) -> Result<ir::Module> {
     let mut module = ir::Module {
         spirv_minor: options.spirv_minor,
         precise: program.has_precise || options.ieee_strict,
@@ -83,7 +83,7 @@ struct Lowerer<'a, 'l> {
     functions: &'l [hir::Function<'a>],
     type_attributes: &'l [(TypeId, &'a hir::Attributes<'a>)],
     options: &'l Options,
-    diagnostics: &'l mut Diagnostics<'a>,
+    diagnostics: &'l mut Diagnostics,
     module: ir::Module,
     demotes: bool,
     layouts: Layouts,
@@ -108,7 +108,7 @@ struct Body {
 
 impl Body {
     fn new(function: ir::Function) -> Body {
-        Body { function, block: Vec::new(), locals: Vec::new(), this: None }
+        Body { function, block: Block::new(), locals: Vec::new(), this: None }
     }
 }
 
@@ -159,7 +159,7 @@ impl Lowerer<'_, '_> {
 
     fn only_if(&mut self, test: Value, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let (yes, ()) = self.block(build)?;
-        self.body.block.push(ir::Stmt::If { test, yes, no: Vec::new(), hint: ir::Hint::None });
+        self.body.block.push(ir::Stmt::If { test, yes, no: Block::new(), hint: ir::Hint::None });
         Ok(())
     }
 

@@ -9,6 +9,7 @@ use crate::intrinsics::Intrinsic;
 use crate::ir::{self, Block, Op};
 use crate::scalar::{Scalar, UnaryOp};
 use rspirv::spirv::StorageClass;
+use thin_vec::thin_vec;
 
 fn hint(hint: hir::Hint) -> ir::Hint {
     match hint {
@@ -58,7 +59,7 @@ impl<'a> Lowerer<'a, '_> {
                     labels.push(case.label);
                     cases.push(ir::Case { labels, body: self.nested(case.body, locals)? });
                 }
-                ir::Stmt::Switch { selector, cases, hint: hint(wish) }
+                ir::Stmt::Switch { selector, cases: cases.into(), hint: hint(wish) }
             }
             Stmt::Break => ir::Stmt::Break,
             Stmt::Continue => ir::Stmt::Continue,
@@ -83,8 +84,8 @@ impl<'a> Lowerer<'a, '_> {
                 let test = this.value(test)?;
                 this.body.block.push(ir::Stmt::If {
                     test,
-                    yes: Vec::new(),
-                    no: vec![ir::Stmt::Break],
+                    yes: Block::new(),
+                    no: thin_vec![ir::Stmt::Break],
                     hint: ir::Hint::None,
                 });
             }

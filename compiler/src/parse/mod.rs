@@ -20,7 +20,7 @@ pub fn parse<'a>(
     arena: &'a Bump,
     tokens: Vec<Token<'a>>,
     known_types: &[&'a str],
-    diagnostics: &mut Diagnostics<'a>,
+    diagnostics: &mut Diagnostics,
 ) -> Result<&'a [Item<'a>]> {
     let mut parser = Parser {
         arena,
@@ -54,7 +54,7 @@ impl Class {
 
 struct Parser<'a, 'p> {
     arena: &'a Bump,
-    diagnostics: &'p mut Diagnostics<'a>,
+    diagnostics: &'p mut Diagnostics,
     tokens: Vec<Token<'a>>,
     position: usize,
     /// Types and templates of every namespace and struct: `using` and inheritance can make any of them visible.

@@ -53,7 +53,7 @@ fn sweep(block: &mut Block, is_live: &[bool]) -> bool {
         stmt.blocks_mut().for_each(|inner| removed_branch |= sweep(inner, is_live));
         let is_idle = match stmt {
             Stmt::Inst(id) => return is_live[*id as usize],
-            Stmt::If { .. } => stmt.blocks().all(Vec::is_empty),
+            Stmt::If { .. } => stmt.blocks().all(Block::is_empty),
             Stmt::Switch { .. } => stmt.blocks().all(|case| matches!(case[..], [] | [Stmt::Break])),
             _ => false,
         };

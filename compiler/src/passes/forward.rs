@@ -9,6 +9,7 @@ use crate::ir::{self, Block, Case, Function, Hint, Inst, Module, Op, Stmt, Value
 use crate::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+use thin_vec::{ThinVec, thin_vec};
 
 /// Each includes the ones before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -149,7 +150,7 @@ impl Walk<'_> {
 
     /// No statement looks back at the writes of those before it, and nothing is undone out here.
     fn outermost(&mut self, block: Block) -> Block {
-        let mut out = Vec::with_capacity(block.len());
+        let mut out = Block::with_capacity(block.len());
         for stmt in block {
             self.append([stmt], &mut out);
             self.trail.clear();
@@ -159,7 +160,7 @@ impl Walk<'_> {
     }
 
     fn scoped(&mut self, block: Block) -> Block {
-        let (mark, mut out) = (self.trail.len(), Vec::with_capacity(block.len()));
+        let (mark, mut out) = (self.trail.len(), Block::with_capacity(block.len()));
         self.append(block, &mut out);
         self.undo_to(mark);
         out
@@ -260,7 +261,7 @@ impl Walk<'_> {
         out.push(Stmt::If { test, yes, no, hint });
     }
 
-    fn switch(&mut self, selector: Value, mut cases: Vec<Case>, hint: Hint, out: &mut Block) {
+    fn switch(&mut self, selector: Value, mut cases: ThinVec<Case>, hint: Hint, out: &mut Block) {
         if let Some(known) = self.module.known(selector) {
             let position = |label| cases.iter().position(|case| case.labels.contains(&label));
             let first = position(Some(known)).or(position(None)).unwrap_or(cases.len());
@@ -276,9 +277,10 @@ impl Walk<'_> {
 
     /// Builds a block that `break` can leave, and keeps a `switch` around it only if one does before its end.
     fn once(&mut self, out: &mut Block, build: impl FnOnce(&mut Self, &mut Block)) {
-        let (mark, start, mut body) = (self.trail.len(), self.writes.len(), Vec::new());
+        let (mark, start, mut body) = (self.trail.len(), self.writes.len(), Block::new());
         build(self, &mut body);
-        let had_break = body.pop_if(|last| matches!(last, Stmt::Break)).is_some();
+        let had_break = matches!(body.last(), Some(Stmt::Break));
+        body.truncate(body.len() - usize::from(had_break));
         if !ir::breaks(&body) {
             return out.append(&mut body);
         }
@@ -287,7 +289,7 @@ impl Walk<'_> {
         self.forget_writes(start..self.writes.len());
         out.push(Stmt::Switch {
             selector: self.module.uint(0),
-            cases: vec![Case { labels: vec![None], body }],
+            cases: thin_vec![Case { labels: vec![None], body }],
             hint: Hint::None,
         });
     }
@@ -317,12 +319,7 @@ impl Walk<'_> {
                 };
                 let start = peeled.len();
                 body.extend(continuing);
-                body.extend(until.map(|test| Stmt::If {
-                    test,
-                    yes: vec![Stmt::Break],
-                    no: Vec::new(),
-                    hint: Hint::Keep,
-                }));
+                body.extend(until.map(|test| Stmt::break_if(test, Hint::Keep)));
                 this.append(body, peeled);
                 if ir::leaves(peeled) {
                     return;

@@ -8,6 +8,7 @@ use crate::ir::{self, Block, Case, Function, Hint, Inlining, Inst, Module, Op, S
 use crate::limits;
 use crate::scalar::Scalar;
 use rspirv::spirv::StorageClass;
+use thin_vec::thin_vec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Policy {
@@ -164,7 +165,7 @@ impl<'s> Inliner<'s, '_> {
     }
 
     fn nested(&mut self, frame: &mut Frame<'s>, block: &Block) -> Outcome<Block> {
-        let mut out = Vec::with_capacity(block.len());
+        let mut out = Block::with_capacity(block.len());
         self.append(frame, block, &mut out).map(|()| out)
     }
 
@@ -253,7 +254,7 @@ impl<'s> Inliner<'s, '_> {
         if let Some(flag) = flag {
             let boolean = self.module.scalar(Scalar::Bool);
             let test = self.emit(out, Op::Load, boolean, &[flag]);
-            out.push(Stmt::If { test, yes: vec![Stmt::Break], no: Vec::new(), hint: Hint::None });
+            out.push(Stmt::break_if(test, Hint::None));
         }
         Ok(())
     }
@@ -274,19 +275,14 @@ impl<'s> Inliner<'s, '_> {
             return Stmt::Loop { body, continuing, until, hint };
         }
         let boolean = self.module.scalar(Scalar::Bool);
-        let (again, mut top) = (self.target.add_local(self.module, "again", boolean), Vec::new());
+        let (again, mut top) = (self.target.add_local(self.module, "again", boolean), Block::new());
         self.set_flag(out, again, false);
-        continuing.extend(until.map(|test| Stmt::If {
-            test,
-            yes: vec![Stmt::Break],
-            no: Vec::new(),
-            hint: Hint::None,
-        }));
+        continuing.extend(until.map(|test| Stmt::break_if(test, Hint::None)));
         let test = self.emit(&mut top, Op::Load, boolean, &[again]);
-        top.push(Stmt::If { test, yes: continuing, no: Vec::new(), hint: Hint::None });
+        top.push(Stmt::If { test, yes: continuing, no: Block::new(), hint: Hint::None });
         self.set_flag(&mut top, again, true);
         top.extend(body);
-        Stmt::Loop { body: top, continuing: Vec::new(), until: None, hint }
+        Stmt::Loop { body: top, continuing: Block::new(), until: None, hint }
     }
 
     fn call(&mut self, callee: u32, call: Inst, out: &mut Block) -> Outcome<Value> {
@@ -313,7 +309,7 @@ impl<'s> Inliner<'s, '_> {
         let result =
             (*self.module.ty(call.ty) != Type::Void).then(|| self.target.add_local(self.module, "result", call.ty));
         let mut frame = self.frame(source, call.arguments, Exit::Break { result, flag });
-        let cases = vec![Case { labels: vec![None], body: self.nested(&mut frame, &source.body)? }];
+        let cases = thin_vec![Case { labels: vec![None], body: self.nested(&mut frame, &source.body)? }];
         out.push(Stmt::Switch { selector: self.module.uint(0), cases, hint: Hint::None });
         Ok(result.map_or(nothing, |result| self.emit(out, Op::Load, call.ty, &[result])))
     }

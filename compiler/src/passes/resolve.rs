@@ -110,7 +110,7 @@ struct Rewrite<'r> {
 
 impl Rewrite<'_> {
     fn block(&mut self, block: Block) -> Block {
-        let mut out = Vec::with_capacity(block.len());
+        let mut out = Block::with_capacity(block.len());
         for mut stmt in block {
             if let Stmt::Inst(id) = stmt {
                 let value = self.instruction(self.function.insts[id as usize].clone(), &mut out);

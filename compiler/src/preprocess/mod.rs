@@ -21,7 +21,7 @@ pub fn preprocess<'a>(
     source: &'a str,
     options: &Options,
     includes: &dyn Includes,
-    diagnostics: &mut Diagnostics<'a>,
+    diagnostics: &mut Diagnostics,
 ) -> Result<Vec<Token<'a>>> {
     let mut preprocessor = Preprocessor {
         arena,
@@ -90,7 +90,7 @@ struct Preprocessor<'a, 'p> {
     arena: &'a Bump,
     options: &'p Options,
     includes: &'p dyn Includes,
-    diagnostics: &'p mut Diagnostics<'a>,
+    diagnostics: &'p mut Diagnostics,
     files: Vec<File<'a>>,
     once: FxHashSet<&'a str>,
     macros: FxHashMap<&'a str, Macro<'a>>,

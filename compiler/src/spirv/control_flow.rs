@@ -26,7 +26,7 @@ fn control(hint: Hint) -> u32 {
     hint as u32
 }
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     /// Its callees are written already.
     pub(super) fn function(&mut self, index: u32) {
         if self.functions[index as usize] != 0 {

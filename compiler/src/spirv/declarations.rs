@@ -9,7 +9,7 @@ use rspirv::dr::Operand;
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use smallvec::smallvec;
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     pub(super) fn declare(&mut self, op: Op, ty: Option<Id>, words: &[u32]) -> Id {
         let id = self.id();
         self.out.add(Section::Declarations, op, ty, Some(id), words);

@@ -12,7 +12,7 @@ pub fn workgroup_size(entry: &Entry) -> Option<[u32; 3]> {
     ir::find(&entry.modes, ExecutionMode::LocalSize as u32)?.try_into().ok()
 }
 
-impl<'w> Writer<'w, '_> {
+impl<'w> Writer<'w> {
     pub(super) fn entry_point(&mut self, entry: &'w Entry) {
         let module = self.module;
         let span = module.functions[entry.function as usize].span;

@@ -29,7 +29,7 @@ fn sparse(op: Op) -> Op {
     }
 }
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     pub(super) fn image_instruction(
         &mut self,
         function: &Function,

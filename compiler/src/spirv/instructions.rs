@@ -39,7 +39,7 @@ pub fn class(scalar: Scalar) -> usize {
     }
 }
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     /// Returns the result's id, or 0.
     pub(super) fn instruction(&mut self, function: &Function, inst: &Inst) -> Id {
         self.span = inst.span;

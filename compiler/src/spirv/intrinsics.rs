@@ -7,7 +7,7 @@ use crate::ir::{Function, Inst, Type, Value};
 use crate::scalar::Scalar;
 use rspirv::spirv::{BuiltIn, Capability, Decoration, GlslStd450Op, Op, Scope, StorageClass};
 
-impl Writer<'_, '_> {
+impl Writer<'_> {
     pub(super) fn intrinsic(&mut self, function: &Function, inst: &Inst, intrinsic: Intrinsic, arguments: &[Id]) -> Id {
         let row = intrinsic.row();
         row.traits.capability.inspect(|capability| self.require(*capability));

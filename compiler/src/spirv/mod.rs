@@ -58,10 +58,10 @@ pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) 
     writer.finish()
 }
 
-struct Writer<'w, 'a> {
+struct Writer<'w> {
     module: &'w Module,
     options: &'w Options,
-    diagnostics: &'w mut Diagnostics<'a>,
+    diagnostics: &'w mut Diagnostics,
     out: Sections,
     next_id: Id,
     /// What is being written, for errors.
@@ -88,7 +88,7 @@ struct Writer<'w, 'a> {
     body: control_flow::Body,
 }
 
-impl<'w> Writer<'w, '_> {
+impl<'w> Writer<'w> {
     fn id(&mut self) -> Id {
         self.next_id += 1;
         self.next_id - 1

@@ -37,7 +37,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
     })
 }
 
-impl<'w> Writer<'w, '_> {
+impl<'w> Writer<'w> {
     pub(super) fn require_number(&mut self, number: u32) {
         match Capability::from_u32(number) {
             Some(capability) => self.require(capability),

@@ -50,7 +50,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn statements(&mut self, function: &mut Function, names: &mut Vec<&'a str>) -> Result<Block> {
-        let mut block = Vec::new();
+        let mut block = Block::new();
         while !matches!(self.token.text, "}" | "until") {
             if leaves(&block) {
                 return Err(self.expected("`}`, since nothing can follow a jump"));
@@ -69,7 +69,7 @@ impl<'a> Reader<'a, '_> {
     fn statement(&mut self, function: &mut Function, names: &mut Vec<&'a str>) -> Result<Stmt> {
         Ok(if self.eat("if") {
             let (test, hint, yes) = (self.value()?, self.keyword(&HINTS), self.block(function, names)?);
-            Stmt::If { test, hint, yes, no: if self.eat("else") { self.block(function, names)? } else { Vec::new() } }
+            Stmt::If { test, hint, yes, no: if self.eat("else") { self.block(function, names)? } else { Block::new() } }
         } else if self.eat("loop") {
             let (hint, body) = (self.keyword(&HINTS), self.block(function, names)?);
             self.expect("continuing")?;
@@ -87,7 +87,7 @@ impl<'a> Reader<'a, '_> {
                 cases.push(Case { labels, body: self.statements(function, names)? });
                 self.expect("}")?;
             }
-            Stmt::Switch { selector, cases, hint }
+            Stmt::Switch { selector, cases: cases.into(), hint }
         } else if self.eat("return") {
             Stmt::Return((!self.token.is("}")).then(|| self.value()).transpose()?)
         } else if let Some((_, jump)) =

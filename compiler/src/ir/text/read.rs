@@ -16,7 +16,7 @@ use std::str::FromStr;
 /// Lowering wraps the source's types in blocks, arrays and pointers.
 const TYPE_NESTING: u32 = 2 * limits::NESTING;
 
-pub fn read<'a>(arena: &'a Bump, path: &'a str, text: &'a str, diagnostics: &mut Diagnostics<'a>) -> Result<Module> {
+pub fn read<'a>(arena: &'a Bump, path: &'a str, text: &'a str, diagnostics: &mut Diagnostics) -> Result<Module> {
     if text.len() > limits::SOURCE_BYTES {
         return Err(
             diagnostics.error(Span::NONE, format!("the file passes the limit of {} MiB", limits::SOURCE_BYTES >> 20))
@@ -49,7 +49,7 @@ pub enum Named {
 pub struct Reader<'a, 'r> {
     lexer: Lexer<'a>,
     pub token: Token<'a>,
-    diagnostics: &'r mut Diagnostics<'a>,
+    diagnostics: &'r mut Diagnostics,
     pub module: Module,
     pub names: FxHashMap<&'a str, Named>,
     type_depths: FxHashMap<TypeId, u32>,
