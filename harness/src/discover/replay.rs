@@ -53,14 +53,8 @@ pub(crate) fn write(folder: &Path, case: &dyn Case, modules: Vec<PathBuf>, lit: 
 /// `None` where `text` is another kind of file.
 pub(super) fn read(path: &Path, text: &str) -> Option<Result<Box<dyn Case>, Error>> {
     text.lines().any(|line| line.starts_with("replay_version:")).then(|| {
-        let file: File = yaml::parse(path, text)?;
+        let file = yaml::parse_versioned(path, text, ("replay_version", VERSION), |it: &File| it.replay_version)?;
         let refuse = |message: String| Error::new(path, None, message);
-        if file.replay_version != VERSION {
-            return Err(refuse(format!(
-                "it has version {}, and this program reads version {VERSION}",
-                file.replay_version
-            )));
-        }
         // So that a replay of a replay ends.
         if !file.case.starts_with(ORIGINAL) || file.case.iter().any(|part| part == "..") {
             return Err(refuse(format!("`case` must lie in `{ORIGINAL}`")));

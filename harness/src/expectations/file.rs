@@ -26,13 +26,9 @@ impl Default for File {
 
 impl File {
     pub fn read(path: &Path) -> Result<File, yaml::Error> {
-        let file: File = yaml::read(path)?;
-        let refuse = |message| Err(yaml::Error::new(path, None, message));
-        if file.version != VERSION {
-            return refuse(format!("the file has version {}, and this program reads version {VERSION}", file.version));
-        }
+        let file = yaml::parse_versioned(path, &yaml::read_text(path)?, ("version", VERSION), |it: &File| it.version)?;
         match file.expectations.iter().position(|entry| entry.reason.trim().is_empty()) {
-            Some(index) => refuse(format!("expectations[{index}]: the reason is empty")),
+            Some(index) => Err(yaml::Error::new(path, None, format!("expectations[{index}]: the reason is empty"))),
             None => Ok(file),
         }
     }

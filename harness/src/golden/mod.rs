@@ -36,13 +36,8 @@ impl Golden {
     }
 
     fn parse(path: &Path, text: &str) -> Result<Golden, yaml::Error> {
-        let golden = yaml::parse::<Golden>(path, text);
-        let version = golden.as_ref().map_or_else(|_| version_of(text), |golden| Some(golden.golden_version));
-        if let Some(version) = version.filter(|version| *version != VERSION) {
-            let message = format!("this is a version {version} golden, and this program reads version {VERSION}");
-            return Err(yaml::Error::near(path, text, "golden_version", message));
-        }
-        Ok(Golden { path: path.to_owned(), ..golden? })
+        let golden = yaml::parse_versioned(path, text, ("golden_version", VERSION), |it: &Golden| it.golden_version)?;
+        Ok(Golden { path: path.to_owned(), ..golden })
     }
 
     /// The golden and its pictures.
@@ -72,13 +67,14 @@ impl Golden {
     }
 }
 
-/// `None` for a text that is not a golden.
-pub(crate) fn version_of(text: &str) -> Option<u32> {
+/// Of any version.
+pub(crate) fn is_golden(text: &str) -> bool {
     #[derive(Deserialize)]
     struct Header {
-        golden_version: u32,
+        #[serde(rename = "golden_version")]
+        _version: u32,
     }
-    yaml::parse::<Header>(Path::new(""), text).ok().map(|header| header.golden_version)
+    text.contains("golden_version") && yaml::parse::<Header>(Path::new(""), text).is_ok()
 }
 
 fn compare_picture(path: &Path, observed: &Observed) -> Result<Option<Mismatch>, String> {

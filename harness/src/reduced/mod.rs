@@ -83,14 +83,8 @@ pub(crate) fn write(
 /// `None` where `text` is another kind of file.
 pub(crate) fn read(path: &Path, text: &str) -> Option<Result<Box<dyn Case>, Error>> {
     text.lines().any(|line| line.starts_with("reduced_version:")).then(|| {
-        let file: File = yaml::parse(path, text)?;
+        let file = yaml::parse_versioned(path, text, ("reduced_version", VERSION), |it: &File| it.reduced_version)?;
         let refuse = |message: String| Error::new(path, None, message);
-        if file.reduced_version != VERSION {
-            return Err(refuse(format!(
-                "it has version {}, and this program reads version {VERSION}",
-                file.reduced_version
-            )));
-        }
         let source = |shader: &Shader| {
             let stage =
                 shader.stage.as_ref().map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));

@@ -32,22 +32,10 @@ impl Loader {
         if self.open.iter().any(|open| open == path) || self.files.len() >= MAX_FILES {
             return Err(Error::new(path, None, format!("includes form a cycle, or exceed the limit of {MAX_FILES}")));
         }
-        let spec = yaml::parse::<Spec>(path, &text);
-        #[derive(serde::Deserialize)]
-        struct Header {
-            version: Option<u32>,
-        }
-        let version = match &spec {
-            Ok(spec) => spec.version,
-            Err(_) => yaml::parse::<Header>(path, &text).ok().and_then(|header| header.version),
-        };
-        if let Some(version) = version.filter(|version| *version != VERSION) {
-            let message = format!("this is a version {version} case, and this program reads version {VERSION}");
-            return Err(Error::near(path, &text, "version", message));
-        }
+        let spec = yaml::parse_versioned(path, &text, ("version", VERSION), |it: &Spec| it.version.unwrap_or(VERSION))?;
         self.files.push((path.to_owned(), text));
         self.open.push(path.to_owned());
-        let spec = self.resolve(spec?, path.parent().unwrap_or(path));
+        let spec = self.resolve(spec, path.parent().unwrap_or(path));
         self.open.pop();
         spec
     }

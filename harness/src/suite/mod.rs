@@ -40,7 +40,7 @@ pub(crate) fn load(path: &Path) -> Result<Vec<YamlCase>, Error> {
         return Ok(Vec::new());
     }
     let text = yaml::read_text(path)?;
-    if text.contains("golden_version") && golden::version_of(&text).is_some() {
+    if golden::is_golden(&text) {
         return Ok(Vec::new());
     }
     let mut loader = Loader::default();
@@ -91,7 +91,7 @@ pub fn orphaned_goldens(folder: &Path, cases: &[Box<dyn Case>]) -> Vec<PathBuf> 
         cases.iter().flat_map(|case| case.files()).filter_map(|file| file.canonicalize().ok()).collect();
     let files = walkdir::WalkDir::new(Place::of(folder).goldens()).sort_by_file_name().into_iter().flatten();
     let is_golden = |file: &PathBuf| match file.extension().and_then(|extension| extension.to_str()) {
-        Some("yaml") => yaml::read_text(file).is_ok_and(|text| golden::version_of(&text).is_some()),
+        Some("yaml") => yaml::read_text(file).is_ok_and(|text| golden::is_golden(&text)),
         _ => false,
     };
     let is_unused = |file: &PathBuf| file.canonicalize().is_ok_and(|file| !used.contains(&file));

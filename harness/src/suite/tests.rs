@@ -62,7 +62,7 @@ fn each_fault_is_named_with_its_line() {
         (CASE.replace("compute", "vertex"), "a.yaml:1: the stages [vertex] are not a pipeline"),
         (format!("{CASE}proves: [FragCoord/compute/in]"), "a.yaml:8: Vulkan does not allow `FragCoord/compute/in`"),
         (format!("{CASE}proves: [FragCoord/pixel/in]"), "a.yaml:8: the case claims `FragCoord/pixel/in` and has no"),
-        (format!("{CASE}version: 2\nnew_key: 1"), "a.yaml:8: this is a version 2 case"),
+        (format!("{CASE}version: 2\nnew_key: 1"), "a.yaml:8: the file has version 2"),
         (format!("{CASE}include: [a.yaml]"), "includes form a cycle"),
         (format!("{CASE}axes: {{ form: [../up] }}"), "a.yaml:8: `../up` may only hold"),
         (format!("{CASE}axes:\n{many_axes}"), "a.yaml:8: the axes give more than the limit"),
@@ -86,7 +86,7 @@ fn each_fault_is_named_with_its_line() {
 #[test]
 fn a_golden_that_cannot_be_trusted_is_an_error() {
     let error = |golden: &str| load_files(&[("a.yaml", CASE), ("../golden/a.yaml", golden)]).unwrap_err();
-    assert!(error("golden_version: 2").contains("a.yaml:1: this is a version 2 golden"));
+    assert!(error("golden_version: 2").contains("a.yaml:1: the file has version 2"));
     assert!(error("golden_version: 1\nresults: {}").contains("missing field `derivation`"));
     let unused = "golden_version: 1\nderivation: none\nresults:\n  seen: 1\n  other: 2";
     assert!(error(unused).contains("a.yaml:5: nothing compares `other`"));

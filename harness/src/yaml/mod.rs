@@ -70,6 +70,27 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     parse(path, &read_text(path)?)
 }
 
+/// Parses a file that gives its format's version under `key`. Another version is named as such, whatever else is wrong.
+pub(crate) fn parse_versioned<T: DeserializeOwned>(
+    path: &Path,
+    text: &str,
+    (key, known): (&str, u32),
+    version_of: fn(&T) -> u32,
+) -> Result<T, Error> {
+    let parsed = parse(path, text);
+    let version = match &parsed {
+        Ok(value) => Some(version_of(value).into()),
+        Err(_) => parse::<serde_yaml::Value>(path, text).ok().and_then(|file| file[key].as_u64()),
+    };
+    match version.filter(|version| *version != u64::from(known)) {
+        Some(other) => {
+            let message = format!("the file has version {other}, and this program reads version {known}");
+            Err(Error::near(path, text, key, message))
+        }
+        None => parsed,
+    }
+}
+
 /// `path` names the text in errors.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
     let text = without_idle_tabs(text);
