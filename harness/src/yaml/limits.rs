@@ -1,8 +1,10 @@
 //! Keeps the time and memory that a text takes in step with its size. serde_yaml's own guards do not: it counts aliases
-//! and not what they stand for, and it checks depth only after a scan whose time grows with the square of it.
+//! and not what they stand for, and it checks depth only after a scan whose time grows with the square of it. It keeps
+//! its events to itself, so they come from another port of the same parser.
 
-use super::events::{self, Event};
+use libyaml_safer::{EventData, Parser};
 use std::collections::HashMap;
+use std::io::BufReader;
 
 /// The same as serde_yaml's.
 const MAX_DEPTH: usize = 128;
@@ -11,41 +13,74 @@ const MAX_ALIASED_BYTES: usize = 1 << 20;
 /// The error has the line at which a limit is passed. Syntax errors are left to serde_yaml.
 pub(super) fn check(text: &str) -> Result<(), (usize, String)> {
     let has_aliases = text.contains('&') && text.contains('*');
-    if !has_aliases && text.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count() <= MAX_DEPTH {
+    let may_be_deep = text.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count() > MAX_DEPTH;
+    if !(has_aliases || may_be_deep || cfg!(fuzzing)) {
         return Ok(());
     }
-    // Sizes count a byte for each value, and its text.
-    let (mut total, mut aliased) = (0, 0);
-    let (mut open, mut anchored) = (Vec::new(), HashMap::new());
-    events::try_for_each(text, |event| {
+    // The port panics on a comma right after a tag, and on some texts that end inside a line.
+    let text = if text.contains('!') { text.replace(',', " ,") } else { text.to_owned() } + "\n";
+    let mut parser = Parser::new();
+    parser.set_input(BufReader::new(text.as_bytes()));
+    let mut sizes = Sizes::default();
+    parser
+        .map_while(Result::ok)
+        .try_for_each(|event| sizes.add(event.data).map_err(|message| (event.start_mark.line as usize + 1, message)))
+}
+
+/// Each counts a byte for every value, and its text.
+#[derive(Default)]
+struct Sizes {
+    total: usize,
+    aliased: usize,
+    /// The lists and maps that have not ended, each with its anchor and the total before it.
+    open: Vec<(Option<String>, usize)>,
+    /// `None` while it is open.
+    anchored: HashMap<String, Option<usize>>,
+}
+
+impl Sizes {
+    fn add(&mut self, event: EventData) -> Result<(), String> {
         match event {
-            Event::Scalar { anchor, bytes } => {
-                total += 1 + bytes;
-                anchored.extend(anchor.map(|name| (name, Some(1 + bytes))));
+            EventData::Scalar { anchor, value, .. } => {
+                self.total += 1 + value.len();
+                self.anchored.extend(anchor.map(|name| (name, Some(1 + value.len()))));
             }
-            Event::Start { anchor } => {
-                anchored.extend(anchor.clone().map(|name| (name, None)));
-                open.push((anchor, total));
-                total += 1;
+            EventData::SequenceStart { anchor, .. } | EventData::MappingStart { anchor, .. } => {
+                if self.open.len() == MAX_DEPTH {
+                    return Err(format!("lists and maps nest deeper than the limit of {MAX_DEPTH}"));
+                }
+                self.anchored.extend(anchor.clone().map(|name| (name, None)));
+                self.open.push((anchor, self.total));
+                self.total += 1;
             }
-            Event::End => {
+            EventData::SequenceEnd | EventData::MappingEnd => {
                 // An anchor of the same name inside it is the later one, and stays.
-                if let Some((Some(name), start)) = open.pop() {
-                    anchored.entry(name).or_default().get_or_insert(total - start);
+                if let Some((Some(name), start)) = self.open.pop() {
+                    self.anchored.entry(name).or_default().get_or_insert(self.total - start);
                 }
             }
-            Event::Alias { anchor } => {
-                let size = anchor.and_then(|name| anchored.get(&name).copied()).unwrap_or(Some(0));
+            EventData::Alias { anchor } => {
+                let size = self.anchored.get(&anchor).copied().unwrap_or(Some(0));
                 let size = size.ok_or("this alias lies inside the value that it stands for")?;
-                (total, aliased) = (total + size, aliased + size);
+                (self.total, self.aliased) = (self.total + size, self.aliased + size);
+                if self.aliased > MAX_ALIASED_BYTES {
+                    return Err("the aliases together stand for more than the limit of 1 MiB".into());
+                }
             }
+            _ => {}
         }
-        if open.len() > MAX_DEPTH {
-            Err(format!("lists and maps nest deeper than the limit of {MAX_DEPTH}"))
-        } else if aliased > MAX_ALIASED_BYTES {
-            Err("the aliases together stand for more than the limit of 1 MiB".into())
-        } else {
-            Ok(())
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_port_is_kept_from_its_panics() {
+        for ending in ["b: |\n  text", "b: \"\\", "b: [!tag, 1]"] {
+            assert_eq!(check(&format!("a: [&a 1, *a]\n{ending}")), Ok(()));
         }
-    })
+    }
 }

@@ -2,7 +2,6 @@
 //!
 //! An enum with data is a map of one key (`patches: 3`), not a tag. A `String` takes any scalar as it was typed.
 
-mod events;
 mod limits;
 mod map;
 
