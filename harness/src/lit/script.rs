@@ -217,18 +217,10 @@ impl Interpreter<'_> {
             TARGET_FLAGS.into_iter().map(str::to_owned).chain(words.iter().map(|it| self.path(it))).collect();
         crate::flags::check(&words).map_err(|(_, message)| message)?;
         let profile = flag_values(&flags, "-T").pop().ok_or("the compiler is given no -T")?;
-        let stage = match profile.split('_').next().unwrap_or_default() {
-            "vs" => Some(Stage::Vertex),
-            "hs" => Some(Stage::Hull),
-            "ds" => Some(Stage::Domain),
-            "gs" => Some(Stage::Geometry),
-            "ps" => Some(Stage::Pixel),
-            "cs" => Some(Stage::Compute),
-            "as" => Some(Stage::Amplification),
-            "ms" => Some(Stage::Mesh),
-            "lib" => None,
-            _ => return Err(format!("`{profile}` is not a profile").into()),
-        };
+        // The shader model is left to the compiler, which may know later ones than hlslc does.
+        let stage = Stage::all().find(|stage| profile.split('_').next() == Some(stage.profile()));
+        let stage =
+            Some(stage.ok_or_else(|| format!("`{profile}` is not a profile"))?).filter(|it| !it.is_ray_tracing());
         let mut virtual_files: Vec<_> = (self.products.iter())
             .filter_map(|(name, product)| match product {
                 Product::Text(section) if *name != input => Some((self.path(name).into(), section.text.clone())),
@@ -320,6 +312,18 @@ impl Interpreter<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_profile_gives_its_stage_whatever_its_shader_model() {
+        let stage = |profile: &str| {
+            let (file, options) = (TestFile::new(Path::new("a.test"), "").unwrap(), Options::default());
+            let (products, script) = Default::default();
+            let mut interpreter = Interpreter { file: &file, options: &options, products, script };
+            interpreter.line(&format!("%dxc_target -T {profile} -Fo %t.o %s")).ok()?;
+            Some(interpreter.script.sources[0].stage)
+        };
+        assert_eq!(["ps_7_3", "lib_6_5", "xs_6_0"].map(stage), [Some(Some(Stage::Pixel)), Some(None), None]);
+    }
 
     #[test]
     fn ifs_nest_and_have_else_branches() {

@@ -25,7 +25,7 @@ pub(super) fn source(pass: &Spec, name: &str, shader: &ShaderSpec, language: Lan
     let mut flags = Vec::new();
     if language == Language::Hlsl {
         let model = pass.shader_model.as_deref().unwrap_or(if is_recent || is_library { "6.5" } else { "6.0" });
-        let profile = if is_library { "lib" } else { profile(stage) };
+        let profile = if is_library { "lib" } else { stage.profile() };
         flags.extend(["-T".into(), format!("{profile}_{}", model.replace('.', "_"))]);
         if !is_library {
             flags.extend(["-E".into(), shader.entry().into()]);
@@ -49,20 +49,6 @@ pub(super) fn source(pass: &Spec, name: &str, shader: &ShaderSpec, language: Lan
 
 fn is_mesh((name, shader): (&str, &ShaderSpec)) -> bool {
     shader.stage.as_deref().unwrap_or(name) == Stage::Mesh.name()
-}
-
-fn profile(stage: Stage) -> &'static str {
-    match stage {
-        Stage::Vertex => "vs",
-        Stage::Hull => "hs",
-        Stage::Domain => "ds",
-        Stage::Geometry => "gs",
-        Stage::Pixel => "ps",
-        Stage::Compute => "cs",
-        Stage::Amplification => "as",
-        Stage::Mesh => "ms",
-        _ => "lib",
-    }
 }
 
 /// These files, and those that they may include by a quoted, relative name, whatever the conditionals choose.
