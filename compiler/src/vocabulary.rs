@@ -1,4 +1,5 @@
-//! The names of HLSL's built-in types, which the parser must tell from other names and the checker gives meaning to.
+//! Words that several phases share: chiefly the names of HLSL's built-in types, which the parser must tell from other
+//! names and the checker gives meaning to.
 
 /// A scalar type as the source names it. Several can share one machine type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -286,4 +287,15 @@ pub fn is_function_template(name: &str) -> bool {
         name,
         "Load" | "Store" | "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast"
     )
+}
+
+/// What an attribute asks of a loop or a branch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Hint {
+    #[default]
+    None,
+    /// `[unroll]` or `[flatten]`
+    Straighten,
+    /// `[loop]` or `[branch]`
+    Keep,
 }

@@ -1,10 +1,11 @@
 //! Reads the attributes of declarations and statements.
 
 use super::Checker;
-use super::hir::{Attributes, Hint, Operands};
+use super::hir::{Attributes, Operands};
 use crate::builtins::{Builtin, Direction, Stage};
 use crate::diagnostic::Result;
 use crate::parse::ast::{Attribute, Expr, ExprKind, Name};
+use crate::vocabulary::Hint;
 use rspirv::spirv::{ExecutionMode, ImageFormat, StorageClass};
 
 /// Attributes that mean something only to Direct3D or to DXC's optimiser.

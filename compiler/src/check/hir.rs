@@ -6,6 +6,7 @@ use crate::diagnostic::Span;
 use crate::intrinsics::{Intrinsic, Mode};
 use crate::parse::ast::{Modifiers, Name, Register};
 use crate::scalar::{BinaryOp, UnaryOp};
+use crate::vocabulary::Hint;
 use rspirv::spirv::{ImageFormat, StorageClass};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -134,16 +135,6 @@ pub enum Operands<'a> {
     Literals(&'a [u32]),
     Constants(&'a [u32]),
     Strings(&'a [&'a str]),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Hint {
-    #[default]
-    None,
-    /// `[unroll]` or `[flatten]`
-    Straighten,
-    /// `[loop]` or `[branch]`
-    Keep,
 }
 
 #[derive(Clone, Copy)]

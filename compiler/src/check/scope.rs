@@ -7,9 +7,9 @@ use super::types::TypeId;
 use crate::diagnostic::{Reported, Result, Span};
 use crate::limits;
 use crate::parse::ast::{Name, Path, Segment};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ScopeId(usize);
 
 impl ScopeId {
@@ -137,14 +137,13 @@ impl<'a> Checker<'a, '_> {
             return own;
         }
         // Namespaces can import each other.
-        let mut reached = vec![scope];
+        let (mut reached, mut seen) = (vec![scope], FxHashSet::from_iter([scope]));
         let mut next = 0;
         while let Some(&scope) = reached.get(next) {
             if let Some(entity) = self.declared_in(scope, name) {
                 return Some(entity);
             }
-            let new: Vec<_> = self.scopes[scope.0].imports.iter().filter(|scope| !reached.contains(scope)).collect();
-            reached.extend(new);
+            reached.extend(self.scopes[scope.0].imports.iter().filter(|import| seen.insert(**import)));
             next += 1;
         }
         None

@@ -130,7 +130,6 @@ impl<'a> Checker<'a, '_> {
             has_objects: outer.has_objects || inner.has_objects,
             has_data: outer.has_data || inner.has_data,
             has_unsized: false,
-            has_bitfields: outer.has_bitfields || field.bit_width.is_some(),
         };
         self.enforce_size_limits(summary, field.name.span)?;
         let definition = self.struct_mut(owner);

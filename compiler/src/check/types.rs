@@ -82,8 +82,6 @@ pub struct Summary {
     pub has_objects: bool,
     pub has_data: bool,
     pub has_unsized: bool,
-    /// Among a struct's own fields.
-    pub has_bitfields: bool,
 }
 
 pub struct Enum<'a> {
@@ -210,7 +208,7 @@ impl<'a> Types<'a> {
                 let inner = self.summary(element);
                 let leaves = inner.leaves.saturating_mul(length.unwrap_or(1).into());
                 let has_unsized = inner.has_unsized || length.is_none();
-                Summary { leaves, depth: inner.depth + 1, has_unsized, has_bitfields: false, ..inner }
+                Summary { leaves, depth: inner.depth + 1, has_unsized, ..inner }
             }
         }
     }

@@ -9,6 +9,7 @@ pub mod text;
 mod types;
 pub mod validate;
 
+pub use crate::vocabulary::Hint;
 pub use queries::*;
 pub use types::*;
 
@@ -208,16 +209,6 @@ pub enum Op {
 
 /// One word wide, which halves a statement. On a large module, the passes' time goes in fetching statements.
 pub type Block = ThinVec<Stmt>;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Hint {
-    #[default]
-    None,
-    /// `[unroll]` or `[flatten]`
-    Straighten,
-    /// `[loop]` or `[branch]`
-    Keep,
-}
 
 #[derive(Clone)]
 pub enum Stmt {

@@ -22,7 +22,7 @@ mod varyings;
 
 use crate::builtins::Stage;
 use crate::check::hir::{self, Program};
-use crate::check::layout::Layouts;
+use crate::check::layout::{Layouts, Storage};
 use crate::check::types::{TypeId, Types};
 use crate::diagnostic::{Diagnostics, Reported, Result, Span};
 use crate::ir::{self, Block, Inst, Op, Value};
@@ -51,6 +51,7 @@ pub fn lower<'a>(program: Program<'a>, options: &Options, diagnostics: &mut Diag
         diagnostics,
         module,
         layouts: Layouts::default(),
+        storages: FxHashMap::default(),
         lowered_types: FxHashMap::default(),
         variables: FxHashMap::default(),
         resources: FxHashMap::default(),
@@ -87,6 +88,8 @@ struct Lowerer<'a, 'l> {
     module: ir::Module,
     demotes: bool,
     layouts: Layouts,
+    /// For each field of a struct.
+    storages: FxHashMap<TypeId, Vec<Storage>>,
     lowered_types: FxHashMap<(TypeId, Option<types::Layout>), ir::TypeId>,
     variables: FxHashMap<hir::GlobalId, u32>,
     resources: FxHashMap<hir::GlobalId, resources::Resource>,

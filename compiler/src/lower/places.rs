@@ -88,10 +88,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn field(&mut self, whole: &Place, index: usize) -> Result<Place> {
         let fields = self.types.fields(whole.ty);
         let field = fields[index];
-        let storage = match self.types.summary(whole.ty).has_bitfields {
-            true => layout::storage(&self.types, fields)[index],
-            false => layout::Storage { member: index as u32, bits: None },
-        };
+        let storage = self.storages.entry(whole.ty).or_insert_with(|| layout::storage(&self.types, fields))[index];
         let kind = match &whole.kind {
             Kind::Parts(parts) => return Ok(parts[index].clone()),
             Kind::Memory(pointer, layout) => Kind::Memory(

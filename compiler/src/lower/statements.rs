@@ -11,14 +11,6 @@ use crate::scalar::{Scalar, UnaryOp};
 use rspirv::spirv::StorageClass;
 use thin_vec::thin_vec;
 
-fn hint(hint: hir::Hint) -> ir::Hint {
-    match hint {
-        hir::Hint::None => ir::Hint::None,
-        hir::Hint::Straighten => ir::Hint::Straighten,
-        hir::Hint::Keep => ir::Hint::Keep,
-    }
-}
-
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn statements(&mut self, statements: &[Stmt<'a>], locals: &[hir::Local]) -> Result<()> {
         for statement in statements {
@@ -44,14 +36,14 @@ impl<'a> Lowerer<'a, '_> {
                 };
             }
             Stmt::InitialiseOnce(id, value) => return self.initialise_once(id, value),
-            Stmt::If(test, yes, no, wish) => ir::Stmt::If {
+            Stmt::If(test, yes, no, hint) => ir::Stmt::If {
                 test: self.value(test)?,
                 yes: self.nested(yes, locals)?,
                 no: self.nested(no, locals)?,
-                hint: hint(wish),
+                hint,
             },
             Stmt::Loop(definition) => self.loop_statement(definition, locals)?,
-            Stmt::Switch(selector, written, wish) => {
+            Stmt::Switch(selector, written, hint) => {
                 let selector = self.value(selector)?;
                 let mut cases: Vec<ir::Case> = Vec::new();
                 for case in written {
@@ -59,7 +51,7 @@ impl<'a> Lowerer<'a, '_> {
                     labels.push(case.label);
                     cases.push(ir::Case { labels, body: self.nested(case.body, locals)? });
                 }
-                ir::Stmt::Switch { selector, cases: cases.into(), hint: hint(wish) }
+                ir::Stmt::Switch { selector, cases: cases.into(), hint }
             }
             Stmt::Break => ir::Stmt::Break,
             Stmt::Continue => ir::Stmt::Continue,
@@ -96,7 +88,7 @@ impl<'a> Lowerer<'a, '_> {
             let test = definition.test.filter(|_| definition.tests_last).map(|test| this.value(test)).transpose()?;
             Ok(test.map(|test| this.emit(Op::Unary(UnaryOp::Not), this.type_of(test), &[test])))
         })?;
-        Ok(ir::Stmt::Loop { body, continuing, until, hint: hint(definition.hint) })
+        Ok(ir::Stmt::Loop { body, continuing, until, hint: definition.hint })
     }
 
     fn initialise_once(&mut self, id: hir::GlobalId, value: hir::Expr<'a>) -> Result<()> {

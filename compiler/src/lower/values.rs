@@ -72,7 +72,7 @@ impl Lowerer<'_, '_> {
     /// The reverse of [`Lowerer::parts`].
     pub(super) fn assemble(&mut self, ty: TypeId, mut parts: Vec<Value>) -> Value {
         let lowered = self.value_type(ty);
-        if self.types.summary(ty).has_bitfields {
+        if self.types.fields(ty).iter().any(|field| field.bit_width.is_some()) {
             let mut members: Vec<Value> = Vec::new();
             for (part, storage) in parts.into_iter().zip(layout::storage(&self.types, self.types.fields(ty))) {
                 let open = if (storage.member as usize) < members.len() { members.pop() } else { None };

@@ -70,9 +70,10 @@ fn many_overloads() {
 
 #[test]
 fn macros_that_paste_or_quote_without_bound() {
-    let argument = "x".repeat(1 << 20);
-    refused(&format!("#define M(x) {}\nM({argument})", "#x ".repeat(100)), "limit of 64 MiB");
-    refused(&format!("#define M(x) x{}\nM({argument})", "##x".repeat(100)), "limit of 64 MiB");
+    // The blanks count towards the limit but are never reached, which keeps this quick.
+    let rest = format!("M({}) ;\n{}", "x".repeat(1 << 16), " ".repeat(63 << 20));
+    refused(&format!("#define M(x) {}\n{rest}", "#x ".repeat(20)), "limit of 64 MiB");
+    refused(&format!("#define M(x) x{}\n{rest}", "##x".repeat(20)), "limit of 64 MiB");
     refused(&format!("#define M({})", ["x"; 257].join(",")), "limit of 256 parameters");
 }
 
@@ -95,6 +96,16 @@ fn runaway_templates() {
 }
 
 #[test]
+fn a_specialisation_for_another_instance_of_its_template_is_not_runaway() {
+    let templates = "template <class T> struct S { static const int x = 1; };
+        template <> struct S<S<int> > { static const int x = 2; };
+        template <> struct S<int>;
+        template <> struct S<int> { static const int x = 3; };
+        _Static_assert(S<int>::x == 3 && S<S<int> >::x == 2 && S<float>::x == 1);";
+    compile("-T ps_6_0", &(templates.to_owned() + &main_returning("x")));
+}
+
+#[test]
 fn many_large_instances() {
     let body = ";".repeat(10_000);
     refused(
@@ -114,8 +125,11 @@ fn huge_arrays() {
     refused("static float4x4 a[1000][1000][1000];", "limit of 16777216");
     let huge = "struct S { float a[16777216]; }; RWStructuredBuffer<S> b;";
     refused(&format!("{huge} void main() {{ b[0] = b[1]; }}"), "limit of 4000000");
-    refused(&format!("{huge} struct T {{ float a[16777216]; }}; void main(T t : T) {{}}"), "limit of 65536 locations");
-    refused(&format!("{huge} void main() {{ S s; {} }}", "(float)s;".repeat(3)), "limit of 33554432 scalars");
+    refused(&format!("{huge} void main(S s : A) {{}}"), "limit of 65536 locations");
+    refused(
+        &format!("void main() {{ float a[16777216]; {} }}", "(int[16777216])a;".repeat(2)),
+        "limit of 33554432 scalars",
+    );
     let table = format!("static const float t[] = {{ {} }};", ["1"; 70_000].join(","));
     refused(&(table + &main_returning("t[x]")), "65535 words");
 }

@@ -1,11 +1,11 @@
 //! Finds template arguments from a call's arguments, and the specialisation that fits given ones.
 
-use super::{Argument, Pattern, Template, declared_segment};
+use super::{Argument, Pattern, Template, declared_segment, is_forward_declaration};
 use crate::check::Checker;
 use crate::check::hir::FunctionId;
 use crate::check::scope::{Callee, Entity, ScopeId};
 use crate::check::types::{Type, TypeId};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Result, Span};
 use crate::parse::ast::{self, ExprKind, Item, TemplateArgument, TemplateParameter, TypeBase};
 use crate::vocabulary::Shape;
 
@@ -37,8 +37,10 @@ impl<'a> Checker<'a, '_> {
         arguments: &[Argument],
         span: Span,
     ) -> Option<(&'a Item<'a>, ScopeId)> {
-        let primary = self.templates[template].primary;
-        let matches = self.templates[template].specialisations.clone().into_iter().filter_map(|pattern| {
+        if let Some(&pattern) = self.templates[template].explicit.get(arguments) {
+            return Some((pattern.item, self.new_scope(pattern.scope)));
+        }
+        let matches = self.templates[template].partial.clone().into_iter().filter_map(|pattern| {
             let written = declared_segment(pattern.item)?.arguments?;
             let parameters = pattern.parameters;
             let mut deduction =
@@ -50,13 +52,42 @@ impl<'a> Checker<'a, '_> {
                 .count();
             let scope = self.quietly(|this| {
                 let scope = this.bind_parameters(pattern, &deduction.found, span)?.0;
-                let given: Vec<_> =
-                    this.within(scope, |this| this.template_arguments(written))?.into_iter().map(Some).collect();
-                Ok((this.bind_parameters(primary, &given, span)?.1 == arguments).then_some(scope))
+                Ok((this.arguments_of(template, written, scope, span)? == arguments).then_some(scope))
             })??;
             Some(((unconstrained, parameters.len()), pattern.item, scope))
         });
         matches.min_by_key(|found| found.0).map(|(_, item, scope)| (item, scope))
+    }
+
+    pub(super) fn index_explicit_specialisations(&mut self, template: usize, span: Span) {
+        let mut unknown = Vec::new();
+        // Taken out one by one, since their arguments may name other instances of this template.
+        while let Some(pattern) = self.templates[template].unindexed.pop() {
+            let written = declared_segment(pattern.item).and_then(|segment| segment.arguments).unwrap_or_default();
+            match self.quietly(|this| this.arguments_of(template, written, pattern.scope, span)) {
+                Some(arguments) => {
+                    let known = self.templates[template].explicit.entry(arguments).or_insert(pattern);
+                    if is_forward_declaration(known.item) {
+                        *known = pattern;
+                    }
+                }
+                None => unknown.push(pattern),
+            }
+        }
+        self.templates[template].unindexed = unknown;
+    }
+
+    /// What a specialisation gives the template's parameters, defaults included.
+    fn arguments_of(
+        &mut self,
+        template: usize,
+        written: &'a [TemplateArgument<'a>],
+        scope: ScopeId,
+        span: Span,
+    ) -> Result<Vec<Argument>> {
+        let given: Vec<_> =
+            self.within(scope, |this| this.template_arguments(written))?.into_iter().map(Some).collect();
+        self.bind_parameters(self.templates[template].primary, &given, span).map(|bound| bound.1)
     }
 
     /// Matches what is written against what is given. Returns whether the former is a bare parameter.

@@ -34,7 +34,11 @@ struct Pattern<'a> {
 
 pub struct Template<'a> {
     primary: Pattern<'a>,
-    specialisations: Vec<Pattern<'a>>,
+    /// The specialisations that have parameters.
+    partial: Vec<Pattern<'a>>,
+    /// Those that have none, until the template is next used and their arguments are worked out.
+    unindexed: Vec<Pattern<'a>>,
+    explicit: FxHashMap<Vec<Argument>, Pattern<'a>>,
     /// Methods and statics that are defined outside the struct.
     outer_members: Vec<Pattern<'a>>,
     owner: Option<TypeId>,
@@ -86,7 +90,8 @@ impl<'a> Checker<'a, '_> {
                 Entity::Functions(self.keep_all(&[Callee::Template(id)]))
             }
             (_, Some(Entity::Template(primary))) if arguments.is_some() => {
-                self.templates[primary].specialisations.push(pattern);
+                let Template { partial, unindexed, .. } = &mut self.templates[primary];
+                if parameters.is_empty() { unindexed } else { partial }.push(pattern);
                 return Ok(());
             }
             (_, Some(Entity::Template(declared))) if is_forward_declaration(self.templates[declared].primary.item) => {
@@ -100,7 +105,9 @@ impl<'a> Checker<'a, '_> {
         };
         self.templates.push(Template {
             primary: pattern,
-            specialisations: Vec::new(),
+            partial: Vec::new(),
+            unindexed: Vec::new(),
+            explicit: FxHashMap::default(),
             outer_members: Vec::new(),
             owner,
             instances: FxHashMap::default(),
@@ -205,6 +212,7 @@ impl<'a> Checker<'a, '_> {
         let scope = self.new_scope(pattern.scope);
         let mut arguments = Vec::new();
         for (index, parameter) in pattern.parameters.iter().enumerate() {
+            self.spend_on_node(span)?;
             let argument = match (given.get(index).copied().flatten(), &parameter.default) {
                 (Some(argument), _) => argument,
                 (None, Some(default)) => self.within(scope, |this| this.template_argument(default))?,
@@ -263,7 +271,10 @@ impl<'a> Checker<'a, '_> {
         let given: Vec<_> =
             self.template_arguments(segment.arguments.unwrap_or_default())?.into_iter().map(Some).collect();
         let primary = self.templates[template].primary;
-        let (scope, arguments) = self.deeper(name.span, |this| this.bind_parameters(primary, &given, name.span))?;
+        let (scope, arguments) = self.deeper(name.span, |this| {
+            this.index_explicit_specialisations(template, name.span);
+            this.bind_parameters(primary, &given, name.span)
+        })?;
         if let Some(instance) = self.templates[template].instances.get(&arguments) {
             self.instances -= 1;
             return Ok(*instance);
