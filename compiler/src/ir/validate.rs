@@ -81,7 +81,7 @@ impl Checker<'_> {
                 if self.is_well_typed(inst, &types) != Some(true) {
                     return Err((inst.span, format!("the types do not fit {:?}", inst.op)));
                 }
-                self.in_scope[*id as usize] = true;
+                self.in_scope[*id as usize] = *self.module.ty(inst.ty) != Type::Void;
             }
             Stmt::If { test, yes, no, .. } => {
                 self.require(self.scalar_of(*test) == Some(Scalar::Bool), "a test is not a `bool` in scope")?;
@@ -125,7 +125,9 @@ impl Checker<'_> {
         let module = &mut *self.module;
         let (result, is_handle) = (module.as_vector(inst.ty), |module: &Module, ty| *module.ty(ty) == Type::Handle);
         let is_uint = |module: &Module, ty| module.as_vector(ty) == Some((Scalar::U32, 1));
+        let is_void = *module.ty(inst.ty) == Type::Void;
         Some(match (inst.op, types) {
+            _ if (is_void && !inst.op.may_write()) || (inst.op == Op::Store && !is_void) => false,
             (Op::Load, [pointer]) => module.as_pointer(*pointer)?.1 == inst.ty,
             (Op::Store, [pointer, value]) => {
                 module.as_pointer(*pointer).is_some_and(|(space, to)| to == *value && space != StorageClass::Input)
@@ -199,14 +201,18 @@ fn fits_signature(module: &Module, intrinsic: Intrinsic, types: &[TypeId]) -> Op
     let count_fits = parameters.get(given..).is_some_and(|rest| rest.first().is_none_or(|next| next.optional));
     Some(match row.lowering {
         Lowering::Glsl(_) | Lowering::Core(..) => count_fits,
-        Lowering::Image(..) => count_fits && texture.is_some(),
+        Lowering::Image(..) => {
+            let packs_a_level = parameters.iter().any(|parameter| parameter.pattern == "texelAndLevel");
+            count_fits && texture?.coordinates() + u8::from(packs_a_level) <= 4
+        }
+        // The `resolve` pass replaces it, from the input's value.
+        Lowering::Custom if intrinsic == AtVertex => count_fits && module.as_pointer(types[0]).is_none(),
         Lowering::Atomic(_) => {
             given == parameters.iter().filter(|parameter| parameter.mode != Mode::Out).count()
                 && module.as_pointer(types[0]).is_some()
         }
         Lowering::Custom => {
-            count_fits
-                && matches!(intrinsic, Mul | StructuredLength | BytesLength | DispatchMesh | WorkgroupSize | AtVertex)
+            count_fits && matches!(intrinsic, Mul | StructuredLength | BytesLength | DispatchMesh | WorkgroupSize)
         }
         Lowering::Body(_) | Lowering::Builtin(_) | Lowering::Bitcast => false,
     })

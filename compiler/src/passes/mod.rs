@@ -59,6 +59,11 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
             return Err(diagnostics.error(Span::NONE, format!("unknown pass `{name}`; there are {}", known.join(", "))));
         };
         pass(module, diagnostics)?;
+        // Only now can it be seen whether IR text gave each handle its resource's type.
+        if options.input_is_ir && matches!(name, "resolve" | "legalise") {
+            validate(module)
+                .map_err(|(span, fault)| diagnostics.error(span, format!("once handles are resolved, {fault}")))?;
+        }
         check(module, name, diagnostics)?;
     }
     // Only these stages have parameters that HLSL can hand on to a helper.

@@ -43,3 +43,26 @@ fn float_bits_survive_the_text() {
     let flags = "-T cs_6_2 -enable-16bit-types";
     assert_eq!(compile("--from-ir", &text(&format!("{flags} --emit ir"), source)), compile(flags, source));
 }
+
+#[test]
+fn ir_that_the_writers_could_not_express_is_refused() {
+    for (global, body, fault) in [
+        ("Private void", "v void = load(g)", "do not fit Load"),
+        ("Private u32", "v u32 = store(g, u32(1))", "do not fit Store"),
+        ("Private u32", "v void = inline 0 \"\"() inline 0 \"\"(v)", "not in scope"),
+        ("Input f32", "v f32 = intrinsic 128(g, u32(0))", "do not fit Intrinsic(AtVertex)"),
+        ("UniformConstant image(TextureCubeArray, f32, Unknown)", "v f32x4 = intrinsic 209(g, i32x4())", "do not fit"),
+        (
+            "UniformConstant sampler",
+            "h handle = handle(g) t ptr(UniformConstant, image(Texture2D, f32, Unknown)) = resolve(h)
+             v u32x2 = intrinsic 215(t, u32(0))",
+            "once handles are resolved",
+        ),
+    ] {
+        let ir = format!(
+            "hlslc_ir 1 spirv 1.0 global g \"\" {global} function f \"\"() void {{ {body} }} entry pixel \"main\" f()"
+        );
+        let message = errors("--from-ir -O0", &ir);
+        assert!(message.contains(fault), "{message}");
+    }
+}
