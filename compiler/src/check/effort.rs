@@ -34,7 +34,9 @@ impl Checker<'_, '_> {
     /// Counts the scalars of an array or a struct that is built from others.
     pub(super) fn spend_on_scalars(&mut self, ty: TypeId, span: Span) -> Result<()> {
         if self.types.numeric(ty).is_none() {
-            self.effort.scalars += self.types.summary(ty).leaves;
+            // Reaching a scalar takes longer the deeper it lies.
+            let summary = self.types.summary(ty);
+            self.effort.scalars += summary.leaves * u64::from(summary.depth.div_ceil(2));
         }
         if self.effort.scalars > limits::CONVERTED_SCALARS {
             let limit = limits::CONVERTED_SCALARS;

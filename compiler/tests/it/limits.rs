@@ -130,6 +130,8 @@ fn huge_arrays() {
         &format!("void main() {{ float a[16777216]; {} }}", "(int[16777216])a;".repeat(2)),
         "limit of 33554432 scalars",
     );
+    let doubling: String = (0..24).map(|n| format!("struct S{} {{ S{n} a, b; }};", n + 1)).collect();
+    refused(&format!("struct S0 {{ float x; }}; {doubling} static S24 s = (S24)1;"), "limit of 33554432 scalars");
     let table = format!("static const float t[] = {{ {} }};", ["1"; 70_000].join(","));
     refused(&(table + &main_returning("t[x]")), "65535 words");
 }
