@@ -40,8 +40,10 @@ impl Checks {
     pub fn parse(path: &Path, first_line: usize, text: &str, prefixes: &[String]) -> Result<Checks, Error> {
         let prefixes = if prefixes.is_empty() { &["CHECK".to_owned()] } else { prefixes };
         let names: Vec<_> = prefixes.iter().map(|prefix| regex::escape(prefix)).collect();
-        let directive =
-            Regex::new(&format!(r"(?:^|[^\w-])((RUN|COM|{})(-[A-Za-z0-9-]+)?(\{{\w*\}})?:(.*))", names.join("|")));
+        let directive = Regex::new(&format!(
+            r"(?:^|[^[:word:]-])((RUN|COM|{})(-[A-Za-z0-9-]+)?(\{{[[:word:]]*\}})?:(.*))",
+            names.join("|")
+        ));
         let directive = directive.map_err(|error| Error::new(path, None, error))?;
         let (mut checks, mut unused, mut defined) = (Vec::<Check>::new(), prefixes.to_vec(), Variables::new());
         for (text, line) in text.lines().zip(first_line..) {
