@@ -17,15 +17,30 @@ const ARCHIVES: [&str; 8] = [
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    link_glslang();
-    link_cpp_library();
+    let mut archives = link_glslang();
+    let cpp_archive = link_cpp_library();
+    if !archives.is_empty() {
+        archives.extend(cpp_archive);
+        replace_shared_shaderc(&archives);
+    }
+}
+
+/// shaderc-sys asks for the shared library after its archive, which makes the linker export the archives' symbols. A
+/// linker script takes its place, and repeats the archives where GNU ld needs them. Unlike a linker's flag, a search path
+/// also reaches the packages that depend on this one.
+fn replace_shared_shaderc(archives: &[PathBuf]) {
+    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it"));
+    let names: String = archives.iter().map(|archive| format!(" \"{}\"", archive.display())).collect();
+    std::fs::write(folder.join("libshaderc.so"), format!("GROUP({names} )\n")).expect("OUT_DIR can be written");
+    println!("cargo::rustc-link-search=native={}", folder.display());
 }
 
 /// Statically where it can be. A worker that had the system's libstdc++ loaded could not load a driver or a layer that
-/// brings a newer one.
-fn link_cpp_library() {
+/// brings a newer one. Returns the archive.
+fn link_cpp_library() -> Option<PathBuf> {
     if std::env::var("CARGO_CFG_TARGET_VENDOR").is_ok_and(|vendor| vendor == "apple") {
-        return println!("cargo::rustc-link-lib=c++");
+        println!("cargo::rustc-link-lib=c++");
+        return None;
     }
     let printed = Command::new("cc").arg("-print-file-name=libstdc++.a").output().map(|output| output.stdout);
     let archive = PathBuf::from(String::from_utf8_lossy(&printed.unwrap_or_default()).trim());
@@ -33,32 +48,31 @@ fn link_cpp_library() {
         Some(folder) => {
             println!("cargo::rustc-link-search=native={}", folder.display());
             println!("cargo::rustc-link-lib=static:-bundle=stdc++");
-            // Exported, the archives' symbols would replace a driver's own. The shared libshaderc, which the linker
-            // reads and then drops, refers to them.
+            // Exported, the archives' symbols would replace a driver's own. A shared libshaderc that is not
+            // replaced, which the linker reads and then drops, refers to them.
             println!("cargo::rustc-link-arg=-Wl,--exclude-libs,ALL,--allow-shlib-undefined");
         }
         None => println!("cargo::rustc-link-lib=stdc++"),
     }
+    archive.is_absolute().then_some(archive)
 }
 
-/// Debian's and Ubuntu's `libshaderc_combined.a` leaves out glslang and SPIRV-Tools.
-fn link_glslang() {
+/// Debian's and Ubuntu's `libshaderc_combined.a` leaves out glslang and SPIRV-Tools. Returns their archives.
+fn link_glslang() -> Vec<PathBuf> {
     // These make shaderc-sys take a self-contained library from elsewhere.
     for variable in ["SHADERC_LIB_DIR", "VULKAN_SDK"] {
         println!("cargo::rerun-if-env-changed={variable}");
         if std::env::var_os(variable).is_some() {
-            return;
+            return Vec::new();
         }
     }
     let architecture = std::env::var("CARGO_CFG_TARGET_ARCH").expect("cargo sets it");
     let folder = PathBuf::from(format!("/usr/lib/{architecture}-linux-gnu"));
     if !folder.join("libshaderc_combined.a").exists() {
-        return;
+        return Vec::new();
     }
     println!("cargo::rustc-link-search=native={}", folder.display());
-    for archive in ARCHIVES {
-        if folder.join(format!("lib{archive}.a")).exists() {
-            println!("cargo::rustc-link-lib=static:-bundle={archive}");
-        }
-    }
+    let path = |archive: &str| folder.join(format!("lib{archive}.a"));
+    let found = ARCHIVES.into_iter().filter(|archive| path(archive).exists());
+    found.inspect(|archive| println!("cargo::rustc-link-lib=static:-bundle={archive}")).map(path).collect()
 }
