@@ -7,8 +7,9 @@ use crate::expectations::NEWLY_SKIPPED;
 use crate::outcome::{Kind, Status};
 use crate::text::{counted, one_line, plain, say};
 use console::{StyledObject, style};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 use std::collections::BTreeMap;
+use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 const PLAIN_PROGRESS_EVERY: Duration = Duration::from_secs(15);
@@ -19,6 +20,11 @@ pub(crate) fn describe_device(device: &DeviceInfo) -> String {
     let [major, minor, patch] = device.api_version;
     let DeviceInfo { name, driver, driver_version, .. } = device;
     one_line(&format!("{name}, driver {driver} {driver_version}, Vulkan {major}.{minor}.{patch}"))
+}
+
+/// At the whole run's rate. indicatif goes by the last few seconds, so after one timeout it would say months.
+fn time_left(elapsed: Duration, done: u64, total: u64) -> Duration {
+    elapsed.mul_f64(total.saturating_sub(done) as f64 / done.max(1) as f64)
 }
 
 pub(crate) struct Terminal {
@@ -40,7 +46,12 @@ impl Terminal {
         let resumed = if done > 0 { format!(", of which {done} ran before") } else { String::new() };
         say!("Running {}{shard}{resumed}", counted(total, "case"));
         let style = ProgressStyle::with_template("[{elapsed_precise}] {wide_bar} {pos}/{len}, {eta} left {msg}");
-        let bar = ProgressBar::new((total - done) as u64).with_style(style.expect("the template is valid"));
+        let style =
+            style.expect("the template is valid").with_key("eta", |state: &ProgressState, out: &mut dyn Write| {
+                let left = time_left(state.elapsed(), state.pos(), state.len().unwrap_or_default());
+                let _ = write!(out, "{:#}", HumanDuration(left));
+            });
+        let bar = ProgressBar::new((total - done) as u64).with_style(style);
         bar.enable_steady_tick(Duration::from_millis(250));
         Terminal { bar, verbose, last_progress: Instant::now() }
     }
@@ -65,7 +76,7 @@ impl Terminal {
         if self.bar.is_hidden() && self.last_progress.elapsed() > PLAIN_PROGRESS_EVERY {
             self.last_progress = Instant::now();
             let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
-            say!("{done}/{total} done, about {} s left", self.bar.eta().as_secs());
+            say!("{done}/{total} done, about {} s left", time_left(self.bar.elapsed(), done, total).as_secs());
         }
     }
 
