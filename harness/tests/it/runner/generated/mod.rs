@@ -54,8 +54,12 @@ fn every_route_agrees_with_the_interpreter() {
         project.write(&format!("suites/seed{seed}.yaml"), &CASE.replace("NAME", &format!("seed{seed}")));
         project.write(&format!("golden/seed{seed}.yaml"), &golden);
     }
+    let mut failures = String::new();
     for route in ["hlslc", "portable-hlslc", "portable"] {
-        project.run(&format!("run suites --compiler {route} --out out")).exits(0);
-        assert!(project.status_list("out").iter().all(|status| status == "Pass"), "{route}");
+        let finished = project.run(&format!("run suites --compiler {route} --timeout 20 --out {route}"));
+        if finished.code != 0 || project.status_list(route).iter().any(|status| status != "Pass") {
+            failures += &finished.text;
+        }
     }
+    assert!(failures.is_empty(), "{failures}\nThe cases are kept in {}", project.0.keep().display());
 }
