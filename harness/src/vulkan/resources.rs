@@ -3,7 +3,7 @@
 use super::images::{self, Image};
 use super::scope::{Buffer, Scope};
 use super::{Result, acceleration, convert, multisample};
-use crate::plan::{self, Format, ImageContents, Plan, Readback, Texels};
+use crate::plan::{self, Descriptor, Format, ImageContents, Plan, Readback, Texels};
 use ash::vk::{self, BufferUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
 use std::ops::Range;
@@ -67,8 +67,8 @@ impl<'p> Resources<'p> {
         let staging =
             scope.buffer(layout.size as u64, Usage::TRANSFER_SRC | Usage::TRANSFER_DST, MemoryLocation::GpuToCpu)?;
         let mut buffers = Vec::new();
-        for (buffer, range) in plan.buffers.iter().zip(&layout.buffers) {
-            let raw = device_buffer(scope, buffer.data.len())?;
+        for ((buffer, range), usage) in plan.buffers.iter().zip(&layout.buffers).zip(texel_usages(plan)) {
+            let raw = device_buffer(scope, buffer.data.len(), usage)?;
             scope.mapped(staging)[range.clone()].copy_from_slice(&buffer.data);
             copy(scope, (staging.raw, range.start), (raw, 0), range.len());
             buffers.push(raw);
@@ -107,7 +107,7 @@ impl<'p> Resources<'p> {
                 if image.plan.samples == 1 {
                     image.copy_out(scope, aspect, self.staging.raw, range.start);
                 } else {
-                    let fetched = device_buffer(scope, range.len())?;
+                    let fetched = device_buffer(scope, range.len(), Usage::empty())?;
                     multisample::fetch(scope, image, aspect, fetched)?;
                     scope.barrier();
                     copy(scope, (fetched, 0), (self.staging.raw, range.start), range.len());
@@ -131,13 +131,25 @@ impl<'p> Resources<'p> {
     }
 }
 
-fn device_buffer(scope: &mut Scope, bytes: usize) -> Result<vk::Buffer> {
-    let usage = Usage::TRANSFER_SRC
+/// For each buffer. A view's format must support every texel usage of its buffer, so it gets none that it does not need.
+fn texel_usages(plan: &Plan) -> Vec<Usage> {
+    let mut usages = vec![Usage::empty(); plan.buffers.len()];
+    for descriptor in plan.passes.iter().flat_map(|pass| &pass.bindings).flat_map(|binding| &binding.descriptors) {
+        match *descriptor {
+            Descriptor::UniformTexelBuffer(buffer, _) => usages[buffer] |= Usage::UNIFORM_TEXEL_BUFFER,
+            Descriptor::StorageTexelBuffer(buffer, _) => usages[buffer] |= Usage::STORAGE_TEXEL_BUFFER,
+            _ => {}
+        }
+    }
+    usages
+}
+
+fn device_buffer(scope: &mut Scope, bytes: usize, texel_usage: Usage) -> Result<vk::Buffer> {
+    let usage = texel_usage
+        | Usage::TRANSFER_SRC
         | Usage::TRANSFER_DST
         | Usage::UNIFORM_BUFFER
         | Usage::STORAGE_BUFFER
-        | Usage::UNIFORM_TEXEL_BUFFER
-        | Usage::STORAGE_TEXEL_BUFFER
         | Usage::VERTEX_BUFFER
         | Usage::INDEX_BUFFER;
     Ok(scope.buffer(bytes as u64, usage, MemoryLocation::GpuOnly)?.raw)
@@ -169,4 +181,26 @@ fn create_sampler(scope: &mut Scope, sampler: &plan::Sampler) -> Result<vk::Samp
         .compare_op(sampler.compare.map_or(vk::CompareOp::NEVER, convert::compare_op));
     // SAFETY: the structure points to nothing.
     scope.own("vkCreateSampler", unsafe { scope.raw().create_sampler(&info, None) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::plan::{Binding, Numeric, Pass, Work};
+
+    /// NVIDIA has storage texel buffers of 64-bit integers, and no uniform ones.
+    #[test]
+    fn a_buffer_has_only_the_texel_usage_that_it_is_bound_with() {
+        let format = Format::Color { channels: 1, bits: 64, numeric: Numeric::Uint };
+        let descriptors = vec![Descriptor::StorageTexelBuffer(0, format), Descriptor::UniformTexelBuffer(2, format)];
+        let pass = Pass {
+            shaders: vec![],
+            bindings: vec![Binding { set: 0, binding: 0, descriptors }],
+            push_constants: vec![],
+            work: Work::Dispatch { base: [0; 3], groups: [1; 3] },
+        };
+        let buffer = plan::Buffer { name: String::new(), data: vec![], read_back: false };
+        let plan = Plan { buffers: vec![buffer; 3], passes: vec![pass], ..Plan::default() };
+        assert_eq!(texel_usages(&plan), [Usage::STORAGE_TEXEL_BUFFER, Usage::empty(), Usage::UNIFORM_TEXEL_BUFFER]);
+    }
 }
