@@ -18,7 +18,24 @@ pub(super) struct Flavour {
     pub robust: bool,
     /// Vulkan does not allow density maps and shading rates together.
     pub density_maps: bool,
+    /// With ray tracing, NVIDIA's driver takes several times as long to create a device.
+    pub rays: bool,
 }
+
+/// The extensions of [`Flavour::rays`], and their features that a module can need.
+pub(super) const RAY_TRACING: [&str; 11] = [
+    "VK_KHR_acceleration_structure",
+    "VK_KHR_ray_query",
+    "VK_KHR_ray_tracing_maintenance1",
+    "VK_KHR_ray_tracing_pipeline",
+    "VK_KHR_ray_tracing_position_fetch",
+    "accelerationStructure",
+    "rayQuery",
+    "rayTracingMaintenance1",
+    "rayTracingPipeline",
+    "rayTracingPositionFetch",
+    "rayTraversalPrimitiveCulling",
+];
 
 pub(super) struct Device {
     pub raw: ash::Device,
@@ -50,7 +67,7 @@ impl Device {
             .into_iter()
             .find_map(|flags| properties::queue_family(instance, physical, flags))
             .ok_or_else(|| Execution::Unsupported("VK_QUEUE_COMPUTE_BIT".into()))?;
-        let mut enabled = features::enable(info, &flavour.disabled_features());
+        let mut enabled = features::enable(info, &flavour.disabled());
         let names: Vec<_> = enabled.extensions.iter().flat_map(|&name| CString::new(name)).collect();
         let names: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
         let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
@@ -130,7 +147,7 @@ impl Device {
 }
 
 impl Flavour {
-    fn disabled_features(self) -> Vec<&'static str> {
+    fn disabled(self) -> Vec<&'static str> {
         let mut disabled = match self.density_maps {
             true => vec![
                 "pipelineFragmentShadingRate",
@@ -141,6 +158,9 @@ impl Flavour {
         };
         if !self.robust {
             disabled.extend(["robustBufferAccess", "robustImageAccess"]);
+        }
+        if !self.rays {
+            disabled.extend(RAY_TRACING);
         }
         disabled
     }

@@ -1,7 +1,7 @@
 //! One plan from start to readback.
 
 use super::descriptors::Bound;
-use super::device::{Device, Flavour};
+use super::device::{Device, Flavour, RAY_TRACING};
 use super::resources::Resources;
 use super::scope::Scope;
 use super::shaders::{self, Stages};
@@ -16,7 +16,7 @@ pub(crate) struct Engine {
     instance: Instance,
     info: DeviceInfo,
     /// One for each [`Flavour`], created when a plan first needs it.
-    devices: [[OnceLock<Result<Device>>; 2]; 2],
+    devices: [[[OnceLock<Result<Device>>; 2]; 2]; 2],
 }
 
 impl Engine {
@@ -43,8 +43,20 @@ impl Engine {
     }
 
     fn device(&self, flavour: Flavour) -> Result<&Device> {
-        let slot = &self.devices[usize::from(flavour.robust)][usize::from(flavour.density_maps)];
+        let Flavour { robust, density_maps, rays } = flavour;
+        let slot = &self.devices[usize::from(robust)][usize::from(density_maps)][usize::from(rays)];
         slot.get_or_init(|| Device::new(&self.instance, &self.info, flavour)).as_ref().map_err(Clone::clone)
+    }
+
+    fn flavour(&self, plan: &Plan) -> Flavour {
+        let of_module = |module: &Module| Requirements::read(&module.words).and_then(|module| module.of_module());
+        let needs: Vec<_> = plan.modules.iter().flat_map(of_module).flatten().flatten().copied().collect();
+        Flavour {
+            robust: plan.robust_access,
+            density_maps: self.info.has("fragmentDensityMap")
+                && (plan.passes.iter().any(reads_density_map) || needs.contains(&"fragmentDensityMap")),
+            rays: !plan.acceleration_structures.is_empty() || needs.iter().any(|need| RAY_TRACING.contains(need)),
+        }
     }
 
     fn run(&self, plan: &Plan) -> Result<Readback> {
@@ -53,9 +65,7 @@ impl Engine {
             Unfit::Lacks(what) => Execution::Unsupported(what),
             Unfit::Invalid(why) => Execution::Invalid(vec![why]),
         })?;
-        let density_maps = self.info.has("fragmentDensityMap")
-            && (plan.passes.iter().any(reads_density_map) || plan.modules.iter().any(reads_density));
-        let scope = &mut Scope::new(self.device(Flavour { robust: plan.robust_access, density_maps })?)?;
+        let scope = &mut Scope::new(self.device(self.flavour(plan))?)?;
         let modules: Vec<_> =
             plan.modules.iter().map(|module| shaders::module(scope, &module.words)).collect::<Result<_>>()?;
         let resources = Resources::new(scope, plan)?;
@@ -77,11 +87,6 @@ impl Engine {
         scope.barrier();
         resources.read_back(scope)
     }
-}
-
-fn reads_density(module: &Module) -> bool {
-    let needs = Requirements::read(&module.words).and_then(|module| module.of_module());
-    needs.iter().flatten().any(|any_of| any_of.contains(&"fragmentDensityMap"))
 }
 
 fn reads_density_map(pass: &Pass) -> bool {

@@ -59,7 +59,7 @@ macro_rules! features {
             device.features.extend(supported.into_iter().map(|(field, _)| vulkan_name(field)));
         }
 
-        /// All that `device` has, apart from the features in `except`.
+        /// All that `device` has, apart from the features and extensions in `except`.
         #[allow(clippy::needless_update)]
         pub(super) fn enable(device: &DeviceInfo, except: &[&str]) -> Enabled {
             let on = |field| {
@@ -68,7 +68,7 @@ macro_rules! features {
             };
             let core = vk::PhysicalDeviceFeatures { $($core: on(stringify!($core)),)* ..Default::default() };
             let mut enabled = Enabled { core, chain: Vec::new(), extensions: PLAIN_EXTENSIONS.to_vec() };
-            $(if $(device.has($provider))||+ {
+            $(if $(device.has($provider) && !except.contains(&$provider))||+ {
                 let group = vk::$structure { $($field: on(stringify!($field)),)* ..Default::default() };
                 enabled.chain.push(Box::new(group));
                 enabled.extensions.extend([$($provider),+]);
