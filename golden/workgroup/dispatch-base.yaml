@@ -9,5 +9,5 @@ results:
   seen:
     - poison
     - poison
-    - { global: [7, 4, 10], group: [3, 1, 2], local: [1, 1, 2], index: 15 }
-    - { global: [8, 11, 5], group: [4, 3, 1], local: [0, 2, 1], index: 10 }
+    - { global: [10, 6, 20], group: [3, 1, 2], local: [1, 1, 4], index: 64 }
+    - { global: [12, 17, 9], group: [4, 3, 1], local: [0, 2, 1], index: 21 }

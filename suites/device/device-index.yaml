@@ -18,7 +18,11 @@ axes:
           pixel: { view_mask: 0b10 }
           compute: {}
           amplification: { indirect: true, draw: [{ groups: [0, 1, 1] }, { groups: [1, 1, 1] }] }
-          mesh: { indirect: true, draw: [{ groups: [0, 1, 1] }, { groups: [1, 1, 1] }] }
+          mesh:
+            indirect: true
+            draw: [{ groups: [0, 1, 1] }, { groups: [1, 1, 1] }]
+            axes:
+              views: { default: {}, multiview: { view_mask: 0b10 } } # which fewer devices have with mesh shaders
 buffers:
   seen: { count: 48 }
 expect:
