@@ -10,6 +10,7 @@ use shaderproof as _;
 
 /// Small compute shaders that both accept, apart at blank lines.
 const SHADERS: &str = include_str!("shaders.hlsl");
+const GLSLC_FLAGS: &str = "-fshader-stage=comp in.hlsl -o out.spv";
 
 fn main() {
     let program = std::env::args().skip(1).find(|word| word != "--bench").expect("the argument is an hlslc executable");
@@ -32,13 +33,11 @@ fn main() {
     };
     let as_processes = shaders.iter().map(|source| {
         std::fs::write(scratch.path().join("in.hlsl"), source).unwrap();
-        side_by_side(
-            21,
-            || run(&program, "-T cs_6_0 in.hlsl -Fo out.spv"),
-            || run("glslc", "-fshader-stage=comp in.hlsl -o out.spv"),
-        )
+        side_by_side(21, || run(&program, "-T cs_6_0 in.hlsl -Fo out.spv"), || run("glslc", GLSLC_FLAGS))
     });
     report("as a process", "glslc", as_processes);
+    let (empty, glslc) = side_by_side(21, || run("/bin/true", ""), || run("glslc", GLSLC_FLAGS));
+    println!("a program that does nothing: {:.3} ms ({:.1} times as fast as glslc)", empty * 1e3, glslc / empty);
 
     let (small, large) = (long_shader(500), long_shader(5000));
     let (once, tenfold) = side_by_side(7, || ours(&small), || ours(&large));
