@@ -51,6 +51,23 @@ expectations:
     when: { driver: llvmpipe, from: 22, below: 27 }
     expect: crash
     cases: [hazards/interpolate-at.reference*]
+  - reason: >-
+      The driver crashes on InterpolateAtOffset of an element of ClipDistance, from hlslc and from glslang alike.
+    when: { driver: nvidia, from: 580, below: 581 }
+    expect: crash
+    cases: [hazards/interpolate-at.reference*]
+  - reason: >-
+      A vertex shader that reads back its Position and ClipDistance, and changes them at computed indices, draws nothing.
+      The module is valid, and gives the golden on two versions of lavapipe.
+    when: { driver: nvidia, from: 580, below: 581, compiler: hlslc }
+    expect: mismatch
+    cases: [hazards/output-arguments*]
+  - reason: >-
+      In mesh and amplification shaders that read NumWorkgroups in a called function, stores are lost. The modules are
+      valid and give the golden on lavapipe, as they do here once their calls are inlined.
+    when: { driver: nvidia, from: 580, below: 581, compiler: hlslc }
+    expect: mismatch
+    cases: [mesh/payload.O0, workgroup/num-workgroups.amplification.O0, workgroup/num-workgroups.mesh.O0]
 
   # The faults of glslang's HLSL front end, as shaderc 2023.2 has it, with spirv-val and the validation layer on.
   - reason: >-
