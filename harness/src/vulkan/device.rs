@@ -18,7 +18,7 @@ pub(super) struct Flavour {
     pub robust: bool,
     /// Vulkan does not allow density maps and shading rates together.
     pub density_maps: bool,
-    /// With ray tracing, NVIDIA's driver takes several times as long to create a device.
+    /// With ray tracing, NVIDIA's driver starts CUDA too, which is slow and can fail.
     pub rays: bool,
 }
 
