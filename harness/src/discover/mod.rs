@@ -64,17 +64,17 @@ fn read(path: &Path, name: &str, lit_options: &lit::Options) -> Result<Vec<Box<d
     let text = yaml::read_text(path)?;
     if let Some(case) = replay::read(path, &text).or_else(|| reduced::read(path, &text)) {
         Ok(vec![case?])
-    } else if has_extension(path, &["test"]) || lit::has_run_line(&text) {
+    } else if is_lit(path) || lit::has_run_line(&text) {
         Ok(vec![lit::read(path, name, &text, lit_options)?])
-    } else if has_extension(path, &["yaml", "yml"]) {
+    } else if suite::is_yaml(path) {
         suite::read(path)
     } else {
         Err(yaml::Error::new(path, None, "a case is a .yaml file, or one of LLVM's offload tests"))
     }
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+fn is_lit(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("test"))
 }
 
 fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
@@ -93,7 +93,7 @@ fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted) {
         let entry = entry?;
-        if entry.file_type().is_file() && has_extension(entry.path(), &["yaml", "yml", "test"]) {
+        if entry.file_type().is_file() && (suite::is_yaml(entry.path()) || is_lit(entry.path())) {
             paths.push(entry.into_path());
         }
     }
