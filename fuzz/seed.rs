@@ -14,14 +14,23 @@ impl Corpus {
         let mut hasher = DefaultHasher::new();
         input.as_ref().hash(&mut hasher);
         std::fs::create_dir_all(self.0.join(target))?;
-        std::fs::write(self.0.join(target).join(format!("seed-{:016x}", hasher.finish())), input)
+        std::fs::write(
+            self.0
+                .join(target)
+                .join(format!("seed-{:016x}", hasher.finish())),
+            input,
+        )
     }
 
     /// With the IR and the SPIR-V that it compiles to.
     fn add_shader(&self, source: &str) -> Result<()> {
         self.add("hlsl", source)?;
         let flags = flags(source);
-        if let Ok(ir) = compile(source, "", &[&flags[..], &["-passes=", "--emit", "ir"]].concat()) {
+        if let Ok(ir) = compile(
+            source,
+            "",
+            &[&flags[..], &["-passes=", "--emit", "ir"]].concat(),
+        ) {
             self.add("ir", ir)?;
         }
         compile(source, "", &flags).map_or(Ok(()), |module| self.add("spirv", module))
@@ -29,22 +38,50 @@ impl Corpus {
 }
 
 fn texts(folder: &Path, extension: &str) -> Result<Vec<String>> {
-    let paths = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    paths.iter().filter(|path| path.extension() == Some(extension.as_ref())).map(std::fs::read_to_string).collect()
+    let paths = std::fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.path()))
+        .collect::<Result<Vec<_>>>()?;
+    paths
+        .iter()
+        .filter(|path| path.extension() == Some(extension.as_ref()))
+        .map(std::fs::read_to_string)
+        .collect()
 }
 
 fn main() -> Result<()> {
-    let corpus = Corpus(std::env::args_os().nth(1).expect("usage: seed FOLDER").into());
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("it is in a checkout");
-    for Example { case, golden, shaders, twins } in examples(&root.join("suites")) {
+    let corpus = Corpus(
+        std::env::args_os()
+            .nth(1)
+            .expect("usage: seed FOLDER")
+            .into(),
+    );
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("it is in a checkout");
+    for Example {
+        case,
+        golden,
+        shaders,
+        twins,
+    } in examples(&root.join("suites"))
+    {
         corpus.add("case", [case, golden].join(NEXT_FILE))?;
         for (flags, text) in shaders {
             corpus.add_shader(&format!("//--- suite: {}\n{text}", flags.join(" ")))?;
         }
-        twins.iter().try_for_each(|module| corpus.add("spirv", module))?;
+        twins
+            .iter()
+            .try_for_each(|module| corpus.add("spirv", module))?;
     }
-    for folder in ["compiler/tests/shaders", "compiler/tests/diagnostics", "fuzz/seeds"] {
-        for section in texts(&root.join(folder), "hlsl")?.iter().flat_map(|text| text.split("//--- ").skip(1)) {
+    for folder in [
+        "compiler/tests/shaders",
+        "compiler/tests/diagnostics",
+        "fuzz/seeds",
+    ] {
+        for section in texts(&root.join(folder), "hlsl")?
+            .iter()
+            .flat_map(|text| text.split("//--- ").skip(1))
+        {
             corpus.add_shader(&format!("//--- {section}"))?;
         }
     }
@@ -54,7 +91,9 @@ fn main() -> Result<()> {
         ("lit", "fuzz/seeds", "test"),
         ("case", "fuzz/seeds", "yaml"),
     ] {
-        texts(&root.join(folder), extension)?.iter().try_for_each(|text| corpus.add(target, text))?;
+        texts(&root.join(folder), extension)?
+            .iter()
+            .try_for_each(|text| corpus.add(target, text))?;
     }
     Ok(())
 }

@@ -30,8 +30,12 @@ fn main() {
 /// also reaches the packages that depend on this one.
 fn replace_shared_shaderc(archives: &[PathBuf]) {
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it"));
-    let names: String = archives.iter().map(|archive| format!(" \"{}\"", archive.display())).collect();
-    std::fs::write(folder.join("libshaderc.so"), format!("GROUP({names} )\n")).expect("OUT_DIR can be written");
+    let names: String = archives
+        .iter()
+        .map(|archive| format!(" \"{}\"", archive.display()))
+        .collect();
+    std::fs::write(folder.join("libshaderc.so"), format!("GROUP({names} )\n"))
+        .expect("OUT_DIR can be written");
     println!("cargo::rustc-link-search=native={}", folder.display());
 }
 
@@ -42,7 +46,10 @@ fn link_cpp_library() -> Option<PathBuf> {
         println!("cargo::rustc-link-lib=c++");
         return None;
     }
-    let printed = Command::new("cc").arg("-print-file-name=libstdc++.a").output().map(|output| output.stdout);
+    let printed = Command::new("cc")
+        .arg("-print-file-name=libstdc++.a")
+        .output()
+        .map(|output| output.stdout);
     let archive = PathBuf::from(String::from_utf8_lossy(&printed.unwrap_or_default()).trim());
     match archive.parent().filter(|_| archive.is_absolute()) {
         Some(folder) => {
@@ -73,6 +80,11 @@ fn link_glslang() -> Vec<PathBuf> {
     }
     println!("cargo::rustc-link-search=native={}", folder.display());
     let path = |archive: &str| folder.join(format!("lib{archive}.a"));
-    let found = ARCHIVES.into_iter().filter(|archive| path(archive).exists());
-    found.inspect(|archive| println!("cargo::rustc-link-lib=static:-bundle={archive}")).map(path).collect()
+    let found = ARCHIVES
+        .into_iter()
+        .filter(|archive| path(archive).exists());
+    found
+        .inspect(|archive| println!("cargo::rustc-link-lib=static:-bundle={archive}"))
+        .map(path)
+        .collect()
 }

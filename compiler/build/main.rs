@@ -20,36 +20,62 @@ fn main() -> std::io::Result<()> {
     let numbers = table::number(&rows, &committed);
     if numbers != table::number(&[], &committed) {
         if env::var_os(UPDATE).is_none() {
-            println!("cargo::error={NUMBERS} is stale. Update it with: {UPDATE}=1 cargo build -p hlslc");
+            println!(
+                "cargo::error={NUMBERS} is stale. Update it with: {UPDATE}=1 cargo build -p hlslc"
+            );
             return Ok(());
         }
         fs::write(NUMBERS, table::to_json(&numbers))?;
     }
     let out = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&out).join("intrinsics.rs"), generate(&rows, &numbers))
+    fs::write(
+        Path::new(&out).join("intrinsics.rs"),
+        generate(&rows, &numbers),
+    )
 }
 
 /// Loading takes most of the program's time on a small shader. At a fixed address its tables of instructions need no
 /// relocation, and with the unwinder linked in it loads only the C library.
 fn link_for_a_quick_start() {
     let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
-    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
+    if target("OS") == "linux"
+        && target("ENV") == "gnu"
+        && !target("FEATURE").contains("crt-static")
+    {
         println!("cargo::rustc-link-arg-bins=-no-pie");
-        println!("cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-lgcc_eh,--pop-state");
+        println!(
+            "cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-lgcc_eh,--pop-state"
+        );
     }
 }
 
 fn generate(rows: &[Row], numbers: &BTreeMap<String, u16>) -> String {
     let mut variants = String::new();
-    let mut by_number = vec!["None".to_owned(); numbers.values().max().map_or(0, |highest| usize::from(*highest) + 1)];
+    let mut by_number = vec![
+        "None".to_owned();
+        numbers
+            .values()
+            .max()
+            .map_or(0, |highest| usize::from(*highest) + 1)
+    ];
     let mut overloads = BTreeMap::<(&str, &str), Vec<String>>::new();
     for row in rows {
         let (variant, number) = (camel_case(&row.name), numbers[&row.name]);
         let (family, name) = row.name.split_once('.').unwrap_or(("", &row.name));
-        let name = if name.contains("::") { name } else { name.split(':').next().unwrap_or(name) };
+        let name = if name.contains("::") {
+            name
+        } else {
+            name.split(':').next().unwrap_or(name)
+        };
         variants += &format!("{variant} = {number},\n");
-        overloads.entry((family, name)).or_default().push(format!("Intrinsic::{variant}"));
-        let (lowering, portable) = row.lowering.split_once(" => ").unwrap_or((&row.lowering, ""));
+        overloads
+            .entry((family, name))
+            .or_default()
+            .push(format!("Intrinsic::{variant}"));
+        let (lowering, portable) = row
+            .lowering
+            .split_once(" => ")
+            .unwrap_or((&row.lowering, ""));
         by_number[usize::from(number)] = format!(
             "Some(Row {{ intrinsic: Intrinsic::{variant}, key: {:?}, name: {name:?}, is_method: {}, vulkan_only: {}, \
              signature: {:?}, traits: Traits {{ {} ..Traits::NONE }}, lowering: {}, portable: {portable:?} }})",
@@ -57,11 +83,17 @@ fn generate(rows: &[Row], numbers: &BTreeMap<String, u16>) -> String {
             !family.is_empty(),
             row.group == "vulkan",
             row.signature,
-            row.traits.split_whitespace().map(generate_trait).collect::<String>(),
+            row.traits
+                .split_whitespace()
+                .map(generate_trait)
+                .collect::<String>(),
             generate_lowering(lowering),
         );
     }
-    let arms: String = overloads.iter().map(|(key, list)| format!("{key:?} => &[{}],\n", list.join(", "))).collect();
+    let arms: String = overloads
+        .iter()
+        .map(|(key, list)| format!("{key:?} => &[{}],\n", list.join(", ")))
+        .collect();
     format!(
         "#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\n#[repr(u16)]\npub enum Intrinsic {{\n{variants}}}\n\
          static ROWS: [Option<Row>; {}] = [\n{}\n];\n\
@@ -72,15 +104,24 @@ fn generate(rows: &[Row], numbers: &BTreeMap<String, u16>) -> String {
 }
 
 fn camel_case(name: &str) -> String {
-    let words = name.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(|word| word[..1].to_uppercase() + &word[1..]).collect()
+    let words = name
+        .split(|character: char| !character.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
+    words
+        .map(|word| word[..1].to_uppercase() + &word[1..])
+        .collect()
 }
 
 fn generate_trait(word: &str) -> String {
     match word.split_once('=') {
         Some(("cap", capability)) => format!("capability: Some(Capability::{capability}), "),
-        Some(("in", stages)) => format!("stages: {:?}, ", stages.replace("workgroup", "compute,amplification,mesh")),
-        _ if ["each", "effect", "ends", "derivative", "input"].contains(&word) => format!("{word}: true, "),
+        Some(("in", stages)) => format!(
+            "stages: {:?}, ",
+            stages.replace("workgroup", "compute,amplification,mesh")
+        ),
+        _ if ["each", "effect", "ends", "derivative", "input"].contains(&word) => {
+            format!("{word}: true, ")
+        }
         _ if ["scalar", "vector", "wide", "square"].contains(&word) => {
             format!("shapes: Shapes::{}, ", camel_case(word))
         }
@@ -109,10 +150,18 @@ fn generate_lowering(text: &str) -> String {
         "{" => format!("Lowering::Body({:?})", &text[1..text.len() - 1]),
         "glsl" => format!("Lowering::Glsl({})", by_class("GlslStd450Op")),
         "op" => {
-            format!("Lowering::Core({}, &[{}])", by_class("Op"), words[2..].iter().map(operand).collect::<String>())
+            format!(
+                "Lowering::Core({}, &[{}])",
+                by_class("Op"),
+                words[2..].iter().map(operand).collect::<String>()
+            )
         }
         "atomic" => format!("Lowering::Atomic({})", by_class("Op")),
-        "image" => format!("Lowering::Image(Op::{}, {})", words[1], words.get(2).unwrap_or(&"0")),
+        "image" => format!(
+            "Lowering::Image(Op::{}, {})",
+            words[1],
+            words.get(2).unwrap_or(&"0")
+        ),
         "builtin" => format!("Lowering::Builtin(BuiltIn::{})", words[1]),
         other => format!("Lowering::{}", camel_case(other)),
     }

@@ -12,7 +12,10 @@ pub struct Row {
 
 pub fn read(text: &str) -> Vec<Row> {
     let mut lines: Vec<String> = Vec::new();
-    for line in text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#')) {
+    for line in text
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
+    {
         match lines.last_mut().filter(|_| line.starts_with(' ')) {
             Some(last) => *last += &format!(" {}", line.trim()),
             None => lines.push(line.to_owned()),
@@ -25,12 +28,24 @@ pub fn read(text: &str) -> Vec<Row> {
             group = heading.trim_end_matches(']');
             continue;
         }
-        let columns: Vec<String> = line.splitn(4, '|').map(|column| column.trim().to_owned()).collect();
+        let columns: Vec<String> = line
+            .splitn(4, '|')
+            .map(|column| column.trim().to_owned())
+            .collect();
         let Ok([name, signature, traits, lowering]) = <[String; 4]>::try_from(columns) else {
             panic!("this row does not have four columns: {line}");
         };
-        assert!(rows.iter().all(|row| row.name != name), "`{name}` has two rows");
-        rows.push(Row { group: group.to_owned(), name, signature, traits, lowering });
+        assert!(
+            rows.iter().all(|row| row.name != name),
+            "`{name}` has two rows"
+        );
+        rows.push(Row {
+            group: group.to_owned(),
+            name,
+            signature,
+            traits,
+            lowering,
+        });
     }
     rows
 }
@@ -40,10 +55,14 @@ pub fn read(text: &str) -> Vec<Row> {
 pub fn number(rows: &[Row], committed: &str) -> BTreeMap<String, u16> {
     let file: serde_json::Value = serde_json::from_str(committed).expect("opcodes.json is JSON");
     assert_eq!(file["version"], 1, "opcodes.json has an unknown version");
-    let mut numbers: BTreeMap<String, u16> =
-        serde_json::from_value(file["opcodes"].clone()).expect("opcodes.json maps names to numbers");
+    let mut numbers: BTreeMap<String, u16> = serde_json::from_value(file["opcodes"].clone())
+        .expect("opcodes.json maps names to numbers");
     let distinct: std::collections::BTreeSet<_> = numbers.values().collect();
-    assert_eq!(distinct.len(), numbers.len(), "opcodes.json gives one number to two names");
+    assert_eq!(
+        distinct.len(),
+        numbers.len(),
+        "opcodes.json gives one number to two names"
+    );
     for row in rows {
         let next = numbers.values().max().map_or(0, |highest| highest + 1);
         numbers.entry(row.name.clone()).or_insert(next);
@@ -55,6 +74,12 @@ pub fn number(rows: &[Row], committed: &str) -> BTreeMap<String, u16> {
 pub fn to_json(numbers: &BTreeMap<String, u16>) -> String {
     let mut entries: Vec<_> = numbers.iter().collect();
     entries.sort_by_key(|(_, number)| **number);
-    let lines: Vec<_> = entries.iter().map(|(name, number)| format!("    \"{name}\": {number}")).collect();
-    format!("{{\n  \"version\": 1,\n  \"opcodes\": {{\n{}\n  }}\n}}\n", lines.join(",\n"))
+    let lines: Vec<_> = entries
+        .iter()
+        .map(|(name, number)| format!("    \"{name}\": {number}"))
+        .collect();
+    format!(
+        "{{\n  \"version\": 1,\n  \"opcodes\": {{\n{}\n  }}\n}}\n",
+        lines.join(",\n")
+    )
 }

@@ -18,7 +18,10 @@ impl Span {
     pub const NONE: Span = Span { start: 0, end: 0 };
 
     pub fn to(self, last: Span) -> Span {
-        Span { start: self.start, end: last.end.max(self.end) }
+        Span {
+            start: self.start,
+            end: last.end.max(self.end),
+        }
     }
 }
 
@@ -65,31 +68,67 @@ impl Diagnostics {
 
     /// Returns the offset of the file's first byte.
     pub fn add_file(&mut self, name: &str, text: &str) -> u32 {
-        let start = self.files.last().map_or(1, |last| last.start + last.text.len() as u32 + 1);
-        self.files.push(File { name: name.to_owned(), text: text.to_owned(), start });
+        let start = self
+            .files
+            .last()
+            .map_or(1, |last| last.start + last.text.len() as u32 + 1);
+        self.files.push(File {
+            name: name.to_owned(),
+            text: text.to_owned(),
+            start,
+        });
         start
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
-        self.add(Entry { severity: Severity::Error, span, message: message.into(), related: None })
+        self.add(Entry {
+            severity: Severity::Error,
+            span,
+            message: message.into(),
+            related: None,
+        })
     }
 
     /// An error with a second place, such as an earlier declaration.
-    pub fn error_beside(&mut self, span: Span, message: impl Into<String>, other: Span, label: &str) -> Reported {
+    pub fn error_beside(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        other: Span,
+        label: &str,
+    ) -> Reported {
         let related = Some((other, label.to_owned()));
-        self.add(Entry { severity: Severity::Error, span, message: message.into(), related })
+        self.add(Entry {
+            severity: Severity::Error,
+            span,
+            message: message.into(),
+            related,
+        })
     }
 
     pub fn warning(&mut self, span: Span, message: impl Into<String>) {
         if !self.hide_warnings {
-            let severity = if self.warnings_are_errors { Severity::Error } else { Severity::Warning };
-            self.add(Entry { severity, span, message: message.into(), related: None });
+            let severity = if self.warnings_are_errors {
+                Severity::Error
+            } else {
+                Severity::Warning
+            };
+            self.add(Entry {
+                severity,
+                span,
+                message: message.into(),
+                related: None,
+            });
         }
     }
 
     fn add(&mut self, entry: Entry) -> Reported {
         let is_error = entry.severity == Severity::Error;
-        let room = if is_error { self.errors < limits::ERRORS } else { self.entries.len() < limits::ERRORS };
+        let room = if is_error {
+            self.errors < limits::ERRORS
+        } else {
+            self.entries.len() < limits::ERRORS
+        };
         // Templates and shared helpers are visited more than once.
         if !self.muted && !self.entries.contains(&entry) {
             self.errors += usize::from(is_error);
@@ -101,7 +140,11 @@ impl Diagnostics {
     }
 
     pub fn status(&self) -> Result<()> {
-        if self.errors == 0 { Ok(()) } else { Err(Reported(())) }
+        if self.errors == 0 {
+            Ok(())
+        } else {
+            Err(Reported(()))
+        }
     }
 
     pub fn render(&self) -> String {
@@ -111,28 +154,49 @@ impl Diagnostics {
                 files.add(&file.name, &file.text);
             }
         }
-        let mut config = term::Config { chars: term::Chars::ascii(), ..term::Config::default() };
+        let mut config = term::Config {
+            chars: term::Chars::ascii(),
+            ..term::Config::default()
+        };
         let mut text = String::new();
         for entry in &self.entries {
             let mut diagnostic = Diagnostic::new(entry.severity).with_message(&entry.message);
-            diagnostic.labels.extend(self.locate(entry.span).map(|(file, range)| Label::primary(file, range)));
+            diagnostic.labels.extend(
+                self.locate(entry.span)
+                    .map(|(file, range)| Label::primary(file, range)),
+            );
             if let Some((span, label)) = &entry.related {
                 let place = self.locate(*span);
-                diagnostic.labels.extend(place.map(|(file, range)| Label::secondary(file, range).with_message(label)));
+                diagnostic.labels.extend(
+                    place.map(|(file, range)| Label::secondary(file, range).with_message(label)),
+                );
             }
-            let is_quotable =
-                diagnostic.labels.iter().all(|label| has_short_lines(&self.files[label.file_id].text, &label.range));
-            config.display_style = if is_quotable { term::DisplayStyle::Rich } else { term::DisplayStyle::Short };
-            term::emit_to_string(&mut text, &config, &files, &diagnostic).expect("spans are clamped to their files");
+            let is_quotable = diagnostic
+                .labels
+                .iter()
+                .all(|label| has_short_lines(&self.files[label.file_id].text, &label.range));
+            config.display_style = if is_quotable {
+                term::DisplayStyle::Rich
+            } else {
+                term::DisplayStyle::Short
+            };
+            term::emit_to_string(&mut text, &config, &files, &diagnostic)
+                .expect("spans are clamped to their files");
         }
         if self.errors > limits::ERRORS {
-            text += &format!("error: only the first {} errors are shown\n", limits::ERRORS);
+            text += &format!(
+                "error: only the first {} errors are shown\n",
+                limits::ERRORS
+            );
         }
         text
     }
 
     fn locate(&self, span: Span) -> Option<(usize, Range<usize>)> {
-        let index = self.files.partition_point(|file| file.start <= span.start).checked_sub(1)?;
+        let index = self
+            .files
+            .partition_point(|file| file.start <= span.start)
+            .checked_sub(1)?;
         let file = &self.files[index];
         let offset = |position: u32| ((position - file.start) as usize).min(file.text.len());
         Some((index, offset(span.start)..offset(span.end.max(span.start))))
@@ -142,6 +206,9 @@ impl Diagnostics {
 /// A generated file can be one line of megabytes. An error in it gives its place without quoting it.
 fn has_short_lines(text: &str, range: &Range<usize>) -> bool {
     const LONGEST_QUOTED: usize = 1000;
-    let around = range.start.saturating_sub(LONGEST_QUOTED)..text.len().min(range.end + LONGEST_QUOTED);
-    text.as_bytes()[around].split(|byte| *byte == b'\n').all(|line| line.len() < LONGEST_QUOTED)
+    let around =
+        range.start.saturating_sub(LONGEST_QUOTED)..text.len().min(range.end + LONGEST_QUOTED);
+    text.as_bytes()[around]
+        .split(|byte| *byte == b'\n')
+        .all(|line| line.len() < LONGEST_QUOTED)
 }

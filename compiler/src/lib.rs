@@ -67,14 +67,25 @@ pub struct Compilation {
 const FIRST_ARENA_BYTES: usize = 16 << 10;
 
 /// Compiles `source`. `path` names it in diagnostics, and is where relative includes start.
-pub fn compile(path: &str, source: &str, options: &Options, includes: &dyn Includes) -> Compilation {
+pub fn compile(
+    path: &str,
+    source: &str,
+    options: &Options,
+    includes: &dyn Includes,
+) -> Compilation {
     let compiled = stack::on_large_stack(|| {
         let mut diagnostics = Diagnostics::new(options);
         let output = translate(path, source, options, includes, &mut diagnostics).ok();
         if output.is_none() && diagnostics.status().is_ok() {
-            diagnostics.error(Span::NONE, "internal error: compilation stopped without a reason");
+            diagnostics.error(
+                Span::NONE,
+                "internal error: compilation stopped without a reason",
+            );
         }
-        Compilation { output, diagnostics: diagnostics.render() }
+        Compilation {
+            output,
+            diagnostics: diagnostics.render(),
+        }
     });
     compiled.unwrap_or_else(|error| Compilation {
         output: None,
@@ -90,7 +101,11 @@ fn translate(
     diagnostics: &mut Diagnostics,
 ) -> diagnostic::Result<Vec<u8>> {
     if options.emit == Emit::PassList {
-        return Ok(passes::optional(options).iter().flat_map(|name| [name, "\n"]).collect::<String>().into_bytes());
+        return Ok(passes::optional(options)
+            .iter()
+            .flat_map(|name| [name, "\n"])
+            .collect::<String>()
+            .into_bytes());
     }
     let arena = Bump::with_capacity(FIRST_ARENA_BYTES);
     let mut module = if options.input_is_ir {

@@ -46,11 +46,15 @@ pub enum BinaryOp {
 impl BinaryOp {
     pub const ALL: [BinaryOp; 16] = {
         use BinaryOp::*;
-        [Add, Sub, Mul, Div, Rem, Shl, Shr, And, Or, Xor, Eq, Ne, Lt, Le, Gt, Ge]
+        [
+            Add, Sub, Mul, Div, Rem, Shl, Shr, And, Or, Xor, Eq, Ne, Lt, Le, Gt, Ge,
+        ]
     };
 
     pub fn symbol(self) -> &'static str {
-        ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">="][self as usize]
+        [
+            "+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">=",
+        ][self as usize]
     }
 
     pub fn from_symbol(symbol: &str) -> Option<BinaryOp> {
@@ -113,13 +117,21 @@ impl Scalar {
     }
 
     pub fn wrap(self, value: u64) -> u64 {
-        if self == Scalar::Bool { value & 1 } else { value & (u64::MAX >> (64 - self.bits())) }
+        if self == Scalar::Bool {
+            value & 1
+        } else {
+            value & (u64::MAX >> (64 - self.bits()))
+        }
     }
 
     /// The number that an integer or `bool` stands for.
     pub fn integer_value(self, value: u64) -> i128 {
         let unused = 64 - self.bits();
-        if self.is_signed() { i128::from(((value << unused) as i64) >> unused) } else { i128::from(value) }
+        if self.is_signed() {
+            i128::from(((value << unused) as i64) >> unused)
+        } else {
+            i128::from(value)
+        }
     }
 
     pub fn float_value(self, value: u64) -> f64 {

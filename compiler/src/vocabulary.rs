@@ -65,7 +65,9 @@ fn prim(name: &str) -> Option<Prim> {
 /// Reads names such as `float`, `uint3` and `half4x2`.
 pub fn numeric_type(name: &str) -> Option<(Prim, Shape)> {
     let (suffix, shape) = match *name.as_bytes() {
-        [.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => (3, Shape::Matrix(rows - b'0', columns - b'0')),
+        [.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+            (3, Shape::Matrix(rows - b'0', columns - b'0'))
+        }
         [.., width @ b'1'..=b'4'] => (1, Shape::Vector(width - b'0')),
         _ => (0, Shape::Scalar),
     };
@@ -147,8 +149,11 @@ pub enum ObjectKind {
     Stream(u8),
 }
 
-const ACCESS_PREFIXES: [(&str, Access); 3] =
-    [("RW", Access::Write), ("RasterizerOrdered", Access::Ordered), ("", Access::Read)];
+const ACCESS_PREFIXES: [(&str, Access); 3] = [
+    ("RW", Access::Write),
+    ("RasterizerOrdered", Access::Ordered),
+    ("", Access::Read),
+];
 
 const DIMENSIONS: [(&str, Dimension); 6] = [
     ("Texture1D", Dimension::D1),
@@ -161,13 +166,19 @@ const DIMENSIONS: [(&str, Dimension); 6] = [
 
 const PLAIN_OBJECTS: [(&str, ObjectKind); 14] = [
     ("SamplerState", ObjectKind::Sampler { comparison: false }),
-    ("SamplerComparisonState", ObjectKind::Sampler { comparison: true }),
+    (
+        "SamplerComparisonState",
+        ObjectKind::Sampler { comparison: true },
+    ),
     ("sampler", ObjectKind::Sampler { comparison: false }),
     ("AppendStructuredBuffer", ObjectKind::Append),
     ("ConsumeStructuredBuffer", ObjectKind::Consume),
     ("ConstantBuffer", ObjectKind::ConstantBuffer),
     ("TextureBuffer", ObjectKind::TextureBuffer),
-    ("RaytracingAccelerationStructure", ObjectKind::AccelerationStructure),
+    (
+        "RaytracingAccelerationStructure",
+        ObjectKind::AccelerationStructure,
+    ),
     ("RayQuery", ObjectKind::RayQuery),
     ("InputPatch", ObjectKind::InputPatch),
     ("OutputPatch", ObjectKind::OutputPatch),
@@ -181,17 +192,22 @@ impl ObjectKind {
         if let Some((_, kind)) = PLAIN_OBJECTS.iter().find(|(plain, _)| *plain == name) {
             return Some(*kind);
         }
-        let (rest, access) =
-            ACCESS_PREFIXES.iter().find_map(|(text, access)| Some((name.strip_prefix(text)?, *access)))?;
+        let (rest, access) = ACCESS_PREFIXES
+            .iter()
+            .find_map(|(text, access)| Some((name.strip_prefix(text)?, *access)))?;
         match rest {
             "StructuredBuffer" => return Some(ObjectKind::Structured(access)),
             "ByteAddressBuffer" => return Some(ObjectKind::Bytes(access)),
             _ => {}
         }
-        let (rest, combined) = rest.strip_prefix("Sampled").map_or((rest, false), |rest| (rest, true));
+        let (rest, combined) = rest
+            .strip_prefix("Sampled")
+            .map_or((rest, false), |rest| (rest, true));
         let (rest, dimension) = match rest.strip_prefix("TextureCUBE").filter(|_| combined) {
             Some(rest) => (rest, Dimension::Cube),
-            None => DIMENSIONS.iter().find_map(|(text, kind)| Some((rest.strip_prefix(text)?, *kind)))?,
+            None => DIMENSIONS
+                .iter()
+                .find_map(|(text, kind)| Some((rest.strip_prefix(text)?, *kind)))?,
         };
         let (multisampled, arrayed) = match (rest, dimension) {
             ("", _) => (false, false),
@@ -200,19 +216,28 @@ impl ObjectKind {
             ("MSArray", Dimension::D2) => (true, true),
             _ => return None,
         };
-        let writable = !combined && !multisampled && !matches!(dimension, Dimension::Cube | Dimension::Subpass);
+        let writable = !combined
+            && !multisampled
+            && !matches!(dimension, Dimension::Cube | Dimension::Subpass);
         let combinable = !matches!(dimension, Dimension::Buffer | Dimension::Subpass);
-        ((access == Access::Read || writable) && (!combined || combinable)).then_some(ObjectKind::Texture(Texture {
-            dimension,
-            arrayed,
-            multisampled,
-            access,
-            combined,
-        }))
+        ((access == Access::Read || writable) && (!combined || combinable)).then_some(
+            ObjectKind::Texture(Texture {
+                dimension,
+                arrayed,
+                multisampled,
+                access,
+                combined,
+            }),
+        )
     }
 
     pub fn name(self) -> String {
-        let prefix = |access| ACCESS_PREFIXES.iter().find(|row| row.1 == access).map_or("", |row| row.0);
+        let prefix = |access| {
+            ACCESS_PREFIXES
+                .iter()
+                .find(|row| row.1 == access)
+                .map_or("", |row| row.0)
+        };
         match self {
             ObjectKind::Structured(access) => format!("{}StructuredBuffer", prefix(access)),
             ObjectKind::Bytes(access) => format!("{}ByteAddressBuffer", prefix(access)),
@@ -227,7 +252,11 @@ impl ObjectKind {
                 if texture.arrayed { "Array" } else { "" },
             ]
             .concat(),
-            _ => PLAIN_OBJECTS.iter().find(|row| row.1 == self).map_or("", |row| row.0).to_owned(),
+            _ => PLAIN_OBJECTS
+                .iter()
+                .find(|row| row.1 == self)
+                .map_or("", |row| row.0)
+                .to_owned(),
         }
     }
 
@@ -243,13 +272,21 @@ impl ObjectKind {
 
     /// Whether a descriptor stands behind it.
     pub fn is_resource(self) -> bool {
-        !matches!(self, ObjectKind::RayQuery | ObjectKind::InputPatch | ObjectKind::OutputPatch | ObjectKind::Stream(_))
+        !matches!(
+            self,
+            ObjectKind::RayQuery
+                | ObjectKind::InputPatch
+                | ObjectKind::OutputPatch
+                | ObjectKind::Stream(_)
+        )
     }
 
     pub fn has_counter(self) -> bool {
         matches!(
             self,
-            ObjectKind::Structured(Access::Write | Access::Ordered) | ObjectKind::Append | ObjectKind::Consume
+            ObjectKind::Structured(Access::Write | Access::Ordered)
+                | ObjectKind::Append
+                | ObjectKind::Consume
         )
     }
 }
@@ -273,9 +310,8 @@ pub fn is_type(name: &str) -> bool {
 
 pub fn is_type_template(name: &str) -> bool {
     match name {
-        "vector" | "matrix" | "SpirvType" | "SpirvOpaqueType" | "integral_constant" | "Literal" | "BufferPointer" => {
-            true
-        }
+        "vector" | "matrix" | "SpirvType" | "SpirvOpaqueType" | "integral_constant" | "Literal"
+        | "BufferPointer" => true,
         _ if name.starts_with("FeedbackTexture") => true,
         _ => name.starts_with(char::is_uppercase) && ObjectKind::from_name(name).is_some(),
     }
@@ -285,7 +321,12 @@ pub fn is_type_template(name: &str) -> bool {
 pub fn is_function_template(name: &str) -> bool {
     matches!(
         name,
-        "Load" | "Store" | "RawBufferLoad" | "RawBufferStore" | "static_pointer_cast" | "reinterpret_pointer_cast"
+        "Load"
+            | "Store"
+            | "RawBufferLoad"
+            | "RawBufferStore"
+            | "static_pointer_cast"
+            | "reinterpret_pointer_cast"
     )
 }
 

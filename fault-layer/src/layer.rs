@@ -82,13 +82,19 @@ fn own_function(name: &CStr) -> vk::PFN_vkVoidFunction {
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "system" fn vkGetInstanceProcAddr(instance: vk::Instance, name: *const c_char) -> vk::PFN_vkVoidFunction {
+unsafe extern "system" fn vkGetInstanceProcAddr(
+    instance: vk::Instance,
+    name: *const c_char,
+) -> vk::PFN_vkVoidFunction {
     // SAFETY: see the module's comment.
     unsafe { own_function(CStr::from_ptr(name)).or_else(|| NEXT_INSTANCE.get()?(instance, name)) }
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "system" fn vkGetDeviceProcAddr(device: vk::Device, name: *const c_char) -> vk::PFN_vkVoidFunction {
+unsafe extern "system" fn vkGetDeviceProcAddr(
+    device: vk::Device,
+    name: *const c_char,
+) -> vk::PFN_vkVoidFunction {
     // SAFETY: see the module's comment.
     unsafe { own_function(CStr::from_ptr(name)).or_else(|| NEXT_DEVICE.get()?.0(device, name)) }
 }
@@ -101,9 +107,13 @@ unsafe extern "system" fn create_instance(
     // SAFETY: see the module's comment.
     unsafe {
         let link = take_link(info.p_next, vk::StructureType::LOADER_INSTANCE_CREATE_INFO);
-        let create =
-            NEXT_INSTANCE.get_or_init(|| link.instance_functions)(vk::Instance::null(), c"vkCreateInstance".as_ptr());
-        let result = transmute::<vk::PFN_vkVoidFunction, vk::PFN_vkCreateInstance>(create)(info, allocator, instance);
+        let create = NEXT_INSTANCE.get_or_init(|| link.instance_functions)(
+            vk::Instance::null(),
+            c"vkCreateInstance".as_ptr(),
+        );
+        let result = transmute::<vk::PFN_vkVoidFunction, vk::PFN_vkCreateInstance>(create)(
+            info, allocator, instance,
+        );
         if result == vk::Result::SUCCESS {
             INSTANCE.get_or_init(|| *instance);
         }
@@ -121,10 +131,13 @@ unsafe extern "system" fn create_device(
     unsafe {
         let link = take_link(info.p_next, vk::StructureType::LOADER_DEVICE_CREATE_INFO);
         let create = (link.instance_functions)(*INSTANCE.wait(), c"vkCreateDevice".as_ptr());
-        let result =
-            transmute::<vk::PFN_vkVoidFunction, vk::PFN_vkCreateDevice>(create)(physical, info, allocator, device);
+        let result = transmute::<vk::PFN_vkVoidFunction, vk::PFN_vkCreateDevice>(create)(
+            physical, info, allocator, device,
+        );
         if let (vk::Result::SUCCESS, Some(find)) = (result, link.device_functions) {
-            let load = |name: &CStr| transmute::<vk::PFN_vkVoidFunction, *const c_void>(find(*device, name.as_ptr()));
+            let load = |name: &CStr| {
+                transmute::<vk::PFN_vkVoidFunction, *const c_void>(find(*device, name.as_ptr()))
+            };
             NEXT_DEVICE.get_or_init(|| (find, ash::DeviceFnV1_0::load(load)));
         }
         result
@@ -202,12 +215,20 @@ unsafe extern "system" fn copy_image_to_buffer(
 
 unsafe fn corrupt(commands: vk::CommandBuffer, buffer: vk::Buffer, offset: u64) {
     if ARMED.get() == Some(Fault::Corrupt) && HAS_PIPELINE.get() {
-        let (stage, write) = (vk::PipelineStageFlags::TRANSFER, vk::AccessFlags::TRANSFER_WRITE);
-        let barrier = vk::MemoryBarrier::default().src_access_mask(write).dst_access_mask(write);
-        let (flags, no_buffers, no_images) = (Default::default(), std::ptr::null(), std::ptr::null());
+        let (stage, write) = (
+            vk::PipelineStageFlags::TRANSFER,
+            vk::AccessFlags::TRANSFER_WRITE,
+        );
+        let barrier = vk::MemoryBarrier::default()
+            .src_access_mask(write)
+            .dst_access_mask(write);
+        let (flags, no_buffers, no_images) =
+            (Default::default(), std::ptr::null(), std::ptr::null());
         // SAFETY: the command buffer is recording, and has just copied at least a word to this place.
         unsafe {
-            (next().cmd_pipeline_barrier)(commands, stage, stage, flags, 1, &barrier, 0, no_buffers, 0, no_images);
+            (next().cmd_pipeline_barrier)(
+                commands, stage, stage, flags, 1, &barrier, 0, no_buffers, 0, no_images,
+            );
             (next().cmd_fill_buffer)(commands, buffer, offset, 4, CORRUPT_WORD);
         }
     }
@@ -234,7 +255,9 @@ unsafe extern "system" fn queue_submit(
         }
         Some(Fault::LoseDevice) => LOST.store(true, Ordering::SeqCst),
         Some(Fault::Wedge) => rules::wedge(),
-        Some(Fault::Chatter) => println!("{}", "fault layer: <chatter> \"\0\x1b[31m\n".repeat(10_000)),
+        Some(Fault::Chatter) => {
+            println!("{}", "fault layer: <chatter> \"\0\x1b[31m\n".repeat(10_000))
+        }
         _ => {}
     }
     if LOST.load(Ordering::SeqCst) || rules::is_wedged() {

@@ -22,7 +22,9 @@ const FOLDER_VARIABLE: &str = "SHADERPROOF_FAULT_FOLDER";
 pub fn environment(folder: &Path, rules: &str) -> Vec<(OsString, OsString)> {
     rules::parse(rules).expect("the rules are well formed");
     // Cargo puts a dependency's shared library beside the test's executable.
-    let library = std::env::current_exe().unwrap().with_file_name(format!("{DLL_PREFIX}fault_layer{DLL_SUFFIX}"));
+    let library = std::env::current_exe()
+        .unwrap()
+        .with_file_name(format!("{DLL_PREFIX}fault_layer{DLL_SUFFIX}"));
     assert!(library.is_file(), "{} was not built", library.display());
     let manifest = format!(
         r#"{{"file_format_version": "1.1.0", "layer": {{"name": "{NAME}", "type": "GLOBAL", "library_path": {library:?},
@@ -32,9 +34,16 @@ pub fn environment(folder: &Path, rules: &str) -> Vec<(OsString, OsString)> {
     std::fs::create_dir_all(&manifests).unwrap();
     std::fs::write(manifests.join("faults.json"), manifest).unwrap();
     // The loader ignores the second variable while the first is set.
-    let search = if std::env::var_os("VK_LAYER_PATH").is_some() { "VK_LAYER_PATH" } else { "VK_ADD_LAYER_PATH" };
+    let search = if std::env::var_os("VK_LAYER_PATH").is_some() {
+        "VK_LAYER_PATH"
+    } else {
+        "VK_ADD_LAYER_PATH"
+    };
     let known = std::env::var_os(search);
-    let folders = known.iter().flat_map(std::env::split_paths).chain([manifests.clone()]);
+    let folders = known
+        .iter()
+        .flat_map(std::env::split_paths)
+        .chain([manifests.clone()]);
     vec![
         (search.into(), std::env::join_paths(folders).unwrap()),
         ("VK_INSTANCE_LAYERS".into(), NAME.into()),
@@ -45,5 +54,8 @@ pub fn environment(folder: &Path, rules: &str) -> Vec<(OsString, OsString)> {
 
 /// The process that last hung under the layer of `folder`.
 pub fn hung_process(folder: &Path) -> Option<u32> {
-    std::fs::read_to_string(folder.join("layer/hung")).ok()?.parse().ok()
+    std::fs::read_to_string(folder.join("layer/hung"))
+        .ok()?
+        .parse()
+        .ok()
 }

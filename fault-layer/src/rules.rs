@@ -34,7 +34,11 @@ pub(crate) struct Rule {
 }
 
 pub(crate) fn parse(rules: &str) -> Option<Vec<Rule>> {
-    rules.split(',').filter(|rule| !rule.is_empty()).map(parse_rule).collect()
+    rules
+        .split(',')
+        .filter(|rule| !rule.is_empty())
+        .map(parse_rule)
+        .collect()
 }
 
 fn parse_rule(rule: &str) -> Option<Rule> {
@@ -57,18 +61,35 @@ fn parse_rule(rule: &str) -> Option<Rule> {
         "chatter" => Fault::Chatter,
         _ => return None,
     };
-    Some(Rule { constant, fault, period: period.parse().ok()?, driver: driver.into() })
+    Some(Rule {
+        constant,
+        fault,
+        period: period.parse().ok()?,
+        driver: driver.into(),
+    })
 }
 
 pub(crate) fn fault_for(module: &[u32]) -> Option<Fault> {
-    static RULES: LazyLock<Vec<Rule>> = LazyLock::new(|| parse(&variable(RULES_VARIABLE)).unwrap_or_default());
-    let constants: Vec<u32> = module.windows(4).filter(|words| words[0] == OP_CONSTANT).map(|words| words[3]).collect();
+    static RULES: LazyLock<Vec<Rule>> =
+        LazyLock::new(|| parse(&variable(RULES_VARIABLE)).unwrap_or_default());
+    let constants: Vec<u32> = module
+        .windows(4)
+        .filter(|words| words[0] == OP_CONSTANT)
+        .map(|words| words[3])
+        .collect();
     let strikes = |(index, rule): &(usize, &Rule)| {
-        rule.constant.map_or(!constants.contains(&PROBE), |constant| constants.contains(&constant))
+        rule.constant
+            .map_or(!constants.contains(&PROBE), |constant| {
+                constants.contains(&constant)
+            })
             && variable("VK_DRIVER_FILES").contains(&rule.driver)
             && (rule.period == 1 || count(*index).is_multiple_of(rule.period))
     };
-    RULES.iter().enumerate().find(strikes).map(|(_, rule)| rule.fault)
+    RULES
+        .iter()
+        .enumerate()
+        .find(strikes)
+        .map(|(_, rule)| rule.fault)
 }
 
 pub(crate) fn wedge() {
@@ -85,7 +106,11 @@ pub(crate) fn is_wedged() -> bool {
 
 /// How often the rule matched before. An append is atomic between processes.
 fn count(rule: usize) -> u64 {
-    let mut tally = std::fs::File::options().create(true).append(true).open(state(&format!("tally-{rule}"))).unwrap();
+    let mut tally = std::fs::File::options()
+        .create(true)
+        .append(true)
+        .open(state(&format!("tally-{rule}")))
+        .unwrap();
     tally.write_all(b"|").unwrap();
     tally.stream_position().unwrap() - 1
 }

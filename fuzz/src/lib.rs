@@ -12,7 +12,9 @@ macro_rules! target {
 
         #[cfg(not(fuzzing))]
         fn main() -> std::io::Result<()> {
-            std::env::args_os().skip(1).try_for_each(|path| std::fs::read(path).map(|input| $exercise(&input)))
+            std::env::args_os()
+                .skip(1)
+                .try_for_each(|path| std::fs::read(path).map(|input| $exercise(&input)))
         }
     };
 }
@@ -26,7 +28,10 @@ pub fn two_files(input: &[u8]) -> (String, String) {
 
 /// The flags in a first line of the form that the compiler's tests have: `//--- TITLE: FLAGS`.
 pub fn flags(source: &str) -> Vec<&str> {
-    let flags = source.lines().next().and_then(|line| line.rsplit_once(": "));
+    let flags = source
+        .lines()
+        .next()
+        .and_then(|line| line.rsplit_once(": "));
     flags.map_or(Vec::new(), |(_, flags)| flags.split_whitespace().collect())
 }
 
@@ -42,8 +47,17 @@ impl hlslc::Includes for AnyFile<'_> {
 /// The output, or why there is none. Panics where the compiler finds a fault in itself.
 pub fn compile(source: &str, included: &str, flags: &[&str]) -> Result<Vec<u8>, String> {
     let options = hlslc::Options::parse(flags).map_err(|error| error.to_string())?;
-    let hlslc::Compilation { output, diagnostics, .. } = hlslc::compile("input", source, &options, &AnyFile(included));
-    assert!(!diagnostics.lines().any(|line| line.starts_with("error: internal error")), "{diagnostics}");
+    let hlslc::Compilation {
+        output,
+        diagnostics,
+        ..
+    } = hlslc::compile("input", source, &options, &AnyFile(included));
+    assert!(
+        !diagnostics
+            .lines()
+            .any(|line| line.starts_with("error: internal error")),
+        "{diagnostics}"
+    );
     output.ok_or(diagnostics)
 }
 

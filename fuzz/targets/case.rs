@@ -8,7 +8,8 @@ use tempfile::TempDir;
 shaderproof_fuzz::target!(exercise);
 
 fn exercise(input: &[u8]) {
-    static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("there is a temporary folder"));
+    static FOLDER: LazyLock<TempDir> =
+        LazyLock::new(|| TempDir::new().expect("there is a temporary folder"));
     let (case, golden) = shaderproof_fuzz::two_files(input);
     let path = FOLDER.path().join("case.yaml");
     std::fs::create_dir_all(FOLDER.path().join("golden"))

@@ -8,6 +8,10 @@ target!(exercise);
 
 fn exercise(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
-    let flags = if text.starts_with("//---") { flags(&text) } else { Vec::new() };
+    let flags = if text.starts_with("//---") {
+        flags(&text)
+    } else {
+        Vec::new()
+    };
     compile_to_each_output(&text, "", &[&flags[..], &["-from-ir"]].concat());
 }

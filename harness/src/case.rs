@@ -51,7 +51,16 @@ pub struct Cell {
 impl std::fmt::Display for Cell {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let name = Builtin::by_number(self.builtin).map_or("?", |builtin| builtin.name);
-        write!(f, "{name}/{}/{}", self.stage.name(), if self.direction == Direction::In { "in" } else { "out" })
+        write!(
+            f,
+            "{name}/{}/{}",
+            self.stage.name(),
+            if self.direction == Direction::In {
+                "in"
+            } else {
+                "out"
+            }
+        )
     }
 }
 

@@ -61,15 +61,28 @@ impl Header {
     /// What keeps the results of two runs from standing together as one.
     pub fn differences(&self, other: &Header) -> Vec<&'static str> {
         // Two machines may list one kind of device at different indices.
-        let device = DeviceInfo { index: other.device.index, ..self.device.clone() };
+        let device = DeviceInfo {
+            index: other.device.index,
+            ..self.device.clone()
+        };
         let parts = [
             (DEVICE_DIFFERS, device != other.device),
             ("the compiler", self.compiler != other.compiler),
             ("the cases", self.suite_hash != other.suite_hash),
-            ("the expectations", self.expectations_hash != other.expectations_hash),
-            ("validation", (self.validation_layer, self.spirv_val) != (other.validation_layer, other.spirv_val)),
+            (
+                "the expectations",
+                self.expectations_hash != other.expectations_hash,
+            ),
+            (
+                "validation",
+                (self.validation_layer, self.spirv_val)
+                    != (other.validation_layer, other.spirv_val),
+            ),
         ];
-        parts.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
+        parts
+            .into_iter()
+            .filter_map(|(name, differs)| differs.then_some(name))
+            .collect()
     }
 }
 
@@ -99,7 +112,9 @@ impl Shard {
 
     /// Deals out the cases, in the order of their names, so that each shard gets its share of a slow folder.
     pub fn select<T>(self, sorted: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
-        sorted.skip(self.index.saturating_sub(1)).step_by(self.count.max(1))
+        sorted
+            .skip(self.index.saturating_sub(1))
+            .step_by(self.count.max(1))
     }
 }
 
@@ -107,9 +122,15 @@ impl std::str::FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        let shard =
-            text.split_once('/').and_then(|(i, n)| Some(Shard { index: i.parse().ok()?, count: n.parse().ok()? }));
-        shard.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("expected I/N, with I from 1 to N")
+        let shard = text.split_once('/').and_then(|(i, n)| {
+            Some(Shard {
+                index: i.parse().ok()?,
+                count: n.parse().ok()?,
+            })
+        });
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("expected I/N, with I from 1 to N")
     }
 }
 
@@ -151,7 +172,13 @@ pub(crate) struct Death {
 
 impl std::fmt::Display for Death {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}\nIn flight: {}\n{}", self.cause, self.cases.join(", "), self.last_output)
+        write!(
+            f,
+            "{}\nIn flight: {}\n{}",
+            self.cause,
+            self.cases.join(", "),
+            self.last_output
+        )
     }
 }
 
@@ -172,13 +199,30 @@ impl Run {
     pub fn new(folder: &Path, header: Header) -> Run {
         let stopped = Some(KILLED.to_owned());
         let (results, deaths, problems) = Default::default();
-        Run { folder: folder.to_owned(), header, results, deaths, problems, seconds: 0.0, stopped }
+        Run {
+            folder: folder.to_owned(),
+            header,
+            results,
+            deaths,
+            problems,
+            seconds: 0.0,
+            stopped,
+        }
     }
 
     /// `path` is a run's folder, or the log itself.
     pub fn read(path: &Path) -> anyhow::Result<Run> {
-        let path = if path.is_file() { path.to_owned() } else { path.join(FILE_NAME) };
-        read_log(&path)?.0.with_context(|| format!("{} is empty, or cut short in its first line", path.display()))
+        let path = if path.is_file() {
+            path.to_owned()
+        } else {
+            path.join(FILE_NAME)
+        };
+        read_log(&path)?.0.with_context(|| {
+            format!(
+                "{} is empty, or cut short in its first line",
+                path.display()
+            )
+        })
     }
 
     pub fn apply(&mut self, event: Event) {
@@ -191,23 +235,33 @@ impl Run {
             Event::Death(death) => self.deaths.push(death),
             Event::Problem { message } if self.problems.contains(&message) => {}
             Event::Problem { message } => self.problems.push(message),
-            Event::End { seconds, stopped } => (self.seconds, self.stopped) = (self.seconds + seconds, stopped),
+            Event::End { seconds, stopped } => {
+                (self.seconds, self.stopped) = (self.seconds + seconds, stopped)
+            }
         }
     }
 
     /// The cases that this run should have a result for, in order, with those results.
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.header.shard.select(self.header.cases.keys()).map(|name| self.row(name))
+        self.header
+            .shard
+            .select(self.header.cases.keys())
+            .map(|name| self.row(name))
     }
 
     pub fn row<'a>(&'a self, name: &'a str) -> Row<'a> {
         let result = self.results.get(name);
-        Row { name, status: result.map_or(Status::Missing, |result| result.status), result }
+        Row {
+            name,
+            status: result.map_or(Status::Missing, |result| result.status),
+            result,
+        }
     }
 
     pub fn counts(&self) -> BTreeMap<Status, usize> {
         let mut counts = BTreeMap::new();
-        self.rows().for_each(|row| *counts.entry(row.status).or_default() += 1);
+        self.rows()
+            .for_each(|row| *counts.entry(row.status).or_default() += 1);
         counts
     }
 
@@ -232,7 +286,9 @@ pub(crate) struct Row<'a> {
 
 /// Also returns the length of the whole lines. A last line with no end is what a kill or a full disk leaves.
 fn read_log(path: &Path) -> anyhow::Result<(Option<Run>, u64)> {
-    let mut reader = BufReader::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?);
+    let mut reader = BufReader::new(
+        File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
+    );
     let (mut run, mut length, mut line) = (None::<Run>, 0, Vec::new());
     for number in 1.. {
         line.clear();
@@ -249,12 +305,23 @@ fn read_log(path: &Path) -> anyhow::Result<(Option<Run>, u64)> {
         if run.is_none() {
             let first: serde_json::Value = serde_json::from_slice(&line).with_context(damaged)?;
             if first["version"] != VERSION {
-                bail!("{}: the log has version {}, and this program reads version {VERSION}", at(), first["version"]);
+                bail!(
+                    "{}: the log has version {}, and this program reads version {VERSION}",
+                    at(),
+                    first["version"]
+                );
             }
         }
-        match (&mut run, serde_json::from_slice(&line).with_context(damaged)?) {
-            (None, Event::Start(header)) => run = Some(Run::new(path.parent().unwrap_or(Path::new("")), *header)),
-            (None, _) | (Some(_), Event::Start(_)) => bail!("{}: a log has one `start` event, on its first line", at()),
+        match (
+            &mut run,
+            serde_json::from_slice(&line).with_context(damaged)?,
+        ) {
+            (None, Event::Start(header)) => {
+                run = Some(Run::new(path.parent().unwrap_or(Path::new("")), *header))
+            }
+            (None, _) | (Some(_), Event::Start(_)) => {
+                bail!("{}: a log has one `start` event, on its first line", at())
+            }
             (Some(run), event) => run.apply(event),
         }
     }
@@ -302,6 +369,8 @@ impl Log {
     pub fn append(&mut self, event: &Event) -> anyhow::Result<()> {
         let mut line = serde_json::to_vec(event)?;
         line.push(b'\n');
-        self.file.write_all(&line).with_context(|| format!("cannot write {}", self.path.display()))
+        self.file
+            .write_all(&line)
+            .with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

@@ -24,8 +24,13 @@ pub(crate) fn existing_path(text: &str) -> std::io::Result<PathBuf> {
 
 /// The deepest folder that holds all of `paths`, or is one of them.
 pub(crate) fn common_folder(paths: &[PathBuf]) -> PathBuf {
-    let holds_all = |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
-    paths.first().and_then(|first| first.ancestors().find(holds_all)).unwrap_or(Path::new("/")).to_owned()
+    let holds_all =
+        |folder: &&Path| folder.is_dir() && paths.iter().all(|path| path.starts_with(folder));
+    paths
+        .first()
+        .and_then(|first| first.ancestors().find(holds_all))
+        .unwrap_or(Path::new("/"))
+        .to_owned()
 }
 
 /// 16 hexadecimal digits that tell one sequence of byte strings from another.
@@ -40,8 +45,14 @@ pub(crate) fn hash<B: AsRef<[u8]>>(parts: impl IntoIterator<Item = B>) -> String
 
 /// One harmless path component for any name. Different names get different ones.
 pub(crate) fn safe_name(name: &str) -> String {
-    let readable: String = name.chars().take(100).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect();
-    format!("{}-{}", readable.trim_matches('-'), &hash([name])[..8]).trim_start_matches('-').to_owned()
+    let readable: String = name
+        .chars()
+        .take(100)
+        .map(|c| if c.is_ascii_alphanumeric() { c } else { '-' })
+        .collect();
+    format!("{}-{}", readable.trim_matches('-'), &hash([name])[..8])
+        .trim_start_matches('-')
+        .to_owned()
 }
 
 #[cfg(test)]
@@ -51,7 +62,12 @@ mod tests {
     #[test]
     fn no_name_leaves_its_folder() {
         for name in ["../../etc", "/", "..", "a/b", ""] {
-            assert!(safe_name(name).chars().all(|c| c.is_ascii_alphanumeric() || c == '-'), "{name}");
+            assert!(
+                safe_name(name)
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || c == '-'),
+                "{name}"
+            );
         }
         assert_ne!(safe_name("a/b"), safe_name("a.b"));
     }

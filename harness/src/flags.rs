@@ -25,16 +25,26 @@ const ALLOWED: [&str; 7] = [
 
 /// The error has the first flag that is refused, and says why.
 pub(crate) fn check(words: &[String]) -> Result<(), (&str, String)> {
-    static FLAG: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&format!("(?s)^(--?|/)({})$", ALLOWED.join("|"))).expect("it is valid"));
+    static FLAG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!("(?s)^(--?|/)({})$", ALLOWED.join("|"))).expect("it is valid")
+    });
     for (index, word) in words.iter().enumerate() {
-        let is_include_folder =
-            || index > 0 && words[index - 1] == "-I" && word.starts_with('/') && Path::new(word).is_dir();
+        let is_include_folder = || {
+            index > 0
+                && words[index - 1] == "-I"
+                && word.starts_with('/')
+                && Path::new(word).is_dir()
+        };
         // Every case has this one, and is spared the time that the pattern takes to build.
-        let is_harmless = word == "-O0" || !word.starts_with(['-', '/', '@']) || FLAG.is_match(word);
+        let is_harmless =
+            word == "-O0" || !word.starts_with(['-', '/', '@']) || FLAG.is_match(word);
         if !is_harmless && !is_include_folder() {
-            let why = "a case may only give flags that are known not to write, load or run other files";
-            return Err((word, format!("`{word}` is not allowed: {why}. --compiler-flag takes any flag")));
+            let why =
+                "a case may only give flags that are known not to write, load or run other files";
+            return Err((
+                word,
+                format!("`{word}` is not allowed: {why}. --compiler-flag takes any flag"),
+            ));
         }
     }
     Ok(())
@@ -45,13 +55,14 @@ mod tests {
     use super::*;
 
     fn refused(line: &str) -> Option<String> {
-        check(&shlex::split(line).unwrap()).err().map(|(flag, _)| flag.to_owned())
+        check(&shlex::split(line).unwrap())
+            .err()
+            .map(|(flag, _)| flag.to_owned())
     }
 
     #[test]
     fn only_flags_that_touch_no_other_file_are_allowed() {
-        let usual =
-            "-T cs_6_2 -Emain -DA=-Fo -I / -HV 2021 /Zpr -O0 -Wno-conversion -fvk-b-shift -1 all -enable-16bit-types";
+        let usual = "-T cs_6_2 -Emain -DA=-Fo -I / -HV 2021 /Zpr -O0 -Wno-conversion -fvk-b-shift -1 all -enable-16bit-types";
         assert_eq!(refused(usual), None);
         for flag in
             "-Fc /Fofile -MF -P -Xclang @more --dxv-path=a --config=a -fplugin=a -Wp,-MD,a -external -o".split(' ')

@@ -11,29 +11,47 @@ use crate::{check, lit, suite, yaml};
 use std::path::Path;
 
 pub fn module(bytes: &[u8]) {
-    let Ok(module) = Module::from_bytes(bytes) else { return };
-    let (_, requirements) = (check::check(&module.words), Requirements::read(&module.words));
+    let Ok(module) = Module::from_bytes(bytes) else {
+        return;
+    };
+    let (_, requirements) = (
+        check::check(&module.words),
+        Requirements::read(&module.words),
+    );
     let _ = requirements.as_ref().map(Requirements::of_module);
-    let Ok(reflection) = Reflection::of(&module.words) else { return };
+    let Ok(reflection) = Reflection::of(&module.words) else {
+        return;
+    };
     for entry in &reflection.entry_points {
-        let _ = requirements.as_ref().map(|all| all.of_entry_point(entry.stage, &entry.name));
+        let _ = requirements
+            .as_ref()
+            .map(|all| all.of_entry_point(entry.stage, &entry.name));
     }
     for resource in &reflection.resources {
-        if let ResourceKind::UniformBuffer(layout) | ResourceKind::StorageBuffer(layout) = &resource.kind {
+        if let ResourceKind::UniformBuffer(layout) | ResourceKind::StorageBuffer(layout) =
+            &resource.kind
+        {
             std::hint::black_box(layout.size());
         }
     }
 }
 
 pub fn lit_test(text: &str) {
-    let options = lit::Options { images: Some("images".into()), features: Vec::new() };
+    let options = lit::Options {
+        images: Some("images".into()),
+        features: Vec::new(),
+    };
     if let Ok(case) = lit::read(Path::new("input.test"), "input.test", text, &options) {
         rehearse(&*case);
     }
 }
 
 pub fn yaml_case(path: &Path) {
-    suite::read(path).iter().flatten().take(2).for_each(|case| _ = rehearse(&**case));
+    suite::read(path)
+        .iter()
+        .flatten()
+        .take(2)
+        .for_each(|case| _ = rehearse(&**case));
 }
 
 /// Compiles and plans a case, and judges it as if the device had written nothing.
@@ -41,7 +59,10 @@ fn rehearse(case: &dyn Case) -> Option<()> {
     let (device, compiler) = (DeviceInfo::default(), Compiler::new(Route::Hlslc));
     case.expected_failure(&device);
     let sources = case.shaders(Language::Hlsl, &device).ok()?;
-    let modules = sources.iter().map(|source| compiler.compile(source).ok()).collect::<Option<_>>()?;
+    let modules = sources
+        .iter()
+        .map(|source| compiler.compile(source).ok())
+        .collect::<Option<_>>()?;
     let plan = case.plan(modules, &device).ok()?;
     plan.validate().ok()?;
     plan.lacks(&device);
@@ -50,10 +71,21 @@ fn rehearse(case: &dyn Case) -> Option<()> {
 }
 
 fn untouched(plan: &Plan) -> Readback {
-    let texels = |size| Texels { data: vec![0; size], stencil: vec![0; size / 4] };
+    let texels = |size| Texels {
+        data: vec![0; size],
+        stencil: vec![0; size / 4],
+    };
     Readback {
-        buffers: plan.buffers.iter().map(|buffer| buffer.data.clone()).collect(),
-        images: plan.images.iter().map(|image| texels(image.bytes() as usize)).collect(),
+        buffers: plan
+            .buffers
+            .iter()
+            .map(|buffer| buffer.data.clone())
+            .collect(),
+        images: plan
+            .images
+            .iter()
+            .map(|image| texels(image.bytes() as usize))
+            .collect(),
     }
 }
 
@@ -70,18 +102,33 @@ pub struct Example {
 
 /// The first and the last case of each file below `folder`, which must be an absolute path.
 pub fn examples(folder: &Path) -> Vec<Example> {
-    let files = walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| suite::is_yaml(entry.path()));
-    let files: Vec<_> = files.filter_map(|entry| suite::load(entry.path()).ok()).collect();
-    files.iter().flat_map(|cases| [cases.first(), cases.last()]).flatten().filter_map(example).collect()
+    let files = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| suite::is_yaml(entry.path()));
+    let files: Vec<_> = files
+        .filter_map(|entry| suite::load(entry.path()).ok())
+        .collect();
+    files
+        .iter()
+        .flat_map(|cases| [cases.first(), cases.last()])
+        .flatten()
+        .filter_map(example)
+        .collect()
 }
 
 fn example(case: &suite::YamlCase) -> Option<Example> {
-    let sources = |language| case.shaders(language, &DeviceInfo::default()).unwrap_or_default().into_iter();
+    let sources = |language| {
+        case.shaders(language, &DeviceInfo::default())
+            .unwrap_or_default()
+            .into_iter()
+    };
     let shaders = sources(Language::Hlsl).filter_map(|source| {
         let text = route::hlslc(&source, &[&source.flags[..], &["-P".into()]].concat()).ok()?;
         Some((source.flags, String::from_utf8(text).ok()?))
     });
-    let twins = sources(Language::Glsl).filter_map(|source| Compiler::new(Route::Shaderc).compile(&source).ok());
+    let twins = sources(Language::Glsl)
+        .filter_map(|source| Compiler::new(Route::Shaderc).compile(&source).ok());
     Some(Example {
         case: yaml::to_text(&case.spec).ok()?,
         golden: yaml::read_text(&case.golden_path).ok()?,

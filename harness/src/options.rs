@@ -42,8 +42,13 @@ pub(crate) enum Switch {
 }
 
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse::<f64>().ok().filter(|seconds| *seconds > 0.0 && *seconds < 1e9);
-    seconds.map(Duration::from_secs_f64).ok_or("expected a positive number of seconds")
+    let seconds = text
+        .parse::<f64>()
+        .ok()
+        .filter(|seconds| *seconds > 0.0 && *seconds < 1e9);
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a positive number of seconds")
 }
 
 impl GuardOptions {
@@ -54,13 +59,20 @@ impl GuardOptions {
             None => Validation::WhereInstalled,
         };
         let executable = std::env::current_exe().context("cannot find this program's own file")?;
-        Ok(Settings { validation, timeout: self.timeout, ..Settings::new(executable) })
+        Ok(Settings {
+            validation,
+            timeout: self.timeout,
+            ..Settings::new(executable)
+        })
     }
 }
 
 impl DeviceOptions {
     pub fn settings(&self) -> anyhow::Result<Settings> {
-        let settings = Settings { device: self.device.clone(), ..self.guard.settings()? };
+        let settings = Settings {
+            device: self.device.clone(),
+            ..self.guard.settings()?
+        };
         Ok(self.driver.iter().fold(settings, Settings::with_driver))
     }
 
@@ -68,15 +80,27 @@ impl DeviceOptions {
         let timeout = Some(self.guard.timeout.as_secs_f64()).filter(|seconds| *seconds != 60.0);
         words([
             ("--device", self.device.clone()),
-            ("--driver", self.driver.as_ref().map(|path| path.display().to_string())),
-            ("--validation", self.guard.validation.map(|switch| format!("{switch:?}").to_lowercase())),
+            (
+                "--driver",
+                self.driver.as_ref().map(|path| path.display().to_string()),
+            ),
+            (
+                "--validation",
+                self.guard
+                    .validation
+                    .map(|switch| format!("{switch:?}").to_lowercase()),
+            ),
             ("--timeout", timeout.map(|seconds| seconds.to_string())),
         ])
     }
 }
 
 fn words<'a>(options: impl IntoIterator<Item = (&'a str, Option<String>)>) -> Vec<String> {
-    options.into_iter().filter_map(|(name, value)| Some([name.to_owned(), value?])).flatten().collect()
+    options
+        .into_iter()
+        .filter_map(|(name, value)| Some([name.to_owned(), value?]))
+        .flatten()
+        .collect()
 }
 
 #[derive(clap::Args, Clone, Debug)]
@@ -86,13 +110,21 @@ pub(crate) struct CompilerOptions {
     #[arg(long, value_name = "NAME|PATH", default_value = "hlslc")]
     pub compiler: Route,
     /// Give the compiler this flag too
-    #[arg(long = "compiler-flag", value_name = "FLAG", allow_hyphen_values = true)]
+    #[arg(
+        long = "compiler-flag",
+        value_name = "FLAG",
+        allow_hyphen_values = true
+    )]
     pub flags: Vec<String>,
 }
 
 impl CompilerOptions {
     pub fn compiler(&self, timeout: Duration) -> Compiler {
-        Compiler { route: self.compiler.clone(), flags: self.flags.clone(), timeout }
+        Compiler {
+            route: self.compiler.clone(),
+            flags: self.flags.clone(),
+            timeout,
+        }
     }
 }
 
@@ -114,14 +146,20 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub fn paths(&self) -> anyhow::Result<Vec<PathBuf>> {
-        Ok(if self.paths.is_empty() { vec![discover::own_suites()?] } else { self.paths.clone() })
+        Ok(if self.paths.is_empty() {
+            vec![discover::own_suites()?]
+        } else {
+            self.paths.clone()
+        })
     }
 
     pub fn find(&self) -> anyhow::Result<Found> {
         let mut found = discover::discover(&self.paths()?, &self.lit, None)?;
         if !self.names.is_empty() || !self.filters.is_empty() {
             // An unreadable file stays, since it may hold what was asked for.
-            found.cases.retain(|name, _| self.names.contains(name) || self.filters.iter().any(|it| it.is_match(name)));
+            found.cases.retain(|name, _| {
+                self.names.contains(name) || self.filters.iter().any(|it| it.is_match(name))
+            });
         }
         Ok(found)
     }
@@ -135,17 +173,46 @@ pub(crate) fn rerun_command(
     compiler: &Compiler,
     lit: &lit::Options,
 ) -> String {
-    let program = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
+    let program = std::env::args_os()
+        .next()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
     let path_word = path.display().to_string();
-    let path_word = if path_word.starts_with('-') { format!("./{path_word}") } else { path_word };
+    let path_word = if path_word.starts_with('-') {
+        format!("./{path_word}")
+    } else {
+        path_word
+    };
     // A lit file is one case, whose name depends on the folder that was run.
-    let name = name.filter(|name| !path.file_name().is_some_and(|it| Path::new(name).ends_with(it)));
+    let name = name.filter(|name| {
+        !path
+            .file_name()
+            .is_some_and(|it| Path::new(name).ends_with(it))
+    });
     let route = Some(&compiler.route).filter(|route| **route != Route::Hlslc);
     let mut line = vec![program, "run".to_owned(), path_word];
-    line.extend(words([("--case", name.map(str::to_owned)), ("--compiler", route.map(Route::to_string))]));
-    line.extend(words(compiler.flags.iter().map(|flag| ("--compiler-flag", Some(flag.clone())))));
+    line.extend(words([
+        ("--case", name.map(str::to_owned)),
+        ("--compiler", route.map(Route::to_string)),
+    ]));
+    line.extend(words(
+        compiler
+            .flags
+            .iter()
+            .map(|flag| ("--compiler-flag", Some(flag.clone()))),
+    ));
     line.extend(device.words());
-    line.extend(words(lit.features.iter().map(|feature| ("--lit-feature", Some(feature.clone())))));
-    line.extend(words([("--lit-images", lit.images.as_ref().map(|folder| folder.display().to_string()))]));
+    line.extend(words(
+        lit.features
+            .iter()
+            .map(|feature| ("--lit-feature", Some(feature.clone()))),
+    ));
+    line.extend(words([(
+        "--lit-images",
+        lit.images
+            .as_ref()
+            .map(|folder| folder.display().to_string()),
+    )]));
     process::command_line(line)
 }

@@ -13,25 +13,49 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
-    pub const PASS: Outcome = Outcome { kind: Kind::Pass, message: String::new() };
+    pub const PASS: Outcome = Outcome {
+        kind: Kind::Pass,
+        message: String::new(),
+    };
 
     pub fn new(kind: Kind, message: impl Into<String>) -> Outcome {
-        Outcome { kind, message: message.into() }
+        Outcome {
+            kind,
+            message: message.into(),
+        }
     }
 
     /// Equal for two failures that are likely to be one. A mismatch goes by its values; the others by the line that names
     /// the error or the rule, without the places and numbers that move as a source or a compiler changes.
     pub fn signature(&self) -> String {
-        static NOISE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\S*[/%]\S*|0x\w+|\d+").expect("it is valid"));
+        static NOISE: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\S*[/%]\S*|0x\w+|\d+").expect("it is valid"));
         let detail = match self.kind {
             Kind::Mismatch => self.message.clone(),
-            Kind::Validation => self.message.split(':').next().unwrap_or_default().to_owned(),
-            Kind::CompileError | Kind::InvalidModule | Kind::BrokenRule | Kind::Interface | Kind::VulkanError => {
-                let line = self.message.lines().find(|line| line.contains("error:")).or(self.message.lines().next());
+            Kind::Validation => self
+                .message
+                .split(':')
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
+            Kind::CompileError
+            | Kind::InvalidModule
+            | Kind::BrokenRule
+            | Kind::Interface
+            | Kind::VulkanError => {
+                let line = self
+                    .message
+                    .lines()
+                    .find(|line| line.contains("error:"))
+                    .or(self.message.lines().next());
                 let line = line.unwrap_or_default();
-                NOISE.replace_all(line.split_once("error:").map_or(line, |(_, rest)| rest), "").into_owned()
+                NOISE
+                    .replace_all(line.split_once("error:").map_or(line, |(_, rest)| rest), "")
+                    .into_owned()
             }
-            Kind::Crash => NOISE.replace_all(self.message.lines().last().unwrap_or_default(), "").into_owned(),
+            Kind::Crash => NOISE
+                .replace_all(self.message.lines().last().unwrap_or_default(), "")
+                .into_owned(),
             _ => String::new(),
         };
         format!("{}: {detail}", self.kind.name())
@@ -48,7 +72,19 @@ impl fmt::Display for Outcome {
 }
 
 /// The failures are in the order of the steps where they happen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum Kind {
@@ -107,7 +143,17 @@ impl Kind {
 
 /// deqp-runner's statuses, the worst first.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display, strum::EnumString,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
 )]
 #[strum(ascii_case_insensitive)]
 pub(crate) enum Status {

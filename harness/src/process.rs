@@ -35,15 +35,23 @@ pub(crate) fn run(command: &mut Command, timeout: Duration) -> io::Result<Finish
     let lifeline = guard.stdin.take();
     let finished = (|| {
         let mut log = tempfile::tempfile()?;
-        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
+        command
+            .stdin(Stdio::null())
+            .stdout(log.try_clone()?)
+            .stderr(log.try_clone()?);
         let mut child = command.process_group(guard.id() as i32).spawn()?;
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || sender.send(child.wait()));
         let status = receiver.recv_timeout(timeout).ok().transpose()?;
-        log.seek(SeekFrom::Start(log.metadata()?.len().saturating_sub(MAX_OUTPUT_BYTES)))?;
+        log.seek(SeekFrom::Start(
+            log.metadata()?.len().saturating_sub(MAX_OUTPUT_BYTES),
+        ))?;
         let mut output = Vec::new();
         log.take(MAX_OUTPUT_BYTES).read_to_end(&mut output)?;
-        Ok(Finished { status, output: String::from_utf8_lossy(&output).trim_end().to_owned() })
+        Ok(Finished {
+            status,
+            output: String::from_utf8_lossy(&output).trim_end().to_owned(),
+        })
     })();
     drop(lifeline);
     guard.wait()?;
@@ -58,7 +66,12 @@ pub(crate) fn find(program: &str) -> Option<PathBuf> {
 /// A command line to paste into a shell.
 pub(crate) fn command_line<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     let quoter = shlex::Quoter::new().allow_nul(true);
-    let quoted = words.into_iter().map(|word| quoter.quote(word.as_ref()).expect("NUL is allowed").into_owned());
+    let quoted = words.into_iter().map(|word| {
+        quoter
+            .quote(word.as_ref())
+            .expect("NUL is allowed")
+            .into_owned()
+    });
     quoted.collect::<Vec<_>>().join(" ")
 }
 
@@ -69,12 +82,24 @@ mod tests {
     #[test]
     fn both_streams_and_the_status_come_back() {
         let script = "echo one; echo two >&2; exit 7";
-        let finished = run(Command::new("sh").args(["-c", script]), Duration::from_secs(60)).unwrap();
-        assert_eq!((finished.status.unwrap().code(), finished.output.as_str()), (Some(7), "one\ntwo"));
+        let finished = run(
+            Command::new("sh").args(["-c", script]),
+            Duration::from_secs(60),
+        )
+        .unwrap();
+        assert_eq!(
+            (finished.status.unwrap().code(), finished.output.as_str()),
+            (Some(7), "one\ntwo")
+        );
     }
 
     #[test]
     fn a_program_that_hangs_has_no_status() {
-        assert!(run(Command::new("sleep").arg("600"), Duration::from_millis(50)).unwrap().status.is_none());
+        assert!(
+            run(Command::new("sleep").arg("600"), Duration::from_millis(50))
+                .unwrap()
+                .status
+                .is_none()
+        );
     }
 }

@@ -27,14 +27,20 @@ const ORPHANS_TEST: &str = "every-golden-has-a-case";
 /// `SHADERPROOF_DEVICE` and `SHADERPROOF_COMPILER` stand for `--device` and `--compiler`. Where `CI` is set, a missing
 /// device, validation layer or spirv-val fails every test; elsewhere the tests are ignored for want of a device.
 pub fn test_main(paths: &[impl AsRef<Path>]) -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|word| word == WORKER_FLAG) {
+    if std::env::args_os()
+        .nth(1)
+        .is_some_and(|word| word == WORKER_FLAG)
+    {
         worker::serve();
     }
     let result = match &std::env::args_os().collect::<Vec<_>>()[..] {
         [_, word, folder] if word == isolated::SUBCOMMAND => {
             isolated::serve(folder.as_ref()).map(|()| ExitCode::SUCCESS)
         }
-        _ => run_tests(paths.iter().map(|path| path.as_ref().to_owned()).collect(), &Arguments::from_args()),
+        _ => run_tests(
+            paths.iter().map(|path| path.as_ref().to_owned()).collect(),
+            &Arguments::from_args(),
+        ),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
@@ -44,27 +50,45 @@ pub fn test_main(paths: &[impl AsRef<Path>]) -> ExitCode {
 
 fn run_tests(paths: Vec<PathBuf>, arguments: &Arguments) -> anyhow::Result<ExitCode> {
     // nextest starts a process for each test, which need not read the whole suite.
-    let only = arguments.filter.as_deref().filter(|name| arguments.exact && *name != ORPHANS_TEST);
+    let only = arguments
+        .filter
+        .as_deref()
+        .filter(|name| arguments.exact && *name != ORPHANS_TEST);
     let found = discover::discover(&paths, &lit::Options::default(), only)?;
     let route = std::env::var("SHADERPROOF_COMPILER").map_or(Ok(Route::Hlslc), |text| text.parse());
     let compiler = Compiler::new(route.map_err(anyhow::Error::msg)?);
-    let shared = Arc::new(Shared { paths, compiler, only_lists: arguments.list, rig: OnceLock::new() });
+    let shared = Arc::new(Shared {
+        paths,
+        compiler,
+        only_lists: arguments.list,
+        rig: OnceLock::new(),
+    });
 
     // nextest shows whatever it has started as passed or failed, so it must learn of a skip when it lists the tests.
     let cases: Vec<_> = found.cases.into_values().collect();
     let lists_skips = arguments.list && arguments.ignored;
-    let skips = jobs::in_parallel(&cases, jobs::default_jobs(), |case| lists_skips && shared.will_skip(case.as_ref()));
+    let skips = jobs::in_parallel(&cases, jobs::default_jobs(), |case| {
+        lists_skips && shared.will_skip(case.as_ref())
+    });
     let trial = |(case, skips): (Box<dyn Case>, bool)| {
         let shared = shared.clone();
         let name = case.name().to_owned();
-        let test = move || jobs::in_parallel(&[case], 1, |case| shared.test(case.as_ref())).remove(0);
+        let test =
+            move || jobs::in_parallel(&[case], 1, |case| shared.test(case.as_ref())).remove(0);
         Trial::ignorable_test(name, test).with_ignored_flag(skips)
     };
     let mut trials: Vec<_> = cases.into_iter().zip(skips).map(trial).collect();
-    trials.extend(found.unreadable.into_iter().map(|(name, error)| Trial::test(name, move || Err(error.into()))));
-    trials.push(Trial::test(ORPHANS_TEST, move || match &found.orphaned_goldens[..] {
-        [] => Ok(()),
-        orphans => Err(format!("no case uses {orphans:#?}").into()),
+    trials.extend(
+        found
+            .unreadable
+            .into_iter()
+            .map(|(name, error)| Trial::test(name, move || Err(error.into()))),
+    );
+    trials.push(Trial::test(ORPHANS_TEST, move || {
+        match &found.orphaned_goldens[..] {
+            [] => Ok(()),
+            orphans => Err(format!("no case uses {orphans:#?}").into()),
+        }
     }));
 
     let conclusion = libtest_mimic::run(arguments, trials);
@@ -96,7 +120,11 @@ fn in_ci() -> bool {
 impl Shared {
     fn open(&self) -> anyhow::Result<(Bench, Expectations)> {
         let is_strict = in_ci() && !self.only_lists;
-        let usual = if self.only_lists { Validation::Off } else { Validation::WhereInstalled };
+        let usual = if self.only_lists {
+            Validation::Off
+        } else {
+            Validation::WhereInstalled
+        };
         let bench = Bench::open(Settings {
             arguments: vec![WORKER_FLAG.into()],
             device: std::env::var("SHADERPROOF_DEVICE").ok(),
@@ -107,10 +135,16 @@ impl Shared {
             bail!("spirv-val is not on PATH");
         }
         let mut expectations = Expectations::default();
-        for path in self.paths.iter().filter_map(|path| File::beside_suites(path)) {
+        for path in self
+            .paths
+            .iter()
+            .filter_map(|path| File::beside_suites(path))
+        {
             expectations.entries.extend(File::read(&path)?.expectations);
         }
-        expectations.entries.retain(|entry| entry.when.holds(bench.device(), &self.compiler.name()));
+        expectations
+            .entries
+            .retain(|entry| entry.when.holds(bench.device(), &self.compiler.name()));
         Ok((bench, expectations))
     }
 
@@ -120,7 +154,9 @@ impl Shared {
                 let prepared = bench.prepare(case, &self.compiler);
                 expectations.skip(case.name()).is_some()
                     || prepared.outcome.kind == Kind::Skip
-                    || prepared.plan.is_some_and(|plan| plan.lacks(bench.device()).is_some())
+                    || prepared
+                        .plan
+                        .is_some_and(|plan| plan.lacks(bench.device()).is_some())
             }
             Err(error) => error.is::<worker::NoDevice>() && !in_ci(),
         }
@@ -133,15 +169,20 @@ impl Shared {
         };
         let (bench, expectations) = match self.rig.get_or_init(|| self.open()) {
             Ok(rig) => rig,
-            Err(error) if error.is::<worker::NoDevice>() && !in_ci() => return skip(error.to_string()),
+            Err(error) if error.is::<worker::NoDevice>() && !in_ci() => {
+                return skip(error.to_string());
+            }
             Err(error) => return Err(format!("{error:#}").into()),
         };
         if let Some(why) = expectations.skip(case.name()) {
             return skip(why);
         }
         let attempt = bench.attempt(case, &self.compiler);
-        let (status, note) =
-            expectations.status(case.name(), attempt.outcome.kind, case.expected_failure(bench.device()));
+        let (status, note) = expectations.status(
+            case.name(),
+            attempt.outcome.kind,
+            case.expected_failure(bench.device()),
+        );
         let note = note.unwrap_or_default();
         match status {
             Status::Pass => Ok(Completion::Completed),
@@ -152,7 +193,11 @@ impl Shared {
                 let files = run::artefacts::save(&attempt, &folder)
                     .map_or_else(|error| error.to_string(), |()| folder.display().to_string());
                 let device = describe_device(bench.device());
-                Err(format!("{status} on {device}\n{}\n{note}\nfiles: {files}", attempt.outcome).into())
+                Err(format!(
+                    "{status} on {device}\n{}\n{note}\nfiles: {files}",
+                    attempt.outcome
+                )
+                .into())
             }
         }
     }

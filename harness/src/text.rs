@@ -14,8 +14,13 @@ pub(crate) fn plain(text: &str) -> String {
     let mut plain = String::new();
     for c in text.replace("\r\n", "\n").chars() {
         // XML allows neither of the two noncharacters.
-        let is_text = !c.is_control() && !['\u{fffe}', '\u{ffff}'].contains(&c) || c == '\n' || c == '\t';
-        if !is_text { plain.extend(c.escape_default()) } else { plain.push(c) }
+        let is_text =
+            !c.is_control() && !['\u{fffe}', '\u{ffff}'].contains(&c) || c == '\n' || c == '\t';
+        if !is_text {
+            plain.extend(c.escape_default())
+        } else {
+            plain.push(c)
+        }
     }
     plain
 }
@@ -26,7 +31,11 @@ pub(crate) fn one_line(text: &str) -> String {
 
 /// A name as `results.csv` has it: on one line, and never a formula to a spreadsheet.
 pub(crate) fn csv_name(name: &str) -> String {
-    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) {
+        "'"
+    } else {
+        ""
+    };
     format!("{guard}{}", one_line(name))
 }
 

@@ -28,16 +28,36 @@ pub enum Stage {
 const STAGES: [(Stage, &str, ExecutionModel); 14] = [
     (Stage::Vertex, "vertex", ExecutionModel::Vertex),
     (Stage::Hull, "hull", ExecutionModel::TessellationControl),
-    (Stage::Domain, "domain", ExecutionModel::TessellationEvaluation),
+    (
+        Stage::Domain,
+        "domain",
+        ExecutionModel::TessellationEvaluation,
+    ),
     (Stage::Geometry, "geometry", ExecutionModel::Geometry),
     (Stage::Pixel, "pixel", ExecutionModel::Fragment),
     (Stage::Compute, "compute", ExecutionModel::GLCompute),
-    (Stage::Amplification, "amplification", ExecutionModel::TaskEXT),
+    (
+        Stage::Amplification,
+        "amplification",
+        ExecutionModel::TaskEXT,
+    ),
     (Stage::Mesh, "mesh", ExecutionModel::MeshEXT),
-    (Stage::RayGeneration, "raygen", ExecutionModel::RayGenerationKHR),
-    (Stage::Intersection, "intersection", ExecutionModel::IntersectionKHR),
+    (
+        Stage::RayGeneration,
+        "raygen",
+        ExecutionModel::RayGenerationKHR,
+    ),
+    (
+        Stage::Intersection,
+        "intersection",
+        ExecutionModel::IntersectionKHR,
+    ),
     (Stage::AnyHit, "anyhit", ExecutionModel::AnyHitKHR),
-    (Stage::ClosestHit, "closesthit", ExecutionModel::ClosestHitKHR),
+    (
+        Stage::ClosestHit,
+        "closesthit",
+        ExecutionModel::ClosestHitKHR,
+    ),
     (Stage::Miss, "miss", ExecutionModel::MissKHR),
     (Stage::Callable, "callable", ExecutionModel::CallableKHR),
 ];

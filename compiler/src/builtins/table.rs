@@ -22,7 +22,14 @@ const EVERY_STAGE: &[Stage] = &[
     Callable,
 ];
 const WORKGROUP: &[Stage] = &[Compute, Amplification, Mesh];
-const RAY_TRACING: &[Stage] = &[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable];
+const RAY_TRACING: &[Stage] = &[
+    RayGeneration,
+    Intersection,
+    AnyHit,
+    ClosestHit,
+    Miss,
+    Callable,
+];
 const ALONG_A_RAY: &[Stage] = &[Intersection, AnyHit, ClosestHit, Miss];
 const HIT_GROUP: &[Stage] = &[Intersection, AnyHit, ClosestHit];
 const HIT: &[Stage] = &[AnyHit, ClosestHit];
@@ -30,7 +37,10 @@ const READ_VERTICES: &[Stage] = &[Hull, Domain, Geometry];
 const WRITE_VERTICES: &[Stage] = &[Vertex, Hull, Domain, Geometry, Mesh];
 const BEFORE_RASTERISER: &[Stage] = &[Vertex, Domain, Geometry, Mesh];
 
-const TRANSFORM: Shape = Shape { columns: 4, ..of(Float, 3) };
+const TRANSFORM: Shape = Shape {
+    columns: 4,
+    ..of(Float, 3)
+};
 
 #[rustfmt::skip]
 pub static TABLE: &[Builtin] = &[
@@ -142,13 +152,22 @@ pub static TABLE: &[Builtin] = &[
 
 pub(super) fn requirements(builtin: &Builtin, stage: Stage, spirv_minor: u8) -> Requirements {
     use Capability as C;
-    let core = |capability| Requirements { capabilities: vec![capability], ..Requirements::default() };
-    let extension = |capability, name| Requirements { extensions: vec![name], ..core(capability) };
+    let core = |capability| Requirements {
+        capabilities: vec![capability],
+        ..Requirements::default()
+    };
+    let extension = |capability, name| Requirements {
+        extensions: vec![name],
+        ..core(capability)
+    };
     let core_since = |minor, capability, name| match spirv_minor >= minor {
         true => core(capability),
         false => extension(capability, name),
     };
-    let subgroup = |capability| Requirements { spirv_minor: 3, ..core(capability) };
+    let subgroup = |capability| Requirements {
+        spirv_minor: 3,
+        ..core(capability)
+    };
     let name = builtin.name;
     match (name, stage) {
         ("PointSize", Hull | Domain) => core(C::TessellationPointSize),
@@ -158,9 +177,10 @@ pub(super) fn requirements(builtin: &Builtin, stage: Stage, spirv_minor: u8) -> 
         ("PrimitiveId" | "Layer", Pixel) => core(C::Geometry),
         ("Layer", Vertex | Domain) if spirv_minor >= 5 => core(C::ShaderLayer),
         ("ViewportIndex", Vertex | Domain) if spirv_minor >= 5 => core(C::ShaderViewportIndex),
-        ("Layer" | "ViewportIndex", Vertex | Domain) => {
-            extension(C::ShaderViewportIndexLayerEXT, "SPV_EXT_shader_viewport_index_layer")
-        }
+        ("Layer" | "ViewportIndex", Vertex | Domain) => extension(
+            C::ShaderViewportIndexLayerEXT,
+            "SPV_EXT_shader_viewport_index_layer",
+        ),
         ("ViewportIndex", Geometry | Pixel) => core(C::MultiViewport),
         ("SampleId" | "SamplePosition", _) => core(C::SampleRateShading),
         ("SubgroupSize" | "SubgroupLocalInvocationId" | "NumSubgroups" | "SubgroupId", _) => {
@@ -176,37 +196,51 @@ pub(super) fn requirements(builtin: &Builtin, stage: Stage, spirv_minor: u8) -> 
             extension(C::FragmentShadingRateKHR, "SPV_KHR_fragment_shading_rate")
         }
         ("FragStencilRefEXT", _) => extension(C::StencilExportEXT, "SPV_EXT_shader_stencil_export"),
-        ("FullyCoveredEXT", _) => extension(C::FragmentFullyCoveredEXT, "SPV_EXT_fragment_fully_covered"),
-        ("BaryCoordKHR" | "BaryCoordNoPerspKHR", _) => {
-            extension(C::FragmentBarycentricKHR, "SPV_KHR_fragment_shader_barycentric")
+        ("FullyCoveredEXT", _) => {
+            extension(C::FragmentFullyCoveredEXT, "SPV_EXT_fragment_fully_covered")
         }
+        ("BaryCoordKHR" | "BaryCoordNoPerspKHR", _) => extension(
+            C::FragmentBarycentricKHR,
+            "SPV_KHR_fragment_shader_barycentric",
+        ),
         ("FragSizeEXT" | "FragInvocationCountEXT", _) => {
             extension(C::FragmentDensityEXT, "SPV_EXT_fragment_invocation_density")
         }
-        ("HitTriangleVertexPositionsKHR", _) => {
-            extension(C::RayTracingPositionFetchKHR, "SPV_KHR_ray_tracing_position_fetch")
-        }
+        ("HitTriangleVertexPositionsKHR", _) => extension(
+            C::RayTracingPositionFetchKHR,
+            "SPV_KHR_ray_tracing_position_fetch",
+        ),
         ("CullMaskKHR", _) => extension(C::RayCullMaskKHR, "SPV_KHR_ray_cull_mask"),
         _ if name.ends_with("ARM") => extension(C::CoreBuiltinsARM, "SPV_ARM_core_builtins"),
         _ if name.ends_with("QCOM") => extension(C::TileShadingQCOM, "SPV_QCOM_tile_shading"),
-        _ if name.ends_with("AMD") => extension(C::Shader, "SPV_AMD_shader_explicit_vertex_parameter"),
+        _ if name.ends_with("AMD") => {
+            extension(C::Shader, "SPV_AMD_shader_explicit_vertex_parameter")
+        }
         _ if name.ends_with("AMDX") => extension(C::ShaderEnqueueAMDX, "SPV_AMDX_shader_enqueue"),
         ("ViewportMaskNV", _) => extension(C::ShaderViewportMaskNV, "SPV_NV_viewport_array2"),
-        ("PositionPerViewNV" | "ViewportMaskPerViewNV", _) => {
-            extension(C::PerViewAttributesNV, "SPV_NVX_multiview_per_view_attributes")
-        }
+        ("PositionPerViewNV" | "ViewportMaskPerViewNV", _) => extension(
+            C::PerViewAttributesNV,
+            "SPV_NVX_multiview_per_view_attributes",
+        ),
         ("HitTNV", _) => extension(C::RayTracingNV, "SPV_NV_ray_tracing"),
-        ("CurrentRayTimeNV", _) => extension(C::RayTracingMotionBlurNV, "SPV_NV_ray_tracing_motion_blur"),
-        _ if name.contains("Sphere") => extension(C::RayTracingSpheresGeometryNV, "SPV_NV_linear_swept_spheres"),
-        _ if name.contains("LSS") => {
-            extension(C::RayTracingLinearSweptSpheresGeometryNV, "SPV_NV_linear_swept_spheres")
+        ("CurrentRayTimeNV", _) => {
+            extension(C::RayTracingMotionBlurNV, "SPV_NV_ray_tracing_motion_blur")
         }
+        _ if name.contains("Sphere") => extension(
+            C::RayTracingSpheresGeometryNV,
+            "SPV_NV_linear_swept_spheres",
+        ),
+        _ if name.contains("LSS") => extension(
+            C::RayTracingLinearSweptSpheresGeometryNV,
+            "SPV_NV_linear_swept_spheres",
+        ),
         ("WarpsPerSMNV" | "SMCountNV" | "WarpIDNV" | "SMIDNV", _) => {
             extension(C::ShaderSMBuiltinsNV, "SPV_NV_shader_sm_builtins")
         }
-        ("ClusterIDNV", _) => {
-            extension(C::RayTracingClusterAccelerationStructureNV, "SPV_NV_cluster_acceleration_structure")
-        }
+        ("ClusterIDNV", _) => extension(
+            C::RayTracingClusterAccelerationStructureNV,
+            "SPV_NV_cluster_acceleration_structure",
+        ),
         _ => Requirements::default(),
     }
 }
@@ -227,7 +261,12 @@ fn is_subgroup_mask(name: &str) -> bool {
 }
 
 const fn of(component: Component, width: u8) -> Shape {
-    Shape { component, width, columns: 1, array: Array::No }
+    Shape {
+        component,
+        width,
+        columns: 1,
+        array: Array::No,
+    }
 }
 
 const fn array(element: Shape, array: Array) -> Shape {
@@ -258,7 +297,10 @@ impl Builtin {
     }
 
     const fn named(self, semantic: &'static str) -> Self {
-        Builtin { semantic: Some(semantic), ..self }
+        Builtin {
+            semantic: Some(semantic),
+            ..self
+        }
     }
 
     const fn per(self, rate: Rate) -> Self {
@@ -266,10 +308,16 @@ impl Builtin {
     }
 
     const fn mode(self, mode: ExecutionMode) -> Self {
-        Builtin { mode: Some(mode), ..self }
+        Builtin {
+            mode: Some(mode),
+            ..self
+        }
     }
 
     const fn vendor(self) -> Self {
-        Builtin { vendor: true, ..self }
+        Builtin {
+            vendor: true,
+            ..self
+        }
     }
 }

@@ -45,12 +45,21 @@ impl<'a> Checker<'a, '_> {
                     return self.constructor(qualified.ty, arguments, span);
                 }
                 let overloads = match found {
-                    Ok(Entity::Type(qualified)) => return self.constructor(qualified.ty, arguments, span),
+                    Ok(Entity::Type(qualified)) => {
+                        return self.constructor(qualified.ty, arguments, span);
+                    }
                     Ok(Entity::Functions(overloads)) => overloads,
-                    Err(undeclared) if !undeclared.may_be_builtin => return Err(self.undeclared(path.last.name)),
+                    Err(undeclared) if !undeclared.may_be_builtin => {
+                        return Err(self.undeclared(path.last.name));
+                    }
                     Err(_) => {
-                        let beside = |argument: &Expr| self.beside_type(argument.ty, path.last.name.text);
-                        arguments.iter().filter(|_| path.is_plain()).find_map(beside).unwrap_or_default()
+                        let beside =
+                            |argument: &Expr| self.beside_type(argument.ty, path.last.name.text);
+                        arguments
+                            .iter()
+                            .filter(|_| path.is_plain())
+                            .find_map(beside)
+                            .unwrap_or_default()
                     }
                     Ok(value) => {
                         let object = self.value_of(value, path.last.name)?;
@@ -58,8 +67,13 @@ impl<'a> Checker<'a, '_> {
                     }
                 };
                 let explicit = self.template_arguments(path.last.arguments.unwrap_or_default())?;
-                let site =
-                    Site { name: path.last.name, explicit: &explicit, receiver: None, arguments: &arguments, span };
+                let site = Site {
+                    name: path.last.name,
+                    explicit: &explicit,
+                    receiver: None,
+                    arguments: &arguments,
+                    span,
+                };
                 return self.call_by_name(
                     overloads,
                     site,
@@ -94,14 +108,27 @@ impl<'a> Checker<'a, '_> {
         self.call_object(object, &arguments, span)
     }
 
-    fn call_object(&mut self, object: Expr<'a>, arguments: &[Expr<'a>], span: Span) -> Result<Expr<'a>> {
+    fn call_object(
+        &mut self,
+        object: Expr<'a>,
+        arguments: &[Expr<'a>],
+        span: Span,
+    ) -> Result<Expr<'a>> {
         let call = self.overloaded_operator("()", object, arguments, span);
         call.unwrap_or_else(|| {
-            Err(self.error(object.span, format!("`{}` cannot be called", self.types.name(object.ty))))
+            Err(self.error(
+                object.span,
+                format!("`{}` cannot be called", self.types.name(object.ty)),
+            ))
         })
     }
 
-    fn constructor(&mut self, ty: TypeId, arguments: Vec<Expr<'a>>, span: Span) -> Result<Expr<'a>> {
+    fn constructor(
+        &mut self,
+        ty: TypeId,
+        arguments: Vec<Expr<'a>>,
+        span: Span,
+    ) -> Result<Expr<'a>> {
         match (&arguments[..], self.types.get(ty)) {
             ([only], _)
                 if self.types.summary(only.ty).leaves != self.types.summary(ty).leaves
@@ -111,7 +138,13 @@ impl<'a> Checker<'a, '_> {
             }
             ([only], Type::Enum(_)) => self.cast(*only, ty),
             (_, Type::Numeric(..)) => self.construct(ty, arguments, span),
-            _ => Err(self.error(span, format!("`{}` has no constructor; use a list in braces", self.types.name(ty)))),
+            _ => Err(self.error(
+                span,
+                format!(
+                    "`{}` has no constructor; use a list in braces",
+                    self.types.name(ty)
+                ),
+            )),
         }
     }
 
@@ -127,11 +160,16 @@ impl<'a> Checker<'a, '_> {
             return Ok(place);
         }
         if overloads.is_empty()
-            && let Some(call) = self.debug_instruction(site).or_else(|| self.address_call(site, in_vk))
+            && let Some(call) = self
+                .debug_instruction(site)
+                .or_else(|| self.address_call(site, in_vk))
         {
             return call;
         }
-        let best_cost = self.matches(overloads, site).first().map(|best| best.rank.0);
+        let best_cost = self
+            .matches(overloads, site)
+            .first()
+            .map(|best| best.rank.0);
         if best_cost.is_none_or(|cost| cost > 0) && (unqualified || overloads.is_empty()) {
             let was_muted = self.diagnostics.muted;
             self.diagnostics.muted |= !overloads.is_empty();
@@ -157,12 +195,24 @@ impl<'a> Checker<'a, '_> {
         rest: &[Expr<'a>],
         span: Span,
     ) -> Option<Result<Expr<'a>>> {
-        let Type::Struct(_) = self.types.get(left.ty) else { return None };
+        let Type::Struct(_) = self.types.get(left.ty) else {
+            return None;
+        };
         let text = &*self.arena.alloc_str(&format!("operator{symbol}"));
-        let Entity::Functions(overloads) = self.member_of(*self.type_scopes.get(&left.ty)?, text)? else { return None };
+        let Entity::Functions(overloads) =
+            self.member_of(*self.type_scopes.get(&left.ty)?, text)?
+        else {
+            return None;
+        };
         Some(self.call_best(
             overloads,
-            Site { name: Name { text, span }, explicit: &[], receiver: Some(left), arguments: rest, span },
+            Site {
+                name: Name { text, span },
+                explicit: &[],
+                receiver: Some(left),
+                arguments: rest,
+                span,
+            },
         ))
     }
 
@@ -171,11 +221,13 @@ impl<'a> Checker<'a, '_> {
         match mode {
             Mode::In => self.conversion_cost(argument.ty, ty),
             _ if argument.ty == ty => Some(0),
-            _ if self.types.path_to_base(argument.ty, ty).is_some() => self.conversion_cost(argument.ty, ty),
-            Mode::Out if is_copyable(ty) => self.conversion_cost(ty, argument.ty),
-            Mode::InOut if is_copyable(ty) => {
-                self.conversion_cost(ty, argument.ty).and(self.conversion_cost(argument.ty, ty))
+            _ if self.types.path_to_base(argument.ty, ty).is_some() => {
+                self.conversion_cost(argument.ty, ty)
             }
+            Mode::Out if is_copyable(ty) => self.conversion_cost(ty, argument.ty),
+            Mode::InOut if is_copyable(ty) => self
+                .conversion_cost(ty, argument.ty)
+                .and(self.conversion_cost(argument.ty, ty)),
             _ => None,
         }
     }
@@ -186,18 +238,25 @@ impl<'a> Checker<'a, '_> {
         let candidates = overloads.iter().filter_map(|callee| {
             let (function, generality) = match *callee {
                 Callee::Function(id) => (Some(id).filter(|_| site.explicit.is_empty())?, 0),
-                Callee::Template(id) => {
-                    (self.instantiate_call(id, site.explicit, &types, site.span)?, self.generality(id))
-                }
+                Callee::Template(id) => (
+                    self.instantiate_call(id, site.explicit, &types, site.span)?,
+                    self.generality(id),
+                ),
             };
             let parameters = self.functions[function.0].parameters;
-            self.sources[function.0].defaults.get(types.len()..).filter(|rest| rest.iter().all(Option::is_some))?;
+            self.sources[function.0]
+                .defaults
+                .get(types.len()..)
+                .filter(|rest| rest.iter().all(Option::is_some))?;
             let costs = site
                 .arguments
                 .iter()
                 .zip(parameters)
                 .map(|(argument, wanted)| self.argument_cost(*argument, wanted.ty, wanted.mode));
-            Some(Match { function, rank: (costs.sum::<Option<u32>>()?, generality) })
+            Some(Match {
+                function,
+                rank: (costs.sum::<Option<u32>>()?, generality),
+            })
         });
         let mut matches: Vec<_> = candidates.collect();
         matches.sort_by_key(|found| found.rank);
@@ -206,9 +265,14 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn no_overload(&mut self, site: Site, declared: Span) -> Reported {
-        let types: Vec<_> = site.arguments.iter().map(|argument| self.types.name(argument.ty)).collect();
+        let types: Vec<_> = site
+            .arguments
+            .iter()
+            .map(|argument| self.types.name(argument.ty))
+            .collect();
         let message = format!("`{}` does not take ({})", site.name.text, types.join(", "));
-        self.diagnostics.error_beside(site.span, message, declared, "declared here")
+        self.diagnostics
+            .error_beside(site.span, message, declared, "declared here")
     }
 
     fn call_best(&mut self, overloads: &[Callee], site: Site<'a, '_>) -> Result<Expr<'a>> {
@@ -222,7 +286,10 @@ impl<'a> Checker<'a, '_> {
                 Err(self.no_overload(site, declared))
             }
             [best, second, ..] if best.rank == second.rank => {
-                let message = format!("this call fits several overloads of `{}` equally well", site.name.text);
+                let message = format!(
+                    "this call fits several overloads of `{}` equally well",
+                    site.name.text
+                );
                 Err(self.diagnostics.error_beside(
                     site.span,
                     message,
@@ -243,7 +310,9 @@ impl<'a> Checker<'a, '_> {
         }
         let this = match owner {
             Some(owner) => {
-                let object = site.receiver.map_or_else(|| self.this(site.name.span), Ok)?;
+                let object = site
+                    .receiver
+                    .map_or_else(|| self.this(site.name.span), Ok)?;
                 Some(self.as_base(object, owner, site.name.span)?)
             }
             None => None,
@@ -255,14 +324,27 @@ impl<'a> Checker<'a, '_> {
                 None => self.default_argument(id, index, site.span)?,
             };
             let argument = self.pass(argument, parameter.ty, parameter.mode)?;
-            if parameter.attributes.literal && self.constant_of(argument).is_none_or(|bits| bits.len() != 1) {
-                return Err(self
-                    .error(argument.span, "the argument for a `vk::ext_literal` parameter must be a constant scalar"));
+            if parameter.attributes.literal
+                && self
+                    .constant_of(argument)
+                    .is_none_or(|bits| bits.len() != 1)
+            {
+                return Err(self.error(
+                    argument.span,
+                    "the argument for a `vk::ext_literal` parameter must be a constant scalar",
+                ));
             }
             arguments.push(argument);
         }
-        let call =
-            self.node(ExprKind::Call { function: id, this, arguments: self.keep_all(&arguments) }, result, site.span);
+        let call = self.node(
+            ExprKind::Call {
+                function: id,
+                this,
+                arguments: self.keep_all(&arguments),
+            },
+            result,
+            site.span,
+        );
         Ok(match site.receiver.filter(|_| this.is_none()) {
             Some(unused) => self.node(ExprKind::Sequence(unused, call), result, site.span),
             None => call,
@@ -271,8 +353,9 @@ impl<'a> Checker<'a, '_> {
 
     fn default_argument(&mut self, id: FunctionId, index: usize, span: Span) -> Result<Expr<'a>> {
         // Taken out while it is checked, so that a default that calls its own function ends in an error.
-        let default =
-            self.sources[id.0].defaults[index].take().ok_or_else(|| self.error(span, "an argument is missing"))?;
+        let default = self.sources[id.0].defaults[index]
+            .take()
+            .ok_or_else(|| self.error(span, "an argument is missing"))?;
         self.effort.open_default_arguments += 1;
         let value = self.within(self.sources[id.0].scope, |this| {
             this.initialiser(default, this.functions[id.0].parameters[index].ty)
@@ -294,6 +377,10 @@ impl<'a> Checker<'a, '_> {
             Mode::InOut if self.types.summary(ty).has_objects && is_place(argument) => {}
             Mode::Out | Mode::InOut => self.require_writable(argument)?,
         }
-        Ok(if self.types.path_to_base(argument.ty, ty).is_some() { self.converted(argument, ty) } else { argument })
+        Ok(if self.types.path_to_base(argument.ty, ty).is_some() {
+            self.converted(argument, ty)
+        } else {
+            argument
+        })
     }
 }

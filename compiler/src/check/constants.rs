@@ -23,8 +23,9 @@ impl<'a> Checker<'a, '_> {
             true => float_literal(text, adapts),
             false => integer_literal(text, adapts),
         };
-        let (prim, bits) =
-            parsed.ok_or_else(|| self.error(span, format!("`{text}` is not a number that HLSL can hold")))?;
+        let (prim, bits) = parsed.ok_or_else(|| {
+            self.error(span, format!("`{text}` is not a number that HLSL can hold"))
+        })?;
         let available = self.available_prim(prim, span)?;
         let ty = self.types.scalar(available);
         Ok(self.constant(ty, prim.machine().convert(available.machine(), bits), span))
@@ -42,12 +43,20 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn known_integer(&self, value: Expr<'a>) -> Option<i128> {
-        let scalar = self.types.machine(value.ty).filter(|scalar| !scalar.is_float())?;
-        if let [bits] = self.constant_of(value)? { Some(scalar.integer_value(*bits)) } else { None }
+        let scalar = self
+            .types
+            .machine(value.ty)
+            .filter(|scalar| !scalar.is_float())?;
+        if let [bits] = self.constant_of(value)? {
+            Some(scalar.integer_value(*bits))
+        } else {
+            None
+        }
     }
 
     pub(super) fn integer_of(&mut self, value: Expr<'a>) -> Result<i128> {
-        self.known_integer(value).ok_or_else(|| self.error(value.span, "expected an integer constant"))
+        self.known_integer(value)
+            .ok_or_else(|| self.error(value.span, "expected an integer constant"))
     }
 
     pub(super) fn constant_integer(&mut self, written: &ast::Expr<'a>) -> Result<i128> {
@@ -63,51 +72,85 @@ impl<'a> Checker<'a, '_> {
         what: &str,
     ) -> Result<u32> {
         let value = self.constant_integer(written)?;
-        let fitting = u32::try_from(value).ok().filter(|value| (lowest..=highest).contains(value));
-        fitting
-            .ok_or_else(|| self.error(written.span, format!("{what} must be from {lowest} to {highest}, not {value}")))
+        let fitting = u32::try_from(value)
+            .ok()
+            .filter(|value| (lowest..=highest).contains(value));
+        fitting.ok_or_else(|| {
+            self.error(
+                written.span,
+                format!("{what} must be from {lowest} to {highest}, not {value}"),
+            )
+        })
     }
 
     pub(super) fn fold(&mut self, kind: &ExprKind<'a>, ty: TypeId) -> Option<&'a [u64]> {
         let bits: Vec<u64> = match *kind {
             ExprKind::Field(base, index) => {
                 let (bits, fields) = (self.constant_of(base)?, self.types.fields(base.ty));
-                let start: u64 = fields[..index].iter().map(|field| self.types.summary(field.ty).leaves).sum();
-                return bits.get(start as usize..)?.get(..self.types.summary(ty).leaves as usize);
+                let start: u64 = fields[..index]
+                    .iter()
+                    .map(|field| self.types.summary(field.ty).leaves)
+                    .sum();
+                return bits
+                    .get(start as usize..)?
+                    .get(..self.types.summary(ty).leaves as usize);
             }
             ExprKind::Index(base, index) => {
-                let (bits, size) = (self.constant_of(base)?, self.types.summary(ty).leaves as usize);
-                return bits.chunks(size.max(1)).nth(usize::try_from(self.known_integer(index)?).ok()?);
+                let (bits, size) = (
+                    self.constant_of(base)?,
+                    self.types.summary(ty).leaves as usize,
+                );
+                return bits
+                    .chunks(size.max(1))
+                    .nth(usize::try_from(self.known_integer(index)?).ok()?);
             }
             ExprKind::Swizzle(base, components) => {
                 let bits = self.constant_of(base)?;
-                components.iter().map(|component| bits[usize::from(*component)]).collect()
+                components
+                    .iter()
+                    .map(|component| bits[usize::from(*component)])
+                    .collect()
             }
             ExprKind::Convert(operand) => {
                 let mut leaves = self.typed_leaves(operand)?;
-                if let (Type::Numeric(_, Shape::Matrix(_, from)), Type::Numeric(_, Shape::Matrix(_, to))) =
-                    (self.types.get(operand.ty), self.types.get(ty))
+                if let (
+                    Type::Numeric(_, Shape::Matrix(_, from)),
+                    Type::Numeric(_, Shape::Matrix(_, to)),
+                ) = (self.types.get(operand.ty), self.types.get(ty))
                     && leaves.len() > 1
                 {
-                    leaves = leaves.chunks(from.into()).flat_map(|row| row.iter().take(to.into()).copied()).collect();
+                    leaves = leaves
+                        .chunks(from.into())
+                        .flat_map(|row| row.iter().take(to.into()).copied())
+                        .collect();
                 }
                 self.converted_leaves(&leaves, ty)?
             }
             ExprKind::Construct(parts) => {
-                let leaves: Option<Vec<_>> = parts.iter().map(|part| self.typed_leaves(*part)).collect();
+                let leaves: Option<Vec<_>> =
+                    parts.iter().map(|part| self.typed_leaves(*part)).collect();
                 self.converted_leaves(&leaves?.concat(), ty)?
             }
             ExprKind::Unary(op, operand) => {
                 let scalar = self.types.machine(ty)?;
-                self.constant_of(operand)?.iter().map(|bits| scalar.unary(op, *bits)).collect()
+                self.constant_of(operand)?
+                    .iter()
+                    .map(|bits| scalar.unary(op, *bits))
+                    .collect()
             }
             ExprKind::Binary(op, left, right) => {
                 self.fold_pairs(left, right, |scalar, a, b| scalar.binary(op, a, b))?
             }
             ExprKind::Conditional(test, yes, no) => {
-                return self.constant_of(if self.constant_of(test)? == [0] { no } else { yes });
+                return self.constant_of(if self.constant_of(test)? == [0] {
+                    no
+                } else {
+                    yes
+                });
             }
-            ExprKind::Intrinsic(intrinsic, arguments) => self.fold_intrinsic(intrinsic, arguments)?,
+            ExprKind::Intrinsic(intrinsic, arguments) => {
+                self.fold_intrinsic(intrinsic, arguments)?
+            }
             _ => return None,
         };
         Some(self.keep_all(&bits))
@@ -120,21 +163,29 @@ impl<'a> Checker<'a, '_> {
         pair: impl Fn(Scalar, u64, u64) -> Option<u64>,
     ) -> Option<Vec<u64>> {
         let scalar = self.types.machine(left.ty)?;
-        self.constant_of(left)?.iter().zip(self.constant_of(right)?).map(|(a, b)| pair(scalar, *a, *b)).collect()
+        self.constant_of(left)?
+            .iter()
+            .zip(self.constant_of(right)?)
+            .map(|(a, b)| pair(scalar, *a, *b))
+            .collect()
     }
 
     /// The few that array sizes and template arguments use.
     fn fold_intrinsic(&self, intrinsic: Intrinsic, arguments: &[Expr<'a>]) -> Option<Vec<u64>> {
         let choose = |op| {
             move |scalar: Scalar, a, b| {
-                scalar.binary(op, a, b).filter(|_| scalar.is_integer()).map(|first| if first == 1 { a } else { b })
+                scalar
+                    .binary(op, a, b)
+                    .filter(|_| scalar.is_integer())
+                    .map(|first| if first == 1 { a } else { b })
             }
         };
         match (intrinsic, arguments) {
             (Intrinsic::Min, [a, b]) => self.fold_pairs(*a, *b, choose(BinaryOp::Lt)),
             (Intrinsic::Max, [a, b]) => self.fold_pairs(*a, *b, choose(BinaryOp::Gt)),
             (Intrinsic::Abs, [a]) => self.fold_pairs(*a, *a, |scalar, a, _| {
-                choose(BinaryOp::Gt)(scalar, a, scalar.unary(UnaryOp::Neg, a)).filter(|_| scalar.is_signed())
+                choose(BinaryOp::Gt)(scalar, a, scalar.unary(UnaryOp::Neg, a))
+                    .filter(|_| scalar.is_signed())
             }),
             (Intrinsic::Join | Intrinsic::Split, _) => None,
             (_, [a]) if matches!(intrinsic.row().lowering, Lowering::Bitcast) => {
@@ -150,12 +201,16 @@ impl<'a> Checker<'a, '_> {
             return Some(vec![prim.machine(); shape.count() as usize]);
         }
         match self.types.get(ty) {
-            Type::Array(element, Some(length)) => Some(self.leaf_scalars(element)?.repeat(length as usize)),
+            Type::Array(element, Some(length)) => {
+                Some(self.leaf_scalars(element)?.repeat(length as usize))
+            }
             Type::Struct(_) if self.types.summary(ty).leaves == 0 => Some(Vec::new()),
             Type::Struct(id) => {
                 let fields = self.types.structs[id.0].fields.clone();
-                let scalars =
-                    fields.iter().map(|field| self.leaf_scalars(field.ty).filter(|_| field.bit_width.is_none()));
+                let scalars = fields.iter().map(|field| {
+                    self.leaf_scalars(field.ty)
+                        .filter(|_| field.bit_width.is_none())
+                });
                 Some(scalars.collect::<Option<Vec<_>>>()?.concat())
             }
             _ => None,
@@ -164,22 +219,47 @@ impl<'a> Checker<'a, '_> {
 
     fn typed_leaves(&mut self, value: Expr<'a>) -> Option<Vec<(Scalar, u64)>> {
         let bits = self.constant_of(value)?;
-        Some(self.leaf_scalars(value.ty)?.into_iter().zip(bits.iter().copied()).collect())
+        Some(
+            self.leaf_scalars(value.ty)?
+                .into_iter()
+                .zip(bits.iter().copied())
+                .collect(),
+        )
     }
 
     fn converted_leaves(&mut self, leaves: &[(Scalar, u64)], ty: TypeId) -> Option<Vec<u64>> {
         let targets = self.leaf_scalars(ty)?;
-        Some(targets.into_iter().zip(leaves.iter().cycle()).map(|(to, (from, bits))| from.convert(to, *bits)).collect())
+        Some(
+            targets
+                .into_iter()
+                .zip(leaves.iter().cycle())
+                .map(|(to, (from, bits))| from.convert(to, *bits))
+                .collect(),
+        )
     }
 }
 
 fn float_literal(text: &str, adapts: bool) -> Option<(Prim, u64)> {
     let (digits, prim) = match text.split_at(text.len() - 1) {
-        _ if text.ends_with("#INF") => (text, if adapts { Prim::LiteralFloat } else { Prim::Float }),
+        _ if text.ends_with("#INF") => (
+            text,
+            if adapts {
+                Prim::LiteralFloat
+            } else {
+                Prim::Float
+            },
+        ),
         (digits, "f" | "F") => (digits, Prim::Float),
         (digits, "h" | "H") => (digits, Prim::Half),
         (digits, "l" | "L") => (digits, Prim::Double),
-        _ => (text, if adapts { Prim::LiteralFloat } else { Prim::Float }),
+        _ => (
+            text,
+            if adapts {
+                Prim::LiteralFloat
+            } else {
+                Prim::Float
+            },
+        ),
     };
     let digits = if digits == "1.#INF" { "inf" } else { digits };
     // A 32-bit value read through a double would be rounded twice.
@@ -192,7 +272,10 @@ fn float_literal(text: &str, adapts: bool) -> Option<(Prim, u64)> {
 
 fn integer_literal(text: &str, adapts: bool) -> Option<(Prim, u64)> {
     let (value, suffix) = lexer::integer(text)?;
-    let (unsigned, longs) = (suffix.contains(['u', 'U']), suffix.matches(['l', 'L']).count());
+    let (unsigned, longs) = (
+        suffix.contains(['u', 'U']),
+        suffix.matches(['l', 'L']).count(),
+    );
     let is_decimal = !text.starts_with('0');
     // Before 202x, `l` names a 32-bit `long`.
     let is_wide = longs > usize::from(adapts);

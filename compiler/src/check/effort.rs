@@ -20,12 +20,15 @@ impl Checker<'_, '_> {
     /// Counts one declaration, statement or expression.
     pub(super) fn spend_on_node(&mut self, span: Span) -> Result<()> {
         self.effort.exhausted.map_or(Ok(()), Err)?;
-        self.effort.repeated_nodes += usize::from(self.template_depth + self.effort.open_default_arguments > 0);
+        self.effort.repeated_nodes +=
+            usize::from(self.template_depth + self.effort.open_default_arguments > 0);
         if self.effort.repeated_nodes > limits::REPEATED_NODES {
             let limit = limits::REPEATED_NODES;
             return Err(self.give_up(
                 span,
-                format!("templates and default arguments expand past the limit of {limit} expressions"),
+                format!(
+                    "templates and default arguments expand past the limit of {limit} expressions"
+                ),
             ));
         }
         Ok(())
@@ -40,20 +43,26 @@ impl Checker<'_, '_> {
         }
         if self.effort.scalars > limits::CONVERTED_SCALARS {
             let limit = limits::CONVERTED_SCALARS;
-            return Err(
-                self.give_up(span, format!("casts and initialisers together pass the limit of {limit} scalars"))
-            );
+            return Err(self.give_up(
+                span,
+                format!("casts and initialisers together pass the limit of {limit} scalars"),
+            ));
         }
         Ok(())
     }
 
-    pub(super) fn in_expression<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(super) fn in_expression<T>(
+        &mut self,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.spend_on_node(span)?;
         if self.effort.expression_depth >= limits::EXPRESSION_DEPTH {
             let limit = limits::EXPRESSION_DEPTH;
-            return Err(
-                self.give_up(span, format!("operators and calls build on each other past the limit of {limit}"))
-            );
+            return Err(self.give_up(
+                span,
+                format!("operators and calls build on each other past the limit of {limit}"),
+            ));
         }
         self.effort.expression_depth += 1;
         let outcome = check(self);
@@ -64,7 +73,10 @@ impl Checker<'_, '_> {
     pub(super) fn give_up(&mut self, span: Span, message: String) -> Reported {
         // This is an error even while a template is only being tried.
         let was_muted = std::mem::take(&mut self.diagnostics.muted);
-        let reported = self.effort.exhausted.unwrap_or_else(|| self.error(span, message));
+        let reported = self
+            .effort
+            .exhausted
+            .unwrap_or_else(|| self.error(span, message));
         self.diagnostics.muted = was_muted;
         *self.effort.exhausted.insert(reported)
     }

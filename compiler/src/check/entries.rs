@@ -12,7 +12,12 @@ impl<'a> Checker<'a, '_> {
         let options = self.options;
         if let Some(stage) = options.stage {
             let function = self.only_definition(&options.entry, Span::NONE, "the entry point")?;
-            let name = self.arena.alloc_str(options.entry_name_in_module.as_ref().unwrap_or(&options.entry));
+            let name = self.arena.alloc_str(
+                options
+                    .entry_name_in_module
+                    .as_ref()
+                    .unwrap_or(&options.entry),
+            );
             return Ok(vec![self.entry(function, stage, name)?]);
         }
         let mut entries = Vec::new();
@@ -20,16 +25,22 @@ impl<'a> Checker<'a, '_> {
             let function = &self.functions[index];
             match function.result.attributes.stage {
                 _ if function.body.is_none() => {}
-                Some(stage) => entries.push(self.entry(FunctionId(index), stage, function.name.text)?),
+                Some(stage) => {
+                    entries.push(self.entry(FunctionId(index), stage, function.name.text)?)
+                }
                 None if function.result.modifiers.has(Modifier::Export) => {
-                    let message = "`export` is ignored: a module for Vulkan holds only entry points";
+                    let message =
+                        "`export` is ignored: a module for Vulkan holds only entry points";
                     self.diagnostics.warning(function.name.span, message);
                 }
                 None => {}
             }
         }
         if entries.is_empty() {
-            return Err(self.error(Span::NONE, "a library needs at least one function with a `[shader(…)]` attribute"));
+            return Err(self.error(
+                Span::NONE,
+                "a library needs at least one function with a `[shader(…)]` attribute",
+            ));
         }
         Ok(entries)
     }
@@ -39,19 +50,34 @@ impl<'a> Checker<'a, '_> {
         if self.functions[function.0].this.is_some() {
             return Err(self.error(result.name.span, "a method cannot be an entry point"));
         }
-        let patch_function = result.attributes.patch_function.filter(|_| stage == Stage::Hull);
-        let patch_function =
-            patch_function.map(|name| self.only_definition(name.text, name.span, "the patch constant function"));
-        Ok(Entry { function, stage, name, patch_function: patch_function.transpose()? })
+        let patch_function = result
+            .attributes
+            .patch_function
+            .filter(|_| stage == Stage::Hull);
+        let patch_function = patch_function
+            .map(|name| self.only_definition(name.text, name.span, "the patch constant function"));
+        Ok(Entry {
+            function,
+            stage,
+            name,
+            patch_function: patch_function.transpose()?,
+        })
     }
 
     /// `name` may be qualified by namespaces.
     fn only_definition(&mut self, name: &str, span: Span, what: &str) -> Result<FunctionId> {
-        let found = name.split("::").try_fold(Entity::Namespace(ScopeId::ROOT), |outer, segment| match outer {
-            Entity::Namespace(scope) => self.member_of(scope, segment),
-            _ => None,
-        });
-        let overloads = if let Some(Entity::Functions(overloads)) = found { overloads } else { &[] };
+        let found = name.split("::").try_fold(
+            Entity::Namespace(ScopeId::ROOT),
+            |outer, segment| match outer {
+                Entity::Namespace(scope) => self.member_of(scope, segment),
+                _ => None,
+            },
+        );
+        let overloads = if let Some(Entity::Functions(overloads)) = found {
+            overloads
+        } else {
+            &[]
+        };
         let mut defined = overloads.iter().filter_map(|callee| match *callee {
             Callee::Function(id) if self.functions[id.0].body.is_some() => Some(id),
             _ => None,
@@ -59,9 +85,10 @@ impl<'a> Checker<'a, '_> {
         match (defined.next(), defined.next()) {
             (Some(only), None) => Ok(only),
             (None, _) => Err(self.error(span, format!("{what} `{name}` is not defined"))),
-            (Some(_), Some(second)) => {
-                Err(self.error(self.functions[second.0].name.span, format!("{what} `{name}` is overloaded")))
-            }
+            (Some(_), Some(second)) => Err(self.error(
+                self.functions[second.0].name.span,
+                format!("{what} `{name}` is overloaded"),
+            )),
         }
     }
 }

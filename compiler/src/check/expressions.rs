@@ -32,7 +32,11 @@ impl<'a> Checker<'a, '_> {
             }
             Syntax::This => self.this(span)?,
             Syntax::Prefix(op, operand) => self.prefix(op, operand, span)?,
-            Syntax::Step { op, postfix, target } => self.step(op, postfix, target, span)?,
+            Syntax::Step {
+                op,
+                postfix,
+                target,
+            } => self.step(op, postfix, target, span)?,
             Syntax::Binary(op, left, right) => {
                 let (left, right) = (self.expr(left), self.expr(right));
                 self.binary(op, left?, right?, span)?
@@ -53,7 +57,9 @@ impl<'a> Checker<'a, '_> {
             Syntax::Index(base, index) => self.index(base, index, span)?,
             Syntax::Member(base, path) => self.member(base, path, span)?,
             Syntax::SizeOf(operand) => self.size_of(operand, span)?,
-            Syntax::List(_) => return Err(self.error(span, "a list in braces can only initialise a variable")),
+            Syntax::List(_) => {
+                return Err(self.error(span, "a list in braces can only initialise a variable"));
+            }
             Syntax::Declaration(variable) => self.declaration_as_value(variable, span)?,
         };
         Ok(Expr { span, ..value })
@@ -94,7 +100,8 @@ impl<'a> Checker<'a, '_> {
         if self.types.summary(ty).has_objects {
             return Err(self.error(span, "a resource has no size"));
         }
-        let size = super::layout::Layouts::default().size(&self.types, ty, super::layout::Rule::Scalar);
+        let size =
+            super::layout::Layouts::default().size(&self.types, ty, super::layout::Rule::Scalar);
         Ok(self.constant(TypeId::UINT, size.into(), span))
     }
 
@@ -111,12 +118,16 @@ impl<'a> Checker<'a, '_> {
             ExprKind::Local(index) if self.body.is_const[index] => {
                 format!("`{}`, which is `const`", self.body.locals[index].name)
             }
-            ExprKind::Local(_) | ExprKind::This | ExprKind::Counter(_) | ExprKind::AtAddress(_) => return None,
+            ExprKind::Local(_) | ExprKind::This | ExprKind::Counter(_) | ExprKind::AtAddress(_) => {
+                return None;
+            }
             ExprKind::Global(id) => {
                 let global = &self.globals[id.0];
                 let what = match global.kind {
                     GlobalKind::Builtin(_, Direction::In) => "a builtin input",
-                    GlobalKind::Stored(StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR) => "read-only",
+                    GlobalKind::Stored(
+                        StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR,
+                    ) => "read-only",
                     GlobalKind::Resource(_) => "a resource",
                     GlobalKind::Constant(_) | GlobalKind::Specialisation { .. } => "`const`",
                     _ if global.modifiers.has(Modifier::Const) => "`const`",
@@ -133,14 +144,21 @@ impl<'a> Checker<'a, '_> {
             ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => {
                 return self.why_read_only(base);
             }
-            ExprKind::Assign(inner, _) | ExprKind::Update { target: inner, yields_old: false, .. } => {
+            ExprKind::Assign(inner, _)
+            | ExprKind::Update {
+                target: inner,
+                yields_old: false,
+                ..
+            } => {
                 return self.why_read_only(inner);
             }
-            ExprKind::Contents(resource) | ExprKind::Texel(resource, ..) => match self.types.object(resource.ty) {
-                Some(object) if object.kind.access() != Access::Read => return None,
-                Some(object) => format!("a `{}`, which is read-only", object.kind.name()),
-                None => return self.why_read_only(resource),
-            },
+            ExprKind::Contents(resource) | ExprKind::Texel(resource, ..) => {
+                match self.types.object(resource.ty) {
+                    Some(object) if object.kind.access() != Access::Read => return None,
+                    Some(object) => format!("a `{}`, which is read-only", object.kind.name()),
+                    None => return self.why_read_only(resource),
+                }
+            }
             ExprKind::Constant(_) => "a constant".into(),
             _ => "a value that is not a variable".into(),
         };
@@ -152,8 +170,13 @@ impl<'a> Checker<'a, '_> {
 pub fn is_place(value: Expr) -> bool {
     match *value.kind {
         ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This => true,
-        ExprKind::Contents(_) | ExprKind::Counter(_) | ExprKind::AtAddress(_) | ExprKind::Texel(..) => true,
-        ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => is_place(base),
+        ExprKind::Contents(_)
+        | ExprKind::Counter(_)
+        | ExprKind::AtAddress(_)
+        | ExprKind::Texel(..) => true,
+        ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle(base, _) => {
+            is_place(base)
+        }
         _ => false,
     }
 }

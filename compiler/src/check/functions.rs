@@ -33,16 +33,25 @@ pub struct Body<'a> {
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn function(&mut self, written: &'a ast::Function<'a>, owner: Option<TypeId>) -> Result<()> {
+    pub(super) fn function(
+        &mut self,
+        written: &'a ast::Function<'a>,
+        owner: Option<TypeId>,
+    ) -> Result<()> {
         let name = written.path.last.name;
         let outcome = match self.qualifying_scope(&written.path)? {
             Some(scope) => {
                 // It sees its struct's members first, and then the template parameters around its definition.
                 let inner = self.new_scope(self.scope);
                 self.import(inner, scope);
-                self.within(if self.template_depth == 0 { scope } else { inner }, |this| {
-                    this.declare_function(written, None, true)
-                })
+                self.within(
+                    if self.template_depth == 0 {
+                        scope
+                    } else {
+                        inner
+                    },
+                    |this| this.declare_function(written, None, true),
+                )
             }
             None => self.declare_function(written, owner, false),
         };
@@ -62,7 +71,9 @@ impl<'a> Checker<'a, '_> {
     ) -> Result<()> {
         let name = written.path.last.name;
         if name.text.starts_with("operator")
-            && !name.text.ends_with(|c: char| c.is_alphanumeric() || c == '_')
+            && !name
+                .text
+                .ends_with(|c: char| c.is_alphanumeric() || c == '_')
             && owner.is_none()
             && !qualified
         {
@@ -75,11 +86,15 @@ impl<'a> Checker<'a, '_> {
                 id = earlier;
             }
             None if qualified => {
-                return Err(
-                    self.error(name.span, format!("no `{}` with these parameters is declared there", name.text))
-                );
+                return Err(self.error(
+                    name.span,
+                    format!("no `{}` with these parameters is declared there", name.text),
+                ));
             }
-            None => self.declare(name, Entity::Functions(self.keep_all(&[Callee::Function(id)])))?,
+            None => self.declare(
+                name,
+                Entity::Functions(self.keep_all(&[Callee::Function(id)])),
+            )?,
         }
         // A template's methods are checked only if they are called.
         if self.template_depth == 0 || self.sources[id.0].wanted {
@@ -91,9 +106,20 @@ impl<'a> Checker<'a, '_> {
     fn same_signature(&self, id: FunctionId, qualified: bool) -> Option<FunctionId> {
         let function = &self.functions[id.0];
         let name = function.name.text;
-        let earlier = if qualified { self.member_of(self.scope, name) } else { self.declared_in(self.scope, name) };
-        let Entity::Functions(overloads) = earlier? else { return None };
-        let signature = |id: FunctionId| self.functions[id.0].parameters.iter().map(|p| (p.ty, p.mode == Mode::In));
+        let earlier = if qualified {
+            self.member_of(self.scope, name)
+        } else {
+            self.declared_in(self.scope, name)
+        };
+        let Entity::Functions(overloads) = earlier? else {
+            return None;
+        };
+        let signature = |id: FunctionId| {
+            self.functions[id.0]
+                .parameters
+                .iter()
+                .map(|p| (p.ty, p.mode == Mode::In))
+        };
         overloads.iter().find_map(|callee| match *callee {
             Callee::Function(other) if signature(other).eq(signature(id)) => Some(other),
             _ => None,
@@ -102,17 +128,26 @@ impl<'a> Checker<'a, '_> {
 
     /// Folds the function just added into an earlier declaration of it.
     fn merge_declarations(&mut self, earlier: FunctionId) -> Result<()> {
-        let (Some(mut later), Some(source)) = (self.functions.pop(), self.sources.pop()) else { return Ok(()) };
+        let (Some(mut later), Some(source)) = (self.functions.pop(), self.sources.pop()) else {
+            return Ok(());
+        };
         let (first, first_source) = (&mut self.functions[earlier.0], &mut self.sources[earlier.0]);
-        let complaint = match (first.result.ty == later.result.ty, first_source.body.is_some() || first.body.is_some())
-        {
+        let complaint = match (
+            first.result.ty == later.result.ty,
+            first_source.body.is_some() || first.body.is_some(),
+        ) {
             (false, _) => Some("is declared with another return type"),
             (_, true) if source.body.is_some() => Some("is already defined"),
             _ => None,
         };
         if let Some(complaint) = complaint {
             let message = format!("`{}` {complaint}", later.name.text);
-            return Err(self.diagnostics.error_beside(later.name.span, message, first.name.span, "declared here"));
+            return Err(self.diagnostics.error_beside(
+                later.name.span,
+                message,
+                first.name.span,
+                "declared here",
+            ));
         }
         for (default, later_default) in first_source.defaults.iter_mut().zip(source.defaults) {
             *default = default.or(later_default);
@@ -121,34 +156,71 @@ impl<'a> Checker<'a, '_> {
             if std::ptr::eq(later.result.attributes, self.no_attributes) {
                 later.result.attributes = first.result.attributes;
             }
-            *first = Function { this: first.this, ..later };
+            *first = Function {
+                this: first.this,
+                ..later
+            };
             (first_source.body, first_source.scope) = (source.body, source.scope);
         }
         Ok(())
     }
 
     /// Adds the function without giving it a name in any scope.
-    pub(super) fn add_function(&mut self, written: &'a ast::Function<'a>, owner: Option<TypeId>) -> Result<FunctionId> {
+    pub(super) fn add_function(
+        &mut self,
+        written: &'a ast::Function<'a>,
+        owner: Option<TypeId>,
+    ) -> Result<FunctionId> {
         let name = written.path.last.name;
         let attributes = self.attributes(written.attributes)?;
-        if attributes.decorations.iter().any(|(_, operands)| !matches!(operands, Operands::Literals(_))) {
-            return Err(
-                self.error(name.span, "a function takes only `vk::ext_decorate`, not its `_id` and `_string` forms")
-            );
+        if attributes
+            .decorations
+            .iter()
+            .any(|(_, operands)| !matches!(operands, Operands::Literals(_)))
+        {
+            return Err(self.error(
+                name.span,
+                "a function takes only `vk::ext_decorate`, not its `_id` and `_string` forms",
+            ));
         }
         let returned = self.type_name(&written.result)?;
         let (ty, modifiers) = (returned.ty, returned.modifiers);
         if matches!(self.types.get(ty), Type::Array(_, None) | Type::String) {
-            return Err(self.error(name.span, format!("a function cannot return `{}`", self.types.name(ty))));
+            return Err(self.error(
+                name.span,
+                format!("a function cannot return `{}`", self.types.name(ty)),
+            ));
         }
-        let result = Parameter { name, ty, mode: Mode::Out, modifiers, semantic: written.semantic, attributes };
-        let parameters: Vec<_> = written.parameters.iter().map(|parameter| self.parameter(parameter)).collect();
+        let result = Parameter {
+            name,
+            ty,
+            mode: Mode::Out,
+            modifiers,
+            semantic: written.semantic,
+            attributes,
+        };
+        let parameters: Vec<_> = written
+            .parameters
+            .iter()
+            .map(|parameter| self.parameter(parameter))
+            .collect();
         let parameters = self.keep_all(&parameters.into_iter().collect::<Result<Vec<_>>>()?);
         let this = owner.filter(|_| !modifiers.has(Modifier::Static));
-        let defaults =
-            written.parameters.iter().map(|parameter| parameter.declarators[0].initialiser.as_ref()).collect();
+        let defaults = written
+            .parameters
+            .iter()
+            .map(|parameter| parameter.declarators[0].initialiser.as_ref())
+            .collect();
         let id = self.push_function(
-            Function { name, this, parameters, result, locals: &[], body: None, is_intrinsic: false },
+            Function {
+                name,
+                this,
+                parameters,
+                result,
+                locals: &[],
+                body: None,
+                is_intrinsic: false,
+            },
             written.body,
             defaults,
         );
@@ -227,14 +299,27 @@ impl<'a> Checker<'a, '_> {
         self.functions[id.0]
             .parameters
             .iter()
-            .map(|parameter| Local { name: parameter.name.text, ty: parameter.ty })
+            .map(|parameter| Local {
+                name: parameter.name.text,
+                ty: parameter.ty,
+            })
             .collect()
     }
 
     fn check_body(&mut self, id: FunctionId) {
-        let Function { parameters, result, .. } = self.functions[id.0];
-        let is_const = parameters.iter().map(|parameter| parameter.modifiers.has(Modifier::Const)).collect();
-        self.body = Body { function: Some(id), locals: self.parameter_locals(id), is_const, ..Body::default() };
+        let Function {
+            parameters, result, ..
+        } = self.functions[id.0];
+        let is_const = parameters
+            .iter()
+            .map(|parameter| parameter.modifiers.has(Modifier::Const))
+            .collect();
+        self.body = Body {
+            function: Some(id),
+            locals: self.parameter_locals(id),
+            is_const,
+            ..Body::default()
+        };
         // Each error is on record, and the body may have more.
         for (index, parameter) in parameters.iter().enumerate() {
             let local = self.node(ExprKind::Local(index), parameter.ty, parameter.name.span);
@@ -246,10 +331,15 @@ impl<'a> Checker<'a, '_> {
             }
         }
         let body = self.statements(self.sources[id.0].body.unwrap_or_default());
-        if result.ty != TypeId::VOID && !self.body.has_return && !self.options.allow_missing_return {
+        if result.ty != TypeId::VOID && !self.body.has_return && !self.options.allow_missing_return
+        {
             self.error(
                 result.name.span,
-                format!("`{}` never returns its `{}`", result.name.text, self.types.name(result.ty)),
+                format!(
+                    "`{}` never returns its `{}`",
+                    result.name.text,
+                    self.types.name(result.ty)
+                ),
             );
         }
         let locals = self.keep_all(&self.body.locals);

@@ -20,14 +20,22 @@ impl<'a> Checker<'a, '_> {
             let id = self.builtin_variable(&declared, direction)?;
             self.use_global(id)
         } else if has(Modifier::ThreadLocal) {
-            return Err(self.error(name.span, "`thread_local` is only for `extern` builtin variables"));
+            return Err(self.error(
+                name.span,
+                "`thread_local` is only for `extern` builtin variables",
+            ));
         } else if let Some(id) = declared.attributes.constant_id {
             self.specialisation_constant(&declared, id)?
-        } else if declared.ty.is_some_and(|ty| self.types.get(ty) == Type::String) {
+        } else if declared
+            .ty
+            .is_some_and(|ty| self.types.get(ty) == Type::String)
+        {
             let value = self.initialised(&declared)?.1;
             value.ok_or_else(|| self.error(name.span, "a string needs an initialiser"))?
-        } else if let Some(class) =
-            declared.attributes.storage_class.or(has(Modifier::GroupShared).then_some(StorageClass::Workgroup))
+        } else if let Some(class) = declared
+            .attributes
+            .storage_class
+            .or(has(Modifier::GroupShared).then_some(StorageClass::Workgroup))
         {
             self.stored_variable(&declared, class)?
         } else if has(Modifier::Static) || has(Modifier::Constexpr) || is_member {
@@ -39,9 +47,25 @@ impl<'a> Checker<'a, '_> {
         self.declare(name, Entity::Value(value))
     }
 
-    pub(super) fn add_global(&mut self, declared: &Declared<'a>, ty: TypeId, kind: GlobalKind<'a>) -> Expr<'a> {
-        let Declared { name, modifiers, attributes, .. } = *declared;
-        self.globals.push(Global { name, ty, kind, modifiers, attributes });
+    pub(super) fn add_global(
+        &mut self,
+        declared: &Declared<'a>,
+        ty: TypeId,
+        kind: GlobalKind<'a>,
+    ) -> Expr<'a> {
+        let Declared {
+            name,
+            modifiers,
+            attributes,
+            ..
+        } = *declared;
+        self.globals.push(Global {
+            name,
+            ty,
+            kind,
+            modifiers,
+            attributes,
+        });
         self.use_global(GlobalId(self.globals.len() - 1))
     }
 
@@ -60,14 +84,20 @@ impl<'a> Checker<'a, '_> {
         if self.is_subpass_input(ty) {
             return Err(self.error(declared.name.span, "a subpass input cannot be `static`"));
         }
-        let is_const = declared.modifiers.has(Modifier::Const) || declared.modifiers.has(Modifier::Constexpr);
-        Ok(match value.filter(|_| is_const).and_then(|value| self.constant_of(value)) {
-            Some(bits) if self.types.numeric(ty).is_some() => {
-                self.node(ExprKind::Constant(bits), ty, declared.name.span)
-            }
-            Some(bits) => self.add_global(declared, ty, GlobalKind::Constant(bits)),
-            None => self.add_global(declared, ty, GlobalKind::Static(value)),
-        })
+        let is_const =
+            declared.modifiers.has(Modifier::Const) || declared.modifiers.has(Modifier::Constexpr);
+        Ok(
+            match value
+                .filter(|_| is_const)
+                .and_then(|value| self.constant_of(value))
+            {
+                Some(bits) if self.types.numeric(ty).is_some() => {
+                    self.node(ExprKind::Constant(bits), ty, declared.name.span)
+                }
+                Some(bits) => self.add_global(declared, ty, GlobalKind::Constant(bits)),
+                None => self.add_global(declared, ty, GlobalKind::Static(value)),
+            },
+        )
     }
 
     fn is_subpass_input(&self, ty: TypeId) -> bool {
@@ -85,13 +115,19 @@ impl<'a> Checker<'a, '_> {
         };
         let (ty, value) = self.initialised(&declared)?;
         match (*member.kind, value) {
-            _ if ty != member.ty => {
-                Err(self.error(name.span, format!("`{}` is declared with another type", name.text)))
-            }
+            _ if ty != member.ty => Err(self.error(
+                name.span,
+                format!("`{}` is declared with another type", name.text),
+            )),
             (_, None) => Ok(()),
-            (ExprKind::Global(id), Some(value)) if matches!(self.globals[id.0].kind, GlobalKind::Static(None)) => {
-                let known = self.constant_of(value).filter(|_| declared.modifiers.has(Modifier::Const));
-                self.globals[id.0].kind = known.map_or(GlobalKind::Static(Some(value)), GlobalKind::Constant);
+            (ExprKind::Global(id), Some(value))
+                if matches!(self.globals[id.0].kind, GlobalKind::Static(None)) =>
+            {
+                let known = self
+                    .constant_of(value)
+                    .filter(|_| declared.modifiers.has(Modifier::Const));
+                self.globals[id.0].kind =
+                    known.map_or(GlobalKind::Static(Some(value)), GlobalKind::Constant);
                 Ok(())
             }
             _ => Err(self.error(name.span, format!("`{}` already has a value", name.text))),
@@ -100,25 +136,44 @@ impl<'a> Checker<'a, '_> {
 
     fn specialisation_constant(&mut self, declared: &Declared<'a>, id: u32) -> Result<Expr<'a>> {
         let (ty, value) = self.initialised(declared)?;
-        let complaint = match (self.types.numeric(ty), value.and_then(|value| self.constant_of(value))) {
+        let complaint = match (
+            self.types.numeric(ty),
+            value.and_then(|value| self.constant_of(value)),
+        ) {
             _ if declared.modifiers.has(Modifier::Static) => "cannot be `static`",
             (Some((_, Shape::Scalar)), Some(&[default])) => {
-                return Ok(self.add_global(declared, ty, GlobalKind::Specialisation { id, default }));
+                return Ok(self.add_global(
+                    declared,
+                    ty,
+                    GlobalKind::Specialisation { id, default },
+                ));
             }
             (Some((_, Shape::Scalar)), _) => "needs a constant as its default value",
             _ => "must be a scalar",
         };
-        Err(self.error(declared.name.span, format!("a specialisation constant {complaint}")))
+        Err(self.error(
+            declared.name.span,
+            format!("a specialisation constant {complaint}"),
+        ))
     }
 
-    pub(super) fn stored_variable(&mut self, declared: &Declared<'a>, class: StorageClass) -> Result<Expr<'a>> {
+    pub(super) fn stored_variable(
+        &mut self,
+        declared: &Declared<'a>,
+        class: StorageClass,
+    ) -> Result<Expr<'a>> {
         let span = declared.name.span;
         let mut ty = self.stated_type(declared)?;
         if let Some(initialiser) = declared.declarator.initialiser {
-            self.diagnostics
-                .warning(initialiser.span, "this initialiser is ignored, since the memory is not the invocation's own");
+            self.diagnostics.warning(
+                initialiser.span,
+                "this initialiser is ignored, since the memory is not the invocation's own",
+            );
         }
-        if matches!(class, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR) {
+        if matches!(
+            class,
+            StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR
+        ) {
             ty = self
                 .types
                 .object(ty)
@@ -133,7 +188,10 @@ impl<'a> Checker<'a, '_> {
         }
         self.require_storable(ty, span)?;
         if self.types.summary(ty).has_objects {
-            return Err(self.error(span, "only resources and ordinary variables can hold resources"));
+            return Err(self.error(
+                span,
+                "only resources and ordinary variables can hold resources",
+            ));
         }
         Ok(self.add_global(declared, ty, GlobalKind::Stored(class)))
     }
@@ -147,15 +205,21 @@ impl<'a> Checker<'a, '_> {
             self.stated_type(declared)?
         };
         if let Some(initialiser) = declared.declarator.initialiser {
-            self.diagnostics
-                .warning(initialiser.span, "this initialiser is ignored, since the variable is not `static`");
+            self.diagnostics.warning(
+                initialiser.span,
+                "this initialiser is ignored, since the variable is not `static`",
+            );
         }
         let summary = self.types.summary(ty);
         let is_opaque = matches!(self.types.get(self.types.innermost(ty)), Type::Spirv(spirv) if spirv.size == 0);
         if summary.has_objects || is_opaque {
             let complaint = match self.types.object(self.types.innermost(ty)) {
-                None if summary.has_data && !is_opaque => Some("a global struct cannot hold both resources and data"),
-                Some(object) if !object.kind.is_resource() => Some("this type cannot be global unless it is `static`"),
+                None if summary.has_data && !is_opaque => {
+                    Some("a global struct cannot hold both resources and data")
+                }
+                Some(object) if !object.kind.is_resource() => {
+                    Some("this type cannot be global unless it is `static`")
+                }
 
                 _ => None,
             };
@@ -163,15 +227,27 @@ impl<'a> Checker<'a, '_> {
                 return Err(self.error(name.span, complaint));
             }
             self.resources.push(GlobalId(self.globals.len()));
-            return Ok(self.add_global(declared, ty, GlobalKind::Resource(declared.declarator.annotations.register)));
+            return Ok(self.add_global(
+                declared,
+                ty,
+                GlobalKind::Resource(declared.declarator.annotations.register),
+            ));
         }
         if declared.attributes.binding.is_some() {
-            return Err(self
-                .error(name.span, format!("`{}` is a member of a constant buffer, so it has no binding", name.text)));
+            return Err(self.error(
+                name.span,
+                format!(
+                    "`{}` is a member of a constant buffer, so it has no binding",
+                    name.text
+                ),
+            ));
         }
         let buffer = self.open_buffer.or(self.default_buffer).unwrap_or_else(|| {
             let buffer = self.add_buffer(
-                Name { text: "$Globals", ..name },
+                Name {
+                    text: "$Globals",
+                    ..name
+                },
                 ObjectKind::ConstantBuffer,
                 None,
                 self.no_attributes,
@@ -181,7 +257,13 @@ impl<'a> Checker<'a, '_> {
         });
         let buffer = self.use_global(buffer);
         let contents = self.contents(buffer);
-        let index = self.add_declared_field(contents.ty, &Declared { ty: Some(ty), ..*declared })?;
+        let index = self.add_declared_field(
+            contents.ty,
+            &Declared {
+                ty: Some(ty),
+                ..*declared
+            },
+        )?;
         Ok(self.node(ExprKind::Field(contents, index), ty, name.span))
     }
 
@@ -194,7 +276,12 @@ impl<'a> Checker<'a, '_> {
     ) -> GlobalId {
         let element = self.new_struct(self.arena.alloc_str(&format!("type.{}", name.text)));
         self.struct_mut(element).complete = true;
-        let ty = self.types.intern(Type::Object(Object { kind, element, row_major: None, count: 0 }));
+        let ty = self.types.intern(Type::Object(Object {
+            kind,
+            element,
+            row_major: None,
+            count: 0,
+        }));
         self.globals.push(Global {
             name,
             ty,
@@ -207,20 +294,38 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn buffer(&mut self, buffer: &'a ast::Buffer<'a>) -> Result<()> {
         let attributes = self.attributes(buffer.attributes)?;
-        let kind = if buffer.is_texture { ObjectKind::TextureBuffer } else { ObjectKind::ConstantBuffer };
+        let kind = if buffer.is_texture {
+            ObjectKind::TextureBuffer
+        } else {
+            ObjectKind::ConstantBuffer
+        };
         let id = self.add_buffer(buffer.name, kind, buffer.register, attributes);
-        if let (Some(class), Some(object)) = (attributes.storage_class, self.types.object(self.globals[id.0].ty)) {
+        if let (Some(class), Some(object)) = (
+            attributes.storage_class,
+            self.types.object(self.globals[id.0].ty),
+        ) {
             if attributes.binding.is_some() {
-                return Err(self.error(buffer.name.span, "push constants and shader records have no binding"));
+                return Err(self.error(
+                    buffer.name.span,
+                    "push constants and shader records have no binding",
+                ));
             }
-            (self.globals[id.0].ty, self.globals[id.0].kind) = (object.element, GlobalKind::Stored(class));
+            (self.globals[id.0].ty, self.globals[id.0].kind) =
+                (object.element, GlobalKind::Stored(class));
         }
         let outer = self.open_buffer.replace(id);
         self.items(buffer.members);
         self.open_buffer = outer;
         // It comes after the resources declared inside it, and does not exist if it holds nothing else.
-        let contents = self.types.object(self.globals[id.0].ty).map(|object| object.element);
-        self.resources.extend(contents.filter(|contents| !self.types.fields(*contents).is_empty()).map(|_| id));
+        let contents = self
+            .types
+            .object(self.globals[id.0].ty)
+            .map(|object| object.element);
+        self.resources.extend(
+            contents
+                .filter(|contents| !self.types.fields(*contents).is_empty())
+                .map(|_| id),
+        );
         Ok(())
     }
 }

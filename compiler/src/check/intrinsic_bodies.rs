@@ -14,16 +14,22 @@ use crate::vocabulary::Shape;
 const PARAMETER_NAMES: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
 
 /// The types that a body can name, with their patterns.
-const TYPE_NAMES: [(&str, &str); 5] = [("T", "T"), ("U", "uint@"), ("I", "int@"), ("E", "E"), ("X", "X")];
+const TYPE_NAMES: [(&str, &str); 5] = [
+    ("T", "T"),
+    ("U", "uint@"),
+    ("I", "int@"),
+    ("E", "E"),
+    ("X", "X"),
+];
 
 /// What `@` stands for, for each component.
 fn selectors(shape: Shape) -> Vec<String> {
     match shape {
         Shape::Scalar => vec![String::new()],
         Shape::Vector(width) => (0..width).map(|index| format!("[{index}]")).collect(),
-        Shape::Matrix(rows, columns) => {
-            (0..rows * columns).map(|index| format!("[{}][{}]", index / columns, index % columns)).collect()
-        }
+        Shape::Matrix(rows, columns) => (0..rows * columns)
+            .map(|index| format!("[{}][{}]", index / columns, index % columns))
+            .collect(),
     }
 }
 
@@ -39,7 +45,12 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    pub(super) fn intrinsic_body(&mut self, overload: Overload, text: &str, span: Span) -> Result<FunctionId> {
+    pub(super) fn intrinsic_body(
+        &mut self,
+        overload: Overload,
+        text: &str,
+        span: Span,
+    ) -> Result<FunctionId> {
         if let Some(id) = self.intrinsic_bodies.get(&overload) {
             return Ok(*id);
         }
@@ -53,8 +64,16 @@ impl<'a> Checker<'a, '_> {
             semantic: None,
             attributes,
         };
-        let result = parameter(row.name, self.pattern_type(row.result(), overload, span)?, Mode::Out);
-        let mut parameters: Vec<_> = overload.receiver.map(|ty| parameter("self", ty, Mode::In)).into_iter().collect();
+        let result = parameter(
+            row.name,
+            self.pattern_type(row.result(), overload, span)?,
+            Mode::Out,
+        );
+        let mut parameters: Vec<_> = overload
+            .receiver
+            .map(|ty| parameter("self", ty, Mode::In))
+            .into_iter()
+            .collect();
         let mut source = String::from("void f() {");
         for (index, wanted) in row.parameters(None).enumerate() {
             if index < overload.argument_count {
@@ -67,14 +86,26 @@ impl<'a> Checker<'a, '_> {
                 source += &format!("{} {};", wanted.pattern, PARAMETER_NAMES[index]);
             }
         }
-        let components = if row.traits.each { selectors(overload.generic.1) } else { vec![String::new()] };
+        let components = if row.traits.each {
+            selectors(overload.generic.1)
+        } else {
+            vec![String::new()]
+        };
         let collects = row.traits.each && result.ty != TypeId::VOID;
         source += if collects { "R r = (R)0;" } else { "" };
-        source.extend(components.iter().map(|selector| format!("{{{}}}", text.replace('@', selector))));
+        source.extend(
+            components
+                .iter()
+                .map(|selector| format!("{{{}}}", text.replace('@', selector))),
+        );
         source += if collects { "return r; }" } else { "}" };
 
         let scope = self.new_scope(ScopeId::PRELUDE);
-        self.bind(scope, Name { text: "R", span }, Entity::Type(result.ty.into()));
+        self.bind(
+            scope,
+            Name { text: "R", span },
+            Entity::Type(result.ty.into()),
+        );
         for (text, pattern) in TYPE_NAMES {
             let ty = self.pattern_type(pattern, overload, span)?;
             self.bind(scope, Name { text, span }, Entity::Type(ty.into()));
@@ -83,15 +114,27 @@ impl<'a> Checker<'a, '_> {
             let count = self.constant(TypeId::UINT, object.count.into(), span);
             self.bind(scope, Name { text: "N", span }, Entity::Value(count));
         }
-        let [Item::Function(parsed)] =
-            self.parse_own(self.arena.alloc_str(&source), &["T", "U", "I", "E", "X", "R"], span)?
+        let [Item::Function(parsed)] = self.parse_own(
+            self.arena.alloc_str(&source),
+            &["T", "U", "I", "E", "X", "R"],
+            span,
+        )?
         else {
             unreachable!("the text above is one function")
         };
         let parameters = self.keep_all(&parameters);
-        let function =
-            Function { name: result.name, this: None, parameters, result, locals: &[], body: None, is_intrinsic: true };
-        let id = self.within(scope, |this| this.push_function(function, parsed.body, Vec::new()));
+        let function = Function {
+            name: result.name,
+            this: None,
+            parameters,
+            result,
+            locals: &[],
+            body: None,
+            is_intrinsic: true,
+        };
+        let id = self.within(scope, |this| {
+            this.push_function(function, parsed.body, Vec::new())
+        });
         self.intrinsic_bodies.insert(overload, id);
         self.queue_body(id);
         Ok(id)

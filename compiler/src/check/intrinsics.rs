@@ -29,21 +29,38 @@ pub struct Overload {
 fn families(kind: ObjectKind) -> Vec<&'static str> {
     let is_writable = kind.access() != Access::Read;
     let candidates: &[(&str, bool)] = match kind {
-        ObjectKind::Texture(texture) if texture.dimension == Dimension::Subpass => {
-            &[("Subpass", !texture.multisampled), ("SubpassMS", texture.multisampled)]
-        }
+        ObjectKind::Texture(texture) if texture.dimension == Dimension::Subpass => &[
+            ("Subpass", !texture.multisampled),
+            ("SubpassMS", texture.multisampled),
+        ],
         ObjectKind::Texture(texture) => {
             let by_extent = |names: [&'static str; 3]| names[usize::from(texture.extents()) - 1];
             &[
                 ("Texture", true),
                 (by_extent(["Texture1", "Texture2", "Texture3"]), true),
                 ("Mipped", texture.has_mips()),
-                (by_extent(["Mipped1", "Mipped2", "Mipped3"]), texture.has_mips()),
-                ("Gathered", texture.has_mips() && matches!(texture.dimension, Dimension::D2 | Dimension::Cube)),
-                ("Fetched", texture.has_mips() && texture.dimension != Dimension::Cube),
+                (
+                    by_extent(["Mipped1", "Mipped2", "Mipped3"]),
+                    texture.has_mips(),
+                ),
+                (
+                    "Gathered",
+                    texture.has_mips()
+                        && matches!(texture.dimension, Dimension::D2 | Dimension::Cube),
+                ),
+                (
+                    "Fetched",
+                    texture.has_mips() && texture.dimension != Dimension::Cube,
+                ),
                 ("Multisampled", texture.multisampled),
-                (by_extent(["", "Multisampled2", "Multisampled3"]), texture.multisampled),
-                ("Buffer", texture.dimension == Dimension::Buffer && !is_writable),
+                (
+                    by_extent(["", "Multisampled2", "Multisampled3"]),
+                    texture.multisampled,
+                ),
+                (
+                    "Buffer",
+                    texture.dimension == Dimension::Buffer && !is_writable,
+                ),
                 ("Storage", is_writable),
             ]
         }
@@ -55,7 +72,11 @@ fn families(kind: ObjectKind) -> Vec<&'static str> {
         ObjectKind::Stream(_) => &[("Stream", true)],
         _ => &[],
     };
-    candidates.iter().filter(|(_, applies)| *applies).map(|(family, _)| *family).collect()
+    candidates
+        .iter()
+        .filter(|(_, applies)| *applies)
+        .map(|(family, _)| *family)
+        .collect()
 }
 
 /// The scalar that `T` takes for arguments of `prim`.
@@ -68,7 +89,10 @@ fn fit_class(class: Class, prim: Prim) -> Option<Prim> {
         Class::Bool => (false, Some(Prim::Bool)),
         Class::Numeric => (scalar != Scalar::Bool, Some(Prim::Int)),
         Class::Real => (scalar.is_float(), Some(Prim::Float)),
-        Class::Float => (matches!(scalar, Scalar::F16 | Scalar::F32), Some(Prim::Float)),
+        Class::Float => (
+            matches!(scalar, Scalar::F16 | Scalar::F32),
+            Some(Prim::Float),
+        ),
         Class::Float16 => (scalar == Scalar::F16, None),
         Class::Float32 => (scalar == Scalar::F32, Some(Prim::Float)),
         Class::Double => (false, Some(Prim::Double)),
@@ -78,20 +102,23 @@ fn fit_class(class: Class, prim: Prim) -> Option<Prim> {
         Class::Uint32 => (false, Some(Prim::Uint)),
         Class::Int64 => (integer(64), None),
         Class::Bits16 => (scalar.bits() == 16, None),
-        Class::Bits32 => {
-            (scalar.bits() == 32 && scalar != Scalar::Bool, (scalar == Scalar::Bool).then_some(Prim::Uint))
-        }
+        Class::Bits32 => (
+            scalar.bits() == 32 && scalar != Scalar::Bool,
+            (scalar == Scalar::Bool).then_some(Prim::Uint),
+        ),
     };
     if fits { Some(prim) } else { otherwise }
 }
 
 fn fit_shape(shapes: Shapes, shape: Shape) -> Option<Shape> {
     match (shapes, shape) {
-        (Shapes::Any, _) | (Shapes::Vector, Shape::Scalar | Shape::Vector(_)) | (Shapes::Wide, Shape::Vector(2..)) => {
-            Some(shape)
-        }
+        (Shapes::Any, _)
+        | (Shapes::Vector, Shape::Scalar | Shape::Vector(_))
+        | (Shapes::Wide, Shape::Vector(2..)) => Some(shape),
         (Shapes::Scalar, _) if shape.count() == 1 => Some(Shape::Scalar),
-        (Shapes::Vector, Shape::Matrix(1, length) | Shape::Matrix(length, 1)) => Some(Shape::Vector(length)),
+        (Shapes::Vector, Shape::Matrix(1, length) | Shape::Matrix(length, 1)) => {
+            Some(Shape::Vector(length))
+        }
         (Shapes::Square, Shape::Matrix(rows, columns)) if rows == columns => Some(shape),
         _ => None,
     }
@@ -99,17 +126,27 @@ fn fit_shape(shapes: Shapes, shape: Shape) -> Option<Shape> {
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn in_intrinsic_body(&self) -> bool {
-        self.body.function.is_some_and(|id| self.functions[id.0].is_intrinsic)
+        self.body
+            .function
+            .is_some_and(|id| self.functions[id.0].is_intrinsic)
     }
 
     /// `None` where no intrinsic has that name. Otherwise the overload that fits best, with its cost.
-    pub(super) fn best_intrinsic(&mut self, site: Site<'a, '_>, in_vk: bool) -> Option<Result<(u32, Overload)>> {
+    pub(super) fn best_intrinsic(
+        &mut self,
+        site: Site<'a, '_>,
+        in_vk: bool,
+    ) -> Option<Result<(u32, Overload)>> {
         let name = site.name.text;
         let candidates: Vec<Intrinsic> = match site.receiver {
             _ if name.starts_with("__") && !self.in_intrinsic_body() => return None,
             Some(receiver) => {
                 let families = families(self.types.object(receiver.ty)?.kind);
-                families.into_iter().flat_map(|family| intrinsics::overloads(family, name)).copied().collect()
+                families
+                    .into_iter()
+                    .flat_map(|family| intrinsics::overloads(family, name))
+                    .copied()
+                    .collect()
             }
             None if in_vk => intrinsics::overloads("", &format!("vk::{name}")).to_vec(),
             None => intrinsics::overloads("", name).to_vec(),
@@ -128,30 +165,53 @@ impl<'a> Checker<'a, '_> {
         Some(best.ok_or_else(|| self.no_overload(site, Span::NONE)))
     }
 
-    fn try_overload(&mut self, intrinsic: Intrinsic, site: Site<'a, '_>) -> Result<Option<(u32, Overload)>> {
+    fn try_overload(
+        &mut self,
+        intrinsic: Intrinsic,
+        site: Site<'a, '_>,
+    ) -> Result<Option<(u32, Overload)>> {
         let receiver = site.receiver.map(|receiver| receiver.ty);
-        let parameters: Vec<_> = intrinsic.row().parameters(receiver.and_then(|ty| self.texture_of(ty))).collect();
+        let parameters: Vec<_> = intrinsic
+            .row()
+            .parameters(receiver.and_then(|ty| self.texture_of(ty)))
+            .collect();
         let argument_count = site.arguments.len();
-        if parameters.get(argument_count..).is_none_or(|rest| rest.first().is_some_and(|next| !next.optional)) {
+        if parameters
+            .get(argument_count..)
+            .is_none_or(|rest| rest.first().is_some_and(|next| !next.optional))
+        {
             return Ok(None);
         }
         let is_mul = intrinsic == Intrinsic::Mul;
-        let Some(generic) = self.deduce_generic(intrinsic.row(), &parameters, site.arguments, is_mul) else {
+        let Some(generic) =
+            self.deduce_generic(intrinsic.row(), &parameters, site.arguments, is_mul)
+        else {
             return Ok(None);
         };
-        let given = parameters.iter().zip(site.arguments).find(|(parameter, _)| parameter.pattern == "X");
+        let given = parameters
+            .iter()
+            .zip(site.arguments)
+            .find(|(parameter, _)| parameter.pattern == "X");
         let free = match (site.explicit.first(), given) {
-            (Some(explicit), _) => {
-                explicit.ty().ok_or_else(|| self.error(site.span, "expected a type between the angle brackets"))?
-            }
+            (Some(explicit), _) => explicit.ty().ok_or_else(|| {
+                self.error(site.span, "expected a type between the angle brackets")
+            })?,
             (None, Some((_, argument))) => self.concrete_type(argument.ty),
             (None, None) => TypeId::UINT,
         };
-        let overload = Overload { intrinsic, receiver, generic, free, argument_count };
+        let overload = Overload {
+            intrinsic,
+            receiver,
+            generic,
+            free,
+            argument_count,
+        };
         let mut total = 0;
         for (parameter, argument) in parameters.iter().zip(site.arguments).filter(|_| !is_mul) {
             let ty = self.parameter_type(parameter.pattern, *argument, overload, site.span)?;
-            let Some(cost) = self.argument_cost(*argument, ty, parameter.mode) else { return Ok(None) };
+            let Some(cost) = self.argument_cost(*argument, ty, parameter.mode) else {
+                return Ok(None);
+            };
             total += cost;
         }
         Ok(Some((total, overload)))
@@ -188,30 +248,54 @@ impl<'a> Checker<'a, '_> {
             (Some(Prim::LiteralFloat), Class::Bits16) => Prim::Float16,
             (prim, _) => prim.unwrap_or(Prim::Float),
         };
-        Some((fit_class(row.traits.class, prim)?, fit_shape(row.traits.shapes, shape)?))
+        Some((
+            fit_class(row.traits.class, prim)?,
+            fit_shape(row.traits.shapes, shape)?,
+        ))
     }
 
-    fn parameter_type(&mut self, pattern: &'a str, argument: Expr, overload: Overload, span: Span) -> Result<TypeId> {
+    fn parameter_type(
+        &mut self,
+        pattern: &'a str,
+        argument: Expr,
+        overload: Overload,
+        span: Span,
+    ) -> Result<TypeId> {
         // Asking for a level of detail compares nothing, so either kind of sampler will do.
-        let asks_level = matches!(overload.intrinsic.row().lowering, Lowering::Image(Op::ImageQueryLod, _));
+        let asks_level = matches!(
+            overload.intrinsic.row().lowering,
+            Lowering::Image(Op::ImageQueryLod, _)
+        );
         let compares = self
             .types
             .object(argument.ty)
             .is_some_and(|object| object.kind == ObjectKind::Sampler { comparison: true });
         self.pattern_type(
-            if pattern == "sampler" && asks_level && compares { "comparer" } else { pattern },
+            if pattern == "sampler" && asks_level && compares {
+                "comparer"
+            } else {
+                pattern
+            },
             overload,
             span,
         )
     }
 
-    pub(super) fn pattern_type(&mut self, pattern: &'a str, overload: Overload, span: Span) -> Result<TypeId> {
+    pub(super) fn pattern_type(
+        &mut self,
+        pattern: &'a str,
+        overload: Overload,
+        span: Span,
+    ) -> Result<TypeId> {
         let (prim, shape) = overload.generic;
-        let element =
-            overload.receiver.and_then(|ty| self.types.object(ty)).map_or(TypeId::VOID, |object| object.element);
+        let element = overload
+            .receiver
+            .and_then(|ty| self.types.object(ty))
+            .map_or(TypeId::VOID, |object| object.element);
         let texture = overload.receiver.and_then(|ty| self.texture_of(ty));
-        let (axes, coordinates, extents) =
-            texture.map_or((1, 1, 1), |texture| (texture.axes(), texture.coordinates(), texture.extents()));
+        let (axes, coordinates, extents) = texture.map_or((1, 1, 1), |texture| {
+            (texture.axes(), texture.coordinates(), texture.extents())
+        });
         let (prim, width) = match (pattern, shape) {
             ("void", _) => return Ok(TypeId::VOID),
             ("T", _) => return Ok(self.types.shaped(prim, shape)),
@@ -224,7 +308,12 @@ impl<'a> Checker<'a, '_> {
             ("S", _) => (prim, 1),
             ("T3", _) => (prim, 3),
             ("T4", _) => (prim, 4),
-            ("E4", _) => (self.types.numeric(element).map_or(Prim::Float, |found| found.0), 4),
+            ("E4", _) => (
+                self.types
+                    .numeric(element)
+                    .map_or(Prim::Float, |found| found.0),
+                4,
+            ),
             ("coordinate", _) => (Prim::Float, coordinates),
             ("position" | "gradient", _) => (Prim::Float, axes),
             ("level", _) if overload.intrinsic == Intrinsic::TextureSize => (Prim::Uint, 1),
@@ -240,26 +329,56 @@ impl<'a> Checker<'a, '_> {
         Ok(self.types.vector(prim, width))
     }
 
-    fn named_pattern(&mut self, pattern: &'a str, generic_shape: Shape, span: Span) -> Result<TypeId> {
+    fn named_pattern(
+        &mut self,
+        pattern: &'a str,
+        generic_shape: Shape,
+        span: Span,
+    ) -> Result<TypeId> {
         if let Some((prim, shape)) = vocabulary::numeric_type(pattern.trim_end_matches('@')) {
             let prim = self.available_prim(prim, span)?;
-            return Ok(self.types.shaped(prim, if pattern.ends_with('@') { generic_shape } else { shape }));
+            return Ok(self.types.shaped(
+                prim,
+                if pattern.ends_with('@') {
+                    generic_shape
+                } else {
+                    shape
+                },
+            ));
         }
-        if let Some(super::scope::Entity::Type(qualified)) = self.predeclared(Name { text: pattern, span }, false)? {
+        if let Some(super::scope::Entity::Type(qualified)) = self.predeclared(
+            Name {
+                text: pattern,
+                span,
+            },
+            false,
+        )? {
             return Ok(qualified.ty);
         }
-        let kind = ObjectKind::from_name(pattern).unwrap_or(ObjectKind::Sampler { comparison: pattern == "comparer" });
-        Ok(self.types.intern(Type::Object(Object { kind, element: TypeId::VOID, row_major: None, count: 0 })))
+        let kind = ObjectKind::from_name(pattern).unwrap_or(ObjectKind::Sampler {
+            comparison: pattern == "comparer",
+        });
+        Ok(self.types.intern(Type::Object(Object {
+            kind,
+            element: TypeId::VOID,
+            row_major: None,
+            count: 0,
+        })))
     }
 
-    pub(super) fn call_intrinsic(&mut self, overload: Overload, site: Site<'a, '_>) -> Result<Expr<'a>> {
+    pub(super) fn call_intrinsic(
+        &mut self,
+        overload: Overload,
+        site: Site<'a, '_>,
+    ) -> Result<Expr<'a>> {
         let (row, span) = (overload.intrinsic.row(), site.span);
         if let (Intrinsic::Mul, [left, right]) = (overload.intrinsic, site.arguments) {
             return self.mul(overload.generic.0, *left, *right, span);
         }
         let mut arguments: Vec<_> = site.receiver.into_iter().collect();
-        for (parameter, argument) in
-            row.parameters(overload.receiver.and_then(|ty| self.texture_of(ty))).zip(site.arguments)
+        for (parameter, argument) in row
+            .parameters(overload.receiver.and_then(|ty| self.texture_of(ty)))
+            .zip(site.arguments)
         {
             let ty = self.parameter_type(parameter.pattern, *argument, overload, span)?;
             if parameter.mode == Mode::Reference {
@@ -270,15 +389,22 @@ impl<'a> Checker<'a, '_> {
         if overload.free != TypeId::UINT {
             self.require_storable(overload.free, span)?;
             if self.types.summary(overload.free).has_objects {
-                return Err(self.error(span, format!("`{}` works on data, not resources", row.name)));
+                return Err(
+                    self.error(span, format!("`{}` works on data, not resources", row.name))
+                );
             }
         }
         self.asks_if_helper |= overload.intrinsic == Intrinsic::IsHelperLane;
-        let (arguments, result) = (self.keep_all(&arguments), self.pattern_type(row.result(), overload, span)?);
+        let (arguments, result) = (
+            self.keep_all(&arguments),
+            self.pattern_type(row.result(), overload, span)?,
+        );
         let kind = match row.lowering {
-            Lowering::Body(text) => {
-                ExprKind::Call { function: self.intrinsic_body(overload, text, span)?, this: None, arguments }
-            }
+            Lowering::Body(text) => ExprKind::Call {
+                function: self.intrinsic_body(overload, text, span)?,
+                this: None,
+                arguments,
+            },
             _ => ExprKind::Intrinsic(overload.intrinsic, arguments),
         };
         Ok(self.node(kind, result, span))
@@ -286,15 +412,33 @@ impl<'a> Checker<'a, '_> {
 
     /// `printf` takes any number of values, which no signature in the table can say.
     pub(super) fn debug_instruction(&mut self, site: Site<'a, '_>) -> Option<Result<Expr<'a>>> {
-        let is_printable =
-            |value: &Expr| matches!(self.types.numeric(value.ty), Some((_, Shape::Scalar | Shape::Vector(_))));
+        let is_printable = |value: &Expr| {
+            matches!(
+                self.types.numeric(value.ty),
+                Some((_, Shape::Scalar | Shape::Vector(_)))
+            )
+        };
         let kind = match (site.name.text, site.arguments) {
             ("DebugBreak", []) => ExprKind::Debug("NonSemantic.DebugBreak", None, &[]),
-            ("printf", [Expr { kind: ExprKind::String(format), .. }, values @ ..])
-                if values.iter().all(is_printable) =>
-            {
-                let values: Vec<_> = values.iter().filter_map(|value| self.concrete(*value).ok()).collect();
-                ExprKind::Debug("NonSemantic.DebugPrintf", Some(format), self.keep_all(&values))
+            (
+                "printf",
+                [
+                    Expr {
+                        kind: ExprKind::String(format),
+                        ..
+                    },
+                    values @ ..,
+                ],
+            ) if values.iter().all(is_printable) => {
+                let values: Vec<_> = values
+                    .iter()
+                    .filter_map(|value| self.concrete(*value).ok())
+                    .collect();
+                ExprKind::Debug(
+                    "NonSemantic.DebugPrintf",
+                    Some(format),
+                    self.keep_all(&values),
+                )
             }
             ("DebugBreak" | "printf", _) => return Some(Err(self.no_overload(site, Span::NONE))),
             _ => return None,
@@ -304,22 +448,45 @@ impl<'a> Checker<'a, '_> {
 
     /// A vector is a row on the left and a column on the right. An inner dimension that is too long is cut down.
     fn mul(&mut self, prim: Prim, left: Expr<'a>, right: Expr<'a>, span: Span) -> Result<Expr<'a>> {
-        let shape = |value: Expr| self.types.numeric(value.ty).map_or(Shape::Scalar, |found| found.1);
+        let shape = |value: Expr| {
+            self.types
+                .numeric(value.ty)
+                .map_or(Shape::Scalar, |found| found.1)
+        };
         let shapes = match (shape(left), shape(right)) {
-            (Shape::Scalar, _) | (_, Shape::Scalar) => return self.binary(BinaryOp::Mul, left, right, span),
-            (Shape::Vector(a), Shape::Vector(b)) => [Shape::Vector(a.min(b)), Shape::Vector(a.min(b)), Shape::Scalar],
-            (Shape::Vector(a), Shape::Matrix(b, columns)) => {
-                [Shape::Vector(a.min(b)), Shape::Matrix(a.min(b), columns), Shape::Vector(columns)]
+            (Shape::Scalar, _) | (_, Shape::Scalar) => {
+                return self.binary(BinaryOp::Mul, left, right, span);
             }
-            (Shape::Matrix(rows, a), Shape::Vector(b)) => {
-                [Shape::Matrix(rows, a.min(b)), Shape::Vector(a.min(b)), Shape::Vector(rows)]
-            }
-            (Shape::Matrix(rows, a), Shape::Matrix(b, columns)) => {
-                [Shape::Matrix(rows, a.min(b)), Shape::Matrix(a.min(b), columns), Shape::Matrix(rows, columns)]
-            }
+            (Shape::Vector(a), Shape::Vector(b)) => [
+                Shape::Vector(a.min(b)),
+                Shape::Vector(a.min(b)),
+                Shape::Scalar,
+            ],
+            (Shape::Vector(a), Shape::Matrix(b, columns)) => [
+                Shape::Vector(a.min(b)),
+                Shape::Matrix(a.min(b), columns),
+                Shape::Vector(columns),
+            ],
+            (Shape::Matrix(rows, a), Shape::Vector(b)) => [
+                Shape::Matrix(rows, a.min(b)),
+                Shape::Vector(a.min(b)),
+                Shape::Vector(rows),
+            ],
+            (Shape::Matrix(rows, a), Shape::Matrix(b, columns)) => [
+                Shape::Matrix(rows, a.min(b)),
+                Shape::Matrix(a.min(b), columns),
+                Shape::Matrix(rows, columns),
+            ],
         };
         let [left_type, right_type, result] = shapes.map(|shape| self.types.shaped(prim, shape));
-        let operands = [self.convert(left, left_type)?, self.convert(right, right_type)?];
-        Ok(self.node(ExprKind::Intrinsic(Intrinsic::Mul, self.keep_all(&operands)), result, span))
+        let operands = [
+            self.convert(left, left_type)?,
+            self.convert(right, right_type)?,
+        ];
+        Ok(self.node(
+            ExprKind::Intrinsic(Intrinsic::Mul, self.keep_all(&operands)),
+            result,
+            span,
+        ))
     }
 }

@@ -59,7 +59,9 @@ pub struct Layouts {
 }
 
 fn align(offset: u32, alignment: u32) -> u32 {
-    offset.checked_next_multiple_of(alignment.max(1)).unwrap_or(u32::MAX)
+    offset
+        .checked_next_multiple_of(alignment.max(1))
+        .unwrap_or(u32::MAX)
 }
 
 pub fn storage(types: &Types, fields: &[Field]) -> Vec<Storage> {
@@ -70,22 +72,35 @@ pub fn storage(types: &Types, fields: &[Field]) -> Vec<Storage> {
         let scalar = types.machine(field.ty);
         let capacity = scalar.map_or(0, |scalar| scalar.bits());
         let first = match (field.bit_width, open) {
-            (Some(width @ 1..), Some((same, taken))) if same == scalar && taken + width <= capacity => taken,
+            (Some(width @ 1..), Some((same, taken)))
+                if same == scalar && taken + width <= capacity =>
+            {
+                taken
+            }
             _ => {
                 members += 1;
                 0
             }
         };
         open = field.bit_width.map(|width| (scalar, first + width));
-        Storage { member: members - 1, bits: field.bit_width.map(|width| (first, width)) }
+        Storage {
+            member: members - 1,
+            bits: field.bit_width.map(|width| (first, width)),
+        }
     };
     fields.iter().map(place).collect()
 }
 
 /// How many vectors a matrix is stored as, and their length. `None` where it is stored as one.
 pub fn stored_vectors(shape: Shape, rule: Rule, row_major: bool) -> Option<(u8, u8)> {
-    let Shape::Matrix(rows, columns) = shape else { return None };
-    let (count, length) = if row_major { (rows, columns) } else { (columns, rows) };
+    let Shape::Matrix(rows, columns) = shape else {
+        return None;
+    };
+    let (count, length) = if row_major {
+        (rows, columns)
+    } else {
+        (columns, rows)
+    };
     (count > 1 && (length > 1 || rule == Rule::Registers)).then_some((count, length))
 }
 
@@ -99,16 +114,34 @@ impl Layouts {
             let is_packed = matches!(rule, Rule::Registers | Rule::Scalar);
             Extent {
                 size: bytes * length,
-                alignment: if is_packed { bytes } else { bytes * length.next_power_of_two() },
+                alignment: if is_packed {
+                    bytes
+                } else {
+                    bytes * length.next_power_of_two()
+                },
                 stride: 0,
             }
         };
         let array = |element: Extent, count: u32| {
-            let alignment = if rule.aligns_to_registers() { align(element.alignment, 16) } else { element.alignment };
+            let alignment = if rule.aligns_to_registers() {
+                align(element.alignment, 16)
+            } else {
+                element.alignment
+            };
             let stride = align(element.size.max(1), alignment);
             // What follows may use the rest of the last register.
-            let last = if rule == Rule::Registers { element.size } else { stride };
-            Extent { size: stride.saturating_mul(count.saturating_sub(1)).saturating_add(last), alignment, stride }
+            let last = if rule == Rule::Registers {
+                element.size
+            } else {
+                stride
+            };
+            Extent {
+                size: stride
+                    .saturating_mul(count.saturating_sub(1))
+                    .saturating_add(last),
+                alignment,
+                stride,
+            }
         };
         if let Some((prim, shape)) = types.numeric(ty) {
             let bytes = prim.machine().bytes();
@@ -118,9 +151,16 @@ impl Layouts {
             };
         }
         match types.get(ty) {
-            Type::Array(element, length) => array(self.extent(types, element, rule, row_major), length.unwrap_or(1)),
+            Type::Array(element, length) => array(
+                self.extent(types, element, rule, row_major),
+                length.unwrap_or(1),
+            ),
             Type::Struct(_) => self.of_struct(types, ty, rule).extent,
-            Type::Spirv(spirv) => Extent { size: spirv.size, alignment: spirv.alignment, stride: 0 },
+            Type::Spirv(spirv) => Extent {
+                size: spirv.size,
+                alignment: spirv.alignment,
+                stride: 0,
+            },
             _ => Extent::default(),
         }
     }
@@ -131,25 +171,40 @@ impl Layouts {
         }
         let fields = types.fields(ty);
         let storage = storage(types, fields);
-        let extents: Vec<_> = fields.iter().map(|field| self.extent(types, field.ty, rule, field.row_major)).collect();
+        let extents: Vec<_> = fields
+            .iter()
+            .map(|field| self.extent(types, field.ty, rule, field.row_major))
+            .collect();
         // In `$Globals`, what has no `register(c0)` follows all that has one.
         let places_first = types.name(ty) == "type.$Globals";
-        let explicit_ends =
-            fields.iter().zip(&extents).filter_map(|(field, extent)| Some(field.offset?.saturating_add(extent.size)));
+        let explicit_ends = fields
+            .iter()
+            .zip(&extents)
+            .filter_map(|(field, extent)| Some(field.offset?.saturating_add(extent.size)));
         let mut next = explicit_ends.max().filter(|_| places_first).unwrap_or(0);
-        let mut layout =
-            StructLayout { offsets: Vec::new(), extent: Extent { alignment: 1, ..Extent::default() }, fault: None };
+        let mut layout = StructLayout {
+            offsets: Vec::new(),
+            extent: Extent {
+                alignment: 1,
+                ..Extent::default()
+            },
+            fault: None,
+        };
         let mut taken = Vec::new();
         for (index, (field, extent)) in fields.iter().zip(&extents).enumerate() {
             if index > 0 && storage[index].member == storage[index - 1].member {
                 layout.offsets.push(layout.offsets[index - 1]);
                 continue;
             }
-            let offset = field.offset.unwrap_or_else(|| next_offset(types, field, *extent, rule, next));
+            let offset = field
+                .offset
+                .unwrap_or_else(|| next_offset(types, field, *extent, rule, next));
             let end = offset.saturating_add(extent.size);
             if end == u32::MAX {
                 layout.fault = Some((field.name.span, "ends beyond 4 GiB"));
-            } else if field.offset.is_some() && next_offset(types, field, *extent, rule, offset) != offset {
+            } else if field.offset.is_some()
+                && next_offset(types, field, *extent, rule, offset) != offset
+            {
                 layout.fault = Some((field.name.span, "is not aligned for its type"));
             }
             if field.offset.is_none() || !places_first {
@@ -162,22 +217,41 @@ impl Layouts {
         }
         taken.sort_by_key(|range| (range.0, range.1));
         let overlap = taken.windows(2).find(|pair| pair[1].0 < pair[0].1);
-        layout.fault = layout.fault.or(overlap.map(|pair| (pair[1].2, "overlaps another member")));
+        layout.fault = layout
+            .fault
+            .or(overlap.map(|pair| (pair[1].2, "overlaps another member")));
         if rule.aligns_to_registers() && !fields.is_empty() {
             layout.extent.alignment = align(layout.extent.alignment, 16);
         }
         if rule != Rule::Registers {
             layout.extent.size = align(layout.extent.size, layout.extent.alignment);
         }
-        self.structs.entry((ty, rule)).or_insert(Rc::new(layout)).clone()
+        self.structs
+            .entry((ty, rule))
+            .or_insert(Rc::new(layout))
+            .clone()
     }
 }
 
 fn next_offset(types: &Types, field: &Field, extent: Extent, rule: Rule, end: u32) -> u32 {
     let is_relaxed = matches!(rule, Rule::Relaxed140 | Rule::Relaxed430 | Rule::Registers);
-    let Some(scalar) = types.machine(field.ty).filter(|_| is_relaxed && extent.stride == 0) else {
+    let Some(scalar) = types
+        .machine(field.ty)
+        .filter(|_| is_relaxed && extent.stride == 0)
+    else {
         return align(end, extent.alignment);
     };
-    let offset = align(end, if scalar.bytes() <= 4 { scalar.bytes() } else { extent.alignment });
-    if offset % 16 + extent.size > 16 { align(offset, 16) } else { offset }
+    let offset = align(
+        end,
+        if scalar.bytes() <= 4 {
+            scalar.bytes()
+        } else {
+            extent.alignment
+        },
+    );
+    if offset % 16 + extent.size > 16 {
+        align(offset, 16)
+    } else {
+        offset
+    }
 }

@@ -79,7 +79,15 @@ pub fn check<'a>(
     checker.check_queued_bodies();
     checker.diagnostics.status()?;
     let Checker {
-        types, globals, resources, functions, type_attributes, has_precise, has_discard, asks_if_helper, ..
+        types,
+        globals,
+        resources,
+        functions,
+        type_attributes,
+        has_precise,
+        has_discard,
+        asks_if_helper,
+        ..
     } = checker;
     Ok(Program {
         types,
@@ -142,7 +150,11 @@ impl<'a> Checker<'a, '_> {
     /// Builds an expression, which becomes a constant if its operands are.
     fn node(&mut self, kind: ExprKind<'a>, ty: TypeId, span: Span) -> Expr<'a> {
         let kind = self.fold(&kind, ty).map_or(kind, ExprKind::Constant);
-        Expr { kind: self.arena.alloc(kind), ty, span }
+        Expr {
+            kind: self.arena.alloc(kind),
+            ty,
+            span,
+        }
     }
 
     /// The declarations of a namespace or a `cbuffer`.
@@ -160,7 +172,9 @@ impl<'a> Checker<'a, '_> {
         match *item {
             Item::Variables(variables) => {
                 self.each_declarator(variables, |this, variable| match owner {
-                    Some(owner) if !variable.modifiers.has(ast::Modifier::Static) => this.field(owner, variable),
+                    Some(owner) if !variable.modifiers.has(ast::Modifier::Static) => {
+                        this.field(owner, variable)
+                    }
                     _ => this.global(variable, owner.is_some()),
                 });
             }
@@ -182,7 +196,10 @@ impl<'a> Checker<'a, '_> {
             }
             Item::StaticAssert(condition, message) => {
                 if self.constant_integer(condition)? == 0 {
-                    return Err(self.error(condition.span, format!("assertion failed: {}", message.unwrap_or("false"))));
+                    return Err(self.error(
+                        condition.span,
+                        format!("assertion failed: {}", message.unwrap_or("false")),
+                    ));
                 }
             }
         }

@@ -14,7 +14,11 @@ use crate::vocabulary::{Prim, Shape};
 /// The scalar that two operands are converted to. [`Prim`] is declared in order of rank.
 pub fn common_prim(a: Prim, b: Prim) -> Prim {
     let (lower, higher) = if (a as u8) < b as u8 { (a, b) } else { (b, a) };
-    if lower.is_literal() { higher } else { concrete_prim(higher) }
+    if lower.is_literal() {
+        higher
+    } else {
+        concrete_prim(higher)
+    }
 }
 
 /// A scalar spreads, and the larger of two shapes is cut down.
@@ -39,60 +43,108 @@ fn promoted(prim: Prim) -> Prim {
 
 impl<'a> Checker<'a, '_> {
     fn wrong_operands(&mut self, symbol: &str, operands: &[Expr], span: Span) -> Reported {
-        let types: Vec<_> = operands.iter().map(|operand| format!("`{}`", self.types.name(operand.ty))).collect();
-        self.error(span, format!("`{symbol}` does not apply to {}", types.join(" and ")))
+        let types: Vec<_> = operands
+            .iter()
+            .map(|operand| format!("`{}`", self.types.name(operand.ty)))
+            .collect();
+        self.error(
+            span,
+            format!("`{symbol}` does not apply to {}", types.join(" and ")),
+        )
     }
 
     /// A literal stays one only while its value is known.
     fn operation_prim(&self, prim: Prim, operands: &[Expr<'a>]) -> Prim {
-        if operands.iter().all(|operand| self.constant_of(*operand).is_some()) { prim } else { concrete_prim(prim) }
+        if operands
+            .iter()
+            .all(|operand| self.constant_of(*operand).is_some())
+        {
+            prim
+        } else {
+            concrete_prim(prim)
+        }
     }
 
     /// Converts an operand, which may also be a scoped enum.
     fn operand(&mut self, value: Expr<'a>, ty: TypeId) -> Result<Expr<'a>> {
-        if matches!(self.types.get(value.ty), Type::Enum(_)) { self.cast(value, ty) } else { self.convert(value, ty) }
+        if matches!(self.types.get(value.ty), Type::Enum(_)) {
+            self.cast(value, ty)
+        } else {
+            self.convert(value, ty)
+        }
     }
 
-    pub(super) fn prefix(&mut self, op: Prefix, operand: &ast::Expr<'a>, span: Span) -> Result<Expr<'a>> {
+    pub(super) fn prefix(
+        &mut self,
+        op: Prefix,
+        operand: &ast::Expr<'a>,
+        span: Span,
+    ) -> Result<Expr<'a>> {
         let operand = self.expr(operand)?;
         let symbol = ["+", "-", "!", "~"][op as usize];
         if let Some(call) = self.overloaded_operator(symbol, operand, &[], span) {
             return call;
         }
-        let Some((prim, shape)) =
-            self.types.numeric(operand.ty).filter(|(prim, _)| op != Prefix::Complement || !prim.machine().is_float())
+        let Some((prim, shape)) = self
+            .types
+            .numeric(operand.ty)
+            .filter(|(prim, _)| op != Prefix::Complement || !prim.machine().is_float())
         else {
             return Err(self.wrong_operands(symbol, &[operand], span));
         };
-        let prim = if op == Prefix::Not { Prim::Bool } else { self.operation_prim(promoted(prim), &[operand]) };
+        let prim = if op == Prefix::Not {
+            Prim::Bool
+        } else {
+            self.operation_prim(promoted(prim), &[operand])
+        };
         let ty = self.types.shaped(prim, shape);
         let operand = self.operand(operand, ty)?;
         Ok(match op {
             Prefix::Plus => self.node(ExprKind::Convert(operand), ty, span),
             Prefix::Minus => self.node(ExprKind::Unary(UnaryOp::Neg, operand), ty, span),
-            Prefix::Not | Prefix::Complement => self.node(ExprKind::Unary(UnaryOp::Not, operand), ty, span),
+            Prefix::Not | Prefix::Complement => {
+                self.node(ExprKind::Unary(UnaryOp::Not, operand), ty, span)
+            }
         })
     }
 
     /// The type in which `left op right` is computed.
-    fn operation_type(&mut self, op: BinaryOp, left: Expr<'a>, right: Expr<'a>, span: Span) -> Result<(Prim, Shape)> {
-        let common =
-            self.types.numeric(left.ty).zip(self.types.numeric(right.ty)).and_then(|((a, left), (b, right))| {
+    fn operation_type(
+        &mut self,
+        op: BinaryOp,
+        left: Expr<'a>,
+        right: Expr<'a>,
+        span: Span,
+    ) -> Result<(Prim, Shape)> {
+        let common = self
+            .types
+            .numeric(left.ty)
+            .zip(self.types.numeric(right.ty))
+            .and_then(|((a, left), (b, right))| {
                 let common = common_prim(a, b);
                 let prim = match op {
-                    _ if (op.is_shift() || op.is_bitwise()) && common.machine().is_float() => return None,
-                    BinaryOp::Shl | BinaryOp::Shr if a.is_literal() && !b.is_literal() && b.machine().bits() == 64 => {
+                    _ if (op.is_shift() || op.is_bitwise()) && common.machine().is_float() => {
+                        return None;
+                    }
+                    BinaryOp::Shl | BinaryOp::Shr
+                        if a.is_literal() && !b.is_literal() && b.machine().bits() == 64 =>
+                    {
                         Prim::Int64
                     }
                     BinaryOp::Shl | BinaryOp::Shr => promoted(a),
-                    BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::Eq | BinaryOp::Ne => common,
+                    BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::Eq | BinaryOp::Ne => {
+                        common
+                    }
                     _ => promoted(common),
                 };
                 Some((prim, common_shape(left, right)?))
             });
-        let (prim, shape) = common.ok_or_else(|| self.wrong_operands(op.symbol(), &[left, right], span))?;
+        let (prim, shape) =
+            common.ok_or_else(|| self.wrong_operands(op.symbol(), &[left, right], span))?;
         let by_zero = matches!(op, BinaryOp::Div | BinaryOp::Rem)
-            && self.constant_of(right).is_some_and(|bits| bits.contains(&0));
+            && self
+                .constant_of(right)
+                .is_some_and(|bits| bits.contains(&0));
         Ok(match self.operation_prim(prim, &[left, right]) {
             Prim::LiteralInt if by_zero => (Prim::Int, shape),
             // `0xffffffff >> n` and `0x80000000 >> n` are meant to shift zeros in.
@@ -105,14 +157,24 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    pub(super) fn binary(&mut self, op: BinaryOp, left: Expr<'a>, right: Expr<'a>, span: Span) -> Result<Expr<'a>> {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: Expr<'a>,
+        right: Expr<'a>,
+        span: Span,
+    ) -> Result<Expr<'a>> {
         if let Some(call) = self.overloaded_operator(op.symbol(), left, &[right], span) {
             return call;
         }
         let (prim, shape) = self.operation_type(op, left, right, span)?;
         let ty = self.types.shaped(prim, shape);
         let kind = ExprKind::Binary(op, self.operand(left, ty)?, self.operand(right, ty)?);
-        let result = if op.is_comparison() { self.types.shaped(Prim::Bool, shape) } else { ty };
+        let result = if op.is_comparison() {
+            self.types.shaped(Prim::Bool, shape)
+        } else {
+            ty
+        };
         Ok(self.node(kind, result, span))
     }
 
@@ -125,12 +187,19 @@ impl<'a> Checker<'a, '_> {
     ) -> Result<Expr<'a>> {
         let (left, right) = (self.expr(left), self.expr(right));
         let (left, right) = (left?, right?);
-        let (symbol, function) = if op == BinaryOp::And { ("&&", "and") } else { ("||", "or") };
+        let (symbol, function) = if op == BinaryOp::And {
+            ("&&", "and")
+        } else {
+            ("||", "or")
+        };
         if let Some(call) = self.overloaded_operator(symbol, left, &[right], span) {
             return call;
         }
-        let shape =
-            self.types.numeric(left.ty).zip(self.types.numeric(right.ty)).and_then(|(a, b)| common_shape(a.1, b.1));
+        let shape = self
+            .types
+            .numeric(left.ty)
+            .zip(self.types.numeric(right.ty))
+            .and_then(|(a, b)| common_shape(a.1, b.1));
         let shape = shape.ok_or_else(|| self.wrong_operands(symbol, &[left, right], span))?;
         if self.options.language < Language::Hlsl2021 {
             let ty = self.types.shaped(Prim::Bool, shape);
@@ -138,35 +207,72 @@ impl<'a> Checker<'a, '_> {
             return Ok(self.node(kind, ty, span));
         }
         if shape.count() > 1 {
-            return Err(self
-                .error(span, format!("`{symbol}` short-circuits, so it takes scalars; use `{function}` for vectors")));
+            return Err(self.error(
+                span,
+                format!(
+                    "`{symbol}` short-circuits, so it takes scalars; use `{function}` for vectors"
+                ),
+            ));
         }
-        let (left, right) = (self.cast(left, TypeId::BOOL)?, self.cast(right, TypeId::BOOL)?);
+        let (left, right) = (
+            self.cast(left, TypeId::BOOL)?,
+            self.cast(right, TypeId::BOOL)?,
+        );
         let decided = self.constant(TypeId::BOOL, (op == BinaryOp::Or).into(), span);
-        let (yes, no) = if op == BinaryOp::And { (right, decided) } else { (decided, right) };
+        let (yes, no) = if op == BinaryOp::And {
+            (right, decided)
+        } else {
+            (decided, right)
+        };
         Ok(self.node(ExprKind::Conditional(left, yes, no), TypeId::BOOL, span))
     }
 
-    pub(super) fn conditional(&mut self, written: &[ast::Expr<'a>; 3], span: Span) -> Result<Expr<'a>> {
+    pub(super) fn conditional(
+        &mut self,
+        written: &[ast::Expr<'a>; 3],
+        span: Span,
+    ) -> Result<Expr<'a>> {
         let [test, yes, no] = written.each_ref().map(|operand| self.expr(operand));
         let (test, yes, no) = (test?, yes?, no?);
-        let (_, test_shape) = self.types.numeric(test.ty).ok_or_else(|| self.wrong_operands("?", &[test], span))?;
+        let (_, test_shape) = self
+            .types
+            .numeric(test.ty)
+            .ok_or_else(|| self.wrong_operands("?", &[test], span))?;
         let common = self.types.numeric(yes.ty).zip(self.types.numeric(no.ty));
-        let common = common.and_then(|((a, yes), (b, no))| Some((common_prim(a, b), common_shape(yes, no)?)));
+        let common = common
+            .and_then(|((a, yes), (b, no))| Some((common_prim(a, b), common_shape(yes, no)?)));
         let short_circuits = self.options.language >= Language::Hlsl2021;
         if test_shape.count() > 1 && short_circuits {
-            return Err(
-                self.error(test.span, "`?:` short-circuits, so its condition is a scalar; use `select` for vectors")
-            );
+            return Err(self.error(
+                test.span,
+                "`?:` short-circuits, so its condition is a scalar; use `select` for vectors",
+            ));
         }
-        let is_pure = self.constant_of(yes).is_some() && self.constant_of(no).is_some() && test_shape.count() == 1;
+        let is_pure = self.constant_of(yes).is_some()
+            && self.constant_of(no).is_some()
+            && test_shape.count() == 1;
         let ty = match common {
-            Some((prim, shape)) if !short_circuits && !is_pure && !matches!(self.types.get(yes.ty), Type::Enum(_)) => {
-                let shape =
-                    common_shape(shape, test_shape).ok_or_else(|| self.wrong_operands("?:", &[test, yes], span))?;
-                let (ty, mask) = (self.types.shaped(concrete_prim(prim), shape), self.types.shaped(Prim::Bool, shape));
-                let operands = [self.operand(test, mask)?, self.operand(yes, ty)?, self.operand(no, ty)?];
-                return Ok(self.node(ExprKind::Intrinsic(Intrinsic::Select, self.keep_all(&operands)), ty, span));
+            Some((prim, shape))
+                if !short_circuits
+                    && !is_pure
+                    && !matches!(self.types.get(yes.ty), Type::Enum(_)) =>
+            {
+                let shape = common_shape(shape, test_shape)
+                    .ok_or_else(|| self.wrong_operands("?:", &[test, yes], span))?;
+                let (ty, mask) = (
+                    self.types.shaped(concrete_prim(prim), shape),
+                    self.types.shaped(Prim::Bool, shape),
+                );
+                let operands = [
+                    self.operand(test, mask)?,
+                    self.operand(yes, ty)?,
+                    self.operand(no, ty)?,
+                ];
+                return Ok(self.node(
+                    ExprKind::Intrinsic(Intrinsic::Select, self.keep_all(&operands)),
+                    ty,
+                    span,
+                ));
             }
             _ if yes.ty == no.ty && self.types.get(yes.ty) != Type::String => yes.ty,
             Some((prim, shape)) => self.types.shaped(prim, shape),
@@ -174,7 +280,11 @@ impl<'a> Checker<'a, '_> {
             None if yes.ty != no.ty && self.conversion_cost(yes.ty, no.ty).is_some() => no.ty,
             None => return Err(self.wrong_operands("?:", &[yes, no], span)),
         };
-        let kind = ExprKind::Conditional(self.cast(test, TypeId::BOOL)?, self.operand(yes, ty)?, self.operand(no, ty)?);
+        let kind = ExprKind::Conditional(
+            self.cast(test, TypeId::BOOL)?,
+            self.operand(yes, ty)?,
+            self.operand(no, ty)?,
+        );
         Ok(self.node(kind, ty, span))
     }
 
@@ -193,14 +303,21 @@ impl<'a> Checker<'a, '_> {
             return Ok(self.node(ExprKind::Assign(target, value), target.ty, span));
         };
         if matches!(self.types.get(target.ty), Type::Struct(_))
-            && let Some(call) = self.overloaded_operator(&format!("{}=", op.symbol()), target, &[value], span)
+            && let Some(call) =
+                self.overloaded_operator(&format!("{}=", op.symbol()), target, &[value], span)
         {
             return call;
         }
         self.update(op, target, value, false, span)
     }
 
-    pub(super) fn step(&mut self, op: BinaryOp, postfix: bool, target: &ast::Expr<'a>, span: Span) -> Result<Expr<'a>> {
+    pub(super) fn step(
+        &mut self,
+        op: BinaryOp,
+        postfix: bool,
+        target: &ast::Expr<'a>,
+        span: Span,
+    ) -> Result<Expr<'a>> {
         let (target, literal) = (self.expr(target)?, self.types.scalar(Prim::LiteralInt));
         let one = self.constant(literal, 1, span);
         self.update(op, target, one, postfix, span)
@@ -216,9 +333,21 @@ impl<'a> Checker<'a, '_> {
     ) -> Result<Expr<'a>> {
         self.require_writable(target)?;
         let (prim, _) = self.operation_type(op, target, value, span)?;
-        let shape = self.types.numeric(target.ty).map_or(Shape::Scalar, |found| found.1);
+        let shape = self
+            .types
+            .numeric(target.ty)
+            .map_or(Shape::Scalar, |found| found.1);
         let ty = self.types.shaped(prim, shape);
         let operand = self.operand(value, ty)?;
-        Ok(self.node(ExprKind::Update { op, target, operand, yields_old }, target.ty, span))
+        Ok(self.node(
+            ExprKind::Update {
+                op,
+                target,
+                operand,
+                yields_old,
+            },
+            target.ty,
+            span,
+        ))
     }
 }

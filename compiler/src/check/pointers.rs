@@ -24,23 +24,40 @@ impl<'a> Checker<'a, '_> {
             [Argument::Type(to), Argument::Value(alignment @ 0..)] => Pointer { to, alignment },
             _ => return None,
         };
-        let known = self.pointers.iter().find(|(_, known)| *known == pointer).map(|found| found.0);
+        let known = self
+            .pointers
+            .iter()
+            .find(|(_, known)| *known == pointer)
+            .map(|found| found.0);
         Some(Type::Enum(known.unwrap_or_else(|| {
-            let name = self.arena.alloc_str(&format!("vk::BufferPointer<{:.120}>", self.types.name(pointer.to)));
-            self.types.enums.push(Enum { name, prim: Prim::Uint64, scoped: true });
+            let name = self.arena.alloc_str(&format!(
+                "vk::BufferPointer<{:.120}>",
+                self.types.name(pointer.to)
+            ));
+            self.types.enums.push(Enum {
+                name,
+                prim: Prim::Uint64,
+                scoped: true,
+            });
             self.pointers.push((self.types.enums.len() - 1, pointer));
             self.types.enums.len() - 1
         })))
     }
 
     fn as_pointer(&self, value: Expr) -> Option<Pointer> {
-        self.pointers.iter().find(|(index, _)| Type::Enum(*index) == self.types.get(value.ty)).map(|found| found.1)
+        self.pointers
+            .iter()
+            .find(|(index, _)| Type::Enum(*index) == self.types.get(value.ty))
+            .map(|found| found.1)
     }
 
     fn at_address(&mut self, address: Expr<'a>, ty: TypeId, span: Span) -> Result<Expr<'a>> {
         self.require_storable(ty, span)?;
         if self.types.summary(ty).has_objects || !self.types.summary(ty).has_data {
-            return Err(self.error(span, format!("`{}` cannot be in a buffer", self.types.name(ty))));
+            return Err(self.error(
+                span,
+                format!("`{}` cannot be in a buffer", self.types.name(ty)),
+            ));
         }
         let wide = self.types.scalar(Prim::Uint64);
         let address = self.cast(address, wide)?;
@@ -48,46 +65,66 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `None` unless the call is `Get` on a pointer or, if `in_vk`, one of the functions on addresses.
-    pub(super) fn address_call(&mut self, site: Site<'a, '_>, in_vk: bool) -> Option<Result<Expr<'a>>> {
+    pub(super) fn address_call(
+        &mut self,
+        site: Site<'a, '_>,
+        in_vk: bool,
+    ) -> Option<Result<Expr<'a>>> {
         if let (Some(receiver), "Get", []) = (site.receiver, site.name.text, site.arguments) {
             return Some(self.at_address(receiver, self.as_pointer(receiver)?.to, site.span));
         }
         let stated = site.explicit.first().and_then(|argument| argument.ty());
         // An alignment is only a promise, and accesses claim no more than their scalars need.
-        Some(match (Some(site.name.text).filter(|_| in_vk)?, site.arguments) {
-            ("RawBufferLoad", [address] | [address, _]) => self
-                .at_address(*address, stated.unwrap_or(TypeId::UINT), site.span)
-                .map(|place| self.node(ExprKind::Convert(place), place.ty, site.span)),
-            ("RawBufferStore", [address, value] | [address, value, _]) => {
-                let ty = stated.unwrap_or_else(|| self.concrete_type(value.ty));
-                self.at_address(*address, ty, site.span).and_then(|place| {
-                    let kind = ExprKind::Assign(place, self.convert(*value, ty)?);
-                    let stored = self.node(kind, ty, site.span);
-                    self.cast(stored, TypeId::VOID)
-                })
-            }
-            ("static_pointer_cast" | "reinterpret_pointer_cast", [pointer]) => self.pointer_cast(*pointer, site),
-            _ => return None,
-        })
+        Some(
+            match (Some(site.name.text).filter(|_| in_vk)?, site.arguments) {
+                ("RawBufferLoad", [address] | [address, _]) => self
+                    .at_address(*address, stated.unwrap_or(TypeId::UINT), site.span)
+                    .map(|place| self.node(ExprKind::Convert(place), place.ty, site.span)),
+                ("RawBufferStore", [address, value] | [address, value, _]) => {
+                    let ty = stated.unwrap_or_else(|| self.concrete_type(value.ty));
+                    self.at_address(*address, ty, site.span).and_then(|place| {
+                        let kind = ExprKind::Assign(place, self.convert(*value, ty)?);
+                        let stored = self.node(kind, ty, site.span);
+                        self.cast(stored, TypeId::VOID)
+                    })
+                }
+                ("static_pointer_cast" | "reinterpret_pointer_cast", [pointer]) => {
+                    self.pointer_cast(*pointer, site)
+                }
+                _ => return None,
+            },
+        )
     }
 
     fn pointer_cast(&mut self, pointer: Expr<'a>, site: Site<'a, '_>) -> Result<Expr<'a>> {
-        let ty = self.pointer_type(site.explicit).map(|ty| self.types.intern(ty));
+        let ty = self
+            .pointer_type(site.explicit)
+            .map(|ty| self.types.intern(ty));
         let result = ty.map(|ty| self.node(ExprKind::Convert(pointer), ty, site.span));
-        let Some((result, (from, to))) =
-            result.and_then(|result| Some((result, self.as_pointer(pointer).zip(self.as_pointer(result))?)))
-        else {
+        let Some((result, (from, to))) = result.and_then(|result| {
+            Some((
+                result,
+                self.as_pointer(pointer).zip(self.as_pointer(result))?,
+            ))
+        }) else {
             return Err(self.no_overload(site, Span::NONE));
         };
         if from.alignment != 0 && to.alignment > from.alignment {
             return Err(self.error(site.span, "a cast cannot raise a pointer's alignment"));
         }
         // Only a first base is at the same address.
-        let is_base = self.types.path_to_base(from.to, to.to).is_some_and(|path| path.iter().all(|field| *field == 0));
+        let is_base = self
+            .types
+            .path_to_base(from.to, to.to)
+            .is_some_and(|path| path.iter().all(|field| *field == 0));
         if site.name.text == "static_pointer_cast" && !is_base {
             return Err(self.error(
                 site.span,
-                format!("`{}` is not a base of `{}`", self.types.name(to.to), self.types.name(from.to)),
+                format!(
+                    "`{}` is not a base of `{}`",
+                    self.types.name(to.to),
+                    self.types.name(from.to)
+                ),
             ));
         }
         Ok(result)

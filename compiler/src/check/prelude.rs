@@ -9,11 +9,24 @@ use crate::preprocess::lexer::{self, Kind, Token};
 
 fn constant(name: &str, in_vk: bool) -> Option<u32> {
     if in_vk {
-        let scopes = ["CrossDevice", "Device", "Workgroup", "Subgroup", "Invocation", "QueueFamily"];
-        return scopes.iter().position(|scope| name.strip_suffix("Scope") == Some(scope)).map(|index| index as u32);
+        let scopes = [
+            "CrossDevice",
+            "Device",
+            "Workgroup",
+            "Subgroup",
+            "Invocation",
+            "QueueFamily",
+        ];
+        return scopes
+            .iter()
+            .position(|scope| name.strip_suffix("Scope") == Some(scope))
+            .map(|index| index as u32);
     }
     Some(match name {
-        "RAY_FLAG_NONE" | "RAYQUERY_FLAG_NONE" | "COMMITTED_NOTHING" | "CANDIDATE_NON_OPAQUE_TRIANGLE" => 0,
+        "RAY_FLAG_NONE"
+        | "RAYQUERY_FLAG_NONE"
+        | "COMMITTED_NOTHING"
+        | "CANDIDATE_NON_OPAQUE_TRIANGLE" => 0,
         "RAY_FLAG_FORCE_OPAQUE" | "COMMITTED_TRIANGLE_HIT" | "CANDIDATE_PROCEDURAL_PRIMITIVE" => 1,
         "RAY_FLAG_FORCE_NON_OPAQUE" | "COMMITTED_PROCEDURAL_PRIMITIVE_HIT" => 2,
         "RAY_FLAG_ACCEPT_FIRST_HIT_AND_END_SEARCH" => 0x4,
@@ -59,7 +72,9 @@ pub fn why_absent(name: &str) -> Option<String> {
             "cooperative matrices and vectors"
         }
         _ if name.contains("NodeInput") || name.contains("NodeOutput") => "work graphs",
-        _ if starts(&["Interlocked"]) && (name.ends_with("64") || name.ends_with("FloatBitwise")) => {
+        _ if starts(&["Interlocked"])
+            && (name.ends_with("64") || name.ends_with("FloatBitwise")) =>
+        {
             "atomics on another type than the memory's own"
         }
         "GetRenderTargetSampleCount"
@@ -74,23 +89,49 @@ pub fn why_absent(name: &str) -> Option<String> {
         | "noise" => {
             return Some(format!("`{name}` has no equivalent in Vulkan"));
         }
-        _ if starts(&["FeedbackTexture"]) => return Some(format!("`{name}` has no equivalent in Vulkan")),
-        _ if starts(&["tex1D", "tex2D", "tex3D", "texCUBE", "sampler1D", "sampler2D", "sampler3D", "samplerCUBE"]) => {
+        _ if starts(&["FeedbackTexture"]) => {
+            return Some(format!("`{name}` has no equivalent in Vulkan"));
+        }
+        _ if starts(&[
+            "tex1D",
+            "tex2D",
+            "tex3D",
+            "texCUBE",
+            "sampler1D",
+            "sampler2D",
+            "sampler3D",
+            "samplerCUBE",
+        ]) =>
+        {
             "Direct3D 9's textures"
         }
-        _ if starts(&["Process"]) && name.contains("TessFactors") => "the tessellation factor helpers",
+        _ if starts(&["Process"]) && name.contains("TessFactors") => {
+            "the tessellation factor helpers"
+        }
         _ if starts(&["RWTexture2DMS"]) => "writable multisampled textures",
         _ => return None,
     };
-    Some(format!("`{name}` is not implemented: hlslc does not support {feature}"))
+    Some(format!(
+        "`{name}` is not implemented: hlslc does not support {feature}"
+    ))
 }
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn predeclared(&mut self, name: Name<'a>, in_vk: bool) -> Result<Option<Entity<'a>>> {
+    pub(super) fn predeclared(
+        &mut self,
+        name: Name<'a>,
+        in_vk: bool,
+    ) -> Result<Option<Entity<'a>>> {
         if let Some(value) = constant(name.text, in_vk) {
-            return Ok(Some(Entity::Value(self.constant(TypeId::UINT, value.into(), name.span))));
+            return Ok(Some(Entity::Value(self.constant(
+                TypeId::UINT,
+                value.into(),
+                name.span,
+            ))));
         }
-        let Some(text) = definition(name.text) else { return Ok(None) };
+        let Some(text) = definition(name.text) else {
+            return Ok(None);
+        };
         if self.declared_in(ScopeId::PRELUDE, name.text).is_none() {
             let items = self.parse_own(text, &[], name.span)?;
             self.within(ScopeId::PRELUDE, |this| this.item(&items[0], None))?;
@@ -99,9 +140,18 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Parses HLSL of the compiler's own, whose errors are blamed on the use at `span`.
-    pub(super) fn parse_own(&mut self, text: &'a str, types: &[&'a str], span: Span) -> Result<&'a [Item<'a>]> {
+    pub(super) fn parse_own(
+        &mut self,
+        text: &'a str,
+        types: &[&'a str],
+        span: Span,
+    ) -> Result<&'a [Item<'a>]> {
         let mut tokens = lexer::tokens_at(self.arena, text, span);
-        tokens.push(Token { kind: Kind::End, text: "", ..tokens[0] });
+        tokens.push(Token {
+            kind: Kind::End,
+            text: "",
+            ..tokens[0]
+        });
         parse::parse(self.arena, tokens, types, self.diagnostics)
     }
 }

@@ -29,9 +29,18 @@ pub struct Scope<'a> {
 
 impl Scope<'_> {
     pub fn initial() -> Vec<Self> {
-        let child = |parent| Scope { parent: Some(parent), ..Scope::default() };
-        let mut scopes = vec![Scope::default(), child(ScopeId::PRELUDE), child(ScopeId::ROOT)];
-        scopes[ScopeId::ROOT.0].names.insert("vk", (Entity::Namespace(ScopeId::VK), Span::NONE));
+        let child = |parent| Scope {
+            parent: Some(parent),
+            ..Scope::default()
+        };
+        let mut scopes = vec![
+            Scope::default(),
+            child(ScopeId::PRELUDE),
+            child(ScopeId::ROOT),
+        ];
+        scopes[ScopeId::ROOT.0]
+            .names
+            .insert("vk", (Entity::Namespace(ScopeId::VK), Span::NONE));
         scopes
     }
 }
@@ -66,7 +75,10 @@ pub struct Undeclared {
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn new_scope(&mut self, parent: ScopeId) -> ScopeId {
-        self.scopes.push(Scope { parent: Some(parent), ..Scope::default() });
+        self.scopes.push(Scope {
+            parent: Some(parent),
+            ..Scope::default()
+        });
         ScopeId(self.scopes.len() - 1)
     }
 
@@ -87,7 +99,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn namespace(&mut self, name: Option<Name<'a>>) -> Result<ScopeId> {
-        let Some(name) = name else { return Ok(self.scope) };
+        let Some(name) = name else {
+            return Ok(self.scope);
+        };
         if let Some(Entity::Namespace(scope)) = self.declared_in(self.scope, name.text) {
             return Ok(scope);
         }
@@ -97,11 +111,18 @@ impl<'a> Checker<'a, '_> {
 
     /// Functions join the overloads of their name; anything else must be the first.
     pub(super) fn declare(&mut self, name: Name<'a>, entity: Entity<'a>) -> Result<()> {
-        let entity = match (self.scopes[self.scope.0].names.get(name.text).copied(), entity) {
+        let entity = match (
+            self.scopes[self.scope.0].names.get(name.text).copied(),
+            entity,
+        ) {
             _ if name.text.is_empty() => return Ok(()),
             (Some((Entity::Functions(earlier), _)), Entity::Functions(new)) => {
                 if earlier.len() + new.len() > limits::OVERLOADS {
-                    let message = format!("`{}` passes the limit of {} overloads", name.text, limits::OVERLOADS);
+                    let message = format!(
+                        "`{}` passes the limit of {} overloads",
+                        name.text,
+                        limits::OVERLOADS
+                    );
                     return Err(self.error(name.span, message));
                 }
                 Entity::Functions(self.keep_all(&[earlier, new].concat()))
@@ -116,7 +137,12 @@ impl<'a> Checker<'a, '_> {
             (None | Some((Entity::Broken(_), _)), _) => entity,
             (Some((_, earlier)), _) => {
                 let message = format!("`{}` is already declared", name.text);
-                return Err(self.diagnostics.error_beside(name.span, message, earlier, "declared here"));
+                return Err(self.diagnostics.error_beside(
+                    name.span,
+                    message,
+                    earlier,
+                    "declared here",
+                ));
             }
         };
         self.bind(self.scope, name, entity);
@@ -124,7 +150,9 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn bind(&mut self, scope: ScopeId, name: Name<'a>, entity: Entity<'a>) {
-        self.scopes[scope.0].names.insert(name.text, (entity, name.span));
+        self.scopes[scope.0]
+            .names
+            .insert(name.text, (entity, name.span));
     }
 
     pub(super) fn declared_in(&self, scope: ScopeId, name: &str) -> Option<Entity<'a>> {
@@ -143,14 +171,20 @@ impl<'a> Checker<'a, '_> {
             if let Some(entity) = self.declared_in(scope, name) {
                 return Some(entity);
             }
-            reached.extend(self.scopes[scope.0].imports.iter().filter(|import| seen.insert(**import)));
+            reached.extend(
+                self.scopes[scope.0]
+                    .imports
+                    .iter()
+                    .filter(|import| seen.insert(**import)),
+            );
             next += 1;
         }
         None
     }
 
     pub(super) fn lookup(&self, name: &str) -> Option<Entity<'a>> {
-        let mut scopes = std::iter::successors(Some(self.scope), |scope| self.scopes[scope.0].parent);
+        let mut scopes =
+            std::iter::successors(Some(self.scope), |scope| self.scopes[scope.0].parent);
         scopes.find_map(|scope| self.member_of(scope, name))
     }
 
@@ -158,7 +192,9 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn beside_type(&self, ty: TypeId, name: &str) -> Option<&'a [Callee]> {
         let first = self.scopes[self.type_scopes.get(&ty)?.0].parent;
         let mut scopes = std::iter::successors(first, |scope| self.scopes[scope.0].parent);
-        if let Entity::Functions(overloads) = scopes.find_map(|scope| self.declared_in(scope, name))? {
+        if let Entity::Functions(overloads) =
+            scopes.find_map(|scope| self.declared_in(scope, name))?
+        {
             Some(overloads)
         } else {
             None
@@ -170,18 +206,27 @@ impl<'a> Checker<'a, '_> {
         let mut scope = path.from_root.then_some(ScopeId::ROOT);
         for segment in path.qualifiers {
             let name = segment.name;
-            let entity = self.segment_in(scope, segment)?.ok_or_else(|| self.undeclared(name))?;
+            let entity = self
+                .segment_in(scope, segment)?
+                .ok_or_else(|| self.undeclared(name))?;
             let inner = match entity {
                 Entity::Namespace(inner) => Some(inner),
                 Entity::Type(qualified) => self.type_scopes.get(&qualified.ty).copied(),
                 _ => None,
             };
-            scope = Some(inner.ok_or_else(|| self.error(name.span, format!("`{}` has no members", name.text)))?);
+            scope =
+                Some(inner.ok_or_else(|| {
+                    self.error(name.span, format!("`{}` has no members", name.text))
+                })?);
         }
         Ok(scope)
     }
 
-    fn segment_in(&mut self, scope: Option<ScopeId>, segment: &Segment<'a>) -> Result<Option<Entity<'a>>> {
+    fn segment_in(
+        &mut self,
+        scope: Option<ScopeId>,
+        segment: &Segment<'a>,
+    ) -> Result<Option<Entity<'a>>> {
         let found = match scope {
             Some(scope) => self.member_of(scope, segment.name.text),
             None => self.lookup(segment.name.text),
@@ -190,7 +235,9 @@ impl<'a> Checker<'a, '_> {
             (Some(Entity::Broken(reported)), _) => return Err(reported),
             (Some(Entity::Template(template)), _) => template,
             // Inside a template's instance, its name alone means that instance.
-            (Some(Entity::Type(own)), Some(_)) if self.origins.contains_key(&own.ty) => self.origins[&own.ty].0,
+            (Some(Entity::Type(own)), Some(_)) if self.origins.contains_key(&own.ty) => {
+                self.origins[&own.ty].0
+            }
             (None, _) if matches!(scope, None | Some(ScopeId::ROOT | ScopeId::VK)) => {
                 return self.predeclared(segment.name, scope == Some(ScopeId::VK));
             }
@@ -199,11 +246,17 @@ impl<'a> Checker<'a, '_> {
         self.instantiate_named(template, segment).map(Some)
     }
 
-    pub(super) fn find(&mut self, path: &Path<'a>) -> Result<std::result::Result<Entity<'a>, Undeclared>> {
+    pub(super) fn find(
+        &mut self,
+        path: &Path<'a>,
+    ) -> Result<std::result::Result<Entity<'a>, Undeclared>> {
         let scope = self.qualifying_scope(path)?;
         let in_vk = scope == Some(ScopeId::VK);
         let may_be_builtin = in_vk || matches!(scope, None | Some(ScopeId::ROOT));
-        Ok(self.segment_in(scope, &path.last)?.ok_or(Undeclared { may_be_builtin, in_vk }))
+        Ok(self.segment_in(scope, &path.last)?.ok_or(Undeclared {
+            may_be_builtin,
+            in_vk,
+        }))
     }
 
     pub(super) fn resolve(&mut self, path: &Path<'a>) -> Result<Entity<'a>> {
@@ -217,8 +270,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     pub(super) fn undeclared(&mut self, name: Name) -> Reported {
-        let message =
-            super::prelude::why_absent(name.text).unwrap_or_else(|| format!("`{}` is not declared", name.text));
+        let message = super::prelude::why_absent(name.text)
+            .unwrap_or_else(|| format!("`{}` is not declared", name.text));
         self.error(name.span, message)
     }
 }

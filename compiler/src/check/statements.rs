@@ -47,7 +47,10 @@ impl<'a> Checker<'a, '_> {
                 return self.within(ScopeId::ROOT, |this| this.function(function, None));
             }
             StmtKind::Item(Item::Function(function)) => {
-                return Err(self.error(function.path.span, "a function cannot be defined inside another"));
+                return Err(self.error(
+                    function.path.span,
+                    "a function cannot be defined inside another",
+                ));
             }
             StmtKind::Item(item) => return self.item(item, None),
             StmtKind::Block(statements) => {
@@ -57,35 +60,65 @@ impl<'a> Checker<'a, '_> {
             StmtKind::Expr(expression) => self.expression_statement(expression)?,
             StmtKind::If(test, yes, no) => self.in_new_scope(|this| {
                 let test = this.condition(test);
-                let (yes, no) = (this.substatement(yes), no.map_or(&[][..], |no| this.substatement(no)));
+                let (yes, no) = (
+                    this.substatement(yes),
+                    no.map_or(&[][..], |no| this.substatement(no)),
+                );
                 Ok(Stmt::If(test?, yes, no, this.hint(written.attributes)?))
             })?,
-            StmtKind::Loop { start, test, step, body } => {
+            StmtKind::Loop {
+                start,
+                test,
+                step,
+                body,
+            } => {
                 let outer = self.scope;
                 self.scope = self.new_scope(outer);
                 self.append_statements(start.map(std::slice::from_ref).unwrap_or_default(), block);
                 let test = test.map(|test| self.condition(test)).transpose();
-                let step = step.map(|step| self.expr(step).and_then(|step| self.concrete(step))).transpose();
+                let step = step
+                    .map(|step| self.expr(step).and_then(|step| self.concrete(step)))
+                    .transpose();
                 let body = self.loop_body(body);
                 // Before HLSL 2021, what a `for` declares outlives it.
                 if self.options.language >= Language::Hlsl2021 {
                     self.scope = outer;
                 }
                 let hint = self.hint(written.attributes)?;
-                Stmt::Loop(self.arena.alloc(Loop { test: test?, tests_last: false, step: step?, body, hint }))
+                Stmt::Loop(self.arena.alloc(Loop {
+                    test: test?,
+                    tests_last: false,
+                    step: step?,
+                    body,
+                    hint,
+                }))
             }
             StmtKind::DoWhile(body, test) => {
                 let body = self.loop_body(body);
                 let (test, hint) = (Some(self.condition(test)?), self.hint(written.attributes)?);
-                Stmt::Loop(self.arena.alloc(Loop { test, tests_last: true, step: None, body, hint }))
+                Stmt::Loop(self.arena.alloc(Loop {
+                    test,
+                    tests_last: true,
+                    step: None,
+                    body,
+                    hint,
+                }))
             }
             StmtKind::Switch(selector, body) => self.in_new_scope(|this| {
                 let (selector, cases) = this.switch(selector, body)?;
-                Ok(Stmt::Switch(selector, cases, this.hint(written.attributes)?))
+                Ok(Stmt::Switch(
+                    selector,
+                    cases,
+                    this.hint(written.attributes)?,
+                ))
             })?,
-            StmtKind::Case(_) => return Err(self.error(span, "a label must be directly inside its `switch`")),
+            StmtKind::Case(_) => {
+                return Err(self.error(span, "a label must be directly inside its `switch`"));
+            }
             StmtKind::Break if self.body.open_loops + self.body.open_switches > 0 => Stmt::Break,
-            StmtKind::Break => return Err(self.error(span, "`break` is outside any loop or `switch`")),
+            StmtKind::Break => {
+                return Err(self.error(span, "`break` is outside any loop or `switch`"));
+            }
             StmtKind::Continue if self.body.open_loops > 0 => Stmt::Continue,
             StmtKind::Continue => return Err(self.error(span, "`continue` is outside any loop")),
             StmtKind::Discard => {
@@ -99,12 +132,23 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn expression_statement(&mut self, written: &ast::Expr<'a>) -> Result<Stmt<'a>> {
-        if let ast::ExprKind::Call(ast::Expr { kind: ast::ExprKind::Path(path), .. }, [mode, operands @ ..]) =
-            written.kind
+        if let ast::ExprKind::Call(
+            ast::Expr {
+                kind: ast::ExprKind::Path(path),
+                ..
+            },
+            [mode, operands @ ..],
+        ) = written.kind
             && matches!(path.qualifiers, [only] if only.name.text == "vk")
-            && matches!(path.last.name.text, "ext_execution_mode" | "ext_execution_mode_id")
+            && matches!(
+                path.last.name.text,
+                "ext_execution_mode" | "ext_execution_mode_id"
+            )
         {
-            return Ok(Stmt::ExecutionMode(self.execution_mode(mode)?, self.operands(path.last.name.text, operands)?));
+            return Ok(Stmt::ExecutionMode(
+                self.execution_mode(mode)?,
+                self.operands(path.last.name.text, operands)?,
+            ));
         }
         let expression = self.expr(written)?;
         self.concrete(expression).map(Stmt::Expr)
@@ -117,10 +161,16 @@ impl<'a> Checker<'a, '_> {
         block: &mut Vec<Stmt<'a>>,
     ) -> Result<Stmt<'a>> {
         self.body.has_return = true;
-        let wanted = self.body.function.map_or(TypeId::VOID, |id| self.functions[id.0].result.ty);
+        let wanted = self
+            .body
+            .function
+            .map_or(TypeId::VOID, |id| self.functions[id.0].result.ty);
         match value {
             None if wanted == TypeId::VOID => Ok(Stmt::Return(None)),
-            None => Err(self.error(span, format!("this function must return `{}`", self.types.name(wanted)))),
+            None => Err(self.error(
+                span,
+                format!("this function must return `{}`", self.types.name(wanted)),
+            )),
             Some(value) if wanted == TypeId::VOID => {
                 let value = self.expr(value)?;
                 block.push(Stmt::Expr(self.convert(value, TypeId::VOID)?));
@@ -130,7 +180,11 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn switch(&mut self, selector: &ast::Expr<'a>, body: &'a [ast::Stmt<'a>]) -> Result<(Expr<'a>, &'a [Case<'a>])> {
+    fn switch(
+        &mut self,
+        selector: &ast::Expr<'a>,
+        body: &'a [ast::Stmt<'a>],
+    ) -> Result<(Expr<'a>, &'a [Case<'a>])> {
         let selector = self.expr(selector)?;
         let selector = self.concrete(selector)?;
         let prim = match self.types.numeric(selector.ty) {
@@ -148,7 +202,9 @@ impl<'a> Checker<'a, '_> {
             let body = self.statements(&section[usize::from(is_label(&section[0]))..]);
             self.body.open_switches -= 1;
             // What comes before the first label never runs.
-            let StmtKind::Case(value) = section[0].kind else { continue };
+            let StmtKind::Case(value) = section[0].kind else {
+                continue;
+            };
             let label = value
                 .map(|value| self.constant_integer(value))
                 .transpose()?
@@ -168,18 +224,32 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn condition(&mut self, written: &ast::Expr<'a>) -> Result<Expr<'a>> {
         let value = self.expr(written)?;
-        if self.types.numeric(value.ty).is_none_or(|(_, shape)| shape.count() != 1) {
+        if self
+            .types
+            .numeric(value.ty)
+            .is_none_or(|(_, shape)| shape.count() != 1)
+        {
             let found = self.types.name(value.ty);
-            return Err(self.error(value.span, format!("a condition must be a scalar, not `{found}`")));
+            return Err(self.error(
+                value.span,
+                format!("a condition must be a scalar, not `{found}`"),
+            ));
         }
         self.cast(value, TypeId::BOOL)
     }
 
     /// `if (int x = f())`, as the assignment `x = f()`.
-    pub(super) fn declaration_as_value(&mut self, variable: &'a ast::Variables<'a>, span: Span) -> Result<Expr<'a>> {
+    pub(super) fn declaration_as_value(
+        &mut self,
+        variable: &'a ast::Variables<'a>,
+        span: Span,
+    ) -> Result<Expr<'a>> {
         let mut block = Vec::new();
         self.each_declarator(variable, |this, declared| this.local(declared, &mut block));
-        match (&block[..], self.declared_in(self.scope, variable.declarators[0].name().text)) {
+        match (
+            &block[..],
+            self.declared_in(self.scope, variable.declarators[0].name().text),
+        ) {
             ([Stmt::Declare(_, Some(value))], Some(Entity::Local(_, local))) => {
                 Ok(self.node(ExprKind::Assign(local, *value), local.ty, span))
             }
@@ -190,24 +260,35 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The variable's type, which `auto` and `[]` take from the initialiser, and its first value.
-    pub(super) fn initialised(&mut self, declared: &Declared<'a>) -> Result<(TypeId, Option<Expr<'a>>)> {
+    pub(super) fn initialised(
+        &mut self,
+        declared: &Declared<'a>,
+    ) -> Result<(TypeId, Option<Expr<'a>>)> {
         let value = match (&declared.declarator.initialiser, declared.ty) {
             (Some(written), Some(ty)) => Some(self.initialiser(written, ty)?),
-            (Some(written), None) => Some(self.expr(written).and_then(|value| self.concrete(value))?),
+            (Some(written), None) => {
+                Some(self.expr(written).and_then(|value| self.concrete(value))?)
+            }
             (None, _) => None,
         };
         let ty = value.map_or_else(|| self.stated_type(declared), |value| Ok(value.ty))?;
-        self.require_storable(ty, declared.name.span).map(|()| (ty, value))
+        self.require_storable(ty, declared.name.span)
+            .map(|()| (ty, value))
     }
 
     fn local(&mut self, declared: Declared<'a>, block: &mut Vec<Stmt<'a>>) -> Result<()> {
         let (name, has) = (declared.name, |modifier| declared.modifiers.has(modifier));
         self.refuse_ext_builtin(declared.attributes, "a local variable")?;
         if has(Modifier::GroupShared) || has(Modifier::Extern) || has(Modifier::Uniform) {
-            return Err(self.error(name.span, "a local variable cannot be `groupshared`, `extern` or `uniform`"));
+            return Err(self.error(
+                name.span,
+                "a local variable cannot be `groupshared`, `extern` or `uniform`",
+            ));
         }
-        if let Some(class) =
-            declared.attributes.storage_class.filter(|class| *class != rspirv::spirv::StorageClass::Function)
+        if let Some(class) = declared
+            .attributes
+            .storage_class
+            .filter(|class| *class != rspirv::spirv::StorageClass::Function)
         {
             let variable = self.stored_variable(&declared, class)?;
             return self.declare(name, Entity::Value(variable));
@@ -215,8 +296,12 @@ impl<'a> Checker<'a, '_> {
         let (ty, value) = self.initialised(&declared)?;
         let is_known = value.is_some_and(|value| self.constant_of(value).is_some());
         let entity = if self.types.get(ty) == Type::String {
-            Entity::Value(value.ok_or_else(|| self.error(name.span, "a string needs an initialiser"))?)
-        } else if has(Modifier::Static) || (is_known && (has(Modifier::Const) || has(Modifier::Constexpr))) {
+            Entity::Value(
+                value.ok_or_else(|| self.error(name.span, "a string needs an initialiser"))?,
+            )
+        } else if has(Modifier::Static)
+            || (is_known && (has(Modifier::Const) || has(Modifier::Constexpr)))
+        {
             let variable = self.static_variable(&declared, ty, value)?;
             if let (ExprKind::Global(id), Some(value), false) = (*variable.kind, value, is_known) {
                 self.globals[id.0].kind = GlobalKind::Static(None);
@@ -224,9 +309,15 @@ impl<'a> Checker<'a, '_> {
             }
             Entity::Value(variable)
         } else {
-            let function = self.body.function.ok_or_else(|| self.error(name.span, "this is outside any function"))?;
+            let function = self
+                .body
+                .function
+                .ok_or_else(|| self.error(name.span, "this is outside any function"))?;
             let index = self.body.locals.len();
-            self.body.locals.push(Local { name: name.text, ty });
+            self.body.locals.push(Local {
+                name: name.text,
+                ty,
+            });
             self.body.is_const.push(has(Modifier::Const));
             block.push(Stmt::Declare(index, value));
             Entity::Local(function, self.node(ExprKind::Local(index), ty, name.span))

@@ -10,34 +10,60 @@ use crate::vocabulary::{Prim, Shape};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn new_struct(&mut self, name: &'a str) -> TypeId {
-        self.types.structs.push(Struct { name, fields: Vec::new(), complete: false, summary: Summary::default() });
-        self.types.intern(Type::Struct(StructId(self.types.structs.len() - 1)))
+        self.types.structs.push(Struct {
+            name,
+            fields: Vec::new(),
+            complete: false,
+            summary: Summary::default(),
+        });
+        self.types
+            .intern(Type::Struct(StructId(self.types.structs.len() - 1)))
     }
 
     pub(super) fn struct_mut(&mut self, ty: TypeId) -> &mut Struct<'a> {
-        let Type::Struct(id) = self.types.get(ty) else { unreachable!("callers pass a struct that they made") };
+        let Type::Struct(id) = self.types.get(ty) else {
+            unreachable!("callers pass a struct that they made")
+        };
         &mut self.types.structs[id.0]
     }
 
     pub(super) fn struct_type(&mut self, definition: &'a ast::Struct<'a>) -> Result<TypeId> {
-        let name = definition.name.map_or(Name { text: "", span: definition.span }, |segment| segment.name);
+        let name = definition.name.map_or(
+            Name {
+                text: "",
+                span: definition.span,
+            },
+            |segment| segment.name,
+        );
         let forward = match self.declared_in(self.scope, name.text) {
             Some(Entity::Type(earlier)) => match self.types.get(earlier.ty) {
-                Type::Struct(id) if !self.types.structs[id.0].complete || definition.members.is_none() => {
+                Type::Struct(id)
+                    if !self.types.structs[id.0].complete || definition.members.is_none() =>
+                {
                     Some(earlier.ty)
                 }
                 _ => None,
             },
             _ => None,
         };
-        let shown = if name.text.is_empty() { "anonymous" } else { name.text };
+        let shown = if name.text.is_empty() {
+            "anonymous"
+        } else {
+            name.text
+        };
         let ty = forward.unwrap_or_else(|| self.new_struct(shown));
         self.declare(name, Entity::Type(ty.into()))?;
         self.define_struct(ty, definition).map(|()| ty)
     }
 
-    pub(super) fn define_struct(&mut self, ty: TypeId, definition: &'a ast::Struct<'a>) -> Result<()> {
-        let Some(members) = definition.members else { return Ok(()) };
+    pub(super) fn define_struct(
+        &mut self,
+        ty: TypeId,
+        definition: &'a ast::Struct<'a>,
+    ) -> Result<()> {
+        let Some(members) = definition.members else {
+            return Ok(());
+        };
         let scope = self.new_scope(self.scope);
         self.type_scopes.insert(ty, scope);
         for base in definition.bases {
@@ -49,7 +75,16 @@ impl<'a> Checker<'a, '_> {
             self.import(scope, self.type_scopes[&base_type]);
             self.add_field(
                 ty,
-                Field { is_base: true, ..self.plain_field(Name { text: "", span: base.span }, base_type) },
+                Field {
+                    is_base: true,
+                    ..self.plain_field(
+                        Name {
+                            text: "",
+                            span: base.span,
+                        },
+                        base_type,
+                    )
+                },
             )?;
         }
         if let Some(segment) = definition.name {
@@ -57,7 +92,10 @@ impl<'a> Checker<'a, '_> {
         }
         for member in members {
             if matches!(member, ast::Item::Namespace(..) | ast::Item::Buffer(_)) {
-                return Err(self.error(definition.span, "a struct cannot hold a namespace or a `cbuffer`"));
+                return Err(self.error(
+                    definition.span,
+                    "a struct cannot hold a namespace or a `cbuffer`",
+                ));
             }
             // An error is on record, and the other members are still useful.
             let _ = self.within(scope, |this| this.item(member, Some(ty)));
@@ -89,14 +127,24 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// Returns the field's index.
-    pub(super) fn add_declared_field(&mut self, owner: TypeId, declared: &Declared<'a>) -> Result<usize> {
+    pub(super) fn add_declared_field(
+        &mut self,
+        owner: TypeId,
+        declared: &Declared<'a>,
+    ) -> Result<usize> {
         let ty = self.stated_type(declared)?;
         self.refuse_ext_builtin(declared.attributes, "a field")?;
         self.require_storable(ty, declared.name.span)?;
         self.note_type_requirements(owner, declared.attributes);
         let annotations = &declared.declarator.annotations;
-        let bit_width = annotations.bit_width.map(|width| self.bit_width(ty, width)).transpose()?;
-        let register = annotations.register.and_then(|register| register.slot).filter(|slot| slot.0 == 'c');
+        let bit_width = annotations
+            .bit_width
+            .map(|width| self.bit_width(ty, width))
+            .transpose()?;
+        let register = annotations
+            .register
+            .and_then(|register| register.slot)
+            .filter(|slot| slot.0 == 'c');
         let field = Field {
             modifiers: declared.modifiers,
             row_major: declared.row_major,
@@ -144,12 +192,24 @@ impl<'a> Checker<'a, '_> {
             let ty = self.type_name(underlying)?.ty;
             prim = match self.types.get(ty) {
                 Type::Numeric(prim, Shape::Scalar) if prim.machine().is_integer() => prim,
-                _ => return Err(self.error(underlying.span, "an enum's underlying type must be an integer")),
+                _ => {
+                    return Err(self.error(
+                        underlying.span,
+                        "an enum's underlying type must be an integer",
+                    ));
+                }
             };
         }
         let name = definition.name.map_or("anonymous enum", |name| name.text);
-        self.types.enums.push(Enum { name, prim, scoped: definition.scoped });
-        let (ty, underlying) = (self.types.intern(Type::Enum(self.types.enums.len() - 1)), self.types.scalar(prim));
+        self.types.enums.push(Enum {
+            name,
+            prim,
+            scoped: definition.scoped,
+        });
+        let (ty, underlying) = (
+            self.types.intern(Type::Enum(self.types.enums.len() - 1)),
+            self.types.scalar(prim),
+        );
         let (members, while_open) = (self.new_scope(self.scope), self.new_scope(self.scope));
         self.type_scopes.insert(ty, members);
         if let Some(name) = definition.name {
@@ -163,7 +223,10 @@ impl<'a> Checker<'a, '_> {
             let bits = prim.machine().wrap(next as u64);
             next += 1;
             // Until the closing brace, an enumerator is a plain integer.
-            let (plain, typed) = (self.constant(underlying, bits, name.span), self.constant(ty, bits, name.span));
+            let (plain, typed) = (
+                self.constant(underlying, bits, name.span),
+                self.constant(ty, bits, name.span),
+            );
             self.within(while_open, |this| this.declare(*name, Entity::Value(plain)))?;
             self.bind(members, *name, Entity::Value(typed));
             if !definition.scoped {

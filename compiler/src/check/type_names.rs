@@ -7,7 +7,9 @@ use super::templates::Argument;
 use super::types::{Object, SpirvType, Summary, Type, TypeId};
 use crate::diagnostic::{Result, Span};
 use crate::limits;
-use crate::parse::ast::{self, Modifier, Modifiers, Name, Segment, TemplateArgument, TypeBase, TypeName};
+use crate::parse::ast::{
+    self, Modifier, Modifiers, Name, Segment, TemplateArgument, TypeBase, TypeName,
+};
 use crate::vocabulary::{self, ObjectKind, Prim, Shape};
 
 /// A type with the modifiers that a `typedef` carries along.
@@ -19,7 +21,10 @@ pub struct Qualified {
 
 impl From<TypeId> for Qualified {
     fn from(ty: TypeId) -> Qualified {
-        Qualified { ty, modifiers: Modifiers::default() }
+        Qualified {
+            ty,
+            modifiers: Modifiers::default(),
+        }
     }
 }
 
@@ -51,17 +56,34 @@ impl<'a> Checker<'a, '_> {
         variables: &'a ast::Variables<'a>,
         mut declare: impl FnMut(&mut Self, Declared<'a>) -> Result<()>,
     ) {
-        let shared = self.attributes(variables.attributes).and_then(|attributes| match is_auto(&variables.ty) {
-            true => Ok((attributes, None, variables.ty.modifiers)),
-            false => self.type_name(&variables.ty).map(|found| (attributes, Some(found.ty), found.modifiers)),
-        });
+        let shared = self
+            .attributes(variables.attributes)
+            .and_then(|attributes| match is_auto(&variables.ty) {
+                true => Ok((attributes, None, variables.ty.modifiers)),
+                false => self
+                    .type_name(&variables.ty)
+                    .map(|found| (attributes, Some(found.ty), found.modifiers)),
+            });
         for declarator in variables.declarators {
             let name = declarator.name();
             let outcome = shared.and_then(|(attributes, base, modifiers)| {
-                let ty = base.map(|base| self.array_of(base, declarator.dimensions, name.span)).transpose()?;
-                let row_major =
-                    stated_order(modifiers).or(variables.ty.pragma_row_major).unwrap_or(self.options.row_major);
-                declare(self, Declared { name, ty, modifiers, row_major, attributes, declarator })
+                let ty = base
+                    .map(|base| self.array_of(base, declarator.dimensions, name.span))
+                    .transpose()?;
+                let row_major = stated_order(modifiers)
+                    .or(variables.ty.pragma_row_major)
+                    .unwrap_or(self.options.row_major);
+                declare(
+                    self,
+                    Declared {
+                        name,
+                        ty,
+                        modifiers,
+                        row_major,
+                        attributes,
+                        declarator,
+                    },
+                )
             });
             if let Err(reported) = outcome
                 && self.declared_in(self.scope, name.text).is_none()
@@ -73,14 +95,27 @@ impl<'a> Checker<'a, '_> {
 
     /// The type of a declaration that has no initialiser to take one from.
     pub(super) fn stated_type(&mut self, declared: &Declared) -> Result<TypeId> {
-        declared.ty.ok_or_else(|| self.error(declared.name.span, "`auto` needs an initialiser"))
+        declared
+            .ty
+            .ok_or_else(|| self.error(declared.name.span, "`auto` needs an initialiser"))
     }
 
     pub(super) fn alias(&mut self, declared: Declared<'a>) -> Result<()> {
         let ty = self.stated_type(&declared)?;
         self.note_type_requirements(ty, declared.attributes);
-        let kept = [Modifier::Const, Modifier::RowMajor, Modifier::ColumnMajor, Modifier::GloballyCoherent];
-        self.declare(declared.name, Entity::Type(Qualified { ty, modifiers: declared.modifiers.only(&kept) }))
+        let kept = [
+            Modifier::Const,
+            Modifier::RowMajor,
+            Modifier::ColumnMajor,
+            Modifier::GloballyCoherent,
+        ];
+        self.declare(
+            declared.name,
+            Entity::Type(Qualified {
+                ty,
+                modifiers: declared.modifiers.only(&kept),
+            }),
+        )
     }
 
     pub(super) fn note_type_requirements(&mut self, ty: TypeId, attributes: &'a Attributes<'a>) {
@@ -100,7 +135,12 @@ impl<'a> Checker<'a, '_> {
                     Type::Numeric(Prim::MinInt, shape) => (Prim::MinUint, shape),
                     Type::Numeric(Prim::Int16, shape) => (Prim::Uint16, shape),
                     Type::Numeric(Prim::Int64, shape) => (Prim::Uint64, shape),
-                    _ => return Err(self.error(name.span, "only a signed integer type can be made `unsigned`")),
+                    _ => {
+                        return Err(self.error(
+                            name.span,
+                            "only a signed integer type can be made `unsigned`",
+                        ));
+                    }
                 };
                 self.types.shaped(prim, shape).into()
             }
@@ -113,7 +153,9 @@ impl<'a> Checker<'a, '_> {
         };
         self.has_precise |= name.modifiers.has(Modifier::Precise);
         let inherited = match stated_order(name.modifiers) {
-            Some(_) => base.modifiers.only(&[Modifier::Const, Modifier::GloballyCoherent]),
+            Some(_) => base
+                .modifiers
+                .only(&[Modifier::Const, Modifier::GloballyCoherent]),
             None => base.modifiers,
         };
         Ok(Qualified {
@@ -125,13 +167,23 @@ impl<'a> Checker<'a, '_> {
     fn named_type(&mut self, path: &ast::Path<'a>) -> Result<Qualified> {
         match self.resolve(path)? {
             Entity::Type(ty) => Ok(ty),
-            _ => Err(self.error(path.span, format!("`{}` is not a type", path.last.name.text))),
+            _ => Err(self.error(
+                path.span,
+                format!("`{}` is not a type", path.last.name.text),
+            )),
         }
     }
 
-    pub(super) fn array_of(&mut self, mut ty: TypeId, dimensions: ast::Dimensions<'a>, span: Span) -> Result<TypeId> {
+    pub(super) fn array_of(
+        &mut self,
+        mut ty: TypeId,
+        dimensions: ast::Dimensions<'a>,
+        span: Span,
+    ) -> Result<TypeId> {
         for dimension in dimensions.iter().rev() {
-            let length = dimension.as_ref().map(|length| self.constant_in(length, 1, u32::MAX, "an array's length"));
+            let length = dimension
+                .as_ref()
+                .map(|length| self.constant_in(length, 1, u32::MAX, "an array's length"));
             self.require_storable(ty, span)?;
             ty = self.types.intern(Type::Array(ty, length.transpose()?));
             self.enforce_size_limits(self.types.summary(ty), span)?;
@@ -147,15 +199,27 @@ impl<'a> Checker<'a, '_> {
             Type::Array(_, None) => return Err(self.error(span, "this array needs a length")),
             _ => return Ok(()),
         }
-        Err(self.error(span, format!("`{}` is not a complete type", self.types.name(ty))))
+        Err(self.error(
+            span,
+            format!("`{}` is not a complete type", self.types.name(ty)),
+        ))
     }
 
     pub(super) fn enforce_size_limits(&mut self, summary: Summary, span: Span) -> Result<()> {
         if summary.depth > limits::NESTING {
-            return Err(self.error(span, format!("this type nests deeper than the limit of {}", limits::NESTING)));
+            return Err(self.error(
+                span,
+                format!(
+                    "this type nests deeper than the limit of {}",
+                    limits::NESTING
+                ),
+            ));
         }
         if summary.leaves > limits::SCALARS {
-            return Err(self.error(span, format!("this type passes the limit of {} scalars", limits::SCALARS)));
+            return Err(self.error(
+                span,
+                format!("this type passes the limit of {} scalars", limits::SCALARS),
+            ));
         }
         Ok(())
     }
@@ -167,15 +231,25 @@ impl<'a> Checker<'a, '_> {
             (Prim::MinInt, true) => Prim::Int16,
             (Prim::MinUint, true) => Prim::Uint16,
             (Prim::Float16 | Prim::Int16 | Prim::Uint16, false) => {
-                return Err(self.error(span, format!("`{}` needs `-enable-16bit-types`", prim.name())));
+                return Err(self.error(
+                    span,
+                    format!("`{}` needs `-enable-16bit-types`", prim.name()),
+                ));
             }
             _ => prim,
         })
     }
 
-    pub(super) fn builtin_type(&mut self, segment: &Segment<'a>, place: Undeclared) -> Result<Option<Qualified>> {
+    pub(super) fn builtin_type(
+        &mut self,
+        segment: &Segment<'a>,
+        place: Undeclared,
+    ) -> Result<Option<Qualified>> {
         let Name { text, span } = segment.name;
-        if !place.may_be_builtin || !vocabulary::is_type(text) || super::prelude::why_absent(text).is_some() {
+        if !place.may_be_builtin
+            || !vocabulary::is_type(text)
+            || super::prelude::why_absent(text).is_some()
+        {
             return Ok(None);
         }
         if let Some((prim, shape)) = vocabulary::numeric_type(text) {
@@ -184,38 +258,66 @@ impl<'a> Checker<'a, '_> {
         }
         let written = segment.arguments.unwrap_or_default();
         if let Some(kind) = ObjectKind::from_name(text) {
-            return self.object_type(kind, written, span).map(|ty| Some(ty.into()));
+            return self
+                .object_type(kind, written, span)
+                .map(|ty| Some(ty.into()));
         }
         let arguments = self.template_arguments(written)?;
         let ty = match (text, &arguments[..]) {
             ("void", []) => Some(Type::Void),
             ("string", []) => Some(Type::String),
-            ("auto", _) => return Err(self.error(span, "`auto` is only for variables with an initialiser")),
+            ("auto", _) => {
+                return Err(self.error(span, "`auto` is only for variables with an initialiser"));
+            }
             ("vector" | "matrix", _) => self.generic_numeric(text == "matrix", &arguments),
             ("BufferPointer", _) => self.pointer_type(&arguments),
             ("integral_constant", [Argument::Type(ty), Argument::Value(value)]) => {
-                let bits = self.types.machine(*ty).map(|scalar| scalar.wrap(*value as u64));
-                bits.map(|bits| Type::SpirvOperand { ty: *ty, bits, literal: false })
+                let bits = self
+                    .types
+                    .machine(*ty)
+                    .map(|scalar| scalar.wrap(*value as u64));
+                bits.map(|bits| Type::SpirvOperand {
+                    ty: *ty,
+                    bits,
+                    literal: false,
+                })
             }
             ("Literal", [Argument::Type(inner)]) => match self.types.get(*inner) {
-                Type::SpirvOperand { ty, bits, .. } => Some(Type::SpirvOperand { ty, bits, literal: true }),
+                Type::SpirvOperand { ty, bits, .. } => Some(Type::SpirvOperand {
+                    ty,
+                    bits,
+                    literal: true,
+                }),
                 _ => None,
             },
-            ("SpirvOpaqueType", [Argument::Value(opcode), operands @ ..]) => self.spirv_type([*opcode, 0, 0], operands),
+            ("SpirvOpaqueType", [Argument::Value(opcode), operands @ ..]) => {
+                self.spirv_type([*opcode, 0, 0], operands)
+            }
             (
                 "SpirvType",
-                [Argument::Value(opcode), Argument::Value(size), Argument::Value(alignment), operands @ ..],
+                [
+                    Argument::Value(opcode),
+                    Argument::Value(size),
+                    Argument::Value(alignment),
+                    operands @ ..,
+                ],
             ) => self.spirv_type([*opcode, *size, *alignment], operands),
             _ => None,
         };
-        let ty = ty.ok_or_else(|| self.error(span, format!("`{text}` does not take these arguments")))?;
+        let ty =
+            ty.ok_or_else(|| self.error(span, format!("`{text}` does not take these arguments")))?;
         Ok(Some(self.types.intern(ty).into()))
     }
 
     fn generic_numeric(&self, is_matrix: bool, arguments: &[Argument]) -> Option<Type<'a>> {
         let prim = match arguments.first() {
             None => Prim::Float,
-            Some(Argument::Type(ty)) => self.types.numeric(*ty).filter(|found| found.1 == Shape::Scalar)?.0,
+            Some(Argument::Type(ty)) => {
+                self.types
+                    .numeric(*ty)
+                    .filter(|found| found.1 == Shape::Scalar)?
+                    .0
+            }
             Some(Argument::Value(_)) => return None,
         };
         let size = |index| match arguments.get(index) {
@@ -223,29 +325,50 @@ impl<'a> Checker<'a, '_> {
             Some(Argument::Value(size @ 1..=4)) => Some(*size as u8),
             Some(_) => None,
         };
-        let shape = if is_matrix { Shape::Matrix(size(1)?, size(2)?) } else { Shape::Vector(size(1)?) };
+        let shape = if is_matrix {
+            Shape::Matrix(size(1)?, size(2)?)
+        } else {
+            Shape::Vector(size(1)?)
+        };
         (arguments.len() <= 2 + usize::from(is_matrix)).then_some(Type::Numeric(prim, shape))
     }
 
     fn spirv_type(&self, numbers: [i128; 3], operands: &[Argument]) -> Option<Type<'a>> {
-        let [opcode, size, alignment] = numbers.map(|number| u16::try_from(number).ok().map(u32::from));
+        let [opcode, size, alignment] =
+            numbers.map(|number| u16::try_from(number).ok().map(u32::from));
         let operands: Option<Vec<_>> = operands.iter().map(|operand| operand.ty()).collect();
         let operands = self.keep_all(&operands?);
-        Some(Type::Spirv(SpirvType { opcode: opcode?, size: size?, alignment: alignment?, operands }))
+        Some(Type::Spirv(SpirvType {
+            opcode: opcode?,
+            size: size?,
+            alignment: alignment?,
+            operands,
+        }))
     }
 
-    fn object_type(&mut self, kind: ObjectKind, written: &'a [TemplateArgument<'a>], span: Span) -> Result<TypeId> {
+    fn object_type(
+        &mut self,
+        kind: ObjectKind,
+        written: &'a [TemplateArgument<'a>],
+        span: Span,
+    ) -> Result<TypeId> {
         let arguments = self.template_arguments(written)?;
         let (element, count) = match (kind, &arguments[..]) {
-            (ObjectKind::Sampler { .. } | ObjectKind::Bytes(_) | ObjectKind::AccelerationStructure, []) => {
-                (TypeId::VOID, 0)
-            }
+            (
+                ObjectKind::Sampler { .. }
+                | ObjectKind::Bytes(_)
+                | ObjectKind::AccelerationStructure,
+                [],
+            ) => (TypeId::VOID, 0),
             (ObjectKind::RayQuery, []) => (TypeId::VOID, 0),
-            (ObjectKind::RayQuery, [Argument::Value(flags)] | [Argument::Value(flags), Argument::Value(0)]) => {
-                (TypeId::VOID, *flags as u32)
-            }
+            (
+                ObjectKind::RayQuery,
+                [Argument::Value(flags)] | [Argument::Value(flags), Argument::Value(0)],
+            ) => (TypeId::VOID, *flags as u32),
             (ObjectKind::Texture(_), []) => (self.types.vector(Prim::Float, 4), 0),
-            (ObjectKind::Texture(texture), [Argument::Type(element), Argument::Value(_)]) if texture.multisampled => {
+            (ObjectKind::Texture(texture), [Argument::Type(element), Argument::Value(_)])
+                if texture.multisampled =>
+            {
                 (*element, 0)
             }
             (
@@ -262,31 +385,56 @@ impl<'a> Checker<'a, '_> {
                 | ObjectKind::Stream(_),
                 [Argument::Type(element)],
             ) => (*element, 0),
-            _ => return Err(self.error(span, format!("`{}` does not take these arguments", kind.name()))),
+            _ => {
+                return Err(self.error(
+                    span,
+                    format!("`{}` does not take these arguments", kind.name()),
+                ));
+            }
         };
         if matches!(arguments.first(), Some(Argument::Type(_))) {
             self.require_element(kind, element, span)?;
         }
         let row_major = match written.first() {
-            Some(TemplateArgument::Type(name)) if self.types.numeric(self.types.innermost(element)).is_some() => {
+            Some(TemplateArgument::Type(name))
+                if self.types.numeric(self.types.innermost(element)).is_some() =>
+            {
                 stated_order(self.type_name(name)?.modifiers)
             }
             _ => None,
         };
-        Ok(self.types.intern(Type::Object(Object { kind, element, row_major, count })))
+        Ok(self.types.intern(Type::Object(Object {
+            kind,
+            element,
+            row_major,
+            count,
+        })))
     }
 
     fn require_element(&mut self, kind: ObjectKind, element: TypeId, span: Span) -> Result<()> {
         self.require_storable(element, span)?;
         let wanted = match (kind, self.types.get(element)) {
-            (ObjectKind::Texture(_), Type::Numeric(Prim::Double, _)) => "a type other than `double`",
-            (ObjectKind::Texture(_), Type::Numeric(_, Shape::Scalar | Shape::Vector(_))) => return Ok(()),
+            (ObjectKind::Texture(_), Type::Numeric(Prim::Double, _)) => {
+                "a type other than `double`"
+            }
+            (ObjectKind::Texture(_), Type::Numeric(_, Shape::Scalar | Shape::Vector(_))) => {
+                return Ok(());
+            }
             (ObjectKind::Texture(_), _) => "a scalar or a vector",
             _ if self.types.summary(element).has_objects => "data, not resources",
-            (ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer, Type::Struct(_)) => return Ok(()),
+            (ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer, Type::Struct(_)) => {
+                return Ok(());
+            }
             (ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer, _) => "a struct",
             _ => return Ok(()),
         };
-        Err(self.error(span, format!("`{}` holds {wanted}, which `{}` is not", kind.name(), self.types.name(element))))
+        Err(self.error(
+            span,
+            format!(
+                "`{}` holds {wanted}, which `{}` is not",
+                kind.name(),
+                self.types.name(element)
+            ),
+        ))
     }
 }

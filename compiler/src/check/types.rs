@@ -137,7 +137,12 @@ impl Prim {
 
 impl<'a> Types<'a> {
     pub fn new() -> Self {
-        let mut types = Types { list: Vec::new(), ids: FxHashMap::default(), structs: Vec::new(), enums: Vec::new() };
+        let mut types = Types {
+            list: Vec::new(),
+            ids: FxHashMap::default(),
+            structs: Vec::new(),
+            enums: Vec::new(),
+        };
         types.intern(Type::Void);
         for prim in [Prim::Bool, Prim::Int, Prim::Uint, Prim::Float] {
             types.scalar(prim);
@@ -166,7 +171,14 @@ impl<'a> Types<'a> {
 
     /// A scalar where `width` is 1.
     pub fn vector(&mut self, prim: Prim, width: u8) -> TypeId {
-        self.shaped(prim, if width == 1 { Shape::Scalar } else { Shape::Vector(width) })
+        self.shaped(
+            prim,
+            if width == 1 {
+                Shape::Scalar
+            } else {
+                Shape::Vector(width)
+            },
+        )
     }
 
     /// An enum counts as its underlying scalar.
@@ -183,32 +195,57 @@ impl<'a> Types<'a> {
     }
 
     pub fn object(&self, id: TypeId) -> Option<Object> {
-        if let Type::Object(object) = self.get(id) { Some(object) } else { None }
+        if let Type::Object(object) = self.get(id) {
+            Some(object)
+        } else {
+            None
+        }
     }
 
     /// Empty for what is not a struct.
     pub fn fields(&self, id: TypeId) -> &[Field<'a>] {
-        if let Type::Struct(id) = self.get(id) { &self.structs[id.0].fields } else { &[] }
+        if let Type::Struct(id) = self.get(id) {
+            &self.structs[id.0].fields
+        } else {
+            &[]
+        }
     }
 
     /// The type that is left when all array dimensions are taken off.
     pub fn innermost(&self, id: TypeId) -> TypeId {
-        if let Type::Array(element, _) = self.get(id) { self.innermost(element) } else { id }
+        if let Type::Array(element, _) = self.get(id) {
+            self.innermost(element)
+        } else {
+            id
+        }
     }
 
     pub fn summary(&self, id: TypeId) -> Summary {
-        let data = |leaves| Summary { leaves, has_data: true, ..Summary::default() };
+        let data = |leaves| Summary {
+            leaves,
+            has_data: true,
+            ..Summary::default()
+        };
         match self.get(id) {
             Type::Void | Type::String | Type::SpirvOperand { .. } => Summary::default(),
             Type::Numeric(_, shape) => data(shape.count().into()),
             Type::Enum(_) | Type::Spirv(_) => data(1),
-            Type::Object(_) => Summary { leaves: 1, has_objects: true, ..Summary::default() },
+            Type::Object(_) => Summary {
+                leaves: 1,
+                has_objects: true,
+                ..Summary::default()
+            },
             Type::Struct(id) => self.structs[id.0].summary,
             Type::Array(element, length) => {
                 let inner = self.summary(element);
                 let leaves = inner.leaves.saturating_mul(length.unwrap_or(1).into());
                 let has_unsized = inner.has_unsized || length.is_none();
-                Summary { leaves, depth: inner.depth + 1, has_unsized, ..inner }
+                Summary {
+                    leaves,
+                    depth: inner.depth + 1,
+                    has_unsized,
+                    ..inner
+                }
             }
         }
     }
@@ -217,11 +254,15 @@ impl<'a> Types<'a> {
     pub fn leaves(&mut self, id: TypeId, leaves: &mut Vec<TypeId>) {
         match self.get(id) {
             _ if self.summary(id).leaves == 0 => {}
-            Type::Numeric(prim, shape) => leaves.extend(std::iter::repeat_n(self.scalar(prim), shape.count() as usize)),
-            Type::Array(element, length) => (0..length.unwrap_or(1)).for_each(|_| self.leaves(element, leaves)),
-            Type::Struct(_) => {
-                (0..self.fields(id).len()).for_each(|field| self.leaves(self.fields(id)[field].ty, leaves))
+            Type::Numeric(prim, shape) => leaves.extend(std::iter::repeat_n(
+                self.scalar(prim),
+                shape.count() as usize,
+            )),
+            Type::Array(element, length) => {
+                (0..length.unwrap_or(1)).for_each(|_| self.leaves(element, leaves))
             }
+            Type::Struct(_) => (0..self.fields(id).len())
+                .for_each(|field| self.leaves(self.fields(id)[field].ty, leaves)),
             _ => leaves.push(id),
         }
     }
@@ -231,8 +272,14 @@ impl<'a> Types<'a> {
         if derived == base {
             return Some(Vec::new());
         }
-        let mut bases = self.fields(derived).iter().enumerate().take_while(|(_, field)| field.is_base);
-        bases.find_map(|(index, field)| Some([vec![index], self.path_to_base(field.ty, base)?].concat()))
+        let mut bases = self
+            .fields(derived)
+            .iter()
+            .enumerate()
+            .take_while(|(_, field)| field.is_base);
+        bases.find_map(|(index, field)| {
+            Some([vec![index], self.path_to_base(field.ty, base)?].concat())
+        })
     }
 
     pub fn name(&self, id: TypeId) -> String {
@@ -241,17 +288,24 @@ impl<'a> Types<'a> {
             Type::String => "string".into(),
             Type::Numeric(prim, Shape::Scalar) => prim.name().into(),
             Type::Numeric(prim, Shape::Vector(width)) => format!("{}{width}", prim.name()),
-            Type::Numeric(prim, Shape::Matrix(rows, columns)) => format!("{}{rows}x{columns}", prim.name()),
+            Type::Numeric(prim, Shape::Matrix(rows, columns)) => {
+                format!("{}{rows}x{columns}", prim.name())
+            }
             Type::Array(element, length) => {
                 let mut name = self.name(element);
                 let after_base = self.name(self.innermost(element)).len();
-                name.insert_str(after_base, &length.map_or("[]".into(), |length| format!("[{length}]")));
+                name.insert_str(
+                    after_base,
+                    &length.map_or("[]".into(), |length| format!("[{length}]")),
+                );
                 name
             }
             Type::Struct(id) => self.structs[id.0].name.into(),
             Type::Enum(index) => self.enums[index].name.into(),
             Type::Object(object) if object.element == TypeId::VOID => object.kind.name(),
-            Type::Object(object) => format!("{}<{}>", object.kind.name(), self.name(object.element)),
+            Type::Object(object) => {
+                format!("{}<{}>", object.kind.name(), self.name(object.element))
+            }
             Type::Spirv(spirv) => format!("vk::SpirvType<{}>", spirv.opcode),
             Type::SpirvOperand { .. } => "vk::integral_constant".into(),
         }

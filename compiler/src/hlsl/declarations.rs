@@ -9,9 +9,23 @@ use crate::vocabulary::{Access, ObjectKind};
 use rspirv::spirv::{Decoration, ImageFormat, StorageClass};
 
 pub fn numeric_name(scalar: Scalar, width: u8) -> String {
-    let name = ["bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "float16_t", "float", "double"]
-        [scalar as usize];
-    if width == 1 { name.into() } else { format!("{name}{width}") }
+    let name = [
+        "bool",
+        "int16_t",
+        "uint16_t",
+        "int",
+        "uint",
+        "int64_t",
+        "uint64_t",
+        "float16_t",
+        "float",
+        "double",
+    ][scalar as usize];
+    if width == 1 {
+        name.into()
+    } else {
+        format!("{name}{width}")
+    }
 }
 
 pub fn literal(scalar: Scalar, bits: u64) -> String {
@@ -29,7 +43,11 @@ pub fn literal(scalar: Scalar, bits: u64) -> String {
         Scalar::F32 => format!("asfloat({bits:#x}u)"),
         Scalar::F64 => format!("asdouble({:#x}u, {:#x}u)", bits as u32, bits >> 32),
     };
-    if text.starts_with('-') { format!("({text})") } else { text }
+    if text.starts_with('-') {
+        format!("({text})")
+    } else {
+        text
+    }
 }
 
 /// How many components the element of a texture is declared with. Atomics need exactly one.
@@ -61,11 +79,22 @@ impl Writer<'_> {
             Type::Void => "void".into(),
             Type::Scalar(scalar) => numeric_name(scalar, 1),
             Type::Vector(scalar, width) => numeric_name(scalar, width),
-            Type::Matrix(scalar, rows, columns) => format!("{}x{columns}", numeric_name(scalar, rows)),
+            Type::Matrix(scalar, rows, columns) => {
+                format!("{}x{columns}", numeric_name(scalar, rows))
+            }
             Type::Handle => "uint".into(),
-            Type::Array { element, length, .. } => {
+            Type::Array {
+                element, length, ..
+            } => {
                 let (name, inner) = self.type_parts(element)?;
-                return Ok((name, if length == 0 { format!("[]{inner}") } else { format!("[{length}]{inner}") }));
+                return Ok((
+                    name,
+                    if length == 0 {
+                        format!("[]{inner}")
+                    } else {
+                        format!("[{length}]{inner}")
+                    },
+                ));
             }
             Type::Struct(ref definition) => self.struct_name(id, definition)?,
             Type::Image(image) => {
@@ -79,13 +108,16 @@ impl Writer<'_> {
             Type::Sampler { comparison } => ObjectKind::Sampler { comparison }.name(),
             Type::AccelerationStructure => ObjectKind::AccelerationStructure.name(),
             Type::RayQuery => "RayQuery<0>".into(),
-            Type::Pointer(..) | Type::Spirv { .. } => return Err(self.not_portable("an inline SPIR-V type")),
+            Type::Pointer(..) | Type::Spirv { .. } => {
+                return Err(self.not_portable("an inline SPIR-V type"));
+            }
         };
         Ok((name, String::new()))
     }
 
     pub(super) fn declaration(&mut self, ty: TypeId, name: &str) -> Result<String> {
-        self.type_parts(ty).map(|(ty, dimensions)| format!("{ty} {name}{dimensions}"))
+        self.type_parts(ty)
+            .map(|(ty, dimensions)| format!("{ty} {name}{dimensions}"))
     }
 
     /// A single word, which for an array takes a `typedef`.
@@ -103,16 +135,27 @@ impl Writer<'_> {
         if let Some((name, _)) = self.types.get(&id) {
             return Ok(name.clone());
         }
-        let (mut member_names, mut names, mut lines) = (Names::of_members(), Vec::new(), String::new());
+        let (mut member_names, mut names, mut lines) =
+            (Names::of_members(), Vec::new(), String::new());
         for member in &definition.members {
-            let layout = [Decoration::Offset, Decoration::MatrixStride, Decoration::RowMajor, Decoration::ColMajor];
+            let layout = [
+                Decoration::Offset,
+                Decoration::MatrixStride,
+                Decoration::RowMajor,
+                Decoration::ColMajor,
+            ];
             self.require_only(&member.decorations, &layout, &member.name)?;
             let name = member_names.claim(&member.name);
             let offset = ir::find(&member.decorations, Decoration::Offset as u32)
                 .and_then(<[u32]>::first)
                 .filter(|_| definition.members.iter().any(|member| member.is_placed));
-            let offset = offset.map_or(String::new(), |offset| format!("[[vk::offset({offset})]] "));
-            lines += &format!("    {offset}{}{};\n", matrix_order(member), self.declaration(member.ty, &name)?);
+            let offset =
+                offset.map_or(String::new(), |offset| format!("[[vk::offset({offset})]] "));
+            lines += &format!(
+                "    {offset}{}{};\n",
+                matrix_order(member),
+                self.declaration(member.ty, &name)?
+            );
             names.push(name);
         }
         let name = self.names.claim(&definition.name);
@@ -128,12 +171,20 @@ impl Writer<'_> {
         written: &[Decoration],
         name: &str,
     ) -> Result<()> {
-        let only_informs = [Decoration::RelaxedPrecision, Decoration::UserSemantic, Decoration::UserTypeGOOGLE];
-        match decorations
-            .iter()
-            .find(|found| !written.iter().chain(&only_informs).any(|known| *known as u32 == found.number))
-        {
-            Some(other) => Err(self.not_portable(&format!("decoration {} on `{name}`", other.number))),
+        let only_informs = [
+            Decoration::RelaxedPrecision,
+            Decoration::UserSemantic,
+            Decoration::UserTypeGOOGLE,
+        ];
+        match decorations.iter().find(|found| {
+            !written
+                .iter()
+                .chain(&only_informs)
+                .any(|known| *known as u32 == found.number)
+        }) {
+            Some(other) => {
+                Err(self.not_portable(&format!("decoration {} on `{name}`", other.number)))
+            }
             None => Ok(()),
         }
     }
@@ -144,12 +195,16 @@ impl Writer<'_> {
         }
         let constant = self.module.constant(id);
         let (wanted, qualifiers, value) = match (&constant.kind, self.module.ty(constant.ty)) {
-            (ConstantKind::Specialisation { name, id, default }, Type::Scalar(scalar)) => {
-                (&name[..], format!("[[vk::constant_id({id})]] const"), literal(*scalar, *default))
-            }
-            (_, Type::Array { .. } | Type::Struct(_)) => {
-                ("constant", "static const".into(), self.initialiser(constant.ty, Some(id))?)
-            }
+            (ConstantKind::Specialisation { name, id, default }, Type::Scalar(scalar)) => (
+                &name[..],
+                format!("[[vk::constant_id({id})]] const"),
+                literal(*scalar, *default),
+            ),
+            (_, Type::Array { .. } | Type::Struct(_)) => (
+                "constant",
+                "static const".into(),
+                self.initialiser(constant.ty, Some(id))?,
+            ),
             _ => return self.initialiser(constant.ty, Some(id)),
         };
         let name = self.names.claim(wanted);
@@ -160,50 +215,92 @@ impl Writer<'_> {
     }
 
     /// `None` is zero.
-    pub(super) fn initialiser(&mut self, ty: TypeId, constant: Option<ConstantId>) -> Result<String> {
+    pub(super) fn initialiser(
+        &mut self,
+        ty: TypeId,
+        constant: Option<ConstantId>,
+    ) -> Result<String> {
         let kind = constant.map(|id| &self.module.constant(id).kind);
-        let bits = if let Some(ConstantKind::Scalar(bits)) = kind { *bits } else { 0 };
+        let bits = if let Some(ConstantKind::Scalar(bits)) = kind {
+            *bits
+        } else {
+            0
+        };
         let part = |index: usize| {
-            if let Some(ConstantKind::Composite(parts)) = kind { parts.get(index).copied() } else { None }
+            if let Some(ConstantKind::Composite(parts)) = kind {
+                parts.get(index).copied()
+            } else {
+                None
+            }
         };
         let components = |vector: Option<ConstantId>, scalar, width: u8| {
-            let bits = (0..width.into()).map(|index: usize| match vector.map(|id| &self.module.constant(id).kind) {
-                Some(ConstantKind::Composite(parts)) => {
-                    self.module.known(ir::Value::Constant(parts[index])).unwrap_or(0)
+            let bits = (0..width.into()).map(|index: usize| {
+                match vector.map(|id| &self.module.constant(id).kind) {
+                    Some(ConstantKind::Composite(parts)) => self
+                        .module
+                        .known(ir::Value::Constant(parts[index]))
+                        .unwrap_or(0),
+                    _ => 0,
                 }
-                _ => 0,
             });
-            bits.map(|bits| literal(scalar, bits)).collect::<Vec<_>>().join(", ")
+            bits.map(|bits| literal(scalar, bits))
+                .collect::<Vec<_>>()
+                .join(", ")
         };
         let parts: Vec<TypeId> = match *self.module.ty(ty) {
             Type::Scalar(scalar) => return Ok(literal(scalar, bits)),
             Type::Vector(scalar, width) => {
-                return Ok(format!("{}({})", numeric_name(scalar, width), components(constant, scalar, width)));
+                return Ok(format!(
+                    "{}({})",
+                    numeric_name(scalar, width),
+                    components(constant, scalar, width)
+                ));
             }
             Type::Matrix(scalar, rows, columns) => {
-                let rows: Vec<_> = (0..rows.into()).map(|row| components(part(row), scalar, columns)).collect();
+                let rows: Vec<_> = (0..rows.into())
+                    .map(|row| components(part(row), scalar, columns))
+                    .collect();
                 return Ok(format!("{}({})", self.type_name(ty)?, rows.join(", ")));
             }
-            Type::Array { element, length, .. } => vec![element; length as usize],
+            Type::Array {
+                element, length, ..
+            } => vec![element; length as usize],
             Type::Struct(ref definition) if !definition.members.is_empty() => {
                 definition.members.iter().map(|member| member.ty).collect()
             }
             _ => return Ok(format!("({})0", self.type_name(ty)?)),
         };
-        let parts = parts.into_iter().enumerate().map(|(index, ty)| self.initialiser(ty, part(index)));
-        Ok(format!("{{ {} }}", parts.collect::<Result<Vec<_>>>()?.join(", ")))
+        let parts = parts
+            .into_iter()
+            .enumerate()
+            .map(|(index, ty)| self.initialiser(ty, part(index)));
+        Ok(format!(
+            "{{ {} }}",
+            parts.collect::<Result<Vec<_>>>()?.join(", ")
+        ))
     }
 
     pub(super) fn global(&mut self, index: u32) -> Result<String> {
         if let Some(name) = self.globals.get(&index) {
             return Ok(name.clone());
         }
-        let (global, (space, ty)) = (&self.module.globals[index as usize], self.module.global_type(index));
-        let name = self.global_names[index as usize].clone().unwrap_or_else(|| self.names.claim(&global.name));
+        let (global, (space, ty)) = (
+            &self.module.globals[index as usize],
+            self.module.global_type(index),
+        );
+        let name = self.global_names[index as usize]
+            .clone()
+            .unwrap_or_else(|| self.names.claim(&global.name));
         use Decoration::{Binding, Coherent, DescriptorSet, InputAttachmentIndex, NonWritable};
         self.require_only(
             &global.decorations,
-            &[Binding, DescriptorSet, NonWritable, Coherent, InputAttachmentIndex],
+            &[
+                Binding,
+                DescriptorSet,
+                NonWritable,
+                Coherent,
+                InputAttachmentIndex,
+            ],
             &global.name,
         )?;
         let declaration = match space {
@@ -211,10 +308,16 @@ impl Writer<'_> {
                 self.resource(global, &name, space, ty)?
             }
             StorageClass::PushConstant => {
-                format!("[[vk::push_constant]] ConstantBuffer<{}> {name}", self.type_name(ty)?)
+                format!(
+                    "[[vk::push_constant]] ConstantBuffer<{}> {name}",
+                    self.type_name(ty)?
+                )
             }
             StorageClass::ShaderRecordBufferKHR => {
-                format!("[[vk::shader_record_ext]] ConstantBuffer<{}> {name}", self.type_name(ty)?)
+                format!(
+                    "[[vk::shader_record_ext]] ConstantBuffer<{}> {name}",
+                    self.type_name(ty)?
+                )
             }
             StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT => {
                 format!("groupshared {}", self.declaration(ty, &name)?)
@@ -223,14 +326,21 @@ impl Writer<'_> {
             | StorageClass::RayPayloadKHR
             | StorageClass::CallableDataKHR
             | StorageClass::HitAttributeKHR => {
-                let value = global.initial.map(|initial| self.initialiser(ty, Some(initial))).transpose()?;
+                let value = global
+                    .initial
+                    .map(|initial| self.initialiser(ty, Some(initial)))
+                    .transpose()?;
                 format!(
                     "static {}{}",
                     self.declaration(ty, &name)?,
                     value.map_or(String::new(), |value| format!(" = {value}"))
                 )
             }
-            _ => return Err(self.not_portable(&format!("`{}`, a variable in {space:?},", global.name))),
+            _ => {
+                return Err(
+                    self.not_portable(&format!("`{}`, a variable in {space:?},", global.name))
+                );
+            }
         };
         self.declarations += &format!("{declaration};\n");
         self.globals.insert(index, name.clone());
@@ -239,38 +349,77 @@ impl Writer<'_> {
 
     /// The one member of a block that is a structured buffer's array.
     pub(super) fn structured_member(&self, block: TypeId) -> Option<(&Member, TypeId)> {
-        let Type::Struct(ir::Struct { is_block: true, members, .. }) = self.module.ty(block) else { return None };
+        let Type::Struct(ir::Struct {
+            is_block: true,
+            members,
+            ..
+        }) = self.module.ty(block)
+        else {
+            return None;
+        };
         let [only] = &members[..] else { return None };
-        if let Type::Array { element, length: 0, .. } = *self.module.ty(only.ty) { Some((only, element)) } else { None }
+        if let Type::Array {
+            element, length: 0, ..
+        } = *self.module.ty(only.ty)
+        {
+            Some((only, element))
+        } else {
+            None
+        }
     }
 
-    fn resource(&mut self, global: &Global, name: &str, space: StorageClass, ty: TypeId) -> Result<String> {
+    fn resource(
+        &mut self,
+        global: &Global,
+        name: &str,
+        space: StorageClass,
+        ty: TypeId,
+    ) -> Result<String> {
         let (element, dimensions) = match *self.module.ty(ty) {
-            Type::Array { element, length: 0, .. } => (element, "[]".into()),
-            Type::Array { element, length, .. } => (element, format!("[{length}]")),
+            Type::Array {
+                element, length: 0, ..
+            } => (element, "[]".into()),
+            Type::Array {
+                element, length, ..
+            } => (element, format!("[{length}]")),
             _ => (ty, String::new()),
         };
-        let (binding, set) =
-            (global.literal(Decoration::Binding).unwrap_or(0), global.literal(Decoration::DescriptorSet).unwrap_or(0));
+        let (binding, set) = (
+            global.literal(Decoration::Binding).unwrap_or(0),
+            global.literal(Decoration::DescriptorSet).unwrap_or(0),
+        );
         let mut attributes = format!("[[vk::binding({binding}, {set})]] ");
-        let counter =
-            global.counter.and_then(|counter| self.module.globals[counter as usize].literal(Decoration::Binding));
+        let counter = global
+            .counter
+            .and_then(|counter| self.module.globals[counter as usize].literal(Decoration::Binding));
         attributes.extend(counter.map(|binding| format!("[[vk::counter_binding({binding})]] ")));
         attributes.extend(
             global
                 .literal(Decoration::InputAttachmentIndex)
                 .map(|index| format!("[[vk::input_attachment_index({index})]] ")),
         );
-        let structured = self.structured_member(element).map(|(member, inner)| (matrix_order(member), inner));
+        let structured = self
+            .structured_member(element)
+            .map(|(member, inner)| (matrix_order(member), inner));
         let (class, type_name) = match (space, self.module.ty(element), structured) {
-            (StorageClass::Uniform, ..) => ('b', format!("ConstantBuffer<{}>", self.type_name(element)?)),
-            (StorageClass::StorageBuffer, _, None) => ('t', format!("TextureBuffer<{}>", self.type_name(element)?)),
-            (_, _, Some((order, inner))) if global.has(Decoration::NonWritable) => {
-                ('t', format!("StructuredBuffer<{order}{}>", self.type_name(inner)?))
+            (StorageClass::Uniform, ..) => {
+                ('b', format!("ConstantBuffer<{}>", self.type_name(element)?))
             }
-            (_, _, Some((order, inner))) => ('u', format!("RWStructuredBuffer<{order}{}>", self.type_name(inner)?)),
+            (StorageClass::StorageBuffer, _, None) => {
+                ('t', format!("TextureBuffer<{}>", self.type_name(element)?))
+            }
+            (_, _, Some((order, inner))) if global.has(Decoration::NonWritable) => (
+                't',
+                format!("StructuredBuffer<{order}{}>", self.type_name(inner)?),
+            ),
+            (_, _, Some((order, inner))) => (
+                'u',
+                format!("RWStructuredBuffer<{order}{}>", self.type_name(inner)?),
+            ),
             (_, Type::Image(image), _) if image.texture.access != Access::Read => {
-                let format = format!("{:?}", image.format).to_lowercase().replace("r11fg11fb10f", "r11g11b10f");
+                let format = format!("{:?}", image.format)
+                    .to_lowercase()
+                    .replace("r11fg11fb10f", "r11g11b10f");
                 attributes.extend(
                     (!format.contains("32") && !format.contains("64"))
                         .then(|| format!("[[vk::image_format(\"{format}\")]] ")),
@@ -280,7 +429,13 @@ impl Writer<'_> {
             (_, Type::Sampler { .. }, _) => ('s', self.type_name(element)?),
             _ => ('t', self.type_name(element)?),
         };
-        let coherent = if global.has(Decoration::Coherent) { "globallycoherent " } else { "" };
-        Ok(format!("{attributes}{coherent}{type_name} {name}{dimensions} : register({class}{binding}, space{set})"))
+        let coherent = if global.has(Decoration::Coherent) {
+            "globallycoherent "
+        } else {
+            ""
+        };
+        Ok(format!(
+            "{attributes}{coherent}{type_name} {name}{dimensions} : register({class}{binding}, space{set})"
+        ))
     }
 }

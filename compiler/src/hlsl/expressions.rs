@@ -12,19 +12,39 @@ pub const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 impl Writer<'_> {
     pub(super) fn value(&mut self, function: &Function, value: Value) -> Result<String> {
         match (value, self.body.values.get(&value)) {
-            _ if self.module.as_pointer(self.module.type_of(function, value)).is_some() => self.lvalue(function, value),
+            _ if self
+                .module
+                .as_pointer(self.module.type_of(function, value))
+                .is_some() =>
+            {
+                self.lvalue(function, value)
+            }
             (Value::Constant(id), _) => self.constant(id),
             (_, Some(name)) => Ok(name.clone()),
-            _ => Err(self.not_portable("a value that passes between a hull shader's two functions")),
+            _ => {
+                Err(self.not_portable("a value that passes between a hull shader's two functions"))
+            }
         }
     }
 
     /// Declares the instruction's result, with a value or for an `out` argument to fill.
-    pub(super) fn declare_result(&mut self, function: &Function, id: u32, value: Option<&str>) -> Result<String> {
+    pub(super) fn declare_result(
+        &mut self,
+        function: &Function,
+        id: u32,
+        value: Option<&str>,
+    ) -> Result<String> {
         let (ty, name) = (function.insts[id as usize].ty, self.names.claim("v"));
-        let is_float = self.module.as_vector(ty).is_some_and(|(scalar, _)| scalar.is_float())
+        let is_float = self
+            .module
+            .as_vector(ty)
+            .is_some_and(|(scalar, _)| scalar.is_float())
             || matches!(self.module.ty(ty), Type::Matrix(..));
-        let precise = if self.module.precise && is_float { "precise " } else { "" };
+        let precise = if self.module.precise && is_float {
+            "precise "
+        } else {
+            ""
+        };
         let line = format!(
             "{precise}{}{};",
             self.declaration(ty, &name)?,
@@ -40,7 +60,8 @@ impl Writer<'_> {
             self.line(&format!("{expression};"));
             return Ok(());
         }
-        self.declare_result(function, id, Some(expression)).map(drop)
+        self.declare_result(function, id, Some(expression))
+            .map(drop)
     }
 
     pub(super) fn instruction(&mut self, function: &Function, id: u32) -> Result<()> {
@@ -83,12 +104,21 @@ impl Writer<'_> {
         inst: &Inst,
         mut arguments: Vec<String>,
     ) -> Result<std::result::Result<String, String>> {
-        let from = inst.arguments.first().map(|first| self.module.type_of(function, *first)).unwrap_or(inst.ty);
+        let from = inst
+            .arguments
+            .first()
+            .map(|first| self.module.type_of(function, *first))
+            .unwrap_or(inst.ty);
         let (scalar, _) = self.module.as_vector(from).unwrap_or((Scalar::U32, 1));
         let (to, width) = self.module.as_vector(inst.ty).unwrap_or((Scalar::U32, 1));
         let each = |write: &dyn Fn(&[String]) -> String| {
             let component = |index: usize| {
-                write(&arguments.iter().map(|argument| format!("{argument}.{}", COMPONENTS[index])).collect::<Vec<_>>())
+                write(
+                    &arguments
+                        .iter()
+                        .map(|argument| format!("{argument}.{}", COMPONENTS[index]))
+                        .collect::<Vec<_>>(),
+                )
             };
             if width == 1 {
                 write(&arguments)
@@ -96,7 +126,10 @@ impl Writer<'_> {
                 format!(
                     "{}({})",
                     numeric_name(to, width),
-                    (0..width.into()).map(component).collect::<Vec<_>>().join(", ")
+                    (0..width.into())
+                        .map(component)
+                        .collect::<Vec<_>>()
+                        .join(", ")
                 )
             }
         };
@@ -106,32 +139,55 @@ impl Writer<'_> {
                 Type::Vector(..) => format!("{whole}.{}", COMPONENTS[index as usize]),
                 _ => format!("{whole}[{index}]"),
             },
-            (Op::Construct, parts) if matches!(self.module.ty(inst.ty), Type::Array { .. } | Type::Struct(_)) => {
+            (Op::Construct, parts)
+                if matches!(
+                    self.module.ty(inst.ty),
+                    Type::Array { .. } | Type::Struct(_)
+                ) =>
+            {
                 format!("{{ {} }}", parts.join(", "))
             }
-            (Op::Construct | Op::Convert, parts) => format!("{}({})", self.type_name(inst.ty)?, parts.join(", ")),
+            (Op::Construct | Op::Convert, parts) => {
+                format!("{}({})", self.type_name(inst.ty)?, parts.join(", "))
+            }
             (Op::Shuffle(components), [vector]) => {
                 format!(
                     "{vector}.{}",
-                    components[..width.into()].iter().map(|index| COMPONENTS[usize::from(*index)]).collect::<String>()
+                    components[..width.into()]
+                        .iter()
+                        .map(|index| COMPONENTS[usize::from(*index)])
+                        .collect::<String>()
                 )
             }
             (Op::Unary(UnaryOp::Neg), [operand]) => format!("-{operand}"),
             (Op::Unary(UnaryOp::Not), [operand]) => {
-                format!("{}{operand}", if scalar == Scalar::Bool { "!" } else { "~" })
+                format!(
+                    "{}{operand}",
+                    if scalar == Scalar::Bool { "!" } else { "~" }
+                )
             }
-            (Op::Binary(BinaryOp::And), _) if scalar == Scalar::Bool => each(&|operands| operands.join(" && ")),
-            (Op::Binary(BinaryOp::Or), _) if scalar == Scalar::Bool => each(&|operands| operands.join(" || ")),
-            (Op::Binary(BinaryOp::Xor), operands) if scalar == Scalar::Bool => operands.join(" != "),
+            (Op::Binary(BinaryOp::And), _) if scalar == Scalar::Bool => {
+                each(&|operands| operands.join(" && "))
+            }
+            (Op::Binary(BinaryOp::Or), _) if scalar == Scalar::Bool => {
+                each(&|operands| operands.join(" || "))
+            }
+            (Op::Binary(BinaryOp::Xor), operands) if scalar == Scalar::Bool => {
+                operands.join(" != ")
+            }
             // glslang's `%` takes the sign of the divisor.
             (Op::Binary(BinaryOp::Rem), [left, right]) if scalar.is_signed() => {
                 format!("{left} - {left} / {right} * {right}")
             }
             (Op::Binary(op), operands) => operands.join(&format!(" {} ", op.symbol())),
-            (Op::Select, _) => each(&|operands| format!("{} ? {} : {}", operands[0], operands[1], operands[2])),
+            (Op::Select, _) => {
+                each(&|operands| format!("{} ? {} : {}", operands[0], operands[1], operands[2]))
+            }
             (Op::Bitcast, [operand]) => match (scalar, to) {
                 (Scalar::F64, Scalar::U32) if width == 2 => return Ok(Err(operand.clone())),
-                (Scalar::U32, Scalar::F64) if width == 1 => format!("asdouble({operand}.x, {operand}.y)"),
+                (Scalar::U32, Scalar::F64) if width == 1 => {
+                    format!("asdouble({operand}.x, {operand}.y)")
+                }
                 (Scalar::I64 | Scalar::U64, Scalar::U32) if width == 2 => {
                     format!("uint2(uint({operand}), uint({operand} >> 32))")
                 }
@@ -139,13 +195,17 @@ impl Writer<'_> {
                     format!("uint64_t({operand}.x) | uint64_t({operand}.y) << 32")
                 }
                 _ if scalar.bits() == to.bits() && to.bits() < 64 => {
-                    format!("as{}({operand})", numeric_name(to, 1).trim_end_matches("_t"))
+                    format!(
+                        "as{}({operand})",
+                        numeric_name(to, 1).trim_end_matches("_t")
+                    )
                 }
                 _ => return Err(self.not_portable("this bitcast")),
             },
             (Op::Call(callee), _) => {
                 let (name, needs_structs) = &self.functions[&callee];
-                let structs = [Holder::Input, Holder::Output].map(|holder| &self.interface.structs[holder as usize]);
+                let structs = [Holder::Input, Holder::Output]
+                    .map(|holder| &self.interface.structs[holder as usize]);
                 arguments.extend(
                     structs
                         .iter()

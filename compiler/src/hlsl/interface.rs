@@ -72,7 +72,9 @@ pub struct Interface {
 impl Interface {
     /// Those of a function that returns this struct. Only a patch constant function has any and returns the output.
     pub fn loose_inputs(&self, returns: Option<Holder>) -> impl Iterator<Item = &LooseInput> {
-        self.loose_inputs.iter().filter(move |input| !input.is_per_point || returns != Some(Holder::Output))
+        self.loose_inputs
+            .iter()
+            .filter(move |input| !input.is_per_point || returns != Some(Holder::Output))
     }
 }
 
@@ -81,9 +83,15 @@ pub fn has_mode(entry: &Entry, mode: ExecutionMode) -> bool {
 }
 
 impl Writer<'_> {
-    pub(super) fn declare_interface(&mut self, entry: &Entry, name: &str, used: &[u32]) -> Result<()> {
+    pub(super) fn declare_interface(
+        &mut self,
+        entry: &Entry,
+        name: &str,
+        used: &[u32],
+    ) -> Result<()> {
         self.interface = Interface::default();
-        self.interface.workgroup_size = ir::find(&entry.modes, ExecutionMode::LocalSize as u32).map(<[u32]>::to_vec);
+        self.interface.workgroup_size =
+            ir::find(&entry.modes, ExecutionMode::LocalSize as u32).map(<[u32]>::to_vec);
         let roles = [
             ("Input", "input"),
             ("Output", "output"),
@@ -98,15 +106,26 @@ impl Writer<'_> {
         });
         let mut member_names = Names::of_members();
         for index in used {
-            let (global, (space, ty)) = (&self.module.globals[*index as usize], self.module.global_type(*index));
+            let (global, (space, ty)) = (
+                &self.module.globals[*index as usize],
+                self.module.global_type(*index),
+            );
             let qualifier = match (space, entry.stage) {
                 (StorageClass::Input | StorageClass::Output, _) => {
-                    let direction = if space == StorageClass::Input { Direction::In } else { Direction::Out };
-                    let home = self.stage_variable(entry, global, direction, ty, &mut member_names)?;
+                    let direction = if space == StorageClass::Input {
+                        Direction::In
+                    } else {
+                        Direction::Out
+                    };
+                    let home =
+                        self.stage_variable(entry, global, direction, ty, &mut member_names)?;
                     self.interface.homes.insert(*index, home);
                     continue;
                 }
-                (StorageClass::IncomingRayPayloadKHR | StorageClass::IncomingCallableDataKHR, _) => "inout",
+                (
+                    StorageClass::IncomingRayPayloadKHR | StorageClass::IncomingCallableDataKHR,
+                    _,
+                ) => "inout",
                 (StorageClass::HitAttributeKHR, Stage::Intersection) => {
                     self.interface.hit_attribute = Some(*index);
                     continue;
@@ -124,7 +143,9 @@ impl Writer<'_> {
     fn own_parameter(&mut self, qualifier: &str, wanted: &str, ty: TypeId) -> Result<Home> {
         let name = self.names.claim(wanted);
         let declaration = self.declaration(ty, &name)?;
-        self.interface.parameters.push(format!("{qualifier} {declaration}"));
+        self.interface
+            .parameters
+            .push(format!("{qualifier} {declaration}"));
         Ok(Home::Expression(name))
     }
 
@@ -153,12 +174,16 @@ impl Writer<'_> {
         ];
         self.require_only(&global.decorations, &written, &global.name)?;
         let builtin = match global.literal(BuiltIn) {
-            Some(number) => {
-                Some(Builtin::by_number(number).ok_or_else(|| self.not_portable(&format!("builtin {number}")))?)
-            }
+            Some(number) => Some(
+                Builtin::by_number(number)
+                    .ok_or_else(|| self.not_portable(&format!("builtin {number}")))?,
+            ),
             None => None,
         };
-        if let Some(call) = builtin.filter(|builtin| builtin.semantic(entry.stage).is_none()).and_then(call_for) {
+        if let Some(call) = builtin
+            .filter(|builtin| builtin.semantic(entry.stage).is_none())
+            .and_then(call_for)
+        {
             return Ok(Home::Expression(format!("{call}()")));
         }
         if builtin.is_some_and(|builtin| builtin.name.ends_with("IndicesEXT")) {
@@ -178,8 +203,12 @@ impl Writer<'_> {
             (true, Direction::Out) if global.has(PerPrimitiveEXT) => Holder::Primitives,
             (true, Direction::Out) => Holder::Points,
         };
-        if let (Type::Array { element, length, .. }, true) =
-            (self.module.ty(ty), is_arrayed || global.has(PerVertexKHR))
+        if let (
+            Type::Array {
+                element, length, ..
+            },
+            true,
+        ) = (self.module.ty(ty), is_arrayed || global.has(PerVertexKHR))
         {
             let known = &mut self.interface.structs[holder as usize].length;
             (ty, *known) = (*element, (*known).max(*length));
@@ -187,20 +216,31 @@ impl Writer<'_> {
         let name = names.claim(global.name.rsplit('.').next().unwrap_or_default());
         let is_exact = builtin.is_some_and(|builtin| builtin.name == "BaryCoordNoPerspKHR");
         let modifiers = [
-            ("nointerpolation ", builtin.is_none() && (global.has(Flat) || global.has(PerVertexKHR))),
+            (
+                "nointerpolation ",
+                builtin.is_none() && (global.has(Flat) || global.has(PerVertexKHR)),
+            ),
             ("noperspective ", global.has(NoPerspective) || is_exact),
             ("centroid ", global.has(Centroid)),
             ("sample ", global.has(Sample)),
             ("precise ", global.has(Invariant)),
         ];
-        let modifiers: String = modifiers.iter().filter(|modifier| modifier.1).map(|modifier| modifier.0).collect();
+        let modifiers: String = modifiers
+            .iter()
+            .filter(|modifier| modifier.1)
+            .map(|modifier| modifier.0)
+            .collect();
         let (lines, home) = match builtin {
-            Some(builtin) => self.builtin_member(entry, builtin, ty, &modifiers, (holder, name), names)?,
+            Some(builtin) => {
+                self.builtin_member(entry, builtin, ty, &modifiers, (holder, name), names)?
+            }
             None => {
-                let location = global
-                    .literal(Location)
-                    .ok_or_else(|| self.not_portable(&format!("`{}`, which has no location,", global.name)))?;
-                let blend = global.literal(Index).map_or(String::new(), |index| format!("[[vk::index({index})]] "));
+                let location = global.literal(Location).ok_or_else(|| {
+                    self.not_portable(&format!("`{}`, which has no location,", global.name))
+                })?;
+                let blend = global
+                    .literal(Index)
+                    .map_or(String::new(), |index| format!("[[vk::index({index})]] "));
                 let semantic = match (entry.stage, direction) {
                     (Stage::Pixel, Direction::Out) => {
                         format!("SV_Target{}", location + global.literal(Index).unwrap_or(0))
@@ -211,7 +251,14 @@ impl Writer<'_> {
                     "    [[vk::location({location})]] {blend}{modifiers}{} : {semantic};\n",
                     self.declaration(ty, &name)?
                 );
-                (line, if global.has(PerVertexKHR) { Home::AtVertices(name) } else { Home::Member(holder, name) })
+                (
+                    line,
+                    if global.has(PerVertexKHR) {
+                        Home::AtVertices(name)
+                    } else {
+                        Home::Member(holder, name)
+                    },
+                )
             }
         };
         self.interface.structs[holder as usize].members += &lines;
@@ -228,27 +275,46 @@ impl Writer<'_> {
         names: &mut Names,
     ) -> Result<(String, Home)> {
         let (attribute, semantic) = match (builtin.name, builtin.semantic(entry.stage)) {
-            ("FragDepth", _) if has_mode(entry, ExecutionMode::DepthGreater) => (String::new(), "SV_DepthGreaterEqual"),
-            ("FragDepth", _) if has_mode(entry, ExecutionMode::DepthLess) => (String::new(), "SV_DepthLessEqual"),
+            ("FragDepth", _) if has_mode(entry, ExecutionMode::DepthGreater) => {
+                (String::new(), "SV_DepthGreaterEqual")
+            }
+            ("FragDepth", _) if has_mode(entry, ExecutionMode::DepthLess) => {
+                (String::new(), "SV_DepthLessEqual")
+            }
             ("BaryCoordNoPerspKHR", _) => (String::new(), "SV_Barycentrics1"),
             (_, Some(semantic)) => (String::new(), semantic),
             ("PointSize" | "DrawIndex" | "DeviceIndex", _) if !entry.stage.is_ray_tracing() => (
                 format!("[[vk::builtin(\"{}\")]] ", builtin.name),
-                if builtin.name == "PointSize" { "PSIZE" } else { builtin.name },
+                if builtin.name == "PointSize" {
+                    "PSIZE"
+                } else {
+                    builtin.name
+                },
             ),
             _ => return Err(self.not_portable(&format!("the builtin {}", builtin.name))),
         };
         let (scalar, length) = match *self.module.ty(ty) {
-            Type::Array { element, length, .. } => {
-                (self.module.as_vector(element).map_or(crate::scalar::Scalar::F32, |found| found.0), length)
-            }
+            Type::Array {
+                element, length, ..
+            } => (
+                self.module
+                    .as_vector(element)
+                    .map_or(crate::scalar::Scalar::F32, |found| found.0),
+                length,
+            ),
             _ if builtin.name == "FullyCoveredEXT" => {
-                return Ok((format!("    uint {name} : {semantic};\n"), Home::Member(holder, name)));
+                return Ok((
+                    format!("    uint {name} : {semantic};\n"),
+                    Home::Member(holder, name),
+                ));
             }
             _ => {
                 if holder == Holder::Input && matches!(entry.stage, Stage::Hull | Stage::Geometry) {
                     let parameter = self.names.claim(&name);
-                    let declaration = format!("{attribute}{} : {semantic}", self.declaration(ty, &parameter)?);
+                    let declaration = format!(
+                        "{attribute}{} : {semantic}",
+                        self.declaration(ty, &parameter)?
+                    );
                     let is_per_point = semantic == "SV_OutputControlPointID";
                     self.interface.loose_inputs.push(LooseInput {
                         declaration,
@@ -258,7 +324,10 @@ impl Writer<'_> {
                     });
                 }
                 return Ok((
-                    format!("    {attribute}{modifiers}{} : {semantic};\n", self.declaration(ty, &name)?),
+                    format!(
+                        "    {attribute}{modifiers}{} : {semantic};\n",
+                        self.declaration(ty, &name)?
+                    ),
                     Home::Member(holder, name),
                 ));
             }
@@ -271,15 +340,35 @@ impl Writer<'_> {
                 has_mode(entry, ExecutionMode::Triangles).into()
             };
             let length = length.saturating_sub(unused);
-            let line = if length == 0 { String::new() } else { format!("    float {name}[{length}] : {semantic};\n") };
+            let line = if length == 0 {
+                String::new()
+            } else {
+                format!("    float {name}[{length}] : {semantic};\n")
+            };
             return Ok((line, Home::Shortened(holder, name, length)));
         }
         let lanes: Vec<_> = (0..length.div_ceil(4))
-            .map(|index| (if index == 0 { name.clone() } else { names.claim(&name) }, (length - 4 * index).min(4)))
+            .map(|index| {
+                (
+                    if index == 0 {
+                        name.clone()
+                    } else {
+                        names.claim(&name)
+                    },
+                    (length - 4 * index).min(4),
+                )
+            })
             .collect();
         let lines = lanes.iter().enumerate().map(|(index, (name, width))| {
-            let index = if semantic == "SV_Coverage" { String::new() } else { index.to_string() };
-            format!("    {} {name} : {semantic}{index};\n", numeric_name(scalar, *width as u8))
+            let index = if semantic == "SV_Coverage" {
+                String::new()
+            } else {
+                index.to_string()
+            };
+            format!(
+                "    {} {name} : {semantic}{index};\n",
+                numeric_name(scalar, *width as u8)
+            )
         });
         Ok((lines.collect(), Home::Lanes(holder, lanes)))
     }
@@ -291,5 +380,7 @@ fn call_for(builtin: &Builtin) -> Option<&'static str> {
         Lowering::Builtin(read) => read as u32 == builtin.number,
         _ => *intrinsic == Intrinsic::IsHelperLane && builtin.name == "HelperInvocation",
     };
-    Intrinsic::all().find(reads_it).map(|intrinsic| intrinsic.row().name)
+    Intrinsic::all()
+        .find(reads_it)
+        .map(|intrinsic| intrinsic.row().name)
 }

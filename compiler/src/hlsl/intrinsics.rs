@@ -9,7 +9,12 @@ use crate::intrinsics::{Intrinsic, Lowering};
 use crate::ir::{self, Function, Inst, Type, Value};
 
 impl Writer<'_> {
-    pub(super) fn intrinsic(&mut self, function: &Function, id: u32, intrinsic: Intrinsic) -> Result<()> {
+    pub(super) fn intrinsic(
+        &mut self,
+        function: &Function,
+        id: u32,
+        intrinsic: Intrinsic,
+    ) -> Result<()> {
         let (inst, row) = (&function.insts[id as usize], intrinsic.row());
         if intrinsic == Intrinsic::StoragePointer {
             return Ok(());
@@ -17,9 +22,16 @@ impl Writer<'_> {
         if let Some(call) = self.counter_call(function, inst)? {
             return self.finish(function, id, &call);
         }
-        let arguments =
-            inst.arguments.iter().map(|argument| self.value(function, *argument)).collect::<Result<Vec<_>>>()?;
-        let image = match inst.arguments.first().map(|first| self.module.ty(self.pointee(function, *first))) {
+        let arguments = inst
+            .arguments
+            .iter()
+            .map(|argument| self.value(function, *argument))
+            .collect::<Result<Vec<_>>>()?;
+        let image = match inst
+            .arguments
+            .first()
+            .map(|first| self.module.ty(self.pointee(function, *first)))
+        {
             Some(Type::Image(image)) => Some(*image),
             _ => None,
         };
@@ -28,7 +40,9 @@ impl Writer<'_> {
             _ if !row.portable.is_empty() => arguments
                 .iter()
                 .enumerate()
-                .fold(row.portable.to_owned(), |text, (index, argument)| text.replace(&format!("${index}"), argument)),
+                .fold(row.portable.to_owned(), |text, (index, argument)| {
+                    text.replace(&format!("${index}"), argument)
+                }),
             (Intrinsic::SignedMin | Intrinsic::SignedMax, ..) => {
                 return Err(self.not_portable("a signed atomic on a byte-address buffer"));
             }
@@ -41,9 +55,11 @@ impl Writer<'_> {
                 self.line(&format!("{}({}, {old});", row.name, list(0..)));
                 return Ok(());
             }
-            (Intrinsic::TextureSize | Intrinsic::TextureLevels | Intrinsic::TextureSamples, _, Some(image)) => {
-                self.dimensions(intrinsic, &arguments, image)
-            }
+            (
+                Intrinsic::TextureSize | Intrinsic::TextureLevels | Intrinsic::TextureSamples,
+                _,
+                Some(image),
+            ) => self.dimensions(intrinsic, &arguments, image),
             (Intrinsic::StructuredLength | Intrinsic::BytesLength, [buffer], _) => {
                 let both = self.names.claim("count_and_stride");
                 self.line(&format!("uint2 {both};"));
@@ -51,7 +67,10 @@ impl Writer<'_> {
                 format!("{both}.x")
             }
             (Intrinsic::StorageWrite, [texture, at, texel], Some(image)) => {
-                format!("{texture}[{at}] = {texel}.{}", COMPONENTS[..texel_width(image).into()].concat())
+                format!(
+                    "{texture}[{at}] = {texel}.{}",
+                    COMPONENTS[..texel_width(image).into()].concat()
+                )
             }
             (_, [texture, ..], Some(image)) if row.result() == "E" && texel_width(image) < 4 => {
                 format!(
@@ -63,15 +82,25 @@ impl Writer<'_> {
                 )
             }
             (Intrinsic::Trace, [first @ .., origin, near, direction, far, payload], _) => {
-                format!("TraceRay({}, {}, {payload})", first.join(", "), self.ray([origin, near, direction, far]))
+                format!(
+                    "TraceRay({}, {}, {payload})",
+                    first.join(", "),
+                    self.ray([origin, near, direction, far])
+                )
             }
             (Intrinsic::RayQueryStart, [query, first @ .., origin, near, direction, far], _) => {
-                format!("{query}.TraceRayInline({}, {})", first.join(", "), self.ray([origin, near, direction, far]))
+                format!(
+                    "{query}.TraceRayInline({}, {})",
+                    first.join(", "),
+                    self.ray([origin, near, direction, far])
+                )
             }
             (Intrinsic::Call, ..) => format!("CallShader({})", list(0..)),
             (Intrinsic::Report, ..) => {
-                let attribute =
-                    self.interface.hit_attribute.ok_or_else(|| self.not_portable("a hit without attributes"))?;
+                let attribute = self
+                    .interface
+                    .hit_attribute
+                    .ok_or_else(|| self.not_portable("a hit without attributes"))?;
                 format!("ReportHit({}, {})", list(0..), self.global(attribute)?)
             }
             (Intrinsic::EmitVertex, ..) => format!(
@@ -83,11 +112,21 @@ impl Writer<'_> {
             (Intrinsic::WorkgroupSize, ..) => {
                 format!(
                     "uint3({})",
-                    self.interface.workgroup_size.iter().flatten().map(u32::to_string).collect::<Vec<_>>().join(", ")
+                    self.interface
+                        .workgroup_size
+                        .iter()
+                        .flatten()
+                        .map(u32::to_string)
+                        .collect::<Vec<_>>()
+                        .join(", ")
                 )
             }
-            (_, [receiver, ..], _) if row.is_method => format!("{receiver}.{}({})", row.name, list(1..)),
-            _ if row.vulkan_only => return Err(self.not_portable(&format!("`{}`", row.name.trim_start_matches('_')))),
+            (_, [receiver, ..], _) if row.is_method => {
+                format!("{receiver}.{}({})", row.name, list(1..))
+            }
+            _ if row.vulkan_only => {
+                return Err(self.not_portable(&format!("`{}`", row.name.trim_start_matches('_'))));
+            }
             _ => format!("{}({})", row.name, list(0..)),
         };
         self.finish(function, id, &expression)
@@ -95,12 +134,17 @@ impl Writer<'_> {
 
     /// The only things done to a counter are adding one and taking one.
     fn counter_call(&mut self, function: &Function, inst: &Inst) -> Result<Option<String>> {
-        let (ir::Op::Intrinsic(Intrinsic::InterlockedAdd), [pointer, step]) = (inst.op, &inst.arguments[..]) else {
+        let (ir::Op::Intrinsic(Intrinsic::InterlockedAdd), [pointer, step]) =
+            (inst.op, &inst.arguments[..])
+        else {
             return Ok(None);
         };
         let (root, indices) = function.chain(*pointer);
-        let Some(buffer) =
-            self.module.globals.iter().position(|global| global.counter.map(Value::Global) == Some(root))
+        let Some(buffer) = self
+            .module
+            .globals
+            .iter()
+            .position(|global| global.counter.map(Value::Global) == Some(root))
         else {
             return Ok(None);
         };
@@ -115,18 +159,30 @@ impl Writer<'_> {
         }))
     }
 
-    fn dimensions(&mut self, intrinsic: Intrinsic, arguments: &[String], image: ir::Image) -> String {
+    fn dimensions(
+        &mut self,
+        intrinsic: Intrinsic,
+        arguments: &[String],
+        image: ir::Image,
+    ) -> String {
         let (texture, all) = (image.texture, self.names.claim("dimensions"));
         let extents = usize::from(texture.extents());
-        let mut list: Vec<_> =
-            texture.has_mips().then(|| arguments.get(1).cloned().unwrap_or("0u".into())).into_iter().collect();
+        let mut list: Vec<_> = texture
+            .has_mips()
+            .then(|| arguments.get(1).cloned().unwrap_or("0u".into()))
+            .into_iter()
+            .collect();
         list.extend(
             COMPONENTS[..extents + usize::from(texture.has_mips() || texture.multisampled)]
                 .iter()
                 .map(|component| format!("{all}.{component}")),
         );
         self.line(&format!("uint4 {all};"));
-        self.line(&format!("{}.GetDimensions({});", arguments[0], list.join(", ")));
+        self.line(&format!(
+            "{}.GetDimensions({});",
+            arguments[0],
+            list.join(", ")
+        ));
         format!(
             "{all}.{}",
             if intrinsic == Intrinsic::TextureSize {
@@ -139,7 +195,9 @@ impl Writer<'_> {
 
     fn ray(&mut self, [origin, near, direction, far]: [&String; 4]) -> String {
         let name = self.names.claim("ray");
-        self.line(&format!("RayDesc {name} = {{ {origin}, {near}, {direction}, {far} }};"));
+        self.line(&format!(
+            "RayDesc {name} = {{ {origin}, {near}, {direction}, {far} }};"
+        ));
         name
     }
 }

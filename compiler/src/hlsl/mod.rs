@@ -35,11 +35,19 @@ pub fn write(module: &Module, is_library: bool, diagnostics: &mut Diagnostics) -
         body: statements::Body::default(),
     };
     // What an application refers to by name chooses first.
-    let entry_names: Vec<_> = module.entries.iter().map(|entry| writer.names.claim(&entry.name)).collect();
+    let entry_names: Vec<_> = module
+        .entries
+        .iter()
+        .map(|entry| writer.names.claim(&entry.name))
+        .collect();
     writer.global_names = module
         .globals
         .iter()
-        .map(|global| global.has(rspirv::spirv::Decoration::Binding).then(|| writer.names.claim(&global.name)))
+        .map(|global| {
+            global
+                .has(rspirv::spirv::Decoration::Binding)
+                .then(|| writer.names.claim(&global.name))
+        })
         .collect();
     let mut functions = String::new();
     for (entry, name) in module.entries.iter().zip(entry_names) {
@@ -71,7 +79,8 @@ struct Writer<'w> {
 impl Writer<'_> {
     /// The harness looks for the last words, to tell this from a fault.
     fn not_portable(&mut self, what: &str) -> Reported {
-        self.diagnostics.error(self.span, format!("{what} has no portable HLSL"))
+        self.diagnostics
+            .error(self.span, format!("{what} has no portable HLSL"))
     }
 
     fn pointee(&self, function: &crate::ir::Function, pointer: Value) -> TypeId {

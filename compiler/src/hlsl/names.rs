@@ -29,15 +29,28 @@ fn is_reserved(name: &str) -> bool {
 
 impl Names {
     pub fn of_members() -> Names {
-        Names { are_members: true, ..Names::default() }
+        Names {
+            are_members: true,
+            ..Names::default()
+        }
     }
 
     pub fn claim(&mut self, wanted: &str) -> String {
-        let spelt: String =
-            wanted.chars().map(|character| if character.is_ascii_alphanumeric() { character } else { '_' }).collect();
+        let spelt: String = wanted
+            .chars()
+            .map(|character| {
+                if character.is_ascii_alphanumeric() {
+                    character
+                } else {
+                    '_'
+                }
+            })
+            .collect();
         let base = match spelt.trim_start_matches('_') {
             _ if spelt == wanted && !spelt.starts_with("__") && !spelt.is_empty() => spelt.clone(),
-            rest if rest.starts_with(|character: char| character.is_ascii_alphabetic()) => rest.to_owned(),
+            rest if rest.starts_with(|character: char| character.is_ascii_alphabetic()) => {
+                rest.to_owned()
+            }
             rest => format!("unnamed{rest}"),
         };
         let mut suffix = self.taken.get(&base).copied().unwrap_or(0);

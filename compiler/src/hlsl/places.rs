@@ -17,7 +17,11 @@ pub struct Index {
 
 impl Index {
     fn constant(number: u32) -> Index {
-        Index { text: number.to_string(), known: Some(number), is_invocation: false }
+        Index {
+            text: number.to_string(),
+            known: Some(number),
+            is_invocation: false,
+        }
     }
 }
 
@@ -43,18 +47,34 @@ impl Writer<'_> {
         self.load_parts(function, root, indices, self.pointee(function, pointer))
     }
 
-    fn load_parts(&mut self, function: &Function, root: Value, indices: Vec<Index>, ty: TypeId) -> Result<String> {
+    fn load_parts(
+        &mut self,
+        function: &Function,
+        root: Value,
+        indices: Vec<Index>,
+        ty: TypeId,
+    ) -> Result<String> {
         if let Some(whole) = self.spell(function, root, &indices)? {
             return Ok(whole);
         }
-        let parts =
-            self.elements(ty, &indices).map(|(indices, element)| self.load_parts(function, root, indices, element));
-        Ok(format!("{{ {} }}", parts.collect::<Result<Vec<_>>>()?.join(", ")))
+        let parts = self
+            .elements(ty, &indices)
+            .map(|(indices, element)| self.load_parts(function, root, indices, element));
+        Ok(format!(
+            "{{ {} }}",
+            parts.collect::<Result<Vec<_>>>()?.join(", ")
+        ))
     }
 
     pub(super) fn store(&mut self, function: &Function, pointer: Value, value: &str) -> Result<()> {
         let (root, indices) = self.chain(function, pointer)?;
-        self.store_parts(function, root, indices, self.pointee(function, pointer), value)
+        self.store_parts(
+            function,
+            root,
+            indices,
+            self.pointee(function, pointer),
+            value,
+        )
     }
 
     fn store_parts(
@@ -66,12 +86,24 @@ impl Writer<'_> {
         value: &str,
     ) -> Result<()> {
         // A variable index cannot choose among vectors, and within one it may read the others, which a mesh shader may not.
-        if let (Some(count @ 2..), Type::Scalar(_), [outer @ .., Index { text, known: None, .. }]) =
-            (self.lane_count(root), self.module.ty(ty), &indices[..])
+        if let (
+            Some(count @ 2..),
+            Type::Scalar(_),
+            [
+                outer @ ..,
+                Index {
+                    text, known: None, ..
+                },
+            ],
+        ) = (self.lane_count(root), self.module.ty(ty), &indices[..])
         {
             for lane in 0..count {
-                let place = self.spell(function, root, &[outer, &[Index::constant(lane)]].concat())?;
-                self.line(&format!("if ({text} == {lane}) {} = {value};", place.expect("a lane is in one piece")));
+                let place =
+                    self.spell(function, root, &[outer, &[Index::constant(lane)]].concat())?;
+                self.line(&format!(
+                    "if ({text} == {lane}) {} = {value};",
+                    place.expect("a lane is in one piece")
+                ));
             }
             return Ok(());
         }
@@ -81,27 +113,57 @@ impl Writer<'_> {
         }
         let mut elements = self.elements(ty, &indices).enumerate();
         elements.try_for_each(|(position, (indices, element))| {
-            self.store_parts(function, root, indices, element, &format!("{value}[{position}]"))
+            self.store_parts(
+                function,
+                root,
+                indices,
+                element,
+                &format!("{value}[{position}]"),
+            )
         })
     }
 
     fn lane_count(&self, root: Value) -> Option<u32> {
-        let Value::Global(global) = root else { return None };
-        let Home::Lanes(_, lanes) = self.interface.homes.get(&global)? else { return None };
+        let Value::Global(global) = root else {
+            return None;
+        };
+        let Home::Lanes(_, lanes) = self.interface.homes.get(&global)? else {
+            return None;
+        };
         Some(lanes.iter().map(|(_, width)| width).sum())
     }
 
-    fn elements(&self, ty: TypeId, outer: &[Index]) -> impl Iterator<Item = (Vec<Index>, TypeId)> + use<> {
+    fn elements(
+        &self,
+        ty: TypeId,
+        outer: &[Index],
+    ) -> impl Iterator<Item = (Vec<Index>, TypeId)> + use<> {
         let ((element, length), outer) = (
-            if let Type::Array { element, length, .. } = *self.module.ty(ty) { (element, length) } else { (ty, 0) },
+            if let Type::Array {
+                element, length, ..
+            } = *self.module.ty(ty)
+            {
+                (element, length)
+            } else {
+                (ty, 0)
+            },
             outer.to_vec(),
         );
         (0..length).map(move |index| ([&outer[..], &[Index::constant(index)]].concat(), element))
     }
 
     /// `None` for an array that HLSL does not hold in one piece.
-    fn spell(&mut self, function: &Function, root: Value, indices: &[Index]) -> Result<Option<String>> {
-        let home = if let Value::Global(global) = root { self.interface.homes.get(&global).cloned() } else { None };
+    fn spell(
+        &mut self,
+        function: &Function,
+        root: Value,
+        indices: &[Index],
+    ) -> Result<Option<String>> {
+        let home = if let Value::Global(global) = root {
+            self.interface.homes.get(&global).cloned()
+        } else {
+            None
+        };
         let (text, used) = match home {
             Some(home) => match self.spell_home(home, indices)? {
                 Some(found) => found,
@@ -114,19 +176,27 @@ impl Writer<'_> {
             && matches!(self.module.ty(ty), Type::Array { .. });
         let mut text = text;
         for (position, index) in indices.iter().enumerate() {
-            let is_descriptor = is_resource_array && position == 0 && index.known.is_none() && self.module.non_uniform;
+            let is_descriptor = is_resource_array
+                && position == 0
+                && index.known.is_none()
+                && self.module.non_uniform;
             let (suffix, part) = match *self.module.ty(ty) {
                 Type::Struct(ref definition) => {
                     let member = index.known.unwrap_or(0) as usize;
                     let is_the_buffer = self.structured_member(ty).is_some();
                     (
-                        if is_the_buffer { String::new() } else { self.member_suffix(ty, member)? },
+                        if is_the_buffer {
+                            String::new()
+                        } else {
+                            self.member_suffix(ty, member)?
+                        },
                         definition.members[member].ty,
                     )
                 }
-                Type::Array { element, .. } if is_descriptor => {
-                    (format!("[NonUniformResourceIndex({})]", index.text), element)
-                }
+                Type::Array { element, .. } if is_descriptor => (
+                    format!("[NonUniformResourceIndex({})]", index.text),
+                    element,
+                ),
                 Type::Array { element, .. } => (format!("[{}]", index.text), element),
                 // Only vectors and scalars follow, and neither has members.
                 _ => (format!("[{}]", index.text), ty),
@@ -150,7 +220,14 @@ impl Writer<'_> {
             (Value::Local(index), _) => &function.locals[index as usize].name,
             (Value::Global(global), _) if !self.is_ray_query(global) => return self.global(global),
             (Value::Global(global), _) => &self.module.globals[global as usize].name,
-            (_, Some(Inst { op: Op::Intrinsic(Intrinsic::StoragePointer), arguments, .. })) => {
+            (
+                _,
+                Some(Inst {
+                    op: Op::Intrinsic(Intrinsic::StoragePointer),
+                    arguments,
+                    ..
+                }),
+            ) => {
                 return Ok(format!(
                     "{}[{}]",
                     self.lvalue(function, arguments[0])?,
@@ -169,7 +246,11 @@ impl Writer<'_> {
     /// HLSL has these only as locals.
     fn is_ray_query(&self, global: u32) -> bool {
         let (space, ty) = self.module.global_type(global);
-        let element = if let Type::Array { element, .. } = *self.module.ty(ty) { element } else { ty };
+        let element = if let Type::Array { element, .. } = *self.module.ty(ty) {
+            element
+        } else {
+            ty
+        };
         space == StorageClass::Private && *self.module.ty(element) == Type::RayQuery
     }
 
@@ -179,11 +260,16 @@ impl Writer<'_> {
             Home::Expression(text) => return Ok(Some((text.clone(), 0))),
             Home::AtVertices(name) => {
                 let input = &self.interface.structs[Holder::Input as usize].variable;
-                return Ok(indices
-                    .first()
-                    .map(|vertex| (format!("GetAttributeAtVertex({input}.{name}, {})", vertex.text), 1)));
+                return Ok(indices.first().map(|vertex| {
+                    (
+                        format!("GetAttributeAtVertex({input}.{name}, {})", vertex.text),
+                        1,
+                    )
+                }));
             }
-            Home::Member(holder, _) | Home::Lanes(holder, _) | Home::Shortened(holder, ..) => *holder,
+            Home::Member(holder, _) | Home::Lanes(holder, _) | Home::Shortened(holder, ..) => {
+                *holder
+            }
         };
         let variable = &self.interface.structs[holder as usize].variable;
         let (base, used) = match (holder, indices.first(), &self.interface.own_point) {
@@ -191,14 +277,18 @@ impl Writer<'_> {
             (_, None, _) => return Ok(None),
             (Holder::Points, Some(index), Some(own)) if index.is_invocation => (own.clone(), 1),
             (Holder::Points, _, Some(_)) => {
-                return Err(self.not_portable("a hull shader's access to a control point that may be another's"));
+                return Err(self.not_portable(
+                    "a hull shader's access to a control point that may be another's",
+                ));
             }
             (_, Some(index), _) => (format!("{variable}[{}]", index.text), 1),
         };
         let member = match (home, indices.get(used)) {
             (Home::Member(_, name), _) => return Ok(Some((format!("{base}.{name}"), used))),
             (_, None) => return Ok(None),
-            (Home::Shortened(_, name, length), Some(index)) if index.known.unwrap_or(0) < length => {
+            (Home::Shortened(_, name, length), Some(index))
+                if index.known.unwrap_or(0) < length =>
+            {
                 Some(format!("{name}[{}]", index.text))
             }
             (Home::Lanes(_, lanes), Some(index)) => match (&lanes[..], index.known) {
@@ -206,7 +296,11 @@ impl Writer<'_> {
                 ([(name, _)], None) => Some(format!("{name}[{}]", index.text)),
                 (_, known) => known.and_then(|known| {
                     let (name, width) = lanes.get(known as usize / 4)?;
-                    Some(if *width == 1 { name.clone() } else { format!("{name}[{}]", known % 4) })
+                    Some(if *width == 1 {
+                        name.clone()
+                    } else {
+                        format!("{name}[{}]", known % 4)
+                    })
                 }),
             },
             _ => None,

@@ -29,11 +29,24 @@ fn attribute(mode: ExecutionMode, stage: Stage) -> Option<&'static str> {
         (OutputVertices, Stage::Hull) => "[outputcontrolpoints({})]\n",
         (OutputVertices, Stage::Geometry) => "[maxvertexcount({})]\n",
         (Invocations, _) => "[instance({})]\n",
-        (OriginUpperLeft | DepthReplacing | DepthGreater | DepthLess | StencilRefReplacingEXT, _) => "",
-        (OutputVertices | OutputPrimitivesEXT | OutputPoints | OutputLineStrip | OutputTriangleStrip, _) => "",
-        (InputPoints | InputLines | InputLinesAdjacency | Triangles | InputTrianglesAdjacency, _) => "",
+        (
+            OriginUpperLeft | DepthReplacing | DepthGreater | DepthLess | StencilRefReplacingEXT,
+            _,
+        ) => "",
+        (
+            OutputVertices | OutputPrimitivesEXT | OutputPoints | OutputLineStrip
+            | OutputTriangleStrip,
+            _,
+        ) => "",
+        (
+            InputPoints | InputLines | InputLinesAdjacency | Triangles | InputTrianglesAdjacency,
+            _,
+        ) => "",
         // Flags set these, and the output is compiled with flags of its own.
-        (SignedZeroInfNanPreserve | DenormPreserve | DenormFlushToZero | MaximallyReconvergesKHR, _) => "",
+        (
+            SignedZeroInfNanPreserve | DenormPreserve | DenormFlushToZero | MaximallyReconvergesKHR,
+            _,
+        ) => "",
         _ => return None,
     })
 }
@@ -41,11 +54,13 @@ fn attribute(mode: ExecutionMode, stage: Stage) -> Option<&'static str> {
 fn globals_of(function: &Function, block: &ir::Block) -> Vec<u32> {
     let mut globals = Vec::new();
     function.each_inst_in(block, |inst| {
-        globals.extend(
-            inst.arguments
-                .iter()
-                .filter_map(|value| if let Value::Global(global) = value { Some(*global) } else { None }),
-        );
+        globals.extend(inst.arguments.iter().filter_map(|value| {
+            if let Value::Global(global) = value {
+                Some(*global)
+            } else {
+                None
+            }
+        }));
     });
     globals
 }
@@ -53,7 +68,10 @@ fn globals_of(function: &Function, block: &ir::Block) -> Vec<u32> {
 impl Writer<'_> {
     pub(super) fn entry_point(&mut self, entry: &Entry, name: &str) -> Result<String> {
         let module = self.module;
-        let (function, order) = (&module.functions[entry.function as usize], module.reached_from([entry.function]));
+        let (function, order) = (
+            &module.functions[entry.function as usize],
+            module.reached_from([entry.function]),
+        );
         self.span = function.span;
         let mut used = entry.interface.clone();
         used.extend(
@@ -71,9 +89,12 @@ impl Writer<'_> {
         let mut text = String::new();
         for id in order.iter().filter(|id| **id != entry.function) {
             let helper = &module.functions[*id as usize];
-            let mut needs_structs =
-                globals_of(helper, &helper.body).iter().any(|global| self.interface.homes.contains_key(global));
-            helper.each_inst(|inst| needs_structs |= matches!(inst.op, Op::Call(callee) if self.functions[&callee].1));
+            let mut needs_structs = globals_of(helper, &helper.body)
+                .iter()
+                .any(|global| self.interface.homes.contains_key(global));
+            helper.each_inst(|inst| {
+                needs_structs |= matches!(inst.op, Op::Call(callee) if self.functions[&callee].1)
+            });
             let name = self.names.claim(&helper.name);
             text += &self.helper(helper, &name, needs_structs)?;
             self.functions.insert(*id, (name, needs_structs));
@@ -108,8 +129,16 @@ impl Writer<'_> {
     }
 
     fn attributes(&mut self, entry: &Entry) -> Result<String> {
-        let stage = if entry.stage == Stage::RayGeneration { "raygeneration" } else { entry.stage.name() };
-        let mut text = if self.is_library { format!("[shader(\"{stage}\")]\n") } else { String::new() };
+        let stage = if entry.stage == Stage::RayGeneration {
+            "raygeneration"
+        } else {
+            entry.stage.name()
+        };
+        let mut text = if self.is_library {
+            format!("[shader(\"{stage}\")]\n")
+        } else {
+            String::new()
+        };
         for mode in &entry.modes {
             let known = ExecutionMode::from_u32(mode.number);
             let Some(template) = known.and_then(|mode| attribute(mode, entry.stage)) else {
@@ -118,8 +147,11 @@ impl Writer<'_> {
                     known.map_or(mode.number.to_string(), |mode| format!("{mode:?}"))
                 )));
             };
-            let operands: Vec<_> =
-                ir::find(&entry.modes, mode.number).unwrap_or_default().iter().map(u32::to_string).collect();
+            let operands: Vec<_> = ir::find(&entry.modes, mode.number)
+                .unwrap_or_default()
+                .iter()
+                .map(u32::to_string)
+                .collect();
             text += &template.replace("{}", &operands.join(", "));
         }
         if entry.stage == Stage::Hull && !text.contains("outputtopology") {
@@ -131,8 +163,18 @@ impl Writer<'_> {
     fn array_parameter(&self, holder: Holder, kind: &str) -> String {
         let holder = &self.interface.structs[holder as usize];
         match kind.ends_with("Patch") {
-            true => format!("{kind}<{}, {}> {}", holder.type_name, holder.length.max(1), holder.variable),
-            false => format!("{kind} {} {}[{}]", holder.type_name, holder.variable, holder.length.max(1)),
+            true => format!(
+                "{kind}<{}, {}> {}",
+                holder.type_name,
+                holder.length.max(1),
+                holder.variable
+            ),
+            false => format!(
+                "{kind} {} {}[{}]",
+                holder.type_name,
+                holder.variable,
+                holder.length.max(1)
+            ),
         }
     }
 
@@ -142,22 +184,40 @@ impl Writer<'_> {
     }
 
     fn patch_parameters(&self, outputs: &str) -> String {
-        let outputs = self.plain_parameter(Holder::Points).map(|_| outputs.to_owned());
+        let outputs = self
+            .plain_parameter(Holder::Points)
+            .map(|_| outputs.to_owned());
         let parameters = [
-            self.plain_parameter(Holder::Vertices).map(|_| self.array_parameter(Holder::Vertices, "InputPatch")),
+            self.plain_parameter(Holder::Vertices)
+                .map(|_| self.array_parameter(Holder::Vertices, "InputPatch")),
             outputs,
         ];
-        let inputs = self.interface.loose_inputs(Some(Holder::Output)).map(|input| input.declaration.clone());
-        parameters.into_iter().flatten().chain(inputs).collect::<Vec<_>>().join(", ")
+        let inputs = self
+            .interface
+            .loose_inputs(Some(Holder::Output))
+            .map(|input| input.declaration.clone());
+        parameters
+            .into_iter()
+            .flatten()
+            .chain(inputs)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// Declares the structs. Returns the parameters, and the struct that the entry point returns.
     fn signature(&mut self, entry: &Entry) -> (String, Option<Holder>) {
         use ExecutionMode::*;
-        let count =
-            |mode: ExecutionMode| ir::find(&entry.modes, mode as u32).and_then(<[u32]>::first).copied().unwrap_or(1);
+        let count = |mode: ExecutionMode| {
+            ir::find(&entry.modes, mode as u32)
+                .and_then(<[u32]>::first)
+                .copied()
+                .unwrap_or(1)
+        };
         let first_of = |choices: &[(ExecutionMode, &'static str, u32)]| {
-            *choices.iter().find(|choice| has_mode(entry, choice.0)).unwrap_or(&choices[0])
+            *choices
+                .iter()
+                .find(|choice| has_mode(entry, choice.0))
+                .unwrap_or(&choices[0])
         };
         (
             self.interface.structs[Holder::Points as usize].length,
@@ -180,8 +240,10 @@ impl Writer<'_> {
                     (OutputLineStrip, "Line", 2),
                     (OutputTriangleStrip, "Triangle", 3),
                 ]);
-                (self.interface.structs[Holder::Vertices as usize].length, self.interface.stream) =
-                    (length, self.names.claim("stream"));
+                (
+                    self.interface.structs[Holder::Vertices as usize].length,
+                    self.interface.stream,
+                ) = (length, self.names.claim("stream"));
                 parameters.push(self.array_parameter(Holder::Vertices, primitive));
                 parameters.push(format!(
                     "inout {stream}Stream<{}> {}",
@@ -191,9 +253,14 @@ impl Writer<'_> {
                 always_declared = &[Holder::Vertices, Holder::Output];
             }
             Stage::Hull | Stage::Domain => {
-                let kind = if entry.stage == Stage::Hull { "InputPatch" } else { "const OutputPatch" };
+                let kind = if entry.stage == Stage::Hull {
+                    "InputPatch"
+                } else {
+                    "const OutputPatch"
+                };
                 parameters.extend(
-                    self.plain_parameter(Holder::Vertices).map(|_| self.array_parameter(Holder::Vertices, kind)),
+                    self.plain_parameter(Holder::Vertices)
+                        .map(|_| self.array_parameter(Holder::Vertices, kind)),
                 );
             }
             Stage::Mesh => {
@@ -207,8 +274,11 @@ impl Writer<'_> {
             _ => {}
         }
         for (index, holder) in self.interface.structs.iter().enumerate() {
-            if !holder.members.is_empty() || always_declared.iter().any(|kept| *kept as usize == index) {
-                self.declarations += &format!("struct {} {{\n{}}};\n", holder.type_name, holder.members);
+            if !holder.members.is_empty()
+                || always_declared.iter().any(|kept| *kept as usize == index)
+            {
+                self.declarations +=
+                    &format!("struct {} {{\n{}}};\n", holder.type_name, holder.members);
             }
         }
         match &self.interface.loose_inputs[..] {
@@ -216,7 +286,10 @@ impl Writer<'_> {
             inputs => parameters.extend(inputs.iter().map(|input| input.declaration.clone())),
         }
         parameters.append(&mut self.interface.parameters);
-        (parameters.join(", "), (entry.stage != Stage::Geometry).then_some(Holder::Output))
+        (
+            parameters.join(", "),
+            (entry.stage != Stage::Geometry).then_some(Holder::Output),
+        )
     }
 
     /// Undoes the wrapper: what comes before its barrier is the main function, and the `if` after it the patch constant function.
@@ -228,7 +301,9 @@ impl Writer<'_> {
             .position(is_barrier)
             .map(|at| (&function.body[..at], &function.body[at + 1..]))
         {
-            Some((points, [Stmt::Inst(_), Stmt::If { yes, .. }])) => Some((points.into(), yes.clone())),
+            Some((points, [Stmt::Inst(_), Stmt::If { yes, .. }])) => {
+                Some((points.into(), yes.clone()))
+            }
             Some((points, [] | [Stmt::Inst(_)])) => Some((points.into(), ir::Block::new())),
             _ => None,
         };
@@ -237,13 +312,16 @@ impl Writer<'_> {
             function.each_inst_in(points, |inst| {
                 written.extend((inst.op == Op::Store).then(|| function.root(inst.arguments[0])))
             });
-            let is_static = |global: &u32| self.module.global_type(*global).0 == StorageClass::Private;
+            let is_static =
+                |global: &u32| self.module.global_type(*global).0 == StorageClass::Private;
             globals_of(function, constants)
                 .iter()
                 .any(|global| is_static(global) && written.contains(&Value::Global(*global)))
         };
         phases
             .filter(|phases| !shares_a_static(phases))
-            .ok_or_else(|| self.not_portable("a hull shader whose two functions are not independent"))
+            .ok_or_else(|| {
+                self.not_portable("a hull shader whose two functions are not independent")
+            })
     }
 }

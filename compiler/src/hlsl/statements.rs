@@ -20,10 +20,17 @@ pub struct Body {
 
 impl Writer<'_> {
     pub(super) fn line(&mut self, text: &str) {
-        self.body.text.extend(std::iter::repeat_n("    ", self.body.depth).chain([text, "\n"]));
+        self.body
+            .text
+            .extend(std::iter::repeat_n("    ", self.body.depth).chain([text, "\n"]));
     }
 
-    pub(super) fn helper(&mut self, function: &Function, name: &str, needs_structs: bool) -> Result<String> {
+    pub(super) fn helper(
+        &mut self,
+        function: &Function,
+        name: &str,
+        needs_structs: bool,
+    ) -> Result<String> {
         self.body = Body::default();
         let mut parameters = Vec::new();
         for (parameter, index) in function.parameters.iter().zip(0..) {
@@ -36,9 +43,16 @@ impl Writer<'_> {
         }
         if needs_structs {
             parameters.extend(self.plain_parameter(Holder::Input));
-            parameters.extend(self.plain_parameter(Holder::Output).map(|output| format!("inout {output}")));
+            parameters.extend(
+                self.plain_parameter(Holder::Output)
+                    .map(|output| format!("inout {output}")),
+            );
         }
-        let header = format!("{} {name}({})", self.type_name(function.result)?, parameters.join(", "));
+        let header = format!(
+            "{} {name}({})",
+            self.type_name(function.result)?,
+            parameters.join(", ")
+        );
         self.function(function, &function.body, &header)
     }
 
@@ -52,46 +66,79 @@ impl Writer<'_> {
     ) -> Result<String> {
         self.body = Body::default();
         let holder = &self.interface.structs[returns.unwrap_or(Holder::Output) as usize];
-        let (ty, variable) = (&holder.type_name, self.interface.own_point.as_ref().unwrap_or(&holder.variable));
+        let (ty, variable) = (
+            &holder.type_name,
+            self.interface
+                .own_point
+                .as_ref()
+                .unwrap_or(&holder.variable),
+        );
         if !holder.members.is_empty() || returns.is_none() {
             self.body.variables = format!("    {ty} {variable} = ({ty})0;\n");
         }
         if !self.interface.loose_inputs.is_empty() {
-            let Struct { type_name, variable, .. } = &self.interface.structs[Holder::Input as usize];
+            let Struct {
+                type_name,
+                variable,
+                ..
+            } = &self.interface.structs[Holder::Input as usize];
             self.body.variables += &format!("    {type_name} {variable} = ({type_name})0;\n");
             for input in self.interface.loose_inputs(returns) {
-                self.body.variables += &format!("    {variable}.{} = {};\n", input.member, input.parameter);
+                self.body.variables +=
+                    &format!("    {variable}.{} = {};\n", input.member, input.parameter);
             }
         }
         let is_returned = returns.is_some() && !holder.members.is_empty();
-        self.body.returned = if is_returned { format!(" {variable}") } else { String::new() };
+        self.body.returned = if is_returned {
+            format!(" {variable}")
+        } else {
+            String::new()
+        };
         let header = header.replacen("{}", if is_returned { ty } else { "void" }, 1);
         self.function(function, block, &header)
     }
 
     fn function(&mut self, function: &Function, block: &Block, header: &str) -> Result<String> {
         self.block(function, block)?;
-        let returns_a_value = !self.body.returned.is_empty() || *self.module.ty(function.result) != Type::Void;
+        let returns_a_value =
+            !self.body.returned.is_empty() || *self.module.ty(function.result) != Type::Void;
         if returns_a_value && !ir::leaves(block) {
             self.block(function, &Block::from([Stmt::Unreachable]))?;
         }
-        Ok(format!("\n{header} {{\n{}{}}}\n", self.body.variables, self.body.text))
+        Ok(format!(
+            "\n{header} {{\n{}{}}}\n",
+            self.body.variables, self.body.text
+        ))
     }
 
     fn block(&mut self, function: &Function, block: &Block) -> Result<()> {
         self.body.depth += 1;
-        block.iter().try_for_each(|stmt| self.statement(function, stmt))?;
+        block
+            .iter()
+            .try_for_each(|stmt| self.statement(function, stmt))?;
         self.body.depth -= 1;
         Ok(())
     }
 
     fn statement(&mut self, function: &Function, stmt: &Stmt) -> Result<()> {
-        let attribute = |hint: &Hint, names: [&'static str; 2]| ["", names[0], names[1]][*hint as usize];
+        let attribute =
+            |hint: &Hint, names: [&'static str; 2]| ["", names[0], names[1]][*hint as usize];
         let last_line = match stmt {
             Stmt::Inst(id) => return self.instruction(function, *id),
-            Stmt::If { test, yes, no, hint } => {
-                let (test, negation) = (self.value(function, *test)?, if yes.is_empty() { "!" } else { "" });
-                self.line(&format!("{}if ({negation}{test}) {{", attribute(hint, ["[flatten] ", "[branch] "])));
+            Stmt::If {
+                test,
+                yes,
+                no,
+                hint,
+            } => {
+                let (test, negation) = (
+                    self.value(function, *test)?,
+                    if yes.is_empty() { "!" } else { "" },
+                );
+                self.line(&format!(
+                    "{}if ({negation}{test}) {{",
+                    attribute(hint, ["[flatten] ", "[branch] "])
+                ));
                 self.block(function, yes)?;
                 if !yes.is_empty() && !no.is_empty() {
                     self.line("} else {");
@@ -99,10 +146,21 @@ impl Writer<'_> {
                 self.block(function, no).map(|()| "}".into())?
             }
             // Without a bound in its header, `[unroll]` would be refused.
-            Stmt::Loop { body, continuing, until, hint } => {
-                self.repetition(function, body, continuing, *until, attribute(hint, ["", "[loop] "]))?
-            }
-            Stmt::Switch { selector, cases, .. } => {
+            Stmt::Loop {
+                body,
+                continuing,
+                until,
+                hint,
+            } => self.repetition(
+                function,
+                body,
+                continuing,
+                *until,
+                attribute(hint, ["", "[loop] "]),
+            )?,
+            Stmt::Switch {
+                selector, cases, ..
+            } => {
                 let scalar = self
                     .module
                     .as_vector(self.module.type_of(function, *selector))
@@ -111,7 +169,9 @@ impl Writer<'_> {
                 self.line(&format!("switch ({selector}) {{"));
                 for (position, case) in cases.iter().enumerate() {
                     let labels = case.labels.iter().map(|label| {
-                        label.map_or("default: ".into(), |bits| format!("case {}: ", literal(scalar, bits)))
+                        label.map_or("default: ".into(), |bits| {
+                            format!("case {}: ", literal(scalar, bits))
+                        })
                     });
                     self.line(&format!("{}{{", labels.collect::<String>()));
                     self.block(function, &case.body)?;
@@ -125,7 +185,9 @@ impl Writer<'_> {
             Stmt::Break => "break;".into(),
             Stmt::Continue => "continue;".into(),
             Stmt::Return(Some(value)) => format!("return {};", self.value(function, *value)?),
-            Stmt::Return(None) | Stmt::Unreachable if *self.module.ty(function.result) == Type::Void => {
+            Stmt::Return(None) | Stmt::Unreachable
+                if *self.module.ty(function.result) == Type::Void =>
+            {
                 format!("return{};", self.body.returned)
             }
             Stmt::Return(None) | Stmt::Unreachable => {
@@ -158,7 +220,9 @@ impl Writer<'_> {
             return self.block(function, &continuing).map(|()| "}".into());
         }
         let again = self.names.claim("again");
-        self.line(&format!("{attribute}for (bool {again} = false; ; {again} = true) {{"));
+        self.line(&format!(
+            "{attribute}for (bool {again} = false; ; {again} = true) {{"
+        ));
         self.body.depth += 1;
         self.line(&format!("if ({again}) {{"));
         self.block(function, &continuing)?;

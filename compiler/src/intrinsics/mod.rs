@@ -147,7 +147,9 @@ pub struct Parameter {
 
 impl Intrinsic {
     pub fn row(self) -> &'static Row {
-        ROWS[self as usize].as_ref().expect("each variant is generated from a row")
+        ROWS[self as usize]
+            .as_ref()
+            .expect("each variant is generated from a row")
     }
 
     pub fn all() -> impl Iterator<Item = Intrinsic> {
@@ -168,17 +170,24 @@ impl Row {
     pub fn parameters(&self, texture: Option<Texture>) -> impl Iterator<Item = Parameter> + use<> {
         let list = &self.signature[self.result().len() + 1..self.signature.len() - 1];
         let mut optional = false;
-        let parameters = list.split(", ").filter(|text| !text.is_empty()).map(move |text| {
-            optional |= text.starts_with('?');
-            let (mode, pattern) = match text.trim_start_matches('?').split_once(' ') {
-                Some(("out", pattern)) => (Mode::Out, pattern),
-                Some(("inout", pattern)) => (Mode::InOut, pattern),
-                Some((_, pattern)) => (Mode::Reference, pattern),
-                None if text.ends_with("status") => (Mode::Out, "status"),
-                None => (Mode::In, text.trim_start_matches('?')),
-            };
-            Parameter { pattern, mode, optional }
-        });
+        let parameters = list
+            .split(", ")
+            .filter(|text| !text.is_empty())
+            .map(move |text| {
+                optional |= text.starts_with('?');
+                let (mode, pattern) = match text.trim_start_matches('?').split_once(' ') {
+                    Some(("out", pattern)) => (Mode::Out, pattern),
+                    Some(("inout", pattern)) => (Mode::InOut, pattern),
+                    Some((_, pattern)) => (Mode::Reference, pattern),
+                    None if text.ends_with("status") => (Mode::Out, "status"),
+                    None => (Mode::In, text.trim_start_matches('?')),
+                };
+                Parameter {
+                    pattern,
+                    mode,
+                    optional,
+                }
+            });
         parameters.filter(move |parameter| match (parameter.pattern, texture) {
             ("offset", Some(texture)) => texture.dimension != Dimension::Cube,
             ("sampler" | "comparer", Some(texture)) => !texture.combined,

@@ -58,7 +58,10 @@ pub enum Operands {
 
 impl Annotation {
     pub fn new(number: u32, literals: &[u32]) -> Annotation {
-        Annotation { number, operands: Operands::Literals(literals.to_vec()) }
+        Annotation {
+            number,
+            operands: Operands::Literals(literals.to_vec()),
+        }
     }
 
     pub fn decoration(decoration: Decoration, literals: &[u32]) -> Annotation {
@@ -68,10 +71,13 @@ impl Annotation {
 
 /// The literal operands of the annotation with that number.
 pub fn find(annotations: &[Annotation], number: u32) -> Option<&[u32]> {
-    annotations.iter().find(|annotation| annotation.number == number).map(|annotation| match &annotation.operands {
-        Operands::Literals(literals) => &literals[..],
-        _ => &[],
-    })
+    annotations
+        .iter()
+        .find(|annotation| annotation.number == number)
+        .map(|annotation| match &annotation.operands {
+            Operands::Literals(literals) => &literals[..],
+            _ => &[],
+        })
 }
 
 /// `vk::ext_instruction`
@@ -108,7 +114,8 @@ impl Global {
 
     pub fn decorate(&mut self, decoration: Decoration, literals: &[u32]) {
         if !self.has(decoration) {
-            self.decorations.push(Annotation::decoration(decoration, literals));
+            self.decorations
+                .push(Annotation::decoration(decoration, literals));
         }
     }
 }
@@ -263,7 +270,10 @@ impl Function {
     }
 
     pub fn add_local(&mut self, module: &mut Module, name: &str, ty: TypeId) -> Value {
-        self.locals.push(Variable { name: name.to_owned(), ty: module.pointer(StorageClass::Function, ty) });
+        self.locals.push(Variable {
+            name: name.to_owned(),
+            ty: module.pointer(StorageClass::Function, ty),
+        });
         Value::Local(self.locals.len() as u32 - 1)
     }
 
@@ -289,7 +299,12 @@ impl Function {
 
 impl Inst {
     pub fn new(op: Op, ty: TypeId, arguments: &[Value], span: Span) -> Inst {
-        Inst { op, ty, arguments: Arguments::from_slice(arguments), span }
+        Inst {
+            op,
+            ty,
+            arguments: Arguments::from_slice(arguments),
+            span,
+        }
     }
 
     /// What it counts towards the limit on instructions. A long one takes the memory of several.

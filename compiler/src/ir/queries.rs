@@ -18,7 +18,11 @@ impl Module {
 
     /// A scalar where `width` is 1.
     pub fn vector(&mut self, scalar: Scalar, width: u8) -> TypeId {
-        self.add_type(if width == 1 { Type::Scalar(scalar) } else { Type::Vector(scalar, width) })
+        self.add_type(if width == 1 {
+            Type::Scalar(scalar)
+        } else {
+            Type::Vector(scalar, width)
+        })
     }
 
     pub fn scalar(&mut self, scalar: Scalar) -> TypeId {
@@ -26,7 +30,11 @@ impl Module {
     }
 
     pub fn array(&mut self, element: TypeId, length: u32) -> TypeId {
-        self.add_type(Type::Array { element, length, stride: 0 })
+        self.add_type(Type::Array {
+            element,
+            length,
+            stride: 0,
+        })
     }
 
     pub fn pointer(&mut self, space: StorageClass, to: TypeId) -> TypeId {
@@ -34,7 +42,11 @@ impl Module {
     }
 
     pub fn as_pointer(&self, id: TypeId) -> Option<(StorageClass, TypeId)> {
-        if let Type::Pointer(space, to) = *self.ty(id) { Some((space, to)) } else { None }
+        if let Type::Pointer(space, to) = *self.ty(id) {
+            Some((space, to))
+        } else {
+            None
+        }
     }
 
     /// The scalar and the width of a scalar or a vector.
@@ -62,7 +74,10 @@ impl Module {
             Type::Vector(scalar, _) => Some(self.scalar(scalar)),
             Type::Matrix(scalar, _, columns) => Some(self.vector(scalar, columns)),
             Type::Array { element, .. } => Some(element),
-            Type::Struct(ref definition) => definition.members.get(index as usize).map(|member| member.ty),
+            Type::Struct(ref definition) => definition
+                .members
+                .get(index as usize)
+                .map(|member| member.ty),
             _ => None,
         }
     }
@@ -72,8 +87,14 @@ impl Module {
         let mut found: Vec<T> = Vec::with_capacity(self.types.len());
         for ty in self.types.iter() {
             let inside = match ty {
-                Type::Array { element: inner, .. } | Type::Pointer(_, inner) => Some(found[inner.0 as usize]),
-                Type::Struct(definition) => definition.members.iter().map(|member| found[member.ty.0 as usize]).max(),
+                Type::Array { element: inner, .. } | Type::Pointer(_, inner) => {
+                    Some(found[inner.0 as usize])
+                }
+                Type::Struct(definition) => definition
+                    .members
+                    .iter()
+                    .map(|member| found[member.ty.0 as usize])
+                    .max(),
                 _ => None,
             };
             found.push(inside.into_iter().fold(measure(ty), T::max));
@@ -101,25 +122,42 @@ impl Module {
     pub fn zero(&mut self, ty: TypeId) -> ConstantId {
         self.add_constant(
             ty,
-            if matches!(self.ty(ty), Type::Scalar(_)) { ConstantKind::Scalar(0) } else { ConstantKind::Zero },
+            if matches!(self.ty(ty), Type::Scalar(_)) {
+                ConstantKind::Scalar(0)
+            } else {
+                ConstantKind::Zero
+            },
         )
     }
 
     /// The bits of a scalar whose value is known.
     pub fn known(&self, value: Value) -> Option<u64> {
-        let Value::Constant(id) = value else { return None };
-        if let ConstantKind::Scalar(bits) = self.constant(id).kind { Some(bits) } else { None }
+        let Value::Constant(id) = value else {
+            return None;
+        };
+        if let ConstantKind::Scalar(bits) = self.constant(id).kind {
+            Some(bits)
+        } else {
+            None
+        }
     }
 
     pub fn add_global(&mut self, name: &str, space: StorageClass, ty: TypeId) -> u32 {
         let ty = self.pointer(space, ty);
-        self.globals.push(Global { name: name.to_owned(), ty, initial: None, decorations: Vec::new(), counter: None });
+        self.globals.push(Global {
+            name: name.to_owned(),
+            ty,
+            initial: None,
+            decorations: Vec::new(),
+            counter: None,
+        });
         self.globals.len() as u32 - 1
     }
 
     /// A global's address space and the type that it holds.
     pub fn global_type(&self, global: u32) -> (StorageClass, TypeId) {
-        self.as_pointer(self.globals[global as usize].ty).expect("a global's type is a pointer")
+        self.as_pointer(self.globals[global as usize].ty)
+            .expect("a global's type is a pointer")
     }
 
     pub fn type_of(&self, function: &Function, value: Value) -> TypeId {
@@ -148,7 +186,8 @@ impl Module {
                 (None, _) => {
                     is_done.insert(function, false);
                     stack.push((function, true));
-                    self.functions[function as usize].each_callee(|callee| stack.push((callee, false)));
+                    self.functions[function as usize]
+                        .each_callee(|callee| stack.push((callee, false)));
                 }
             }
         }
@@ -157,7 +196,8 @@ impl Module {
 
     /// As [`Module::call_order`], in a module that is known to have no recursion.
     pub fn reached_from(&self, roots: impl IntoIterator<Item = u32>) -> Vec<u32> {
-        self.call_order(roots).expect("lowering and validation refuse recursion")
+        self.call_order(roots)
+            .expect("lowering and validation refuse recursion")
     }
 
     pub fn live_functions(&self) -> Vec<u32> {
@@ -176,13 +216,21 @@ impl Module {
 
 impl Function {
     pub fn definition(&self, value: Value) -> Option<&Inst> {
-        if let Value::Inst(id) = value { Some(&self.insts[id as usize]) } else { None }
+        if let Value::Inst(id) = value {
+            Some(&self.insts[id as usize])
+        } else {
+            None
+        }
     }
 
     /// The variable, parameter or other pointer that an access chain starts from, and the chain's indices.
     pub fn chain(&self, pointer: Value) -> (Value, Arguments) {
         match self.definition(pointer) {
-            Some(Inst { op: Op::Access, arguments, .. }) => {
+            Some(Inst {
+                op: Op::Access,
+                arguments,
+                ..
+            }) => {
                 let (root, mut indices) = self.chain(arguments[0]);
                 indices.extend_from_slice(&arguments[1..]);
                 (root, indices)
@@ -193,7 +241,11 @@ impl Function {
 
     pub fn root(&self, pointer: Value) -> Value {
         match self.definition(pointer) {
-            Some(Inst { op: Op::Access, arguments, .. }) => self.root(arguments[0]),
+            Some(Inst {
+                op: Op::Access,
+                arguments,
+                ..
+            }) => self.root(arguments[0]),
             _ => pointer,
         }
     }
@@ -237,17 +289,32 @@ fn in_turn<T>(
     mut second: Option<T>,
     mut rest: impl Iterator<Item = T>,
 ) -> impl Iterator<Item = T> {
-    std::iter::from_fn(move || first.take().or_else(|| second.take()).or_else(|| rest.next()))
+    std::iter::from_fn(move || {
+        first
+            .take()
+            .or_else(|| second.take())
+            .or_else(|| rest.next())
+    })
 }
 
 impl Stmt {
     pub fn break_if(test: Value, hint: Hint) -> Stmt {
-        Stmt::If { test, yes: Block::from([Stmt::Break]), no: Block::new(), hint }
+        Stmt::If {
+            test,
+            yes: Block::from([Stmt::Break]),
+            no: Block::new(),
+            hint,
+        }
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         let (first, second, cases) = match self {
-            Stmt::If { yes: a, no: b, .. } | Stmt::Loop { body: a, continuing: b, .. } => (Some(a), Some(b), &[][..]),
+            Stmt::If { yes: a, no: b, .. }
+            | Stmt::Loop {
+                body: a,
+                continuing: b,
+                ..
+            } => (Some(a), Some(b), &[][..]),
             Stmt::Switch { cases, .. } => (None, None, &cases[..]),
             _ => (None, None, &[][..]),
         };
@@ -256,9 +323,12 @@ impl Stmt {
 
     pub fn blocks_mut(&mut self) -> impl Iterator<Item = &mut Block> {
         let (first, second, cases) = match self {
-            Stmt::If { yes: a, no: b, .. } | Stmt::Loop { body: a, continuing: b, .. } => {
-                (Some(a), Some(b), &mut [][..])
-            }
+            Stmt::If { yes: a, no: b, .. }
+            | Stmt::Loop {
+                body: a,
+                continuing: b,
+                ..
+            } => (Some(a), Some(b), &mut [][..]),
             Stmt::Switch { cases, .. } => (None, None, &mut cases[..]),
             _ => (None, None, &mut [][..]),
         };
@@ -268,7 +338,10 @@ impl Stmt {
     /// The value that a statement other than an instruction uses.
     pub fn operand(&self) -> Option<Value> {
         match *self {
-            Stmt::If { test: value, .. } | Stmt::Switch { selector: value, .. } => Some(value),
+            Stmt::If { test: value, .. }
+            | Stmt::Switch {
+                selector: value, ..
+            } => Some(value),
             Stmt::Loop { until: value, .. } | Stmt::Return(value) => value,
             _ => None,
         }
@@ -276,14 +349,20 @@ impl Stmt {
 
     pub fn operand_mut(&mut self) -> Option<&mut Value> {
         match self {
-            Stmt::If { test: value, .. } | Stmt::Switch { selector: value, .. } => Some(value),
+            Stmt::If { test: value, .. }
+            | Stmt::Switch {
+                selector: value, ..
+            } => Some(value),
             Stmt::Loop { until: value, .. } | Stmt::Return(value) => value.as_mut(),
             _ => None,
         }
     }
 
     pub fn is_jump(&self) -> bool {
-        matches!(self, Stmt::Break | Stmt::Continue | Stmt::Return(_) | Stmt::Unreachable)
+        matches!(
+            self,
+            Stmt::Break | Stmt::Continue | Stmt::Return(_) | Stmt::Unreachable
+        )
     }
 }
 
@@ -298,7 +377,8 @@ pub fn leaves(block: &[Stmt]) -> bool {
 /// Whether a `break` in the block leaves the construct around it.
 pub fn breaks(block: &[Stmt]) -> bool {
     block.iter().any(|stmt| {
-        matches!(stmt, Stmt::Break) || (matches!(stmt, Stmt::If { .. }) && stmt.blocks().any(|inner| breaks(inner)))
+        matches!(stmt, Stmt::Break)
+            || (matches!(stmt, Stmt::If { .. }) && stmt.blocks().any(|inner| breaks(inner)))
     })
 }
 
@@ -325,7 +405,10 @@ impl Op {
 
     /// Whether it may change memory, as an intrinsic without an effect can through an `out` parameter.
     pub fn may_write(self) -> bool {
-        matches!(self, Op::Store | Op::Call(_) | Op::Inline(_) | Op::Intrinsic(_))
+        matches!(
+            self,
+            Op::Store | Op::Call(_) | Op::Inline(_) | Op::Intrinsic(_)
+        )
     }
 
     pub fn ends_invocation(self) -> bool {

@@ -49,7 +49,9 @@ impl Type {
     /// Of a scalar, a vector or a matrix.
     pub fn scalar(&self) -> Option<Scalar> {
         match *self {
-            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => Some(scalar),
+            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => {
+                Some(scalar)
+            }
             _ => None,
         }
     }
@@ -115,7 +117,10 @@ pub struct Interner<T> {
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Interner { items: Vec::new(), indices: FxHashMap::default() }
+        Interner {
+            items: Vec::new(),
+            indices: FxHashMap::default(),
+        }
     }
 }
 

@@ -33,16 +33,28 @@ struct Taken {
 
 impl Taken {
     fn take(&mut self, first: Slot, count: u32) -> Slot {
-        self.slots.extend((0..count).map(|offset| Slot { binding: first.binding.wrapping_add(offset), ..first }));
+        self.slots.extend((0..count).map(|offset| Slot {
+            binding: first.binding.wrapping_add(offset),
+            ..first
+        }));
         first
     }
 
     fn take_next(&mut self, set: u32, lowest: u32, count: u32) -> Slot {
         let is_free = |binding: u32| !self.slots.contains(&Slot { set, binding });
         let resume = self.resume.entry((set, lowest)).or_insert(lowest);
-        *resume = (*resume..u32::MAX).find(|binding| is_free(*binding)).unwrap_or(lowest);
-        let binding = (*resume..u32::MAX).find(|first| (0..count).all(|offset| is_free(first.wrapping_add(offset))));
-        self.take(Slot { set, binding: binding.unwrap_or(lowest) }, count)
+        *resume = (*resume..u32::MAX)
+            .find(|binding| is_free(*binding))
+            .unwrap_or(lowest);
+        let binding = (*resume..u32::MAX)
+            .find(|first| (0..count).all(|offset| is_free(first.wrapping_add(offset))));
+        self.take(
+            Slot {
+                set,
+                binding: binding.unwrap_or(lowest),
+            },
+            count,
+        )
     }
 }
 
@@ -59,13 +71,24 @@ impl<'a, 'l> Lowerer<'a, 'l> {
     pub(super) fn declare_resources(&mut self, order: &[GlobalId]) -> Result<()> {
         let mut requests = Vec::new();
         // Beside a struct of resources, DXC gives every array a binding for each element.
-        let is_struct =
-            |id: &GlobalId| matches!(self.types.get(self.types.innermost(self.globals[id.0].ty)), Type::Struct(_));
+        let is_struct = |id: &GlobalId| {
+            matches!(
+                self.types.get(self.types.innermost(self.globals[id.0].ty)),
+                Type::Struct(_)
+            )
+        };
         let spaces_arrays = order.iter().any(is_struct);
         for &id in order {
             let global = &self.globals[id.0];
-            let mut request = Request { global, variables: Vec::new(), count: 0, class: 't', slot: None };
-            let resource = self.resource_variables(global.name.text, global.ty, spaces_arrays, &mut request)?;
+            let mut request = Request {
+                global,
+                variables: Vec::new(),
+                count: 0,
+                class: 't',
+                slot: None,
+            };
+            let resource =
+                self.resource_variables(global.name.text, global.ty, spaces_arrays, &mut request)?;
             self.resources.insert(id, resource);
             request.slot = self.stated_slot(&request)?;
             requests.push(request);
@@ -76,18 +99,35 @@ impl<'a, 'l> Lowerer<'a, 'l> {
                 taken.take(slot, request.count);
             }
             if let Some(binding) = request.global.attributes.counter_binding {
-                taken.take(Slot { set: self.set_of(request), binding }, 1);
+                taken.take(
+                    Slot {
+                        set: self.set_of(request),
+                        binding,
+                    },
+                    1,
+                );
             }
         }
         for request in &mut requests {
             let set = self.set_of(request);
-            let lowest = if self.options.bindings.shift_implicit { self.shifted(request.class, set, 0) } else { 0 };
-            let slot = *request.slot.get_or_insert_with(|| taken.take_next(set, lowest, request.count));
+            let lowest = if self.options.bindings.shift_implicit {
+                self.shifted(request.class, set, 0)
+            } else {
+                0
+            };
+            let slot = *request
+                .slot
+                .get_or_insert_with(|| taken.take_next(set, lowest, request.count));
             for (variable, offset) in &request.variables {
                 self.bind(*variable, set, Some(slot.binding.wrapping_add(*offset)));
-                let Some(counter) = self.module.globals[*variable as usize].counter else { continue };
+                let Some(counter) = self.module.globals[*variable as usize].counter else {
+                    continue;
+                };
                 // The `resolve` pass binds the counters of `RWStructuredBuffer`s, since only those in use exist.
-                let kind = self.types.object(self.types.innermost(request.global.ty)).map(|object| object.kind);
+                let kind = self
+                    .types
+                    .object(self.types.innermost(request.global.ty))
+                    .map(|object| object.kind);
                 let always_exists = matches!(kind, Some(ObjectKind::Append | ObjectKind::Consume));
                 let binding = request
                     .global
@@ -97,7 +137,9 @@ impl<'a, 'l> Lowerer<'a, 'l> {
                 self.bind(counter, set, binding);
             }
         }
-        requests.iter().try_for_each(|request| self.require_partner(request, &requests))
+        requests
+            .iter()
+            .try_for_each(|request| self.require_partner(request, &requests))
     }
 
     fn bind(&mut self, variable: u32, set: u32, binding: Option<u32>) {
@@ -109,7 +151,8 @@ impl<'a, 'l> Lowerer<'a, 'l> {
     /// An image variable and a sampler variable can share one combined descriptor, so the pair needs nothing more.
     fn require_partner(&mut self, request: &Request, all: &[Request]) -> Result<()> {
         let is_marked = |request: &Request| request.global.attributes.combined_image_sampler;
-        let is_partner = |other: &Request| is_marked(other) && other.slot == request.slot && other.class != 's';
+        let is_partner =
+            |other: &Request| is_marked(other) && other.slot == request.slot && other.class != 's';
         if is_marked(request) && request.class == 's' && !all.iter().any(is_partner) {
             return Err(self.error(
                 request.global.name.span,
@@ -120,53 +163,85 @@ impl<'a, 'l> Lowerer<'a, 'l> {
     }
 
     fn set_of(&self, request: &Request) -> u32 {
-        let space = if let GlobalKind::Resource(Some(register)) = request.global.kind { register.space } else { None };
-        request.slot.map(|slot| slot.set).or(space).unwrap_or(self.options.bindings.default_space)
+        let space = if let GlobalKind::Resource(Some(register)) = request.global.kind {
+            register.space
+        } else {
+            None
+        };
+        request
+            .slot
+            .map(|slot| slot.set)
+            .or(space)
+            .unwrap_or(self.options.bindings.default_space)
     }
 
     fn shifted(&self, class: char, set: u32, number: u32) -> u32 {
-        let shifts = self
-            .options
-            .bindings
-            .shifts
-            .iter()
-            .filter(|shift| shift.class == class && shift.space.is_none_or(|space| space == set));
-        number.wrapping_add_signed(shifts.max_by_key(|shift| shift.space).map_or(0, |shift| shift.amount))
+        let shifts =
+            self.options.bindings.shifts.iter().filter(|shift| {
+                shift.class == class && shift.space.is_none_or(|space| space == set)
+            });
+        number.wrapping_add_signed(
+            shifts
+                .max_by_key(|shift| shift.space)
+                .map_or(0, |shift| shift.amount),
+        )
     }
 
     fn stated_slot(&mut self, request: &Request) -> Result<Option<Slot>> {
         let (global, bindings) = (request.global, &self.options.bindings);
-        let register = match global.kind {
-            GlobalKind::Resource(Some(register)) => {
-                register.slot.filter(|slot| slot.0 != 'c').map(|(class, number)| Register {
-                    class,
-                    number,
-                    space: register.space.unwrap_or(bindings.default_space),
-                })
-            }
-            _ => None,
-        };
+        let register =
+            match global.kind {
+                GlobalKind::Resource(Some(register)) => register
+                    .slot
+                    .filter(|slot| slot.0 != 'c')
+                    .map(|(class, number)| Register {
+                        class,
+                        number,
+                        space: register.space.unwrap_or(bindings.default_space),
+                    }),
+                _ => None,
+            };
         if global.name.text == "$Globals" && bindings.globals.is_some() {
             return Ok(bindings.globals);
         }
         if !bindings.registers.is_empty() {
-            let slot = bindings.registers.iter().find(|(given, _)| Some(*given) == register).map(|found| Some(found.1));
+            let slot = bindings
+                .registers
+                .iter()
+                .find(|(given, _)| Some(*given) == register)
+                .map(|found| Some(found.1));
             return slot.ok_or_else(|| {
                 self.error(
                     global.name.span,
-                    format!("no `-fvk-bind-register` names the register of `{}`", global.name.text),
+                    format!(
+                        "no `-fvk-bind-register` names the register of `{}`",
+                        global.name.text
+                    ),
                 )
             });
         }
-        let explicit = global
-            .attributes
-            .binding
-            .map(|(binding, set)| Slot { binding, set: set.unwrap_or(bindings.default_space) });
-        Ok(explicit.or(register.map(|Register { class, number, space }| {
-            // A combined sampler goes where its texture does.
-            let class = if global.attributes.combined_image_sampler { 't' } else { class };
-            Slot { set: space, binding: self.shifted(class, space, number) }
-        })))
+        let explicit = global.attributes.binding.map(|(binding, set)| Slot {
+            binding,
+            set: set.unwrap_or(bindings.default_space),
+        });
+        Ok(explicit.or(register.map(
+            |Register {
+                 class,
+                 number,
+                 space,
+             }| {
+                // A combined sampler goes where its texture does.
+                let class = if global.attributes.combined_image_sampler {
+                    't'
+                } else {
+                    class
+                };
+                Slot {
+                    set: space,
+                    binding: self.shifted(class, space, number),
+                }
+            },
+        )))
     }
 
     fn resource_variables(
@@ -179,20 +254,36 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         let innermost = self.types.innermost(ty);
         let is_struct = matches!(self.types.get(innermost), Type::Struct(_));
         let parts: Vec<(String, TypeId)> = match self.types.get(ty) {
-            Type::Struct(_) => {
-                self.types.fields(ty).iter().map(|field| (format!("{name}.{}", field.name.text), field.ty)).collect()
-            }
-            Type::Array(element, Some(length)) if is_struct || self.options.bindings.flatten_arrays => {
+            Type::Struct(_) => self
+                .types
+                .fields(ty)
+                .iter()
+                .map(|field| (format!("{name}.{}", field.name.text), field.ty))
+                .collect(),
+            Type::Array(element, Some(length))
+                if is_struct || self.options.bindings.flatten_arrays =>
+            {
                 self.emitted += length as usize * 16;
                 self.enforce_instruction_limit()?;
-                (0..length).map(|index| (format!("{name}[{index}]"), element)).collect()
+                (0..length)
+                    .map(|index| (format!("{name}[{index}]"), element))
+                    .collect()
             }
             Type::Array(_, None) if is_struct => {
-                return Err(self.error(request.global.name.span, "an array of structs of resources needs a length"));
+                return Err(self.error(
+                    request.global.name.span,
+                    "an array of structs of resources needs a length",
+                ));
             }
-            _ => return self.resource_variable(name, ty, spaces_arrays, request).map(Resource::Global),
+            _ => {
+                return self
+                    .resource_variable(name, ty, spaces_arrays, request)
+                    .map(Resource::Global);
+            }
         };
-        let parts = parts.iter().map(|(name, part)| self.resource_variables(name, *part, spaces_arrays, request));
+        let parts = parts
+            .iter()
+            .map(|(name, part)| self.resource_variables(name, *part, spaces_arrays, request));
         parts.collect::<Result<_>>().map(Resource::Parts)
     }
 
@@ -214,7 +305,11 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             None => (StorageClass::UniformConstant, self.value_type(innermost)),
         };
         let summary = self.types.summary(ty);
-        let length = (innermost != ty).then_some(if summary.has_unsized { 0 } else { summary.leaves as u32 });
+        let length = (innermost != ty).then_some(if summary.has_unsized {
+            0
+        } else {
+            summary.leaves as u32
+        });
         let add = |this: &mut Self, name: &str, element| {
             let ty = length.map_or(element, |length| this.module.array(element, length));
             this.module.add_global(name, space, ty)
@@ -242,25 +337,39 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         {
             lowered.decorate(Decoration::Coherent, &[]);
         }
-        if let (Some(index), Some(ObjectKind::Texture(texture))) =
-            (global.attributes.input_attachment, object.map(|object| object.kind))
-            && texture.dimension == Dimension::Subpass
+        if let (Some(index), Some(ObjectKind::Texture(texture))) = (
+            global.attributes.input_attachment,
+            object.map(|object| object.kind),
+        ) && texture.dimension == Dimension::Subpass
         {
             lowered.decorate(Decoration::InputAttachmentIndex, &[index]);
         }
         request.variables.push((variable, request.count));
-        request.count += if spaces_arrays { summary.leaves as u32 } else { 1 };
+        request.count += if spaces_arrays {
+            summary.leaves as u32
+        } else {
+            1
+        };
         Ok(variable)
     }
 
     fn require_compatible_format(&mut self, object: Object, global: &hir::Global) -> Result<()> {
-        let format = global.attributes.image_format.filter(|format| *format != ImageFormat::Unknown);
-        let (Some(format), Some((prim, _))) = (format, self.types.numeric(object.element)) else { return Ok(()) };
+        let format = global
+            .attributes
+            .image_format
+            .filter(|format| *format != ImageFormat::Unknown);
+        let (Some(format), Some((prim, _))) = (format, self.types.numeric(object.element)) else {
+            return Ok(());
+        };
         let (name, scalar) = (format!("{format:?}").to_lowercase(), sampled_scalar(prim));
         let fits = match (name.ends_with("ui"), name.ends_with('i')) {
             (_, false) => scalar.is_float(),
             (unsigned, _) => {
-                scalar == crate::scalar::Scalar::integer(if name.contains("64") { 64 } else { 32 }, !unsigned)
+                scalar
+                    == crate::scalar::Scalar::integer(
+                        if name.contains("64") { 64 } else { 32 },
+                        !unsigned,
+                    )
             }
         };
         if fits {
@@ -268,7 +377,10 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         }
         Err(self.error(
             global.name.span,
-            format!("the format `{name}` does not hold `{}`", self.types.name(object.element)),
+            format!(
+                "the format `{name}` does not hold `{}`",
+                self.types.name(object.element)
+            ),
         ))
     }
 }

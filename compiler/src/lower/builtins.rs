@@ -24,7 +24,11 @@ pub struct Key {
 }
 
 pub fn space(direction: Direction) -> StorageClass {
-    if direction == Direction::In { StorageClass::Input } else { StorageClass::Output }
+    if direction == Direction::In {
+        StorageClass::Input
+    } else {
+        StorageClass::Output
+    }
 }
 
 impl Lowerer<'_, '_> {
@@ -48,14 +52,29 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    pub(super) fn require_builtin(&mut self, builtin: &Builtin, direction: Direction, span: Span) -> Result<()> {
+    pub(super) fn require_builtin(
+        &mut self,
+        builtin: &Builtin,
+        direction: Direction,
+        span: Span,
+    ) -> Result<()> {
         let stage = self.entry.stage;
         if builtin.allows(stage, direction) {
             return Ok(());
         }
-        let what = if direction == Direction::In { "an input" } else { "an output" };
-        let message = format!("the builtin {} is not {what} of a {} shader", builtin.name, stage.name());
-        Err(self.diagnostics.error_beside(span, message, self.entry.span, "in this entry point"))
+        let what = if direction == Direction::In {
+            "an input"
+        } else {
+            "an output"
+        };
+        let message = format!(
+            "the builtin {} is not {what} of a {} shader",
+            builtin.name,
+            stage.name()
+        );
+        Err(self
+            .diagnostics
+            .error_beside(span, message, self.entry.span, "in this entry point"))
     }
 
     /// The entry point's variable for a builtin. It has type `ty` unless the source declares one of its own.
@@ -77,34 +96,75 @@ impl Lowerer<'_, '_> {
                 })
         });
         let ty = declared.map_or(ty, |global| global.ty);
-        decorations.extend(declared.into_iter().flat_map(|global| super::decorations(global.attributes)));
-        let key = Key { number, direction, stage, ty, decorations };
-        let variable = self.builtin_variables.get(&key).copied().unwrap_or_else(|| {
-            let name =
-                declared.map(|global| global.name.text).or(builtin.map(|builtin| builtin.name)).unwrap_or_default();
-            let variable = self.new_builtin_variable(name, &key, builtin);
-            *self.builtin_variables.entry(key).or_insert(variable)
-        });
+        decorations.extend(
+            declared
+                .into_iter()
+                .flat_map(|global| super::decorations(global.attributes)),
+        );
+        let key = Key {
+            number,
+            direction,
+            stage,
+            ty,
+            decorations,
+        };
+        let variable = self
+            .builtin_variables
+            .get(&key)
+            .copied()
+            .unwrap_or_else(|| {
+                let name = declared
+                    .map(|global| global.name.text)
+                    .or(builtin.map(|builtin| builtin.name))
+                    .unwrap_or_default();
+                let variable = self.new_builtin_variable(name, &key, builtin);
+                *self.builtin_variables.entry(key).or_insert(variable)
+            });
         self.entry.interface.push(variable);
-        self.entry.builtins.entry((number, direction)).or_insert(Place::memory(Value::Global(variable), ty)).clone()
+        self.entry
+            .builtins
+            .entry((number, direction))
+            .or_insert(Place::memory(Value::Global(variable), ty))
+            .clone()
     }
 
     fn new_builtin_variable(&mut self, name: &str, key: &Key, builtin: Option<&Builtin>) -> u32 {
-        let Key { number, direction, stage, ty, .. } = *key;
+        let Key {
+            number,
+            direction,
+            stage,
+            ty,
+            ..
+        } = *key;
         let lowered = self.value_type(ty);
         let variable = self.module.add_global(name, space(direction), lowered);
-        let is_integer = self.types.machine(self.types.innermost(ty)).is_some_and(|scalar| scalar.is_integer());
+        let is_integer = self
+            .types
+            .machine(self.types.innermost(ty))
+            .is_some_and(|scalar| scalar.is_integer());
         let global = &mut self.module.globals[variable as usize];
         global.decorations.clone_from(&key.decorations);
         global.decorate(Decoration::BuiltIn, &[number]);
         let rate = builtin.map(|builtin| builtin.rate);
         let implied = [
-            (Decoration::Flat, stage == Stage::Pixel && direction == Direction::In && is_integer),
+            (
+                Decoration::Flat,
+                stage == Stage::Pixel && direction == Direction::In && is_integer,
+            ),
             (Decoration::Patch, rate == Some(Rate::Patch)),
-            (Decoration::PerPrimitiveEXT, rate == Some(Rate::Primitive) && stage == Stage::Mesh),
-            (Decoration::Volatile, builtin.is_some_and(|builtin| builtin.is_volatile(stage, self.demotes))),
+            (
+                Decoration::PerPrimitiveEXT,
+                rate == Some(Rate::Primitive) && stage == Stage::Mesh,
+            ),
+            (
+                Decoration::Volatile,
+                builtin.is_some_and(|builtin| builtin.is_volatile(stage, self.demotes)),
+            ),
         ];
-        implied.iter().filter(|(_, applies)| *applies).for_each(|(decoration, _)| global.decorate(*decoration, &[]));
+        implied
+            .iter()
+            .filter(|(_, applies)| *applies)
+            .for_each(|(decoration, _)| global.decorate(*decoration, &[]));
         variable
     }
 
@@ -120,7 +180,10 @@ impl Lowerer<'_, '_> {
         };
         let lowered = self.value_type(own_type);
         let value = Place::value(self.emit(Op::Intrinsic(intrinsic), lowered, &[]), own_type);
-        Some(Place { ty, kind: Kind::Converted(Rc::new(value)) })
+        Some(Place {
+            ty,
+            kind: Kind::Converted(Rc::new(value)),
+        })
     }
 
     /// A use of a `vk::ext_builtin_*` declaration.
@@ -132,15 +195,32 @@ impl Lowerer<'_, '_> {
     ) -> Result<Place> {
         if let Some(builtin) = Builtin::by_number(number) {
             self.require_builtin(builtin, direction, self.span)?;
-            let (stage, arrayed) = (self.entry.stage, builtin.is_arrayed(self.entry.stage, direction));
+            let (stage, arrayed) = (
+                self.entry.stage,
+                builtin.is_arrayed(self.entry.stage, direction),
+            );
             if !self.types.fits_builtin(global.ty, builtin.shape, arrayed) {
-                let wanted = format!("{}`{}`", if arrayed { "an array of " } else { "" }, builtin.shape);
-                let message = format!("in a {} shader the builtin {} is {wanted}", stage.name(), builtin.name);
-                return Err(self.diagnostics.error_beside(self.span, message, global.name.span, "declared here"));
+                let wanted = format!(
+                    "{}`{}`",
+                    if arrayed { "an array of " } else { "" },
+                    builtin.shape
+                );
+                let message = format!(
+                    "in a {} shader the builtin {} is {wanted}",
+                    stage.name(),
+                    builtin.name
+                );
+                return Err(self.diagnostics.error_beside(
+                    self.span,
+                    message,
+                    global.name.span,
+                    "declared here",
+                ));
             }
         }
         let computed = self.computed_input(number, global.ty);
-        Ok(computed.unwrap_or_else(|| self.builtin_variable(number, direction, global.ty, Vec::new())))
+        Ok(computed
+            .unwrap_or_else(|| self.builtin_variable(number, direction, global.ty, Vec::new())))
     }
 
     pub(super) fn read_builtin(&mut self, builtin: BuiltIn, ty: TypeId) -> Result<Value> {

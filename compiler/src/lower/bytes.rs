@@ -22,10 +22,18 @@ impl<'a> Lowerer<'a, '_> {
         self.options.legacy_buffer_matrix_order || self.options.row_major
     }
 
-    pub(super) fn bytes_at(&mut self, buffer: Expr<'a>, address: Expr<'a>, ty: TypeId) -> Result<Bytes> {
+    pub(super) fn bytes_at(
+        &mut self,
+        buffer: Expr<'a>,
+        address: Expr<'a>,
+        ty: TypeId,
+    ) -> Result<Bytes> {
         self.require_room(16 * self.types.summary(ty).leaves as usize)?;
         let block = self.resolve(buffer)?;
-        Ok(Bytes { words: self.access_at(block, 0), address: self.value(address)? })
+        Ok(Bytes {
+            words: self.access_at(block, 0),
+            address: self.value(address)?,
+        })
     }
 
     /// The offset of each of a type's parts, and whether its matrices are row-major.
@@ -43,8 +51,13 @@ impl<'a> Lowerer<'a, '_> {
                     .collect()
             }
             Type::Array(_, Some(length)) => {
-                let stride = self.layouts.extent(&self.types, ty, Rule::Scalar, row_major).stride;
-                (0..length).map(|index| (index * stride, element, row_major)).collect()
+                let stride = self
+                    .layouts
+                    .extent(&self.types, ty, Rule::Scalar, row_major)
+                    .stride;
+                (0..length)
+                    .map(|index| (index * stride, element, row_major))
+                    .collect()
             }
             Type::Numeric(prim, shape) => {
                 let (rows, columns) = if let Shape::Matrix(rows, columns) = shape {
@@ -52,9 +65,17 @@ impl<'a> Lowerer<'a, '_> {
                 } else {
                     (1, shape.count())
                 };
-                let position = |index: u32| if row_major { index } else { index % columns * rows + index / columns };
+                let position = |index: u32| {
+                    if row_major {
+                        index
+                    } else {
+                        index % columns * rows + index / columns
+                    }
+                };
                 let scalar = self.types.scalar(prim);
-                (0..shape.count()).map(|index| (position(index) * prim.machine().bytes(), scalar, row_major)).collect()
+                (0..shape.count())
+                    .map(|index| (position(index) * prim.machine().bytes(), scalar, row_major))
+                    .collect()
             }
             _ => Vec::new(),
         }
@@ -63,24 +84,40 @@ impl<'a> Lowerer<'a, '_> {
     /// The word that holds the byte at `offset`, and that byte's distance in bits from the word's start.
     fn word(&mut self, at: &Bytes, offset: u32) -> (Place, Value) {
         let address = self.with_constant(BinaryOp::Add, at.address, offset.into());
-        let (index, within) =
-            (self.with_constant(BinaryOp::Shr, address, 2), self.with_constant(BinaryOp::And, address, 2));
-        (Place::memory(self.access(at.words, index), TypeId::UINT), self.with_constant(BinaryOp::Shl, within, 3))
+        let (index, within) = (
+            self.with_constant(BinaryOp::Shr, address, 2),
+            self.with_constant(BinaryOp::And, address, 2),
+        );
+        (
+            Place::memory(self.access(at.words, index), TypeId::UINT),
+            self.with_constant(BinaryOp::Shl, within, 3),
+        )
     }
 
-    pub(super) fn load_bytes(&mut self, at: &Bytes, offset: u32, ty: TypeId, row_major: bool) -> Result<Value> {
+    pub(super) fn load_bytes(
+        &mut self,
+        at: &Bytes,
+        offset: u32,
+        ty: TypeId,
+        row_major: bool,
+    ) -> Result<Value> {
         let Some((prim, Shape::Scalar)) = self.types.numeric(ty) else {
             let parts = self
                 .byte_offsets(ty, row_major)
                 .into_iter()
                 .map(|(inner, part, order)| self.load_bytes(at, offset + inner, part, order));
             let mut parts = parts.collect::<Result<Vec<_>>>()?;
-            for ((part, field), storage) in
-                parts.iter_mut().zip(0..).zip(layout::storage(&self.types, self.types.fields(ty)))
+            for ((part, field), storage) in parts
+                .iter_mut()
+                .zip(0..)
+                .zip(layout::storage(&self.types, self.types.fields(ty)))
             {
                 if let Some((first, width)) = storage.bits {
                     let ty = self.types.fields(ty)[field].ty;
-                    *part = self.load(&Place { ty, kind: Kind::Bits(Place::value(*part, ty).into(), first, width) })?;
+                    *part = self.load(&Place {
+                        ty,
+                        kind: Kind::Bits(Place::value(*part, ty).into(), first, width),
+                    })?;
                 }
             }
             return Ok(if self.types.numeric(ty).is_some() {
@@ -94,48 +131,94 @@ impl<'a> Lowerer<'a, '_> {
         match prim.machine().bits() {
             16 => {
                 let (shifted, narrow) = (
-                    self.emit(Op::Binary(BinaryOp::Shr), self.type_of(bits), &[bits, shift]),
+                    self.emit(
+                        Op::Binary(BinaryOp::Shr),
+                        self.type_of(bits),
+                        &[bits, shift],
+                    ),
                     self.module.scalar(Scalar::U16),
                 );
                 bits = self.emit(Op::Convert, narrow, &[shifted]);
             }
             64 => {
-                let (high, pair) =
-                    (self.load_bytes(at, offset + 4, TypeId::UINT, false)?, self.module.vector(Scalar::U32, 2));
+                let (high, pair) = (
+                    self.load_bytes(at, offset + 4, TypeId::UINT, false)?,
+                    self.module.vector(Scalar::U32, 2),
+                );
                 bits = self.emit(Op::Construct, pair, &[bits, high]);
             }
             _ => {}
         }
-        Ok(self.emit(if prim == Prim::Bool { Op::Convert } else { Op::Bitcast }, lowered, &[bits]))
+        Ok(self.emit(
+            if prim == Prim::Bool {
+                Op::Convert
+            } else {
+                Op::Bitcast
+            },
+            lowered,
+            &[bits],
+        ))
     }
 
     pub(super) fn store_bytes(&mut self, at: &Bytes, source: &Place) -> Result<()> {
         self.store_bytes_at(at, 0, source, self.bytes_are_row_major())
     }
 
-    fn store_bytes_at(&mut self, at: &Bytes, offset: u32, source: &Place, row_major: bool) -> Result<()> {
+    fn store_bytes_at(
+        &mut self,
+        at: &Bytes,
+        offset: u32,
+        source: &Place,
+        row_major: bool,
+    ) -> Result<()> {
         let Some((prim, Shape::Scalar)) = self.types.numeric(source.ty) else {
             let parts = match self.types.numeric(source.ty) {
-                Some(_) => self.leaves(source)?.into_iter().map(|(value, ty)| Place::value(value, ty)).collect(),
+                Some(_) => self
+                    .leaves(source)?
+                    .into_iter()
+                    .map(|(value, ty)| Place::value(value, ty))
+                    .collect(),
                 None => self.parts(source)?,
             };
-            for (part, (inner, _, order)) in parts.iter().zip(self.byte_offsets(source.ty, row_major)) {
-                let whole = if let Kind::Bits(unit, ..) = &part.kind { unit } else { part };
+            for (part, (inner, _, order)) in
+                parts.iter().zip(self.byte_offsets(source.ty, row_major))
+            {
+                let whole = if let Kind::Bits(unit, ..) = &part.kind {
+                    unit
+                } else {
+                    part
+                };
                 self.store_bytes_at(at, offset + inner, whole, order)?;
             }
             return Ok(());
         };
-        let (value, (word, shift), uint) = (self.load(source)?, self.word(at, offset), self.module.scalar(Scalar::U32));
+        let (value, (word, shift), uint) = (
+            self.load(source)?,
+            self.word(at, offset),
+            self.module.scalar(Scalar::U32),
+        );
         match (prim.machine().bits(), &word.kind) {
             // Atomics, since another invocation may be writing the word's other half.
             (16, Kind::Memory(pointer, _)) => {
                 let narrow = self.module.scalar(Scalar::U16);
                 let narrow = self.emit(Op::Bitcast, narrow, &[value]);
-                let (wide, mask) = (self.emit(Op::Convert, uint, &[narrow]), self.module.uint(0xffff));
-                let [new, mask] = [wide, mask].map(|bits| self.emit(Op::Binary(BinaryOp::Shl), uint, &[bits, shift]));
+                let (wide, mask) = (
+                    self.emit(Op::Convert, uint, &[narrow]),
+                    self.module.uint(0xffff),
+                );
+                let [new, mask] = [wide, mask]
+                    .map(|bits| self.emit(Op::Binary(BinaryOp::Shl), uint, &[bits, shift]));
                 let kept = self.with_constant(BinaryOp::Xor, mask, u64::MAX);
-                self.emit(Op::Intrinsic(Intrinsic::InterlockedAnd), uint, &[*pointer, kept]);
-                self.emit(Op::Intrinsic(Intrinsic::InterlockedOr), uint, &[*pointer, new]);
+                self.emit(
+                    Op::Intrinsic(Intrinsic::InterlockedAnd),
+                    uint,
+                    &[*pointer, kept],
+                );
+                self.emit(
+                    Op::Intrinsic(Intrinsic::InterlockedOr),
+                    uint,
+                    &[*pointer, new],
+                );
                 Ok(())
             }
             (64, _) => {
@@ -145,7 +228,15 @@ impl<'a> Lowerer<'a, '_> {
                 self.store_bytes_at(at, offset, &pair, false)
             }
             _ => {
-                let bits = self.emit(if prim == Prim::Bool { Op::Convert } else { Op::Bitcast }, uint, &[value]);
+                let bits = self.emit(
+                    if prim == Prim::Bool {
+                        Op::Convert
+                    } else {
+                        Op::Bitcast
+                    },
+                    uint,
+                    &[value],
+                );
                 self.store(&word, bits)
             }
         }

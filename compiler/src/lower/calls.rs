@@ -32,7 +32,12 @@ pub enum Job {
 }
 
 impl<'a> Lowerer<'a, '_> {
-    pub(super) fn call(&mut self, id: FunctionId, this: Option<Expr<'a>>, arguments: &[Expr<'a>]) -> Result<Value> {
+    pub(super) fn call(
+        &mut self,
+        id: FunctionId,
+        this: Option<Expr<'a>>,
+        arguments: &[Expr<'a>],
+    ) -> Result<Value> {
         let function = &self.functions[id.0];
         let this = this.map(|this| self.place(this)).transpose()?;
         let mut places = Vec::new();
@@ -50,19 +55,36 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    pub(super) fn invoke(&mut self, id: FunctionId, this: Option<Place>, places: Vec<Place>) -> Result<Value> {
+    pub(super) fn invoke(
+        &mut self,
+        id: FunctionId,
+        this: Option<Place>,
+        places: Vec<Place>,
+    ) -> Result<Value> {
         let function = &self.functions[id.0];
         if function.body.is_none() {
             let message = format!("`{}` is called, but never defined", function.name.text);
-            return Err(self.diagnostics.error_beside(self.span, message, function.name.span, "declared here"));
+            return Err(self.diagnostics.error_beside(
+                self.span,
+                message,
+                function.name.span,
+                "declared here",
+            ));
         }
         let receiver = this.map(|this| (this.ty, Mode::Reference, this));
-        let parameters =
-            function.parameters.iter().zip(places).map(|(parameter, place)| (parameter.ty, parameter.mode, place));
+        let parameters = function
+            .parameters
+            .iter()
+            .zip(places)
+            .map(|(parameter, place)| (parameter.ty, parameter.mode, place));
         let (mut passings, mut arguments, mut copies) = (Vec::new(), Vec::new(), Vec::new());
         for (ty, mode, mut place) in receiver.into_iter().chain(parameters) {
             if let Kind::Vertices(node) = &place.kind {
-                let index = self.entry.mesh_outputs.iter().position(|output| std::rc::Rc::ptr_eq(output, node));
+                let index = self
+                    .entry
+                    .mesh_outputs
+                    .iter()
+                    .position(|output| std::rc::Rc::ptr_eq(output, node));
                 passings.extend(index.map(Passing::MeshOutput));
                 continue;
             }
@@ -74,8 +96,10 @@ impl<'a> Lowerer<'a, '_> {
             if !self.is_passed_itself(&place, ty, mode) {
                 let copy = self.temporary("argument", ty);
                 // DXC leaves alone what an `out` parameter does not write, and shaders rely on it.
-                let is_plain = matches!(self.space_of(&place), Some(StorageClass::Function | StorageClass::Private))
-                    && place.ty == ty;
+                let is_plain = matches!(
+                    self.space_of(&place),
+                    Some(StorageClass::Function | StorageClass::Private)
+                ) && place.ty == ty;
                 if mode != Mode::Out || is_plain {
                     self.copy(&copy, &place)?;
                 }
@@ -90,8 +114,14 @@ impl<'a> Lowerer<'a, '_> {
             }
         }
         let callee = self.instance((id, passings));
-        let result = self.emit(Op::Call(callee), self.module.functions[callee as usize].result, &arguments);
-        copies.iter().try_for_each(|(original, copy)| self.copy(original, copy))?;
+        let result = self.emit(
+            Op::Call(callee),
+            self.module.functions[callee as usize].result,
+            &arguments,
+        );
+        copies
+            .iter()
+            .try_for_each(|(original, copy)| self.copy(original, copy))?;
         Ok(result)
     }
 
@@ -109,14 +139,25 @@ impl<'a> Lowerer<'a, '_> {
             return *known;
         }
         let function = &self.functions[instance.0.0];
-        let id = self.schedule(function.name, function.result.ty, Job::Function(instance.clone()));
+        let id = self.schedule(
+            function.name,
+            function.result.ty,
+            Job::Function(instance.clone()),
+        );
         *self.entry.instances.entry(instance).or_insert(id)
     }
 
     /// Reserves a function, whose body [`Lowerer::finish_functions`] builds.
-    pub(super) fn schedule(&mut self, name: crate::parse::ast::Name, result: TypeId, job: Job) -> u32 {
+    pub(super) fn schedule(
+        &mut self,
+        name: crate::parse::ast::Name,
+        result: TypeId,
+        job: Job,
+    ) -> u32 {
         let result = self.value_type(result);
-        self.module.functions.push(ir::Function::new(name.text, result, name.span));
+        self.module
+            .functions
+            .push(ir::Function::new(name.text, result, name.span));
         let id = self.module.functions.len() as u32 - 1;
         self.entry.jobs.push((id, job));
         id
@@ -125,16 +166,26 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn finish_functions(&mut self) -> Result<()> {
         let mut outcome = Ok(());
         while let Some((id, job)) = self.entry.jobs.pop() {
-            let outer = std::mem::replace(&mut self.body, Body::new(self.module.functions[id as usize].clone()));
+            let outer = std::mem::replace(
+                &mut self.body,
+                Body::new(self.module.functions[id as usize].clone()),
+            );
             self.span = self.body.function.span;
             let built = match job {
                 Job::Function(instance) => self.function_body(instance),
                 Job::Initialiser(global) => self.initialiser_body(global),
             };
             outcome = outcome.and(built);
-            let Body { mut function, block, .. } = std::mem::replace(&mut self.body, outer);
+            let Body {
+                mut function,
+                block,
+                ..
+            } = std::mem::replace(&mut self.body, outer);
             function.insts.shrink_to_fit();
-            self.module.functions[id as usize] = ir::Function { body: block, ..function };
+            self.module.functions[id as usize] = ir::Function {
+                body: block,
+                ..function
+            };
         }
         outcome
     }
@@ -143,7 +194,10 @@ impl<'a> Lowerer<'a, '_> {
         let function = &self.functions[id.0];
         let attributes = function.result.attributes;
         self.require(attributes);
-        attributes.modes.iter().for_each(|mode| self.entry.add_mode(ir::Annotation::new(*mode, &[])));
+        attributes
+            .modes
+            .iter()
+            .for_each(|mode| self.entry.add_mode(ir::Annotation::new(*mode, &[])));
         self.body.function.inlining = match (function.is_intrinsic, attributes.no_inline) {
             (true, _) => ir::Inlining::Always,
             (_, true) => ir::Inlining::OnlyToLegalise,
@@ -153,12 +207,15 @@ impl<'a> Lowerer<'a, '_> {
             self.body.function.decorations = super::decorations(attributes);
         }
         let mut passings = passings.into_iter();
-        if let (Some(ty), Some(passing)) = (function.this, function.this.and_then(|_| passings.next())) {
+        if let (Some(ty), Some(passing)) =
+            (function.this, function.this.and_then(|_| passings.next()))
+        {
             self.body.this = Some(self.receive("this", ty, passing)?);
         }
         self.body.locals = vec![None; function.locals.len()];
         for (index, (parameter, passing)) in function.parameters.iter().zip(passings).enumerate() {
-            self.body.locals[index] = Some(self.receive(parameter.name.text, parameter.ty, passing)?);
+            self.body.locals[index] =
+                Some(self.receive(parameter.name.text, parameter.ty, passing)?);
         }
         self.statements(function.body.unwrap_or_default(), function.locals)?;
         if function.result.ty != TypeId::VOID && !ir::leaves(&self.body.block) {
@@ -172,14 +229,23 @@ impl<'a> Lowerer<'a, '_> {
         let parameter = Value::Parameter(self.body.function.parameters.len() as u32);
         let lowered = match passing {
             Passing::MeshOutput(index) => {
-                return Ok(Place { ty, kind: Kind::Vertices(self.entry.mesh_outputs[index].clone()) });
+                return Ok(Place {
+                    ty,
+                    kind: Kind::Vertices(self.entry.mesh_outputs[index].clone()),
+                });
             }
             Passing::Pointer(pointer, _) => pointer,
             Passing::Value => self.value_type(ty),
         };
-        self.body.function.parameters.push(ir::Variable { name: name.to_owned(), ty: lowered });
+        self.body.function.parameters.push(ir::Variable {
+            name: name.to_owned(),
+            ty: lowered,
+        });
         if let Passing::Pointer(_, layout) = passing {
-            return Ok(Place { ty, kind: Kind::Memory(parameter, layout) });
+            return Ok(Place {
+                ty,
+                kind: Kind::Memory(parameter, layout),
+            });
         }
         let local = self.temporary(name, ty);
         self.store(&local, parameter).map(|()| local)
@@ -201,7 +267,10 @@ impl<'a> Lowerer<'a, '_> {
             if parameter.attributes.literal {
                 literals.push(arguments.len() as u32);
             }
-            let is_resource = self.types.object(place.ty).is_some_and(|object| object.kind.is_resource());
+            let is_resource = self
+                .types
+                .object(place.ty)
+                .is_some_and(|object| object.kind.is_resource());
             arguments.push(match (parameter.mode, &place.kind) {
                 _ if self.types.object(place.ty).is_some() => {
                     let pointer = self.resolve_place(place)?;
@@ -209,14 +278,17 @@ impl<'a> Lowerer<'a, '_> {
                         .module
                         .as_pointer(self.type_of(pointer))
                         .filter(|_| is_resource && parameter.mode == Mode::In);
-                    pointee.map_or(pointer, |(_, pointee)| self.emit(Op::Load, pointee, &[pointer]))
+                    pointee.map_or(pointer, |(_, pointee)| {
+                        self.emit(Op::Load, pointee, &[pointer])
+                    })
                 }
                 (Mode::In, _) => self.load(place)?,
                 (_, Kind::Memory(pointer, _)) => *pointer,
                 _ => {
-                    return Err(
-                        self.error(self.span, format!("the argument for `{}` has no address", parameter.name.text))
-                    );
+                    return Err(self.error(
+                        self.span,
+                        format!("the argument for `{}` has no address", parameter.name.text),
+                    ));
                 }
             });
         }
@@ -227,7 +299,10 @@ impl<'a> Lowerer<'a, '_> {
             literals,
             decorations: super::decorations(attributes),
         };
-        let (op, ty) = (Op::Inline(self.module.instructions.intern(instruction)), self.value_type(function.result.ty));
+        let (op, ty) = (
+            Op::Inline(self.module.instructions.intern(instruction)),
+            self.value_type(function.result.ty),
+        );
         Ok(self.emit(op, ty, &arguments))
     }
 }

@@ -11,13 +11,26 @@ use std::rc::Rc;
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn value(&mut self, expr: Expr<'a>) -> Result<Value> {
-        if !matches!(expr.kind, ExprKind::Assign(..) | ExprKind::Update { yields_old: false, .. }) {
+        if !matches!(
+            expr.kind,
+            ExprKind::Assign(..)
+                | ExprKind::Update {
+                    yields_old: false,
+                    ..
+                }
+        ) {
             let place = self.place(expr)?;
             return self.load(&place);
         }
         // Reading the target back could race with another invocation. Only a bitfield changes what it is given.
         match self.assignment(expr)? {
-            (bits @ Place { kind: Kind::Bits(..), .. }, _) => self.load(&bits),
+            (
+                bits @ Place {
+                    kind: Kind::Bits(..),
+                    ..
+                },
+                _,
+            ) => self.load(&bits),
             (_, value) => Ok(value),
         }
     }
@@ -26,7 +39,12 @@ impl<'a> Lowerer<'a, '_> {
     fn assignment(&mut self, expr: Expr<'a>) -> Result<(Place, Value)> {
         self.span = expr.span;
         let (place, new, result) = match *expr.kind {
-            ExprKind::Update { op, target, operand, yields_old } => {
+            ExprKind::Update {
+                op,
+                target,
+                operand,
+                yields_old,
+            } => {
                 let (right, place) = (self.value(operand)?, self.place(target)?);
                 let old = self.load(&place)?;
                 let left = self.convert(old, target.ty, operand.ty)?;
@@ -52,7 +70,10 @@ impl<'a> Lowerer<'a, '_> {
         let place = self.place_of(expr)?;
         self.enforce_instruction_limit()?;
         self.span = outer;
-        Ok(Place { ty: expr.ty, ..place })
+        Ok(Place {
+            ty: expr.ty,
+            ..place
+        })
     }
 
     fn place_of(&mut self, expr: Expr<'a>) -> Result<Place> {
@@ -67,13 +88,22 @@ impl<'a> Lowerer<'a, '_> {
                     text: text.map(Into::into),
                     ..Default::default()
                 };
-                let (op, values) = (Op::Inline(self.module.instructions.intern(instruction)), self.values(values)?);
+                let (op, values) = (
+                    Op::Inline(self.module.instructions.intern(instruction)),
+                    self.values(values)?,
+                );
                 self.emit_effect(op, &values);
                 self.zero(ty)
             }
             ExprKind::Local(index) => return Ok(self.local(index, "", ty)),
             ExprKind::Global(id) => return self.global(id),
-            ExprKind::This => return Ok(self.body.this.clone().expect("the checker allows `this` only in methods")),
+            ExprKind::This => {
+                return Ok(self
+                    .body
+                    .this
+                    .clone()
+                    .expect("the checker allows `this` only in methods"));
+            }
             ExprKind::Field(base, index) => {
                 let base = self.place(base)?;
                 return self.field(&base, index);
@@ -86,7 +116,10 @@ impl<'a> Lowerer<'a, '_> {
                 let base = self.place(base)?;
                 return match components {
                     [only] => self.component(&base, *only),
-                    _ => Ok(Place { ty, kind: Kind::Swizzle(Rc::new(base), components.into()) }),
+                    _ => Ok(Place {
+                        ty,
+                        kind: Kind::Swizzle(Rc::new(base), components.into()),
+                    }),
                 };
             }
             ExprKind::Contents(buffer) => return self.contents(buffer, ty),
@@ -96,13 +129,26 @@ impl<'a> Lowerer<'a, '_> {
                 let (image, coordinate) = (self.resolve(texture)?, self.value(coordinate)?);
                 return Ok(Place {
                     ty,
-                    kind: Kind::Texel { image, coordinate, level: level.map(|level| self.value(level)).transpose()? },
+                    kind: Kind::Texel {
+                        image,
+                        coordinate,
+                        level: level.map(|level| self.value(level)).transpose()?,
+                    },
                 });
             }
             ExprKind::Convert(operand) => match (self.place(operand)?, self.types.get(ty)) {
-                (Place { kind: Kind::Resources(first), .. }, Type::Array(_, None)) => first,
+                (
+                    Place {
+                        kind: Kind::Resources(first),
+                        ..
+                    },
+                    Type::Array(_, None),
+                ) => first,
                 (_, Type::Array(_, None)) => {
-                    return Err(self.error(expr.span, "only a global array of resources fits an unsized array"));
+                    return Err(self.error(
+                        expr.span,
+                        "only a global array of resources fits an unsized array",
+                    ));
                 }
                 (place, _) => {
                     let value = self.load(&place)?;
@@ -119,14 +165,23 @@ impl<'a> Lowerer<'a, '_> {
                 self.binary(op, operands, left.ty, ty)
             }
             ExprKind::Conditional(test, yes, no) => self.conditional(test, yes, no)?,
-            ExprKind::Assign(..) | ExprKind::Update { yields_old: false, .. } => return Ok(self.assignment(expr)?.0),
+            ExprKind::Assign(..)
+            | ExprKind::Update {
+                yields_old: false, ..
+            } => return Ok(self.assignment(expr)?.0),
             ExprKind::Update { .. } => self.assignment(expr)?.1,
             ExprKind::Sequence(first, second) => {
                 self.place(first)?;
                 return self.place(second);
             }
-            ExprKind::Call { function, this, arguments } => self.call(function, this, arguments)?,
-            ExprKind::Intrinsic(intrinsic, arguments) => self.intrinsic(intrinsic, arguments, ty)?,
+            ExprKind::Call {
+                function,
+                this,
+                arguments,
+            } => self.call(function, this, arguments)?,
+            ExprKind::Intrinsic(intrinsic, arguments) => {
+                self.intrinsic(intrinsic, arguments, ty)?
+            }
         };
         Ok(Place::value(value, ty))
     }
@@ -146,13 +201,18 @@ impl<'a> Lowerer<'a, '_> {
         let fields = self.types.fields(ty).iter().map(|field| field.ty);
         let are_its_parts = match self.types.get(ty) {
             Type::Struct(_) => fields.eq(parts.iter().map(|part| part.ty)),
-            _ => element != ty && self.types.summary(ty).leaves > 0 && parts.iter().all(|part| part.ty == element),
+            _ => {
+                element != ty
+                    && self.types.summary(ty).leaves > 0
+                    && parts.iter().all(|part| part.ty == element)
+            }
         };
         if are_its_parts {
             return Ok(self.assemble(ty, values));
         }
         if let ([only], [value]) = (parts, &values[..])
-            && self.types.numeric(only.ty).map(|found| found.1) == self.types.numeric(ty).map(|found| found.1)
+            && self.types.numeric(only.ty).map(|found| found.1)
+                == self.types.numeric(ty).map(|found| found.1)
         {
             return self.convert(*value, only.ty, ty);
         }
@@ -163,13 +223,26 @@ impl<'a> Lowerer<'a, '_> {
         self.build_converted(ty, &leaves)
     }
 
-    fn binary(&mut self, op: BinaryOp, [left, mut right]: [Value; 2], operands: TypeId, result: TypeId) -> Value {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        [left, mut right]: [Value; 2],
+        operands: TypeId,
+        result: TypeId,
+    ) -> Value {
         if op.is_shift() {
             // HLSL uses only the low bits of the count; SPIR-V leaves a large count undefined.
-            let mask = self.types.machine(operands).map_or(31, |scalar| scalar.bits() - 1);
+            let mask = self
+                .types
+                .machine(operands)
+                .map_or(31, |scalar| scalar.bits() - 1);
             let count = self.types.summary(operands).leaves as usize;
             let mask = self.constant(&vec![mask.into(); count], operands);
-            right = self.componentwise(Op::Binary(BinaryOp::And), self.type_of(right), &[right, mask]);
+            right = self.componentwise(
+                Op::Binary(BinaryOp::And),
+                self.type_of(right),
+                &[right, mask],
+            );
         }
         let result = self.value_type(result);
         self.componentwise(Op::Binary(op), result, &[left, right])
@@ -181,13 +254,24 @@ impl<'a> Lowerer<'a, '_> {
             return self.value(if known == 0 { no } else { yes });
         }
         let ty = self.value_type(yes.ty);
-        if let (true, Some((_, width))) = (is_harmless(yes, 3) && is_harmless(no, 3), self.module.as_vector(ty)) {
+        if let (true, Some((_, width))) = (
+            is_harmless(yes, 3) && is_harmless(no, 3),
+            self.module.as_vector(ty),
+        ) {
             let mask = self.module.vector(crate::scalar::Scalar::Bool, width);
-            let mask = if width == 1 { test } else { self.emit(Op::Construct, mask, &[test; 4][..width.into()]) };
+            let mask = if width == 1 {
+                test
+            } else {
+                self.emit(Op::Construct, mask, &[test; 4][..width.into()])
+            };
             let operands = [mask, self.value(yes)?, self.value(no)?];
             return Ok(self.emit(Op::Select, ty, &operands));
         }
-        let result = if yes.ty == TypeId::VOID { Place::value(test, yes.ty) } else { self.temporary("chosen", yes.ty) };
+        let result = if yes.ty == TypeId::VOID {
+            Place::value(test, yes.ty)
+        } else {
+            self.temporary("chosen", yes.ty)
+        };
         let mut branch = |operand| {
             self.block(|this| {
                 let value = this.value(operand)?;
@@ -195,7 +279,12 @@ impl<'a> Lowerer<'a, '_> {
             })
         };
         let (yes, no) = (branch(yes)?.0, branch(no)?.0);
-        self.body.block.push(ir::Stmt::If { test, yes, no, hint: ir::Hint::None });
+        self.body.block.push(ir::Stmt::If {
+            test,
+            yes,
+            no,
+            hint: ir::Hint::None,
+        });
         self.load(&result)
     }
 }

@@ -17,19 +17,26 @@ impl Lowerer<'_, '_> {
         let ty = global.ty;
         self.require(global.attributes);
         let (space, initial) = match global.kind {
-            GlobalKind::Resource(_) => return Ok(self.resource_place(&self.resources[&id].clone(), ty)),
-            GlobalKind::Builtin(number, direction) => return self.declared_builtin(global, number, direction),
+            GlobalKind::Resource(_) => {
+                return Ok(self.resource_place(&self.resources[&id].clone(), ty));
+            }
+            GlobalKind::Builtin(number, direction) => {
+                return self.declared_builtin(global, number, direction);
+            }
             GlobalKind::Specialisation { id, default } => {
                 let (lowered, name) = (self.value_type(ty), global.name.text.to_owned());
-                let constant =
-                    self.module.add_constant(lowered, ir::ConstantKind::Specialisation { name, id, default });
+                let constant = self.module.add_constant(
+                    lowered,
+                    ir::ConstantKind::Specialisation { name, id, default },
+                );
                 return Ok(Place::value(Value::Constant(constant), ty));
             }
             GlobalKind::Stored(space) => (space, None),
             GlobalKind::Constant(bits)
-            | GlobalKind::Static(Some(hir::Expr { kind: &ExprKind::Constant(bits), .. })) => {
-                (StorageClass::Private, Some(bits))
-            }
+            | GlobalKind::Static(Some(hir::Expr {
+                kind: &ExprKind::Constant(bits),
+                ..
+            })) => (StorageClass::Private, Some(bits)),
             GlobalKind::Static(value) => {
                 let needs_code = value.is_some() || self.holds_ray_queries(ty);
                 if needs_code && !self.entry.initialisers.contains_key(&id) {
@@ -39,8 +46,14 @@ impl Lowerer<'_, '_> {
                 (StorageClass::Private, Some(&[][..]))
             }
         };
-        let is_laid_out = matches!(space, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR);
-        let layout = is_laid_out.then(|| Layout { rule: self.rule(ObjectKind::Append), row_major: false });
+        let is_laid_out = matches!(
+            space,
+            StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR
+        );
+        let layout = is_laid_out.then(|| Layout {
+            rule: self.rule(ObjectKind::Append),
+            row_major: false,
+        });
         let variable = match self.variables.get(&id) {
             Some(variable) => *variable,
             None => {
@@ -48,27 +61,39 @@ impl Lowerer<'_, '_> {
                     .map(|layout| self.block_type(&format!("{space:?}"), ty, layout.rule))
                     .unwrap_or_else(|| self.value_type(ty));
                 let variable = self.module.add_global(global.name.text, space, lowered);
-                if let Some(Value::Constant(initial)) = initial.map(|bits| self.constant(bits, ty)) {
+                if let Some(Value::Constant(initial)) = initial.map(|bits| self.constant(bits, ty))
+                {
                     self.module.globals[variable as usize].initial = Some(initial);
                 }
-                self.module.globals[variable as usize].decorations = super::decorations(global.attributes);
+                self.module.globals[variable as usize].decorations =
+                    super::decorations(global.attributes);
                 if let Some(location) = global.attributes.location {
-                    self.module.globals[variable as usize].decorate(rspirv::spirv::Decoration::Location, &[location]);
+                    self.module.globals[variable as usize]
+                        .decorate(rspirv::spirv::Decoration::Location, &[location]);
                 }
                 *self.variables.entry(id).or_insert(variable)
             }
         };
-        if space == StorageClass::PushConstant && *self.entry.push_constants.get_or_insert(id) != id {
-            return Err(self.error(self.span, "an entry point can use only one block of push constants"));
+        if space == StorageClass::PushConstant && *self.entry.push_constants.get_or_insert(id) != id
+        {
+            return Err(self.error(
+                self.span,
+                "an entry point can use only one block of push constants",
+            ));
         }
-        Ok(Place { ty, kind: Kind::Memory(Value::Global(variable), layout) })
+        Ok(Place {
+            ty,
+            kind: Kind::Memory(Value::Global(variable), layout),
+        })
     }
 
     pub(super) fn initialiser_body(&mut self, id: GlobalId) -> Result<()> {
         self.body.function.inlining = ir::Inlining::Always;
         let (place, global) = (self.global(id)?, &self.globals[id.0]);
         match global.kind {
-            GlobalKind::Static(Some(value)) => self.value(value).and_then(|value| self.store(&place, value)),
+            GlobalKind::Static(Some(value)) => self
+                .value(value)
+                .and_then(|value| self.store(&place, value)),
             _ => self.create_ray_queries(&place, global.name.text),
         }
     }
@@ -78,7 +103,11 @@ impl Lowerer<'_, '_> {
         if self.types.summary(ty).has_objects {
             self.types.leaves(self.types.innermost(ty), &mut leaves);
         }
-        leaves.iter().any(|leaf| self.types.object(*leaf).is_some_and(|object| object.kind == ObjectKind::RayQuery))
+        leaves.iter().any(|leaf| {
+            self.types
+                .object(*leaf)
+                .is_some_and(|object| object.kind == ObjectKind::RayQuery)
+        })
     }
 
     /// A `RayQuery` is a handle, as in Direct3D: declaring one makes the query, and copies refer to it.
@@ -87,17 +116,34 @@ impl Lowerer<'_, '_> {
             return Ok(());
         }
         if self.types.object(self.types.innermost(place.ty)).is_none() {
-            return self.parts(place)?.iter().try_for_each(|part| self.create_ray_queries(part, name));
+            return self
+                .parts(place)?
+                .iter()
+                .try_for_each(|part| self.create_ray_queries(part, name));
         }
         let query = self.module.add_type(ir::Type::RayQuery);
         let is_array = self.types.object(place.ty).is_none();
-        let ty = if is_array { self.module.array(query, self.types.summary(place.ty).leaves as u32) } else { query };
-        let (global, handle) =
-            (self.module.add_global(name, StorageClass::Private, ty), self.module.add_type(ir::Type::Handle));
+        let ty = if is_array {
+            self.module
+                .array(query, self.types.summary(place.ty).leaves as u32)
+        } else {
+            query
+        };
+        let (global, handle) = (
+            self.module.add_global(name, StorageClass::Private, ty),
+            self.module.add_type(ir::Type::Handle),
+        );
         let first = self.emit(Op::Handle, handle, &[Value::Global(global)]);
         self.copy(
             place,
-            &Place { ty: place.ty, kind: if is_array { Kind::Resources(first) } else { Kind::Value(first) } },
+            &Place {
+                ty: place.ty,
+                kind: if is_array {
+                    Kind::Resources(first)
+                } else {
+                    Kind::Value(first)
+                },
+            },
         )
     }
 }

@@ -14,11 +14,19 @@ use crate::vocabulary::Shape;
 use rspirv::spirv::{BuiltIn, StorageClass};
 
 impl<'a> Lowerer<'a, '_> {
-    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Expr<'a>], ty: TypeId) -> Result<Value> {
+    pub(super) fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        arguments: &[Expr<'a>],
+        ty: TypeId,
+    ) -> Result<Value> {
         let row = intrinsic.row();
         let is_instruction = !matches!(row.lowering, Lowering::Builtin(_) | Lowering::Custom);
         if !is_instruction && !row.traits.allows(self.entry.stage) {
-            return Err(self.error(self.span, crate::intrinsics::wrong_stage(row, self.entry.stage)));
+            return Err(self.error(
+                self.span,
+                crate::intrinsics::wrong_stage(row, self.entry.stage),
+            ));
         }
         let (op, lowered) = (Op::Intrinsic(intrinsic), self.value_type(ty));
         match (intrinsic, row.lowering) {
@@ -32,17 +40,36 @@ impl<'a> Lowerer<'a, '_> {
                 self.value(arguments[0])
             }
             (Intrinsic::Mul, _) => self.multiply(arguments[0], arguments[1], ty),
-            (Intrinsic::Transpose, _) if !matches!(self.module.ty(lowered), ir::Type::Matrix(..)) => {
+            (Intrinsic::Transpose, _)
+                if !matches!(self.module.ty(lowered), ir::Type::Matrix(..)) =>
+            {
                 let rows = self.rows(arguments[0])?;
-                Ok(self.build(ty, &mut (0..rows[0].len()).flat_map(|column| rows.iter().map(move |row| row[column]))))
+                Ok(self.build(
+                    ty,
+                    &mut (0..rows[0].len())
+                        .flat_map(|column| rows.iter().map(move |row| row[column])),
+                ))
             }
-            (Intrinsic::Transpose, _) => self.value(arguments[0]).map(|matrix| self.emit(op, lowered, &[matrix])),
-            (Intrinsic::Determinant, _) if self.types.summary(arguments[0].ty).leaves == 1 => self.value(arguments[0]),
+            (Intrinsic::Transpose, _) => self
+                .value(arguments[0])
+                .map(|matrix| self.emit(op, lowered, &[matrix])),
+            (Intrinsic::Determinant, _) if self.types.summary(arguments[0].ty).leaves == 1 => {
+                self.value(arguments[0])
+            }
             (Intrinsic::StructuredStride, _) => {
-                let object = self.types.object(arguments[0].ty).expect("a method's receiver is an object");
-                let (array, Layout { rule, row_major }) =
-                    (self.types.intern(Type::Array(object.element, None)), self.layout_of(object));
-                Ok(self.module.uint(self.layouts.extent(&self.types, array, rule, row_major).stride))
+                let object = self
+                    .types
+                    .object(arguments[0].ty)
+                    .expect("a method's receiver is an object");
+                let (array, Layout { rule, row_major }) = (
+                    self.types.intern(Type::Array(object.element, None)),
+                    self.layout_of(object),
+                );
+                Ok(self.module.uint(
+                    self.layouts
+                        .extent(&self.types, array, rule, row_major)
+                        .stride,
+                ))
             }
             (Intrinsic::BytesLoad, _) => {
                 let place = self.bytes_at(arguments[0], arguments[1], ty)?;
@@ -76,28 +103,48 @@ impl<'a> Lowerer<'a, '_> {
     /// Objects and `ref` parameters are passed as pointers.
     fn operands(&mut self, intrinsic: Intrinsic, arguments: &[Expr<'a>]) -> Result<Vec<Value>> {
         let row = intrinsic.row();
-        let modes =
-            row.is_method.then_some(Mode::In).into_iter().chain(row.parameters(None).map(|parameter| parameter.mode));
-        let operands = arguments.iter().zip(modes).map(|(argument, mode)| match self.place(*argument)? {
-            place if self.types.object(argument.ty).is_some() => self.resolve_place(&place),
-            Place { kind: Kind::Memory(pointer, _), .. } if mode == Mode::Reference => Ok(pointer),
-            place => self.load(&place),
-        });
+        let modes = row
+            .is_method
+            .then_some(Mode::In)
+            .into_iter()
+            .chain(row.parameters(None).map(|parameter| parameter.mode));
+        let operands =
+            arguments
+                .iter()
+                .zip(modes)
+                .map(|(argument, mode)| match self.place(*argument)? {
+                    place if self.types.object(argument.ty).is_some() => self.resolve_place(&place),
+                    Place {
+                        kind: Kind::Memory(pointer, _),
+                        ..
+                    } if mode == Mode::Reference => Ok(pointer),
+                    place => self.load(&place),
+                });
         operands.collect()
     }
 
-    fn image_method(&mut self, intrinsic: Intrinsic, arguments: &[Expr<'a>], ty: TypeId) -> Result<Value> {
+    fn image_method(
+        &mut self,
+        intrinsic: Intrinsic,
+        arguments: &[Expr<'a>],
+        ty: TypeId,
+    ) -> Result<Value> {
         let image = self.resolve(arguments[0])?;
         let mut operands = vec![image];
         let mut status = None;
-        for (argument, parameter) in
-            arguments[1..].iter().zip(intrinsic.row().parameters(Some(self.image_of(image).texture)))
-        {
+        for (argument, parameter) in arguments[1..].iter().zip(
+            intrinsic
+                .row()
+                .parameters(Some(self.image_of(image).texture)),
+        ) {
             operands.push(match parameter.pattern {
                 "sampler" | "comparer" => self.resolve(*argument)?,
                 "status" => {
                     let uint = self.module.scalar(Scalar::U32);
-                    let local = self.body.function.add_local(&mut self.module, "status", uint);
+                    let local = self
+                        .body
+                        .function
+                        .add_local(&mut self.module, "status", uint);
                     status = Some((self.place(*argument)?, Place::memory(local, TypeId::UINT)));
                     local
                 }
@@ -109,7 +156,9 @@ impl<'a> Lowerer<'a, '_> {
             "E" | "E4" => self.image_result(intrinsic, &operands, ty),
             _ => self.emit(Op::Intrinsic(intrinsic), lowered, &operands),
         };
-        status.map(|(wanted, local)| self.copy(&wanted, &local)).transpose()?;
+        status
+            .map(|(wanted, local)| self.copy(&wanted, &local))
+            .transpose()?;
         Ok(result)
     }
 
@@ -126,37 +175,61 @@ impl<'a> Lowerer<'a, '_> {
                     | StorageClass::TaskPayloadWorkgroupEXT,
                 ),
             ) => Some(*pointer),
-            (Kind::Texel { image, coordinate, .. }, _)
-                if Some(self.image_of(*image).scalar) == self.types.machine(target.ty) =>
-            {
+            (
+                Kind::Texel {
+                    image, coordinate, ..
+                },
+                _,
+            ) if Some(self.image_of(*image).scalar) == self.types.machine(target.ty) => {
                 let pointer = self.module.pointer(StorageClass::Image, ty);
-                Some(self.emit(Op::Intrinsic(Intrinsic::StoragePointer), pointer, &[*image, *coordinate]))
+                Some(self.emit(
+                    Op::Intrinsic(Intrinsic::StoragePointer),
+                    pointer,
+                    &[*image, *coordinate],
+                ))
             }
             _ => None,
         };
         let pointer = pointer.filter(|pointer| {
-            self.module.as_pointer(self.type_of(*pointer)).is_some_and(|found| found.1 == ty)
-                && self.types.machine(target.ty).is_some_and(|scalar| scalar.bits() > 16)
+            self.module
+                .as_pointer(self.type_of(*pointer))
+                .is_some_and(|found| found.1 == ty)
+                && self
+                    .types
+                    .machine(target.ty)
+                    .is_some_and(|scalar| scalar.bits() > 16)
         });
-        let message =
-            "an atomic needs a 32- or 64-bit scalar in `groupshared` memory, a buffer, or a texture of scalars";
+        let message = "an atomic needs a 32- or 64-bit scalar in `groupshared` memory, a buffer, or a texture of scalars";
         let mut operands = vec![pointer.ok_or_else(|| self.error(arguments[0].span, message))?];
         let mut original = None;
-        for (argument, parameter) in arguments.iter().zip(intrinsic.row().parameters(None)).skip(1) {
+        for (argument, parameter) in arguments
+            .iter()
+            .zip(intrinsic.row().parameters(None))
+            .skip(1)
+        {
             match parameter.mode {
                 Mode::In => operands.push(self.value(*argument)?),
                 _ => original = Some(self.place(*argument)?),
             }
         }
-        let old = Place::value(self.emit(Op::Intrinsic(intrinsic), ty, &operands), target.ty);
-        original.map(|original| self.copy(&original, &old)).transpose()?;
+        let old = Place::value(
+            self.emit(Op::Intrinsic(intrinsic), ty, &operands),
+            target.ty,
+        );
+        original
+            .map(|original| self.copy(&original, &old))
+            .transpose()?;
         Ok(self.zero(TypeId::VOID))
     }
 
     /// A vector is one row.
     fn rows(&mut self, operand: Expr<'a>) -> Result<Vec<Vec<Value>>> {
         let whole = Place::value(self.value(operand)?, operand.ty);
-        let leaves: Vec<_> = self.leaves(&whole)?.into_iter().map(|leaf| leaf.0).collect();
+        let leaves: Vec<_> = self
+            .leaves(&whole)?
+            .into_iter()
+            .map(|leaf| leaf.0)
+            .collect();
         let width = if let Some((_, Shape::Matrix(_, columns))) = self.types.numeric(operand.ty) {
             columns.into()
         } else {
@@ -168,8 +241,13 @@ impl<'a> Lowerer<'a, '_> {
     fn multiply(&mut self, left: Expr<'a>, right: Expr<'a>, ty: TypeId) -> Result<Value> {
         let is_native = |operand: Expr| matches!(self.types.numeric(operand.ty), Some((prim, Shape::Vector(2..) | Shape::Matrix(2.., 2..))) if prim.machine().is_float());
         if is_native(left) && is_native(right) {
-            let (operands, lowered) = ([self.value(left)?, self.value(right)?], self.value_type(ty));
-            let intrinsic = if self.types.summary(ty).leaves == 1 { Intrinsic::Dot } else { Intrinsic::Mul };
+            let (operands, lowered) =
+                ([self.value(left)?, self.value(right)?], self.value_type(ty));
+            let intrinsic = if self.types.summary(ty).leaves == 1 {
+                Intrinsic::Dot
+            } else {
+                Intrinsic::Mul
+            };
             return Ok(self.emit(Op::Intrinsic(intrinsic), lowered, &operands));
         }
         let (rows, mut other) = (self.rows(left)?, self.rows(right)?);
@@ -178,17 +256,18 @@ impl<'a> Lowerer<'a, '_> {
         }
         let scalar = self.type_of(rows[0][0]);
         let mut results = Vec::new();
-        for (row, column) in rows.iter().flat_map(|row| (0..other[0].len()).map(move |column| (row, column))) {
+        for (row, column) in rows
+            .iter()
+            .flat_map(|row| (0..other[0].len()).map(move |column| (row, column)))
+        {
             let products: Vec<_> = row
                 .iter()
                 .zip(&other)
                 .map(|(a, b)| self.emit(Op::Binary(BinaryOp::Mul), scalar, &[*a, b[column]]))
                 .collect();
-            results.extend(
-                products
-                    .into_iter()
-                    .reduce(|sum, product| self.emit(Op::Binary(BinaryOp::Add), scalar, &[sum, product])),
-            );
+            results.extend(products.into_iter().reduce(|sum, product| {
+                self.emit(Op::Binary(BinaryOp::Add), scalar, &[sum, product])
+            }));
         }
         Ok(self.build(ty, &mut results.into_iter()))
     }

@@ -11,14 +11,19 @@ use rspirv::spirv::{Decoration, StorageClass};
 
 impl Lowerer<'_, '_> {
     pub(super) fn space_of(&self, place: &Place) -> Option<StorageClass> {
-        let Kind::Memory(pointer, _) = place.kind else { return None };
-        self.module.as_pointer(self.type_of(pointer)).map(|found| found.0)
+        let Kind::Memory(pointer, _) = place.kind else {
+            return None;
+        };
+        self.module
+            .as_pointer(self.type_of(pointer))
+            .map(|found| found.0)
     }
 
     /// What the pointer points to, if that can be moved in one piece to or from a value of the place's type.
     fn direct_type(&mut self, place: &Place, pointer: Value) -> Option<crate::ir::TypeId> {
         let stored = self.module.as_pointer(self.type_of(pointer))?.1;
-        (stored == self.value_type(place.ty) || self.module.as_vector(stored).is_some()).then_some(stored)
+        (stored == self.value_type(place.ty) || self.module.as_vector(stored).is_some())
+            .then_some(stored)
     }
 
     pub(super) fn load(&mut self, place: &Place) -> Result<Value> {
@@ -30,16 +35,29 @@ impl Lowerer<'_, '_> {
                 let value = self.emit(Op::Load, stored, &[*pointer]);
                 self.emit(Op::Convert, ty, &[value])
             }
-            Kind::Resources(handle) if matches!(self.types.get(place.ty), Type::Array(_, None)) => *handle,
+            Kind::Resources(handle) if matches!(self.types.get(place.ty), Type::Array(_, None)) => {
+                *handle
+            }
             Kind::Parts(parts) if self.types.numeric(place.ty).is_some() => {
-                let components = parts.iter().map(|part| self.load(part)).collect::<Result<Vec<_>>>()?;
+                let components = parts
+                    .iter()
+                    .map(|part| self.load(part))
+                    .collect::<Result<Vec<_>>>()?;
                 self.build(place.ty, &mut components.into_iter())
             }
             Kind::Memory(..) | Kind::Resources(_) | Kind::Parts(_) => {
-                let parts = self.parts(place)?.iter().map(|part| self.load(part)).collect::<Result<Vec<_>>>()?;
+                let parts = self
+                    .parts(place)?
+                    .iter()
+                    .map(|part| self.load(part))
+                    .collect::<Result<Vec<_>>>()?;
                 self.assemble(place.ty, parts)
             }
-            Kind::Texel { image, coordinate, level } => self.read_texel(*image, *coordinate, *level, place.ty),
+            Kind::Texel {
+                image,
+                coordinate,
+                level,
+            } => self.read_texel(*image, *coordinate, *level, place.ty),
             Kind::Bits(unit, first, width) => {
                 let unit = self.load(unit)?;
                 self.read_bits(unit, *first, *width, ty)
@@ -58,17 +76,27 @@ impl Lowerer<'_, '_> {
                 let value = self.load(inner)?;
                 self.emit(Op::Unary(UnaryOp::Neg), ty, &[value])
             }
-            Kind::Vertices(_) => return Err(self.error(self.span, "a mesh shader's outputs cannot be read")),
+            Kind::Vertices(_) => {
+                return Err(self.error(self.span, "a mesh shader's outputs cannot be read"));
+            }
         })
     }
 
     fn load_swizzle(&mut self, whole: &Place, components: &[u8], place: &Place) -> Result<Value> {
         let is_shared = matches!(
             self.space_of(whole),
-            Some(StorageClass::Workgroup | StorageClass::StorageBuffer | StorageClass::PhysicalStorageBuffer)
+            Some(
+                StorageClass::Workgroup
+                    | StorageClass::StorageBuffer
+                    | StorageClass::PhysicalStorageBuffer
+            )
         );
         // Other invocations may be writing the components that are not asked for.
-        let whole = if is_shared { whole.clone() } else { Place::value(self.load(whole)?, whole.ty) };
+        let whole = if is_shared {
+            whole.clone()
+        } else {
+            Place::value(self.load(whole)?, whole.ty)
+        };
         let ty = self.value_type(place.ty);
         if let (Kind::Value(vector), Some((_, Shape::Vector(2..))), 2..) =
             (&whole.kind, self.types.numeric(whole.ty), components.len())
@@ -105,7 +133,9 @@ impl Lowerer<'_, '_> {
                     self.store(to, part)?;
                 }
             }
-            Kind::Texel { image, coordinate, .. } => self.write_texel(*image, *coordinate, &source)?,
+            Kind::Texel {
+                image, coordinate, ..
+            } => self.write_texel(*image, *coordinate, &source)?,
             Kind::Bits(unit, first, width) => {
                 let old = self.load(unit)?;
                 let new = self.write_bits(old, *first, *width, value);
@@ -113,7 +143,11 @@ impl Lowerer<'_, '_> {
             }
             Kind::Swizzle(whole, components) => {
                 let is_addressable = !matches!(whole.kind, Kind::Texel { .. } | Kind::Element(..));
-                let target = if is_addressable { (**whole).clone() } else { self.spill(whole)? };
+                let target = if is_addressable {
+                    (**whole).clone()
+                } else {
+                    self.spill(whole)?
+                };
                 for (index, (component, _)) in components.iter().zip(self.leaves(&source)?) {
                     let part = self.component(&target, *index)?;
                     self.store(&part, component)?;
@@ -124,12 +158,15 @@ impl Lowerer<'_, '_> {
             }
             // Writing only the chosen part reads nothing: a mesh shader's outputs cannot be read.
             Kind::Element(whole, index)
-                if matches!(whole.kind, Kind::Parts(_) | Kind::Swizzle(..)) && self.module.known(*index).is_none() =>
+                if matches!(whole.kind, Kind::Parts(_) | Kind::Swizzle(..))
+                    && self.module.known(*index).is_none() =>
             {
-                let (index_type, boolean) = (self.type_of(*index), self.module.scalar(Scalar::Bool));
+                let (index_type, boolean) =
+                    (self.type_of(*index), self.module.scalar(Scalar::Bool));
                 for (part, position) in self.parts(whole)?.iter().zip(0..) {
                     let position = self.splat_constant(index_type, position);
-                    let is_chosen = self.emit(Op::Binary(BinaryOp::Eq), boolean, &[*index, position]);
+                    let is_chosen =
+                        self.emit(Op::Binary(BinaryOp::Eq), boolean, &[*index, position]);
                     self.only_if(is_chosen, |this| this.store(part, value))?;
                 }
             }
@@ -159,15 +196,23 @@ impl Lowerer<'_, '_> {
 
     /// The checker cannot see that a method writes to the object that it is called on.
     fn require_writable(&mut self, pointer: Value) -> Result<()> {
-        use StorageClass::{HitAttributeKHR, Input, PushConstant, ShaderRecordBufferKHR, Uniform, UniformConstant};
+        use StorageClass::{
+            HitAttributeKHR, Input, PushConstant, ShaderRecordBufferKHR, Uniform, UniformConstant,
+        };
         let is_read_only = match self.module.as_pointer(self.type_of(pointer)) {
-            Some((Input | PushConstant | ShaderRecordBufferKHR | Uniform | UniformConstant, _)) => true,
+            Some((Input | PushConstant | ShaderRecordBufferKHR | Uniform | UniformConstant, _)) => {
+                true
+            }
             Some((HitAttributeKHR, _)) => self.entry.stage != crate::builtins::Stage::Intersection,
             _ => {
                 matches!(self.body.function.root(pointer), Value::Global(root) if self.module.globals[root as usize].has(Decoration::NonWritable))
             }
         };
-        if is_read_only { Err(self.error(self.span, "this writes to memory that is read-only")) } else { Ok(()) }
+        if is_read_only {
+            Err(self.error(self.span, "this writes to memory that is read-only"))
+        } else {
+            Ok(())
+        }
     }
 
     pub(super) fn with_constant(&mut self, op: BinaryOp, left: Value, right: u64) -> Value {
@@ -178,7 +223,10 @@ impl Lowerer<'_, '_> {
 
     /// Shifting the field to the top and back extends its sign, if it has one.
     fn read_bits(&mut self, unit: Value, first: u32, width: u32, ty: crate::ir::TypeId) -> Value {
-        let size = self.module.as_vector(ty).map_or(32, |(scalar, _)| scalar.bits());
+        let size = self
+            .module
+            .as_vector(ty)
+            .map_or(32, |(scalar, _)| scalar.bits());
         if width == 0 {
             return self.splat_constant(ty, 0);
         }
@@ -187,13 +235,21 @@ impl Lowerer<'_, '_> {
         self.with_constant(BinaryOp::Shr, at_top, (size - width).into())
     }
 
-    pub(super) fn write_bits(&mut self, unit: Value, first: u32, width: u32, value: Value) -> Value {
+    pub(super) fn write_bits(
+        &mut self,
+        unit: Value,
+        first: u32,
+        width: u32,
+        value: Value,
+    ) -> Value {
         let ty = self.type_of(unit);
         let mask = Scalar::U64.wrap((((1u128 << width) - 1) << first) as u64);
         let value = self.emit(Op::Convert, ty, &[value]);
         let shifted = self.with_constant(BinaryOp::Shl, value, first.into());
-        let (new, kept) =
-            (self.with_constant(BinaryOp::And, shifted, mask), self.with_constant(BinaryOp::And, unit, !mask));
+        let (new, kept) = (
+            self.with_constant(BinaryOp::And, shifted, mask),
+            self.with_constant(BinaryOp::And, unit, !mask),
+        );
         self.emit(Op::Binary(BinaryOp::Or), ty, &[kept, new])
     }
 }

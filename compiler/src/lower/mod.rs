@@ -30,7 +30,11 @@ use crate::{Options, limits};
 use places::Place;
 use rustc_hash::FxHashMap;
 
-pub fn lower<'a>(program: Program<'a>, options: &Options, diagnostics: &mut Diagnostics) -> Result<ir::Module> {
+pub fn lower<'a>(
+    program: Program<'a>,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<ir::Module> {
     let mut module = ir::Module {
         spirv_minor: options.spirv_minor,
         precise: program.has_precise || options.ieee_strict,
@@ -72,8 +76,13 @@ pub fn lower<'a>(program: Program<'a>, options: &Options, diagnostics: &mut Diag
         Ok(_) => Ok(module),
         Err(function) => {
             let function = &module.functions[function as usize];
-            Err(diagnostics
-                .error(function.span, format!("`{}` calls itself, and HLSL has no recursion", function.name)))
+            Err(diagnostics.error(
+                function.span,
+                format!(
+                    "`{}` calls itself, and HLSL has no recursion",
+                    function.name
+                ),
+            ))
         }
     }
 }
@@ -111,7 +120,12 @@ struct Body {
 
 impl Body {
     fn new(function: ir::Function) -> Body {
-        Body { function, block: Block::new(), locals: Vec::new(), this: None }
+        Body {
+            function,
+            block: Block::new(),
+            locals: Vec::new(),
+            this: None,
+        }
     }
 }
 
@@ -123,7 +137,9 @@ impl Lowerer<'_, '_> {
     fn emit(&mut self, op: Op, ty: ir::TypeId, arguments: &[Value]) -> Value {
         let inst = Inst::new(op, ty, arguments, self.span);
         self.emitted += inst.weight();
-        self.body.function.emit(&mut self.module, &mut self.body.block, inst)
+        self.body
+            .function
+            .emit(&mut self.module, &mut self.body.block, inst)
     }
 
     fn emit_effect(&mut self, op: Op, arguments: &[Value]) {
@@ -141,9 +157,13 @@ impl Lowerer<'_, '_> {
     /// Asked before work whose size the source's length does not bound.
     fn require_room(&mut self, instructions: usize) -> Result<()> {
         if self.emitted + instructions > limits::INSTRUCTIONS {
-            return Err(
-                self.error(self.span, format!("the program passes the limit of {} instructions", limits::INSTRUCTIONS))
-            );
+            return Err(self.error(
+                self.span,
+                format!(
+                    "the program passes the limit of {} instructions",
+                    limits::INSTRUCTIONS
+                ),
+            ));
         }
         Ok(())
     }
@@ -162,14 +182,21 @@ impl Lowerer<'_, '_> {
 
     fn only_if(&mut self, test: Value, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let (yes, ()) = self.block(build)?;
-        self.body.block.push(ir::Stmt::If { test, yes, no: Block::new(), hint: ir::Hint::None });
+        self.body.block.push(ir::Stmt::If {
+            test,
+            yes,
+            no: Block::new(),
+            hint: ir::Hint::None,
+        });
         Ok(())
     }
 
     /// Takes over what `vk::ext_capability` and `vk::ext_extension` ask for.
     fn require(&mut self, attributes: &hir::Attributes) {
         self.module.capabilities.extend(attributes.capabilities);
-        self.module.extensions.extend(attributes.extensions.iter().map(|name| (*name).to_owned()));
+        self.module
+            .extensions
+            .extend(attributes.extensions.iter().map(|name| (*name).to_owned()));
     }
 }
 
@@ -186,5 +213,9 @@ fn annotation(number: u32, operands: hir::Operands) -> ir::Annotation {
 
 /// What `vk::ext_decorate` asks for.
 fn decorations(attributes: &hir::Attributes) -> Vec<ir::Annotation> {
-    attributes.decorations.iter().map(|(number, operands)| annotation(*number, *operands)).collect()
+    attributes
+        .decorations
+        .iter()
+        .map(|(number, operands)| annotation(*number, *operands))
+        .collect()
 }

@@ -45,17 +45,26 @@ pub enum Kind {
 
 impl Place {
     pub fn memory(pointer: Value, ty: TypeId) -> Place {
-        Place { ty, kind: Kind::Memory(pointer, None) }
+        Place {
+            ty,
+            kind: Kind::Memory(pointer, None),
+        }
     }
 
     pub fn value(value: Value, ty: TypeId) -> Place {
-        Place { ty, kind: Kind::Value(value) }
+        Place {
+            ty,
+            kind: Kind::Value(value),
+        }
     }
 }
 
 impl Lowerer<'_, '_> {
     pub(super) fn access(&mut self, pointer: Value, index: Value) -> Value {
-        let (space, whole) = self.module.as_pointer(self.type_of(pointer)).expect("memory is named by a pointer");
+        let (space, whole) = self
+            .module
+            .as_pointer(self.type_of(pointer))
+            .expect("memory is named by a pointer");
         let part = self
             .module
             .part_type(whole, self.module.known(index).unwrap_or(0) as u32)
@@ -70,13 +79,21 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn extract(&mut self, whole: Value, index: u32) -> Value {
-        let ty = self.module.part_type(self.type_of(whole), index).expect("the checker allows only parts that exist");
+        let ty = self
+            .module
+            .part_type(self.type_of(whole), index)
+            .expect("the checker allows only parts that exist");
         self.emit(Op::Extract(index), ty, &[whole])
     }
 
     pub(super) fn temporary(&mut self, name: &str, ty: TypeId) -> Place {
         let lowered = self.value_type(ty);
-        Place::memory(self.body.function.add_local(&mut self.module, name, lowered), ty)
+        Place::memory(
+            self.body
+                .function
+                .add_local(&mut self.module, name, lowered),
+            ty,
+        )
     }
 
     /// A copy that can be indexed and changed.
@@ -88,12 +105,18 @@ impl Lowerer<'_, '_> {
     pub(super) fn field(&mut self, whole: &Place, index: usize) -> Result<Place> {
         let fields = self.types.fields(whole.ty);
         let field = fields[index];
-        let storage = self.storages.entry(whole.ty).or_insert_with(|| layout::storage(&self.types, fields))[index];
+        let storage = self
+            .storages
+            .entry(whole.ty)
+            .or_insert_with(|| layout::storage(&self.types, fields))[index];
         let kind = match &whole.kind {
             Kind::Parts(parts) => return Ok(parts[index].clone()),
             Kind::Memory(pointer, layout) => Kind::Memory(
                 self.access_at(*pointer, storage.member),
-                layout.map(|layout| Layout { row_major: field.row_major, ..layout }),
+                layout.map(|layout| Layout {
+                    row_major: field.row_major,
+                    ..layout
+                }),
             ),
             _ => {
                 let value = self.load(whole)?;
@@ -102,7 +125,10 @@ impl Lowerer<'_, '_> {
         };
         let member = Place { ty: field.ty, kind };
         Ok(match storage.bits {
-            Some((first, width)) => Place { ty: field.ty, kind: Kind::Bits(Rc::new(member), first, width) },
+            Some((first, width)) => Place {
+                ty: field.ty,
+                kind: Kind::Bits(Rc::new(member), first, width),
+            },
             None => member,
         })
     }
@@ -111,7 +137,9 @@ impl Lowerer<'_, '_> {
         match self.types.get(ty) {
             Type::Array(element, _) => element,
             Type::Object(object) => object.element,
-            Type::Numeric(prim, Shape::Matrix(_, columns)) => self.types.shaped(prim, Shape::Vector(columns)),
+            Type::Numeric(prim, Shape::Matrix(_, columns)) => {
+                self.types.shaped(prim, Shape::Vector(columns))
+            }
             Type::Numeric(prim, _) => self.types.scalar(prim),
             _ => ty,
         }
@@ -126,14 +154,19 @@ impl Lowerer<'_, '_> {
     pub(super) fn element(&mut self, whole: &Place, index: Value) -> Result<Place> {
         let ty = self.element_type(whole.ty);
         // An unsized array of resources is the handle of its first.
-        if matches!(self.types.get(whole.ty), Type::Array(_, None)) && self.types.summary(ty).has_objects {
+        if matches!(self.types.get(whole.ty), Type::Array(_, None))
+            && self.types.summary(ty).has_objects
+        {
             let first = self.load(whole)?;
             return Ok(self.resource_at(first, ty, index));
         }
         let shape = self.types.numeric(whole.ty).map(|found| found.1);
         let known = self.module.known(index).map(|index| index as usize);
         // Such a type is represented as its only element.
-        let is_single = matches!(shape, Some(Shape::Scalar | Shape::Vector(1) | Shape::Matrix(1, _)));
+        let is_single = matches!(
+            shape,
+            Some(Shape::Scalar | Shape::Vector(1) | Shape::Matrix(1, _))
+        );
         let kind = match (&whole.kind, shape, known) {
             (Kind::Memory(pointer, Some(layout)), Some(Shape::Matrix(rows, columns)), _)
                 if self.is_stored_as_columns(whole.ty, *layout) =>
@@ -143,14 +176,25 @@ impl Lowerer<'_, '_> {
                     let column = self.access_at(*pointer, column);
                     Place {
                         ty: scalar,
-                        kind: Kind::Memory(if rows > 1 { self.access(column, index) } else { column }, Some(*layout)),
+                        kind: Kind::Memory(
+                            if rows > 1 {
+                                self.access(column, index)
+                            } else {
+                                column
+                            },
+                            Some(*layout),
+                        ),
                     }
                 });
                 Kind::Parts(components.collect())
             }
             (Kind::Memory(..) | Kind::Value(_), ..) if is_single => whole.kind.clone(),
-            (Kind::Memory(pointer, layout), ..) => Kind::Memory(self.access(*pointer, index), *layout),
-            (Kind::Value(value), _, Some(known)) if known < self.module.part_count(self.type_of(*value)) as usize => {
+            (Kind::Memory(pointer, layout), ..) => {
+                Kind::Memory(self.access(*pointer, index), *layout)
+            }
+            (Kind::Value(value), _, Some(known))
+                if known < self.module.part_count(self.type_of(*value)) as usize =>
+            {
                 Kind::Value(self.extract(*value, known as u32))
             }
 
@@ -160,10 +204,14 @@ impl Lowerer<'_, '_> {
             }
             (Kind::Resources(handle), ..) => return Ok(self.resource_at(*handle, ty, index)),
             (Kind::Vertices(node), ..) => return self.interface_place(node, ty, Some(index)),
-            (Kind::Parts(parts), Some(Shape::Matrix(rows, columns)), Some(row)) if row < rows.into() => {
+            (Kind::Parts(parts), Some(Shape::Matrix(rows, columns)), Some(row))
+                if row < rows.into() =>
+            {
                 Kind::Parts(parts[row * usize::from(columns)..][..columns.into()].into())
             }
-            (Kind::Parts(parts), None | Some(Shape::Scalar | Shape::Vector(_)), Some(known)) if known < parts.len() => {
+            (Kind::Parts(parts), None | Some(Shape::Scalar | Shape::Vector(_)), Some(known))
+                if known < parts.len() =>
+            {
                 return Ok(parts[known].clone());
             }
             (Kind::Swizzle(base, components), _, Some(known)) if known < components.len() => {
@@ -196,7 +244,14 @@ impl Lowerer<'_, '_> {
             offset = self.emit(Op::Binary(BinaryOp::Mul), uint, &[offset, stride]);
         }
         let handle = self.emit(Op::HandleAt, self.type_of(first), &[first, offset]);
-        Place { ty, kind: if is_array { Kind::Resources(handle) } else { Kind::Value(handle) } }
+        Place {
+            ty,
+            kind: if is_array {
+                Kind::Resources(handle)
+            } else {
+                Kind::Value(handle)
+            },
+        }
     }
 
     /// Counted row by row.
@@ -216,7 +271,9 @@ impl Lowerer<'_, '_> {
         self.enforce_instruction_limit()?;
         let count = match self.types.get(whole.ty) {
             Type::Struct(_) => {
-                return (0..self.types.fields(whole.ty).len()).map(|index| self.field(whole, index)).collect();
+                return (0..self.types.fields(whole.ty).len())
+                    .map(|index| self.field(whole, index))
+                    .collect();
             }
             Type::Array(_, length) => length.unwrap_or(0),
             Type::Object(patch) => patch.count,
@@ -224,11 +281,16 @@ impl Lowerer<'_, '_> {
             _ => 0,
         };
         self.require_room(count as usize)?;
-        (0..count).map(|index| self.element_at(whole, index)).collect()
+        (0..count)
+            .map(|index| self.element_at(whole, index))
+            .collect()
     }
 
     pub(super) fn with_prim(&mut self, ty: TypeId, prim: Prim) -> TypeId {
-        let shape = self.types.numeric(ty).map_or(Shape::Scalar, |found| found.1);
+        let shape = self
+            .types
+            .numeric(ty)
+            .map_or(Shape::Scalar, |found| found.1);
         self.types.shaped(prim, shape)
     }
 }

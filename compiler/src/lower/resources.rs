@@ -53,28 +53,50 @@ impl<'a> Lowerer<'a, '_> {
             (options::Layout::Relaxed, _) => Rule::Relaxed430,
             (options::Layout::Gl, ObjectKind::ConstantBuffer) => Rule::Std140,
             (options::Layout::Gl, _) => Rule::Std430,
-            (options::Layout::Dx, ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer) => Rule::Registers,
+            (options::Layout::Dx, ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer) => {
+                Rule::Registers
+            }
             (options::Layout::Dx | options::Layout::Scalar, _) => Rule::Scalar,
         }
     }
 
     pub(super) fn layout_of(&self, object: Object) -> Layout {
-        let rule = if matches!(object.kind, ObjectKind::Bytes(_)) { Rule::Scalar } else { self.rule(object.kind) };
-        Layout { rule, row_major: object.row_major.unwrap_or(self.options.row_major) }
+        let rule = if matches!(object.kind, ObjectKind::Bytes(_)) {
+            Rule::Scalar
+        } else {
+            self.rule(object.kind)
+        };
+        Layout {
+            rule,
+            row_major: object.row_major.unwrap_or(self.options.row_major),
+        }
     }
 
     /// Each kind of buffer has block types of its own, since Vulkan 1.0 marks the kind on the type.
     pub(super) fn block_type(&mut self, kind: &str, ty: TypeId, rule: Rule) -> ir::TypeId {
-        let mut definition = ir::Struct { is_block: true, ..self.struct_type(ty, Some(rule)) };
+        let mut definition = ir::Struct {
+            is_block: true,
+            ..self.struct_type(ty, Some(rule))
+        };
         if !definition.name.starts_with("type.") {
             definition.name = format!("type.{kind}.{}", definition.name);
         }
         self.module.add_type(ir::Type::Struct(definition))
     }
 
-    fn wrapping_block(&mut self, name: String, member: &str, ty: TypeId, layout: Layout) -> ir::TypeId {
+    fn wrapping_block(
+        &mut self,
+        name: String,
+        member: &str,
+        ty: TypeId,
+        layout: Layout,
+    ) -> ir::TypeId {
         let members = vec![self.member(member, ty, layout, 0)];
-        self.module.add_type(ir::Type::Struct(ir::Struct { name, is_block: true, members }))
+        self.module.add_type(ir::Type::Struct(ir::Struct {
+            name,
+            is_block: true,
+            members,
+        }))
     }
 
     pub(super) fn counter_type(&mut self) -> ir::TypeId {
@@ -82,19 +104,36 @@ impl<'a> Lowerer<'a, '_> {
             "type.ACSBuffer.counter".into(),
             "counter",
             TypeId::INT,
-            Layout { rule: Rule::Scalar, row_major: false },
+            Layout {
+                rule: Rule::Scalar,
+                row_major: false,
+            },
         )
     }
 
-    pub(super) fn resource_type(&mut self, object: Object, format: Option<ImageFormat>) -> (StorageClass, ir::TypeId) {
+    pub(super) fn resource_type(
+        &mut self,
+        object: Object,
+        format: Option<ImageFormat>,
+    ) -> (StorageClass, ir::TypeId) {
         let ty = match object.kind {
             ObjectKind::Texture(texture) => {
-                let (prim, components) =
-                    self.types.numeric(object.element).map_or((Prim::Float, 4), |(prim, shape)| (prim, shape.count()));
-                let is_implied = texture.access != Access::Read && !self.options.unknown_image_format;
-                let format =
-                    format.unwrap_or(if is_implied { implied_format(prim, components) } else { ImageFormat::Unknown });
-                let access = if texture.access == Access::Ordered { Access::Write } else { texture.access };
+                let (prim, components) = self
+                    .types
+                    .numeric(object.element)
+                    .map_or((Prim::Float, 4), |(prim, shape)| (prim, shape.count()));
+                let is_implied =
+                    texture.access != Access::Read && !self.options.unknown_image_format;
+                let format = format.unwrap_or(if is_implied {
+                    implied_format(prim, components)
+                } else {
+                    ImageFormat::Unknown
+                });
+                let access = if texture.access == Access::Ordered {
+                    Access::Write
+                } else {
+                    texture.access
+                };
                 ir::Type::Image(ir::Image {
                     texture: Texture { access, ..texture },
                     scalar: sampled_scalar(prim),
@@ -103,7 +142,12 @@ impl<'a> Lowerer<'a, '_> {
             }
             ObjectKind::Sampler { comparison } => ir::Type::Sampler { comparison },
             ObjectKind::AccelerationStructure => ir::Type::AccelerationStructure,
-            ObjectKind::RayQuery => return (StorageClass::Private, self.module.add_type(ir::Type::RayQuery)),
+            ObjectKind::RayQuery => {
+                return (
+                    StorageClass::Private,
+                    self.module.add_type(ir::Type::RayQuery),
+                );
+            }
             ObjectKind::ConstantBuffer => {
                 return (
                     StorageClass::Uniform,
@@ -117,12 +161,19 @@ impl<'a> Lowerer<'a, '_> {
                 );
             }
             kind => {
-                let element = if matches!(kind, ObjectKind::Bytes(_)) { TypeId::UINT } else { object.element };
+                let element = if matches!(kind, ObjectKind::Bytes(_)) {
+                    TypeId::UINT
+                } else {
+                    object.element
+                };
                 let (array, name) = (
                     self.types.intern(Type::Array(element, None)),
                     format!("type.{}.{}", kind.name(), self.types.name(element)),
                 );
-                return (StorageClass::StorageBuffer, self.wrapping_block(name, "data", array, self.layout_of(object)));
+                return (
+                    StorageClass::StorageBuffer,
+                    self.wrapping_block(name, "data", array, self.layout_of(object)),
+                );
             }
         };
         (StorageClass::UniformConstant, self.module.add_type(ty))
@@ -136,12 +187,20 @@ impl<'a> Lowerer<'a, '_> {
             Resource::Global(global) => {
                 let handle = self.module.add_type(ir::Type::Handle);
                 let handle = self.emit(Op::Handle, handle, &[Value::Global(*global)]);
-                if self.types.object(ty).is_some() { Kind::Value(handle) } else { Kind::Resources(handle) }
+                if self.types.object(ty).is_some() {
+                    Kind::Value(handle)
+                } else {
+                    Kind::Resources(handle)
+                }
             }
             Resource::Parts(parts) => {
                 let places = parts.iter().enumerate().map(|(index, part)| {
-                    let part_type =
-                        self.types.fields(ty).get(index).map(|field| field.ty).unwrap_or_else(|| self.element_type(ty));
+                    let part_type = self
+                        .types
+                        .fields(ty)
+                        .get(index)
+                        .map(|field| field.ty)
+                        .unwrap_or_else(|| self.element_type(ty));
                     self.resource_place(part, part_type)
                 });
                 Kind::Parts(places.collect())
@@ -157,11 +216,17 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn resolve_place(&mut self, place: &Place) -> Result<Value> {
-        let object = self.types.object(place.ty).expect("the checker passes only objects");
+        let object = self
+            .types
+            .object(place.ty)
+            .expect("the checker passes only objects");
         self.entry.is_ordered |= object.kind.access() == Access::Ordered;
         let handle = self.load(place)?;
         if let Some(global) = ir::fold::direct_global(&self.body.function, handle)
-            && !matches!(self.module.ty(self.module.global_type(global).1), ir::Type::Array { .. })
+            && !matches!(
+                self.module.ty(self.module.global_type(global).1),
+                ir::Type::Array { .. }
+            )
         {
             return Ok(Value::Global(global));
         }
@@ -171,10 +236,21 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn contents(&mut self, buffer: Expr<'a>, ty: TypeId) -> Result<Place> {
-        let (block, object) =
-            (self.resolve(buffer)?, self.types.object(buffer.ty).expect("only a buffer has contents"));
-        let pointer = if matches!(self.types.get(ty), Type::Struct(_)) { block } else { self.access_at(block, 0) };
-        Ok(Place { ty, kind: Kind::Memory(pointer, Some(self.layout_of(object))) })
+        let (block, object) = (
+            self.resolve(buffer)?,
+            self.types
+                .object(buffer.ty)
+                .expect("only a buffer has contents"),
+        );
+        let pointer = if matches!(self.types.get(ty), Type::Struct(_)) {
+            block
+        } else {
+            self.access_at(block, 0)
+        };
+        Ok(Place {
+            ty,
+            kind: Kind::Memory(pointer, Some(self.layout_of(object))),
+        })
     }
 
     pub(super) fn counter(&mut self, buffer: Expr<'a>) -> Result<Place> {
@@ -185,44 +261,92 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn at_address(&mut self, address: Expr<'a>, ty: TypeId) -> Result<Place> {
-        let (address, layout) =
-            (self.value(address)?, Layout { rule: self.rule(ObjectKind::Append), row_major: self.options.row_major });
+        let (address, layout) = (
+            self.value(address)?,
+            Layout {
+                rule: self.rule(ObjectKind::Append),
+                row_major: self.options.row_major,
+            },
+        );
         // A matrix has its layout only as a member.
-        let block = self.wrapping_block(format!("type.BufferPointer.{}", self.types.name(ty)), "value", ty, layout);
-        let conversion =
-            ir::InlineInstruction { opcode: rspirv::spirv::Op::ConvertUToPtr as u32, ..Default::default() };
+        let block = self.wrapping_block(
+            format!("type.BufferPointer.{}", self.types.name(ty)),
+            "value",
+            ty,
+            layout,
+        );
+        let conversion = ir::InlineInstruction {
+            opcode: rspirv::spirv::Op::ConvertUToPtr as u32,
+            ..Default::default()
+        };
         let (op, pointer) = (
             Op::Inline(self.module.instructions.intern(conversion)),
-            self.module.pointer(StorageClass::PhysicalStorageBuffer, block),
+            self.module
+                .pointer(StorageClass::PhysicalStorageBuffer, block),
         );
         let block = self.emit(op, pointer, &[address]);
-        Ok(Place { ty, kind: Kind::Memory(self.access_at(block, 0), Some(layout)) })
+        Ok(Place {
+            ty,
+            kind: Kind::Memory(self.access_at(block, 0), Some(layout)),
+        })
     }
 
     pub(super) fn image_of(&self, pointer: Value) -> ir::Image {
-        match self.module.as_pointer(self.type_of(pointer)).map(|found| self.module.ty(found.1)) {
+        match self
+            .module
+            .as_pointer(self.type_of(pointer))
+            .map(|found| self.module.ty(found.1))
+        {
             Some(ir::Type::Image(image)) => *image,
             _ => unreachable!("a texture resolves to an image"),
         }
     }
 
     /// Image instructions give four components; `ty` says how many are wanted, and as what.
-    pub(super) fn image_result(&mut self, intrinsic: Intrinsic, arguments: &[Value], ty: TypeId) -> Value {
+    pub(super) fn image_result(
+        &mut self,
+        intrinsic: Intrinsic,
+        arguments: &[Value],
+        ty: TypeId,
+    ) -> Value {
         let (scalar, wanted) = (self.image_of(arguments[0]).scalar, self.value_type(ty));
         let width = self.module.as_vector(wanted).map_or(4, |found| found.1);
-        let (full, narrow) = (self.module.vector(scalar, 4), self.module.vector(scalar, width));
+        let (full, narrow) = (
+            self.module.vector(scalar, 4),
+            self.module.vector(scalar, width),
+        );
         let texel = self.emit(Op::Intrinsic(intrinsic), full, arguments);
-        let texel = self.emit(if width == 1 { Op::Extract(0) } else { Op::Shuffle([0, 1, 2, 3]) }, narrow, &[texel]);
+        let texel = self.emit(
+            if width == 1 {
+                Op::Extract(0)
+            } else {
+                Op::Shuffle([0, 1, 2, 3])
+            },
+            narrow,
+            &[texel],
+        );
         self.emit(Op::Convert, wanted, &[texel])
     }
 
-    pub(super) fn read_texel(&mut self, image: Value, coordinate: Value, level: Option<Value>, ty: TypeId) -> Value {
+    pub(super) fn read_texel(
+        &mut self,
+        image: Value,
+        coordinate: Value,
+        level: Option<Value>,
+        ty: TypeId,
+    ) -> Value {
         let texture = self.image_of(image).texture;
         let level = level.unwrap_or_else(|| self.zero(TypeId::INT));
         if texture.has_mips() {
             let count = texture.coordinates();
             let mut parts: Vec<_> = (0..count.into())
-                .map(|axis| if count == 1 { coordinate } else { self.extract(coordinate, axis) })
+                .map(|axis| {
+                    if count == 1 {
+                        coordinate
+                    } else {
+                        self.extract(coordinate, axis)
+                    }
+                })
                 .collect();
             parts.push(level);
             let located = self.module.vector(Scalar::I32, count + 1);
@@ -230,21 +354,34 @@ impl<'a> Lowerer<'a, '_> {
             return self.image_result(Intrinsic::FetchedLoad, &[image, located], ty);
         }
         match (texture.multisampled, texture.access) {
-            (true, _) => self.image_result(Intrinsic::MultisampledLoad, &[image, coordinate, level], ty),
+            (true, _) => {
+                self.image_result(Intrinsic::MultisampledLoad, &[image, coordinate, level], ty)
+            }
             (_, Access::Read) => self.image_result(Intrinsic::BufferLoad, &[image, coordinate], ty),
             _ => self.image_result(Intrinsic::StorageLoad, &[image, coordinate], ty),
         }
     }
 
     /// Writes four components, since the format may have more than the type.
-    pub(super) fn write_texel(&mut self, image: Value, coordinate: Value, source: &Place) -> Result<()> {
+    pub(super) fn write_texel(
+        &mut self,
+        image: Value,
+        coordinate: Value,
+        source: &Place,
+    ) -> Result<()> {
         let scalar = self.image_of(image).scalar;
         let (component, full) = (self.module.scalar(scalar), self.module.vector(scalar, 4));
-        let mut parts: Vec<_> =
-            self.leaves(source)?.into_iter().map(|(leaf, _)| self.emit(Op::Convert, component, &[leaf])).collect();
+        let mut parts: Vec<_> = self
+            .leaves(source)?
+            .into_iter()
+            .map(|(leaf, _)| self.emit(Op::Convert, component, &[leaf]))
+            .collect();
         parts.resize(4, self.module.scalar_constant(scalar, 0));
         let texel = self.emit(Op::Construct, full, &parts);
-        self.emit_effect(Op::Intrinsic(Intrinsic::StorageWrite), &[image, coordinate, texel]);
+        self.emit_effect(
+            Op::Intrinsic(Intrinsic::StorageWrite),
+            &[image, coordinate, texel],
+        );
         Ok(())
     }
 }

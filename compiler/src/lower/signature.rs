@@ -34,7 +34,12 @@ pub struct Port {
 
 impl Port {
     pub fn new(direction: Direction) -> Port {
-        Port { direction, count: None, decoration: None, stream: None }
+        Port {
+            direction,
+            count: None,
+            decoration: None,
+            stream: None,
+        }
     }
 }
 
@@ -80,13 +85,20 @@ const PASSED_ALONG: [&str; 10] = [
 ];
 
 fn split_semantic(semantic: Name<'_>) -> (&str, u32) {
-    let name = semantic.text.trim_end_matches(|character: char| character.is_ascii_digit());
+    let name = semantic
+        .text
+        .trim_end_matches(|character: char| character.is_ascii_digit());
     (name, semantic.text[name.len()..].parse().unwrap_or(0))
 }
 
 impl<'a> Lowerer<'a, '_> {
     /// `ty` is the parameter's type or, where the port is arrayed, its element's.
-    pub(super) fn declare_parameter(&mut self, parameter: &hir::Parameter<'a>, ty: TypeId, port: Port) -> Result<Node> {
+    pub(super) fn declare_parameter(
+        &mut self,
+        parameter: &hir::Parameter<'a>,
+        ty: TypeId,
+        port: Port,
+    ) -> Result<Node> {
         let leaf = Leaf {
             span: parameter.name.span,
             ty,
@@ -128,30 +140,55 @@ impl<'a> Lowerer<'a, '_> {
                 };
                 self.types.fields(leaf.ty).iter().map(part).collect()
             }
-            Type::Array(element, Some(length)) if self.types.numeric(self.types.innermost(element)).is_none() => {
-                vec![(Leaf { ty: element, attributes: self.entry.no_attributes, ..leaf }, None); length as usize]
+            Type::Array(element, Some(length))
+                if self.types.numeric(self.types.innermost(element)).is_none() =>
+            {
+                vec![
+                    (
+                        Leaf {
+                            ty: element,
+                            attributes: self.entry.no_attributes,
+                            ..leaf
+                        },
+                        None
+                    );
+                    length as usize
+                ]
             }
             _ => {
                 let node = self.declare_leaf(leaf, port, &inner)?;
                 let (rows, slots) = (self.semantic_count(leaf.ty), self.location_count(leaf.ty));
-                outer.semantic = outer.semantic.map(|(name, index)| (name, index.saturating_add(rows)));
-                outer.location = outer
-                    .location
-                    .map(|location| location.saturating_add(if matches!(node, Node::Varying(..)) { slots } else { 0 }));
+                outer.semantic = outer
+                    .semantic
+                    .map(|(name, index)| (name, index.saturating_add(rows)));
+                outer.location = outer.location.map(|location| {
+                    location.saturating_add(if matches!(node, Node::Varying(..)) {
+                        slots
+                    } else {
+                        0
+                    })
+                });
                 return Ok(node);
             }
         };
-        let nodes: Vec<_> =
-            parts.into_iter().map(|(part, semantic)| self.declare_part(part, semantic, port, &mut inner)).collect();
-        *outer =
-            Inherited { semantic: outer.semantic.and(inner.semantic), location: outer.location.and(inner.location) };
+        let nodes: Vec<_> = parts
+            .into_iter()
+            .map(|(part, semantic)| self.declare_part(part, semantic, port, &mut inner))
+            .collect();
+        *outer = Inherited {
+            semantic: outer.semantic.and(inner.semantic),
+            location: outer.location.and(inner.location),
+        };
         nodes.into_iter().collect::<Result<_>>().map(Node::Parts)
     }
 
     fn declare_leaf(&mut self, leaf: Leaf<'a>, port: Port, given: &Inherited<'a>) -> Result<Node> {
         let (span, stage) = (leaf.span, self.entry.stage);
         if self.types.numeric(self.types.innermost(leaf.ty)).is_none() {
-            return Err(self.error(span, format!("`{}` cannot pass between stages", self.types.name(leaf.ty))));
+            return Err(self.error(
+                span,
+                format!("`{}` cannot pass between stages", self.types.name(leaf.ty)),
+            ));
         }
         if let Some(builtin) = leaf.attributes.builtin {
             if leaf.attributes.location.is_some() {
@@ -161,14 +198,24 @@ impl<'a> Lowerer<'a, '_> {
             return self.declare_builtin(builtin, leaf, port, true);
         }
         let semantic = given.semantic.ok_or_else(|| {
-            self.error(span, "this needs a semantic, since it is part of the entry point's interface")
+            self.error(
+                span,
+                "this needs a semantic, since it is part of the entry point's interface",
+            )
         })?;
-        let leaf = Leaf { semantic, location: given.location, ..leaf };
+        let leaf = Leaf {
+            semantic,
+            location: given.location,
+            ..leaf
+        };
         let is = |name: &str| semantic.0.eq_ignore_ascii_case(name);
         if let Some(builtin) = self.system_value(leaf, port) {
             return self.declare_builtin(builtin, leaf, port, false);
         }
-        let is_system = semantic.0.get(..3).is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_"));
+        let is_system = semantic
+            .0
+            .get(..3)
+            .is_some_and(|prefix| prefix.eq_ignore_ascii_case("SV_"));
         let is_allowed = match (stage, port.direction) {
             (Stage::Pixel, Direction::Out) => is("SV_Target"),
             (Stage::Compute | Stage::Amplification | Stage::Mesh, Direction::In)
@@ -176,8 +223,19 @@ impl<'a> Lowerer<'a, '_> {
             _ => !is_system || PASSED_ALONG.iter().any(|name| is(name)),
         };
         if !is_allowed {
-            let what = if port.direction == Direction::In { "an input" } else { "an output" };
-            return Err(self.error(span, format!("`{}` is not {what} of a {} shader", semantic.0, stage.name())));
+            let what = if port.direction == Direction::In {
+                "an input"
+            } else {
+                "an output"
+            };
+            return Err(self.error(
+                span,
+                format!(
+                    "`{}` is not {what} of a {} shader",
+                    semantic.0,
+                    stage.name()
+                ),
+            ));
         }
         self.declare_varying(leaf, port)
     }
@@ -185,9 +243,14 @@ impl<'a> Lowerer<'a, '_> {
     fn system_value(&mut self, leaf: Leaf, port: Port) -> Option<&'static Builtin> {
         let stage = self.entry.stage;
         let is = |name: &str| leaf.semantic.0.eq_ignore_ascii_case(name);
-        let promise =
-            [("SV_DepthGreaterEqual", ExecutionMode::DepthGreater), ("SV_DepthLessEqual", ExecutionMode::DepthLess)];
-        let promise = promise.into_iter().find(|(name, _)| is(name)).map(|found| found.1);
+        let promise = [
+            ("SV_DepthGreaterEqual", ExecutionMode::DepthGreater),
+            ("SV_DepthLessEqual", ExecutionMode::DepthLess),
+        ];
+        let promise = promise
+            .into_iter()
+            .find(|(name, _)| is(name))
+            .map(|found| found.1);
         let is_named = |builtin: &Builtin| match builtin.name {
             "FragDepth" if promise.is_some() => true,
             "BaryCoordKHR" if leaf.modifiers.has(Modifier::NoPerspective) => false,
@@ -197,7 +260,9 @@ impl<'a> Lowerer<'a, '_> {
             builtin.allows(stage, port.direction)
                 && (port.count.is_some() || !builtin.is_arrayed(stage, port.direction))
         };
-        let builtin = TABLE.iter().find(|builtin| is_named(builtin) && fits(builtin))?;
+        let builtin = TABLE
+            .iter()
+            .find(|builtin| is_named(builtin) && fits(builtin))?;
         promise.inspect(|mode| self.entry.add_mode(Annotation::new(*mode as u32, &[])));
         Some(builtin)
     }
@@ -211,14 +276,19 @@ impl<'a> Lowerer<'a, '_> {
         is_exact: bool,
     ) -> Result<Node> {
         let count = self.types.summary(leaf.ty).leaves as u32;
-        let scalar = self.types.machine(self.types.innermost(leaf.ty)).unwrap_or(Scalar::Bool);
+        let scalar = self
+            .types
+            .machine(self.types.innermost(leaf.ty))
+            .unwrap_or(Scalar::Bool);
         let is_distance = builtin.name.ends_with("Distance");
         let kind_fits = match builtin.shape.component {
             Component::Float => scalar.is_float(),
             Component::Bool if builtin.name == "FullyCoveredEXT" => scalar.is_integer(),
             Component::Bool => !scalar.is_float(),
             // Shaders written for FXC take thread ids as floats, and DXC converts them.
-            Component::Int | Component::Uint => scalar.is_integer() || (scalar.is_float() && builtin.shape.width > 1),
+            Component::Int | Component::Uint => {
+                scalar.is_integer() || (scalar.is_float() && builtin.shape.width > 1)
+            }
         };
         let width = u32::from(builtin.shape.width);
         let size_fits = match builtin.shape.array {
@@ -227,31 +297,59 @@ impl<'a> Lowerer<'a, '_> {
             Array::Of(length) => count <= length,
             Array::AnyLength => is_distance || count == 1,
         };
-        if !(if is_exact { self.types.fits_builtin(leaf.ty, builtin.shape, false) } else { kind_fits && size_fits }) {
-            let name = if is_exact { builtin.name } else { leaf.semantic.0 };
+        if !(if is_exact {
+            self.types.fits_builtin(leaf.ty, builtin.shape, false)
+        } else {
+            kind_fits && size_fits
+        }) {
+            let name = if is_exact {
+                builtin.name
+            } else {
+                leaf.semantic.0
+            };
             return Err(self.error(
                 leaf.span,
-                format!("{name} is a `{}` in Vulkan, which `{}` does not fit", builtin.shape, self.types.name(leaf.ty)),
+                format!(
+                    "{name} is a `{}` in Vulkan, which `{}` does not fit",
+                    builtin.shape,
+                    self.types.name(leaf.ty)
+                ),
             ));
         }
         if !is_exact && port.decoration != Some(Decoration::Patch) {
             self.claim_semantic(leaf, port)?;
         }
         if is_distance {
-            self.entry.distances.push(Distance { builtin, port, index: leaf.semantic.1, count, span: leaf.span });
+            self.entry.distances.push(Distance {
+                builtin,
+                port,
+                index: leaf.semantic.1,
+                count,
+                span: leaf.span,
+            });
             return Ok(Node::Distance(self.entry.distances.len() - 1));
         }
         let mut decorations = super::decorations(leaf.attributes);
-        let is_interpolated = matches!(builtin.name, "FragCoord" | "BaryCoordKHR" | "BaryCoordNoPerspKHR");
+        let is_interpolated = matches!(
+            builtin.name,
+            "FragCoord" | "BaryCoordKHR" | "BaryCoordNoPerspKHR"
+        );
         let implied = [
             (
                 Decoration::Centroid,
-                is_interpolated && leaf.modifiers.has(Modifier::Centroid) && !leaf.modifiers.has(Modifier::Sample),
+                is_interpolated
+                    && leaf.modifiers.has(Modifier::Centroid)
+                    && !leaf.modifiers.has(Modifier::Sample),
             ),
-            (Decoration::Sample, is_interpolated && leaf.modifiers.has(Modifier::Sample)),
+            (
+                Decoration::Sample,
+                is_interpolated && leaf.modifiers.has(Modifier::Sample),
+            ),
             (
                 Decoration::Invariant,
-                builtin.name == "Position" && port.direction == Direction::Out && leaf.modifiers.has(Modifier::Precise),
+                builtin.name == "Position"
+                    && port.direction == Direction::Out
+                    && leaf.modifiers.has(Modifier::Precise),
             ),
         ];
         decorations.extend(
@@ -283,26 +381,53 @@ impl<'a> Lowerer<'a, '_> {
             let (declared, needed) = (self.types.name(variable.ty), self.types.name(ty));
             return Err(self.error(
                 span,
-                format!("the builtin {} is declared as `{declared}`, but this needs `{needed}`", builtin.name),
+                format!(
+                    "the builtin {} is declared as `{declared}`, but this needs `{needed}`",
+                    builtin.name
+                ),
             ));
         }
         Ok(variable)
     }
 
     /// Distances fill one array tightly, in the order of their semantic indices.
-    fn distance_place(&mut self, position: usize, ty: TypeId, vertex: Option<Value>) -> Result<Place> {
-        let Distance { builtin, port, index, span, .. } = self.entry.distances[position];
+    fn distance_place(
+        &mut self,
+        position: usize,
+        ty: TypeId,
+        vertex: Option<Value>,
+    ) -> Result<Place> {
+        let Distance {
+            builtin,
+            port,
+            index,
+            span,
+            ..
+        } = self.entry.distances[position];
         let same = || {
-            self.entry.distances.iter().enumerate().filter(|(_, other)| {
-                (other.builtin.number, other.port.direction, other.port.stream)
-                    == (builtin.number, port.direction, port.stream)
-            })
+            self.entry
+                .distances
+                .iter()
+                .enumerate()
+                .filter(|(_, other)| {
+                    (
+                        other.builtin.number,
+                        other.port.direction,
+                        other.port.stream,
+                    ) == (builtin.number, port.direction, port.stream)
+                })
         };
         let total = same().map(|(_, other)| other.count).sum();
-        let first: u32 =
-            same().filter(|(at, other)| (other.index, *at) < (index, position)).map(|(_, other)| other.count).sum();
+        let first: u32 = same()
+            .filter(|(at, other)| (other.index, *at) < (index, position))
+            .map(|(_, other)| other.count)
+            .sum();
         let variable = self.sized_builtin(builtin, port, total, Vec::new(), span)?;
-        let array = self.at_vertex(variable, builtin.is_arrayed(self.entry.stage, port.direction), vertex)?;
+        let array = self.at_vertex(
+            variable,
+            builtin.is_arrayed(self.entry.stage, port.direction),
+            vertex,
+        )?;
         self.slice(&array, ty, &mut (first..))
     }
 
@@ -310,77 +435,162 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn declare_distances(&mut self) -> Result<()> {
         (0..self.entry.distances.len()).try_for_each(|position| {
             let first = self.module.uint(0);
-            self.block(|this| this.distance_place(position, TypeId::FLOAT, Some(first))).map(drop)
+            self.block(|this| this.distance_place(position, TypeId::FLOAT, Some(first)))
+                .map(drop)
         })
     }
 
     /// Elements of `array`, seen as a `ty`.
-    fn slice(&mut self, array: &Place, ty: TypeId, indices: &mut std::ops::RangeFrom<u32>) -> Result<Place> {
+    fn slice(
+        &mut self,
+        array: &Place,
+        ty: TypeId,
+        indices: &mut std::ops::RangeFrom<u32>,
+    ) -> Result<Place> {
         let (count, part) = match self.types.get(ty) {
             Type::Array(element, length) => (length.unwrap_or(0), element),
-            Type::Numeric(prim, shape) if shape.count() > 1 => (shape.count(), self.types.scalar(prim)),
-            _ => return Ok(seen_as(self.element_at(array, indices.next().unwrap_or(0))?, ty)),
+            Type::Numeric(prim, shape) if shape.count() > 1 => {
+                (shape.count(), self.types.scalar(prim))
+            }
+            _ => {
+                return Ok(seen_as(
+                    self.element_at(array, indices.next().unwrap_or(0))?,
+                    ty,
+                ));
+            }
         };
         Ok(Place {
             ty,
-            kind: Kind::Parts((0..count).map(|_| self.slice(array, part, indices)).collect::<Result<_>>()?),
+            kind: Kind::Parts(
+                (0..count)
+                    .map(|_| self.slice(array, part, indices))
+                    .collect::<Result<_>>()?,
+            ),
         })
     }
 
-    fn at_vertex(&mut self, variable: Place, is_arrayed: bool, vertex: Option<Value>) -> Result<Place> {
-        vertex.filter(|_| is_arrayed).map_or(Ok(variable.clone()), |vertex| self.element(&variable, vertex))
+    fn at_vertex(
+        &mut self,
+        variable: Place,
+        is_arrayed: bool,
+        vertex: Option<Value>,
+    ) -> Result<Place> {
+        vertex
+            .filter(|_| is_arrayed)
+            .map_or(Ok(variable.clone()), |vertex| {
+                self.element(&variable, vertex)
+            })
     }
 
     /// The inputs or outputs of `node`, seen as the one value of type `ty` that the source declares.
-    pub(super) fn interface_place(&mut self, node: &Node, ty: TypeId, vertex: Option<Value>) -> Result<Place> {
+    pub(super) fn interface_place(
+        &mut self,
+        node: &Node,
+        ty: TypeId,
+        vertex: Option<Value>,
+    ) -> Result<Place> {
         match node {
             Node::Parts(nodes) => {
                 let parts = nodes.iter().enumerate().map(|(index, node)| {
-                    let part =
-                        self.types.fields(ty).get(index).map(|field| field.ty).unwrap_or_else(|| self.element_type(ty));
+                    let part = self
+                        .types
+                        .fields(ty)
+                        .get(index)
+                        .map(|field| field.ty)
+                        .unwrap_or_else(|| self.element_type(ty));
                     self.interface_place(node, part, vertex)
                 });
-                Ok(Place { ty, kind: Kind::Parts(parts.collect::<Result<_>>()?) })
+                Ok(Place {
+                    ty,
+                    kind: Kind::Parts(parts.collect::<Result<_>>()?),
+                })
             }
-            Node::Varying(variable, is_arrayed) => {
-                Ok(seen_as(self.at_vertex(variable.clone(), *is_arrayed, vertex)?, ty))
-            }
+            Node::Varying(variable, is_arrayed) => Ok(seen_as(
+                self.at_vertex(variable.clone(), *is_arrayed, vertex)?,
+                ty,
+            )),
             Node::Distance(position) => self.distance_place(*position, ty, vertex),
             Node::Builtin(builtin, direction, variable) => {
-                let place =
-                    self.at_vertex(variable.clone(), builtin.is_arrayed(self.entry.stage, *direction), vertex)?;
+                let place = self.at_vertex(
+                    variable.clone(),
+                    builtin.is_arrayed(self.entry.stage, *direction),
+                    vertex,
+                )?;
                 if builtin.shape.array != Array::No {
                     return self.slice(&place, ty, &mut (0..));
                 }
-                Ok(seen_as(self.as_direct3d_has_it(builtin, *direction, place)?, ty))
+                Ok(seen_as(
+                    self.as_direct3d_has_it(builtin, *direction, place)?,
+                    ty,
+                ))
             }
         }
     }
 
     /// Applies the flags that change what a semantic means.
-    fn as_direct3d_has_it(&mut self, builtin: &Builtin, direction: Direction, place: Place) -> Result<Place> {
+    fn as_direct3d_has_it(
+        &mut self,
+        builtin: &Builtin,
+        direction: Direction,
+        place: Place,
+    ) -> Result<Place> {
         let (options, ty) = (self.options, place.ty);
         let base = match builtin.name {
             "VertexIndex" if options.subtract_base_vertex => BuiltIn::BaseVertex,
             "InstanceIndex" if options.subtract_base_instance => BuiltIn::BaseInstance,
-            "Position" if options.invert_y && direction == Direction::Out && self.entry.stage != Stage::Hull => {
+            "Position"
+                if options.invert_y
+                    && direction == Direction::Out
+                    && self.entry.stage != Stage::Hull =>
+            {
                 let mut parts = self.parts(&place)?;
-                parts[1] = Place { ty: parts[1].ty, kind: Kind::Negated(Rc::new(parts[1].clone())) };
-                return Ok(Place { ty, kind: Kind::Parts(parts.into()) });
+                parts[1] = Place {
+                    ty: parts[1].ty,
+                    kind: Kind::Negated(Rc::new(parts[1].clone())),
+                };
+                return Ok(Place {
+                    ty,
+                    kind: Kind::Parts(parts.into()),
+                });
             }
             "FragCoord" if options.dx_position_w => {
                 let mut parts = self.parts(&place)?;
-                let operands = [self.module.scalar_constant(Scalar::F32, 1f32.to_bits().into()), self.load(&parts[3])?];
-                parts[3].kind = Kind::Value(self.emit(Op::Binary(BinaryOp::Div), self.type_of(operands[0]), &operands));
-                return Ok(Place { ty, kind: Kind::Parts(parts.into()) });
+                let operands = [
+                    self.module
+                        .scalar_constant(Scalar::F32, 1f32.to_bits().into()),
+                    self.load(&parts[3])?,
+                ];
+                parts[3].kind = Kind::Value(self.emit(
+                    Op::Binary(BinaryOp::Div),
+                    self.type_of(operands[0]),
+                    &operands,
+                ));
+                return Ok(Place {
+                    ty,
+                    kind: Kind::Parts(parts.into()),
+                });
             }
             _ => return Ok(place),
         };
         let operands = [self.load(&place)?, self.read_builtin(base, ty)?];
-        Ok(Place::value(self.emit(Op::Binary(BinaryOp::Sub), self.type_of(operands[0]), &operands), ty))
+        Ok(Place::value(
+            self.emit(
+                Op::Binary(BinaryOp::Sub),
+                self.type_of(operands[0]),
+                &operands,
+            ),
+            ty,
+        ))
     }
 }
 
 fn seen_as(place: Place, ty: TypeId) -> Place {
-    if place.ty == ty { place } else { Place { ty, kind: Kind::Converted(Rc::new(place)) } }
+    if place.ty == ty {
+        place
+    } else {
+        Place {
+            ty,
+            kind: Kind::Converted(Rc::new(place)),
+        }
+    }
 }

@@ -12,7 +12,11 @@ use rspirv::spirv::StorageClass;
 use thin_vec::thin_vec;
 
 impl<'a> Lowerer<'a, '_> {
-    pub(super) fn statements(&mut self, statements: &[Stmt<'a>], locals: &[hir::Local]) -> Result<()> {
+    pub(super) fn statements(
+        &mut self,
+        statements: &[Stmt<'a>],
+        locals: &[hir::Local],
+    ) -> Result<()> {
         for statement in statements {
             self.statement(statement, locals)?;
         }
@@ -21,7 +25,8 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn nested(&mut self, statements: &[Stmt<'a>], locals: &[hir::Local]) -> Result<Block> {
-        self.block(|this| this.statements(statements, locals)).map(|built| built.0)
+        self.block(|this| this.statements(statements, locals))
+            .map(|built| built.0)
     }
 
     fn statement(&mut self, statement: &Stmt<'a>, locals: &[hir::Local]) -> Result<()> {
@@ -31,7 +36,9 @@ impl<'a> Lowerer<'a, '_> {
                 let hir::Local { name, ty } = locals[index];
                 let place = self.local(index, name, ty);
                 return match value {
-                    Some(value) => self.value(value).and_then(|value| self.store(&place, value)),
+                    Some(value) => self
+                        .value(value)
+                        .and_then(|value| self.store(&place, value)),
                     None => self.create_ray_queries(&place, name),
                 };
             }
@@ -47,20 +54,38 @@ impl<'a> Lowerer<'a, '_> {
                 let selector = self.value(selector)?;
                 let mut cases: Vec<ir::Case> = Vec::new();
                 for case in written {
-                    let mut labels = cases.pop_if(|last| last.body.is_empty()).map_or(Vec::new(), |empty| empty.labels);
+                    let mut labels = cases
+                        .pop_if(|last| last.body.is_empty())
+                        .map_or(Vec::new(), |empty| empty.labels);
                     labels.push(case.label);
-                    cases.push(ir::Case { labels, body: self.nested(case.body, locals)? });
+                    cases.push(ir::Case {
+                        labels,
+                        body: self.nested(case.body, locals)?,
+                    });
                 }
-                ir::Stmt::Switch { selector, cases: cases.into(), hint }
+                ir::Stmt::Switch {
+                    selector,
+                    cases: cases.into(),
+                    hint,
+                }
             }
             Stmt::Break => ir::Stmt::Break,
             Stmt::Continue => ir::Stmt::Continue,
             Stmt::Discard(span) => {
                 self.span = span;
-                self.emit_effect(Op::Intrinsic(if self.demotes { Intrinsic::Demote } else { Intrinsic::Kill }), &[]);
+                self.emit_effect(
+                    Op::Intrinsic(if self.demotes {
+                        Intrinsic::Demote
+                    } else {
+                        Intrinsic::Kill
+                    }),
+                    &[],
+                );
                 return Ok(());
             }
-            Stmt::Return(value) => ir::Stmt::Return(value.map(|value| self.value(value)).transpose()?),
+            Stmt::Return(value) => {
+                ir::Stmt::Return(value.map(|value| self.value(value)).transpose()?)
+            }
             Stmt::ExecutionMode(mode, operands) => {
                 self.entry.add_mode(super::annotation(mode, operands));
                 return Ok(());
@@ -70,7 +95,11 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
-    fn loop_statement(&mut self, definition: &hir::Loop<'a>, locals: &[hir::Local]) -> Result<ir::Stmt> {
+    fn loop_statement(
+        &mut self,
+        definition: &hir::Loop<'a>,
+        locals: &[hir::Local],
+    ) -> Result<ir::Stmt> {
         let (body, ()) = self.block(|this| {
             if let Some(test) = definition.test.filter(|_| !definition.tests_last) {
                 let test = this.value(test)?;
@@ -85,18 +114,31 @@ impl<'a> Lowerer<'a, '_> {
         })?;
         let (continuing, until) = self.block(|this| {
             definition.step.map(|step| this.place(step)).transpose()?;
-            let test = definition.test.filter(|_| definition.tests_last).map(|test| this.value(test)).transpose()?;
+            let test = definition
+                .test
+                .filter(|_| definition.tests_last)
+                .map(|test| this.value(test))
+                .transpose()?;
             Ok(test.map(|test| this.emit(Op::Unary(UnaryOp::Not), this.type_of(test), &[test])))
         })?;
-        Ok(ir::Stmt::Loop { body, continuing, until, hint: definition.hint })
+        Ok(ir::Stmt::Loop {
+            body,
+            continuing,
+            until,
+            hint: definition.hint,
+        })
     }
 
     fn initialise_once(&mut self, id: hir::GlobalId, value: hir::Expr<'a>) -> Result<()> {
         let (variable, boolean) = (self.global(id)?, self.module.scalar(Scalar::Bool));
         let flag = *self.entry.pending_flags.entry(id).or_insert_with(|| {
-            let flag = self.module.add_global("uninitialised", StorageClass::Private, boolean);
-            self.module.globals[flag as usize].initial =
-                Some(self.module.add_constant(boolean, ir::ConstantKind::Scalar(1)));
+            let flag = self
+                .module
+                .add_global("uninitialised", StorageClass::Private, boolean);
+            self.module.globals[flag as usize].initial = Some(
+                self.module
+                    .add_constant(boolean, ir::ConstantKind::Scalar(1)),
+            );
             flag
         });
         let flag = Place::memory(ir::Value::Global(flag), TypeId::BOOL);

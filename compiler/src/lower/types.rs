@@ -29,7 +29,11 @@ impl Lowerer<'_, '_> {
         if let Some(known) = self.lowered_types.get(&(ty, layout)) {
             return *known;
         }
-        for (_, attributes) in self.type_attributes.iter().filter(|(marked, _)| *marked == ty) {
+        for (_, attributes) in self
+            .type_attributes
+            .iter()
+            .filter(|(marked, _)| *marked == ty)
+        {
             self.require(attributes);
         }
         let lowered = self.new_type(ty, layout);
@@ -39,14 +43,25 @@ impl Lowerer<'_, '_> {
     }
 
     fn stride(&mut self, ty: TypeId, layout: Option<Layout>) -> u32 {
-        layout.map_or(0, |layout| self.layouts.extent(&self.types, ty, layout.rule, layout.row_major).stride)
+        layout.map_or(0, |layout| {
+            self.layouts
+                .extent(&self.types, ty, layout.rule, layout.row_major)
+                .stride
+        })
     }
 
     fn new_type(&mut self, ty: TypeId, layout: Option<Layout>) -> ir::Type {
         if let Some((prim, shape)) = self.types.numeric(ty) {
             // A `bool` has no size in SPIR-V.
-            let scalar = if layout.is_some() && prim.machine() == Scalar::Bool { Scalar::U32 } else { prim.machine() };
-            let Layout { rule, row_major } = layout.unwrap_or(Layout { rule: Rule::Scalar, row_major: true });
+            let scalar = if layout.is_some() && prim.machine() == Scalar::Bool {
+                Scalar::U32
+            } else {
+                prim.machine()
+            };
+            let Layout { rule, row_major } = layout.unwrap_or(Layout {
+                rule: Rule::Scalar,
+                row_major: true,
+            });
             return match (shape, layout::stored_vectors(shape, rule, row_major)) {
                 (Shape::Matrix(rows, columns), _) if is_native_matrix(scalar, shape) => {
                     ir::Type::Matrix(scalar, rows, columns)
@@ -67,17 +82,28 @@ impl Lowerer<'_, '_> {
                 length: length.unwrap_or(0),
                 stride: self.stride(ty, layout),
             },
-            Type::Struct(_) => ir::Type::Struct(self.struct_type(ty, layout.map(|layout| layout.rule))),
+            Type::Struct(_) => {
+                ir::Type::Struct(self.struct_type(ty, layout.map(|layout| layout.rule)))
+            }
             Type::Object(object) => match object.kind {
-                ObjectKind::InputPatch | ObjectKind::OutputPatch => {
-                    ir::Type::Array { element: self.value_type(object.element), length: object.count, stride: 0 }
-                }
+                ObjectKind::InputPatch | ObjectKind::OutputPatch => ir::Type::Array {
+                    element: self.value_type(object.element),
+                    length: object.count,
+                    stride: 0,
+                },
                 ObjectKind::Stream(_) => ir::Type::Scalar(Scalar::U32),
                 _ => ir::Type::Handle,
             },
             Type::Spirv(spirv) => {
-                let operands = spirv.operands.iter().flat_map(|operand| self.type_operands(*operand)).collect();
-                ir::Type::Spirv { opcode: spirv.opcode, operands }
+                let operands = spirv
+                    .operands
+                    .iter()
+                    .flat_map(|operand| self.type_operands(*operand))
+                    .collect();
+                ir::Type::Spirv {
+                    opcode: spirv.opcode,
+                    operands,
+                }
             }
             _ => ir::Type::Void,
         }
@@ -85,13 +111,24 @@ impl Lowerer<'_, '_> {
 
     fn type_operands(&mut self, operand: TypeId) -> Vec<ir::TypeOperand> {
         match self.types.get(operand) {
-            Type::SpirvOperand { ty, bits, literal: true } => {
-                let words = self.types.machine(ty).map_or(1, |scalar| scalar.bits().div_ceil(32));
-                (0..words).map(|word| ir::TypeOperand::Literal((bits >> (32 * word)) as u32)).collect()
+            Type::SpirvOperand {
+                ty,
+                bits,
+                literal: true,
+            } => {
+                let words = self
+                    .types
+                    .machine(ty)
+                    .map_or(1, |scalar| scalar.bits().div_ceil(32));
+                (0..words)
+                    .map(|word| ir::TypeOperand::Literal((bits >> (32 * word)) as u32))
+                    .collect()
             }
             Type::SpirvOperand { ty, bits, .. } => {
                 let ty = self.value_type(ty);
-                vec![ir::TypeOperand::Constant(self.module.add_constant(ty, ir::ConstantKind::Scalar(bits)))]
+                vec![ir::TypeOperand::Constant(
+                    self.module.add_constant(ty, ir::ConstantKind::Scalar(bits)),
+                )]
             }
             Type::Object(object) => vec![ir::TypeOperand::Type(self.resource_type(object, None).1)],
             _ => vec![ir::TypeOperand::Type(self.value_type(operand))],
@@ -105,16 +142,27 @@ impl Lowerer<'_, '_> {
             self.error(span, format!("this member {fault}"));
         }
         let mut members = Vec::new();
-        for (index, (field, storage)) in fields.iter().zip(layout::storage(&self.types, &fields)).enumerate() {
+        for (index, (field, storage)) in fields
+            .iter()
+            .zip(layout::storage(&self.types, &fields))
+            .enumerate()
+        {
             if (storage.member as usize) < members.len() {
                 continue;
             }
-            let name = if field.is_base { "base" } else { field.name.text };
+            let name = if field.is_base {
+                "base"
+            } else {
+                field.name.text
+            };
             let mut member = match &placed {
                 Some((rule, layout)) => self.member(
                     name,
                     field.ty,
-                    Layout { rule: *rule, row_major: field.row_major },
+                    Layout {
+                        rule: *rule,
+                        row_major: field.row_major,
+                    },
                     layout.offsets[index],
                 ),
                 None => ir::Member {
@@ -125,24 +173,52 @@ impl Lowerer<'_, '_> {
                 },
             };
             // A semantic's decorations go to its variable.
-            member
-                .decorations
-                .extend(super::decorations(field.attributes).into_iter().filter(|_| field.semantic.is_none()));
+            member.decorations.extend(
+                super::decorations(field.attributes)
+                    .into_iter()
+                    .filter(|_| field.semantic.is_none()),
+            );
             member.is_placed = rule.is_some() && field.offset.is_some();
             members.push(member);
         }
-        ir::Struct { name: self.types.name(ty), is_block: false, members }
+        ir::Struct {
+            name: self.types.name(ty),
+            is_block: false,
+            members,
+        }
     }
 
-    pub(super) fn member(&mut self, name: &str, ty: TypeId, layout: Layout, offset: u32) -> ir::Member {
+    pub(super) fn member(
+        &mut self,
+        name: &str,
+        ty: TypeId,
+        layout: Layout,
+        offset: u32,
+    ) -> ir::Member {
         let mut decorations = vec![Annotation::decoration(Decoration::Offset, &[offset])];
         let innermost = self.types.innermost(ty);
-        if self.types.numeric(innermost).is_some_and(|(prim, shape)| is_native_matrix(prim.machine(), shape)) {
+        if self
+            .types
+            .numeric(innermost)
+            .is_some_and(|(prim, shape)| is_native_matrix(prim.machine(), shape))
+        {
             // HLSL's rows are SPIR-V's columns.
-            let order = if layout.row_major { Decoration::ColMajor } else { Decoration::RowMajor };
-            decorations.push(Annotation::decoration(Decoration::MatrixStride, &[self.stride(innermost, Some(layout))]));
+            let order = if layout.row_major {
+                Decoration::ColMajor
+            } else {
+                Decoration::RowMajor
+            };
+            decorations.push(Annotation::decoration(
+                Decoration::MatrixStride,
+                &[self.stride(innermost, Some(layout))],
+            ));
             decorations.push(Annotation::decoration(order, &[]));
         }
-        ir::Member { name: name.to_owned(), ty: self.lowered_type(ty, Some(layout)), decorations, is_placed: false }
+        ir::Member {
+            name: name.to_owned(),
+            ty: self.lowered_type(ty, Some(layout)),
+            decorations,
+            is_placed: false,
+        }
     }
 }

@@ -16,9 +16,16 @@ impl Lowerer<'_, '_> {
 
     /// `ty` is a scalar or a vector.
     pub(super) fn splat_constant(&mut self, ty: ir::TypeId, bits: u64) -> Value {
-        let (scalar, width) = self.module.as_vector(ty).expect("callers pass a scalar or a vector");
+        let (scalar, width) = self
+            .module
+            .as_vector(ty)
+            .expect("callers pass a scalar or a vector");
         let component = self.module.scalar_constant(scalar, scalar.wrap(bits));
-        if width == 1 { component } else { self.emit(Op::Construct, ty, &[component; 4][..width.into()]) }
+        if width == 1 {
+            component
+        } else {
+            self.emit(Op::Construct, ty, &[component; 4][..width.into()])
+        }
     }
 
     pub(super) fn constant(&mut self, bits: &[u64], ty: TypeId) -> Value {
@@ -27,10 +34,12 @@ impl Lowerer<'_, '_> {
         }
         let mut leaves = Vec::new();
         self.types.leaves(ty, &mut leaves);
-        let scalars = leaves
-            .iter()
-            .zip(bits)
-            .filter_map(|(leaf, bits)| Some(self.module.scalar_constant(self.types.machine(*leaf)?, *bits)));
+        let scalars = leaves.iter().zip(bits).filter_map(|(leaf, bits)| {
+            Some(
+                self.module
+                    .scalar_constant(self.types.machine(*leaf)?, *bits),
+            )
+        });
         let scalars: Vec<_> = scalars.collect();
         self.build(ty, &mut scalars.into_iter())
     }
@@ -38,7 +47,9 @@ impl Lowerer<'_, '_> {
     fn is_leaf(&self, ty: TypeId) -> bool {
         !matches!(
             self.types.get(ty),
-            Type::Struct(_) | Type::Array(..) | Type::Numeric(_, Shape::Vector(_) | Shape::Matrix(..))
+            Type::Struct(_)
+                | Type::Array(..)
+                | Type::Numeric(_, Shape::Vector(_) | Shape::Matrix(..))
         )
     }
 
@@ -58,26 +69,46 @@ impl Lowerer<'_, '_> {
     pub(super) fn build(&mut self, ty: TypeId, leaves: &mut dyn Iterator<Item = Value>) -> Value {
         let parts: Vec<_> = match self.types.get(ty) {
             _ if self.types.summary(ty).leaves == 0 => return self.zero(ty),
-            Type::Struct(_) => (0..self.types.fields(ty).len()).map(|index| self.types.fields(ty)[index].ty).collect(),
+            Type::Struct(_) => (0..self.types.fields(ty).len())
+                .map(|index| self.types.fields(ty)[index].ty)
+                .collect(),
             Type::Array(element, Some(length)) => vec![element; length as usize],
             Type::Numeric(_, Shape::Vector(count) | Shape::Matrix(count, _)) => {
                 vec![self.element_type(ty); count.into()]
             }
             _ => return leaves.next().unwrap_or_else(|| self.zero(ty)),
         };
-        let parts = parts.into_iter().map(|part| self.build(part, leaves)).collect();
+        let parts = parts
+            .into_iter()
+            .map(|part| self.build(part, leaves))
+            .collect();
         self.assemble(ty, parts)
     }
 
     /// The reverse of [`Lowerer::parts`].
     pub(super) fn assemble(&mut self, ty: TypeId, mut parts: Vec<Value>) -> Value {
         let lowered = self.value_type(ty);
-        if self.types.fields(ty).iter().any(|field| field.bit_width.is_some()) {
+        if self
+            .types
+            .fields(ty)
+            .iter()
+            .any(|field| field.bit_width.is_some())
+        {
             let mut members: Vec<Value> = Vec::new();
-            for (part, storage) in parts.into_iter().zip(layout::storage(&self.types, self.types.fields(ty))) {
-                let open = if (storage.member as usize) < members.len() { members.pop() } else { None };
-                let unit = open.unwrap_or_else(|| Value::Constant(self.module.zero(self.type_of(part))));
-                members.push(storage.bits.map_or(part, |(first, width)| self.write_bits(unit, first, width, part)));
+            for (part, storage) in parts
+                .into_iter()
+                .zip(layout::storage(&self.types, self.types.fields(ty)))
+            {
+                let open = if (storage.member as usize) < members.len() {
+                    members.pop()
+                } else {
+                    None
+                };
+                let unit =
+                    open.unwrap_or_else(|| Value::Constant(self.module.zero(self.type_of(part))));
+                members.push(storage.bits.map_or(part, |(first, width)| {
+                    self.write_bits(unit, first, width, part)
+                }));
             }
             parts = members;
         }
@@ -101,16 +132,25 @@ impl Lowerer<'_, '_> {
             return Ok(self.emit(Op::Convert, lowered, &[value]));
         }
         let mut leaves = self.leaves(&Place::value(value, from))?;
-        if let (Type::Numeric(_, Shape::Matrix(_, wide)), Type::Numeric(_, Shape::Matrix(_, narrow))) =
-            (self.types.get(from), self.types.get(to))
+        if let (
+            Type::Numeric(_, Shape::Matrix(_, wide)),
+            Type::Numeric(_, Shape::Matrix(_, narrow)),
+        ) = (self.types.get(from), self.types.get(to))
         {
-            leaves = leaves.chunks(wide.into()).flat_map(|row| row.iter().take(narrow.into()).copied()).collect();
+            leaves = leaves
+                .chunks(wide.into())
+                .flat_map(|row| row.iter().take(narrow.into()).copied())
+                .collect();
         }
         self.build_converted(to, &leaves)
     }
 
     /// A single leaf is repeated, and spare ones are dropped.
-    pub(super) fn build_converted(&mut self, ty: TypeId, leaves: &[(Value, TypeId)]) -> Result<Value> {
+    pub(super) fn build_converted(
+        &mut self,
+        ty: TypeId,
+        leaves: &[(Value, TypeId)],
+    ) -> Result<Value> {
         self.require_room(self.types.summary(ty).leaves as usize)?;
         let mut wanted = Vec::new();
         self.types.leaves(ty, &mut wanted);
@@ -131,18 +171,28 @@ impl Lowerer<'_, '_> {
 
     /// Applies `op` to scalars or vectors, and to a matrix row by row.
     pub(super) fn componentwise(&mut self, op: Op, ty: ir::TypeId, operands: &[Value]) -> Value {
-        let is_matrix = |this: &Self, ty| matches!(this.module.ty(ty), ir::Type::Matrix(..) | ir::Type::Array { .. });
-        let Some(row_type) = self
-            .module
-            .part_type(ty, 0)
-            .filter(|_| is_matrix(self, ty) && operands.iter().any(|operand| is_matrix(self, self.type_of(*operand))))
-        else {
+        let is_matrix = |this: &Self, ty| {
+            matches!(
+                this.module.ty(ty),
+                ir::Type::Matrix(..) | ir::Type::Array { .. }
+            )
+        };
+        let Some(row_type) = self.module.part_type(ty, 0).filter(|_| {
+            is_matrix(self, ty)
+                && operands
+                    .iter()
+                    .any(|operand| is_matrix(self, self.type_of(*operand)))
+        }) else {
             return self.emit(op, ty, operands);
         };
         let rows = (0..self.module.part_count(ty)).map(|row| {
-            let operands = operands
-                .iter()
-                .map(|whole| if is_matrix(self, self.type_of(*whole)) { self.extract(*whole, row) } else { *whole });
+            let operands = operands.iter().map(|whole| {
+                if is_matrix(self, self.type_of(*whole)) {
+                    self.extract(*whole, row)
+                } else {
+                    *whole
+                }
+            });
             let operands: Vec<_> = operands.collect();
             self.emit(op, row_type, &operands)
         });

@@ -46,7 +46,10 @@ impl<'a> Lowerer<'a, '_> {
 
     pub(super) fn location_count(&self, ty: TypeId) -> u32 {
         let rows = self.semantic_count(ty);
-        let bits = self.types.machine(self.types.innermost(ty)).map_or(32, Scalar::bits);
+        let bits = self
+            .types
+            .machine(self.types.innermost(ty))
+            .map_or(32, Scalar::bits);
         rows * (self.types.summary(ty).leaves as u32 / rows * bits).div_ceil(128)
     }
 
@@ -61,12 +64,14 @@ impl<'a> Lowerer<'a, '_> {
             leaf.attributes.index,
         );
         match self.entry.semantics.insert(key, leaf.span) {
-            Some(earlier) if !self.entry.may_repeat_semantics => Err(self.diagnostics.error_beside(
-                leaf.span,
-                format!("the semantic `{}` is used twice", leaf.spelling()),
-                earlier,
-                "first here",
-            )),
+            Some(earlier) if !self.entry.may_repeat_semantics => {
+                Err(self.diagnostics.error_beside(
+                    leaf.span,
+                    format!("the semantic `{}` is used twice", leaf.spelling()),
+                    earlier,
+                    "first here",
+                ))
+            }
             _ => Ok(()),
         }
     }
@@ -74,8 +79,10 @@ impl<'a> Lowerer<'a, '_> {
     /// What `-fspv-reflect` adds.
     pub(super) fn reflected(&mut self, leaf: Leaf) -> Option<Annotation> {
         let operands = ir::Operands::Strings(vec![leaf.spelling()]);
-        (self.options.reflect && !leaf.semantic.0.is_empty())
-            .then_some(Annotation { number: Decoration::UserSemantic as u32, operands })
+        (self.options.reflect && !leaf.semantic.0.is_empty()).then_some(Annotation {
+            number: Decoration::UserSemantic as u32,
+            operands,
+        })
     }
 
     fn with_bools_as_integers(&mut self, ty: TypeId) -> TypeId {
@@ -103,17 +110,32 @@ impl<'a> Lowerer<'a, '_> {
                 .chain(port.decoration)
                 .map(|plain| Annotation::decoration(plain, &[])),
         );
-        decorations.extend(port.stream.map(|stream| Annotation::decoration(Decoration::Stream, &[stream])));
         decorations.extend(
-            leaf.attributes.component.map(|component| Annotation::decoration(Decoration::Component, &[component])),
+            port.stream
+                .map(|stream| Annotation::decoration(Decoration::Stream, &[stream])),
+        );
+        decorations.extend(
+            leaf.attributes
+                .component
+                .map(|component| Annotation::decoration(Decoration::Component, &[component])),
         );
         if let Some(index) = leaf.attributes.index {
             if !leaf.is_target() || leaf.location.unwrap_or(0) != 0 {
-                return Err(self.error(leaf.span, "`vk::index` is for a pixel shader's output at location 0"));
+                return Err(self.error(
+                    leaf.span,
+                    "`vk::index` is for a pixel shader's output at location 0",
+                ));
             }
             decorations.push(Annotation::decoration(Decoration::Index, &[index]));
         }
-        let (lowered, prefix) = (self.value_type(ty), if port.direction == Direction::In { "in" } else { "out" });
+        let (lowered, prefix) = (
+            self.value_type(ty),
+            if port.direction == Direction::In {
+                "in"
+            } else {
+                "out"
+            },
+        );
         let variable = self.module.add_global(
             &format!("{prefix}.var.{}", leaf.spelling()),
             super::builtins::space(port.direction),
@@ -121,8 +143,15 @@ impl<'a> Lowerer<'a, '_> {
         );
         self.module.globals[variable as usize].decorations = decorations;
         self.entry.interface.push(variable);
-        self.entry.varyings.push(Varying { variable, leaf, port });
-        Ok(Node::Varying(Place::memory(Value::Global(variable), ty), port.count.is_some()))
+        self.entry.varyings.push(Varying {
+            variable,
+            leaf,
+            port,
+        });
+        Ok(Node::Varying(
+            Place::memory(Value::Global(variable), ty),
+            port.count.is_some(),
+        ))
     }
 
     fn interpolation(&mut self, leaf: Leaf, port: Port) -> Result<Vec<Decoration>> {
@@ -132,45 +161,87 @@ impl<'a> Lowerer<'a, '_> {
         let has = |modifier| leaf.modifiers.has(modifier);
         let asked = [
             (Decoration::NoPerspective, has(Modifier::NoPerspective)),
-            (Decoration::Centroid, has(Modifier::Centroid) && !has(Modifier::Sample)),
+            (
+                Decoration::Centroid,
+                has(Modifier::Centroid) && !has(Modifier::Sample),
+            ),
             (Decoration::Sample, has(Modifier::Sample)),
         ];
-        let asked: Vec<_> = asked.iter().filter(|(_, applies)| *applies).map(|(decoration, _)| *decoration).collect();
-        let can_interpolate =
-            matches!(self.types.machine(self.types.innermost(leaf.ty)), Some(Scalar::F16 | Scalar::F32));
+        let asked: Vec<_> = asked
+            .iter()
+            .filter(|(_, applies)| *applies)
+            .map(|(decoration, _)| *decoration)
+            .collect();
+        let can_interpolate = matches!(
+            self.types.machine(self.types.innermost(leaf.ty)),
+            Some(Scalar::F16 | Scalar::F32)
+        );
         if !can_interpolate && (has(Modifier::Linear) || !asked.is_empty()) {
-            return Err(self.error(leaf.span, format!("`{}` cannot be interpolated", self.types.name(leaf.ty))));
+            return Err(self.error(
+                leaf.span,
+                format!("`{}` cannot be interpolated", self.types.name(leaf.ty)),
+            ));
         }
-        Ok(if can_interpolate && !has(Modifier::NoInterpolation) { asked } else { vec![Decoration::Flat] })
+        Ok(if can_interpolate && !has(Modifier::NoInterpolation) {
+            asked
+        } else {
+            vec![Decoration::Flat]
+        })
     }
 
     pub(super) fn assign_locations(&mut self, direction: Direction) -> Result<()> {
-        let mut varyings: Vec<_> =
-            self.entry.varyings.extract_if(.., |varying| varying.port.direction == direction).collect();
-        let explicit = varyings.iter().find(|varying| varying.leaf.location.is_some());
-        if let Some((explicit, implicit)) =
-            explicit.zip(varyings.iter().find(|varying| varying.leaf.location.is_none()))
-        {
-            let message = "this needs a `vk::location`: either all inputs or outputs have one, or none";
-            return Err(self.diagnostics.error_beside(implicit.leaf.span, message, explicit.leaf.span, "this has one"));
+        let mut varyings: Vec<_> = self
+            .entry
+            .varyings
+            .extract_if(.., |varying| varying.port.direction == direction)
+            .collect();
+        let explicit = varyings
+            .iter()
+            .find(|varying| varying.leaf.location.is_some());
+        if let Some((explicit, implicit)) = explicit.zip(
+            varyings
+                .iter()
+                .find(|varying| varying.leaf.location.is_none()),
+        ) {
+            let message =
+                "this needs a `vk::location`: either all inputs or outputs have one, or none";
+            return Err(self.diagnostics.error_beside(
+                implicit.leaf.span,
+                message,
+                explicit.leaf.span,
+                "this has one",
+            ));
         }
         // The two tessellation stages split their data differently between parameters, so only names can match them.
-        let is_between_tessellation =
-            matches!((self.entry.stage, direction), (Stage::Hull, Direction::Out) | (Stage::Domain, Direction::In));
+        let is_between_tessellation = matches!(
+            (self.entry.stage, direction),
+            (Stage::Hull, Direction::Out) | (Stage::Domain, Direction::In)
+        );
         if self.options.alphabetical_locations || is_between_tessellation {
             varyings.sort_by_cached_key(|varying| varying.leaf.spelling());
         }
         let (mut next, mut owners) = (0, FxHashMap::default());
         for Varying { variable, leaf, .. } in varyings {
-            let first = leaf.location.unwrap_or(if leaf.is_target() { leaf.semantic.1 } else { next });
+            let first = leaf.location.unwrap_or(if leaf.is_target() {
+                leaf.semantic.1
+            } else {
+                next
+            });
             let count = self.location_count(leaf.ty);
             if owners.len() + count as usize > limits::LOCATIONS {
-                return Err(self.error(leaf.span, format!("this passes the limit of {} locations", limits::LOCATIONS)));
+                return Err(self.error(
+                    leaf.span,
+                    format!("this passes the limit of {} locations", limits::LOCATIONS),
+                ));
             }
             next = first.saturating_add(count);
             for location in first..next {
                 if let Some(owner) = owners.insert(
-                    (location, leaf.attributes.index.unwrap_or(0), leaf.attributes.component.unwrap_or(0)),
+                    (
+                        location,
+                        leaf.attributes.index.unwrap_or(0),
+                        leaf.attributes.component.unwrap_or(0),
+                    ),
                     leaf.span,
                 ) {
                     return Err(self.diagnostics.error_beside(

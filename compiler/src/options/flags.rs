@@ -12,7 +12,9 @@ fn fail<T>(message: String) -> Result<T> {
 }
 
 /// Flags whose value may be joined to them. A name comes before any that is its prefix.
-const JOINABLE: &[&str] = &["HV", "MF", "Fo", "Fc", "Fh", "Fe", "Fi", "Vn", "T", "E", "D", "I"];
+const JOINABLE: &[&str] = &[
+    "HV", "MF", "Fo", "Fc", "Fh", "Fe", "Fi", "Vn", "T", "E", "D", "I",
+];
 
 /// Flags that change nothing in the SPIR-V that `hlslc` writes.
 const HARMLESS: &[&str] = &[
@@ -60,9 +62,19 @@ const NOT_IMPLEMENTED: &[(&str, &str)] = &[
 impl CommandLine {
     pub fn parse<S: AsRef<str>>(arguments: &[S]) -> Result<CommandLine> {
         let mut arguments = arguments.iter().map(AsRef::as_ref);
-        let options = Options { entry: "main".into(), optimise: true, ..Options::default() };
-        let mut reader =
-            Reader { rest: &mut arguments, command: CommandLine { options, ..Default::default() }, has_profile: false };
+        let options = Options {
+            entry: "main".into(),
+            optimise: true,
+            ..Options::default()
+        };
+        let mut reader = Reader {
+            rest: &mut arguments,
+            command: CommandLine {
+                options,
+                ..Default::default()
+            },
+            has_profile: false,
+        };
         while let Some(argument) = reader.rest.next() {
             reader.argument(argument)?;
         }
@@ -79,11 +91,20 @@ struct Reader<'r, 's> {
 impl<'s> Reader<'_, 's> {
     fn argument(&mut self, argument: &'s str) -> Result<()> {
         // `/Zpr` is a flag and `/shaders/a.hlsl` is a file.
-        let slashed = argument.strip_prefix('/').filter(|flag| !flag.contains(['/', '.']));
-        let Some(flag) = argument.strip_prefix("--").or(argument.strip_prefix('-')).or(slashed) else {
+        let slashed = argument
+            .strip_prefix('/')
+            .filter(|flag| !flag.contains(['/', '.']));
+        let Some(flag) = argument
+            .strip_prefix("--")
+            .or(argument.strip_prefix('-'))
+            .or(slashed)
+        else {
             return match self.command.input.replace(argument.to_owned()) {
                 // The older spelling, `-P OUTPUT INPUT`.
-                Some(first) if self.command.options.emit == Emit::Preprocessed && self.command.output.is_none() => {
+                Some(first)
+                    if self.command.options.emit == Emit::Preprocessed
+                        && self.command.output.is_none() =>
+                {
                     self.command.output = Some(first);
                     Ok(())
                 }
@@ -94,12 +115,22 @@ impl<'s> Reader<'_, 's> {
         if self.switch(flag)? {
             return Ok(());
         }
-        if let Some((_, feature)) = NOT_IMPLEMENTED.iter().find(|(prefix, _)| flag.starts_with(prefix)) {
-            return fail(format!("`{argument}` is not implemented: hlslc does not support {feature}"));
+        if let Some((_, feature)) = NOT_IMPLEMENTED
+            .iter()
+            .find(|(prefix, _)| flag.starts_with(prefix))
+        {
+            return fail(format!(
+                "`{argument}` is not implemented: hlslc does not support {feature}"
+            ));
         }
         let (name, joined) = match JOINABLE.iter().find(|name| flag.starts_with(**name)) {
-            Some(name) => (*name, Some(flag[name.len()..].trim_start_matches('=')).filter(|rest| !rest.is_empty())),
-            None => flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value))),
+            Some(name) => (
+                *name,
+                Some(flag[name.len()..].trim_start_matches('=')).filter(|rest| !rest.is_empty()),
+            ),
+            None => flag
+                .split_once('=')
+                .map_or((flag, None), |(name, value)| (name, Some(value))),
         };
         self.valued(name, joined, argument)
     }
@@ -150,8 +181,14 @@ impl<'s> Reader<'_, 's> {
             Some(value) => Ok(value),
             None => fail(format!("`{argument}` needs a value")),
         };
-        let bad = |value: &str, wanted: &str| UsageError(format!("`-{name}` takes {wanted}, not `{value}`"));
-        let number = |value: &str| value.parse::<u32>().map_err(|_| bad(value, "a number that is not negative"));
+        let bad = |value: &str, wanted: &str| {
+            UsageError(format!("`-{name}` takes {wanted}, not `{value}`"))
+        };
+        let number = |value: &str| {
+            value
+                .parse::<u32>()
+                .map_err(|_| bad(value, "a number that is not negative"))
+        };
         let command = &mut self.command;
         let options = &mut command.options;
         match name {
@@ -173,7 +210,9 @@ impl<'s> Reader<'_, 's> {
                     "2018" => Language::Hlsl2018,
                     "2021" => Language::Hlsl2021,
                     "202x" => Language::Hlsl202x,
-                    "2015" | "2016" | "2017" => return fail("language versions before 2018 are not supported".into()),
+                    "2015" | "2016" | "2017" => {
+                        return fail("language versions before 2018 are not supported".into());
+                    }
                     other => return Err(bad(other, "2018, 2021 or 202x")),
                 }
             }
@@ -192,12 +231,20 @@ impl<'s> Reader<'_, 's> {
                     "vulkan1.1spirv1.4" => 4,
                     "vulkan1.2" | "universal1.5" => 5,
                     "vulkan1.3" => 6,
-                    other => return Err(bad(other, "vulkan1.0 to vulkan1.3, vulkan1.1spirv1.4 or universal1.5")),
+                    other => {
+                        return Err(bad(
+                            other,
+                            "vulkan1.0 to vulkan1.3, vulkan1.1spirv1.4 or universal1.5",
+                        ));
+                    }
                 }
             }
             "fspv-extension" => match value()? {
                 known if known == "KHR" || known.starts_with("SPV_") => {
-                    options.extensions.get_or_insert_default().push(known.into());
+                    options
+                        .extensions
+                        .get_or_insert_default()
+                        .push(known.into());
                 }
                 other => return Err(bad(other, "`KHR` or a SPIR-V extension's name")),
             },
@@ -213,20 +260,39 @@ impl<'s> Reader<'_, 's> {
             "fvk-b-shift" | "fvk-t-shift" | "fvk-s-shift" | "fvk-u-shift" => {
                 let amount = value()?;
                 let amount = amount.parse().map_err(|_| bad(amount, "a number"))?;
-                let space =
-                    Some(value()?).filter(|space| !space.eq_ignore_ascii_case("all")).map(number).transpose()?;
-                options.bindings.shifts.push(Shift { class: char::from(name.as_bytes()[4]), amount, space });
+                let space = Some(value()?)
+                    .filter(|space| !space.eq_ignore_ascii_case("all"))
+                    .map(number)
+                    .transpose()?;
+                options.bindings.shifts.push(Shift {
+                    class: char::from(name.as_bytes()[4]),
+                    amount,
+                    space,
+                });
             }
             "fvk-bind-register" | "vkbr" => {
                 let text = value()?;
                 let class = text.chars().next().filter(|class| "btsu".contains(*class));
                 let class = class.ok_or_else(|| bad(text, "a register such as t0"))?;
-                let register = Register { class, number: number(&text[1..])?, space: number(value()?)? };
+                let register = Register {
+                    class,
+                    number: number(&text[1..])?,
+                    space: number(value()?)?,
+                };
                 let binding = number(value()?)?;
-                options.bindings.registers.push((register, Slot { binding, set: number(value()?)? }));
+                options.bindings.registers.push((
+                    register,
+                    Slot {
+                        binding,
+                        set: number(value()?)?,
+                    },
+                ));
             }
             "fvk-bind-globals" => {
-                options.bindings.globals = Some(Slot { binding: number(value()?)?, set: number(value()?)? });
+                options.bindings.globals = Some(Slot {
+                    binding: number(value()?)?,
+                    set: number(value()?)?,
+                });
             }
             "auto-binding-space" => options.bindings.default_space = number(value()?)?,
             "emit" => {
@@ -237,7 +303,15 @@ impl<'s> Reader<'_, 's> {
                     other => return Err(bad(other, "spirv, ir or hlsl")),
                 }
             }
-            "passes" => options.passes = Some(value()?.split(',').filter(|s| !s.is_empty()).map(Into::into).collect()),
+            "passes" => {
+                options.passes = Some(
+                    value()?
+                        .split(',')
+                        .filter(|s| !s.is_empty())
+                        .map(Into::into)
+                        .collect(),
+                )
+            }
             "stop-after-pass" => options.stop_after_pass = Some(number(value()?)? as usize),
             _ => return fail(format!("unknown flag `{argument}`")),
         }
@@ -247,24 +321,34 @@ impl<'s> Reader<'_, 's> {
     fn finish(mut self) -> Result<CommandLine> {
         let command = &mut self.command;
         let options = &mut command.options;
-        options.input_is_ir |= command.input.as_ref().is_some_and(|input| input.to_ascii_lowercase().ends_with(".ir"));
+        options.input_is_ir |= command
+            .input
+            .as_ref()
+            .is_some_and(|input| input.to_ascii_lowercase().ends_with(".ir"));
         if command.dependency_file.is_some() && command.dependencies == Dependencies::No {
             command.dependencies = Dependencies::Also;
         }
         if command.dependencies == Dependencies::Only {
             options.emit = Emit::Preprocessed;
         }
-        if !self.has_profile && !options.input_is_ir && !matches!(options.emit, Emit::Preprocessed | Emit::PassList) {
+        if !self.has_profile
+            && !options.input_is_ir
+            && !matches!(options.emit, Emit::Preprocessed | Emit::PassList)
+        {
             return fail("no profile: give one with `-T`, such as `-T cs_6_0`".into());
         }
         if self.has_profile && options.native_16_bit && options.shader_model < 2 {
             return fail("`-enable-16bit-types` needs shader model 6.2 or later".into());
         }
         if !options.bindings.registers.is_empty() && !options.bindings.shifts.is_empty() {
-            return fail("`-fvk-bind-register` and the `-fvk-*-shift` flags exclude each other".into());
+            return fail(
+                "`-fvk-bind-register` and the `-fvk-*-shift` flags exclude each other".into(),
+            );
         }
-        let positions_vertices =
-            matches!(options.stage, None | Some(Stage::Vertex | Stage::Domain | Stage::Geometry | Stage::Mesh));
+        let positions_vertices = matches!(
+            options.stage,
+            None | Some(Stage::Vertex | Stage::Domain | Stage::Geometry | Stage::Mesh)
+        );
         if options.invert_y && !positions_vertices {
             return fail("`-fvk-invert-y` is for vertex, domain, geometry and mesh shaders".into());
         }
@@ -273,15 +357,30 @@ impl<'s> Reader<'_, 's> {
 }
 
 fn profile(text: &str) -> Result<(Option<Stage>, u32)> {
-    let unknown = || UsageError(format!("unknown profile `{text}`: it should be like `ps_6_0`"));
-    let [kind, major, minor] = text.split('_').collect::<Vec<_>>()[..] else { return Err(unknown()) };
-    let stage = Stage::all().find(|stage| stage.profile() == kind).ok_or_else(unknown)?;
+    let unknown = || {
+        UsageError(format!(
+            "unknown profile `{text}`: it should be like `ps_6_0`"
+        ))
+    };
+    let [kind, major, minor] = text.split('_').collect::<Vec<_>>()[..] else {
+        return Err(unknown());
+    };
+    let stage = Stage::all()
+        .find(|stage| stage.profile() == kind)
+        .ok_or_else(unknown)?;
     let stage = Some(stage).filter(|stage| !stage.is_ray_tracing());
     match (major, minor) {
         // DXC promotes the older models to 6.0.
         ("4" | "5", "0" | "1") => Ok((stage, 0)),
         ("6", "x") if stage.is_none() => Ok((stage, 15)),
-        ("6", _) => Ok((stage, minor.parse().ok().filter(|minor| *minor <= 10).ok_or_else(unknown)?)),
+        ("6", _) => Ok((
+            stage,
+            minor
+                .parse()
+                .ok()
+                .filter(|minor| *minor <= 10)
+                .ok_or_else(unknown)?,
+        )),
         _ => Err(unknown()),
     }
 }

@@ -138,7 +138,10 @@ impl Options {
 
     /// Whether `-fspv-extension` names this one, rather than only allowing it by default.
     pub(crate) fn asks_for(&self, extension: &str) -> bool {
-        self.extensions.iter().flatten().any(|name| name == extension)
+        self.extensions
+            .iter()
+            .flatten()
+            .any(|name| name == extension)
     }
 }
 

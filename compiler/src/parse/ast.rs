@@ -80,7 +80,12 @@ impl Modifiers {
     }
 
     pub fn only(self, kept: &[Modifier]) -> Modifiers {
-        Modifiers(self.0 & kept.iter().fold(0, |mask, modifier| mask | 1 << *modifier as u8))
+        Modifiers(
+            self.0
+                & kept
+                    .iter()
+                    .fold(0, |mask, modifier| mask | 1 << *modifier as u8),
+        )
     }
 }
 

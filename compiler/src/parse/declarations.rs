@@ -16,8 +16,13 @@ impl<'a> Parser<'a, '_> {
                 _ if self.peek().kind == Kind::End => break,
                 "}" if braced => break,
                 ";" => self.position += 1,
-                "public" | "private" | "protected" if in_struct && self.ahead(1).is(":") => self.position += 2,
-                _ => match self.attributes().and_then(|attributes| self.item(attributes, false)) {
+                "public" | "private" | "protected" if in_struct && self.ahead(1).is(":") => {
+                    self.position += 2
+                }
+                _ => match self
+                    .attributes()
+                    .and_then(|attributes| self.item(attributes, false))
+                {
                     Ok(item) => items.push(item),
                     Err(_) => self.recover(start, chain),
                 },
@@ -40,11 +45,19 @@ impl<'a> Parser<'a, '_> {
         self.close_brace().map(|()| items)
     }
 
-    pub(super) fn item(&mut self, attributes: &'a [Attribute<'a>], is_template: bool) -> Result<Item<'a>> {
+    pub(super) fn item(
+        &mut self,
+        attributes: &'a [Attribute<'a>],
+        is_template: bool,
+    ) -> Result<Item<'a>> {
         match self.peek().text {
             "namespace" => {
                 self.next();
-                let name = if self.at_name() { Some(self.name()?) } else { None };
+                let name = if self.at_name() {
+                    Some(self.name()?)
+                } else {
+                    None
+                };
                 Ok(Item::Namespace(name, self.scoped(Self::braced_items)?))
             }
             "cbuffer" | "tbuffer" => {
@@ -52,7 +65,13 @@ impl<'a> Parser<'a, '_> {
                 let name = self.name()?;
                 let register = self.annotations()?.register;
                 let members = self.braced_items()?;
-                Ok(Item::Buffer(self.keep(Buffer { attributes, is_texture, name, register, members })))
+                Ok(Item::Buffer(self.keep(Buffer {
+                    attributes,
+                    is_texture,
+                    name,
+                    register,
+                    members,
+                })))
             }
             "template" => self.nested(|this| this.scoped(|this| this.template(attributes))),
             "typedef" => {
@@ -67,13 +86,27 @@ impl<'a> Parser<'a, '_> {
                 self.next();
                 self.expect("(")?;
                 let (condition, message) = match *self.list(")", Self::assignment)? {
-                    [condition, Expr { kind: ExprKind::String(message), .. }] => (condition, Some(message)),
+                    [
+                        condition,
+                        Expr {
+                            kind: ExprKind::String(message),
+                            ..
+                        },
+                    ] => (condition, Some(message)),
                     [condition] => (condition, None),
-                    _ => return Err(self.error(self.peek().span, "an assertion takes a condition and a string")),
+                    _ => {
+                        return Err(self.error(
+                            self.peek().span,
+                            "an assertion takes a condition and a string",
+                        ));
+                    }
                 };
-                self.end_of_statement().map(|()| Item::StaticAssert(self.keep(condition), message))
+                self.end_of_statement()
+                    .map(|()| Item::StaticAssert(self.keep(condition), message))
             }
-            "operator" => Err(self.error(self.peek().span, "conversion operators are not supported")),
+            "operator" => {
+                Err(self.error(self.peek().span, "conversion operators are not supported"))
+            }
             _ => self.variables_or_function(attributes, is_template),
         }
     }
@@ -81,20 +114,54 @@ impl<'a> Parser<'a, '_> {
     fn template(&mut self, outer: &'a [Attribute<'a>]) -> Result<Item<'a>> {
         self.next();
         let parameters = self.angle_list(|this| {
-            let is_type = matches!(this.peek().text, "typename" | "class") && !matches!(this.ahead(2).text, "::" | "<");
-            let value_type = if is_type { None } else { Some(this.type_name()?) };
+            let is_type = matches!(this.peek().text, "typename" | "class")
+                && !matches!(this.ahead(2).text, "::" | "<");
+            let value_type = if is_type {
+                None
+            } else {
+                Some(this.type_name()?)
+            };
             this.position += usize::from(is_type);
             if this.peek().is("...") {
                 return Err(this.error(this.peek().span, "variadic templates are not supported"));
             }
-            let name = if this.at_name() { this.name()? } else { Name { text: "", span: this.peek().span } };
-            this.declare_local(name.text, Class { is_type, is_template: false });
-            let default = if this.eat("=") { Some(this.type_or_value()?) } else { None };
-            Ok(TemplateParameter { name, value_type, default })
+            let name = if this.at_name() {
+                this.name()?
+            } else {
+                Name {
+                    text: "",
+                    span: this.peek().span,
+                }
+            };
+            this.declare_local(
+                name.text,
+                Class {
+                    is_type,
+                    is_template: false,
+                },
+            );
+            let default = if this.eat("=") {
+                Some(this.type_or_value()?)
+            } else {
+                None
+            };
+            Ok(TemplateParameter {
+                name,
+                value_type,
+                default,
+            })
         })?;
         let inner = self.attributes()?;
-        if matches!(self.peek().text, "struct" | "class") && matches!(self.ahead(2).text, "{" | ":" | ";") {
-            self.declare(self.ahead(1).text, Class { is_type: true, is_template: true });
+        if matches!(self.peek().text, "struct" | "class")
+            && matches!(self.ahead(2).text, "{" | ":" | ";")
+        {
+            self.declare(
+                self.ahead(1).text,
+                Class {
+                    is_type: true,
+                    is_template: true,
+                },
+            );
         }
         let item = self.item(self.keep_all(&[outer, inner].concat()), true)?;
         Ok(Item::Template(parameters, self.keep(item)))
@@ -109,20 +176,42 @@ impl<'a> Parser<'a, '_> {
             Item::UsingNamespace(self.keep(path))
         } else if self.eat("=") {
             let ty = self.abstract_type()?;
-            self.declare(path.last.name.text, Class { is_type: true, is_template });
-            let declarator =
-                Declarator { path, dimensions: &[], annotations: Annotations::default(), initialiser: None };
-            Item::Alias(self.keep(Variables { attributes, ty, declarators: self.keep_all(&[declarator]) }))
+            self.declare(
+                path.last.name.text,
+                Class {
+                    is_type: true,
+                    is_template,
+                },
+            );
+            let declarator = Declarator {
+                path,
+                dimensions: &[],
+                annotations: Annotations::default(),
+                initialiser: None,
+            };
+            Item::Alias(self.keep(Variables {
+                attributes,
+                ty,
+                declarators: self.keep_all(&[declarator]),
+            }))
         } else {
             Item::Using(self.keep(path))
         };
         self.end_of_statement().map(|()| item)
     }
 
-    fn variables_or_function(&mut self, mut attributes: &'a [Attribute<'a>], is_template: bool) -> Result<Item<'a>> {
+    fn variables_or_function(
+        &mut self,
+        mut attributes: &'a [Attribute<'a>],
+        is_template: bool,
+    ) -> Result<Item<'a>> {
         let ty = self.type_name()?;
         if matches!(ty.base, TypeBase::Struct(_) | TypeBase::Enum(_)) && self.eat(";") {
-            return Ok(Item::Variables(self.keep(Variables { attributes, ty, declarators: &[] })));
+            return Ok(Item::Variables(self.keep(Variables {
+                attributes,
+                ty,
+                declarators: &[],
+            })));
         }
         if self.peek().is("[") && self.ahead(1).is("[") {
             let more = self.attributes()?;
@@ -130,12 +219,27 @@ impl<'a> Parser<'a, '_> {
         }
         let path = self.declared_path(self.peek().is(":"))?;
         if is_template {
-            self.declare(path.last.name.text, Class { is_type: false, is_template });
+            self.declare(
+                path.last.name.text,
+                Class {
+                    is_type: false,
+                    is_template,
+                },
+            );
         }
         if self.peek().is("(") {
             return self.scoped(|this| this.function(attributes, ty, path));
         }
-        self.variables(attributes, ty, path, Class { is_type: false, is_template }).map(Item::Variables)
+        self.variables(
+            attributes,
+            ty,
+            path,
+            Class {
+                is_type: false,
+                is_template,
+            },
+        )
+        .map(Item::Variables)
     }
 
     fn declared_path(&mut self, is_unnamed: bool) -> Result<Path<'a>> {
@@ -146,8 +250,16 @@ impl<'a> Parser<'a, '_> {
             return self.path(false);
         }
         let span = self.at(self.position.saturating_sub(1)).span;
-        let last = Segment { name: Name { text: "", span }, arguments: None };
-        Ok(Path { from_root: false, qualifiers: &[], last, span })
+        let last = Segment {
+            name: Name { text: "", span },
+            arguments: None,
+        };
+        Ok(Path {
+            from_root: false,
+            qualifiers: &[],
+            last,
+            span,
+        })
     }
 
     fn variables(
@@ -163,7 +275,11 @@ impl<'a> Parser<'a, '_> {
             declarators.push(self.declarator(path)?);
             if !self.eat(",") {
                 self.end_of_statement()?;
-                return Ok(self.keep(Variables { attributes, ty, declarators: self.keep_all(&declarators) }));
+                return Ok(self.keep(Variables {
+                    attributes,
+                    ty,
+                    declarators: self.keep_all(&declarators),
+                }));
             }
             path = self.declared_path(false)?;
         }
@@ -174,12 +290,22 @@ impl<'a> Parser<'a, '_> {
         let annotations = self.annotations()?;
         for (open, close) in [("<", ">"), ("{", "}")] {
             if self.peek().is(open) && self.open_blocks == 0 {
-                self.diagnostics.warning(self.peek().span, "effect syntax is ignored");
+                self.diagnostics
+                    .warning(self.peek().span, "effect syntax is ignored");
                 self.skip_group(open, close);
             }
         }
-        let initialiser = if self.eat("=") { Some(self.assignment()?) } else { None };
-        Ok(Declarator { path, dimensions, annotations, initialiser })
+        let initialiser = if self.eat("=") {
+            Some(self.assignment()?)
+        } else {
+            None
+        };
+        Ok(Declarator {
+            path,
+            dimensions,
+            annotations,
+            initialiser,
+        })
     }
 
     /// A parameter, or a variable declared in a condition.
@@ -189,20 +315,43 @@ impl<'a> Parser<'a, '_> {
         let path = self.declared_path(!self.at_name())?;
         self.declare_local(path.last.name.text, Class::VALUE);
         let declarator = self.declarator(path)?;
-        Ok(Variables { attributes, ty, declarators: self.keep_all(&[declarator]) })
+        Ok(Variables {
+            attributes,
+            ty,
+            declarators: self.keep_all(&[declarator]),
+        })
     }
 
-    fn function(&mut self, attributes: &'a [Attribute<'a>], result: TypeName<'a>, path: Path<'a>) -> Result<Item<'a>> {
+    fn function(
+        &mut self,
+        attributes: &'a [Attribute<'a>],
+        result: TypeName<'a>,
+        path: Path<'a>,
+    ) -> Result<Item<'a>> {
         self.next();
         if self.peek().is("void") && self.ahead(1).is(")") {
             self.next();
         }
         let parameters = self.list(")", Self::single_variable)?;
-        let result = TypeName { dimensions: self.dimensions()?, ..result };
+        let result = TypeName {
+            dimensions: self.dimensions()?,
+            ..result
+        };
         self.eat("const");
         let semantic = self.annotations()?.semantic;
-        let body = if self.eat(";") { None } else { Some(self.block()?) };
-        Ok(Item::Function(self.keep(Function { attributes, result, path, parameters, semantic, body })))
+        let body = if self.eat(";") {
+            None
+        } else {
+            Some(self.block()?)
+        };
+        Ok(Item::Function(self.keep(Function {
+            attributes,
+            result,
+            path,
+            parameters,
+            semantic,
+            body,
+        })))
     }
 
     fn annotations(&mut self) -> Result<Annotations<'a>> {
@@ -217,7 +366,9 @@ impl<'a> Parser<'a, '_> {
                     self.next();
                     self.skip_group("(", ")");
                 }
-                _ if self.at_name() && !matches!(self.ahead(1).text, "::" | "(" | "+" | "-" | "*" | "/") => {
+                _ if self.at_name()
+                    && !matches!(self.ahead(1).text, "::" | "(" | "+" | "-" | "*" | "/") =>
+                {
                     annotations.semantic = Some(self.name()?);
                 }
                 _ => {
@@ -233,7 +384,10 @@ impl<'a> Parser<'a, '_> {
     fn register(&mut self) -> Result<Option<Register>> {
         self.next();
         self.expect("(")?;
-        let mut register = Register { slot: None, space: None };
+        let mut register = Register {
+            slot: None,
+            space: None,
+        };
         let mut for_profile = false;
         self.list(")", |this| {
             let name = this.name()?;
@@ -243,7 +397,8 @@ impl<'a> Parser<'a, '_> {
                 (_, _, Some(space)) if text.starts_with("space") => register.space = Some(space),
                 (Some(class @ ('b' | 't' | 's' | 'u' | 'c' | 'i')), Some(mut number), _) => {
                     if this.eat("[") {
-                        let offset = lexer::integer(this.peek().text).ok_or_else(|| this.expected("an integer"))?;
+                        let offset = lexer::integer(this.peek().text)
+                            .ok_or_else(|| this.expected("an integer"))?;
                         number = number.wrapping_add(offset.0 as u32);
                         this.next();
                         this.expect("]")?;
@@ -251,7 +406,12 @@ impl<'a> Parser<'a, '_> {
                     register.slot = Some((class, number));
                 }
                 _ if text.get(1..2) == Some("s") && this.peek().is(",") => for_profile = true,
-                _ => return Err(this.error(name.span, "expected a register such as `t0`, or a space such as `space1`")),
+                _ => {
+                    return Err(this.error(
+                        name.span,
+                        "expected a register such as `t0`, or a space such as `space1`",
+                    ));
+                }
             }
             Ok(())
         })?;
@@ -262,15 +422,24 @@ impl<'a> Parser<'a, '_> {
         self.next();
         self.expect("(")?;
         let register = self.name()?;
-        let row = register.text.strip_prefix(['c', 'C']).and_then(|digits| digits.parse::<u16>().ok());
+        let row = register
+            .text
+            .strip_prefix(['c', 'C'])
+            .and_then(|digits| digits.parse::<u16>().ok());
         let component = match self.eat(".") {
-            true => Some(self.name()?.text).filter(|text| text.len() == 1).and_then(|text| "xyzwrgba".find(text)),
+            true => Some(self.name()?.text)
+                .filter(|text| text.len() == 1)
+                .and_then(|text| "xyzwrgba".find(text)),
             false => Some(0),
         };
         let (Some(row), Some(component)) = (row, component) else {
-            return Err(self.error(self.since(register.span), "expected an offset such as `c1` or `c1.y`"));
+            return Err(self.error(
+                self.since(register.span),
+                "expected an offset such as `c1` or `c1.y`",
+            ));
         };
-        self.expect(")").map(|()| u32::from(row) * 16 + component as u32 % 4 * 4)
+        self.expect(")")
+            .map(|()| u32::from(row) * 16 + component as u32 % 4 * 4)
     }
 
     pub(super) fn attributes(&mut self) -> Result<&'a [Attribute<'a>]> {
@@ -291,7 +460,15 @@ impl<'a> Parser<'a, '_> {
         if self.eat("::") {
             name = format!("{name}::{}", self.name()?.text.to_ascii_lowercase());
         }
-        let arguments = if self.eat("(") { self.list(")", Self::assignment)? } else { &[] };
-        Ok(Attribute { name: self.arena.alloc_str(&name), arguments, span: self.since(start) })
+        let arguments = if self.eat("(") {
+            self.list(")", Self::assignment)?
+        } else {
+            &[]
+        };
+        Ok(Attribute {
+            name: self.arena.alloc_str(&name),
+            arguments,
+            span: self.since(start),
+        })
     }
 }

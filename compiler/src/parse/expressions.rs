@@ -10,7 +10,10 @@ use crate::scalar::BinaryOp;
 
 impl<'a> Parser<'a, '_> {
     fn node(&self, start: Span, kind: ExprKind<'a>) -> Expr<'a> {
-        Expr { kind, span: self.since(start) }
+        Expr {
+            kind,
+            span: self.since(start),
+        }
     }
 
     /// Counts one more operator whose left operand is all that came before it.
@@ -18,7 +21,10 @@ impl<'a> Parser<'a, '_> {
         self.chain += 1;
         if self.chain > limits::OPERATOR_CHAIN {
             let limit = limits::OPERATOR_CHAIN;
-            return Err(self.error(self.peek().span, format!("this passes the limit of {limit} operators in a row")));
+            return Err(self.error(
+                self.peek().span,
+                format!("this passes the limit of {limit} operators in a row"),
+            ));
         }
         Ok(())
     }
@@ -29,7 +35,10 @@ impl<'a> Parser<'a, '_> {
         while self.eat(",") {
             self.lengthen_chain()?;
             let right = self.assignment()?;
-            left = self.node(left.span, ExprKind::Comma(self.keep(left), self.keep(right)));
+            left = self.node(
+                left.span,
+                ExprKind::Comma(self.keep(left), self.keep(right)),
+            );
         }
         self.chain = chain;
         Ok(left)
@@ -54,7 +63,10 @@ impl<'a> Parser<'a, '_> {
         };
         self.next();
         let value = self.nested(Self::assignment)?;
-        Ok(self.node(target.span, ExprKind::Assign(op, self.keep(target), self.keep(value))))
+        Ok(self.node(
+            target.span,
+            ExprKind::Assign(op, self.keep(target), self.keep(value)),
+        ))
     }
 
     pub(super) fn conditional(&mut self) -> Result<Expr<'a>> {
@@ -103,7 +115,14 @@ impl<'a> Parser<'a, '_> {
             "++" | "--" => {
                 let op = step(self.next().text);
                 let target = self.operand()?;
-                return Ok(self.node(token.span, ExprKind::Step { op, postfix: false, target }));
+                return Ok(self.node(
+                    token.span,
+                    ExprKind::Step {
+                        op,
+                        postfix: false,
+                        target,
+                    },
+                ));
             }
             "sizeof" => return self.size_of(),
             "(" if self.at_parenthesised_type() => {
@@ -126,7 +145,10 @@ impl<'a> Parser<'a, '_> {
             // `(a) b` can only be a cast, even where `a` is unknown or depends on a template parameter.
             let precedes_operand = next.kind == Kind::Number || self.is_name_at(found.end + 1);
             match found.is_type {
-                true => !matches!(after.text, "(" | ".") || self.at(found.end - 1).text.ends_with("decltype"),
+                true => {
+                    !matches!(after.text, "(" | ".")
+                        || self.at(found.end - 1).text.ends_with("decltype")
+                }
                 false => after.is(")") && precedes_operand,
             }
         })
@@ -159,7 +181,11 @@ impl<'a> Parser<'a, '_> {
                     ExprKind::Index(base, self.keep(index))
                 }
                 "." => ExprKind::Member(base, self.path(true).map(|path| self.keep(path))?),
-                symbol => ExprKind::Step { op: step(symbol), postfix: true, target: base },
+                symbol => ExprKind::Step {
+                    op: step(symbol),
+                    postfix: true,
+                    target: base,
+                },
             };
             left = self.node(left.span, kind);
         }
@@ -171,12 +197,17 @@ impl<'a> Parser<'a, '_> {
         let token = *self.peek();
         if token.is("::") || (self.at_name() && !token.is("static_cast")) || token.is("operator") {
             let path = self.path(false)?;
-            return Ok(Expr { kind: ExprKind::Path(self.keep(path)), span: path.span });
+            return Ok(Expr {
+                kind: ExprKind::Path(self.keep(path)),
+                span: path.span,
+            });
         }
         self.next();
         let kind = match (token.kind, token.text) {
             (Kind::Number, text) => ExprKind::Number(text),
-            (Kind::Character, text) => ExprKind::Character(lexer::unquote(text).chars().next().map_or(0, u32::from)),
+            (Kind::Character, text) => {
+                ExprKind::Character(lexer::unquote(text).chars().next().map_or(0, u32::from))
+            }
             (Kind::String, text) => {
                 let mut text = lexer::unquote(text);
                 while self.peek().kind == Kind::String {
@@ -194,8 +225,14 @@ impl<'a> Parser<'a, '_> {
             }
             (_, "static_cast") => {
                 let types = self.angle_list(Self::abstract_type)?;
-                let [ty] = types else { return Err(self.error(token.span, "`static_cast` takes one type")) };
-                ExprKind::Cast(ty, self.nested(Self::primary).map(|operand| self.keep(operand))?)
+                let [ty] = types else {
+                    return Err(self.error(token.span, "`static_cast` takes one type"));
+                };
+                ExprKind::Cast(
+                    ty,
+                    self.nested(Self::primary)
+                        .map(|operand| self.keep(operand))?,
+                )
             }
             _ => {
                 self.position -= usize::from(token.kind != Kind::End);
@@ -207,5 +244,9 @@ impl<'a> Parser<'a, '_> {
 }
 
 fn step(symbol: &str) -> BinaryOp {
-    if symbol == "++" { BinaryOp::Add } else { BinaryOp::Sub }
+    if symbol == "++" {
+        BinaryOp::Add
+    } else {
+        BinaryOp::Sub
+    }
 }

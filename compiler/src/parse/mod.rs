@@ -28,7 +28,10 @@ pub fn parse<'a>(
         tokens,
         position: 0,
         lasting: FxHashMap::default(),
-        local: known_types.iter().map(|name| (*name, Class::TYPE)).collect(),
+        local: known_types
+            .iter()
+            .map(|name| (*name, Class::TYPE))
+            .collect(),
         shadowed: Vec::new(),
         open_blocks: 0,
         depth: 0,
@@ -48,8 +51,14 @@ struct Class {
 }
 
 impl Class {
-    const VALUE: Class = Class { is_type: false, is_template: false };
-    const TYPE: Class = Class { is_type: true, is_template: false };
+    const VALUE: Class = Class {
+        is_type: false,
+        is_template: false,
+    };
+    const TYPE: Class = Class {
+        is_type: true,
+        is_template: false,
+    };
 }
 
 struct Parser<'a, 'p> {
@@ -108,7 +117,11 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn expect(&mut self, text: &str) -> Result<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.eat(text) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{text}`")))
+        }
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
@@ -121,16 +134,25 @@ impl<'a> Parser<'a, '_> {
         match token.kind {
             Kind::End => self.error(previous, format!("expected {what}, but the file ends")),
             Kind::Stray if token.is("\"") => self.error(token.span, "this string is never closed"),
-            Kind::Stray => self.error(token.span, format!("unexpected `{}`", token.text.escape_debug())),
-            _ if token.starts_line && what == "`;`" => self.error(previous, "expected `;` after this"),
-            _ => self.error(token.span, format!("expected {what}, found `{}`", token.text)),
+            Kind::Stray => self.error(
+                token.span,
+                format!("unexpected `{}`", token.text.escape_debug()),
+            ),
+            _ if token.starts_line && what == "`;`" => {
+                self.error(previous, "expected `;` after this")
+            }
+            _ => self.error(
+                token.span,
+                format!("expected {what}, found `{}`", token.text),
+            ),
         }
     }
 
     /// A missing `;` at the end of a line is reported without losing the next statement.
     fn end_of_statement(&mut self) -> Result<()> {
         let at_line_end = self.peek().starts_line;
-        self.expect(";").or_else(|reported| if at_line_end { Ok(()) } else { Err(reported) })
+        self.expect(";")
+            .or_else(|reported| if at_line_end { Ok(()) } else { Err(reported) })
     }
 
     fn is_name_at(&self, position: usize) -> bool {
@@ -146,7 +168,10 @@ impl<'a> Parser<'a, '_> {
             return Err(self.expected("a name"));
         }
         let token = self.next();
-        Ok(Name { text: token.text, span: token.span })
+        Ok(Name {
+            text: token.text,
+            span: token.span,
+        })
     }
 
     /// From `start` to the last token read.
@@ -163,7 +188,11 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Reads `item, item close`, allowing a comma before `close`.
-    fn list<T: Copy>(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<&'a [T]> {
+    fn list<T: Copy>(
+        &mut self,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<&'a [T]> {
         let outer = std::mem::take(&mut self.in_template_arguments);
         let mut items = smallvec::SmallVec::<[T; 4]>::new();
         while !self.peek().is(close) {
@@ -178,7 +207,10 @@ impl<'a> Parser<'a, '_> {
 
     fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= limits::NESTING {
-            let reported = self.error(self.peek().span, format!("nesting passes the limit of {}", limits::NESTING));
+            let reported = self.error(
+                self.peek().span,
+                format!("nesting passes the limit of {}", limits::NESTING),
+            );
             // What follows would only repeat the error.
             self.position = self.tokens.len() - 1;
             return Err(reported);
@@ -210,7 +242,10 @@ impl<'a> Parser<'a, '_> {
     fn declare(&mut self, name: &'a str, class: Class) {
         if self.open_blocks == 0 && class != Class::VALUE {
             let known = self.lasting.entry(name).or_default();
-            *known = Class { is_type: class.is_type, is_template: known.is_template || class.is_template };
+            *known = Class {
+                is_type: class.is_type,
+                is_template: known.is_template || class.is_template,
+            };
             self.local.remove(name);
         } else {
             self.declare_local(name, class);
@@ -218,10 +253,15 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn class_of(&self, name: &str, qualified: bool) -> Class {
-        let declared = self.local.get(name).filter(|_| !qualified).or_else(|| self.lasting.get(name));
+        let declared = self
+            .local
+            .get(name)
+            .filter(|_| !qualified)
+            .or_else(|| self.lasting.get(name));
         declared.copied().unwrap_or_else(|| Class {
             is_type: vocabulary::is_type(name),
-            is_template: vocabulary::is_type_template(name) || vocabulary::is_function_template(name),
+            is_template: vocabulary::is_type_template(name)
+                || vocabulary::is_function_template(name),
         })
     }
 
@@ -241,7 +281,9 @@ impl<'a> Parser<'a, '_> {
         self.position = start;
         let (mut braces, mut parentheses) = (0u32, 0u32);
         let is_for = self.peek().is("for");
-        while self.peek().kind != Kind::End && !(braces == 0 && self.peek().is("}") && self.position > start) {
+        while self.peek().kind != Kind::End
+            && !(braces == 0 && self.peek().is("}") && self.position > start)
+        {
             let token = self.next();
             match token.text {
                 "{" => braces += 1,

@@ -30,14 +30,21 @@ impl<'a> Parser<'a, '_> {
     fn statement(&mut self) -> Result<Stmt<'a>> {
         let attributes = self.attributes()?;
         let span = self.peek().span;
-        Ok(Stmt { attributes, kind: self.statement_kind(attributes)?, span })
+        Ok(Stmt {
+            attributes,
+            kind: self.statement_kind(attributes)?,
+            span,
+        })
     }
 
     /// The body of an `if` or a loop. Its braces are the one level of nesting.
     fn body(&mut self) -> Result<&'a Stmt<'a>> {
         self.take_pragmas();
-        let body =
-            if self.peek().is("{") { self.statement() } else { self.nested(|this| this.scoped(Self::statement)) };
+        let body = if self.peek().is("{") {
+            self.statement()
+        } else {
+            self.nested(|this| this.scoped(Self::statement))
+        };
         Ok(self.keep(body?))
     }
 
@@ -51,12 +58,23 @@ impl<'a> Parser<'a, '_> {
             "if" => return self.if_statement(),
             "for" => return self.scoped(Self::for_statement),
             "while" => {
-                return Ok(StmtKind::Loop { start: None, test: Some(self.test()?), step: None, body: self.body()? });
+                return Ok(StmtKind::Loop {
+                    start: None,
+                    test: Some(self.test()?),
+                    step: None,
+                    body: self.body()?,
+                });
             }
             "switch" => return Ok(StmtKind::Switch(self.test()?, self.nested(Self::block)?)),
             "case" | "default" => {
-                let value = if keyword.is("case") { Some(self.conditional()?) } else { None };
-                return self.expect(":").map(|()| StmtKind::Case(value.map(|value| self.keep(value))));
+                let value = if keyword.is("case") {
+                    Some(self.conditional()?)
+                } else {
+                    None
+                };
+                return self
+                    .expect(":")
+                    .map(|()| StmtKind::Case(value.map(|value| self.keep(value))));
             }
             "do" => {
                 let body = self.body()?;
@@ -119,15 +137,29 @@ impl<'a> Parser<'a, '_> {
     fn for_statement(&mut self) -> Result<StmtKind<'a>> {
         self.expect("(")?;
         let start = self.nested(Self::statement)?;
-        let test = if self.peek().is(";") { None } else { Some(self.condition()?) };
+        let test = if self.peek().is(";") {
+            None
+        } else {
+            Some(self.condition()?)
+        };
         self.expect(";")?;
         let step = self.optional_expression(")")?;
         self.expect(")")?;
-        Ok(StmtKind::Loop { start: Some(self.keep(start)), test, step, body: self.body()? })
+        Ok(StmtKind::Loop {
+            start: Some(self.keep(start)),
+            test,
+            step,
+            body: self.body()?,
+        })
     }
 
     fn optional_expression(&mut self, before: &str) -> Result<Option<&'a Expr<'a>>> {
-        if self.peek().is(before) { Ok(None) } else { self.expression().map(|expression| Some(self.keep(expression))) }
+        if self.peek().is(before) {
+            Ok(None)
+        } else {
+            self.expression()
+                .map(|expression| Some(self.keep(expression)))
+        }
     }
 
     fn test(&mut self) -> Result<&'a Expr<'a>> {
@@ -140,7 +172,10 @@ impl<'a> Parser<'a, '_> {
         let start = self.peek().span;
         let condition = if self.at_declaration() {
             let variable = self.single_variable()?;
-            Expr { kind: ExprKind::Declaration(self.keep(variable)), span: self.since(start) }
+            Expr {
+                kind: ExprKind::Declaration(self.keep(variable)),
+                span: self.since(start),
+            }
         } else {
             self.expression()?
         };

@@ -29,13 +29,25 @@ impl<'a> Parser<'a, '_> {
 
     pub(super) fn look_for_type(&self, start: usize) -> Option<Lookahead> {
         let mut end = start;
-        while self.modifier_at(end).is_some() || matches!(self.at(end).text, "typename" | "struct" | "class" | "enum") {
+        while self.modifier_at(end).is_some()
+            || matches!(self.at(end).text, "typename" | "struct" | "class" | "enum")
+        {
             end += 1;
         }
         let certain = end > start;
         match self.at(end).text {
-            "unsigned" => return Some(Lookahead { end: end + 1, is_type: true }),
-            "decltype" | "__decltype" => return Some(Lookahead { end: end + 1, is_type: true }),
+            "unsigned" => {
+                return Some(Lookahead {
+                    end: end + 1,
+                    is_type: true,
+                });
+            }
+            "decltype" | "__decltype" => {
+                return Some(Lookahead {
+                    end: end + 1,
+                    is_type: true,
+                });
+            }
             "::" => end += 1,
             _ => {}
         }
@@ -54,7 +66,10 @@ impl<'a> Parser<'a, '_> {
                 end = after - usize::from(closes_outer);
             }
             if !self.at(end).is("::") {
-                return Some(Lookahead { end, is_type: certain || class.is_type });
+                return Some(Lookahead {
+                    end,
+                    is_type: certain || class.is_type,
+                });
             }
             (end, qualified) = (end + 1, true);
         }
@@ -86,7 +101,12 @@ impl<'a> Parser<'a, '_> {
         loop {
             let last = self.segment(after_dot || from_root || !qualifiers.is_empty(), after_dot)?;
             if !self.eat("::") {
-                return Ok(Path { from_root, qualifiers: self.keep_all(&qualifiers), last, span: self.since(start) });
+                return Ok(Path {
+                    from_root,
+                    qualifiers: self.keep_all(&qualifiers),
+                    last,
+                    span: self.since(start),
+                });
             }
             qualifiers.push(last);
         }
@@ -94,14 +114,24 @@ impl<'a> Parser<'a, '_> {
 
     fn segment(&mut self, qualified: bool, after_dot: bool) -> Result<Segment<'a>> {
         let dependent = self.eat("template");
-        let name = if self.peek().is("operator") { self.operator_name()? } else { self.name()? };
+        let name = if self.peek().is("operator") {
+            self.operator_name()?
+        } else {
+            self.name()?
+        };
         // A field may share its name with a template, so after a dot the list must be followed by a call.
-        let is_called =
-            || self.end_of_angles(self.position).is_some_and(|(end, _)| matches!(self.at(end).text, "(" | "::"));
+        let is_called = || {
+            self.end_of_angles(self.position)
+                .is_some_and(|(end, _)| matches!(self.at(end).text, "(" | "::"))
+        };
         let has_arguments = self.peek().is("<")
             && (dependent || self.class_of(name.text, qualified).is_template)
             && (!after_dot || is_called());
-        let arguments = if has_arguments { Some(self.template_arguments()?) } else { None };
+        let arguments = if has_arguments {
+            Some(self.template_arguments()?)
+        } else {
+            None
+        };
         Ok(Segment { name, arguments })
     }
 
@@ -112,19 +142,28 @@ impl<'a> Parser<'a, '_> {
             "(" => self.expect(")").map(|()| "()")?,
             "[" => self.expect("]").map(|()| "[]")?,
             "=" | "++" | "--" | "->" => {
-                return Err(self.error(symbol.span, format!("`operator{}` cannot be overloaded", symbol.text)));
+                return Err(self.error(
+                    symbol.span,
+                    format!("`operator{}` cannot be overloaded", symbol.text),
+                ));
             }
             text if symbol.kind == Kind::Punctuation => text,
             _ => return Err(self.error(symbol.span, "conversion operators are not supported")),
         };
-        Ok(Name { text: self.arena.alloc_str(&format!("operator{symbol}")), span: self.since(start) })
+        Ok(Name {
+            text: self.arena.alloc_str(&format!("operator{symbol}")),
+            span: self.since(start),
+        })
     }
 
     fn template_arguments(&mut self) -> Result<&'a [TemplateArgument<'a>]> {
         self.angle_list(Self::type_or_value)
     }
 
-    pub(super) fn angle_list<T: Copy>(&mut self, item: fn(&mut Self) -> Result<T>) -> Result<&'a [T]> {
+    pub(super) fn angle_list<T: Copy>(
+        &mut self,
+        item: fn(&mut Self) -> Result<T>,
+    ) -> Result<&'a [T]> {
         self.expect("<")?;
         let outer = std::mem::replace(&mut self.in_template_arguments, true);
         let mut items = Vec::new();
@@ -144,8 +183,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn type_or_value(&mut self) -> Result<TemplateArgument<'a>> {
-        let is_constructor = |end: usize| self.at(end).is("(") && !self.at(end - 1).text.ends_with("decltype");
-        if self.look_for_type(self.position).is_some_and(|found| found.is_type && !is_constructor(found.end)) {
+        let is_constructor =
+            |end: usize| self.at(end).is("(") && !self.at(end - 1).text.ends_with("decltype");
+        if self
+            .look_for_type(self.position)
+            .is_some_and(|found| found.is_type && !is_constructor(found.end))
+        {
             let ty = self.abstract_type()?;
             return Ok(TemplateArgument::Type(self.keep(ty)));
         }
@@ -155,17 +198,28 @@ impl<'a> Parser<'a, '_> {
     /// A type with no declared name, so that its dimensions follow it.
     pub(super) fn abstract_type(&mut self) -> Result<TypeName<'a>> {
         let ty = self.type_name()?;
-        Ok(TypeName { dimensions: self.dimensions()?, span: self.since(ty.span), ..ty })
+        Ok(TypeName {
+            dimensions: self.dimensions()?,
+            span: self.since(ty.span),
+            ..ty
+        })
     }
 
     pub(super) fn dimensions(&mut self) -> Result<Dimensions<'a>> {
         let mut dimensions = Vec::new();
         while self.peek().is("[") && !self.ahead(1).is("[") {
             let open = self.next().span;
-            dimensions.push(if self.peek().is("]") { None } else { Some(self.bracketed_expression()?) });
+            dimensions.push(if self.peek().is("]") {
+                None
+            } else {
+                Some(self.bracketed_expression()?)
+            });
             self.expect("]")?;
             if dimensions.len() > crate::limits::NESTING as usize {
-                return Err(self.error(open, format!("nesting passes the limit of {}", crate::limits::NESTING)));
+                return Err(self.error(
+                    open,
+                    format!("nesting passes the limit of {}", crate::limits::NESTING),
+                ));
             }
         }
         Ok(self.keep_all(&dimensions))
@@ -179,12 +233,21 @@ impl<'a> Parser<'a, '_> {
             "struct" | "class" => self.nested(Self::struct_type)?,
             "enum" => self.enum_type()?,
             "interface" | "union" if self.is_name_at(self.position + 1) => {
-                return Err(self.error(self.peek().span, format!("`{}` is not supported", self.peek().text)));
+                return Err(self.error(
+                    self.peek().span,
+                    format!("`{}` is not supported", self.peek().text),
+                ));
             }
             "unsigned" => {
                 self.next();
-                let is_named = self.look_for_type(self.position).is_some_and(|found| found.is_type);
-                TypeBase::Unsigned(if is_named { Some(self.path(false)?) } else { None })
+                let is_named = self
+                    .look_for_type(self.position)
+                    .is_some_and(|found| found.is_type);
+                TypeBase::Unsigned(if is_named {
+                    Some(self.path(false)?)
+                } else {
+                    None
+                })
             }
             "decltype" | "__decltype" if self.ahead(1).is("(") => {
                 self.position += 2;
@@ -197,8 +260,18 @@ impl<'a> Parser<'a, '_> {
         };
         let span = self.since(start);
         let is_definition = matches!(base, TypeBase::Struct(_) | TypeBase::Enum(_));
-        let modifiers = if is_definition { modifiers } else { self.modifiers(modifiers) };
-        Ok(TypeName { modifiers, base, dimensions: &[], pragma_row_major: self.pragma_row_major, span })
+        let modifiers = if is_definition {
+            modifiers
+        } else {
+            self.modifiers(modifiers)
+        };
+        Ok(TypeName {
+            modifiers,
+            base,
+            dimensions: &[],
+            pragma_row_major: self.pragma_row_major,
+            span,
+        })
     }
 
     /// Where only a type can stand, `<` opens its arguments even if the name is unknown, which gives a better error.
@@ -229,8 +302,15 @@ impl<'a> Parser<'a, '_> {
                     span: path.span,
                 })));
             }
-            let is_template = path.last.arguments.is_some() || self.class_of(path.last.name.text, false).is_template;
-            self.declare(path.last.name.text, Class { is_type: true, is_template });
+            let is_template = path.last.arguments.is_some()
+                || self.class_of(path.last.name.text, false).is_template;
+            self.declare(
+                path.last.name.text,
+                Class {
+                    is_type: true,
+                    is_template,
+                },
+            );
             name = Some(path.last);
         }
         let span = name.map_or(start, |name| name.name.span);
@@ -245,7 +325,12 @@ impl<'a> Parser<'a, '_> {
             members = Some(self.scoped(|this| this.items(true, true)));
             self.close_brace()?;
         }
-        Ok(TypeBase::Struct(self.keep(Struct { name, bases: self.keep_all(&bases), members, span })))
+        Ok(TypeBase::Struct(self.keep(Struct {
+            name,
+            bases: self.keep_all(&bases),
+            members,
+            span,
+        })))
     }
 
     fn enum_type(&mut self) -> Result<TypeBase<'a>> {
@@ -254,16 +339,36 @@ impl<'a> Parser<'a, '_> {
         if self.at_name() && !matches!(self.ahead(1).text, "{" | ":" | ";") {
             return self.path(false).map(TypeBase::Path);
         }
-        let name = if self.at_name() { Some(self.name()?) } else { None };
+        let name = if self.at_name() {
+            Some(self.name()?)
+        } else {
+            None
+        };
         if let Some(name) = name {
             self.declare(name.text, Class::TYPE);
         }
-        let underlying = if self.eat(":") { Some(self.type_name()?) } else { None };
+        let underlying = if self.eat(":") {
+            Some(self.type_name()?)
+        } else {
+            None
+        };
         self.expect("{")?;
         let enumerators = self.list("}", |this| {
             let name = this.name()?;
-            Ok((name, if this.eat("=") { Some(this.conditional()?) } else { None }))
+            Ok((
+                name,
+                if this.eat("=") {
+                    Some(this.conditional()?)
+                } else {
+                    None
+                },
+            ))
         })?;
-        Ok(TypeBase::Enum(self.keep(Enum { name, scoped, underlying, enumerators })))
+        Ok(TypeBase::Enum(self.keep(Enum {
+            name,
+            scoped,
+            underlying,
+            enumerators,
+        })))
     }
 }

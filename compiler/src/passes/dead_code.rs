@@ -21,7 +21,9 @@ fn mark(function: &Function) -> Vec<bool> {
     let mut pending = Vec::new();
     let mut writers = vec![SmallVec::<[Value; 2]>::new(); function.locals.len()];
     ir::each_stmt(&function.body, &mut |stmt| {
-        let Stmt::Inst(id) = *stmt else { return pending.extend(stmt.operand()) };
+        let Stmt::Inst(id) = *stmt else {
+            return pending.extend(stmt.operand());
+        };
         let inst = &function.insts[id as usize];
         let stored = (inst.op == Op::Store).then(|| function.root(inst.arguments[0]));
         if inst.op.has_effect() && !matches!(stored, Some(Value::Local(_))) {
@@ -50,11 +52,14 @@ fn mark(function: &Function) -> Vec<bool> {
 fn sweep(block: &mut Block, is_live: &[bool]) -> bool {
     let mut removed_branch = false;
     block.retain_mut(|stmt| {
-        stmt.blocks_mut().for_each(|inner| removed_branch |= sweep(inner, is_live));
+        stmt.blocks_mut()
+            .for_each(|inner| removed_branch |= sweep(inner, is_live));
         let is_idle = match stmt {
             Stmt::Inst(id) => return is_live[*id as usize],
             Stmt::If { .. } => stmt.blocks().all(Block::is_empty),
-            Stmt::Switch { .. } => stmt.blocks().all(|case| matches!(case[..], [] | [Stmt::Break])),
+            Stmt::Switch { .. } => stmt
+                .blocks()
+                .all(|case| matches!(case[..], [] | [Stmt::Break])),
             _ => false,
         };
         removed_branch |= is_idle;

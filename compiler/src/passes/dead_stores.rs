@@ -27,7 +27,8 @@ fn sweep(module: &Module, function: &Function, is_read: &[bool], block: &mut Blo
         let inst = match stmt {
             Stmt::Inst(id) => &function.insts[*id as usize],
             _ => {
-                stmt.blocks_mut().for_each(|inner| sweep(module, function, is_read, inner));
+                stmt.blocks_mut()
+                    .for_each(|inner| sweep(module, function, is_read, inner));
                 overwritten = FxHashMap::default();
                 return true;
             }
@@ -36,7 +37,9 @@ fn sweep(module: &Module, function: &Function, is_read: &[bool], block: &mut Blo
             let at = memory::locate(module, function, inst.arguments[0]);
             match (memory::kind(module, at.root), at.root) {
                 (Kind::Opaque, _) => return true,
-                (Kind::Private, Value::Global(global)) if !is_read[global as usize] => return false,
+                (Kind::Private, Value::Global(global)) if !is_read[global as usize] => {
+                    return false;
+                }
                 _ => {}
             }
             let later = overwritten.entry(at.root).or_default();

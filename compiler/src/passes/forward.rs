@@ -29,7 +29,10 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
             let mut escaped = FxHashSet::default();
             if !module.instructions.is_empty() {
                 function.each_inst(|inst| {
-                    escaped.extend(memory::handed_over(function, inst).filter(|_| matches!(inst.op, Op::Inline(_))))
+                    escaped.extend(
+                        memory::handed_over(function, inst)
+                            .filter(|_| matches!(inst.op, Op::Inline(_))),
+                    )
                 });
             }
             let body = std::mem::take(&mut function.body);
@@ -52,8 +55,13 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
         });
         let function = &module.functions[id as usize];
         if size > limits::INSTRUCTIONS {
-            return Err(diagnostics
-                .error(function.span, format!("unrolling passes the limit of {} instructions", limits::INSTRUCTIONS)));
+            return Err(diagnostics.error(
+                function.span,
+                format!(
+                    "unrolling passes the limit of {} instructions",
+                    limits::INSTRUCTIONS
+                ),
+            ));
         }
     }
     Ok(())
@@ -86,7 +94,11 @@ struct Walk<'w> {
 impl Walk<'_> {
     fn current(&self, value: Value) -> Value {
         if let Value::Inst(id) = value {
-            self.replacements.get(id as usize).copied().flatten().unwrap_or(value)
+            self.replacements
+                .get(id as usize)
+                .copied()
+                .flatten()
+                .unwrap_or(value)
         } else {
             value
         }
@@ -104,14 +116,23 @@ impl Walk<'_> {
     }
 
     fn facts(&self, root: Value) -> &[(Path, Value)] {
-        self.known.get(&root).filter(|facts| Some(facts.epoch) == self.epoch(root)).map_or(&[], |facts| &facts.parts)
+        self.known
+            .get(&root)
+            .filter(|facts| Some(facts.epoch) == self.epoch(root))
+            .map_or(&[], |facts| &facts.parts)
     }
 
     /// Forgets what overlaps `at`, and learns that it holds `value`.
     fn learn(&mut self, at: &Location, value: Option<Value>) {
-        let Some(epoch) = self.epoch(at.root) else { return };
+        let Some(epoch) = self.epoch(at.root) else {
+            return;
+        };
         let mut parts = SmallVec::new();
-        for fact in self.facts(at.root).iter().filter(|(path, _)| !memory::overlaps(path, &at.path)) {
+        for fact in self
+            .facts(at.root)
+            .iter()
+            .filter(|(path, _)| !memory::overlaps(path, &at.path))
+        {
             parts.push(fact.clone());
         }
         if parts.len() > PARTS_REMEMBERED {
@@ -138,13 +159,22 @@ impl Walk<'_> {
     }
 
     fn note_effects(&mut self, inst: &Inst) {
-        self.calls += u32::from(matches!(inst.op, Op::Call(_)) || memory::goes_through_parameter(self.function, inst));
+        self.calls += u32::from(
+            matches!(inst.op, Op::Call(_)) || memory::goes_through_parameter(self.function, inst),
+        );
         self.effects += u32::from(inst.op != Op::Store && inst.op.has_effect());
-        let whole =
-            memory::handed_over(self.function, inst).map(|root| Location { root, path: Path::new(), is_exact: false });
+        let whole = memory::handed_over(self.function, inst).map(|root| Location {
+            root,
+            path: Path::new(),
+            is_exact: false,
+        });
         self.writes.extend(whole);
         if inst.op == Op::Store {
-            self.writes.push(memory::locate(self.module, self.function, self.current(inst.arguments[0])));
+            self.writes.push(memory::locate(
+                self.module,
+                self.function,
+                self.current(inst.arguments[0]),
+            ));
         }
     }
 
@@ -173,15 +203,26 @@ impl Walk<'_> {
             }
             match stmt {
                 Stmt::Inst(id) => self.instruction(id, out),
-                Stmt::If { test, yes, no, hint } => self.branch(self.current(test), yes, no, hint, out),
-                Stmt::Switch { selector, cases, hint } => self.switch(self.current(selector), cases, hint, out),
-                Stmt::Loop { ref body, hint: Hint::Straighten, .. }
-                    if self.reach == Reach::Loops && !ir::continues(body) =>
-                {
-                    self.unroll(stmt, out)
-                }
+                Stmt::If {
+                    test,
+                    yes,
+                    no,
+                    hint,
+                } => self.branch(self.current(test), yes, no, hint, out),
+                Stmt::Switch {
+                    selector,
+                    cases,
+                    hint,
+                } => self.switch(self.current(selector), cases, hint, out),
+                Stmt::Loop {
+                    ref body,
+                    hint: Hint::Straighten,
+                    ..
+                } if self.reach == Reach::Loops && !ir::continues(body) => self.unroll(stmt, out),
                 Stmt::Loop { .. } => self.keep_loop(stmt, out),
-                Stmt::Return(value) => out.push(Stmt::Return(value.map(|value| self.current(value)))),
+                Stmt::Return(value) => {
+                    out.push(Stmt::Return(value.map(|value| self.current(value))))
+                }
                 jump => out.push(jump),
             }
         }
@@ -189,7 +230,9 @@ impl Walk<'_> {
 
     fn instruction(&mut self, id: u32, out: &mut Block) {
         let mut inst = self.function.insts[id as usize].clone();
-        inst.arguments.iter_mut().for_each(|argument| *argument = self.current(*argument));
+        inst.arguments
+            .iter_mut()
+            .for_each(|argument| *argument = self.current(*argument));
         let mut replacement = ir::fold::fold(self.module, self.function, &mut inst);
         if inst.op == Op::Load {
             let at = memory::locate(self.module, self.function, inst.arguments[0]);
@@ -220,29 +263,49 @@ impl Walk<'_> {
         self.epoch(at.root).filter(|_| at.is_exact)?;
         let unchanging = match at.root {
             Value::Global(global)
-                if !self.is_written[global as usize] && memory::kind(self.module, at.root) == Kind::Private =>
+                if !self.is_written[global as usize]
+                    && memory::kind(self.module, at.root) == Kind::Private =>
             {
-                self.module.globals[global as usize].initial.map(|initial| (0, Value::Constant(initial)))
+                self.module.globals[global as usize]
+                    .initial
+                    .map(|initial| (0, Value::Constant(initial)))
             }
             _ => None,
         };
         let facts = self.facts(at.root);
-        let enclosing =
-            facts.iter().find(|(path, _)| at.path.starts_with(path)).map(|(path, value)| (path.len(), *value));
+        let enclosing = facts
+            .iter()
+            .find(|(path, _)| at.path.starts_with(path))
+            .map(|(path, value)| (path.len(), *value));
         if let Some((depth, whole)) = enclosing.or(unchanging) {
             return at.path[depth..].iter().try_fold(whole, |whole, index| {
                 let ty = self.module.type_of(self.function, whole);
-                let part = self.module.part_type(ty, *index).filter(|_| *index < self.module.part_count(ty))?;
-                Some(self.function.emit(self.module, out, Inst::new(Op::Extract(*index), part, &[whole], load.span)))
+                let part = self
+                    .module
+                    .part_type(ty, *index)
+                    .filter(|_| *index < self.module.part_count(ty))?;
+                Some(self.function.emit(
+                    self.module,
+                    out,
+                    Inst::new(Op::Extract(*index), part, &[whole], load.span),
+                ))
             });
         }
-        let part =
-            |index| facts.iter().find(|(path, _)| path.split_last() == Some((&index, &at.path[..]))).map(|fact| fact.1);
+        let part = |index| {
+            facts
+                .iter()
+                .find(|(path, _)| path.split_last() == Some((&index, &at.path[..])))
+                .map(|fact| fact.1)
+        };
         let parts: Vec<_> = (0..self.module.part_count(load.ty))
             .map(part)
             .collect::<Option<_>>()
             .filter(|parts: &Vec<_>| !parts.is_empty())?;
-        Some(self.function.emit(self.module, out, Inst::new(Op::Construct, load.ty, &parts, load.span)))
+        Some(self.function.emit(
+            self.module,
+            out,
+            Inst::new(Op::Construct, load.ty, &parts, load.span),
+        ))
     }
 
     fn branch(&mut self, test: Value, yes: Block, no: Block, hint: Hint, out: &mut Block) {
@@ -258,21 +321,36 @@ impl Walk<'_> {
                 self.forget_writes(writes);
             }
         }
-        out.push(Stmt::If { test, yes, no, hint });
+        out.push(Stmt::If {
+            test,
+            yes,
+            no,
+            hint,
+        });
     }
 
     fn switch(&mut self, selector: Value, mut cases: ThinVec<Case>, hint: Hint, out: &mut Block) {
         if let Some(known) = self.module.known(selector) {
             let position = |label| cases.iter().position(|case| case.labels.contains(&label));
-            let first = position(Some(known)).or(position(None)).unwrap_or(cases.len());
-            return self.once(out, |this, body| cases.drain(first..).for_each(|case| this.append(case.body, body)));
+            let first = position(Some(known))
+                .or(position(None))
+                .unwrap_or(cases.len());
+            return self.once(out, |this, body| {
+                cases
+                    .drain(first..)
+                    .for_each(|case| this.append(case.body, body))
+            });
         }
         for case in &mut cases {
             let start = self.writes.len();
             case.body = self.scoped(std::mem::take(&mut case.body));
             self.forget_writes(start..self.writes.len());
         }
-        out.push(Stmt::Switch { selector, cases, hint });
+        out.push(Stmt::Switch {
+            selector,
+            cases,
+            hint,
+        });
     }
 
     /// Builds a block that `break` can leave, and keeps a `switch` around it only if one does before its end.
@@ -289,7 +367,10 @@ impl Walk<'_> {
         self.forget_writes(start..self.writes.len());
         out.push(Stmt::Switch {
             selector: self.module.uint(0),
-            cases: thin_vec![Case { labels: vec![None], body }],
+            cases: thin_vec![Case {
+                labels: vec![None],
+                body
+            }],
             hint: Hint::None,
         });
     }
@@ -297,15 +378,30 @@ impl Walk<'_> {
     fn keep_loop(&mut self, stmt: Stmt, out: &mut Block) {
         let (start, mut inside) = (self.writes.len(), Vec::new());
         stmt.blocks().for_each(|block| {
-            self.function.each_inst_in(block, |inst| inside.extend(inst.op.may_write().then(|| inst.clone())))
+            self.function.each_inst_in(block, |inst| {
+                inside.extend(inst.op.may_write().then(|| inst.clone()))
+            })
         });
         inside.iter().for_each(|inst| self.note_effects(inst));
         self.forget_writes(start..self.writes.len());
         self.writes.truncate(start);
-        if let Stmt::Loop { body, continuing, until, hint } = stmt {
+        if let Stmt::Loop {
+            body,
+            continuing,
+            until,
+            hint,
+        } = stmt
+        {
             let (body, continuing) = (self.scoped(body), self.scoped(continuing));
-            let until = until.filter(|_| !ir::leaves(&continuing)).map(|value| self.current(value));
-            out.push(Stmt::Loop { body, continuing, until, hint });
+            let until = until
+                .filter(|_| !ir::leaves(&continuing))
+                .map(|value| self.current(value));
+            out.push(Stmt::Loop {
+                body,
+                continuing,
+                until,
+                hint,
+            });
         }
     }
 
@@ -313,7 +409,12 @@ impl Walk<'_> {
     fn unroll(&mut self, stmt: Stmt, out: &mut Block) {
         self.once(out, |this, peeled| {
             for _ in 0..limits::UNROLLED_ITERATIONS {
-                let Stmt::Loop { mut body, continuing, until, .. } = this.duplicate(&stmt, &mut FxHashMap::default())
+                let Stmt::Loop {
+                    mut body,
+                    continuing,
+                    until,
+                    ..
+                } = this.duplicate(&stmt, &mut FxHashMap::default())
                 else {
                     break;
                 };
@@ -326,7 +427,10 @@ impl Walk<'_> {
                 }
                 let is_open_test = |stmt: &Stmt| match stmt {
                     Stmt::If { yes, no, hint, .. } => {
-                        matches!((&yes[..], &no[..], hint), ([], [Stmt::Break], _) | ([Stmt::Break], [], Hint::Keep))
+                        matches!(
+                            (&yes[..], &no[..], hint),
+                            ([], [Stmt::Break], _) | ([Stmt::Break], [], Hint::Keep)
+                        )
                     }
                     _ => false,
                 };
@@ -345,16 +449,22 @@ impl Walk<'_> {
     }
 
     fn renumber(&mut self, stmt: &mut Stmt, copies: &mut FxHashMap<Value, Value>) {
-        self.size += if let Stmt::Inst(id) = stmt { self.function.insts[*id as usize].weight() } else { 1 };
+        self.size += if let Stmt::Inst(id) = stmt {
+            self.function.insts[*id as usize].weight()
+        } else {
+            1
+        };
         if let Stmt::Inst(id) = stmt {
             let mut inst = self.function.insts[*id as usize].clone();
-            inst.arguments
-                .iter_mut()
-                .for_each(|argument| *argument = copies.get(argument).copied().unwrap_or(*argument));
+            inst.arguments.iter_mut().for_each(|argument| {
+                *argument = copies.get(argument).copied().unwrap_or(*argument)
+            });
             let original = std::mem::replace(id, self.function.add(inst));
             copies.insert(Value::Inst(original), Value::Inst(*id));
         }
-        stmt.blocks_mut().flatten().for_each(|inner| self.renumber(inner, copies));
+        stmt.blocks_mut()
+            .flatten()
+            .for_each(|inner| self.renumber(inner, copies));
         if let Some(operand) = stmt.operand_mut() {
             *operand = copies.get(operand).copied().unwrap_or(*operand);
         }

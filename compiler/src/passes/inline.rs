@@ -32,19 +32,30 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
     }
     let has_handles = module.summarise_types(|ty| *ty == Type::Handle);
     // The `resolve` pass follows handles and inputs within one function only.
-    if module.globals.iter().any(|global| has_handles[global.ty.0 as usize]) {
+    if module
+        .globals
+        .iter()
+        .any(|global| has_handles[global.ty.0 as usize])
+    {
         policy = Policy::Everything;
     }
     let mut traits = vec![Traits::default(); module.functions.len()];
     for id in live {
         let function = &module.functions[id as usize];
-        let signature = function.parameters.iter().map(|parameter| parameter.ty).chain([function.result]);
+        let signature = function
+            .parameters
+            .iter()
+            .map(|parameter| parameter.ty)
+            .chain([function.result]);
         let is_illegal = |ty: ir::TypeId| {
             has_handles[ty.0 as usize]
-                || module.as_pointer(ty).is_some_and(|(space, _)| space != StorageClass::Function)
+                || module
+                    .as_pointer(ty)
+                    .is_some_and(|(space, _)| space != StorageClass::Function)
         };
         traits[id as usize] = Traits {
-            must_inline: function.inlining == Inlining::Always || signature.into_iter().any(is_illegal),
+            must_inline: function.inlining == Inlining::Always
+                || signature.into_iter().any(is_illegal),
             returns_early: function.body.iter().flat_map(Stmt::blocks).any(returns),
         };
         function.each_inst(|inst| {
@@ -77,14 +88,29 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
             size: &mut size,
             depth: 0,
         };
-        let mut frame =
-            inliner.frame(source, (0..source.parameters.len() as u32).map(Value::Parameter).collect(), Exit::Return);
-        let body =
-            inliner.nested(&mut frame, &source.body).map_err(|message| diagnostics.error(source.span, message))?;
-        rewritten.push((id, Function { body, ..inliner.target }));
+        let mut frame = inliner.frame(
+            source,
+            (0..source.parameters.len() as u32)
+                .map(Value::Parameter)
+                .collect(),
+            Exit::Return,
+        );
+        let body = inliner
+            .nested(&mut frame, &source.body)
+            .map_err(|message| diagnostics.error(source.span, message))?;
+        rewritten.push((
+            id,
+            Function {
+                body,
+                ..inliner.target
+            },
+        ));
     }
     // Only the rewritten functions are still called. The others keep their numbers, and give their memory back.
-    module.functions = sources.into_iter().map(|source| Function::new("", source.result, source.span)).collect();
+    module.functions = sources
+        .into_iter()
+        .map(|source| Function::new("", source.result, source.span))
+        .collect();
     for (id, function) in rewritten {
         module.functions[id as usize] = function;
     }
@@ -92,7 +118,9 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
 }
 
 fn returns(block: &Block) -> bool {
-    block.iter().any(|stmt| matches!(stmt, Stmt::Return(_)) || stmt.blocks().any(returns))
+    block
+        .iter()
+        .any(|stmt| matches!(stmt, Stmt::Return(_)) || stmt.blocks().any(returns))
 }
 
 /// What `return` becomes.
@@ -147,11 +175,19 @@ impl<'s> Inliner<'s, '_> {
         let first_local = self.target.locals.len() as u32;
         self.target.locals.extend(source.locals.iter().cloned());
         *self.size += source.locals.len();
-        Frame { source, values: vec![Value::Inst(0); source.insts.len()], arguments, first_local, exit, open: 0 }
+        Frame {
+            source,
+            values: vec![Value::Inst(0); source.insts.len()],
+            arguments,
+            first_local,
+            exit,
+            open: 0,
+        }
     }
 
     fn emit(&mut self, out: &mut Block, op: Op, ty: ir::TypeId, arguments: &[Value]) -> Value {
-        self.target.push(out, Inst::new(op, ty, arguments, Span::NONE))
+        self.target
+            .push(out, Inst::new(op, ty, arguments, Span::NONE))
     }
 
     fn store(&mut self, out: &mut Block, pointer: Value, value: Value) {
@@ -174,10 +210,16 @@ impl<'s> Inliner<'s, '_> {
         for stmt in block {
             *self.size += 1;
             if *self.size > limits::INSTRUCTIONS {
-                return Err(format!("inlining passes the limit of {} instructions", limits::INSTRUCTIONS));
+                return Err(format!(
+                    "inlining passes the limit of {} instructions",
+                    limits::INSTRUCTIONS
+                ));
             }
             if self.depth > limits::INLINED_NESTING {
-                return Err(format!("calls and blocks nest deeper than the limit of {}", limits::INLINED_NESTING));
+                return Err(format!(
+                    "calls and blocks nest deeper than the limit of {}",
+                    limits::INLINED_NESTING
+                ));
             }
             if ir::leaves(out) {
                 break;
@@ -193,7 +235,9 @@ impl<'s> Inliner<'s, '_> {
             Stmt::Inst(id) => {
                 let mut inst = frame.source.insts[id as usize].clone();
                 *self.size += inst.weight() - 1;
-                inst.arguments.iter_mut().for_each(|argument| *argument = frame.map(*argument));
+                inst.arguments
+                    .iter_mut()
+                    .for_each(|argument| *argument = frame.map(*argument));
                 frame.values[id as usize] = match inst.op {
                     Op::Call(callee) => self.call(callee, inst, out)?,
                     _ => self.target.emit(self.module, out, inst),
@@ -207,16 +251,26 @@ impl<'s> Inliner<'s, '_> {
                     return Ok(());
                 }
                 (Exit::Break { result, flag }, value) => {
-                    result.zip(value).inspect(|(result, value)| self.store(out, *result, *value));
+                    result
+                        .zip(value)
+                        .inspect(|(result, value)| self.store(out, *result, *value));
                     if frame.open > 0 {
                         self.set_flag(out, flag, true);
                     }
                     Stmt::Break
                 }
             },
-            Stmt::If { test, ref yes, ref no, hint } => {
-                Stmt::If { test: frame.map(test), yes: self.nested(frame, yes)?, no: self.nested(frame, no)?, hint }
-            }
+            Stmt::If {
+                test,
+                ref yes,
+                ref no,
+                hint,
+            } => Stmt::If {
+                test: frame.map(test),
+                yes: self.nested(frame, yes)?,
+                no: self.nested(frame, no)?,
+                hint,
+            },
             Stmt::Loop { .. } | Stmt::Switch { .. } => return self.breakable(frame, stmt, out),
             _ => stmt.clone(),
         };
@@ -234,18 +288,36 @@ impl<'s> Inliner<'s, '_> {
         }
         frame.open += 1;
         let copy = match *stmt {
-            Stmt::Loop { ref body, ref continuing, until, hint } => {
+            Stmt::Loop {
+                ref body,
+                ref continuing,
+                until,
+                hint,
+            } => {
                 let body = self.nested(frame, body)?;
                 let continuing = self.nested(frame, continuing)?;
-                let until = until.filter(|_| !ir::leaves(&continuing)).map(|value| frame.map(value));
+                let until = until
+                    .filter(|_| !ir::leaves(&continuing))
+                    .map(|value| frame.map(value));
                 self.legal_loop(body, continuing, until, hint, out)
             }
-            Stmt::Switch { selector, ref cases, hint } => {
-                let cases = cases
-                    .iter()
-                    .map(|case| Ok(Case { labels: case.labels.clone(), body: self.nested(frame, &case.body)? }));
+            Stmt::Switch {
+                selector,
+                ref cases,
+                hint,
+            } => {
+                let cases = cases.iter().map(|case| {
+                    Ok(Case {
+                        labels: case.labels.clone(),
+                        body: self.nested(frame, &case.body)?,
+                    })
+                });
                 let cases = cases.collect::<Outcome<_>>()?;
-                Stmt::Switch { selector: frame.map(selector), cases, hint }
+                Stmt::Switch {
+                    selector: frame.map(selector),
+                    cases,
+                    hint,
+                }
             }
             _ => stmt.clone(),
         };
@@ -270,25 +342,47 @@ impl<'s> Inliner<'s, '_> {
         out: &mut Block,
     ) -> Stmt {
         let mut may_end = false;
-        self.target.each_inst_in(&continuing, |inst| may_end |= inst.op.ends_invocation());
+        self.target
+            .each_inst_in(&continuing, |inst| may_end |= inst.op.ends_invocation());
         if !may_end {
-            return Stmt::Loop { body, continuing, until, hint };
+            return Stmt::Loop {
+                body,
+                continuing,
+                until,
+                hint,
+            };
         }
         let boolean = self.module.scalar(Scalar::Bool);
-        let (again, mut top) = (self.target.add_local(self.module, "again", boolean), Block::new());
+        let (again, mut top) = (
+            self.target.add_local(self.module, "again", boolean),
+            Block::new(),
+        );
         self.set_flag(out, again, false);
         continuing.extend(until.map(|test| Stmt::break_if(test, Hint::None)));
         let test = self.emit(&mut top, Op::Load, boolean, &[again]);
-        top.push(Stmt::If { test, yes: continuing, no: Block::new(), hint: Hint::None });
+        top.push(Stmt::If {
+            test,
+            yes: continuing,
+            no: Block::new(),
+            hint: Hint::None,
+        });
         self.set_flag(&mut top, again, true);
         top.extend(body);
-        Stmt::Loop { body: top, continuing: Block::new(), until: None, hint }
+        Stmt::Loop {
+            body: top,
+            continuing: Block::new(),
+            until: None,
+            hint,
+        }
     }
 
     fn call(&mut self, callee: u32, call: Inst, out: &mut Block) -> Outcome<Value> {
         let (source, traits) = (&self.sources[callee as usize], self.traits[callee as usize]);
         // SPIR-V passes only whole variables.
-        let passes_a_part = call.arguments.iter().any(|argument| self.target.root(*argument) != *argument);
+        let passes_a_part = call
+            .arguments
+            .iter()
+            .any(|argument| self.target.root(*argument) != *argument);
         let is_wanted = match self.policy {
             Policy::Required => false,
             Policy::Optimise => source.inlining != Inlining::OnlyToLegalise,
@@ -302,15 +396,28 @@ impl<'s> Inliner<'s, '_> {
         if !traits.returns_early {
             let mut frame = self.frame(source, call.arguments, Exit::Yield(None));
             self.append(&mut frame, &source.body, out)?;
-            return Ok(if let Exit::Yield(Some(value)) = frame.exit { value } else { nothing });
+            return Ok(if let Exit::Yield(Some(value)) = frame.exit {
+                value
+            } else {
+                nothing
+            });
         }
         let boolean = self.module.scalar(Scalar::Bool);
         let flag = self.target.add_local(self.module, "returned", boolean);
-        let result =
-            (*self.module.ty(call.ty) != Type::Void).then(|| self.target.add_local(self.module, "result", call.ty));
+        let result = (*self.module.ty(call.ty) != Type::Void)
+            .then(|| self.target.add_local(self.module, "result", call.ty));
         let mut frame = self.frame(source, call.arguments, Exit::Break { result, flag });
-        let cases = thin_vec![Case { labels: vec![None], body: self.nested(&mut frame, &source.body)? }];
-        out.push(Stmt::Switch { selector: self.module.uint(0), cases, hint: Hint::None });
-        Ok(result.map_or(nothing, |result| self.emit(out, Op::Load, call.ty, &[result])))
+        let cases = thin_vec![Case {
+            labels: vec![None],
+            body: self.nested(&mut frame, &source.body)?
+        }];
+        out.push(Stmt::Switch {
+            selector: self.module.uint(0),
+            cases,
+            hint: Hint::None,
+        });
+        Ok(result.map_or(nothing, |result| {
+            self.emit(out, Op::Load, call.ty, &[result])
+        }))
     }
 }

@@ -33,7 +33,8 @@ pub fn kind(module: &Module, root: Value) -> Kind {
 
 /// Whether `inst` loads or stores through a parameter, which may point to any private global.
 pub fn goes_through_parameter(function: &Function, inst: &Inst) -> bool {
-    matches!(inst.op, Op::Load | Op::Store) && matches!(function.root(inst.arguments[0]), Value::Parameter(_))
+    matches!(inst.op, Op::Load | Op::Store)
+        && matches!(function.root(inst.arguments[0]), Value::Parameter(_))
 }
 
 pub type Path = SmallVec<[u32; 4]>;
@@ -50,11 +51,22 @@ pub struct Location {
 
 pub fn locate(module: &Module, function: &Function, pointer: Value) -> Location {
     if function.definition(pointer).is_none() {
-        return Location { root: pointer, path: Path::new(), is_exact: true };
+        return Location {
+            root: pointer,
+            path: Path::new(),
+            is_exact: true,
+        };
     }
     let (root, indices) = function.chain(pointer);
-    let path: Path = indices.iter().map_while(|index| module.known(*index).map(|index| index as u32)).collect();
-    Location { root, is_exact: path.len() == indices.len(), path }
+    let path: Path = indices
+        .iter()
+        .map_while(|index| module.known(*index).map(|index| index as u32))
+        .collect();
+    Location {
+        root,
+        is_exact: path.len() == indices.len(),
+        path,
+    }
 }
 
 pub fn overlaps(a: &[u32], b: &[u32]) -> bool {
@@ -63,7 +75,10 @@ pub fn overlaps(a: &[u32], b: &[u32]) -> bool {
 
 /// The variables that `inst` uses in some other way than by a plain load or store.
 pub fn handed_over<'f>(function: &'f Function, inst: &'f Inst) -> impl Iterator<Item = Value> + 'f {
-    let pointers = if matches!(inst.op, Op::Call(_) | Op::Intrinsic(_) | Op::Inline(_) | Op::Handle) {
+    let pointers = if matches!(
+        inst.op,
+        Op::Call(_) | Op::Intrinsic(_) | Op::Inline(_) | Op::Handle
+    ) {
         &inst.arguments[..]
     } else {
         &[]
@@ -77,12 +92,20 @@ pub fn handed_over<'f>(function: &'f Function, inst: &'f Inst) -> impl Iterator<
 /// For each private global, whether any live function accesses it by `op`, or hands it over.
 pub fn globals_touched_by(module: &Module, op: Op) -> Vec<bool> {
     let mut touched = vec![false; module.globals.len()];
-    if (0..module.globals.len() as u32).all(|global| kind(module, Value::Global(global)) != Kind::Private) {
+    if (0..module.globals.len() as u32)
+        .all(|global| kind(module, Value::Global(global)) != Kind::Private)
+    {
         return touched;
     }
-    for function in module.live_functions().into_iter().map(|id| &module.functions[id as usize]) {
+    for function in module
+        .live_functions()
+        .into_iter()
+        .map(|id| &module.functions[id as usize])
+    {
         function.each_inst(|inst| {
-            for root in handed_over(function, inst).chain((inst.op == op).then(|| function.root(inst.arguments[0]))) {
+            for root in handed_over(function, inst)
+                .chain((inst.op == op).then(|| function.root(inst.arguments[0])))
+            {
                 if let Value::Global(global) = root {
                     touched[global as usize] = true;
                 }

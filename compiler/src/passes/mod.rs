@@ -22,11 +22,21 @@ use crate::options::Emit;
 type Run = fn(&mut Module, &mut Diagnostics) -> Result<()>;
 
 const PASSES: [(&str, Run); 9] = [
-    ("inline-required", |module, diagnostics| inline::run(module, inline::Policy::Required, diagnostics)),
-    ("inline", |module, diagnostics| inline::run(module, inline::Policy::Optimise, diagnostics)),
-    ("fold", |module, diagnostics| forward::run(module, forward::Reach::Values, diagnostics)),
-    ("forward-loads", |module, diagnostics| forward::run(module, forward::Reach::Memory, diagnostics)),
-    ("unroll", |module, diagnostics| forward::run(module, forward::Reach::Loops, diagnostics)),
+    ("inline-required", |module, diagnostics| {
+        inline::run(module, inline::Policy::Required, diagnostics)
+    }),
+    ("inline", |module, diagnostics| {
+        inline::run(module, inline::Policy::Optimise, diagnostics)
+    }),
+    ("fold", |module, diagnostics| {
+        forward::run(module, forward::Reach::Values, diagnostics)
+    }),
+    ("forward-loads", |module, diagnostics| {
+        forward::run(module, forward::Reach::Memory, diagnostics)
+    }),
+    ("unroll", |module, diagnostics| {
+        forward::run(module, forward::Reach::Loops, diagnostics)
+    }),
     ("dead-stores", |module, _| {
         dead_stores::run(module);
         Ok(())
@@ -41,7 +51,13 @@ const PASSES: [(&str, Run); 9] = [
 
 /// Forwarding finds more once calls are gone, and leaves stores that nothing reads. Dead code goes before dead stores
 /// because a dead load keeps a store alive, and after them because they leave their values unused.
-const OPTIONAL: [&str; 5] = ["inline", "forward-loads", "dead-code", "dead-stores", "dead-code"];
+const OPTIONAL: [&str; 5] = [
+    "inline",
+    "forward-loads",
+    "dead-code",
+    "dead-stores",
+    "dead-code",
+];
 
 pub fn optional(options: &Options) -> &'static [&'static str] {
     let wanted = if options.optimise { OPTIONAL.len() } else { 0 };
@@ -49,26 +65,41 @@ pub fn optional(options: &Options) -> &'static [&'static str] {
 }
 
 pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
-    let usual = || optional(options).iter().copied().chain(["legalise"]).collect();
-    let names: Vec<&str> =
-        options.passes.as_ref().map_or_else(usual, |names| names.iter().map(String::as_str).collect());
+    let usual = || {
+        optional(options)
+            .iter()
+            .copied()
+            .chain(["legalise"])
+            .collect()
+    };
+    let names: Vec<&str> = options
+        .passes
+        .as_ref()
+        .map_or_else(usual, |names| names.iter().map(String::as_str).collect());
     check(module, "lowering", diagnostics)?;
     for name in names {
         let Some((_, pass)) = PASSES.iter().find(|(known, _)| *known == name) else {
             let known: Vec<_> = PASSES.iter().map(|(name, _)| *name).collect();
-            return Err(diagnostics.error(Span::NONE, format!("unknown pass `{name}`; there are {}", known.join(", "))));
+            return Err(diagnostics.error(
+                Span::NONE,
+                format!("unknown pass `{name}`; there are {}", known.join(", ")),
+            ));
         };
         pass(module, diagnostics)?;
         // Only now can it be seen whether IR text gave each handle its resource's type.
         if options.input_is_ir && matches!(name, "resolve" | "legalise") {
-            validate(module)
-                .map_err(|(span, fault)| diagnostics.error(span, format!("once handles are resolved, {fault}")))?;
+            validate(module).map_err(|(span, fault)| {
+                diagnostics.error(span, format!("once handles are resolved, {fault}"))
+            })?;
         }
         check(module, name, diagnostics)?;
     }
     // Only these stages have parameters that HLSL can hand on to a helper.
     if options.emit == Emit::Hlsl
-        && module.entries.iter().any(|entry| !matches!(entry.stage, Stage::Vertex | Stage::Pixel | Stage::Compute))
+        && module
+            .entries
+            .iter()
+            .any(|entry| !matches!(entry.stage, Stage::Vertex | Stage::Pixel | Stage::Compute))
     {
         inline::run(module, inline::Policy::Everything, diagnostics)?;
     }
@@ -83,9 +114,10 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
 
 fn check(module: &mut Module, after: &str, diagnostics: &mut Diagnostics) -> Result<()> {
     match cfg!(debug_assertions).then(|| validate(module)) {
-        Some(Err((span, fault))) => {
-            Err(diagnostics.error(span, format!("internal error: invalid IR after `{after}`: {fault}")))
-        }
+        Some(Err((span, fault))) => Err(diagnostics.error(
+            span,
+            format!("internal error: invalid IR after `{after}`: {fault}"),
+        )),
         _ => Ok(()),
     }
 }

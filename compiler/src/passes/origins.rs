@@ -26,7 +26,9 @@ const HANDLES_FOLLOWED: u32 = 65536;
 impl Origin {
     fn part(&self, index: u32) -> Origin {
         match self {
-            Origin::At(global, path) => Origin::At(*global, path.iter().copied().chain([index]).collect()),
+            Origin::At(global, path) => {
+                Origin::At(*global, path.iter().copied().chain([index]).collect())
+            }
             Origin::Parts(parts) => parts.get(index as usize).cloned().unwrap_or_default(),
             other => other.clone(),
         }
@@ -36,9 +38,13 @@ impl Origin {
         match (self, other) {
             (Origin::Unset, only) | (only, Origin::Unset) => only.clone(),
             (Origin::Parts(a), Origin::Parts(b)) if Rc::ptr_eq(a, b) => self.clone(),
-            (Origin::Parts(parts), whole) | (whole, Origin::Parts(parts)) => {
-                Origin::Parts(parts.iter().zip(0..).map(|(part, index)| part.join(&whole.part(index))).collect())
-            }
+            (Origin::Parts(parts), whole) | (whole, Origin::Parts(parts)) => Origin::Parts(
+                parts
+                    .iter()
+                    .zip(0..)
+                    .map(|(part, index)| part.join(&whole.part(index)))
+                    .collect(),
+            ),
             _ if self == other => self.clone(),
             _ => Origin::Mixed,
         }
@@ -64,7 +70,8 @@ fn merge(into: &mut State, other: State) {
 /// One origin for each of the function's instructions.
 pub fn find(module: &mut Module, function: &Function, follow_inputs: bool) -> Vec<Origin> {
     let mut stores: FxHashMap<Value, u32> = FxHashMap::default();
-    let (mut last_loads, mut positions, mut position) = (FxHashMap::default(), vec![0; function.insts.len()], 0);
+    let (mut last_loads, mut positions, mut position) =
+        (FxHashMap::default(), vec![0; function.insts.len()], 0);
     ir::each_stmt(&function.body, &mut |stmt| {
         let Stmt::Inst(id) = *stmt else { return };
         position += 1;
@@ -120,7 +127,9 @@ struct Analysis<'a> {
 
 impl Analysis<'_> {
     fn holds_handles(&self, ty: TypeId) -> bool {
-        self.has_handles.get(ty.0 as usize).is_some_and(|holds| *holds)
+        self.has_handles
+            .get(ty.0 as usize)
+            .is_some_and(|holds| *holds)
     }
 
     fn origin(&self, value: Value) -> Origin {
@@ -139,7 +148,8 @@ impl Analysis<'_> {
             match stmt {
                 _ if self.state.is_none() => return,
                 Stmt::Inst(id) => {
-                    self.values[*id as usize] = self.instruction(&self.function.insts[*id as usize]);
+                    self.values[*id as usize] =
+                        self.instruction(&self.function.insts[*id as usize]);
                     self.position = self.positions[*id as usize];
                 }
                 Stmt::If { yes, no, .. } => {
@@ -155,10 +165,21 @@ impl Analysis<'_> {
                         merge(&mut self.state, before.clone());
                         self.block(&case.body);
                     }
-                    merge(&mut self.state, before.filter(|_| !cases.iter().any(|case| case.labels.contains(&None))));
-                    merge(&mut self.state, std::mem::replace(&mut self.at_break, outer));
+                    merge(
+                        &mut self.state,
+                        before.filter(|_| !cases.iter().any(|case| case.labels.contains(&None))),
+                    );
+                    merge(
+                        &mut self.state,
+                        std::mem::replace(&mut self.at_break, outer),
+                    );
                 }
-                Stmt::Loop { body, continuing, until, .. } => self.until_settled(body, continuing, until.is_some()),
+                Stmt::Loop {
+                    body,
+                    continuing,
+                    until,
+                    ..
+                } => self.until_settled(body, continuing, until.is_some()),
                 Stmt::Break => merge(&mut self.at_break, self.state.take()),
                 Stmt::Continue => merge(&mut self.at_continue, self.state.take()),
                 Stmt::Return(_) | Stmt::Unreachable => self.state = None,
@@ -169,7 +190,11 @@ impl Analysis<'_> {
     /// Each branch copies the state, so it must not grow with the length of the function.
     fn forget_finished_variables(&mut self) {
         if let (Some(state), 0) = (&mut self.state, self.open_loops) {
-            state.retain(|variable, _| self.last_loads.get(variable).is_some_and(|last| *last > self.position));
+            state.retain(|variable, _| {
+                self.last_loads
+                    .get(variable)
+                    .is_some_and(|last| *last > self.position)
+            });
         }
     }
 
@@ -181,7 +206,10 @@ impl Analysis<'_> {
             self.block(body);
             merge(&mut self.state, self.at_continue.take());
             self.block(continuing);
-            merge(&mut self.at_break, self.state.clone().filter(|_| tests_last));
+            merge(
+                &mut self.at_break,
+                self.state.clone().filter(|_| tests_last),
+            );
             merge(&mut self.state, before.clone());
             if self.state == before {
                 break;
@@ -193,7 +221,11 @@ impl Analysis<'_> {
     }
 
     fn instruction(&mut self, inst: &Inst) -> Origin {
-        let ty = if inst.op == Op::Store { self.module.type_of(self.function, inst.arguments[1]) } else { inst.ty };
+        let ty = if inst.op == Op::Store {
+            self.module.type_of(self.function, inst.arguments[1])
+        } else {
+            inst.ty
+        };
         if !self.follow_inputs && !self.holds_handles(ty) {
             return Origin::Mixed;
         }
@@ -201,26 +233,40 @@ impl Analysis<'_> {
             (Op::Handle, [Value::Global(global)]) => Origin::At(*global, memory::Path::new()),
             (Op::HandleAt, [handle, _]) => self.origin(*handle),
             (Op::Extract(index), [whole]) => self.origin(*whole).part(index),
-            (Op::Construct, parts) => Origin::Parts(parts.iter().map(|part| self.origin(*part)).collect()),
-            (Op::Shuffle(components), [vector]) => {
-                Origin::Parts(components.iter().map(|index| self.origin(*vector).part((*index).into())).collect())
+            (Op::Construct, parts) => {
+                Origin::Parts(parts.iter().map(|part| self.origin(*part)).collect())
             }
+            (Op::Shuffle(components), [vector]) => Origin::Parts(
+                components
+                    .iter()
+                    .map(|index| self.origin(*vector).part((*index).into()))
+                    .collect(),
+            ),
             (Op::Load, [pointer]) => {
                 let (root, indices) = self.function.chain(*pointer);
-                indices.iter().fold(self.held_by(root), |whole, index| match (self.module.known(*index), whole) {
-                    (Some(index), whole) => whole.part(index as u32),
-                    (None, Origin::Parts(parts)) => parts.iter().fold(Origin::Unset, |all, part| all.join(part)),
-                    (None, Origin::Unset) => Origin::Unset,
-                    (None, _) => Origin::Mixed,
+                indices.iter().fold(self.held_by(root), |whole, index| {
+                    match (self.module.known(*index), whole) {
+                        (Some(index), whole) => whole.part(index as u32),
+                        (None, Origin::Parts(parts)) => {
+                            parts.iter().fold(Origin::Unset, |all, part| all.join(part))
+                        }
+                        (None, Origin::Unset) => Origin::Unset,
+                        (None, _) => Origin::Mixed,
+                    }
                 })
             }
             (Op::Store, [pointer, value]) => {
                 let (root, indices) = self.function.chain(*pointer);
-                let ty = self.module.as_pointer(self.module.type_of(self.function, root)).map_or(ty, |found| found.1);
+                let ty = self
+                    .module
+                    .as_pointer(self.module.type_of(self.function, root))
+                    .map_or(ty, |found| found.1);
                 let new = self.with_part(&self.held_by(root), ty, &indices, self.origin(*value));
                 match (self.stored_once.get_mut(&root), &mut self.state) {
                     (Some(held), _) => *held = held.join(&new),
-                    (None, state) => state.iter_mut().for_each(|state| drop(state.insert(root, new.clone()))),
+                    (None, state) => state
+                        .iter_mut()
+                        .for_each(|state| drop(state.insert(root, new.clone()))),
                 }
                 Origin::Mixed
             }
@@ -230,7 +276,9 @@ impl Analysis<'_> {
 
     fn held_by(&self, root: Value) -> Origin {
         match (root, memory::kind(self.module, root)) {
-            (Value::Global(global), _) if self.module.global_type(global).0 == StorageClass::Input => {
+            (Value::Global(global), _)
+                if self.module.global_type(global).0 == StorageClass::Input =>
+            {
                 Origin::At(global, memory::Path::new())
             }
             (_, memory::Kind::Local | memory::Kind::Private) => self
@@ -244,13 +292,24 @@ impl Analysis<'_> {
     }
 
     fn with_part(&mut self, whole: &Origin, ty: TypeId, indices: &[Value], new: Origin) -> Origin {
-        let Some((index, rest)) = indices.split_first() else { return new };
+        let Some((index, rest)) = indices.split_first() else {
+            return new;
+        };
         let (count, known) = (self.module.part_count(ty), self.module.known(*index));
-        if count > if self.holds_handles(ty) { HANDLES_FOLLOWED } else { PARTS_FOLLOWED } {
+        if count
+            > if self.holds_handles(ty) {
+                HANDLES_FOLLOWED
+            } else {
+                PARTS_FOLLOWED
+            }
+        {
             return Origin::Mixed;
         }
         let parts = (0..count).map(|position| {
-            let (old, ty) = (whole.part(position), self.module.part_type(ty, position).unwrap_or(ty));
+            let (old, ty) = (
+                whole.part(position),
+                self.module.part_type(ty, position).unwrap_or(ty),
+            );
             match known {
                 Some(known) if known != position.into() => old,
                 Some(_) => self.with_part(&old, ty, rest, new.clone()),

@@ -11,7 +11,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 fn wants_input(module: &Module, function: &Function, inst: &Inst) -> bool {
     matches!(inst.op, Op::Intrinsic(intrinsic) if intrinsic.row().traits.input)
-        && module.as_pointer(module.type_of(function, inst.arguments[0])).is_none()
+        && module
+            .as_pointer(module.type_of(function, inst.arguments[0]))
+            .is_none()
 }
 
 pub fn is_unresolved(module: &Module, function: &Function, inst: &Inst) -> bool {
@@ -22,10 +24,18 @@ pub fn is_unresolved(module: &Module, function: &Function, inst: &Inst) -> bool 
 fn questions(module: &mut Module, function: &Function) -> FxHashMap<Value, (Origin, Span, bool)> {
     let mut asked = Vec::new();
     // The table is quicker to search than the blocks, and most functions have nothing to find.
-    if function.insts.iter().any(|inst| is_unresolved(module, function, inst)) {
+    if function
+        .insts
+        .iter()
+        .any(|inst| is_unresolved(module, function, inst))
+    {
         function.each_inst(|inst| {
             if is_unresolved(module, function, inst) {
-                asked.push((inst.arguments[0], inst.span, wants_input(module, function, inst)));
+                asked.push((
+                    inst.arguments[0],
+                    inst.span,
+                    wants_input(module, function, inst),
+                ));
             }
         });
     }
@@ -33,15 +43,29 @@ fn questions(module: &mut Module, function: &Function) -> FxHashMap<Value, (Orig
         return FxHashMap::default();
     }
     let origins = origins::find(module, function, asked.iter().any(|question| question.2));
-    let origin = |value| if let Value::Inst(id) = value { origins[id as usize].clone() } else { Origin::Unset };
-    asked.into_iter().map(|(value, span, is_input)| (value, (origin(value), span, is_input))).collect()
+    let origin = |value| {
+        if let Value::Inst(id) = value {
+            origins[id as usize].clone()
+        } else {
+            Origin::Unset
+        }
+    };
+    asked
+        .into_iter()
+        .map(|(value, span, is_input)| (value, (origin(value), span, is_input)))
+        .collect()
 }
 
 pub fn can_run(module: &mut Module) -> bool {
     let is_answered = |module: &mut Module, function: &mut Function| {
-        questions(module, function).values().all(|answer| matches!(answer.0, Origin::At(..)))
+        questions(module, function)
+            .values()
+            .all(|answer| matches!(answer.0, Origin::At(..)))
     };
-    module.live_functions().into_iter().all(|id| module.edit(id, is_answered))
+    module
+        .live_functions()
+        .into_iter()
+        .all(|id| module.edit(id, is_answered))
 }
 
 pub fn run(module: &mut Module, diagnostics: &mut Diagnostics) -> Result<()> {
@@ -78,7 +102,8 @@ fn per_vertex_inputs(
 ) -> Result<FxHashSet<u32>> {
     let mut inputs = FxHashSet::default();
     function.each_inst(|inst| {
-        let Some((Origin::At(input, _), span, true)) = inst.arguments.first().and_then(|value| answers.get(value))
+        let Some((Origin::At(input, _), span, true)) =
+            inst.arguments.first().and_then(|value| answers.get(value))
         else {
             return;
         };
@@ -87,13 +112,18 @@ fn per_vertex_inputs(
             return;
         }
         if !global.has(Decoration::Flat) || global.has(Decoration::BuiltIn) {
-            diagnostics.error(*span, "`GetAttributeAtVertex` needs a `nointerpolation` input");
+            diagnostics.error(
+                *span,
+                "`GetAttributeAtVertex` needs a `nointerpolation` input",
+            );
         }
         let array = module.array(module.global_type(*input).1, 3);
         let ty = module.pointer(StorageClass::Input, array);
         let global = &mut module.globals[*input as usize];
         global.ty = ty;
-        global.decorations.retain(|decoration| decoration.number != Decoration::Flat as u32);
+        global
+            .decorations
+            .retain(|decoration| decoration.number != Decoration::Flat as u32);
         global.decorate(Decoration::PerVertexKHR, &[]);
         inputs.insert(*input);
     });
@@ -117,7 +147,8 @@ impl Rewrite<'_> {
                 self.replacements.insert(Value::Inst(id), value);
                 continue;
             }
-            stmt.blocks_mut().for_each(|inner| *inner = self.block(std::mem::take(inner)));
+            stmt.blocks_mut()
+                .for_each(|inner| *inner = self.block(std::mem::take(inner)));
             stmt.operand_mut()
                 .into_iter()
                 .for_each(|value| *value = self.replacements.get(value).copied().unwrap_or(*value));
@@ -129,7 +160,9 @@ impl Rewrite<'_> {
     fn access(&mut self, global: u32, indices: &[Value], span: Span, out: &mut Block) -> Value {
         let (space, whole) = self.module.global_type(global);
         let part = indices.iter().fold(whole, |ty, index| {
-            self.module.part_type(ty, self.module.known(*index).unwrap_or(0) as u32).unwrap_or(ty)
+            self.module
+                .part_type(ty, self.module.known(*index).unwrap_or(0) as u32)
+                .unwrap_or(ty)
         });
         let inst = Inst::new(
             Op::Access,
@@ -141,8 +174,8 @@ impl Rewrite<'_> {
     }
 
     fn instruction(&mut self, mut inst: Inst, out: &mut Block) -> Value {
-        let answer =
-            is_unresolved(self.module, self.function, &inst).then(|| self.answers[&inst.arguments[0]].0.clone());
+        let answer = is_unresolved(self.module, self.function, &inst)
+            .then(|| self.answers[&inst.arguments[0]].0.clone());
         for argument in &mut inst.arguments {
             *argument = match *argument {
                 // A plain read of such an input gets the provoking vertex.
@@ -153,13 +186,27 @@ impl Rewrite<'_> {
                 other => self.replacements.get(&other).copied().unwrap_or(other),
             };
         }
-        let Some(Origin::At(global, path)) = answer else { return self.function.emit(self.module, out, inst) };
+        let Some(Origin::At(global, path)) = answer else {
+            return self.function.emit(self.module, out, inst);
+        };
         let mut indices: Vec<_> = path.iter().map(|index| self.module.uint(*index)).collect();
         match inst.op {
             Op::Resolve | Op::ResolveCounter => {
-                let global = if inst.op == Op::Resolve { global } else { self.bound_counter(global) };
-                if matches!(self.module.ty(self.module.global_type(global).1), Type::Array { .. }) {
-                    let index = Inst::new(Op::HandleIndex, self.module.scalar(Scalar::U32), &inst.arguments, inst.span);
+                let global = if inst.op == Op::Resolve {
+                    global
+                } else {
+                    self.bound_counter(global)
+                };
+                if matches!(
+                    self.module.ty(self.module.global_type(global).1),
+                    Type::Array { .. }
+                ) {
+                    let index = Inst::new(
+                        Op::HandleIndex,
+                        self.module.scalar(Scalar::U32),
+                        &inst.arguments,
+                        inst.span,
+                    );
                     indices.push(self.function.emit(self.module, out, index));
                 }
                 return self.access(global, &indices, inst.span, out);
@@ -181,9 +228,15 @@ impl Rewrite<'_> {
         let counter = globals[buffer as usize].counter.unwrap_or(buffer);
         if !globals[counter as usize].has(Decoration::Binding) {
             let set = globals[counter as usize].literal(Decoration::DescriptorSet);
-            let same_set = globals.iter().filter(|global| global.literal(Decoration::DescriptorSet) == set);
-            let taken: FxHashSet<_> = same_set.filter_map(|global| global.literal(Decoration::Binding)).collect();
-            let free = (0..).find(|binding| !taken.contains(binding)).unwrap_or_default();
+            let same_set = globals
+                .iter()
+                .filter(|global| global.literal(Decoration::DescriptorSet) == set);
+            let taken: FxHashSet<_> = same_set
+                .filter_map(|global| global.literal(Decoration::Binding))
+                .collect();
+            let free = (0..)
+                .find(|binding| !taken.contains(binding))
+                .unwrap_or_default();
             globals[counter as usize].decorate(Decoration::Binding, &[free]);
         }
         counter

@@ -10,10 +10,15 @@ use rspirv::spirv::{self, StorageClass};
 
 /// A texture offset that is not a constant, where Vulkan needs one. Only gathers take others.
 fn has_variable_offset(module: &Module, function: &Function, inst: &Inst) -> bool {
-    let Op::Intrinsic(intrinsic) = inst.op else { return false };
-    let Lowering::Image(opcode, _) = intrinsic.row().lowering else { return false };
-    let Some(Type::Image(image)) =
-        module.as_pointer(module.type_of(function, inst.arguments[0])).map(|found| module.ty(found.1))
+    let Op::Intrinsic(intrinsic) = inst.op else {
+        return false;
+    };
+    let Lowering::Image(opcode, _) = intrinsic.row().lowering else {
+        return false;
+    };
+    let Some(Type::Image(image)) = module
+        .as_pointer(module.type_of(function, inst.arguments[0]))
+        .map(|found| module.ty(found.1))
     else {
         return false;
     };
@@ -31,22 +36,37 @@ pub fn needs_constants(module: &Module) -> bool {
         return false;
     }
     let mut found = false;
-    for function in module.live_functions().into_iter().map(|id| &module.functions[id as usize]) {
+    for function in module
+        .live_functions()
+        .into_iter()
+        .map(|id| &module.functions[id as usize])
+    {
         function.each_inst(|inst| found |= has_variable_offset(module, function, inst));
     }
     found
 }
 
 fn depth(block: &ir::Block) -> u32 {
-    block.iter().flat_map(Stmt::blocks).map(|inner| 1 + depth(inner)).max().unwrap_or(0)
+    block
+        .iter()
+        .flat_map(Stmt::blocks)
+        .map(|inner| 1 + depth(inner))
+        .max()
+        .unwrap_or(0)
 }
 
 pub fn faults(module: &Module) -> Vec<(Span, String)> {
     let mut faults = Vec::new();
     for entry in &module.entries {
-        for function in module.reached_from([entry.function]).into_iter().map(|id| &module.functions[id as usize]) {
+        for function in module
+            .reached_from([entry.function])
+            .into_iter()
+            .map(|id| &module.functions[id as usize])
+        {
             function.each_inst(|inst| {
-                faults.extend(fault(module, function, inst, entry.stage).map(|message| (inst.span, message)))
+                faults.extend(
+                    fault(module, function, inst, entry.stage).map(|message| (inst.span, message)),
+                )
             });
             if depth(&function.body) > limits::CONTROL_FLOW_NESTING {
                 faults.push((
@@ -66,13 +86,20 @@ fn fault(module: &Module, function: &Function, inst: &Inst, stage: Stage) -> Opt
     let has_workgroups = matches!(stage, Stage::Compute | Stage::Amplification | Stage::Mesh);
     let is_groupshared = |value: &Value| matches!(value, Value::Global(global) if module.global_type(*global).0 == StorageClass::Workgroup);
     match inst.op {
-        _ if resolve::is_unresolved(module, function, inst) => Some("this module needs the `legalise` pass".into()),
-        _ if !has_workgroups && inst.arguments.iter().any(is_groupshared) => {
-            Some(format!("a {} shader has no `groupshared` memory", stage.name()))
+        _ if resolve::is_unresolved(module, function, inst) => {
+            Some("this module needs the `legalise` pass".into())
         }
-        _ if has_variable_offset(module, function, inst) => Some("a texture offset must be a constant".into()),
+        _ if !has_workgroups && inst.arguments.iter().any(is_groupshared) => Some(format!(
+            "a {} shader has no `groupshared` memory",
+            stage.name()
+        )),
+        _ if has_variable_offset(module, function, inst) => {
+            Some("a texture offset must be a constant".into())
+        }
         Op::Load if stage == Stage::Mesh => {
-            let space = module.as_pointer(module.type_of(function, inst.arguments[0]))?.0;
+            let space = module
+                .as_pointer(module.type_of(function, inst.arguments[0]))?
+                .0;
             (space == StorageClass::Output).then(|| "a mesh shader's outputs cannot be read".into())
         }
         Op::Intrinsic(intrinsic) => {

@@ -29,12 +29,20 @@ impl<'a> Preprocessor<'a, '_> {
         let tokens = self.answer_queries(tokens)?;
         let tokens = self.expand_all(&tokens, directive)?;
         let tokens = self.answer_queries(&tokens)?;
-        let mut evaluator = Evaluator { rest: &tokens, last: directive, depth: 0 };
-        let value = evaluator.conditional(true).and_then(|value| match evaluator.rest.first() {
-            Some(extra) => Err((extra.span, "expected an operator")),
-            None => Ok(value),
-        });
-        value.map(|value| value.bits != 0).map_err(|(span, message)| self.diagnostics.error(span, message))
+        let mut evaluator = Evaluator {
+            rest: &tokens,
+            last: directive,
+            depth: 0,
+        };
+        let value = evaluator
+            .conditional(true)
+            .and_then(|value| match evaluator.rest.first() {
+                Some(extra) => Err((extra.span, "expected an operator")),
+                None => Ok(value),
+            });
+        value
+            .map(|value| value.bits != 0)
+            .map_err(|(span, message)| self.diagnostics.error(span, message))
     }
 
     /// Replaces `defined X` and `__has_include(X)` by 0 or 1.
@@ -52,7 +60,10 @@ impl<'a> Preprocessor<'a, '_> {
                 }
                 ("__has_include", [open, ..]) if open.is("(") && close().is_some() => {
                     let close = close().unwrap_or(2);
-                    (self.find_include(&rest[2..close], first.span)?.is_some(), close + 1)
+                    (
+                        self.find_include(&rest[2..close], first.span)?.is_some(),
+                        close + 1,
+                    )
                 }
                 _ => {
                     result.push(*first);
@@ -60,7 +71,11 @@ impl<'a> Preprocessor<'a, '_> {
                     continue;
                 }
             };
-            result.push(Token { kind: Kind::Number, text: if answer { "1" } else { "0" }, ..*first });
+            result.push(Token {
+                kind: Kind::Number,
+                text: if answer { "1" } else { "0" },
+                ..*first
+            });
             rest = &rest[length..];
         }
         Ok(result)
@@ -75,7 +90,10 @@ struct Number {
 
 impl From<bool> for Number {
     fn from(value: bool) -> Number {
-        Number { bits: value.into(), unsigned: false }
+        Number {
+            bits: value.into(),
+            unsigned: false,
+        }
     }
 }
 
@@ -100,7 +118,10 @@ impl<'a> Evaluator<'_, 'a> {
 
     fn nested(&mut self, inner: impl FnOnce(&mut Self) -> Evaluated) -> Evaluated {
         if self.depth >= limits::NESTING {
-            return Err((self.last, "this condition nests deeper than the limit of 256"));
+            return Err((
+                self.last,
+                "this condition nests deeper than the limit of 256",
+            ));
         }
         self.depth += 1;
         let value = inner(self);
@@ -137,32 +158,54 @@ impl<'a> Evaluator<'_, 'a> {
             let right = self.binary(level + 1, live)?;
             let unsigned = left.unsigned || (right.unsigned && !op.is_shift());
             let bits = Scalar::integer(64, !unsigned).binary(op, left.bits, right.bits);
-            let bits = bits.or((!live).then_some(0)).ok_or((operator.span, "division by zero"))?;
-            left = Number { bits, unsigned: unsigned && !op.is_comparison() };
+            let bits = bits
+                .or((!live).then_some(0))
+                .ok_or((operator.span, "division by zero"))?;
+            left = Number {
+                bits,
+                unsigned: unsigned && !op.is_comparison(),
+            };
         }
         Ok(left)
     }
 
     fn unary(&mut self, live: bool) -> Evaluated {
-        let token = self.next().ok_or((self.last, "expected a value after this"))?;
+        let token = self
+            .next()
+            .ok_or((self.last, "expected a value after this"))?;
         match (token.kind, token.text) {
             (Kind::Number, text) => {
-                let (bits, suffix) = lexer::integer(text).ok_or((token.span, "expected an integer"))?;
-                Ok(Number { bits, unsigned: suffix.contains(['u', 'U']) || bits > i64::MAX as u64 })
+                let (bits, suffix) =
+                    lexer::integer(text).ok_or((token.span, "expected an integer"))?;
+                Ok(Number {
+                    bits,
+                    unsigned: suffix.contains(['u', 'U']) || bits > i64::MAX as u64,
+                })
             }
-            (Kind::Character, text) => {
-                Ok(Number { bits: lexer::unquote(text).chars().next().map_or(0, u64::from), unsigned: false })
-            }
+            (Kind::Character, text) => Ok(Number {
+                bits: lexer::unquote(text).chars().next().map_or(0, u64::from),
+                unsigned: false,
+            }),
             (Kind::Name, name) => Ok((name == "true").into()),
             (_, "(") => {
                 let value = self.nested(|this| this.conditional(live))?;
-                if self.eat(")") { Ok(value) } else { Err((self.last, "expected `)`")) }
+                if self.eat(")") {
+                    Ok(value)
+                } else {
+                    Err((self.last, "expected `)`"))
+                }
             }
             (_, operator @ ("+" | "-" | "~" | "!")) => {
                 let value = self.nested(|this| this.unary(live))?;
                 Ok(match operator {
-                    "-" => Number { bits: Scalar::I64.unary(UnaryOp::Neg, value.bits), ..value },
-                    "~" => Number { bits: !value.bits, ..value },
+                    "-" => Number {
+                        bits: Scalar::I64.unary(UnaryOp::Neg, value.bits),
+                        ..value
+                    },
+                    "~" => Number {
+                        bits: !value.bits,
+                        ..value
+                    },
                     "!" => (value.bits == 0).into(),
                     _ => value,
                 })

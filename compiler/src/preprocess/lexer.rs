@@ -52,12 +52,27 @@ fn continues_name(byte: u8) -> bool {
 impl<'a> Lexer<'a> {
     /// `start` is the span offset of the first byte.
     pub fn new(arena: &'a Bump, text: &'a str, start: u32) -> Self {
-        let position = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        Lexer { arena, text, position, start, line: 1, at_line_start: true }
+        let position = if text.starts_with('\u{feff}') {
+            '\u{feff}'.len_utf8()
+        } else {
+            0
+        };
+        Lexer {
+            arena,
+            text,
+            position,
+            start,
+            line: 1,
+            at_line_start: true,
+        }
     }
 
     fn byte(&self, ahead: usize) -> u8 {
-        self.text.as_bytes().get(self.position + ahead).copied().unwrap_or(0)
+        self.text
+            .as_bytes()
+            .get(self.position + ahead)
+            .copied()
+            .unwrap_or(0)
     }
 
     fn at_end(&self) -> bool {
@@ -69,7 +84,9 @@ impl<'a> Lexer<'a> {
         if self.byte(0) != b'\\' {
             return false;
         }
-        let blanks = (1..).take_while(|&ahead| matches!(self.byte(ahead), b' ' | b'\t')).count();
+        let blanks = (1..)
+            .take_while(|&ahead| matches!(self.byte(ahead), b' ' | b'\t'))
+            .count();
         let line_end = (self.byte(1 + blanks), self.byte(2 + blanks));
         let spliced = matches!(line_end.0, b'\n' | b'\r');
         if spliced {
@@ -100,8 +117,11 @@ impl<'a> Lexer<'a> {
                 }
                 (b'/', b'*') => {
                     let rest = &self.text[self.position + 2..];
-                    let Some(length) = rest.find("*/") else { return false };
-                    self.line += rest[..length].bytes().filter(|byte| *byte == b'\n').count() as u32;
+                    let Some(length) = rest.find("*/") else {
+                        return false;
+                    };
+                    self.line +=
+                        rest[..length].bytes().filter(|byte| *byte == b'\n').count() as u32;
                     self.position += length + 4;
                 }
                 (b'\\', _) if self.skip_splice() => {}
@@ -129,11 +149,18 @@ impl<'a> Lexer<'a> {
         };
         let mut text = &self.text[first..self.position];
         if self.line != line {
-            let pieces = text.split(['\r', '\n']).map(|piece| piece.trim_end().trim_end_matches('\\'));
+            let pieces = text
+                .split(['\r', '\n'])
+                .map(|piece| piece.trim_end().trim_end_matches('\\'));
             text = self.arena.alloc_str(&pieces.collect::<String>());
         }
-        let is_word = kind != Kind::Name || text.is_ascii() || text.chars().all(|c| c.is_alphanumeric() || c == '_');
-        let span = Span { start: self.start + first as u32, end: self.start + self.position as u32 };
+        let is_word = kind != Kind::Name
+            || text.is_ascii()
+            || text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let span = Span {
+            start: self.start + first as u32,
+            end: self.start + self.position as u32,
+        };
         if !closed {
             self.position = self.text.len();
         }
@@ -163,7 +190,9 @@ impl<'a> Lexer<'a> {
         let mut has_point = false;
         loop {
             match self.byte(0) {
-                b'e' | b'E' if !hexadecimal && matches!(self.byte(1), b'+' | b'-') => self.position += 1,
+                b'e' | b'E' if !hexadecimal && matches!(self.byte(1), b'+' | b'-') => {
+                    self.position += 1
+                }
                 // In `1.xxx` and `1.0.rr` the point starts a swizzle.
                 b'.' if has_point || b"xyzwrgba".contains(&self.byte(1)) => return Kind::Number,
                 b'.' => has_point = true,
@@ -194,21 +223,37 @@ impl<'a> Lexer<'a> {
     fn punctuation(&mut self) -> Kind {
         let length = match (self.byte(0), self.byte(1), self.byte(2)) {
             (b'<', b'<', b'=') | (b'>', b'>', b'=') | (b'.', b'.', b'.') => 3,
-            (first @ (b'<' | b'>' | b'+' | b'-' | b'&' | b'|' | b':' | b'#'), second, _) if first == second => 2,
-            (b'<' | b'>' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'=' | b'!', b'=', _) => 2,
+            (first @ (b'<' | b'>' | b'+' | b'-' | b'&' | b'|' | b':' | b'#'), second, _)
+                if first == second =>
+            {
+                2
+            }
+            (
+                b'<' | b'>' | b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'=' | b'!',
+                b'=',
+                _,
+            ) => 2,
             (b'-', b'>', _) => 2,
             _ => 1,
         };
         let known = self.byte(0).is_ascii_punctuation() && !b"@`\\".contains(&self.byte(0));
         self.position += length;
-        if known { Kind::Punctuation } else { Kind::Stray }
+        if known {
+            Kind::Punctuation
+        } else {
+            Kind::Stray
+        }
     }
 }
 
 /// The tokens of text that is in no file, all blamed on `span`.
 pub fn tokens_at<'a>(arena: &'a Bump, text: &'a str, span: Span) -> Vec<Token<'a>> {
     let mut lexer = Lexer::new(arena, text, 0);
-    let tokens = std::iter::repeat_with(|| Token { span, starts_line: false, ..lexer.next() });
+    let tokens = std::iter::repeat_with(|| Token {
+        span,
+        starts_line: false,
+        ..lexer.next()
+    });
     tokens.take_while(|token| token.kind != Kind::End).collect()
 }
 
@@ -221,7 +266,10 @@ pub fn integer(text: &str) -> Option<(u64, &str)> {
         [b'0', _, ..] => (8, &digits[1..]),
         _ => (10, digits),
     };
-    Some((u64::from_str_radix(rest, radix).ok()?, &text[digits.len()..]))
+    Some((
+        u64::from_str_radix(rest, radix).ok()?,
+        &text[digits.len()..],
+    ))
 }
 
 /// The text that a string or character literal stands for.

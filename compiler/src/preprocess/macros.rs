@@ -39,47 +39,84 @@ impl<'a> Preprocessor<'a, '_> {
     pub(super) fn macro_name(&mut self, directive: Span, rest: &[Token<'a>]) -> Result<&'a str> {
         match rest.first() {
             Some(name) if name.kind == Kind::Name => Ok(name.text),
-            other => Err(self.diagnostics.error(other.map_or(directive, |t| t.span), "expected a macro's name")),
+            other => Err(self.diagnostics.error(
+                other.map_or(directive, |t| t.span),
+                "expected a macro's name",
+            )),
         }
     }
 
     pub(super) fn is_defined(&self, name: &str) -> bool {
         self.macros.contains_key(name)
-            || matches!(name, "__LINE__" | "__FILE__" | "__COUNTER__" | "__has_include" | "__has_feature")
+            || matches!(
+                name,
+                "__LINE__" | "__FILE__" | "__COUNTER__" | "__has_include" | "__has_feature"
+            )
             || predefined::value(name, self.options).is_some()
     }
 
     pub(super) fn define(&mut self, directive: Span, rest: &[Token<'a>]) -> Result<()> {
         let name = self.macro_name(directive, rest)?;
-        let mut definition = Macro { parameters: None, variadic: false, body: &[], expanding: false };
+        let mut definition = Macro {
+            parameters: None,
+            variadic: false,
+            body: &[],
+            expanding: false,
+        };
         let mut body = &rest[1..];
-        if body.first().is_some_and(|token| token.is("(") && !token.after_space) {
+        if body
+            .first()
+            .is_some_and(|token| token.is("(") && !token.after_space)
+        {
             let Some(close) = body.iter().position(|token| token.is(")")) else {
-                return Err(self.diagnostics.error(body[0].span, "this parameter list is never closed"));
+                return Err(self
+                    .diagnostics
+                    .error(body[0].span, "this parameter list is never closed"));
             };
             let mut parameters = Vec::new();
-            for parameter in body[1..close].split(|token| token.is(",")).filter(|_| close > 1) {
+            for parameter in body[1..close]
+                .split(|token| token.is(","))
+                .filter(|_| close > 1)
+            {
                 parameters.push(match parameter {
                     [name] if name.kind == Kind::Name && !definition.variadic => name.text,
                     [dots] if dots.is("...") => "__VA_ARGS__",
                     [name, dots] if dots.is("...") => name.text,
-                    _ => return Err(self.diagnostics.error(body[0].span.to(body[close].span), "expected names here")),
+                    _ => {
+                        return Err(self
+                            .diagnostics
+                            .error(body[0].span.to(body[close].span), "expected names here"));
+                    }
                 });
                 definition.variadic = parameter.last().is_some_and(|token| token.is("..."));
             }
             if parameters.len() > limits::MACRO_PARAMETERS {
-                let message = format!("this macro passes the limit of {} parameters", limits::MACRO_PARAMETERS);
+                let message = format!(
+                    "this macro passes the limit of {} parameters",
+                    limits::MACRO_PARAMETERS
+                );
                 return Err(self.diagnostics.error(rest[0].span, message));
             }
             definition.parameters = Some(self.arena.alloc_slice_copy(&parameters));
             body = &body[close + 1..];
         }
-        if let Some(edge) = [body.first(), body.last()].into_iter().flatten().find(|token| token.is("##")) {
-            return Err(self.diagnostics.error(edge.span, "`##` needs a token on each side"));
+        if let Some(edge) = [body.first(), body.last()]
+            .into_iter()
+            .flatten()
+            .find(|token| token.is("##"))
+        {
+            return Err(self
+                .diagnostics
+                .error(edge.span, "`##` needs a token on each side"));
         }
         definition.body = self.arena.alloc_slice_copy(body);
-        if self.macros.insert(name, definition).is_some_and(|old| spell(old.body) != spell(body)) {
-            self.diagnostics.warning(rest[0].span, format!("`{name}` is redefined"));
+        if self
+            .macros
+            .insert(name, definition)
+            .is_some_and(|old| spell(old.body) != spell(body))
+        {
+            self.diagnostics
+                .warning(rest[0].span, format!("`{name}` is redefined"));
         }
         Ok(())
     }
@@ -106,9 +143,14 @@ impl<'a> Preprocessor<'a, '_> {
             if token.kind != Kind::Name || token.painted {
                 return Ok(token);
             }
-            let Some(&definition) = self.macros.get(token.text) else { return self.predefined(token) };
+            let Some(&definition) = self.macros.get(token.text) else {
+                return self.predefined(token);
+            };
             if definition.expanding {
-                return Ok(Token { painted: true, ..token });
+                return Ok(Token {
+                    painted: true,
+                    ..token
+                });
             }
             let mut arguments = Vec::new();
             let mut site = token;
@@ -121,13 +163,20 @@ impl<'a> Preprocessor<'a, '_> {
                 arguments = self.arguments(&mut site, parameters.len(), definition.variadic)?;
             }
             let mut expansion = self.substitute(&definition, &arguments, &site)?;
-            self.spend(expansion.iter().map(|token| token.text.len() + TOKEN_COST).sum(), site.span)?;
+            self.spend(
+                expansion
+                    .iter()
+                    .map(|token| token.text.len() + TOKEN_COST)
+                    .sum(),
+                site.span,
+            )?;
             if let Some(first) = expansion.first_mut() {
                 (first.starts_line, first.after_space) = (token.starts_line, token.after_space);
             }
             self.set_expanding(token.text, true);
             self.pending.push(Pending::EndOf(token.text));
-            self.pending.extend(expansion.into_iter().rev().map(Pending::Token));
+            self.pending
+                .extend(expansion.into_iter().rev().map(Pending::Token));
         }
     }
 
@@ -137,10 +186,15 @@ impl<'a> Preprocessor<'a, '_> {
             "__has_feature" => {
                 let next = self.unexpanded()?;
                 if !next.is("(") {
-                    return Err(self.diagnostics.error(token.span, "`__has_feature` takes a name in parentheses"));
+                    return Err(self
+                        .diagnostics
+                        .error(token.span, "`__has_feature` takes a name in parentheses"));
                 }
                 let feature = spell(&self.arguments(&mut token, 1, false)?[0]);
-                (Kind::Number, u8::from(feature == "hlsl_vk_buffer_pointer").to_string())
+                (
+                    Kind::Number,
+                    u8::from(feature == "hlsl_vk_buffer_pointer").to_string(),
+                )
             }
             "__LINE__" => (Kind::Number, token.line.to_string()),
             "__FILE__" => (Kind::String, format!("{:?}", self.file().presumed_path)),
@@ -153,20 +207,34 @@ impl<'a> Preprocessor<'a, '_> {
                 None => return Ok(token),
             },
         };
-        Ok(Token { kind, text: self.arena.alloc_str(&text), ..token })
+        Ok(Token {
+            kind,
+            text: self.arena.alloc_str(&text),
+            ..token
+        })
     }
 
     /// Reads up to the closing parenthesis, and extends `site` to it.
-    fn arguments(&mut self, site: &mut Token<'a>, wanted: usize, variadic: bool) -> Result<Vec<Vec<Token<'a>>>> {
+    fn arguments(
+        &mut self,
+        site: &mut Token<'a>,
+        wanted: usize,
+        variadic: bool,
+    ) -> Result<Vec<Vec<Token<'a>>>> {
         let mut arguments = Vec::new();
         let mut current = Vec::new();
         let mut depth = 0;
         loop {
             let mut token = self.unexpanded()?;
-            token.painted |= self.macros.get(token.text).is_some_and(|definition| definition.expanding);
+            token.painted |= self
+                .macros
+                .get(token.text)
+                .is_some_and(|definition| definition.expanding);
             match token.text {
                 _ if token.kind == Kind::End => {
-                    return Err(self.diagnostics.error(site.span, "this macro's arguments are never closed"));
+                    return Err(self
+                        .diagnostics
+                        .error(site.span, "this macro's arguments are never closed"));
                 }
                 ")" if depth == 0 => {
                     site.span = site.span.to(token.span);
@@ -177,7 +245,10 @@ impl<'a> Preprocessor<'a, '_> {
                 }
                 text => {
                     depth += i32::from(text == "(") - i32::from(text == ")");
-                    current.push(Token { starts_line: false, ..token });
+                    current.push(Token {
+                        starts_line: false,
+                        ..token
+                    });
                 }
             }
         }
@@ -188,27 +259,47 @@ impl<'a> Preprocessor<'a, '_> {
             arguments.push(Vec::new());
         }
         if arguments.len() != wanted {
-            let message = format!("`{}` takes {wanted} argument(s), but is given {}", site.text, arguments.len());
+            let message = format!(
+                "`{}` takes {wanted} argument(s), but is given {}",
+                site.text,
+                arguments.len()
+            );
             return Err(self.diagnostics.error(site.span, message));
         }
         Ok(arguments)
     }
 
     /// Expands `tokens` without reading beyond them.
-    pub(super) fn expand_all(&mut self, tokens: &[Token<'a>], span: Span) -> Result<Vec<Token<'a>>> {
-        let Some(first) = tokens.first() else { return Ok(Vec::new()) };
+    pub(super) fn expand_all(
+        &mut self,
+        tokens: &[Token<'a>],
+        span: Span,
+    ) -> Result<Vec<Token<'a>>> {
+        let Some(first) = tokens.first() else {
+            return Ok(Vec::new());
+        };
         if self.depth >= limits::NESTING {
             let limit = limits::NESTING;
-            return Err(self.diagnostics.error(span, format!("macro arguments nest deeper than the limit of {limit}")));
+            return Err(self.diagnostics.error(
+                span,
+                format!("macro arguments nest deeper than the limit of {limit}"),
+            ));
         }
         self.spend(tokens.len() * TOKEN_COST, span)?;
         self.depth += 1;
-        self.pending.push(Pending::Token(Token { kind: Kind::End, text: "", ..*first }));
-        self.pending.extend(tokens.iter().rev().copied().map(Pending::Token));
+        self.pending.push(Pending::Token(Token {
+            kind: Kind::End,
+            text: "",
+            ..*first
+        }));
+        self.pending
+            .extend(tokens.iter().rev().copied().map(Pending::Token));
         let mut result = Vec::new();
         loop {
             match self.expanded()? {
-                Token { kind: Kind::End, .. } => break,
+                Token {
+                    kind: Kind::End, ..
+                } => break,
                 token => result.push(token),
             }
         }
@@ -216,9 +307,19 @@ impl<'a> Preprocessor<'a, '_> {
         Ok(result)
     }
 
-    fn substitute(&mut self, of: &Macro<'a>, arguments: &[Vec<Token<'a>>], site: &Token<'a>) -> Result<Vec<Token<'a>>> {
+    fn substitute(
+        &mut self,
+        of: &Macro<'a>,
+        arguments: &[Vec<Token<'a>>],
+        site: &Token<'a>,
+    ) -> Result<Vec<Token<'a>>> {
         let parameter = |token: &Token| of.parameters?.iter().position(|name| token.is(name));
-        let here = |token: &Token<'a>| Token { span: site.span, line: site.line, starts_line: false, ..*token };
+        let here = |token: &Token<'a>| Token {
+            span: site.span,
+            line: site.line,
+            starts_line: false,
+            ..*token
+        };
         let mut expanded: Vec<Option<Vec<Token>>> = vec![None; arguments.len()];
         let mut result: Vec<Token> = Vec::new();
         let (mut pasting, mut left_is_empty) = (false, false);
@@ -230,16 +331,29 @@ impl<'a> Preprocessor<'a, '_> {
                 continue;
             }
             let start = result.len();
-            let quoted = body.peek().filter(|_| token.is("#")).and_then(|next| parameter(next));
+            let quoted = body
+                .peek()
+                .filter(|_| token.is("#"))
+                .and_then(|next| parameter(next));
             if let Some(index) = quoted {
                 body.next();
-                let text = spell(&arguments[index]).replace('\\', "\\\\").replace('"', "\\\"");
+                let text = spell(&arguments[index])
+                    .replace('\\', "\\\\")
+                    .replace('"', "\\\"");
                 self.spend(text.len(), site.span)?;
                 let text = self.arena.alloc_str(&format!("\"{text}\""));
-                result.push(Token { kind: Kind::String, text, ..here(token) });
+                result.push(Token {
+                    kind: Kind::String,
+                    text,
+                    ..here(token)
+                });
             } else if let Some(index) = parameter(token) {
                 // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma where there are no arguments.
-                if pasting && of.variadic && index + 1 == arguments.len() && result.last().is_some_and(|t| t.is(",")) {
+                if pasting
+                    && of.variadic
+                    && index + 1 == arguments.len()
+                    && result.last().is_some_and(|t| t.is(","))
+                {
                     pasting = false;
                     result.truncate(start - usize::from(arguments[index].is_empty()));
                 }
@@ -275,7 +389,11 @@ impl<'a> Preprocessor<'a, '_> {
     fn paste(&self, left: &Token<'a>, right: &Token<'a>, site: &Token<'a>) -> Vec<Token<'a>> {
         let text = self.arena.alloc_str(&[left.text, right.text].concat());
         match lexer::tokens_at(self.arena, text, site.span)[..] {
-            [joined] => vec![Token { line: site.line, after_space: left.after_space, ..joined }],
+            [joined] => vec![Token {
+                line: site.line,
+                after_space: left.after_space,
+                ..joined
+            }],
             _ => vec![*left, *right],
         }
     }

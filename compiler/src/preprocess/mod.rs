@@ -38,7 +38,11 @@ pub fn preprocess<'a>(
     };
     for define in &options.defines {
         let (name, value) = define.split_once('=').unwrap_or((define, "1"));
-        let tokens = lexer::tokens_at(arena, arena.alloc_str(&format!("{name} {value}")), Span::NONE);
+        let tokens = lexer::tokens_at(
+            arena,
+            arena.alloc_str(&format!("{name} {value}")),
+            Span::NONE,
+        );
         preprocessor.define(Span::NONE, &tokens)?;
     }
     preprocessor.open(path, source, Span::NONE)?;
@@ -47,7 +51,8 @@ pub fn preprocess<'a>(
         let token = preprocessor.expanded()?;
         tokens.push(token);
         // `_Pragma("…")` is used to silence warnings, and nothing here acts on it.
-        if matches!(&tokens[..], [.., name, open, _, close] if close.is(")") && name.is("_Pragma") && open.is("(")) {
+        if matches!(&tokens[..], [.., name, open, _, close] if close.is(")") && name.is("_Pragma") && open.is("("))
+        {
             tokens.truncate(tokens.len() - 4);
         }
         if token.kind == Kind::End {
@@ -111,7 +116,10 @@ impl<'a> Preprocessor<'a, '_> {
         self.work += bytes;
         if self.work > limits::SOURCE_BYTES {
             let limit = limits::SOURCE_BYTES >> 20;
-            return Err(self.diagnostics.error(span, format!("preprocessing passes the limit of {limit} MiB")));
+            return Err(self.diagnostics.error(
+                span,
+                format!("preprocessing passes the limit of {limit} MiB"),
+            ));
         }
         Ok(())
     }
@@ -121,7 +129,13 @@ impl<'a> Preprocessor<'a, '_> {
         self.spend(text.len().max(256), from)?;
         let mut lexer = Lexer::new(self.arena, text, self.diagnostics.add_file(path, text));
         let ahead = lexer.next();
-        self.files.push(File { path, presumed_path: path, lexer, ahead, conditionals: Vec::new() });
+        self.files.push(File {
+            path,
+            presumed_path: path,
+            lexer,
+            ahead,
+            conditionals: Vec::new(),
+        });
         Ok(())
     }
 
@@ -131,7 +145,10 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn is_active(&mut self) -> bool {
-        self.file().conditionals.last().is_none_or(|conditional| conditional.active)
+        self.file()
+            .conditionals
+            .last()
+            .is_none_or(|conditional| conditional.active)
     }
 
     /// The next token of the files, after their directives have had their effect.
@@ -140,11 +157,15 @@ impl<'a> Preprocessor<'a, '_> {
             let token = self.advance();
             match token.kind {
                 Kind::UnclosedComment => {
-                    return Err(self.diagnostics.error(token.span, "this comment is never closed"));
+                    return Err(self
+                        .diagnostics
+                        .error(token.span, "this comment is never closed"));
                 }
                 Kind::End => {
                     if let Some(open) = self.file().conditionals.pop() {
-                        return Err(self.diagnostics.error(open.opened, "this conditional has no `#endif`"));
+                        return Err(self
+                            .diagnostics
+                            .error(open.opened, "this conditional has no `#endif`"));
                     }
                     if self.files.len() == 1 {
                         return Ok(token);
@@ -153,7 +174,9 @@ impl<'a> Preprocessor<'a, '_> {
                 }
                 Kind::Punctuation if token.starts_line && token.is("#") => {
                     let mut line = Vec::new();
-                    while !self.file().ahead.starts_line && self.file().ahead.kind != Kind::UnclosedComment {
+                    while !self.file().ahead.starts_line
+                        && self.file().ahead.kind != Kind::UnclosedComment
+                    {
                         line.push(self.advance());
                     }
                     if let Some(pragma) = self.directive(&line)? {
@@ -167,12 +190,19 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn directive(&mut self, line: &[Token<'a>]) -> Result<Option<Token<'a>>> {
-        let Some((name, rest)) = line.split_first() else { return Ok(None) };
+        let Some((name, rest)) = line.split_first() else {
+            return Ok(None);
+        };
         match name.text {
             "if" | "ifdef" | "ifndef" => {
                 let outer = self.is_active();
                 let active = outer && self.test(name, rest)?;
-                let conditional = Conditional { opened: name.span, active, settled: active || !outer, has_else: false };
+                let conditional = Conditional {
+                    opened: name.span,
+                    active,
+                    settled: active || !outer,
+                    has_else: false,
+                };
                 self.file().conditionals.push(conditional);
             }
             "elif" | "else" | "endif" => self.next_branch(name, rest)?,
@@ -183,12 +213,22 @@ impl<'a> Preprocessor<'a, '_> {
                 self.macros.remove(name);
             }
             "include" => self.include(name.span, rest)?,
-            "error" => return Err(self.diagnostics.error(name.span, format!("#error {}", macros::spell(rest)))),
-            "warning" => self.diagnostics.warning(name.span, format!("#warning {}", macros::spell(rest))),
+            "error" => {
+                return Err(self
+                    .diagnostics
+                    .error(name.span, format!("#error {}", macros::spell(rest))));
+            }
+            "warning" => self
+                .diagnostics
+                .warning(name.span, format!("#warning {}", macros::spell(rest))),
             "pragma" => return Ok(self.pragma(rest)),
             "line" => self.renumber(name, rest)?,
             _ if name.kind == Kind::Number => self.renumber(name, line)?,
-            other => return Err(self.diagnostics.error(name.span, format!("unknown directive `#{other}`"))),
+            other => {
+                return Err(self
+                    .diagnostics
+                    .error(name.span, format!("unknown directive `#{other}`")));
+            }
         }
         Ok(None)
     }
@@ -203,13 +243,19 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn next_branch(&mut self, directive: &Token, rest: &[Token<'a>]) -> Result<()> {
         let Some(mut open) = self.file().conditionals.pop() else {
-            return Err(self.diagnostics.error(directive.span, format!("`#{}` without `#if`", directive.text)));
+            return Err(self.diagnostics.error(
+                directive.span,
+                format!("`#{}` without `#if`", directive.text),
+            ));
         };
         if directive.is("endif") {
             return Ok(());
         }
         if open.has_else {
-            return Err(self.diagnostics.error(directive.span, format!("`#{}` after `#else`", directive.text)));
+            return Err(self.diagnostics.error(
+                directive.span,
+                format!("`#{}` after `#else`", directive.text),
+            ));
         }
         open.has_else = directive.is("else");
         open.active = !open.settled && (open.has_else || self.test(directive, rest)?);
@@ -222,11 +268,18 @@ impl<'a> Preprocessor<'a, '_> {
         match words {
             [once] if once.is("once") => {
                 let path = self.file().path;
-                self.once.insert(self.arena.alloc_str(&normalise(Path::new(path))));
+                self.once
+                    .insert(self.arena.alloc_str(&normalise(Path::new(path))));
                 None
             }
-            [name, _, order, _] if name.is("pack_matrix") && matches!(order.text, "row_major" | "column_major") => {
-                Some(Token { kind: Kind::PackMatrix, painted: true, ..*order })
+            [name, _, order, _]
+                if name.is("pack_matrix") && matches!(order.text, "row_major" | "column_major") =>
+            {
+                Some(Token {
+                    kind: Kind::PackMatrix,
+                    painted: true,
+                    ..*order
+                })
             }
             _ => None,
         }
@@ -234,13 +287,18 @@ impl<'a> Preprocessor<'a, '_> {
 
     fn renumber(&mut self, directive: &Token, rest: &[Token<'a>]) -> Result<()> {
         let rest = self.expand_all(rest, directive.span)?;
-        let Some(number) = rest.first().and_then(|token| token.text.parse::<u32>().ok().filter(|n| *n < 1 << 31))
+        let Some(number) = rest
+            .first()
+            .and_then(|token| token.text.parse::<u32>().ok().filter(|n| *n < 1 << 31))
         else {
-            return Err(self.diagnostics.error(directive.span, "`#line` needs a line number"));
+            return Err(self
+                .diagnostics
+                .error(directive.span, "`#line` needs a line number"));
         };
         let file = self.file();
         let renumbered = |line: u32| line.saturating_sub(directive.line + 1) + number;
-        (file.lexer.line, file.ahead.line) = (renumbered(file.lexer.line), renumbered(file.ahead.line));
+        (file.lexer.line, file.ahead.line) =
+            (renumbered(file.lexer.line), renumbered(file.ahead.line));
         if let Some(name) = rest.get(1).filter(|token| token.kind == Kind::String) {
             file.presumed_path = name.text.trim_matches('"');
         }
@@ -248,30 +306,56 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn include(&mut self, directive: Span, rest: &[Token<'a>]) -> Result<()> {
-        let span = rest.last().map_or(directive, |last| rest[0].span.to(last.span));
+        let span = rest
+            .last()
+            .map_or(directive, |last| rest[0].span.to(last.span));
         let Some((path, text)) = self.find_include(rest, span)? else {
-            return Err(self.diagnostics.error(span, format!("cannot find the file {}", macros::spell(rest))));
+            return Err(self.diagnostics.error(
+                span,
+                format!("cannot find the file {}", macros::spell(rest)),
+            ));
         };
         if self.once.contains(path.as_str()) {
             return Ok(());
         }
         if self.files.len() >= limits::INCLUDE_DEPTH {
             let limit = limits::INCLUDE_DEPTH;
-            return Err(self.diagnostics.error(span, format!("includes nest deeper than the limit of {limit}")));
+            return Err(self.diagnostics.error(
+                span,
+                format!("includes nest deeper than the limit of {limit}"),
+            ));
         }
-        self.open(self.arena.alloc_str(&path), self.arena.alloc_str(&text), span)
+        self.open(
+            self.arena.alloc_str(&path),
+            self.arena.alloc_str(&text),
+            span,
+        )
     }
 
     /// Looks beside each open file, innermost first, then in the `-I` folders; for `<name>`, those come first.
-    fn find_include(&mut self, tokens: &[Token<'a>], span: Span) -> Result<Option<(String, String)>> {
+    fn find_include(
+        &mut self,
+        tokens: &[Token<'a>],
+        span: Span,
+    ) -> Result<Option<(String, String)>> {
         let is_macro = tokens.first().is_some_and(|token| token.kind == Kind::Name);
-        let spelling = macros::spell(&if is_macro { self.expand_all(tokens, span)? } else { tokens.to_vec() });
+        let spelling = macros::spell(&if is_macro {
+            self.expand_all(tokens, span)?
+        } else {
+            tokens.to_vec()
+        });
         let between = |open, close| spelling.strip_prefix(open)?.strip_suffix(close);
         let Some(name) = between('"', '"').or(between('<', '>')) else {
             return Err(self.diagnostics.error(span, "expected \"file\" or <file>"));
         };
-        let beside = self.files.iter().rev().filter_map(|file| Path::new(file.path).parent());
-        let mut folders: Vec<&Path> = beside.chain(self.options.include_folders.iter().map(Path::new)).collect();
+        let beside = self
+            .files
+            .iter()
+            .rev()
+            .filter_map(|file| Path::new(file.path).parent());
+        let mut folders: Vec<&Path> = beside
+            .chain(self.options.include_folders.iter().map(Path::new))
+            .collect();
         if spelling.starts_with('<') {
             folders.rotate_right(self.options.include_folders.len());
         }
@@ -280,7 +364,11 @@ impl<'a> Preprocessor<'a, '_> {
             match self.includes.read(&path) {
                 Ok(Some(text)) => return Ok(Some((path, text))),
                 Ok(None) => {}
-                Err(error) => return Err(self.diagnostics.error(span, format!("cannot read `{path}`: {error}"))),
+                Err(error) => {
+                    return Err(self
+                        .diagnostics
+                        .error(span, format!("cannot read `{path}`: {error}")));
+                }
             }
         }
         Ok(None)

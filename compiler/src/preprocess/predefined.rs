@@ -35,6 +35,8 @@ pub fn value(name: &str, options: &Options) -> Option<u32> {
         "SHADER_TARGET_MINOR" => options.shader_model,
         "SHADER_TARGET_STAGE" => options.stage.map_or(LIBRARY, stage_number),
         "SHADER_STAGE_LIBRARY" => LIBRARY,
-        other => stage_number(Stage::from_name(&other.strip_prefix("SHADER_STAGE_")?.to_lowercase())?),
+        other => stage_number(Stage::from_name(
+            &other.strip_prefix("SHADER_STAGE_")?.to_lowercase(),
+        )?),
     })
 }

@@ -35,8 +35,13 @@ impl Writer<'_> {
         let (function, id) = (&self.module.functions[index as usize], self.id());
         self.functions[index as usize] = id;
         self.name(id, &function.name);
-        function.decorations.iter().for_each(|decoration| self.annotate(&[id], decoration));
-        let types = [function.result].into_iter().chain(function.parameters.iter().map(|parameter| parameter.ty));
+        function
+            .decorations
+            .iter()
+            .for_each(|decoration| self.annotate(&[id], decoration));
+        let types = [function.result]
+            .into_iter()
+            .chain(function.parameters.iter().map(|parameter| parameter.ty));
         let types: Vec<_> = types.map(|ty| self.ty(ty)).collect();
         let signature = self.declare_once(Op::TypeFunction, None, &types);
         let hint = if function.inlining == Inlining::OnlyToLegalise {
@@ -44,20 +49,43 @@ impl Writer<'_> {
         } else {
             FunctionControl::NONE
         };
-        self.out.add(Section::Functions, Op::Function, Some(types[0]), Some(id), &[hint.bits(), signature]);
-        self.body =
-            Body { locals: vec![0; function.locals.len()], values: vec![0; function.insts.len()], ..Body::default() };
+        self.out.add(
+            Section::Functions,
+            Op::Function,
+            Some(types[0]),
+            Some(id),
+            &[hint.bits(), signature],
+        );
+        self.body = Body {
+            locals: vec![0; function.locals.len()],
+            values: vec![0; function.insts.len()],
+            ..Body::default()
+        };
         for (parameter, ty) in function.parameters.iter().zip(&types[1..]) {
             let id = self.id();
             self.name(id, &parameter.name);
             self.body.parameters.push(id);
-            self.out.add(Section::Functions, Op::FunctionParameter, Some(*ty), Some(id), &[]);
+            self.out.add(
+                Section::Functions,
+                Op::FunctionParameter,
+                Some(*ty),
+                Some(id),
+                &[],
+            );
         }
         let first = self.id();
-        self.out.add(Section::Functions, Op::Label, None, Some(first), &[]);
+        self.out
+            .add(Section::Functions, Op::Label, None, Some(first), &[]);
         self.body.is_open = true;
         self.block(function, &function.body);
-        self.terminate(if *self.module.ty(function.result) == Type::Void { Op::Return } else { Op::Unreachable }, &[]);
+        self.terminate(
+            if *self.module.ty(function.result) == Type::Void {
+                Op::Return
+            } else {
+                Op::Unreachable
+            },
+            &[],
+        );
         self.out.end_function();
     }
 
@@ -71,7 +99,13 @@ impl Writer<'_> {
                 let local = &function.locals[index as usize];
                 let (ty, id) = (self.ty(local.ty), self.id());
                 self.name(id, &local.name);
-                self.out.add(Section::Functions, Op::Variable, Some(ty), Some(id), &[StorageClass::Function as u32]);
+                self.out.add(
+                    Section::Functions,
+                    Op::Variable,
+                    Some(ty),
+                    Some(id),
+                    &[StorageClass::Function as u32],
+                );
                 self.body.locals[index as usize] = id;
                 id
             }
@@ -89,7 +123,8 @@ impl Writer<'_> {
     /// An instruction without one.
     pub(super) fn perform(&mut self, op: Op, words: &[u32]) {
         self.out.add(Section::Body, op, None, None, words);
-        self.body.is_open = !rspirv::grammar::reflect::is_block_terminator(op) && op != Op::EmitMeshTasksEXT;
+        self.body.is_open =
+            !rspirv::grammar::reflect::is_block_terminator(op) && op != Op::EmitMeshTasksEXT;
     }
 
     fn terminate(&mut self, op: Op, words: &[u32]) {
@@ -106,7 +141,8 @@ impl Writer<'_> {
     }
 
     fn start(&mut self, label: Id) {
-        self.out.add(Section::Body, Op::Label, None, Some(label), &[]);
+        self.out
+            .add(Section::Body, Op::Label, None, Some(label), &[]);
         self.body.is_open = true;
     }
 
@@ -122,13 +158,26 @@ impl Writer<'_> {
             match stmt {
                 _ if !self.body.is_open => return,
                 Stmt::Inst(id) => {
-                    self.body.values[*id as usize] = self.instruction(function, &function.insts[*id as usize])
+                    self.body.values[*id as usize] =
+                        self.instruction(function, &function.insts[*id as usize])
                 }
-                Stmt::If { test, yes, no, hint } => self.selection(function, *test, [yes, no], *hint),
-                Stmt::Loop { body, continuing, until, hint } => {
-                    self.repetition(function, body, continuing, *until, *hint)
-                }
-                Stmt::Switch { selector, cases, hint } => self.switch(function, *selector, cases, *hint),
+                Stmt::If {
+                    test,
+                    yes,
+                    no,
+                    hint,
+                } => self.selection(function, *test, [yes, no], *hint),
+                Stmt::Loop {
+                    body,
+                    continuing,
+                    until,
+                    hint,
+                } => self.repetition(function, body, continuing, *until, *hint),
+                Stmt::Switch {
+                    selector,
+                    cases,
+                    hint,
+                } => self.switch(function, *selector, cases, *hint),
                 Stmt::Break => self.branch(self.body.break_to),
                 Stmt::Continue => self.branch(self.body.continue_to),
                 Stmt::Return(None) => self.perform(Op::Return, &[]),
@@ -150,7 +199,11 @@ impl Writer<'_> {
         self.perform(Op::SelectionMerge, &[merge, control(hint)]);
         self.perform(Op::BranchConditional, &[test, labels[0], labels[1]]);
         self.body.reached.extend(labels);
-        for (label, branch) in labels.into_iter().zip(branches).filter(|(label, _)| *label != merge) {
+        for (label, branch) in labels
+            .into_iter()
+            .zip(branches)
+            .filter(|(label, _)| *label != merge)
+        {
             self.start(label);
             self.block(function, branch);
             self.branch(merge);
@@ -158,14 +211,23 @@ impl Writer<'_> {
         self.start_merge(merge);
     }
 
-    fn repetition(&mut self, function: &Function, body: &Block, continuing: &Block, until: Option<Value>, hint: Hint) {
+    fn repetition(
+        &mut self,
+        function: &Function,
+        body: &Block,
+        continuing: &Block,
+        until: Option<Value>,
+        hint: Hint,
+    ) {
         let [header, first, latch, merge] = [(); 4].map(|()| self.id());
         self.branch(header);
         self.start(header);
         self.perform(Op::LoopMerge, &[merge, latch, control(hint)]);
         self.branch(first);
-        let outer =
-            (std::mem::replace(&mut self.body.break_to, merge), std::mem::replace(&mut self.body.continue_to, latch));
+        let outer = (
+            std::mem::replace(&mut self.body.break_to, merge),
+            std::mem::replace(&mut self.body.continue_to, latch),
+        );
         self.start(first);
         self.block(function, body);
         self.branch(latch);
@@ -184,18 +246,23 @@ impl Writer<'_> {
     }
 
     fn switch(&mut self, function: &Function, selector: Value, cases: &[Case], hint: Hint) {
-        let scalar = self.module.as_vector(self.type_of(function, selector)).map_or(Scalar::U32, |found| found.0);
+        let scalar = self
+            .module
+            .as_vector(self.type_of(function, selector))
+            .map_or(Scalar::U32, |found| found.0);
         let labels: Vec<_> = (0..=cases.len()).map(|_| self.id()).collect();
         let merge = labels[cases.len()];
-        let default = labels[cases.iter().position(|case| case.labels.contains(&None)).unwrap_or(cases.len())];
+        let default = labels[cases
+            .iter()
+            .position(|case| case.labels.contains(&None))
+            .unwrap_or(cases.len())];
         let mut words = vec![self.value(function, selector), default];
         for (case, label) in cases.iter().zip(&labels) {
-            words.extend(
-                case.labels
-                    .iter()
-                    .flatten()
-                    .flat_map(|bits| declarations::literal(scalar, *bits).into_iter().chain([*label])),
-            );
+            words.extend(case.labels.iter().flatten().flat_map(|bits| {
+                declarations::literal(scalar, *bits)
+                    .into_iter()
+                    .chain([*label])
+            }));
         }
         self.perform(Op::SelectionMerge, &[merge, control(hint)]);
         self.perform(Op::Switch, &words);

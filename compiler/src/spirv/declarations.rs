@@ -36,9 +36,17 @@ impl Writer<'_> {
         let component = match scalar {
             Scalar::Bool => self.declare_once(Op::TypeBool, None, &[]),
             _ if scalar.is_float() => self.declare_once(Op::TypeFloat, None, &[scalar.bits()]),
-            _ => self.declare_once(Op::TypeInt, None, &[scalar.bits(), scalar.is_signed().into()]),
+            _ => self.declare_once(
+                Op::TypeInt,
+                None,
+                &[scalar.bits(), scalar.is_signed().into()],
+            ),
         };
-        if width == 1 { component } else { self.declare_once(Op::TypeVector, None, &[component, width.into()]) }
+        if width == 1 {
+            component
+        } else {
+            self.declare_once(Op::TypeVector, None, &[component, width.into()])
+        }
     }
 
     /// Before SPIR-V 1.3, storage buffers are uniform buffers with another decoration.
@@ -63,24 +71,43 @@ impl Writer<'_> {
             Type::Scalar(scalar) => return self.vector(scalar, 1),
             Type::Handle => return self.vector(Scalar::U32, 1),
             Type::Vector(scalar, width) => return self.vector(scalar, width),
-            Type::Matrix(scalar, rows, columns) => {
-                (Op::TypeMatrix, smallvec![self.vector(scalar, columns), rows.into()])
-            }
-            Type::Array { element, length: 0, .. } => (Op::TypeRuntimeArray, smallvec![self.ty(element)]),
-            Type::Array { element, length, .. } => (Op::TypeArray, smallvec![self.ty(element), self.uint(length)]),
+            Type::Matrix(scalar, rows, columns) => (
+                Op::TypeMatrix,
+                smallvec![self.vector(scalar, columns), rows.into()],
+            ),
+            Type::Array {
+                element, length: 0, ..
+            } => (Op::TypeRuntimeArray, smallvec![self.ty(element)]),
+            Type::Array {
+                element, length, ..
+            } => (
+                Op::TypeArray,
+                smallvec![self.ty(element), self.uint(length)],
+            ),
             Type::Struct(ref definition) => return self.struct_type(definition),
             Type::Pointer(space, to) => {
                 if space == StorageClass::PhysicalStorageBuffer {
                     self.require(Capability::PhysicalStorageBufferAddresses);
-                    self.has_16_bit_scalars[to.0 as usize].then(|| self.require(Capability::StorageBuffer16BitAccess));
+                    self.has_16_bit_scalars[to.0 as usize]
+                        .then(|| self.require(Capability::StorageBuffer16BitAccess));
                 }
-                (Op::TypePointer, smallvec![self.storage_class(space), self.ty(to)])
+                (
+                    Op::TypePointer,
+                    smallvec![self.storage_class(space), self.ty(to)],
+                )
             }
-            Type::Image(image) if image.texture.combined => (Op::TypeSampledImage, smallvec![self.image_type(image)]),
+            Type::Image(image) if image.texture.combined => {
+                (Op::TypeSampledImage, smallvec![self.image_type(image)])
+            }
             Type::Image(image) => return self.image_type(image),
             Type::Sampler { .. } => (Op::TypeSampler, smallvec![]),
             Type::AccelerationStructure => {
-                if !self.module.entries.iter().any(|entry| entry.stage.is_ray_tracing()) {
+                if !self
+                    .module
+                    .entries
+                    .iter()
+                    .any(|entry| entry.stage.is_ray_tracing())
+                {
                     self.require(Capability::RayQueryKHR);
                 }
                 (Op::TypeAccelerationStructureKHR, smallvec![])
@@ -89,7 +116,10 @@ impl Writer<'_> {
                 self.require(Capability::RayQueryKHR);
                 (Op::TypeRayQueryKHR, smallvec![])
             }
-            Type::Spirv { opcode, ref operands } => {
+            Type::Spirv {
+                opcode,
+                ref operands,
+            } => {
                 let words = operands.iter().map(|operand| match *operand {
                     TypeOperand::Type(ty) => self.ty(ty),
                     TypeOperand::Constant(constant) => self.constant(constant),
@@ -99,7 +129,13 @@ impl Writer<'_> {
                 (self.opcode(opcode), words)
             }
         };
-        let Type::Array { stride: stride @ 1.., .. } = *ty else { return self.declare_once(op, None, &words) };
+        let Type::Array {
+            stride: stride @ 1..,
+            ..
+        } = *ty
+        else {
+            return self.declare_once(op, None, &words);
+        };
         let id = self.declare(op, None, &words);
         self.decorate(id, Decoration::ArrayStride, &[stride]);
         id
@@ -118,13 +154,25 @@ impl Writer<'_> {
     }
 
     fn struct_type(&mut self, definition: &ir::Struct) -> Id {
-        let members: Vec<_> = definition.members.iter().map(|member| self.ty(member.ty)).collect();
+        let members: Vec<_> = definition
+            .members
+            .iter()
+            .map(|member| self.ty(member.ty))
+            .collect();
         let id = self.declare(Op::TypeStruct, None, &members);
         self.name(id, &definition.name);
         for (member, index) in definition.members.iter().zip(0..) {
-            let operands = [Operand::IdRef(id), Operand::LiteralBit32(index), member.name.as_str().into()];
-            self.out.add_operands(Section::Names, Op::MemberName, None, None, operands);
-            member.decorations.iter().for_each(|decoration| self.annotate(&[id, index], decoration));
+            let operands = [
+                Operand::IdRef(id),
+                Operand::LiteralBit32(index),
+                member.name.as_str().into(),
+            ];
+            self.out
+                .add_operands(Section::Names, Op::MemberName, None, None, operands);
+            member
+                .decorations
+                .iter()
+                .for_each(|decoration| self.annotate(&[id, index], decoration));
         }
         id
     }
@@ -137,22 +185,34 @@ impl Writer<'_> {
             Dimension::D1 => (Dim::Dim1D, [Capability::Sampled1D, Capability::Image1D]),
             Dimension::D2 => (Dim::Dim2D, [Capability::Shader; 2]),
             Dimension::D3 => (Dim::Dim3D, [Capability::Shader; 2]),
-            Dimension::Cube => {
-                (Dim::DimCube, [if texture.arrayed { Capability::SampledCubeArray } else { Capability::Shader }; 2])
-            }
-            Dimension::Buffer => (Dim::DimBuffer, [Capability::SampledBuffer, Capability::ImageBuffer]),
+            Dimension::Cube => (
+                Dim::DimCube,
+                [if texture.arrayed {
+                    Capability::SampledCubeArray
+                } else {
+                    Capability::Shader
+                }; 2],
+            ),
+            Dimension::Buffer => (
+                Dim::DimBuffer,
+                [Capability::SampledBuffer, Capability::ImageBuffer],
+            ),
             Dimension::Subpass => (Dim::DimSubpassData, [Capability::InputAttachment; 2]),
         };
         self.require(capabilities[usize::from(is_storage)]);
         match image.format {
             _ if image.scalar.bits() == 64 => self.require(Capability::Int64ImageEXT),
-            Unknown | Rgba32f | Rgba16f | R32f | Rgba8 | Rgba8Snorm | Rgba32i | Rgba16i | Rgba8i | R32i | Rgba32ui
-            | Rgba16ui | Rgba8ui | R32ui => {}
+            Unknown | Rgba32f | Rgba16f | R32f | Rgba8 | Rgba8Snorm | Rgba32i | Rgba16i
+            | Rgba8i | R32i | Rgba32ui | Rgba16ui | Rgba8ui | R32ui => {}
             _ => self.require(Capability::StorageImageExtendedFormats),
         }
         // HLSL does not say whether a texture holds depth.
         let (component, depth_unknown) = (self.vector(image.scalar, 1), 2);
-        let sampled = if is_storage || texture.dimension == Dimension::Subpass { 2 } else { 1 };
+        let sampled = if is_storage || texture.dimension == Dimension::Subpass {
+            2
+        } else {
+            1
+        };
         let words = [
             component,
             dimension as u32,
@@ -176,7 +236,15 @@ impl Writer<'_> {
                 let component = self.splat(scalar, 1, bits);
                 self.declare_once(Op::ConstantComposite, ty, &[component; 4][..width.into()])
             }
-            Scalar::Bool => self.declare_once(if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, ty, &[]),
+            Scalar::Bool => self.declare_once(
+                if bits == 0 {
+                    Op::ConstantFalse
+                } else {
+                    Op::ConstantTrue
+                },
+                ty,
+                &[],
+            ),
             _ => self.declare_once(Op::Constant, ty, &literal(scalar, bits)),
         }
     }
@@ -189,12 +257,18 @@ impl Writer<'_> {
     }
 
     fn new_constant(&mut self, constant: &ir::Constant) -> Id {
-        let (ty, scalar) =
-            (Some(self.ty(constant.ty)), self.module.as_vector(constant.ty).map_or(Scalar::U32, |found| found.0));
+        let (ty, scalar) = (
+            Some(self.ty(constant.ty)),
+            self.module
+                .as_vector(constant.ty)
+                .map_or(Scalar::U32, |found| found.0),
+        );
         match constant.kind {
             ConstantKind::Scalar(bits) => self.splat(scalar, 1, bits),
             // Image operands must be spelt out.
-            ConstantKind::Zero if let Some((scalar, width)) = self.module.as_vector(constant.ty) => {
+            ConstantKind::Zero
+                if let Some((scalar, width)) = self.module.as_vector(constant.ty) =>
+            {
                 self.splat(scalar, width, 0)
             }
             ConstantKind::Zero => self.declare_once(Op::ConstantNull, ty, &[]),
@@ -202,7 +276,11 @@ impl Writer<'_> {
                 let parts: Vec<_> = parts.iter().map(|part| self.constant(*part)).collect();
                 self.declare_once(Op::ConstantComposite, ty, &parts)
             }
-            ConstantKind::Specialisation { ref name, id: number, default } => {
+            ConstantKind::Specialisation {
+                ref name,
+                id: number,
+                default,
+            } => {
                 let id = match (scalar, default) {
                     (Scalar::Bool, 0) => self.declare(Op::SpecConstantFalse, ty, &[]),
                     (Scalar::Bool, _) => self.declare(Op::SpecConstantTrue, ty, &[]),
@@ -219,21 +297,42 @@ impl Writer<'_> {
         if self.globals[index as usize] != 0 {
             return self.globals[index as usize];
         }
-        let (global, (space, contents)) = (&self.module.globals[index as usize], self.module.global_type(index));
+        let (global, (space, contents)) = (
+            &self.module.globals[index as usize],
+            self.module.global_type(index),
+        );
         let mut words = vec![self.storage_class(space)];
         words.extend(global.initial.map(|initial| self.constant(initial)));
         let ty = self.ty(global.ty);
         let id = self.declare(Op::Variable, Some(ty), &words);
         self.name(id, &global.name);
-        global.decorations.iter().for_each(|decoration| self.annotate(&[id], decoration));
-        let element = if let Type::Array { element, .. } = *self.module.ty(contents) { element } else { contents };
+        global
+            .decorations
+            .iter()
+            .for_each(|decoration| self.annotate(&[id], decoration));
+        let element = if let Type::Array { element, .. } = *self.module.ty(contents) {
+            element
+        } else {
+            contents
+        };
         if matches!(self.module.ty(contents), Type::Array { length: 0, .. }) {
             self.require(Capability::RuntimeDescriptorArray);
         }
-        if matches!(self.module.ty(element), Type::Struct(ir::Struct { is_block: true, .. })) {
+        if matches!(
+            self.module.ty(element),
+            Type::Struct(ir::Struct { is_block: true, .. })
+        ) {
             let (block, is_legacy) = (self.ty(element), words[0] != space as u32);
             if self.blocks.insert(block) {
-                self.decorate(block, if is_legacy { Decoration::BufferBlock } else { Decoration::Block }, &[]);
+                self.decorate(
+                    block,
+                    if is_legacy {
+                        Decoration::BufferBlock
+                    } else {
+                        Decoration::Block
+                    },
+                    &[],
+                );
             }
         }
         let narrow_storage = match space {
@@ -255,6 +354,10 @@ impl Writer<'_> {
 
 /// A narrow signed integer is sign-extended to a word.
 pub fn literal(scalar: Scalar, bits: u64) -> Words {
-    let bits = if scalar.is_signed() { scalar.integer_value(bits) as u64 } else { bits };
+    let bits = if scalar.is_signed() {
+        scalar.integer_value(bits) as u64
+    } else {
+        bits
+    };
     Words::from_slice(&[bits as u32, (bits >> 32) as u32][..scalar.bits().div_ceil(32) as usize])
 }

@@ -9,7 +9,9 @@ use rspirv::spirv::{Capability, Decoration, ExecutionMode, Op, StorageClass};
 use std::collections::BTreeSet;
 
 pub fn workgroup_size(entry: &Entry) -> Option<[u32; 3]> {
-    ir::find(&entry.modes, ExecutionMode::LocalSize as u32)?.try_into().ok()
+    ir::find(&entry.modes, ExecutionMode::LocalSize as u32)?
+        .try_into()
+        .ok()
 }
 
 impl<'w> Writer<'w> {
@@ -24,7 +26,8 @@ impl<'w> Writer<'w> {
             Stage::Amplification | Stage::Mesh => Capability::MeshShadingEXT,
             _ => Capability::RayTracingKHR,
         });
-        let (mut used, mut takes_derivatives) = (BTreeSet::from_iter(entry.interface.iter().copied()), false);
+        let (mut used, mut takes_derivatives) =
+            (BTreeSet::from_iter(entry.interface.iter().copied()), false);
         for id in module.reached_from([entry.function]) {
             self.function(id);
             module.functions[id as usize].each_inst(|inst| {
@@ -40,7 +43,11 @@ impl<'w> Writer<'w> {
         }
         self.span = span;
         let mut modes = entry.modes.clone();
-        modes.extend(self.workgroup_size.filter(|_| takes_derivatives).and_then(|size| self.derivative_group(size)));
+        modes.extend(
+            self.workgroup_size
+                .filter(|_| takes_derivatives)
+                .and_then(|size| self.derivative_group(size)),
+        );
         let function = self.functions[entry.function as usize];
         let mut declaration = vec![
             Operand::ExecutionModel(entry.stage.execution_model()),
@@ -50,32 +57,54 @@ impl<'w> Writer<'w> {
         for global in used {
             let id = self.global(global);
             if module.spirv_minor >= 4
-                || matches!(module.global_type(global).0, StorageClass::Input | StorageClass::Output)
+                || matches!(
+                    module.global_type(global).0,
+                    StorageClass::Input | StorageClass::Output
+                )
             {
                 declaration.push(Operand::IdRef(id));
             }
-            if let Some(builtin) =
-                module.globals[global as usize].literal(Decoration::BuiltIn).and_then(Builtin::by_number)
+            if let Some(builtin) = module.globals[global as usize]
+                .literal(Decoration::BuiltIn)
+                .and_then(Builtin::by_number)
             {
                 self.require_builtin(builtin, entry.stage);
                 modes.extend(
-                    builtin.mode.map(|mode| Annotation::new(mode as u32, &[])).filter(|mode| !modes.contains(mode)),
+                    builtin
+                        .mode
+                        .map(|mode| Annotation::new(mode as u32, &[]))
+                        .filter(|mode| !modes.contains(mode)),
                 );
             }
         }
-        self.out.add_operands(Section::EntryPoints, Op::EntryPoint, None, None, declaration);
+        self.out.add_operands(
+            Section::EntryPoints,
+            Op::EntryPoint,
+            None,
+            None,
+            declaration,
+        );
         for mode in &modes {
             self.require_for_mode(mode.number);
-            let op =
-                if matches!(mode.operands, Operands::Constants(_)) { Op::ExecutionModeId } else { Op::ExecutionMode };
+            let op = if matches!(mode.operands, Operands::Constants(_)) {
+                Op::ExecutionModeId
+            } else {
+                Op::ExecutionMode
+            };
             self.annotation(Section::Modes, op, &[function], mode);
         }
     }
 
     fn require_builtin(&mut self, builtin: &Builtin, stage: Stage) {
         let requirements = builtin.requirements(stage, self.module.spirv_minor);
-        requirements.capabilities.into_iter().for_each(|capability| self.require(capability));
-        requirements.extensions.into_iter().for_each(|extension| self.require_extension(extension));
+        requirements
+            .capabilities
+            .into_iter()
+            .for_each(|capability| self.require(capability));
+        requirements
+            .extensions
+            .into_iter()
+            .for_each(|extension| self.require_extension(extension));
     }
 
     /// Shader model 6.6 groups threads by fours in one dimension, and by squares in more.
@@ -84,7 +113,10 @@ impl<'w> Writer<'w> {
             [x, 1, 1] if x % 4 == 0 => ExecutionMode::DerivativeGroupLinearKHR,
             [x, y, _] if x % 2 == 0 && y % 2 == 0 => ExecutionMode::DerivativeGroupQuadsKHR,
             _ => {
-                self.diagnostics.error(self.span, "derivatives need `numthreads` of (4n, 1, 1), or with even x and y");
+                self.diagnostics.error(
+                    self.span,
+                    "derivatives need `numthreads` of (4n, 1, 1), or with even x and y",
+                );
                 return None;
             }
         };

@@ -38,9 +38,13 @@ impl Writer<'_> {
         op: Op,
         component: u32,
     ) -> Id {
-        let pointee =
-            self.module.as_pointer(self.type_of(function, inst.arguments[0])).map(|found| self.module.ty(found.1));
-        let Some(&Type::Image(image)) = pointee else { unreachable!("validation requires an image") };
+        let pointee = self
+            .module
+            .as_pointer(self.type_of(function, inst.arguments[0]))
+            .map(|found| self.module.ty(found.1));
+        let Some(&Type::Image(image)) = pointee else {
+            unreachable!("validation requires an image")
+        };
         let roles: Vec<_> = row
             .parameters(Some(image.texture))
             .map(|parameter| parameter.pattern)
@@ -48,31 +52,47 @@ impl Writer<'_> {
             .collect();
         let ty = self.ty(inst.ty);
         if op == Op::ImageTexelPointer {
-            let words =
-                [self.value(function, inst.arguments[0]), self.value(function, inst.arguments[1]), self.uint(0)];
+            let words = [
+                self.value(function, inst.arguments[0]),
+                self.value(function, inst.arguments[1]),
+                self.uint(0),
+            ];
             let pointer = self.compute(op, ty, &words);
             return self.inherit_non_uniform(pointer, &words[..1]);
         }
         let mut request = Request {
-            leading: vec![self.image_operand(
-                function,
-                inst,
-                image,
-                row.parameters(None).any(|p| matches!(p.pattern, "sampler" | "comparer")),
-            )],
+            leading: vec![
+                self.image_operand(
+                    function,
+                    inst,
+                    image,
+                    row.parameters(None)
+                        .any(|p| matches!(p.pattern, "sampler" | "comparer")),
+                ),
+            ],
             ..Request::default()
         };
         if image.texture.dimension == Dimension::Subpass {
             request.leading.push(self.splat(Scalar::I32, 2, 0));
         }
-        let offsets: Vec<Value> = roles.iter().filter(|(role, _)| *role == "offset").map(|(_, value)| *value).collect();
-        for (role, value) in roles.into_iter().filter(|(role, _)| !matches!(*role, "sampler" | "comparer" | "offset")) {
+        let offsets: Vec<Value> = roles
+            .iter()
+            .filter(|(role, _)| *role == "offset")
+            .map(|(_, value)| *value)
+            .collect();
+        for (role, value) in roles
+            .into_iter()
+            .filter(|(role, _)| !matches!(*role, "sampler" | "comparer" | "offset"))
+        {
             let id = self.value(function, value);
             self.add_operand(&mut request, role, id, image);
         }
         match op {
             Op::ImageQuerySize if image.texture.has_mips() => {
-                let level = request.optional.first().map_or_else(|| self.uint(0), |level| level.1);
+                let level = request
+                    .optional
+                    .first()
+                    .map_or_else(|| self.uint(0), |level| level.1);
                 return self.compute(Op::ImageQuerySizeLod, ty, &[request.leading[0], level]);
             }
             Op::ImageQueryLod => {
@@ -87,9 +107,14 @@ impl Writer<'_> {
                     .iter()
                     .any(|(kind, _)| kind.intersects(ImageOperands::LOD | ImageOperands::GRAD)) =>
             {
-                request.optional.push((ImageOperands::LOD, self.splat(Scalar::F32, 1, 0)));
+                request
+                    .optional
+                    .push((ImageOperands::LOD, self.splat(Scalar::F32, 1, 0)));
             }
-            Op::ImageRead if image.format == ImageFormat::Unknown && image.texture.dimension != Dimension::Subpass => {
+            Op::ImageRead
+                if image.format == ImageFormat::Unknown
+                    && image.texture.dimension != Dimension::Subpass =>
+            {
                 self.require(Capability::StorageImageReadWithoutFormat);
             }
             Op::ImageWrite if image.format == ImageFormat::Unknown => {
@@ -98,7 +123,9 @@ impl Writer<'_> {
             _ => {}
         }
         if offsets.len() < 4 {
-            request.optional.extend(offsets.first().map(|offset| self.offset(function, *offset)));
+            request
+                .optional
+                .extend(offsets.first().map(|offset| self.offset(function, *offset)));
             return self.perform_request(op, ty, request);
         }
         // With four offsets, Direct3D takes each component from a gather of its own.
@@ -114,12 +141,25 @@ impl Writer<'_> {
     }
 
     /// The image with its sampler if the instruction samples, and without it if not.
-    fn image_operand(&mut self, function: &Function, inst: &Inst, image: ir::Image, samples: bool) -> Id {
-        let (loaded, plain) = (self.load_resource(function, inst.arguments[0]), self.image_type(image));
+    fn image_operand(
+        &mut self,
+        function: &Function,
+        inst: &Inst,
+        image: ir::Image,
+        samples: bool,
+    ) -> Id {
+        let (loaded, plain) = (
+            self.load_resource(function, inst.arguments[0]),
+            self.image_type(image),
+        );
         let (op, ty, operands) = match (samples, image.texture.combined) {
             (true, false) => {
                 let sampler = self.load_resource(function, inst.arguments[1]);
-                (Op::SampledImage, self.declare_once(Op::TypeSampledImage, None, &[plain]), vec![loaded, sampler])
+                (
+                    Op::SampledImage,
+                    self.declare_once(Op::TypeSampledImage, None, &[plain]),
+                    vec![loaded, sampler],
+                )
             }
             (false, true) => (Op::Image, plain, vec![loaded]),
             _ => return loaded,
@@ -144,11 +184,16 @@ impl Writer<'_> {
                 let (int, ty) = (self.vector(Scalar::I32, 1), self.vector(Scalar::I32, count));
                 request.leading.push(match count {
                     1 => self.compute(Op::CompositeExtract, ty, &[id, 0]),
-                    _ => self.compute(Op::VectorShuffle, ty, &[id, id, 0, 1, 2][..usize::from(count) + 2]),
+                    _ => self.compute(
+                        Op::VectorShuffle,
+                        ty,
+                        &[id, id, 0, 1, 2][..usize::from(count) + 2],
+                    ),
                 });
-                return request
-                    .optional
-                    .push((ImageOperands::LOD, self.compute(Op::CompositeExtract, int, &[id, count.into()])));
+                return request.optional.push((
+                    ImageOperands::LOD,
+                    self.compute(Op::CompositeExtract, int, &[id, count.into()]),
+                ));
             }
             _ => return request.leading.push(id),
         };
@@ -163,15 +208,31 @@ impl Writer<'_> {
         (ImageOperands::CONST_OFFSET, self.value(function, offset))
     }
 
-    fn perform_request(&mut self, op: Op, ty: Id, Request { leading: mut words, mut optional, status }: Request) -> Id {
+    fn perform_request(
+        &mut self,
+        op: Op,
+        ty: Id,
+        Request {
+            leading: mut words,
+            mut optional,
+            status,
+        }: Request,
+    ) -> Id {
         optional.sort_by_key(|(kind, _)| kind.bits());
-        words.extend(optional.iter().map(|(kind, _)| kind.bits()).reduce(|mask, bit| mask | bit));
+        words.extend(
+            optional
+                .iter()
+                .map(|(kind, _)| kind.bits())
+                .reduce(|mask, bit| mask | bit),
+        );
         words.extend(optional.iter().map(|(_, id)| id));
         if op == Op::ImageWrite {
             self.perform(op, &words);
             return 0;
         }
-        let Some(status) = status else { return self.compute(op, ty, &words) };
+        let Some(status) = status else {
+            return self.compute(op, ty, &words);
+        };
         self.require(Capability::SparseResidency);
         let uint = self.vector(Scalar::U32, 1);
         let pair = self.declare_once(Op::TypeStruct, None, &[uint, ty]);

@@ -27,7 +27,12 @@ fn binary_opcodes(op: BinaryOp) -> [Op; 4] {
         BinaryOp::Lt => [FOrdLessThan, SLessThan, ULessThan, Nop],
         BinaryOp::Le => [FOrdLessThanEqual, SLessThanEqual, ULessThanEqual, Nop],
         BinaryOp::Gt => [FOrdGreaterThan, SGreaterThan, UGreaterThan, Nop],
-        BinaryOp::Ge => [FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual, Nop],
+        BinaryOp::Ge => [
+            FOrdGreaterThanEqual,
+            SGreaterThanEqual,
+            UGreaterThanEqual,
+            Nop,
+        ],
     }
 }
 
@@ -48,14 +53,25 @@ impl Writer<'_> {
             ir::Op::Inline(index) => return self.inline_instruction(function, inst, index),
             _ => {}
         }
-        let mut operands: Words = inst.arguments.iter().map(|argument| self.value(function, *argument)).collect();
-        let first = inst.arguments.first().and_then(|first| self.module.as_vector(self.type_of(function, *first)));
+        let mut operands: Words = inst
+            .arguments
+            .iter()
+            .map(|argument| self.value(function, *argument))
+            .collect();
+        let first = inst
+            .arguments
+            .first()
+            .and_then(|first| self.module.as_vector(self.type_of(function, *first)));
         let scalar = first.map_or(Scalar::U32, |found| found.0);
         if matches!(inst.op, ir::Op::Load | ir::Op::Store)
-            && let Some((StorageClass::PhysicalStorageBuffer, to)) =
-                self.module.as_pointer(self.type_of(function, inst.arguments[0]))
+            && let Some((StorageClass::PhysicalStorageBuffer, to)) = self
+                .module
+                .as_pointer(self.type_of(function, inst.arguments[0]))
         {
-            operands.extend([MemoryAccess::ALIGNED.bits(), self.widest_scalars[to.0 as usize]]);
+            operands.extend([
+                MemoryAccess::ALIGNED.bits(),
+                self.widest_scalars[to.0 as usize],
+            ]);
         }
         let op = match inst.op {
             ir::Op::Store => {
@@ -72,13 +88,21 @@ impl Writer<'_> {
             ir::Op::Shuffle(components) => {
                 operands.push(operands[0]);
                 operands.extend(
-                    components[..self.module.part_count(inst.ty) as usize].iter().map(|index| u32::from(*index)),
+                    components[..self.module.part_count(inst.ty) as usize]
+                        .iter()
+                        .map(|index| u32::from(*index)),
                 );
                 Op::VectorShuffle
             }
-            ir::Op::Unary(UnaryOp::Neg) => [Op::FNegate, Op::SNegate, Op::SNegate, Op::Nop][class(scalar)],
-            ir::Op::Unary(UnaryOp::Not) => [Op::Nop, Op::Not, Op::Not, Op::LogicalNot][class(scalar)],
-            ir::Op::Binary(BinaryOp::Rem) if scalar.is_signed() => return self.signed_remainder(inst, &operands),
+            ir::Op::Unary(UnaryOp::Neg) => {
+                [Op::FNegate, Op::SNegate, Op::SNegate, Op::Nop][class(scalar)]
+            }
+            ir::Op::Unary(UnaryOp::Not) => {
+                [Op::Nop, Op::Not, Op::Not, Op::LogicalNot][class(scalar)]
+            }
+            ir::Op::Binary(BinaryOp::Rem) if scalar.is_signed() => {
+                return self.signed_remainder(inst, &operands);
+            }
             ir::Op::Binary(op) => binary_opcodes(op)[class(scalar)],
             ir::Op::Convert => return self.convert(operands[0], scalar, inst.ty),
             ir::Op::Bitcast => Op::Bitcast,
@@ -87,7 +111,9 @@ impl Writer<'_> {
                 operands.insert(0, self.functions[callee as usize]);
                 Op::FunctionCall
             }
-            ir::Op::Intrinsic(intrinsic) => return self.intrinsic(function, inst, intrinsic, &operands),
+            ir::Op::Intrinsic(intrinsic) => {
+                return self.intrinsic(function, inst, intrinsic, &operands);
+            }
             ir::Op::HandleAt => Op::IAdd,
             ir::Op::HandleIndex => return operands[0],
             ir::Op::Handle | ir::Op::Inline(_) | ir::Op::Resolve | ir::Op::ResolveCounter => {
@@ -130,11 +156,15 @@ impl Writer<'_> {
     }
 
     fn convert(&mut self, value: Id, from: Scalar, target: ir::TypeId) -> Id {
-        let ((to, width), ty) = (self.module.as_vector(target).unwrap_or((from, 1)), self.ty(target));
+        let ((to, width), ty) = (
+            self.module.as_vector(target).unwrap_or((from, 1)),
+            self.ty(target),
+        );
         let op = match (class(from), class(to)) {
             _ if from == to => return value,
             (3, _) => {
-                let [one, zero] = [1, 0].map(|bit| self.splat(to, width, Scalar::Bool.convert(to, bit)));
+                let [one, zero] =
+                    [1, 0].map(|bit| self.splat(to, width, Scalar::Bool.convert(to, bit)));
                 return self.compute(Op::Select, ty, &[value, one, zero]);
             }
             (class, 3) => {
@@ -176,26 +206,44 @@ impl Writer<'_> {
     fn descriptor_indexing(&self, global: u32) -> Option<[Capability; 2]> {
         use Capability::*;
         let (space, contents) = self.module.global_type(global);
-        let Type::Array { element, .. } = *self.module.ty(contents) else { return None };
+        let Type::Array { element, .. } = *self.module.ty(contents) else {
+            return None;
+        };
         Some(match (space, self.module.ty(element)) {
-            (StorageClass::Uniform, _) => [UniformBufferArrayDynamicIndexing, UniformBufferArrayNonUniformIndexing],
-            (StorageClass::StorageBuffer, _) => {
-                [StorageBufferArrayDynamicIndexing, StorageBufferArrayNonUniformIndexing]
-            }
-            (_, Type::Sampler { .. }) => [SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing],
+            (StorageClass::Uniform, _) => [
+                UniformBufferArrayDynamicIndexing,
+                UniformBufferArrayNonUniformIndexing,
+            ],
+            (StorageClass::StorageBuffer, _) => [
+                StorageBufferArrayDynamicIndexing,
+                StorageBufferArrayNonUniformIndexing,
+            ],
+            (_, Type::Sampler { .. }) => [
+                SampledImageArrayDynamicIndexing,
+                SampledImageArrayNonUniformIndexing,
+            ],
             (_, Type::AccelerationStructure) => [Shader, ShaderNonUniform],
             (_, Type::Image(image)) => match (image.texture.dimension, image.texture.access) {
-                (Dimension::Subpass, _) => {
-                    [InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing]
-                }
-                (Dimension::Buffer, Access::Read) => {
-                    [UniformTexelBufferArrayDynamicIndexing, UniformTexelBufferArrayNonUniformIndexing]
-                }
-                (Dimension::Buffer, _) => {
-                    [StorageTexelBufferArrayDynamicIndexing, StorageTexelBufferArrayNonUniformIndexing]
-                }
-                (_, Access::Read) => [SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing],
-                _ => [StorageImageArrayDynamicIndexing, StorageImageArrayNonUniformIndexing],
+                (Dimension::Subpass, _) => [
+                    InputAttachmentArrayDynamicIndexing,
+                    InputAttachmentArrayNonUniformIndexing,
+                ],
+                (Dimension::Buffer, Access::Read) => [
+                    UniformTexelBufferArrayDynamicIndexing,
+                    UniformTexelBufferArrayNonUniformIndexing,
+                ],
+                (Dimension::Buffer, _) => [
+                    StorageTexelBufferArrayDynamicIndexing,
+                    StorageTexelBufferArrayNonUniformIndexing,
+                ],
+                (_, Access::Read) => [
+                    SampledImageArrayDynamicIndexing,
+                    SampledImageArrayNonUniformIndexing,
+                ],
+                _ => [
+                    StorageImageArrayDynamicIndexing,
+                    StorageImageArrayNonUniformIndexing,
+                ],
             },
             _ => return None,
         })
@@ -209,7 +257,10 @@ impl Writer<'_> {
 
     /// Vulkan wants the mark on the very operand that accesses the resource.
     pub(super) fn inherit_non_uniform(&mut self, id: Id, sources: &[Id]) -> Id {
-        if sources.iter().any(|source| self.non_uniform.contains(source)) {
+        if sources
+            .iter()
+            .any(|source| self.non_uniform.contains(source))
+        {
             self.mark_non_uniform(id);
         }
         id
@@ -217,21 +268,37 @@ impl Writer<'_> {
 
     fn inline_instruction(&mut self, function: &Function, inst: &Inst, index: u32) -> Id {
         let instruction = &self.module.instructions[index as usize];
-        let mut words =
-            if instruction.set.is_empty() { vec![] } else { vec![self.import(&instruction.set), instruction.opcode] };
+        let mut words = if instruction.set.is_empty() {
+            vec![]
+        } else {
+            vec![self.import(&instruction.set), instruction.opcode]
+        };
         if let Some(text) = &instruction.text {
             let id = self.id();
-            self.out.add_operands(Section::Strings, Op::String, None, Some(id), [text.as_str().into()]);
+            self.out.add_operands(
+                Section::Strings,
+                Op::String,
+                None,
+                Some(id),
+                [text.as_str().into()],
+            );
             words.push(id);
         }
         for (argument, position) in inst.arguments.iter().zip(0..) {
-            let known = self.module.known(*argument).zip(self.module.as_vector(self.type_of(function, *argument)));
+            let known = self
+                .module
+                .known(*argument)
+                .zip(self.module.as_vector(self.type_of(function, *argument)));
             match known.filter(|_| instruction.literals.contains(&position)) {
                 Some((bits, (scalar, _))) => words.extend(declarations::literal(scalar, bits)),
                 None => words.push(self.value(function, *argument)),
             }
         }
-        let op = if instruction.set.is_empty() { self.opcode(instruction.opcode) } else { Op::ExtInst };
+        let op = if instruction.set.is_empty() {
+            self.opcode(instruction.opcode)
+        } else {
+            Op::ExtInst
+        };
         // One of several would do, and the source may have named it; a single one is certain.
         if let [capability] = rspirv::grammar::INSTRUCTION_TABLE.get(op).capabilities {
             self.require(*capability);
@@ -246,7 +313,10 @@ impl Writer<'_> {
         } else {
             self.compute(op, ty, &words)
         };
-        instruction.decorations.iter().for_each(|decoration| self.annotate(&[id], decoration));
+        instruction
+            .decorations
+            .iter()
+            .for_each(|decoration| self.annotate(&[id], decoration));
         id
     }
 }

@@ -8,14 +8,25 @@ use crate::scalar::Scalar;
 use rspirv::spirv::{BuiltIn, Capability, Decoration, GlslStd450Op, Op, Scope, StorageClass};
 
 impl Writer<'_> {
-    pub(super) fn intrinsic(&mut self, function: &Function, inst: &Inst, intrinsic: Intrinsic, arguments: &[Id]) -> Id {
+    pub(super) fn intrinsic(
+        &mut self,
+        function: &Function,
+        inst: &Inst,
+        intrinsic: Intrinsic,
+        arguments: &[Id],
+    ) -> Id {
         let row = intrinsic.row();
-        row.traits.capability.inspect(|capability| self.require(*capability));
+        row.traits
+            .capability
+            .inspect(|capability| self.require(*capability));
         if intrinsic == Intrinsic::IsHelper {
             // SPIR-V 1.6 took demotion into the core, but not this instruction.
             self.require_extension("SPV_EXT_demote_to_helper_invocation");
         }
-        let first = inst.arguments.first().map(|first| self.type_of(function, *first));
+        let first = inst
+            .arguments
+            .first()
+            .map(|first| self.type_of(function, *first));
         let scalar = first
             .and_then(|ty| self.module.as_vector(ty))
             .or(self.module.as_vector(inst.ty))
@@ -23,8 +34,20 @@ impl Writer<'_> {
         let (class, ty) = (class(scalar).min(2), self.ty(inst.ty));
         let (op, words) = match row.lowering {
             Lowering::Glsl(ops) => {
-                let Some(op) = ops[class] else { return arguments[0] };
-                (Op::ExtInst, [&[self.import("GLSL.std.450"), self.with_finite_math(op) as u32], arguments].concat())
+                let Some(op) = ops[class] else {
+                    return arguments[0];
+                };
+                (
+                    Op::ExtInst,
+                    [
+                        &[
+                            self.import("GLSL.std.450"),
+                            self.with_finite_math(op) as u32,
+                        ],
+                        arguments,
+                    ]
+                    .concat(),
+                )
             }
             Lowering::Core(ops, []) => (ops[class].unwrap_or(Op::Nop), arguments.to_vec()),
             Lowering::Core(ops, operands) => {
@@ -39,24 +62,41 @@ impl Writer<'_> {
             Lowering::Atomic(ops) => {
                 let is_shared = matches!(
                     first.and_then(|ty| self.module.as_pointer(ty)),
-                    Some((StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT, _))
+                    Some((
+                        StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT,
+                        _
+                    ))
                 );
-                let (scope, relaxed) =
-                    (self.uint(if is_shared { Scope::Workgroup } else { Scope::Device } as u32), self.uint(0));
+                let (scope, relaxed) = (
+                    self.uint(if is_shared {
+                        Scope::Workgroup
+                    } else {
+                        Scope::Device
+                    } as u32),
+                    self.uint(0),
+                );
                 if scalar.bits() == 64 {
                     self.require(Capability::Int64Atomics);
                 }
                 let words = match *arguments {
-                    [pointer, expected, new] => vec![pointer, scope, relaxed, relaxed, new, expected],
+                    [pointer, expected, new] => {
+                        vec![pointer, scope, relaxed, relaxed, new, expected]
+                    }
                     _ => [&[arguments[0], scope, relaxed], &arguments[1..]].concat(),
                 };
                 (ops[class].unwrap_or(Op::Nop), words)
             }
-            Lowering::Image(op, component) => return self.image_instruction(function, inst, row, op, component),
+            Lowering::Image(op, component) => {
+                return self.image_instruction(function, inst, row, op, component);
+            }
             _ => match intrinsic {
                 Intrinsic::Mul => {
                     let is_matrix = |index: usize| {
-                        matches!(self.module.ty(self.type_of(function, inst.arguments[index])), Type::Matrix(..))
+                        matches!(
+                            self.module
+                                .ty(self.type_of(function, inst.arguments[index])),
+                            Type::Matrix(..)
+                        )
                     };
                     // The IR's rows are SPIR-V's columns, so the product is that of the transposes, in reverse.
                     let op = match (is_matrix(0), is_matrix(1)) {
@@ -66,7 +106,9 @@ impl Writer<'_> {
                     };
                     (op, vec![arguments[1], arguments[0]])
                 }
-                Intrinsic::StructuredLength | Intrinsic::BytesLength => (Op::ArrayLength, vec![arguments[0], 0]),
+                Intrinsic::StructuredLength | Intrinsic::BytesLength => {
+                    (Op::ArrayLength, vec![arguments[0], 0])
+                }
                 Intrinsic::DispatchMesh => (Op::EmitMeshTasksEXT, arguments.to_vec()),
                 Intrinsic::WorkgroupSize => return self.workgroup_size_constant(ty),
                 _ => unreachable!("validation refuses intrinsics that are not instructions"),
@@ -90,8 +132,10 @@ impl Writer<'_> {
 
     pub(super) fn load_resource(&mut self, function: &Function, pointer: Value) -> Id {
         let ty = self.type_of(function, pointer);
-        let (pointer, ty) =
-            (self.value(function, pointer), self.ty(self.module.as_pointer(ty).map_or(ty, |found| found.1)));
+        let (pointer, ty) = (
+            self.value(function, pointer),
+            self.ty(self.module.as_pointer(ty).map_or(ty, |found| found.1)),
+        );
         let resource = self.compute(Op::Load, ty, &[pointer]);
         self.inherit_non_uniform(resource, &[pointer])
     }
@@ -100,11 +144,21 @@ impl Writer<'_> {
     fn workgroup_size_constant(&mut self, ty: Id) -> Id {
         let size = self.workgroup_size.unwrap_or([1; 3]);
         let parts = size.map(|axis| self.uint(axis));
-        if self.module.entries.iter().filter_map(entries::workgroup_size).any(|other| other != size) {
+        if self
+            .module
+            .entries
+            .iter()
+            .filter_map(entries::workgroup_size)
+            .any(|other| other != size)
+        {
             return self.declare_once(Op::ConstantComposite, Some(ty), &parts);
         }
         // Not shared with an equal constant of the source's.
-        let key = (Op::ConstantComposite, None, super::Words::from_slice(&parts));
+        let key = (
+            Op::ConstantComposite,
+            None,
+            super::Words::from_slice(&parts),
+        );
         self.unique.get(&key).copied().unwrap_or_else(|| {
             let id = self.declare(Op::ConstantComposite, Some(ty), &parts);
             self.decorate(id, Decoration::BuiltIn, &[BuiltIn::WorkgroupSize as u32]);

@@ -35,12 +35,16 @@ pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) 
         capabilities: BTreeSet::new(),
         extensions: BTreeSet::new(),
         imports: FxHashMap::default(),
-        unique: FxHashMap::with_capacity_and_hasher(module.types.len() + module.constants.len(), Default::default()),
+        unique: FxHashMap::with_capacity_and_hasher(
+            module.types.len() + module.constants.len(),
+            Default::default(),
+        ),
         types: vec![0; module.types.len()],
         constants: vec![0; module.constants.len()],
         globals: vec![0; module.globals.len()],
         functions: vec![0; module.functions.len()],
-        has_16_bit_scalars: module.summarise_types(|ty| ty.scalar().is_some_and(|scalar| scalar.bits() == 16)),
+        has_16_bit_scalars: module
+            .summarise_types(|ty| ty.scalar().is_some_and(|scalar| scalar.bits() == 16)),
         widest_scalars: module.summarise_types(|ty| ty.scalar().map_or(1, Scalar::bytes)),
         blocks: FxHashSet::default(),
         non_uniform: FxHashSet::default(),
@@ -51,7 +55,9 @@ pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) 
     for capability in &module.capabilities {
         writer.require_number(*capability);
     }
-    writer.extensions.extend(module.extensions.iter().map(String::as_str));
+    writer
+        .extensions
+        .extend(module.extensions.iter().map(String::as_str));
     for entry in &module.entries {
         writer.entry_point(entry);
     }
@@ -96,7 +102,13 @@ impl<'w> Writer<'w> {
 
     fn name(&mut self, id: Id, name: &str) {
         if !name.is_empty() {
-            self.out.add_operands(Section::Names, Op::Name, None, None, [Operand::IdRef(id), name.into()]);
+            self.out.add_operands(
+                Section::Names,
+                Op::Name,
+                None,
+                None,
+                [Operand::IdRef(id), name.into()],
+            );
         }
     }
 
@@ -112,7 +124,12 @@ impl<'w> Writer<'w> {
             Operands::Constants(_) => [Op::DecorateId, Op::MemberDecorate],
             Operands::Strings(_) => [Op::DecorateString, Op::MemberDecorateString],
         };
-        self.annotation(Section::Annotations, ops[target.len() - 1], target, annotation);
+        self.annotation(
+            Section::Annotations,
+            ops[target.len() - 1],
+            target,
+            annotation,
+        );
     }
 
     fn annotation(&mut self, section: Section, op: Op, target: &[u32], annotation: &Annotation) {
@@ -120,11 +137,14 @@ impl<'w> Writer<'w> {
         words.push(annotation.number);
         match &annotation.operands {
             Operands::Literals(values) => words.extend_from_slice(values),
-            Operands::Constants(values) => words.extend(values.iter().map(|value| self.uint(*value))),
+            Operands::Constants(values) => {
+                words.extend(values.iter().map(|value| self.uint(*value)))
+            }
             Operands::Strings(texts) => strings = texts,
         }
         let strings = strings.iter().map(|text| text.as_str().into());
-        self.out.add_operands(section, op, None, None, literals(&words).chain(strings));
+        self.out
+            .add_operands(section, op, None, None, literals(&words).chain(strings));
     }
 
     fn import(&mut self, set: &'w str) -> Id {
@@ -132,7 +152,13 @@ impl<'w> Writer<'w> {
             return *id;
         }
         let id = self.id();
-        self.out.add_operands(Section::Imports, Op::ExtInstImport, None, Some(id), [set.into()]);
+        self.out.add_operands(
+            Section::Imports,
+            Op::ExtInstImport,
+            None,
+            Some(id),
+            [set.into()],
+        );
         self.imports.insert(set, id);
         if set.starts_with("SPV_") {
             self.require_extension(set);
@@ -147,23 +173,43 @@ impl<'w> Writer<'w> {
         header.set_version(1, self.module.spirv_minor);
         header.generator = 0;
         for number in &self.capabilities {
-            self.out.add(Section::Capabilities, Op::Capability, None, None, &[*number]);
+            self.out.add(
+                Section::Capabilities,
+                Op::Capability,
+                None,
+                None,
+                &[*number],
+            );
         }
         for name in &self.extensions {
-            self.out.add_operands(Section::Extensions, Op::Extension, None, None, [(*name).into()]);
+            self.out.add_operands(
+                Section::Extensions,
+                Op::Extension,
+                None,
+                None,
+                [(*name).into()],
+            );
         }
-        let has_addresses = self.capabilities.contains(&(Capability::PhysicalStorageBufferAddresses as u32));
-        let addressing =
-            if has_addresses { AddressingModel::PhysicalStorageBuffer64 } else { AddressingModel::Logical };
+        let has_addresses = self
+            .capabilities
+            .contains(&(Capability::PhysicalStorageBufferAddresses as u32));
+        let addressing = if has_addresses {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
         let model = [addressing as u32, MemoryModel::GLSL450 as u32];
-        self.out.add(Section::MemoryModel, Op::MemoryModel, None, None, &model);
+        self.out
+            .add(Section::MemoryModel, Op::MemoryModel, None, None, &model);
         if self.out.longest > u16::MAX.into() {
             self.diagnostics.error(
                 Span::NONE,
                 "a value, a `switch` or a name is too long for one SPIR-V instruction, which holds 65535 words",
             );
         }
-        self.diagnostics.status().map(|()| self.out.into_bytes(&header))
+        self.diagnostics
+            .status()
+            .map(|()| self.out.into_bytes(&header))
     }
 
     fn type_of(&self, function: &ir::Function, value: ir::Value) -> ir::TypeId {

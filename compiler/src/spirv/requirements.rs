@@ -10,14 +10,19 @@ const NEVER_CORE: u8 = u8::MAX;
 /// The extension, and the SPIR-V 1.x that includes it.
 fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
     use Capability::*;
-    let descriptor_indexing = ShaderNonUniform as u32..=StorageTexelBufferArrayNonUniformIndexing as u32;
+    let descriptor_indexing =
+        ShaderNonUniform as u32..=StorageTexelBufferArrayNonUniformIndexing as u32;
     Some(match capability {
         StorageBuffer16BitAccess
         | UniformAndStorageBuffer16BitAccess
         | StoragePushConstant16
         | StorageInputOutput16 => ("SPV_KHR_16bit_storage", 3),
-        _ if descriptor_indexing.contains(&(capability as u32)) => ("SPV_EXT_descriptor_indexing", 5),
-        SignedZeroInfNanPreserve | DenormPreserve | DenormFlushToZero => ("SPV_KHR_float_controls", 4),
+        _ if descriptor_indexing.contains(&(capability as u32)) => {
+            ("SPV_EXT_descriptor_indexing", 5)
+        }
+        SignedZeroInfNanPreserve | DenormPreserve | DenormFlushToZero => {
+            ("SPV_KHR_float_controls", 4)
+        }
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
         PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
         MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER_CORE),
@@ -51,30 +56,54 @@ impl<'w> Writer<'w> {
         }
         let waves = Capability::GroupNonUniform as u32..=Capability::GroupNonUniformQuad as u32;
         match capability {
-            Capability::GroupNonUniformPartitionedEXT => self.require(Capability::GroupNonUniformArithmetic),
-            Capability::MeshShadingEXT => self.require_version(4, "mesh and amplification shaders need"),
+            Capability::GroupNonUniformPartitionedEXT => {
+                self.require(Capability::GroupNonUniformArithmetic)
+            }
+            Capability::MeshShadingEXT => {
+                self.require_version(4, "mesh and amplification shaders need")
+            }
             Capability::RayTracingKHR => self.require_version(4, "ray tracing needs"),
-            _ if waves.contains(&(capability as u32)) => self.require_version(3, "wave operations need"),
+            _ if waves.contains(&(capability as u32)) => {
+                self.require_version(3, "wave operations need")
+            }
             _ => {}
         }
-        if let Some((extension, _)) = extension_of(capability).filter(|(_, core)| self.module.spirv_minor < *core) {
+        if let Some((extension, _)) =
+            extension_of(capability).filter(|(_, core)| self.module.spirv_minor < *core)
+        {
             self.require_extension(extension);
         }
     }
 
     pub(super) fn require_version(&mut self, minor: u8, what: &str) {
         if self.module.spirv_minor < minor {
-            let target = if minor <= 3 { "vulkan1.1" } else { "vulkan1.1spirv1.4" };
-            self.diagnostics.error(self.span, format!("{what} `-fspv-target-env={target}` or later"));
+            let target = if minor <= 3 {
+                "vulkan1.1"
+            } else {
+                "vulkan1.1spirv1.4"
+            };
+            self.diagnostics.error(
+                self.span,
+                format!("{what} `-fspv-target-env={target}` or later"),
+            );
         }
     }
 
     pub(super) fn require_extension(&mut self, name: &'w str) {
-        let allows = |allowed: &String| allowed == name || (allowed == "KHR" && name.starts_with("SPV_KHR_"));
+        let allows = |allowed: &String| {
+            allowed == name || (allowed == "KHR" && name.starts_with("SPV_KHR_"))
+        };
         if self.extensions.insert(name)
-            && self.options.extensions.as_ref().is_some_and(|allowed| !allowed.iter().any(allows))
+            && self
+                .options
+                .extensions
+                .as_ref()
+                .is_some_and(|allowed| !allowed.iter().any(allows))
         {
-            self.diagnostics.error(self.span, format!("this needs `{name}`, which `-fspv-extension` does not allow"));
+            self.diagnostics.error(
+                self.span,
+                format!("this needs `{name}`, which `-fspv-extension` does not allow"),
+            );
         }
     }
 
@@ -104,9 +133,15 @@ impl<'w> Writer<'w> {
         match ExecutionMode::from_u32(mode) {
             Some(PostDepthCoverage) => self.require(Capability::SampleMaskPostDepthCoverage),
             Some(StencilRefReplacingEXT) => self.require(Capability::StencilExportEXT),
-            Some(DerivativeGroupQuadsKHR) => self.require(Capability::ComputeDerivativeGroupQuadsKHR),
-            Some(DerivativeGroupLinearKHR) => self.require(Capability::ComputeDerivativeGroupLinearKHR),
-            Some(MaximallyReconvergesKHR) => self.require_extension("SPV_KHR_maximal_reconvergence"),
+            Some(DerivativeGroupQuadsKHR) => {
+                self.require(Capability::ComputeDerivativeGroupQuadsKHR)
+            }
+            Some(DerivativeGroupLinearKHR) => {
+                self.require(Capability::ComputeDerivativeGroupLinearKHR)
+            }
+            Some(MaximallyReconvergesKHR) => {
+                self.require_extension("SPV_KHR_maximal_reconvergence")
+            }
             Some(EarlyAndLateFragmentTestsAMD) => {
                 self.require_extension("SPV_AMD_shader_early_and_late_fragment_tests")
             }

@@ -64,7 +64,10 @@ impl Sections {
     }
 
     fn encode(&mut self, section: Section, op: Op, ty: Option<Id>, id: Option<Id>) {
-        self.current.class = self.classes.entry(op).or_insert_with(|| grammar::INSTRUCTION_TABLE.get(op));
+        self.current.class = self
+            .classes
+            .entry(op)
+            .or_insert_with(|| grammar::INSTRUCTION_TABLE.get(op));
         (self.current.result_type, self.current.result_id) = (ty, id);
         let words = &mut self.words[section as usize];
         let start = words.len();

@@ -30,22 +30,39 @@ impl Folder {
             .args(flags.split(' '))
             .output()
             .unwrap();
-        (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+        (
+            output.status.code().unwrap(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
     }
 }
 
 #[test]
 fn it_writes_the_files_that_a_dxc_build_asks_for() {
     let folder = Folder::new();
-    let flags =
-        "-spirv /Tps_6_0 -Emain -nologo -Wno-conversion -Fo out.spv -Fc out.txt -Fh out.h -Vn pixels -MD -MF out.d";
+    let flags = "-spirv /Tps_6_0 -Emain -nologo -Wno-conversion -Fo out.spv -Fc out.txt -Fh out.h -Vn pixels -MD -MF out.d";
     assert_eq!(folder.run("my shader.hlsl", flags), (0, String::new()));
     super::validate("", &folder.read("out.spv"));
-    assert!(String::from_utf8(folder.read("out.txt")).unwrap().contains("OpEntryPoint Fragment"));
-    assert!(folder.read("out.h").starts_with(b"const unsigned char pixels[] = {\n  0x03, 0x02, 0x23, 0x07,"));
+    assert!(
+        String::from_utf8(folder.read("out.txt"))
+            .unwrap()
+            .contains("OpEntryPoint Fragment")
+    );
+    assert!(
+        folder
+            .read("out.h")
+            .starts_with(b"const unsigned char pixels[] = {\n  0x03, 0x02, 0x23, 0x07,")
+    );
     assert_eq!(folder.run("-P", "out.i -DCOLOUR=1 out.h").0, 0);
-    assert!(folder.read("out.i").starts_with(b"const unsigned char pixels [ ]"));
-    assert_eq!(folder.read("out.d"), b"out.spv: my\\ shader.hlsl \\\n  colour\\ one.h\n");
+    assert!(
+        folder
+            .read("out.i")
+            .starts_with(b"const unsigned char pixels [ ]")
+    );
+    assert_eq!(
+        folder.read("out.d"),
+        b"out.spv: my\\ shader.hlsl \\\n  colour\\ one.h\n"
+    );
 }
 
 #[test]
@@ -53,7 +70,12 @@ fn nothing_remains_of_a_longer_file_that_it_replaces() {
     let folder = Folder::new();
     folder.write("old.spv", [1; 10_000]);
     for output in ["old.spv", "new.spv"] {
-        assert_eq!(folder.run("my shader.hlsl", &format!("-T ps_6_0 -Fo {output}")).0, 0);
+        assert_eq!(
+            folder
+                .run("my shader.hlsl", &format!("-T ps_6_0 -Fo {output}"))
+                .0,
+            0
+        );
     }
     assert_eq!(folder.read("old.spv"), folder.read("new.spv"));
 }
@@ -61,9 +83,17 @@ fn nothing_remains_of_a_longer_file_that_it_replaces() {
 #[test]
 fn utf_16_and_ir_inputs_give_the_same_module() {
     let folder = Folder::new();
-    folder
-        .write("wide.hlsl", format!("\u{feff}{SHADER}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    folder.write("printed.ir", folder.run("my shader.hlsl", "-T ps_6_0 --emit ir").1);
+    folder.write(
+        "wide.hlsl",
+        format!("\u{feff}{SHADER}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
+    folder.write(
+        "printed.ir",
+        folder.run("my shader.hlsl", "-T ps_6_0 --emit ir").1,
+    );
     let module = |input| {
         assert_eq!(folder.run(input, "-T ps_6_0 -Fo out.spv").0, 0);
         folder.read("out.spv")
@@ -76,17 +106,35 @@ fn utf_16_and_ir_inputs_give_the_same_module() {
 fn errors_in_the_source_give_1_and_wrong_usage_gives_2() {
     let folder = Folder::new();
     for (input, flags, code, message) in [
-        ("my shader.hlsl", "-T ps_6_0 -E other -Fo out.spv", 1, "`other` is not defined"),
+        (
+            "my shader.hlsl",
+            "-T ps_6_0 -E other -Fo out.spv",
+            1,
+            "`other` is not defined",
+        ),
         ("absent.hlsl", "-T ps_6_0", 2, "cannot read `absent.hlsl`"),
         ("my shader.hlsl", "-E main", 2, "no profile"),
         ("my shader.hlsl", "-T ps_7_0", 2, "unknown profile"),
-        ("my shader.hlsl", "-T ps_6_0 -fvk-what", 2, "unknown flag `-fvk-what`"),
-        ("my shader.hlsl", "-T ps_6_0 -Zi", 2, "`-Zi` is not implemented"),
+        (
+            "my shader.hlsl",
+            "-T ps_6_0 -fvk-what",
+            2,
+            "unknown flag `-fvk-what`",
+        ),
+        (
+            "my shader.hlsl",
+            "-T ps_6_0 -Zi",
+            2,
+            "`-Zi` is not implemented",
+        ),
         ("my shader.hlsl", "-T ps_6_0 -HV 2016", 2, "before 2018"),
         ("my shader.hlsl", "-T ps_6_0 -Fo", 2, "`-Fo` needs a value"),
     ] {
         let (found, printed) = folder.run(input, flags);
-        assert!(found == code && printed.contains(message), "{flags}: {found} {printed}");
+        assert!(
+            found == code && printed.contains(message),
+            "{flags}: {found} {printed}"
+        );
     }
     assert!(!folder.0.path().join("out.spv").exists());
 }

@@ -6,13 +6,22 @@ use rspirv::spirv::{BuiltIn, Op};
 
 /// The builtins that an entry point lists.
 fn builtins(module: &Module, entry: &str) -> Vec<BuiltIn> {
-    let entry = module.entry_points.iter().find(|found| found.operands[2].unwrap_literal_string() == entry).unwrap();
-    let decorations = module
-        .annotations
+    let entry = module
+        .entry_points
         .iter()
-        .filter(|found| found.class.opcode == Op::Decorate && entry.operands[3..].contains(&found.operands[0]));
+        .find(|found| found.operands[2].unwrap_literal_string() == entry)
+        .unwrap();
+    let decorations = module.annotations.iter().filter(|found| {
+        found.class.opcode == Op::Decorate && entry.operands[3..].contains(&found.operands[0])
+    });
     decorations
-        .filter_map(|found| if let Operand::BuiltIn(builtin) = found.operands.get(2)? { Some(*builtin) } else { None })
+        .filter_map(|found| {
+            if let Operand::BuiltIn(builtin) = found.operands.get(2)? {
+                Some(*builtin)
+            } else {
+                None
+            }
+        })
         .collect()
 }
 
@@ -24,10 +33,17 @@ fn module(flags: &str, source: &str) -> Module {
 fn decorated(flags: &str, source: &str, decoration: &str) -> String {
     compile(flags, source);
     let ir = text(&format!("{flags} --emit ir"), source);
-    let found = ir.lines().filter(|line| line.starts_with("global")).filter_map(|line| {
-        let value = line.split_once(&format!("{decoration} "))?.1.split([',', ']']).next()?;
-        Some(format!("{}={value}", line.split('"').nth(1)?))
-    });
+    let found = ir
+        .lines()
+        .filter(|line| line.starts_with("global"))
+        .filter_map(|line| {
+            let value = line
+                .split_once(&format!("{decoration} "))?
+                .1
+                .split([',', ']'])
+                .next()?;
+            Some(format!("{}={value}", line.split('"').nth(1)?))
+        });
     found.collect::<Vec<_>>().join(" ")
 }
 
@@ -45,10 +61,16 @@ fn a_builtin_named_in_every_way_is_one_variable() {
             return position;
         }";
     for level in ["-O0", "-O3"] {
-        let module = module(&format!("-T vs_6_8 -fvk-support-nonzero-base-vertex {level}"), source);
+        let module = module(
+            &format!("-T vs_6_8 -fvk-support-nonzero-base-vertex {level}"),
+            source,
+        );
         let mut found = builtins(&module, "main");
         found.sort();
-        assert_eq!(found, [BuiltIn::Position, BuiltIn::VertexIndex, BuiltIn::BaseVertex]);
+        assert_eq!(
+            found,
+            [BuiltIn::Position, BuiltIn::VertexIndex, BuiltIn::BaseVertex]
+        );
     }
 }
 
@@ -71,7 +93,9 @@ fn a_builtin_is_listed_by_the_entry_points_that_reach_it() {
         module
             .annotations
             .iter()
-            .filter(|found| found.operands.contains(&Operand::BuiltIn(BuiltIn::NumWorkgroups)))
+            .filter(|found| found
+                .operands
+                .contains(&Operand::BuiltIn(BuiltIn::NumWorkgroups)))
             .count(),
         1
     );
@@ -102,14 +126,20 @@ fn a_builtin_that_the_table_lacks_takes_its_requirements_from_attributes() {
     let source = "[[vk::ext_builtin_output(5257), vk::ext_capability(5259), vk::ext_extension(\"SPV_NV_stereo_view_rendering\")]]
         static float4 second;
         void main() { second = 1; }";
-    assert_eq!(builtins(&module("-T vs_6_0", source), "main"), [BuiltIn::SecondaryPositionNV]);
+    assert_eq!(
+        builtins(&module("-T vs_6_0", source), "main"),
+        [BuiltIn::SecondaryPositionNV]
+    );
 }
 
 #[test]
 fn locations_go_to_the_return_value_first_and_count_rows() {
     let source = "struct S { float2x3 m : M; double3 d : D; };
         float main(out S s, out float a[2] : A) : R { s = (S)0; a[0] = a[1] = 0; return 0; }";
-    assert_eq!(decorated("-T vs_6_0", source, "Location"), "out.var.R=0 out.var.M=1 out.var.D=3 out.var.A=5");
+    assert_eq!(
+        decorated("-T vs_6_0", source, "Location"),
+        "out.var.R=0 out.var.M=1 out.var.D=3 out.var.A=5"
+    );
     assert_eq!(
         decorated("-T vs_6_0 -fvk-stage-io-order=alpha", source, "Location"),
         "out.var.R=6 out.var.M=4 out.var.D=2 out.var.A=0"
@@ -133,7 +163,11 @@ fn implicit_bindings_fill_the_gaps_in_order_of_declaration() {
 fn shifts_apply_by_register_class_and_space() {
     let source = "Texture2D a : register(t1), b : register(t1, space2); SamplerState c : register(s1); void main() {}";
     assert_eq!(
-        decorated("-T ps_6_0 -fvk-t-shift 10 all -fvk-t-shift 20 2 -fvk-s-shift 30 1", source, "Binding"),
+        decorated(
+            "-T ps_6_0 -fvk-t-shift 10 all -fvk-t-shift 20 2 -fvk-s-shift 30 1",
+            source,
+            "Binding"
+        ),
         "a=11 b=21 c=1"
     );
 }

@@ -5,7 +5,11 @@ use super::*;
 #[track_caller]
 fn refused(source: &str, limit: &str) {
     let message = errors("-T ps_6_0", source);
-    assert!(message.contains(limit), "{}", &message[..message.len().min(300)]);
+    assert!(
+        message.contains(limit),
+        "{}",
+        &message[..message.len().min(300)]
+    );
 }
 
 fn main_returning(expression: &str) -> String {
@@ -18,7 +22,10 @@ fn nesting() {
     compile("-T ps_6_0", &nested(250));
     refused(&nested(100_000), "limit of 256");
     refused(&main_returning(&"- ".repeat(100_000)), "limit of 256");
-    refused(&format!("void main() {}", "{".repeat(100_000)), "limit of 256");
+    refused(
+        &format!("void main() {}", "{".repeat(100_000)),
+        "limit of 256",
+    );
     refused(&format!("{}float", "vector<".repeat(5000)), "limit of 256");
     refused(&format!("#if {}", "(".repeat(100_000)), "limit of 256");
     refused(
@@ -38,28 +45,50 @@ fn operators_in_a_row() {
 #[test]
 fn chains_that_build_on_each_other() {
     let chain = " + x".repeat(4000);
-    refused(&main_returning(&format!("(((x{chain}){chain}){chain})")), "limit of 10000");
-    let chain = " + 1".repeat(8000);
     refused(
-        &format!("template <int n> struct S {{ static const int x = S<n + 1>::x{chain}; }}; static S<0> s;"),
+        &main_returning(&format!("(((x{chain}){chain}){chain})")),
         "limit of 10000",
     );
-    let levels = (0..10_001).map(|n| format!("float f{}(float x = f{n}()) {{ return x; }}\n", n + 1));
+    let chain = " + 1".repeat(8000);
+    refused(
+        &format!(
+            "template <int n> struct S {{ static const int x = S<n + 1>::x{chain}; }}; static S<0> s;"
+        ),
+        "limit of 10000",
+    );
+    let levels =
+        (0..10_001).map(|n| format!("float f{}(float x = f{n}()) {{ return x; }}\n", n + 1));
     let functions = format!("float f0() {{ return 1; }} {}", levels.collect::<String>());
-    refused(&(functions.clone() + &main_returning("f10001()")), "limit of 10000");
-    assert!(try_compile("-T ps_6_0", &(functions + &main_returning("f9990()")), &[]).output.is_some());
+    refused(
+        &(functions.clone() + &main_returning("f10001()")),
+        "limit of 10000",
+    );
+    assert!(
+        try_compile("-T ps_6_0", &(functions + &main_returning("f9990()")), &[])
+            .output
+            .is_some()
+    );
 }
 
 #[test]
 fn an_error_does_not_restart_the_count_of_else_ifs() {
     let level = format!("{} {{ +; ", "if (x) {} else ".repeat(5000));
-    refused(&format!("void main() {{ {}", level.repeat(2)), "limit of 8192");
+    refused(
+        &format!("void main() {{ {}", level.repeat(2)),
+        "limit of 8192",
+    );
 }
 
 #[test]
 fn an_error_in_a_very_long_line_gives_its_place_without_the_line() {
-    let message = errors("-T ps_6_0", &format!("\n{}$ {}", " ".repeat(5000), main_returning("x")));
-    assert!(message.starts_with("test.hlsl:2:") && message.len() < 200, "{message}");
+    let message = errors(
+        "-T ps_6_0",
+        &format!("\n{}$ {}", " ".repeat(5000), main_returning("x")),
+    );
+    assert!(
+        message.starts_with("test.hlsl:2:") && message.len() < 200,
+        "{message}"
+    );
 }
 
 #[test]
@@ -72,27 +101,53 @@ fn many_overloads() {
 fn macros_that_paste_or_quote_without_bound() {
     // The blanks count towards the limit but are never reached, which keeps this quick.
     let rest = format!("M({}) ;\n{}", "x".repeat(1 << 16), " ".repeat(63 << 20));
-    refused(&format!("#define M(x) {}\n{rest}", "#x ".repeat(20)), "limit of 64 MiB");
-    refused(&format!("#define M(x) x{}\n{rest}", "##x".repeat(20)), "limit of 64 MiB");
-    refused(&format!("#define M({})", ["x"; 257].join(",")), "limit of 256 parameters");
+    refused(
+        &format!("#define M(x) {}\n{rest}", "#x ".repeat(20)),
+        "limit of 64 MiB",
+    );
+    refused(
+        &format!("#define M(x) x{}\n{rest}", "##x".repeat(20)),
+        "limit of 64 MiB",
+    );
+    refused(
+        &format!("#define M({})", ["x"; 257].join(",")),
+        "limit of 256 parameters",
+    );
 }
 
 #[test]
 fn a_macro_bomb() {
     let levels = (0..40).map(|n| format!("#define M{} M{n} M{n}\n", n + 1));
-    refused(&format!("#define M0 {}\n{}M40", "x".repeat(4000), levels.collect::<String>()), "limit of 64 MiB");
+    refused(
+        &format!(
+            "#define M0 {}\n{}M40",
+            "x".repeat(4000),
+            levels.collect::<String>()
+        ),
+        "limit of 64 MiB",
+    );
 }
 
 #[test]
 fn an_include_cycle() {
-    let compiled = try_compile("-T ps_6_0", "#include \"a.h\"", &[("a.h", "#include \"a.h\"")]);
+    let compiled = try_compile(
+        "-T ps_6_0",
+        "#include \"a.h\"",
+        &[("a.h", "#include \"a.h\"")],
+    );
     assert!(compiled.diagnostics.contains("limit of 200"));
 }
 
 #[test]
 fn runaway_templates() {
-    refused("template <int n> struct S { S<n + 1> next; }; static S<0> s;", "limit of 256");
-    refused("template <int n> void f() { f<n + 1>(); } void main() { f<0>(); }", "limit of 256");
+    refused(
+        "template <int n> struct S { S<n + 1> next; }; static S<0> s;",
+        "limit of 256",
+    );
+    refused(
+        "template <int n> void f() { f<n + 1>(); } void main() { f<0>(); }",
+        "limit of 256",
+    );
 }
 
 #[test]
@@ -109,7 +164,9 @@ fn a_specialisation_for_another_instance_of_its_template_is_not_runaway() {
 fn many_large_instances() {
     let body = ";".repeat(10_000);
     refused(
-        &format!("template <uint n> void f() {{ f<2 * n>(); f<2 * n + 1>(); {body} }} void main() {{ f<1>(); }}"),
+        &format!(
+            "template <uint n> void f() {{ f<2 * n>(); f<2 * n + 1>(); {body} }} void main() {{ f<1>(); }}"
+        ),
         "limit of 4000000 expressions",
     );
 }
@@ -117,29 +174,56 @@ fn many_large_instances() {
 #[test]
 fn runaway_inlining() {
     let levels = (0..40).map(|n| format!("void f{}() {{ f{n}(); f{n}(); }}", n + 1));
-    refused(&format!("void f0() {{}} {} void main() {{ f40(); }}", levels.collect::<String>()), "limit of 4000000");
+    refused(
+        &format!(
+            "void f0() {{}} {} void main() {{ f40(); }}",
+            levels.collect::<String>()
+        ),
+        "limit of 4000000",
+    );
 }
 
 #[test]
 fn huge_arrays() {
     refused("static float4x4 a[1000][1000][1000];", "limit of 16777216");
     let huge = "struct S { float a[16777216]; }; RWStructuredBuffer<S> b;";
-    refused(&format!("{huge} void main() {{ b[0] = b[1]; }}"), "limit of 4000000");
-    refused(&format!("{huge} void main(S s : A) {{}}"), "limit of 65536 locations");
     refused(
-        &format!("void main() {{ float a[16777216]; {} }}", "(int[16777216])a;".repeat(2)),
+        &format!("{huge} void main() {{ b[0] = b[1]; }}"),
+        "limit of 4000000",
+    );
+    refused(
+        &format!("{huge} void main(S s : A) {{}}"),
+        "limit of 65536 locations",
+    );
+    refused(
+        &format!(
+            "void main() {{ float a[16777216]; {} }}",
+            "(int[16777216])a;".repeat(2)
+        ),
         "limit of 33554432 scalars",
     );
-    let doubling: String = (0..24).map(|n| format!("struct S{} {{ S{n} a, b; }};", n + 1)).collect();
-    refused(&format!("struct S0 {{ float x; }}; {doubling} static S24 s = (S24)1;"), "limit of 33554432 scalars");
-    let table = format!("static const float t[] = {{ {} }};", ["1"; 70_000].join(","));
+    let doubling: String = (0..24)
+        .map(|n| format!("struct S{} {{ S{n} a, b; }};", n + 1))
+        .collect();
+    refused(
+        &format!("struct S0 {{ float x; }}; {doubling} static S24 s = (S24)1;"),
+        "limit of 33554432 scalars",
+    );
+    let table = format!(
+        "static const float t[] = {{ {} }};",
+        ["1"; 70_000].join(",")
+    );
     refused(&(table + &main_returning("t[x]")), "65535 words");
 }
 
 #[test]
 fn ir_types_nest_within_a_limit_whatever_they_are_made_of() {
-    let levels = (0..600).map(|n| format!("struct s{} \"\" {{ \"\" spirv(30, type s{n}) }}\n", n + 1));
-    let ir = format!("hlslc_ir 1 spirv 1.0 struct s0 \"\" {{}} {}", levels.collect::<String>());
+    let levels =
+        (0..600).map(|n| format!("struct s{} \"\" {{ \"\" spirv(30, type s{n}) }}\n", n + 1));
+    let ir = format!(
+        "hlslc_ir 1 spirv 1.0 struct s0 \"\" {{}} {}",
+        levels.collect::<String>()
+    );
     assert!(errors("--from-ir", &ir).contains("limit of 512"));
 }
 

@@ -19,7 +19,11 @@ struct Files<'f>(&'f [(&'f str, &'f str)]);
 
 impl hlslc::Includes for Files<'_> {
     fn read(&self, path: &str) -> std::io::Result<Option<String>> {
-        Ok(self.0.iter().find(|file| file.0 == path).map(|file| file.1.to_owned()))
+        Ok(self
+            .0
+            .iter()
+            .find(|file| file.0 == path)
+            .map(|file| file.1.to_owned()))
     }
 }
 
@@ -32,7 +36,9 @@ fn try_compile(flags: &str, source: &str, files: &[(&str, &str)]) -> hlslc::Comp
 #[track_caller]
 fn compile(flags: &str, source: &str) -> Vec<u8> {
     let compiled = try_compile(flags, source, &[]);
-    let output = compiled.output.unwrap_or_else(|| panic!("{flags}\n{}", compiled.diagnostics));
+    let output = compiled
+        .output
+        .unwrap_or_else(|| panic!("{flags}\n{}", compiled.diagnostics));
     if output.starts_with(&rspirv::spirv::MAGIC_NUMBER.to_le_bytes()) {
         validate(flags, &output);
     }
@@ -43,17 +49,31 @@ fn compile(flags: &str, source: &str) -> Vec<u8> {
 fn validate(flags: &str, module: &[u8]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, module).unwrap();
-    let target =
-        ["vulkan1.0", "", "", "vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2", "vulkan1.3"][usize::from(module[5])];
+    let target = [
+        "vulkan1.0",
+        "",
+        "",
+        "vulkan1.1",
+        "vulkan1.1spv1.4",
+        "vulkan1.2",
+        "vulkan1.3",
+    ][usize::from(module[5])];
     let layout = match flags {
         _ if flags.contains("-fvk-use-gl-layout") => None,
         _ if flags.contains("-layout") => Some("--scalar-block-layout"),
         _ => Some("--relax-block-layout"),
     };
-    let validated =
-        std::process::Command::new("spirv-val").args(["--target-env", target]).args(layout).arg(file.path()).output();
+    let validated = std::process::Command::new("spirv-val")
+        .args(["--target-env", target])
+        .args(layout)
+        .arg(file.path())
+        .output();
     let validated = validated.expect("spirv-val is on the PATH; scripts/test installs it");
-    assert!(validated.status.success(), "{flags}\n{}", String::from_utf8_lossy(&validated.stderr));
+    assert!(
+        validated.status.success(),
+        "{flags}\n{}",
+        String::from_utf8_lossy(&validated.stderr)
+    );
 }
 
 #[track_caller]
@@ -64,7 +84,9 @@ fn text(flags: &str, source: &str) -> String {
 #[track_caller]
 fn disassembly(flags: &str, source: &str) -> String {
     use rspirv::binary::Disassemble;
-    rspirv::dr::load_bytes(compile(flags, source)).unwrap().disassemble()
+    rspirv::dr::load_bytes(compile(flags, source))
+        .unwrap()
+        .disassemble()
 }
 
 #[track_caller]
@@ -76,12 +98,22 @@ fn errors(flags: &str, source: &str) -> String {
 
 /// The files of a folder under `tests` with that ending, and their texts.
 fn files(folder: &str, ending: &str) -> Vec<(PathBuf, String)> {
-    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder)).unwrap();
-    let mut paths: Vec<_> =
-        entries.map(|entry| entry.unwrap().path()).filter(|path| path.to_string_lossy().ends_with(ending)).collect();
+    let entries = std::fs::read_dir(
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests")
+            .join(folder),
+    )
+    .unwrap();
+    let mut paths: Vec<_> = entries
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.to_string_lossy().ends_with(ending))
+        .collect();
     paths.sort();
     assert!(!paths.is_empty());
-    paths.into_iter().map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
+    paths
+        .into_iter()
+        .map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 /// Splits a file at lines of the form `//--- heading: flags`.

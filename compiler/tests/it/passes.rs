@@ -5,20 +5,39 @@ use super::*;
 #[test]
 fn each_pass_gives_the_expected_ir() {
     for (path, input) in files("passes", ".in.ir") {
-        let passes = input.lines().next().and_then(|line| line.strip_prefix("// passes: ")).unwrap();
+        let passes = input
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("// passes: "))
+            .unwrap();
         let output = text(&format!("--from-ir --passes={passes} --emit ir"), &input);
-        expect_test::expect_file![path.to_string_lossy().replace(".in.ir", ".out.ir")].assert_eq(&output);
+        expect_test::expect_file![path.to_string_lossy().replace(".in.ir", ".out.ir")]
+            .assert_eq(&output);
         compile("--from-ir", &output);
     }
 }
 
 #[test]
 fn every_pass_has_a_file() {
-    let listed = errors("-T cs_6_0 --passes=unknown", "[numthreads(1, 1, 1)] void main() {}");
-    let tested: Vec<_> =
-        files("passes", ".in.ir").into_iter().map(|(_, input)| input.lines().next().unwrap().to_owned()).collect();
-    for pass in listed.trim().split_once("there are ").unwrap().1.split(", ") {
-        assert!(tested.contains(&format!("// passes: {pass}")), "no file tests `{pass}` alone");
+    let listed = errors(
+        "-T cs_6_0 --passes=unknown",
+        "[numthreads(1, 1, 1)] void main() {}",
+    );
+    let tested: Vec<_> = files("passes", ".in.ir")
+        .into_iter()
+        .map(|(_, input)| input.lines().next().unwrap().to_owned())
+        .collect();
+    for pass in listed
+        .trim()
+        .split_once("there are ")
+        .unwrap()
+        .1
+        .split(", ")
+    {
+        assert!(
+            tested.contains(&format!("// passes: {pass}")),
+            "no file tests `{pass}` alone"
+        );
     }
 }
 
@@ -26,8 +45,9 @@ fn every_pass_has_a_file() {
 fn stopping_after_any_pass_leaves_a_valid_module() {
     let source = "Texture2D t; float4 Get(Texture2D from) { return from[int2(1, 2)]; } float4 main() : SV_Target { return Get(t); }";
     let count = text("--list-passes", "").lines().count();
-    let modules: Vec<_> =
-        (0..=count).map(|stop| compile(&format!("-T ps_6_0 --stop-after-pass {stop}"), source)).collect();
+    let modules: Vec<_> = (0..=count)
+        .map(|stop| compile(&format!("-T ps_6_0 --stop-after-pass {stop}"), source))
+        .collect();
     assert_eq!(modules[0], compile("-T ps_6_0 -O0", source));
     assert_eq!(modules[count], compile("-T ps_6_0", source));
     assert_ne!(modules[0], modules[count]);
@@ -35,13 +55,17 @@ fn stopping_after_any_pass_leaves_a_valid_module() {
 
 #[test]
 fn float_bits_survive_the_text() {
-    let source = "RWStructuredBuffer<float4> f; RWStructuredBuffer<double> d; RWStructuredBuffer<half> h;
+    let source =
+        "RWStructuredBuffer<float4> f; RWStructuredBuffer<double> d; RWStructuredBuffer<half> h;
         [numthreads(1, 1, 1)] void main() {
             f[0] = float4(-0.0, asfloat(0x7fc12345u), asfloat(1u), 0.1);
             d[0] = 0.1L; h[0] = 0.1h; h[1] = -1.#INF;
         }";
     let flags = "-T cs_6_2 -enable-16bit-types";
-    assert_eq!(compile("--from-ir", &text(&format!("{flags} --emit ir"), source)), compile(flags, source));
+    assert_eq!(
+        compile("--from-ir", &text(&format!("{flags} --emit ir"), source)),
+        compile(flags, source)
+    );
 }
 
 #[test]

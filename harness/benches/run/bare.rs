@@ -7,19 +7,33 @@ use std::path::Path;
 use std::sync::Mutex;
 
 pub fn run(device_index: usize, folder: &Path) {
-    let read = |file: std::fs::DirEntry| ash::util::read_spv(&mut std::fs::File::open(file.path()).unwrap()).unwrap();
-    let modules: Vec<_> = std::fs::read_dir(folder).unwrap().flatten().map(read).collect();
+    let read = |file: std::fs::DirEntry| {
+        ash::util::read_spv(&mut std::fs::File::open(file.path()).unwrap()).unwrap()
+    };
+    let modules: Vec<_> = std::fs::read_dir(folder)
+        .unwrap()
+        .flatten()
+        .map(read)
+        .collect();
     let (threads, modules) = (super::threads().min(modules.len()), Mutex::new(modules));
     // SAFETY: plain use of Vulkan. The queue is behind a lock, and the rest belongs to one thread.
     unsafe {
         let entry = ash::Entry::load().unwrap();
         let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
-        let instance =
-            entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None).unwrap();
+        let instance = entry
+            .create_instance(
+                &vk::InstanceCreateInfo::default().application_info(&application),
+                None,
+            )
+            .unwrap();
         let physical = instance.enumerate_physical_devices().unwrap()[device_index];
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
         let device = instance
-            .create_device(physical, &vk::DeviceCreateInfo::default().queue_create_infos(&queues), None)
+            .create_device(
+                physical,
+                &vk::DeviceCreateInfo::default().queue_create_infos(&queues),
+                None,
+            )
             .unwrap();
         let queue = Mutex::new(device.get_device_queue(0, 0));
         std::thread::scope(|scope| {
@@ -32,25 +46,35 @@ pub fn run(device_index: usize, folder: &Path) {
     }
 }
 
-unsafe fn run_modules(device: &ash::Device, queue: &Mutex<vk::Queue>, modules: &Mutex<Vec<Vec<u32>>>) -> VkResult<()> {
+unsafe fn run_modules(
+    device: &ash::Device,
+    queue: &Mutex<vk::Queue>,
+    modules: &Mutex<Vec<Vec<u32>>>,
+) -> VkResult<()> {
     let compute = vk::PipelineBindPoint::COMPUTE;
     // SAFETY: as in `run`. A pipeline is destroyed only after its fence has been waited for.
     unsafe {
         let (layout, set) = bind_a_buffer(device)?;
         let pool = device.create_command_pool(&Default::default(), None)?;
         let commands = device.allocate_command_buffers(
-            &vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1),
+            &vk::CommandBufferAllocateInfo::default()
+                .command_pool(pool)
+                .command_buffer_count(1),
         )?;
         let fence = device.create_fence(&Default::default(), None)?;
         for words in std::iter::from_fn(|| modules.lock().unwrap().pop()) {
-            let module = device.create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None)?;
+            let module = device
+                .create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&words), None)?;
             let stage = vk::PipelineShaderStageCreateInfo::default()
                 .stage(vk::ShaderStageFlags::COMPUTE)
                 .module(module)
                 .name(c"main");
-            let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
-            let pipeline =
-                device.create_compute_pipelines(Default::default(), &[info], None).map_err(|failed| failed.1)?[0];
+            let info = vk::ComputePipelineCreateInfo::default()
+                .stage(stage)
+                .layout(layout);
+            let pipeline = device
+                .create_compute_pipelines(Default::default(), &[info], None)
+                .map_err(|failed| failed.1)?[0];
             device.reset_command_pool(pool, Default::default())?;
             device.begin_command_buffer(commands[0], &Default::default())?;
             device.cmd_bind_pipeline(commands[0], compute, pipeline);
@@ -76,7 +100,9 @@ unsafe fn bind_a_buffer(device: &ash::Device) -> VkResult<(vk::PipelineLayout, v
     // SAFETY: as in `run`.
     unsafe {
         let buffer = device.create_buffer(
-            &vk::BufferCreateInfo::default().size(256).usage(vk::BufferUsageFlags::STORAGE_BUFFER),
+            &vk::BufferCreateInfo::default()
+                .size(256)
+                .usage(vk::BufferUsageFlags::STORAGE_BUFFER),
             None,
         )?;
         let needs = device.get_buffer_memory_requirements(buffer);
@@ -88,19 +114,41 @@ unsafe fn bind_a_buffer(device: &ash::Device) -> VkResult<(vk::PipelineLayout, v
             .descriptor_type(kind)
             .descriptor_count(1)
             .stage_flags(vk::ShaderStageFlags::COMPUTE)];
-        let layouts = [device
-            .create_descriptor_set_layout(&vk::DescriptorSetLayoutCreateInfo::default().bindings(&binding), None)?];
-        let sizes = [vk::DescriptorPoolSize { ty: kind, descriptor_count: 1 }];
-        let pool = device
-            .create_descriptor_pool(&vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes), None)?;
+        let layouts = [device.create_descriptor_set_layout(
+            &vk::DescriptorSetLayoutCreateInfo::default().bindings(&binding),
+            None,
+        )?];
+        let sizes = [vk::DescriptorPoolSize {
+            ty: kind,
+            descriptor_count: 1,
+        }];
+        let pool = device.create_descriptor_pool(
+            &vk::DescriptorPoolCreateInfo::default()
+                .max_sets(1)
+                .pool_sizes(&sizes),
+            None,
+        )?;
         let set = device.allocate_descriptor_sets(
-            &vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layouts),
+            &vk::DescriptorSetAllocateInfo::default()
+                .descriptor_pool(pool)
+                .set_layouts(&layouts),
         )?[0];
-        let whole = [vk::DescriptorBufferInfo::default().buffer(buffer).range(vk::WHOLE_SIZE)];
+        let whole = [vk::DescriptorBufferInfo::default()
+            .buffer(buffer)
+            .range(vk::WHOLE_SIZE)];
         device.update_descriptor_sets(
-            &[vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(kind).buffer_info(&whole)],
+            &[vk::WriteDescriptorSet::default()
+                .dst_set(set)
+                .descriptor_type(kind)
+                .buffer_info(&whole)],
             &[],
         );
-        Ok((device.create_pipeline_layout(&vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts), None)?, set))
+        Ok((
+            device.create_pipeline_layout(
+                &vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts),
+                None,
+            )?,
+            set,
+        ))
     }
 }

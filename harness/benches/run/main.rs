@@ -15,43 +15,70 @@ const BARE: &str = "bare-loop";
 const THREADS_IN_A_GROUP: u32 = 4;
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
     if let [mode, device, folder] = &arguments[..]
         && mode == BARE
     {
         return bare::run(device.parse().unwrap(), Path::new(folder));
     }
-    let cases = arguments.first().map_or(1000, |count| count.parse().expect("the argument is a count of cases"));
-    let devices = shaderproof::worker::devices(&shaderproof::worker::Settings::new(PROGRAM)).unwrap();
+    let cases = arguments.first().map_or(1000, |count| {
+        count.parse().expect("the argument is a count of cases")
+    });
+    let devices =
+        shaderproof::worker::devices(&shaderproof::worker::Settings::new(PROGRAM)).unwrap();
     let device = shaderproof::worker::choose(&devices, None).unwrap();
-    println!("{} ({}), {} threads, validation and driver caches off", device.name, device.driver_info, threads());
+    println!(
+        "{} ({}), {} threads, validation and driver caches off",
+        device.name,
+        device.driver_info,
+        threads()
+    );
 
     let scratch = tempfile::tempdir().unwrap();
     let [one, many, more] = [1, cases, cases * 10].map(|count| write_suite(scratch.path(), count));
     let harness = |suite: &Path| {
         let mut command = Command::new(PROGRAM);
-        command.arg("run").arg(suite.join("suites")).args(["--validation", "off", "--out"]).arg(suite.join("out"));
+        command
+            .arg("run")
+            .arg(suite.join("suites"))
+            .args(["--validation", "off", "--out"])
+            .arg(suite.join("out"));
         measure(&mut command)
     };
     let bare = |suite: &Path| {
         let mut command = Command::new(std::env::current_exe().unwrap());
-        measure(command.args([BARE, &device.index.to_string()]).arg(suite.join("modules")))
+        measure(
+            command
+                .args([BARE, &device.index.to_string()])
+                .arg(suite.join("modules")),
+        )
     };
     let side_by_side = |suite: &Path, rounds| {
-        let (ours, theirs): (Vec<_>, Vec<_>) =
-            (0..rounds).map(|_| (harness(suite).seconds, bare(suite).seconds)).unzip();
+        let (ours, theirs): (Vec<_>, Vec<_>) = (0..rounds)
+            .map(|_| (harness(suite).seconds, bare(suite).seconds))
+            .unzip();
         (median(ours), median(theirs))
     };
 
     let (ours, theirs) = side_by_side(&one, 21);
-    println!("one case, median of 21: {:.1} ms, the bare loop {:.1} ms", ours * 1e3, theirs * 1e3);
+    println!(
+        "one case, median of 21: {:.1} ms, the bare loop {:.1} ms",
+        ours * 1e3,
+        theirs * 1e3
+    );
     let (ours, theirs) = side_by_side(&many, 3);
     let (rate, bare_rate) = (f64::from(cases) / ours, f64::from(cases) / theirs);
     println!(
         "{cases} cases, median of 3: {rate:.0} a second, the bare loop {bare_rate:.0} ({:.0}%)",
         100.0 * rate / bare_rate
     );
-    let Measured { seconds, peak_megabytes } = harness(&more);
+    let Measured {
+        seconds,
+        peak_megabytes,
+    } = harness(&more);
     println!(
         "{} cases: {:.1} times as long, {peak_megabytes} MB at the peak without the worker",
         cases * 10,
@@ -59,10 +86,15 @@ fn main() {
     );
 
     let folders = modules::write_workloads(scratch.path(), cases / 5);
-    let rounds: Vec<_> = (0..3).map(|_| folders.each_ref().map(|(_, folder)| bare(folder).seconds)).collect();
+    let rounds: Vec<_> = (0..3)
+        .map(|_| folders.each_ref().map(|(_, folder)| bare(folder).seconds))
+        .collect();
     for (index, (compiler, _)) in folders.iter().enumerate() {
         let seconds = median(rounds.iter().map(|round| round[index]).collect());
-        println!("the bare loop over {} larger modules from {compiler}, median of 3: {seconds:.2} s", cases / 5);
+        println!(
+            "the bare loop over {} larger modules from {compiler}, median of 3: {seconds:.2} s",
+            cases / 5
+        );
     }
 }
 
@@ -73,7 +105,9 @@ fn threads() -> usize {
 /// Distinct cases with their goldens, and the modules that hlslc makes of them.
 fn write_suite(scratch: &Path, count: u32) -> PathBuf {
     let root = scratch.join(count.to_string());
-    ["suites", "golden", "modules"].iter().for_each(|folder| std::fs::create_dir_all(root.join(folder)).unwrap());
+    ["suites", "golden", "modules"]
+        .iter()
+        .for_each(|folder| std::fs::create_dir_all(root.join(folder)).unwrap());
     for index in 0..count {
         let source = format!(
             "RWStructuredBuffer<uint> seen : register(u0);
@@ -84,8 +118,12 @@ fn write_suite(scratch: &Path, count: u32) -> PathBuf {
             "about: Number {index}.\nvulkan: '1.1'\nshaders: {{ compute: {{ hlsl: {index}.hlsl }} }}\ndispatch: {{ groups: [1, 1, 1] }}\n\
             buffers: {{ seen: {{ count: {THREADS_IN_A_GROUP} }} }}\nexpect: {{ seen: exact }}\n"
         );
-        let values: Vec<_> = (0..THREADS_IN_A_GROUP).map(|thread| thread * 3 + index).collect();
-        let golden = format!("golden_version: 1\nderivation: Arithmetic.\nresults: {{ seen: {values:?} }}\n");
+        let values: Vec<_> = (0..THREADS_IN_A_GROUP)
+            .map(|thread| thread * 3 + index)
+            .collect();
+        let golden = format!(
+            "golden_version: 1\nderivation: Arithmetic.\nresults: {{ seen: {values:?} }}\n"
+        );
         let write = |name: String, bytes: &[u8]| std::fs::write(root.join(name), bytes).unwrap();
         write(format!("suites/{index}.hlsl"), source.as_bytes());
         write(format!("suites/{index}.yaml"), case.as_bytes());
@@ -101,7 +139,13 @@ struct Measured {
 }
 
 fn measure(command: &mut Command) -> Measured {
-    command.envs(shaderproof::worker::Settings::new("").without_driver_caches().environment).stdout(Stdio::null());
+    command
+        .envs(
+            shaderproof::worker::Settings::new("")
+                .without_driver_caches()
+                .environment,
+        )
+        .stdout(Stdio::null());
     let start = Instant::now();
     let mut child = command.spawn().unwrap();
     // The kernel's count for a child that has ended includes that child's own children.
@@ -110,12 +154,20 @@ fn measure(command: &mut Command) -> Measured {
         let kilobytes = || {
             std::thread::sleep(std::time::Duration::from_millis(10));
             let text = std::fs::read_to_string(&status).ok()?;
-            text.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()
+            text.split_once("VmHWM:")?
+                .1
+                .split_whitespace()
+                .next()?
+                .parse::<u64>()
+                .ok()
         };
         std::iter::from_fn(kilobytes).last().unwrap_or(0)
     });
     assert!(child.wait().unwrap().success(), "{command:?} failed");
-    Measured { seconds: start.elapsed().as_secs_f64(), peak_megabytes: watcher.join().unwrap() / 1024 }
+    Measured {
+        seconds: start.elapsed().as_secs_f64(),
+        peak_megabytes: watcher.join().unwrap() / 1024,
+    }
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

@@ -29,27 +29,43 @@ pub(crate) struct Arguments {
 }
 
 pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let (manifests, compiler) = (&arguments.manifests, arguments.compiler.compiler(arguments.guard.timeout));
-    let settings = Settings { device: arguments.device.clone(), ..arguments.guard.settings()? }.without_driver_caches();
+    let (manifests, compiler) = (
+        &arguments.manifests,
+        arguments.compiler.compiler(arguments.guard.timeout),
+    );
+    let settings = Settings {
+        device: arguments.device.clone(),
+        ..arguments.guard.settings()?
+    }
+    .without_driver_caches();
     let open = |index: usize| Bench::open(settings.clone().with_driver(&manifests[index]));
     let (mut good, mut bad) = (0, manifests.len() - 1);
     let mut judge = Judge::at_bad_end(arguments.subject.cases()?, &open(bad)?, &compiler)?;
-    say!("{} bad: {}", manifests[bad].display(), plain(&judge.description));
+    say!(
+        "{} bad: {}",
+        manifests[bad].display(),
+        plain(&judge.description)
+    );
     let mut mark = |index: usize| {
         judge.forget_modules();
-        let mark = open(index)
-            .map_or_else(|error| Ok(Mark::Skip(error.to_string())), |bench| judge.mark(&bench, &compiler))?;
+        let mark = open(index).map_or_else(
+            |error| Ok(Mark::Skip(error.to_string())),
+            |bench| judge.mark(&bench, &compiler),
+        )?;
         say!("{} {mark}", manifests[index].display());
         anyhow::Ok(mark)
     };
     match mark(good)? {
         Mark::Good => {}
         Mark::Bad => bail!("the first driver is not good: the case fails there in the same way"),
-        Mark::Skip(why) => bail!(CouldNotTest(format!("the first driver cannot be tested: {why}"))),
+        Mark::Skip(why) => bail!(CouldNotTest(format!(
+            "the first driver cannot be tested: {why}"
+        ))),
     }
     let mut skipped = Vec::new();
-    while let Some(next) =
-        (good + 1..bad).filter(|it| !skipped.contains(it)).min_by_key(|it| it.abs_diff(good.midpoint(bad)))
+    while let Some(next) = (good + 1..bad)
+        .filter(|it| !skipped.contains(it))
+        .min_by_key(|it| it.abs_diff(good.midpoint(bad)))
     {
         match mark(next)? {
             Mark::Good => good = next,
@@ -66,6 +82,12 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
             "Drivers that cannot be tested hide the first bad one, among these:"
         }
     );
-    manifests[good + 1..=bad].iter().for_each(|manifest| say!("{}", manifest.display()));
-    Ok(if is_found { Exit::AsExpected } else { Exit::CouldNotTest })
+    manifests[good + 1..=bad]
+        .iter()
+        .for_each(|manifest| say!("{}", manifest.display()));
+    Ok(if is_found {
+        Exit::AsExpected
+    } else {
+        Exit::CouldNotTest
+    })
 }

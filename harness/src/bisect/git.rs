@@ -34,10 +34,18 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "SECONDS", default_value = "7200", value_parser = seconds)]
     build_timeout: Duration,
     /// The compiler that the build leaves. With --built-driver, a compiler named as for `run`
-    #[arg(long, value_name = "PATH_IN_REPO", required_unless_present = "built_driver")]
+    #[arg(
+        long,
+        value_name = "PATH_IN_REPO",
+        required_unless_present = "built_driver"
+    )]
     compiler: Option<String>,
     /// Give the compiler this flag too
-    #[arg(long = "compiler-flag", value_name = "FLAG", allow_hyphen_values = true)]
+    #[arg(
+        long = "compiler-flag",
+        value_name = "FLAG",
+        allow_hyphen_values = true
+    )]
     flags: Vec<String>,
     /// To bisect a driver: the ICD manifest that the build leaves
     #[arg(long, value_name = "PATH_IN_REPO", conflicts_with = "driver")]
@@ -51,8 +59,15 @@ pub(crate) struct Arguments {
 fn git(folder: &Path, arguments: &[&str]) -> anyhow::Result<String> {
     let mut command = Command::new("git");
     // A hook or an alias may have pointed these at the user's own checkout.
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"].iter().for_each(|name| _ = command.env_remove(name));
-    let output = command.arg("-C").arg(folder).args(arguments).output().context("cannot run git")?;
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"]
+        .iter()
+        .for_each(|name| _ = command.env_remove(name));
+    let output = command
+        .arg("-C")
+        .arg(folder)
+        .args(arguments)
+        .output()
+        .context("cannot run git")?;
     if !output.status.success() {
         bail!(
             "git {}: {}",
@@ -72,8 +87,14 @@ struct Worktree {
 impl Worktree {
     /// It is removed on a signal too.
     fn add(repo: &Path, revision: &str) -> anyhow::Result<Worktree> {
-        let path = tempfile::Builder::new().prefix("shaderproof-bisect-").tempdir()?.keep();
-        let worktree = Worktree { repo: repo.to_owned(), path };
+        let path = tempfile::Builder::new()
+            .prefix("shaderproof-bisect-")
+            .tempdir()?
+            .keep();
+        let worktree = Worktree {
+            repo: repo.to_owned(),
+            path,
+        };
         let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
         let doomed = std::mem::ManuallyDrop::new(worktree.clone());
         std::thread::spawn(move || {
@@ -82,7 +103,16 @@ impl Worktree {
                 let _ = signal_hook::low_level::emulate_default_handler(signal);
             }
         });
-        git(repo, &["worktree", "add", "--detach", &worktree.path.to_string_lossy(), revision])?;
+        git(
+            repo,
+            &[
+                "worktree",
+                "add",
+                "--detach",
+                &worktree.path.to_string_lossy(),
+                revision,
+            ],
+        )?;
         Ok(worktree)
     }
 
@@ -91,7 +121,15 @@ impl Worktree {
     }
 
     fn remove(&self) {
-        let _ = git(&self.repo, &["worktree", "remove", "--force", &self.path.to_string_lossy()]);
+        let _ = git(
+            &self.repo,
+            &[
+                "worktree",
+                "remove",
+                "--force",
+                &self.path.to_string_lossy(),
+            ],
+        );
         let _ = std::fs::remove_dir_all(&self.path);
     }
 }
@@ -113,10 +151,23 @@ struct Bisection<'a> {
 pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     let cases = arguments.subject.cases()?;
     let commit = |name: &str| {
-        git(&arguments.repo, &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")])
+        git(
+            &arguments.repo,
+            &[
+                "rev-parse",
+                "--verify",
+                "--end-of-options",
+                &format!("{name}^{{commit}}"),
+            ],
+        )
     };
     let (good, bad) = (commit(&arguments.good)?, commit(&arguments.bad)?);
-    if git(&arguments.repo, &["merge-base", "--is-ancestor", &bad, &good]).is_ok() {
+    if git(
+        &arguments.repo,
+        &["merge-base", "--is-ancestor", &bad, &good],
+    )
+    .is_ok()
+    {
         bail!("--bad must come after --good");
     }
     let product = arguments.product();
@@ -125,30 +176,56 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     let worktree = Worktree::add(&arguments.repo, &bad)?;
     let (route, bench) = match (&arguments.built_driver, &arguments.compiler) {
-        (Some(_), name) => (name.as_deref().unwrap_or("hlslc").parse().map_err(anyhow::Error::msg)?, None),
+        (Some(_), name) => (
+            name.as_deref()
+                .unwrap_or("hlslc")
+                .parse()
+                .map_err(anyhow::Error::msg)?,
+            None,
+        ),
         (None, _) => (
             Route::External(worktree.path.join(product)),
-            Some(Bench::open(arguments.device.settings()?.without_driver_caches())?),
+            Some(Bench::open(
+                arguments.device.settings()?.without_driver_caches(),
+            )?),
         ),
     };
-    let compiler = Compiler { route, flags: arguments.flags.clone(), timeout: arguments.device.guard.timeout };
-    let mut bisection = Bisection { arguments, worktree, compiler, bench };
+    let compiler = Compiler {
+        route,
+        flags: arguments.flags.clone(),
+        timeout: arguments.device.guard.timeout,
+    };
+    let mut bisection = Bisection {
+        arguments,
+        worktree,
+        compiler,
+        bench,
+    };
 
     if let Err(why) = bisection.build(&bad)? {
         bail!(CouldNotTest(format!("the bad end cannot be tested: {why}")));
     }
-    let mut judge = Judge::at_bad_end(cases, bisection.bench.as_ref().expect("it is built"), &bisection.compiler)?;
+    let mut judge = Judge::at_bad_end(
+        cases,
+        bisection.bench.as_ref().expect("it is built"),
+        &bisection.compiler,
+    )?;
     say!("{} bad: {}", &bad[..12], plain(&judge.description));
     match bisection.mark(&good, &mut judge)? {
         Mark::Good => bisection.search(&good, &bad, &mut judge),
         Mark::Bad => bail!("the good end is not good: the case fails there in the same way"),
-        Mark::Skip(why) => bail!(CouldNotTest(format!("the good end cannot be tested: {why}"))),
+        Mark::Skip(why) => bail!(CouldNotTest(format!(
+            "the good end cannot be tested: {why}"
+        ))),
     }
 }
 
 impl Arguments {
     fn product(&self) -> &str {
-        self.built_driver.as_deref().or(self.compiler.as_deref()).expect("one is required")
+        self.built_driver
+            .as_deref()
+            .or(self.compiler.as_deref())
+            .expect("one is required")
     }
 }
 
@@ -157,14 +234,21 @@ impl Bisection<'_> {
     fn build(&mut self, revision: &str) -> anyhow::Result<Result<(), String>> {
         let (arguments, product) = (self.arguments, self.arguments.product());
         self.bench.take_if(|_| arguments.built_driver.is_some());
-        self.worktree.git(&["checkout", "--quiet", "--force", "--detach", revision])?;
+        self.worktree
+            .git(&["checkout", "--quiet", "--force", "--detach", revision])?;
         // Otherwise a build that leaves nothing would have the last revision's product tested in its place.
-        if self.worktree.git(&["ls-files", "--error-unmatch", "--", product]).is_err() {
+        if self
+            .worktree
+            .git(&["ls-files", "--error-unmatch", "--", product])
+            .is_err()
+        {
             let _ = std::fs::remove_file(self.worktree.path.join(product));
         }
         let mut shell = Command::new("sh");
         let built = process::run(
-            shell.args(["-c", &arguments.build]).current_dir(&self.worktree.path),
+            shell
+                .args(["-c", &arguments.build])
+                .current_dir(&self.worktree.path),
             arguments.build_timeout,
         )?;
         if !built.succeeded() {
@@ -174,8 +258,11 @@ impl Bisection<'_> {
             return Ok(Err(format!("its build leaves no {product}")));
         }
         if arguments.built_driver.is_some() {
-            let settings =
-                arguments.device.settings()?.without_driver_caches().with_driver(self.worktree.path.join(product));
+            let settings = arguments
+                .device
+                .settings()?
+                .without_driver_caches()
+                .with_driver(self.worktree.path.join(product));
             match Bench::open(settings) {
                 Ok(bench) => self.bench = Some(bench),
                 Err(error) => return Ok(Err(error.to_string())),
@@ -197,7 +284,8 @@ impl Bisection<'_> {
     }
 
     fn search(&mut self, good: &str, bad: &str, judge: &mut Judge) -> anyhow::Result<Exit> {
-        self.worktree.git(&["bisect", "start", "--no-checkout", bad, good])?;
+        self.worktree
+            .git(&["bisect", "start", "--no-checkout", bad, good])?;
         let mut skipped = BTreeSet::new();
         loop {
             let left = self.worktree.git(&[
@@ -210,10 +298,17 @@ impl Bisection<'_> {
             let left: Vec<_> = left.lines().collect();
             match left[..] {
                 [culprit] => return self.confirm(culprit, judge),
-                [newest, .., oldest] if left[1..].iter().all(|commit| skipped.contains(*commit)) => {
-                    say!("\nRevisions that cannot be tested hide the first bad commit. It is one of these:");
+                [newest, .., oldest]
+                    if left[1..].iter().all(|commit| skipped.contains(*commit)) =>
+                {
+                    say!(
+                        "\nRevisions that cannot be tested hide the first bad commit. It is one of these:"
+                    );
                     left.iter().rev().try_for_each(|commit| self.show(commit))?;
-                    say!("{}..{newest}", self.worktree.git(&["rev-parse", &format!("{oldest}^")])?);
+                    say!(
+                        "{}..{newest}",
+                        self.worktree.git(&["rev-parse", &format!("{oldest}^")])?
+                    );
                     return Ok(Exit::CouldNotTest);
                 }
                 _ => {}
@@ -222,8 +317,12 @@ impl Bisection<'_> {
             match self.mark(&revision, judge)? {
                 Mark::Good => self.tell("good", &revision)?,
                 Mark::Bad => self.tell("bad", &revision)?,
-                Mark::Skip(_) if skipped.insert(revision.clone()) => self.tell("skip", &revision)?,
-                Mark::Skip(_) => bail!(CouldNotTest(format!("git offers {revision} again, which cannot be tested"))),
+                Mark::Skip(_) if skipped.insert(revision.clone()) => {
+                    self.tell("skip", &revision)?
+                }
+                Mark::Skip(_) => bail!(CouldNotTest(format!(
+                    "git offers {revision} again, which cannot be tested"
+                ))),
             }
         }
     }
@@ -231,15 +330,28 @@ impl Bisection<'_> {
     /// git calls it a failure when only skipped commits are left.
     fn tell(&self, mark: &str, revision: &str) -> anyhow::Result<()> {
         let told = self.worktree.git(&["bisect", mark, revision]);
-        let has_only_skipped =
-            || self.worktree.git(&["bisect", "log"]).is_ok_and(|log| log.contains("only skipped commits"));
-        if told.is_ok() || has_only_skipped() { Ok(()) } else { told.map(drop) }
+        let has_only_skipped = || {
+            self.worktree
+                .git(&["bisect", "log"])
+                .is_ok_and(|log| log.contains("only skipped commits"))
+        };
+        if told.is_ok() || has_only_skipped() {
+            Ok(())
+        } else {
+            told.map(drop)
+        }
     }
 
     fn show(&self, commit: &str) -> anyhow::Result<()> {
         say!(
             "  {}",
-            one_line(&self.worktree.git(&["log", "-1", "--no-show-signature", "--format=%h %s (%an, %as)", commit])?)
+            one_line(&self.worktree.git(&[
+                "log",
+                "-1",
+                "--no-show-signature",
+                "--format=%h %s (%an, %as)",
+                commit
+            ])?)
         );
         Ok(())
     }
@@ -254,7 +366,10 @@ impl Bisection<'_> {
                 &culprit[..12]
             )));
         }
-        say!("\nThe first bad commit, after {} runs on the device:", judge.device_runs);
+        say!(
+            "\nThe first bad commit, after {} runs on the device:",
+            judge.device_runs
+        );
         self.show(culprit)?;
         say!("{culprit}");
         Ok(Exit::AsExpected)

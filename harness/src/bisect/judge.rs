@@ -31,7 +31,11 @@ impl std::fmt::Display for Mark {
         match self {
             Mark::Good => f.write_str("good"),
             Mark::Bad => f.write_str("bad"),
-            Mark::Skip(why) => write!(f, "skipped: {}", crate::text::plain(why.lines().next().unwrap_or_default())),
+            Mark::Skip(why) => write!(
+                f,
+                "skipped: {}",
+                crate::text::plain(why.lines().next().unwrap_or_default())
+            ),
         }
     }
 }
@@ -52,46 +56,84 @@ pub(super) struct Judge {
 
 fn signature(attempt: &Attempt, values_vary: bool) -> String {
     match attempt.outcome.kind {
-        Kind::Mismatch if values_vary => attempt.mismatches.iter().map(|it| it.subject.as_str()).collect(),
+        Kind::Mismatch if values_vary => attempt
+            .mismatches
+            .iter()
+            .map(|it| it.subject.as_str())
+            .collect(),
         _ => attempt.outcome.signature(),
     }
 }
 
 impl Judge {
-    pub fn at_bad_end(cases: Vec<Box<dyn Case>>, bench: &Bench, compiler: &Compiler) -> anyhow::Result<Judge> {
-        let case = first_failing(cases, |case| vec![try_once(bench, case, compiler).outcome.kind]);
+    pub fn at_bad_end(
+        cases: Vec<Box<dyn Case>>,
+        bench: &Bench,
+        compiler: &Compiler,
+    ) -> anyhow::Result<Judge> {
+        let case = first_failing(cases, |case| {
+            vec![try_once(bench, case, compiler).outcome.kind]
+        });
         let (mut attempts, mut failed) = (Vec::new(), Vec::new());
         while attempts.len() < MEASURING_RUNS {
             let attempt = try_once(bench, case.as_ref(), compiler);
             let status = attempt.outcome.kind.status();
             if matches!(status, Status::Skip | Status::Missing) {
-                bail!(CouldNotTest(format!("the bad end cannot be tested: {}", attempt.outcome)));
+                bail!(CouldNotTest(format!(
+                    "the bad end cannot be tested: {}",
+                    attempt.outcome
+                )));
             }
             attempts.push((attempt.module_hashes(), status != Status::Pass));
-            failed.extend((status != Status::Pass).then_some(Attempt { plan: None, readback: None, ..attempt }));
-            let enough = if status == Status::Timeout { STEADY_TIMEOUTS } else { STEADY_RUNS };
+            failed.extend((status != Status::Pass).then_some(Attempt {
+                plan: None,
+                readback: None,
+                ..attempt
+            }));
+            let enough = if status == Status::Timeout {
+                STEADY_TIMEOUTS
+            } else {
+                STEADY_RUNS
+            };
             if failed.len() == attempts.len() && failed.len() >= enough {
                 break;
             }
         }
         let Some(first) = failed.first() else {
-            bail!("the bad end is not bad: `{}` passed in all of {MEASURING_RUNS} runs", case.name());
+            bail!(
+                "the bad end is not bad: `{}` passed in all of {MEASURING_RUNS} runs",
+                case.name()
+            );
         };
         let (failures, runs) = (failed.len(), attempts.len());
         let tries = match failures == runs {
             true => STEADY_TRIES,
             false => (RISK.ln() / (1.0 - failures as f64 / runs as f64 / 2.0).ln()).ceil() as usize,
         };
-        let device_varies = attempts.iter().any(|(modules, failed)| attempts.contains(&(modules.clone(), !failed)));
-        let compiler_varies = attempts.iter().any(|(modules, _)| *modules != attempts[0].0);
+        let device_varies = attempts
+            .iter()
+            .any(|(modules, failed)| attempts.contains(&(modules.clone(), !failed)));
+        let compiler_varies = attempts
+            .iter()
+            .any(|(modules, _)| *modules != attempts[0].0);
         let values_vary = failed.iter().any(|other| other.outcome != first.outcome);
         Ok(Judge {
-            description: format!("{} fails in {failures} of {runs} runs: {}", case.name(), first.outcome),
-            failures: failed.iter().map(|attempt| signature(attempt, values_vary)).collect(),
+            description: format!(
+                "{} fails in {failures} of {runs} runs: {}",
+                case.name(),
+                first.outcome
+            ),
+            failures: failed
+                .iter()
+                .map(|attempt| signature(attempt, values_vary))
+                .collect(),
             values_vary,
             compiles: if compiler_varies { tries } else { STEADY_TRIES },
             runs: if device_varies { tries } else { 1 },
-            seen: failed.iter().map(|attempt| (attempt.module_hashes(), Mark::Bad)).collect(),
+            seen: failed
+                .iter()
+                .map(|attempt| (attempt.module_hashes(), Mark::Bad))
+                .collect(),
             device_runs: runs,
             case,
         })
@@ -126,10 +168,18 @@ impl Judge {
         for _ in 0..self.runs {
             let attempt = bench.execute_once(self.case.as_ref(), prepared.clone());
             self.device_runs += 1;
-            if let Outcome { kind: Kind::Wedged, message } = &attempt.outcome {
-                bail!(CouldNotTest(format!("the device no longer works: {message}")));
+            if let Outcome {
+                kind: Kind::Wedged,
+                message,
+            } = &attempt.outcome
+            {
+                bail!(CouldNotTest(format!(
+                    "the device no longer works: {message}"
+                )));
             }
-            worst = Some(self.classify(&attempt)).filter(|mark| *mark != Mark::Good).unwrap_or(worst);
+            worst = Some(self.classify(&attempt))
+                .filter(|mark| *mark != Mark::Good)
+                .unwrap_or(worst);
             if worst == Mark::Bad || attempt.outcome.kind == Kind::Timeout {
                 break;
             }
@@ -141,7 +191,12 @@ impl Judge {
     fn classify(&self, attempt: &Attempt) -> Mark {
         match attempt.outcome.kind {
             Kind::Pass => Mark::Good,
-            _ if self.failures.contains(&signature(attempt, self.values_vary)) => Mark::Bad,
+            _ if self
+                .failures
+                .contains(&signature(attempt, self.values_vary)) =>
+            {
+                Mark::Bad
+            }
             Kind::Skip => Mark::Skip(attempt.outcome.message.clone()),
             _ => Mark::Skip(format!("it fails in another way, with {}", attempt.outcome)),
         }

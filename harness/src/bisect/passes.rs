@@ -33,32 +33,56 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     let cases = arguments.subject.cases()?;
     let bench = Bench::open(arguments.device.settings()?.without_driver_caches())?;
-    let case = first_failing(cases, |case| vec![try_once(&bench, case, &compiler).outcome.kind]);
+    let case = first_failing(cases, |case| {
+        vec![try_once(&bench, case, &compiler).outcome.kind]
+    });
     let cannot = |outcome: Outcome| CouldNotTest(format!("cannot bisect the passes: {outcome}"));
-    let sources = case.shaders(Language::Hlsl, bench.device()).map_err(|not_run| cannot(not_run.into()))?;
-    let list = |source| compiler.with_flags(&["--list-passes"]).text(source).map_err(cannot);
+    let sources = case
+        .shaders(Language::Hlsl, bench.device())
+        .map_err(|not_run| cannot(not_run.into()))?;
+    let list = |source| {
+        compiler
+            .with_flags(&["--list-passes"])
+            .text(source)
+            .map_err(cannot)
+    };
     let lists: Vec<_> = sources.iter().map(list).collect::<Result<_, _>>()?;
-    let passes: Vec<_> =
-        lists.iter().map(|list| list.lines().collect::<Vec<_>>()).max_by_key(Vec::len).unwrap_or_default();
+    let passes: Vec<_> = lists
+        .iter()
+        .map(|list| list.lines().collect::<Vec<_>>())
+        .max_by_key(Vec::len)
+        .unwrap_or_default();
 
     let after = |count: usize| compiler.with_flags(&["--stop-after-pass", &count.to_string()]);
     let mut before = try_once(&bench, case.as_ref(), &after(0));
     if matches!(before.outcome.kind.status(), Status::Skip | Status::Missing) {
         bail!(cannot(before.outcome));
     }
-    say!("{}\n  0 no optional pass: {}", plain(case.name()), before.outcome.kind.name());
+    say!(
+        "{}\n  0 no optional pass: {}",
+        plain(case.name()),
+        before.outcome.kind.name()
+    );
     for (pass, count) in passes.iter().zip(1..) {
         let prepared = bench.prepare(case.as_ref(), &after(count));
         let is_same = prepared.plan.is_some() && prepared.modules == before.modules;
-        let now = if is_same { before.clone() } else { bench.execute_once(case.as_ref(), prepared) };
+        let now = if is_same {
+            before.clone()
+        } else {
+            bench.execute_once(case.as_ref(), prepared)
+        };
         say!("{count:3} {}: {}", plain(pass), now.outcome.kind.name());
         if now.outcome.signature() != before.outcome.signature() {
             for (index, source) in changed(&sources, &before, &now) {
-                let ir =
-                    |count| after(count).with_flags(&["--emit", "ir"]).text(source).unwrap_or_else(|it| it.to_string());
+                let ir = |count| {
+                    after(count)
+                        .with_flags(&["--emit", "ir"])
+                        .text(source)
+                        .unwrap_or_else(|it| it.to_string())
+                };
                 let (old, new) = (ir(count - 1), ir(count));
-                let [old_path, new_path] =
-                    ["before", "after"].map(|when| arguments.out.join(format!("{index}-{when}.ir")));
+                let [old_path, new_path] = ["before", "after"]
+                    .map(|when| arguments.out.join(format!("{index}-{when}.ir")));
                 files::write(&old_path, &old)?;
                 files::write(&new_path, &new)?;
                 let diff = similar::TextDiff::from_lines(&old, &new);
@@ -88,7 +112,15 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
 }
 
 /// The sources whose modules differ, up to the first that gave none.
-fn changed<'a>(sources: &'a [Source], before: &Attempt, now: &Attempt) -> impl Iterator<Item = (usize, &'a Source)> {
+fn changed<'a>(
+    sources: &'a [Source],
+    before: &Attempt,
+    now: &Attempt,
+) -> impl Iterator<Item = (usize, &'a Source)> {
     let differs = |(index, _): &(usize, _)| before.modules.get(*index) != now.modules.get(*index);
-    sources.iter().enumerate().take(now.modules.len() + 1).filter(differs)
+    sources
+        .iter()
+        .enumerate()
+        .take(now.modules.len() + 1)
+        .filter(differs)
 }

@@ -43,7 +43,10 @@ pub(super) struct Pointer {
 impl<'a> Index<'a> {
     pub fn of(words: &'a [u32]) -> Result<Index<'a>, String> {
         let (spirv_minor, instructions) = words::split(words)?;
-        let mut module = Index { spirv_minor, ..Index::default() };
+        let mut module = Index {
+            spirv_minor,
+            ..Index::default()
+        };
         let mut function = None;
         for instruction in instructions {
             module.read(instruction);
@@ -57,10 +60,21 @@ impl<'a> Index<'a> {
             function = function.filter(|_| instruction.op != Op::FunctionEnd);
         }
         // A module cut between two instructions would otherwise pass.
-        let calls = module.functions.values().flatten().filter(|instruction| instruction.op == Op::FunctionCall);
+        let calls = module
+            .functions
+            .values()
+            .flatten()
+            .filter(|instruction| instruction.op == Op::FunctionCall);
         let callees = calls.filter_map(|call| call.operands.get(2));
-        let mut needed = module.entry_points.iter().map(|entry| &entry.function).chain(callees);
-        match function.is_none() && !module.functions.is_empty() && needed.all(|id| module.functions.contains_key(id)) {
+        let mut needed = module
+            .entry_points
+            .iter()
+            .map(|entry| &entry.function)
+            .chain(callees);
+        match function.is_none()
+            && !module.functions.is_empty()
+            && needed.all(|id| module.functions.contains_key(id))
+        {
             true => Ok(module),
             false => Err("the module is truncated: a function is missing or unfinished".into()),
         }
@@ -73,22 +87,33 @@ impl<'a> Index<'a> {
             }
             (Op::EntryPoint, &[model, function, ref rest @ ..]) => {
                 let (name, interface) = string(rest);
-                self.entry_points.push(EntryPoint { model, function, name, interface });
+                self.entry_points.push(EntryPoint {
+                    model,
+                    function,
+                    name,
+                    interface,
+                });
             }
             (Op::ExecutionMode, &[function, mode, ..]) => _ = self.modes.insert((function, mode)),
             (Op::Name, [id, name @ ..]) => _ = self.names.insert(*id, string(name).0),
-            (Op::Decorate, &[id, decoration, ref values @ ..]) => self.decorate(id, None, decoration, values),
+            (Op::Decorate, &[id, decoration, ref values @ ..]) => {
+                self.decorate(id, None, decoration, values)
+            }
             (Op::MemberDecorate, &[id, member, decoration, ref values @ ..]) => {
                 self.decorate(id, Some(member), decoration, values)
             }
-            (Op::GroupDecorate, &[group, ref targets @ ..]) => {
-                targets.iter().for_each(|&target| self.copy_decorations(group, target))
-            }
+            (Op::GroupDecorate, &[group, ref targets @ ..]) => targets
+                .iter()
+                .for_each(|&target| self.copy_decorations(group, target)),
             _ => {}
         }
-        let Some((result_type, id)) = result(instruction) else { return };
+        let Some((result_type, id)) = result(instruction) else {
+            return;
+        };
         self.definitions.insert(id, instruction);
-        if let Some(pointer) = result_type.and_then(|result_type| self.pointer(instruction, result_type, id)) {
+        if let Some(pointer) =
+            result_type.and_then(|result_type| self.pointer(instruction, result_type, id))
+        {
             self.pointers.insert(id, pointer);
         }
     }
@@ -112,20 +137,36 @@ impl<'a> Index<'a> {
     fn pointer(&self, instruction: RawInstruction, result_type: u32, id: u32) -> Option<Pointer> {
         let derived = |base: &u32, more: &[u32]| {
             let base = *self.pointers.get(base)?;
-            let mut indices = base.indices.into_iter().flatten().chain(more.iter().copied());
-            Some(Pointer { indices: [indices.next(), indices.next()], ..base })
+            let mut indices = base
+                .indices
+                .into_iter()
+                .flatten()
+                .chain(more.iter().copied());
+            Some(Pointer {
+                indices: [indices.next(), indices.next()],
+                ..base
+            })
         };
         match (instruction.op, &instruction.operands[2..]) {
             (Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject, [base, indices @ ..]) => {
                 derived(base, indices)
             }
-            (Op::PtrAccessChain | Op::InBoundsPtrAccessChain, [base, _, indices @ ..]) => derived(base, indices),
+            (Op::PtrAccessChain | Op::InBoundsPtrAccessChain, [base, _, indices @ ..]) => {
+                derived(base, indices)
+            }
             (Op::Variable | Op::FunctionParameter, _) => {
-                let (Op::TypePointer, &[_, class, _]) = self.definition(result_type)? else { return None };
+                let (Op::TypePointer, &[_, class, _]) = self.definition(result_type)? else {
+                    return None;
+                };
                 let is_output = class == StorageClass::Output as u32;
                 // Older OpenCL compilers put builtins in other storage classes.
-                let is_input = class == StorageClass::Input as u32 || self.builtins.contains_key(&(id, None));
-                (is_input || is_output).then_some(Pointer { root: id, is_output, indices: [None; 2] })
+                let is_input =
+                    class == StorageClass::Input as u32 || self.builtins.contains_key(&(id, None));
+                (is_input || is_output).then_some(Pointer {
+                    root: id,
+                    is_output,
+                    indices: [None; 2],
+                })
             }
             _ => None,
         }
@@ -133,7 +174,9 @@ impl<'a> Index<'a> {
 
     /// The opcode and all of the operands.
     pub fn definition(&self, id: u32) -> Option<(Op, &'a [u32])> {
-        self.definitions.get(&id).map(|instruction| (instruction.op, instruction.operands))
+        self.definitions
+            .get(&id)
+            .map(|instruction| (instruction.op, instruction.operands))
     }
 
     pub fn has_decoration(&self, id: u32, member: Option<u32>, decoration: Decoration) -> bool {
@@ -166,7 +209,9 @@ impl<'a> Index<'a> {
         let (mut pending, mut seen, mut tree) = (vec![root], HashSet::from([root]), Vec::new());
         while let Some(function) = pending.pop() {
             for &instruction in self.functions.get(&function).into_iter().flatten() {
-                if let (Op::FunctionCall, &[_, _, callee, ..]) = (instruction.op, instruction.operands) {
+                if let (Op::FunctionCall, &[_, _, callee, ..]) =
+                    (instruction.op, instruction.operands)
+                {
                     pending.extend(seen.insert(callee).then_some(callee));
                 }
                 tree.push(instruction);
@@ -185,24 +230,41 @@ impl<'a> Index<'a> {
 
     pub fn builtin_name(&self, variable: u32) -> Option<String> {
         let number = *self.builtins.get(&(variable, None))?;
-        Some(BuiltIn::from_u32(number).map_or_else(|| number.to_string(), |builtin| format!("{builtin:?}")))
+        Some(
+            BuiltIn::from_u32(number)
+                .map_or_else(|| number.to_string(), |builtin| format!("{builtin:?}")),
+        )
     }
 
     /// A finding at the instruction that defines `id`.
     pub fn finding_at(&self, id: u32, message: String) -> Finding {
-        Finding { offset: self.definitions.get(&id).map_or(0, |instruction| instruction.offset * 4), message }
+        Finding {
+            offset: self
+                .definitions
+                .get(&id)
+                .map_or(0, |instruction| instruction.offset * 4),
+            message,
+        }
     }
 }
 
 /// A finding that starts with the instruction, such as `%7 = OpBitcast`.
 pub(super) fn finding(instruction: RawInstruction, what_it_does: &str) -> Finding {
-    let assigned = result(instruction).map(|(_, id)| format!("%{id} = ")).unwrap_or_default();
-    Finding { offset: instruction.offset * 4, message: format!("{assigned}Op{:?} {what_it_does}", instruction.op) }
+    let assigned = result(instruction)
+        .map(|(_, id)| format!("%{id} = "))
+        .unwrap_or_default();
+    Finding {
+        offset: instruction.offset * 4,
+        message: format!("{assigned}Op{:?} {what_it_does}", instruction.op),
+    }
 }
 
 /// The result's type, where it has one, and its id.
 fn result(instruction: RawInstruction) -> Option<(Option<u32>, u32)> {
-    match (INSTRUCTION_TABLE.get(instruction.op).operands.first()?.kind, instruction.operands) {
+    match (
+        INSTRUCTION_TABLE.get(instruction.op).operands.first()?.kind,
+        instruction.operands,
+    ) {
         (OperandKind::IdResultType, &[result_type, id, ..]) => Some((Some(result_type), id)),
         (OperandKind::IdResult, &[id, ..]) => Some((None, id)),
         _ => None,

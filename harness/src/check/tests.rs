@@ -7,19 +7,34 @@ const TYPES: &str = "%void = OpTypeVoid\n %fn = OpTypeFunction %void\n %bool = O
 
 fn assemble(text: &str) -> Vec<u32> {
     let assembled = shaderc::Compiler::new().unwrap().assemble(text, None);
-    assembled.unwrap_or_else(|error| panic!("{error}")).as_binary().to_vec()
+    assembled
+        .unwrap_or_else(|error| panic!("{error}"))
+        .as_binary()
+        .to_vec()
 }
 
 fn messages(words: &[u32]) -> Vec<String> {
-    let without_ids = |message: &str| regex::Regex::new(r"%\d+").unwrap().replace_all(message, "%").into_owned();
-    check(words).unwrap().iter().map(|finding| without_ids(&finding.message)).collect()
+    let without_ids = |message: &str| {
+        regex::Regex::new(r"%\d+")
+            .unwrap()
+            .replace_all(message, "%")
+            .into_owned()
+    };
+    check(words)
+        .unwrap()
+        .iter()
+        .map(|finding| without_ids(&finding.message))
+        .collect()
 }
 
 fn assert_finds(words: &[u32], expected: &str) {
     let messages = messages(words);
     match expected {
         "" => assert_eq!(messages, [""; 0]),
-        _ => assert!(messages.len() == 1 && messages[0].contains(expected), "{expected:?} is not {messages:?}"),
+        _ => assert!(
+            messages.len() == 1 && messages[0].contains(expected),
+            "{expected:?} is not {messages:?}"
+        ),
     }
 }
 
@@ -42,28 +57,46 @@ fn a_builtin_has_no_address() {
             "%x = OpBitcast %in %id",
             "% = OpBitcast casts a pointer to the input builtin GlobalInvocationId in function % (main)",
         ),
-        ("%x = OpPtrCastToGeneric %generic %id", "OpPtrCastToGeneric casts"),
+        (
+            "%x = OpPtrCastToGeneric %generic %id",
+            "OpPtrCastToGeneric casts",
+        ),
         (
             "%c = OpCopyObject %in3 %id\n %e = OpAccessChain %in %c %one\n %x = OpConvertPtrToU %ulong %e",
             "to an integer",
         ),
-        ("%x = OpInBoundsPtrAccessChain %in3 %id %one", "does arithmetic on"),
+        (
+            "%x = OpInBoundsPtrAccessChain %in3 %id %one",
+            "does arithmetic on",
+        ),
         // OpPtrEqual, which shaderc's assembler knows only by number.
         ("OpNop\n !0x50191 %bool %x %id %id", "OpPtrEqual compares"),
         ("OpStore %slot %id", "OpStore stores a pointer"),
         ("%x = OpCompositeConstruct %pair %id", "in a composite"),
         ("%x = OpSelect %in3 %true %id %id", "OpSelect selects"),
-        ("OpBranch %next\n %next = OpLabel\n %x = OpPhi %in3 %id %b", "OpPhi selects"),
+        (
+            "OpBranch %next\n %next = OpLabel\n %x = OpPhi %in3 %id %b",
+            "OpPhi selects",
+        ),
         ("%x = OpFunctionCall %void %callee %id", "to a call"),
-        ("%v = OpLoad %ulong3 %id\n OpStore %id %v", "OpStore writes to the input builtin GlobalInvocationId"),
-        ("%e = OpInBoundsPtrAccessChain %in %id %zero %one\n %v = OpLoad %ulong %e Aligned 8", ""),
+        (
+            "%v = OpLoad %ulong3 %id\n OpStore %id %v",
+            "OpStore writes to the input builtin GlobalInvocationId",
+        ),
+        (
+            "%e = OpInBoundsPtrAccessChain %in %id %zero %one\n %v = OpLoad %ulong %e Aligned 8",
+            "",
+        ),
     ];
-    rows.into_iter().for_each(|(body, expected)| assert_finds(&kernel(body), expected));
+    rows.into_iter()
+        .for_each(|(body, expected)| assert_finds(&kernel(body), expected));
 }
 
 /// `declaration` is the builtin, its storage class and its type. `notes` are execution modes and decorations.
 fn shader(model: &str, declaration: &str, notes: &str, body: &str) -> Vec<u32> {
-    let [builtin, class, held] = declaration.split(' ').collect::<Vec<_>>()[..] else { unreachable!() };
+    let [builtin, class, held] = declaration.split(' ').collect::<Vec<_>>()[..] else {
+        unreachable!()
+    };
     let body = body.replace("LOAD", &format!("%value = OpLoad {held} %it"));
     assemble(&format!(
         "OpCapability Shader\n OpMemoryModel Logical GLSL450\n OpEntryPoint {model} %main \"main\" %it\n {notes}
@@ -93,14 +126,50 @@ fn builtins_follow_the_table() {
             "LOAD",
             "the input Position of vertex shader `main`, %, is not allowed",
         ),
-        ("GLCompute", "NumWorkgroups Input %ulong3", "", "LOAD", "has the wrong type: it must be uint3"),
+        (
+            "GLCompute",
+            "NumWorkgroups Input %ulong3",
+            "",
+            "LOAD",
+            "has the wrong type: it must be uint3",
+        ),
         ("GLCompute", "NumWorkgroups Input %uint3", "", "LOAD", ""),
-        ("GLCompute", "WorkgroupSize Input %uint3", "", "LOAD", "only on a constant"),
-        ("Geometry", "Position Input %float4", "", "LOAD", "it must be an array, each element float4"),
+        (
+            "GLCompute",
+            "WorkgroupSize Input %uint3",
+            "",
+            "LOAD",
+            "only on a constant",
+        ),
+        (
+            "Geometry",
+            "Position Input %float4",
+            "",
+            "LOAD",
+            "it must be an array, each element float4",
+        ),
         ("Geometry", "Position Input %positions", "", "LOAD", ""),
-        ("TessellationControl", "TessLevelOuter Output %floats", "", "", "it must be float[4]"),
-        ("Fragment", "SampleMask Output %uint", "", "", "it must be uint[]"),
-        ("Fragment", "SampleId Input %uint", "", "LOAD", "must be decorated Flat"),
+        (
+            "TessellationControl",
+            "TessLevelOuter Output %floats",
+            "",
+            "",
+            "it must be float[4]",
+        ),
+        (
+            "Fragment",
+            "SampleMask Output %uint",
+            "",
+            "",
+            "it must be uint[]",
+        ),
+        (
+            "Fragment",
+            "SampleId Input %uint",
+            "",
+            "LOAD",
+            "must be decorated Flat",
+        ),
         ("Fragment", "SampleId Input %uint", flat, "LOAD", ""),
         (
             "Fragment",
@@ -109,14 +178,50 @@ fn builtins_follow_the_table() {
             "OpStore %it %one",
             "the execution mode StencilRefReplacingEXT",
         ),
-        ("Fragment", "FragDepth Output %float", "", "OpStore %it %half", "the execution mode DepthReplacing"),
-        ("Fragment", "FragDepth Output %float", "OpExecutionMode %main DepthReplacing", "OpStore %it %half", ""),
+        (
+            "Fragment",
+            "FragDepth Output %float",
+            "",
+            "OpStore %it %half",
+            "the execution mode DepthReplacing",
+        ),
+        (
+            "Fragment",
+            "FragDepth Output %float",
+            "OpExecutionMode %main DepthReplacing",
+            "OpStore %it %half",
+            "",
+        ),
         ("Fragment", "FragDepth Output %float", "", "", ""),
-        ("IntersectionKHR", "RayTmaxKHR Input %float", "", "LOAD", "must be decorated Volatile"),
-        ("IntersectionKHR", "RayTmaxKHR Input %float", volatile, "LOAD", ""),
+        (
+            "IntersectionKHR",
+            "RayTmaxKHR Input %float",
+            "",
+            "LOAD",
+            "must be decorated Volatile",
+        ),
+        (
+            "IntersectionKHR",
+            "RayTmaxKHR Input %float",
+            volatile,
+            "LOAD",
+            "",
+        ),
         ("ClosestHitKHR", "RayTmaxKHR Input %float", "", "LOAD", ""),
-        ("MissKHR", "SubgroupSize Input %uint", memory_model, "LOAD", "% = OpLoad reads the input SubgroupSize"),
-        ("MissKHR", "SubgroupSize Input %uint", memory_model, "LOAD Volatile", ""),
+        (
+            "MissKHR",
+            "SubgroupSize Input %uint",
+            memory_model,
+            "LOAD",
+            "% = OpLoad reads the input SubgroupSize",
+        ),
+        (
+            "MissKHR",
+            "SubgroupSize Input %uint",
+            memory_model,
+            "LOAD Volatile",
+            "",
+        ),
         ("AnyHitKHR", "SubgroupSize Input %uint", "", "LOAD", ""),
         ("Vertex", "!9999 Input %uint", "", "LOAD", ""),
     ];
@@ -128,7 +233,11 @@ fn builtins_follow_the_table() {
 #[test]
 fn demotion_makes_helper_invocation_volatile_from_spirv_1_6() {
     let demote = "OpDemoteToHelperInvocationEXT\n LOAD";
-    for (version, body, expected) in [(0x10600, demote, "Volatile"), (0x10500, demote, ""), (0x10600, "LOAD", "")] {
+    for (version, body, expected) in [
+        (0x10600, demote, "Volatile"),
+        (0x10500, demote, ""),
+        (0x10600, "LOAD", ""),
+    ] {
         let mut words = shader("Fragment", "HelperInvocation Input %bool", "", body);
         words[1] = version;
         assert_finds(&words, expected);
@@ -137,12 +246,23 @@ fn demotion_makes_helper_invocation_volatile_from_spirv_1_6() {
 
 #[test]
 fn no_truncation_passes_and_no_damage_panics() {
-    let whole = shader("Fragment", "FragDepth Output %float", "", "OpStore %it %half");
+    let whole = shader(
+        "Fragment",
+        "FragDepth Output %float",
+        "",
+        "OpStore %it %half",
+    );
     (0..whole.len()).for_each(|length| assert_ne!(check(&whole[..length]), Ok(vec![]), "{length}"));
     for module in [whole, kernel("%x = OpBitcast %in %id")] {
-        for (index, value) in (0..module.len()).flat_map(|index| (0..24).map(move |value| (index, value))) {
+        for (index, value) in
+            (0..module.len()).flat_map(|index| (0..24).map(move |value| (index, value)))
+        {
             let mut damaged = module.clone();
-            damaged[index] = if value < 20 { value } else { damaged[index] ^ (1 << (value - 4)) };
+            damaged[index] = if value < 20 {
+                value
+            } else {
+                damaged[index] ^ (1 << (value - 4))
+            };
             let _ = check(&damaged);
         }
     }

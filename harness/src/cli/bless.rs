@@ -34,41 +34,95 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn bless(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let is_bundled = arguments.selection.paths()?.iter().any(|path| discover::is_bundled(path));
-    ensure!(arguments.unconfirmed || !is_bundled, "the bundled suite cannot be blessed: name a folder of cases");
+    let is_bundled = arguments
+        .selection
+        .paths()?
+        .iter()
+        .any(|path| discover::is_bundled(path));
+    ensure!(
+        arguments.unconfirmed || !is_bundled,
+        "the bundled suite cannot be blessed: name a folder of cases"
+    );
     let found = arguments.selection.find()?;
-    found.unreadable.values().for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
+    found
+        .unreadable
+        .values()
+        .for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
     let groups = sharing_a_golden(&found)?;
     let exit = if arguments.unconfirmed {
         let goldens = groups.iter().filter_map(|cases| cases[0].golden.as_ref());
-        goldens.filter(|golden| golden.confirmed_by.is_empty()).for_each(|golden| {
-            say!("{}", plain(&format!("{}: {}", golden.path.display(), golden.derivation.trim())));
-        });
+        goldens
+            .filter(|golden| golden.confirmed_by.is_empty())
+            .for_each(|golden| {
+                say!(
+                    "{}",
+                    plain(&format!(
+                        "{}: {}",
+                        golden.path.display(),
+                        golden.derivation.trim()
+                    ))
+                );
+            });
         Ok(Exit::AsExpected)
     } else {
         bless_all(arguments, &groups)
     };
-    if found.unreadable.is_empty() { exit } else { Ok(Exit::Usage) }
+    if found.unreadable.is_empty() {
+        exit
+    } else {
+        Ok(Exit::Usage)
+    }
 }
 
 /// The cases of each selected golden, selected themselves or not: all must agree with it.
 fn sharing_a_golden(found: &Found) -> anyhow::Result<Vec<Vec<YamlCase>>> {
-    let with_goldens = found.cases.values().map(|case| case.path()).filter(|path| suite::is_yaml(path));
+    let with_goldens = found
+        .cases
+        .values()
+        .map(|case| case.path())
+        .filter(|path| suite::is_yaml(path));
     let mut groups: BTreeMap<_, Vec<YamlCase>> = BTreeMap::new();
     for path in BTreeSet::from_iter(with_goldens) {
-        suite::load(path)?.into_iter().for_each(|case| groups.entry(case.golden_path.clone()).or_default().push(case));
+        suite::load(path)?.into_iter().for_each(|case| {
+            groups
+                .entry(case.golden_path.clone())
+                .or_default()
+                .push(case)
+        });
     }
-    Ok(groups.into_values().filter(|cases| cases.iter().any(|case| found.cases.contains_key(&case.name))).collect())
+    Ok(groups
+        .into_values()
+        .filter(|cases| {
+            cases
+                .iter()
+                .any(|case| found.cases.contains_key(&case.name))
+        })
+        .collect())
 }
 
 fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<Exit> {
     let hlsl = arguments.compiler.compiler(arguments.device.guard.timeout);
-    ensure!(hlsl.language() == Language::Hlsl, "the twin is always one route, so --compiler must compile HLSL");
-    ensure!(!groups.is_empty(), CouldNotTest("no case with a golden was selected".into()));
+    ensure!(
+        hlsl.language() == Language::Hlsl,
+        "the twin is always one route, so --compiler must compile HLSL"
+    );
+    ensure!(
+        !groups.is_empty(),
+        CouldNotTest("no case with a golden was selected".into())
+    );
     let bench = Bench::open(arguments.device.settings()?)?;
     say!("Device: {}", describe_device(bench.device()));
-    let (twin, derivation) = (Compiler::new(Route::Shaderc), arguments.derivation.as_deref());
-    let blesser = Blesser { bench: &bench, hlsl, twin, replace: arguments.force, derivation };
+    let (twin, derivation) = (
+        Compiler::new(Route::Shaderc),
+        arguments.derivation.as_deref(),
+    );
+    let blesser = Blesser {
+        bench: &bench,
+        hlsl,
+        twin,
+        replace: arguments.force,
+        derivation,
+    };
     let blessings = jobs::in_parallel(groups, jobs::default_jobs(), |cases| {
         let blessing = blesser.bless(cases);
         let (word, detail) = match &blessing {
@@ -79,12 +133,29 @@ fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<
             Blessing::Skipped(reason) => ("skipped", reason.as_str()),
             Blessing::Refused(reason) => ("refused", reason.as_str()),
         };
-        let detail: String = detail.lines().map(|line| format!("\n    {}", plain(line))).collect();
-        say!("{word:9} {}{detail}", plain(&cases[0].golden_path.to_string_lossy()));
+        let detail: String = detail
+            .lines()
+            .map(|line| format!("\n    {}", plain(line)))
+            .collect();
+        say!(
+            "{word:9} {}{detail}",
+            plain(&cases[0].golden_path.to_string_lossy())
+        );
         blessing
     });
-    let all_skipped = blessings.iter().all(|blessing| matches!(blessing, Blessing::Skipped(_)));
-    ensure!(!all_skipped, CouldNotTest("no golden had two routes on this device".into()));
-    let refused = blessings.iter().any(|blessing| matches!(blessing, Blessing::Refused(_)));
-    Ok(if refused { Exit::Regression } else { Exit::AsExpected })
+    let all_skipped = blessings
+        .iter()
+        .all(|blessing| matches!(blessing, Blessing::Skipped(_)));
+    ensure!(
+        !all_skipped,
+        CouldNotTest("no golden had two routes on this device".into())
+    );
+    let refused = blessings
+        .iter()
+        .any(|blessing| matches!(blessing, Blessing::Refused(_)));
+    Ok(if refused {
+        Exit::Regression
+    } else {
+        Exit::AsExpected
+    })
 }

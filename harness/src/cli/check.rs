@@ -20,7 +20,9 @@ pub(super) fn run(arguments: &Arguments) -> Exit {
         let name = plain(&path.display().to_string());
         match check_file(path) {
             Ok(findings) => {
-                findings.iter().for_each(|finding| say!("{name}: error: {finding}"));
+                findings
+                    .iter()
+                    .for_each(|finding| say!("{name}: error: {finding}"));
                 broken += findings.len();
             }
             Err(why) => {
@@ -29,7 +31,11 @@ pub(super) fn run(arguments: &Arguments) -> Exit {
             }
         }
     }
-    say!("{} checked, {} broken", counted(arguments.modules.len() - unreadable, "module"), counted(broken, "rule"));
+    say!(
+        "{} checked, {} broken",
+        counted(arguments.modules.len() - unreadable, "module"),
+        counted(broken, "rule")
+    );
     match (unreadable, broken) {
         (0, 0) => Exit::AsExpected,
         (0, _) => Exit::Regression,
@@ -42,6 +48,7 @@ fn check_file(path: &Path) -> Result<Vec<Finding>, String> {
     if bytes.starts_with(&MAGIC_NUMBER.to_be_bytes()) {
         bytes.chunks_exact_mut(4).for_each(<[u8]>::reverse);
     }
-    let module = Module::from_bytes(&bytes).map_err(|_| "this is not a whole, binary SPIR-V module")?;
+    let module =
+        Module::from_bytes(&bytes).map_err(|_| "this is not a whole, binary SPIR-V module")?;
     check(&module.words)
 }

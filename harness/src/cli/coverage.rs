@@ -40,8 +40,15 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let (devices, all_were_read) = if arguments.merge.is_empty() {
         measure(arguments).map(|(device, all_were_read)| (vec![device], all_were_read))?
     } else {
-        let parts: Vec<_> = arguments.merge.iter().map(|path| Matrix::read(path)).collect::<Result<_, _>>()?;
-        (parts.into_iter().flat_map(|part| part.devices).collect(), true)
+        let parts: Vec<_> = arguments
+            .merge
+            .iter()
+            .map(|path| Matrix::read(path))
+            .collect::<Result<_, _>>()?;
+        (
+            parts.into_iter().flat_map(|part| part.devices).collect(),
+            true,
+        )
     };
     let matrix = Matrix::new(devices);
     coverage::print(&matrix);
@@ -53,11 +60,20 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let (exit, why) = if !all_were_read {
         (Exit::Usage, "Some files could not be read".into())
     } else if matrix.has_regression() {
-        (Exit::Regression, "Some cases fail, and the expectations do not say why".into())
+        (
+            Exit::Regression,
+            "Some cases fail, and the expectations do not say why".into(),
+        )
     } else if proven < arguments.at_least {
-        (Exit::Regression, format!("At least {} cells must be proven", arguments.at_least))
+        (
+            Exit::Regression,
+            format!("At least {} cells must be proven", arguments.at_least),
+        )
     } else if proven + matrix.count(State::Exercised) + matrix.count(State::Failing) == 0 {
-        (Exit::CouldNotTest, "No case that uses a cell it claims could run".to_owned())
+        (
+            Exit::CouldNotTest,
+            "No case that uses a cell it claims could run".to_owned(),
+        )
     } else {
         return Ok(Exit::AsExpected);
     };
@@ -70,18 +86,35 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
     let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
     let mut expectations = arguments.expect.read(&arguments.selection.paths()?)?;
     let found = arguments.selection.find()?;
-    found.unreadable.values().for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
+    found
+        .unreadable
+        .values()
+        .for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
     let bench = Bench::open(arguments.device.settings()?)?;
-    expectations.entries.retain(|entry| entry.when.holds(bench.device(), &compiler.name()));
-    let (device, compiler_name) =
-        (describe_device(bench.device()), [vec![compiler.name()], compiler.flags.clone()].concat().join(" "));
+    expectations
+        .entries
+        .retain(|entry| entry.when.holds(bench.device(), &compiler.name()));
+    let (device, compiler_name) = (
+        describe_device(bench.device()),
+        [vec![compiler.name()], compiler.flags.clone()]
+            .concat()
+            .join(" "),
+    );
     say!("Device:   {device}\nCompiler: {}", one_line(&compiler_name));
     if !bench.pool.validates() && bench.validator.is_none() {
-        eprintln!("warning: without the validation layer or spirv-val, a mutant that is not valid may count as caught");
+        eprintln!(
+            "warning: without the validation layer or spirv-val, a mutant that is not valid may count as caught"
+        );
     }
     let cases: Vec<_> = found.cases.values().map(Box::as_ref).collect();
     let jobs = arguments.jobs.map_or_else(default_jobs, usize::from);
-    let cells = Prover { bench: &bench, compiler: &compiler, expectations: &expectations, jobs }.prove(&cases);
+    let cells = Prover {
+        bench: &bench,
+        compiler: &compiler,
+        expectations: &expectations,
+        jobs,
+    }
+    .prove(&cases);
     if let Some(why) = bench.pool.wedged() {
         bail!(CouldNotTest(format!("the device stopped working: {why}")));
     }
@@ -92,5 +125,12 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
             one_line(&death.cases.join(", "))
         );
     }
-    Ok((DeviceCoverage { device, compiler: compiler_name, cells }, found.unreadable.is_empty()))
+    Ok((
+        DeviceCoverage {
+            device,
+            compiler: compiler_name,
+            cells,
+        },
+        found.unreadable.is_empty(),
+    ))
 }

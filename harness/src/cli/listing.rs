@@ -21,8 +21,17 @@ pub(crate) fn devices(arguments: &DevicesArguments) -> anyhow::Result<Exit> {
     }
     let default = worker::choose(&devices, None)?.index;
     for device in &devices {
-        let mark = if device.index == default { ", the default" } else { "" };
-        say!("{}: {} ({}{mark})", device.index, describe_device(device), device.kind);
+        let mark = if device.index == default {
+            ", the default"
+        } else {
+            ""
+        };
+        say!(
+            "{}: {} ({}{mark})",
+            device.index,
+            describe_device(device),
+            device.kind
+        );
     }
     Ok(Exit::AsExpected)
 }
@@ -30,8 +39,14 @@ pub(crate) fn devices(arguments: &DevicesArguments) -> anyhow::Result<Exit> {
 pub(crate) fn list(selection: &Selection) -> anyhow::Result<Exit> {
     let found = selection.find()?;
     found.cases.keys().for_each(|name| say!("{}", plain(name)));
-    found.unreadable.values().for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
-    found.orphaned_goldens.iter().for_each(|path| eprintln!("warning: no case uses the golden {}", path.display()));
+    found
+        .unreadable
+        .values()
+        .for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
+    found
+        .orphaned_goldens
+        .iter()
+        .for_each(|path| eprintln!("warning: no case uses the golden {}", path.display()));
     if !found.unreadable.is_empty() {
         Ok(Exit::Usage)
     } else if found.cases.is_empty() {

@@ -113,10 +113,16 @@ pub fn main(bundle: &'static include_dir::Dir) -> ExitCode {
     let result = crate::jobs::in_parallel(&[&command], 1, |command| command.execute()).remove(0);
     let exit = result.unwrap_or_else(|error| {
         eprintln!("error: {}", plain(&format!("{error:#}")));
-        if error.is::<CouldNotTest>() || error.is::<NoDevice>() { Exit::CouldNotTest } else { Exit::Usage }
+        if error.is::<CouldNotTest>() || error.is::<NoDevice>() {
+            Exit::CouldNotTest
+        } else {
+            Exit::Usage
+        }
     });
     match (command, exit) {
-        (Command::Run(arguments), Exit::Usage | Exit::CouldNotTest) if arguments.git_bisect => GIT_BISECT_SKIP.into(),
+        (Command::Run(arguments), Exit::Usage | Exit::CouldNotTest) if arguments.git_bisect => {
+            GIT_BISECT_SKIP.into()
+        }
         _ => (exit as u8).into(),
     }
 }

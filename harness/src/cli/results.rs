@@ -30,7 +30,10 @@ pub(crate) fn merge(arguments: &MergeArguments) -> anyhow::Result<Exit> {
         }
     }
     if shards.is_empty() {
-        bail!(CouldNotTest(format!("there is no shard to merge: {}", unreadable.join("; "))));
+        bail!(CouldNotTest(format!(
+            "there is no shard to merge: {}",
+            unreadable.join("; ")
+        )));
     }
     let run = report::merge(&shards, unreadable, &arguments.out)?;
     report::summary(&run);
@@ -46,7 +49,10 @@ pub(crate) struct DiffArguments {
 }
 
 pub(crate) fn diff(arguments: &DiffArguments) -> anyhow::Result<Exit> {
-    Ok(report::diff(&Run::read(&arguments.old)?, &Run::read(&arguments.new)?))
+    Ok(report::diff(
+        &Run::read(&arguments.old)?,
+        &Run::read(&arguments.new)?,
+    ))
 }
 
 #[derive(clap::Args, Debug)]
@@ -60,9 +66,19 @@ pub(crate) struct ReportArguments {
 }
 
 pub(crate) fn history(arguments: &ReportArguments) -> anyhow::Result<Exit> {
-    let runs: Vec<_> = arguments.runs.iter().map(|folder| Run::read(folder)).collect::<Result<_, _>>()?;
-    let lacks_a_report = |run: &&Run| crate::events::REPORT_NAMES.iter().any(|name| !run.folder.join(name).exists());
-    runs.iter().filter(lacks_a_report).try_for_each(report::write_all)?;
+    let runs: Vec<_> = arguments
+        .runs
+        .iter()
+        .map(|folder| Run::read(folder))
+        .collect::<Result<_, _>>()?;
+    let lacks_a_report = |run: &&Run| {
+        crate::events::REPORT_NAMES
+            .iter()
+            .any(|name| !run.folder.join(name).exists())
+    };
+    runs.iter()
+        .filter(lacks_a_report)
+        .try_for_each(report::write_all)?;
     let path = arguments.out.join("history.html");
     files::write(&path, report::history(runs)?)?;
     say!("Report: {}", path.display());
@@ -85,17 +101,43 @@ pub(crate) struct ExpectArguments {
 pub(crate) fn expect(arguments: &ExpectArguments) -> anyhow::Result<Exit> {
     let (run, path) = (Run::read(&arguments.run)?, &arguments.expectations);
     if run.stopped.is_some() || run.counts().contains_key(&Status::Missing) {
-        bail!("the run in {} did not finish, so it cannot say what to expect", run.folder.display());
+        bail!(
+            "the run in {} did not finish, so it cannot say what to expect",
+            run.folder.display()
+        );
     }
-    let mut file = if path.exists() { file::File::read(path)? } else { file::File::default() };
-    let suites = discover::discover(&[path.with_file_name("suites")], &lit::Options::default(), None).ok();
-    let names = suites.filter(|found| found.unreadable.is_empty()).map(|found| found.cases.into_keys().collect());
+    let mut file = if path.exists() {
+        file::File::read(path)?
+    } else {
+        file::File::default()
+    };
+    let suites = discover::discover(
+        &[path.with_file_name("suites")],
+        &lit::Options::default(),
+        None,
+    )
+    .ok();
+    let names = suites
+        .filter(|found| found.unreadable.is_empty())
+        .map(|found| found.cases.into_keys().collect());
     let mut changes = update::drop_stale(&mut file, &run, names.as_ref());
     for mut entry in update::new_entries(&file, &run) {
-        let reason = arguments.reason.clone().filter(|reason| !reason.trim().is_empty());
-        entry.reason =
-            reason.with_context(|| format!("`{}` is a new {}: say why with --reason", entry.cases[0], entry.expect))?;
-        changes.extend(entry.cases.iter().map(|name| format!("added {name}: {}", entry.expect)));
+        let reason = arguments
+            .reason
+            .clone()
+            .filter(|reason| !reason.trim().is_empty());
+        entry.reason = reason.with_context(|| {
+            format!(
+                "`{}` is a new {}: say why with --reason",
+                entry.cases[0], entry.expect
+            )
+        })?;
+        changes.extend(
+            entry
+                .cases
+                .iter()
+                .map(|name| format!("added {name}: {}", entry.expect)),
+        );
         file.expectations.push(entry);
     }
     if !changes.is_empty() {

@@ -74,7 +74,10 @@ impl ExpectOptions {
     pub fn read(&self, paths: &[PathBuf]) -> anyhow::Result<Expectations> {
         let mut own = self.expectations.clone();
         if own.is_empty() && !self.no_expectations {
-            own = paths.iter().filter_map(|path| file::File::beside_suites(path)).collect();
+            own = paths
+                .iter()
+                .filter_map(|path| file::File::beside_suites(path))
+                .collect();
             own.dedup();
             // Where `expect` writes.
             let here = PathBuf::from(file::FILE_NAME);
@@ -82,9 +85,17 @@ impl ExpectOptions {
                 own.push(here);
             }
         }
-        let own: Vec<_> = own.iter().map(|path| file::File::read(path)).collect::<Result<_, _>>()?;
+        let own: Vec<_> = own
+            .iter()
+            .map(|path| file::File::read(path))
+            .collect::<Result<_, _>>()?;
         Ok(Expectations {
-            baseline: self.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default(),
+            baseline: self
+                .baseline
+                .as_deref()
+                .map(Baseline::read)
+                .transpose()?
+                .unwrap_or_default(),
             skips: NameList::read(&self.skips)?,
             flakes: NameList::read(&self.flakes)?,
             entries: own.into_iter().flat_map(|file| file.expectations).collect(),
@@ -93,7 +104,9 @@ impl ExpectOptions {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let Arguments { selection, device, .. } = arguments;
+    let Arguments {
+        selection, device, ..
+    } = arguments;
     // A write past a limit on file sizes then fails like one to a full disk, and does not kill the process.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
     let settings = device.settings()?;
@@ -106,52 +119,98 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     if cases.is_empty() {
         bail!(CouldNotTest("no case was selected".into()));
     }
-    let bench = opening.join().expect("opening a device does not panic").inspect_err(|_| {
-        found.unreadable.values().for_each(|error| eprintln!("error: {}", text::plain(&error.to_string())));
-    })?;
+    let bench = opening
+        .join()
+        .expect("opening a device does not panic")
+        .inspect_err(|_| {
+            found
+                .unreadable
+                .values()
+                .for_each(|error| eprintln!("error: {}", text::plain(&error.to_string())));
+        })?;
     if let Some(wanted) = &arguments.require_device
         && worker::choose(std::slice::from_ref(bench.device()), Some(wanted)).is_err()
     {
-        bail!(CouldNotTest(format!("`{wanted}` is required, but the device is {}", describe_device(bench.device()))));
+        bail!(CouldNotTest(format!(
+            "`{wanted}` is required, but the device is {}",
+            describe_device(bench.device())
+        )));
     }
-    expectations.entries.retain(|entry| entry.when.holds(bench.device(), &compiler.name()));
+    expectations
+        .entries
+        .retain(|entry| entry.when.holds(bench.device(), &compiler.name()));
 
-    let lit_options = format!("{:?} {}", selection.lit.features, selection.lit.images.is_some());
+    let lit_options = format!(
+        "{:?} {}",
+        selection.lit.features,
+        selection.lit.images.is_some()
+    );
     let header = Header {
         version: events::VERSION,
         started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
         harness: env!("CARGO_PKG_VERSION").to_owned(),
         device: bench.device().clone(),
-        compiler: CompilerInfo { name: compiler.name(), version: compiler.version(), flags: compiler.flags.clone() },
+        compiler: CompilerInfo {
+            name: compiler.name(),
+            version: compiler.version(),
+            flags: compiler.flags.clone(),
+        },
         validation_layer: bench.pool.validates(),
         spirv_val: bench.validator.is_some(),
-        suite_hash: files::hash(cases.iter().flat_map(|(name, hash)| [name, hash]).chain([&lit_options])),
+        suite_hash: files::hash(
+            cases
+                .iter()
+                .flat_map(|(name, hash)| [name, hash])
+                .chain([&lit_options]),
+        ),
         expectations_hash: expectations.hash(),
         shard: arguments.shard.unwrap_or(Shard::WHOLE),
         cases,
     };
-    let folder = arguments.out.as_deref().unwrap_or(Path::new(DEFAULT_FOLDER));
+    let folder = arguments
+        .out
+        .as_deref()
+        .unwrap_or(Path::new(DEFAULT_FOLDER));
     let (run, log) = match &arguments.out {
-        Some(folder) => open_log(folder, header, arguments.resume).map(|(run, log)| (run, Some(log)))?,
+        Some(folder) => {
+            open_log(folder, header, arguments.resume).map(|(run, log)| (run, Some(log)))?
+        }
         None => (Run::new(folder, header), None),
     };
     let mut recorder = Recorder::new(run, log, arguments.verbose);
     for golden in &found.orphaned_goldens {
-        recorder.record(Event::Problem { message: format!("no case uses the golden {}", golden.display()) });
+        recorder.record(Event::Problem {
+            message: format!("no case uses the golden {}", golden.display()),
+        });
     }
     let recorder = Arc::new(Mutex::new(recorder));
     finish_on_signal(recorder.clone())?;
 
-    let rerun = |path: &Path, name: Option<&str>| rerun_command(path, name, device, &compiler, &selection.lit);
-    let (bench, compiler, expectations, found, rerun) = (&bench, &compiler, &expectations, &found, &rerun);
-    Session { bench, compiler, expectations, found, recorder: &recorder, folder, rerun }
-        .run(arguments.jobs.map_or_else(default_jobs, usize::from));
+    let rerun = |path: &Path, name: Option<&str>| {
+        rerun_command(path, name, device, &compiler, &selection.lit)
+    };
+    let (bench, compiler, expectations, found, rerun) =
+        (&bench, &compiler, &expectations, &found, &rerun);
+    Session {
+        bench,
+        compiler,
+        expectations,
+        found,
+        recorder: &recorder,
+        folder,
+        rerun,
+    }
+    .run(arguments.jobs.map_or_else(default_jobs, usize::from));
     let mut recorder = recorder.lock().expect("no panic holds it");
     recorder.finish();
     Ok(match report::conclusion(&recorder.run).0 {
         // In a bisection, a failure that showed once marks the revision.
         Exit::AsExpected
-            if arguments.git_bisect && recorder.run.counts().contains_key(&crate::outcome::Status::Flake) =>
+            if arguments.git_bisect
+                && recorder
+                    .run
+                    .counts()
+                    .contains_key(&crate::outcome::Status::Flake) =>
         {
             Exit::Regression
         }
@@ -166,11 +225,17 @@ fn open_log(folder: &Path, header: Header, resume: bool) -> anyhow::Result<(Run,
         let mut changes = header.differences(&run.header);
         changes.extend((header.shard != run.header.shard).then_some("the shard"));
         if !changes.is_empty() {
-            bail!("cannot resume the run in {}: {} changed", folder.display(), changes.join(" and "));
+            bail!(
+                "cannot resume the run in {}: {} changed",
+                folder.display(),
+                changes.join(" and ")
+            );
         }
         return Ok((run, log));
     }
-    log.clear().and_then(|()| log.append(&Event::Start(Box::new(header.clone())))).map_err(cannot_write)?;
+    log.clear()
+        .and_then(|()| log.append(&Event::Start(Box::new(header.clone()))))
+        .map_err(cannot_write)?;
     Ok((Run::new(folder, header), log))
 }
 
@@ -179,10 +244,14 @@ fn open_log(folder: &Path, header: Header, resume: bool) -> anyhow::Result<(Run,
 fn finish_on_signal(recorder: Arc<Mutex<Recorder>>) -> anyhow::Result<()> {
     let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
     std::thread::spawn(move || {
-        let Some(signal) = signals.forever().next() else { return };
+        let Some(signal) = signals.forever().next() else {
+            return;
+        };
         let mut recorder = recorder.lock().expect("no panic holds it");
-        recorder
-            .stop(format!("it was stopped by {}", signal_hook::low_level::signal_name(signal).unwrap_or("a signal")));
+        recorder.stop(format!(
+            "it was stopped by {}",
+            signal_hook::low_level::signal_name(signal).unwrap_or("a signal")
+        ));
         recorder.finish();
         let _ = signal_hook::low_level::emulate_default_handler(signal);
         std::process::exit(128 + signal);

@@ -16,8 +16,12 @@ macro_rules! example_files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../examples/own_suite/", $name)))),*] };
 }
 
-const EXAMPLE: [(&str, &str); 4] =
-    example_files!["suites/squares.yaml", "suites/squares.hlsl", "suites/squares.glsl", "golden/squares.yaml"];
+const EXAMPLE: [(&str, &str); 4] = example_files![
+    "suites/squares.yaml",
+    "suites/squares.hlsl",
+    "suites/squares.glsl",
+    "golden/squares.yaml"
+];
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct InitArguments {
@@ -36,16 +40,32 @@ pub(crate) fn init(InitArguments { folder }: &InitArguments) -> anyhow::Result<E
     let all = EXAMPLE.into_iter().chain([(SCHEMA_FILE, schema.as_str())]);
     let all: Vec<_> = all.map(|(name, text)| (folder.join(name), text)).collect();
     for (path, _) in &all {
-        ensure!(path.symlink_metadata().is_err(), "{} exists already, so nothing was written", path.display());
+        ensure!(
+            path.symlink_metadata().is_err(),
+            "{} exists already, so nothing was written",
+            path.display()
+        );
     }
     for (path, text) in &all {
         files::write(path, text)?;
         say!("wrote {}", plain(&path.to_string_lossy()));
     }
-    let program = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
+    let program = std::env::args_os()
+        .next()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
     // With `./`, a name that starts with a dash is no option.
-    let suites = Path::new(".").join(folder).join("suites").components().collect::<PathBuf>();
-    let command = process::command_line(vec![program, "run".to_owned(), suites.display().to_string()]);
+    let suites = Path::new(".")
+        .join(folder)
+        .join("suites")
+        .components()
+        .collect::<PathBuf>();
+    let command = process::command_line(vec![
+        program,
+        "run".to_owned(),
+        suites.display().to_string(),
+    ]);
     say!("Run it with: {}", plain(&command));
     Ok(Exit::AsExpected)
 }
@@ -58,7 +78,12 @@ pub(crate) fn schema() -> Exit {
 pub(crate) fn completions(arguments: &CompletionsArguments) -> Exit {
     // clap_complete would panic on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Command::command(), "shaderproof", &mut script);
+    clap_complete::generate(
+        arguments.shell,
+        &mut Command::command(),
+        "shaderproof",
+        &mut script,
+    );
     say!("{}", String::from_utf8_lossy(&script).trim_end());
     Exit::AsExpected
 }

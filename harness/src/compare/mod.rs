@@ -47,9 +47,18 @@ impl Shape {
         match self.extent {
             Extent::Block => Vec::new(),
             Extent::Elements(count) => vec![count],
-            Extent::Pixels { layers, height, width, samples } => {
+            Extent::Pixels {
+                layers,
+                height,
+                width,
+                samples,
+            } => {
                 let several = |count: usize| (count > 1).then_some(count);
-                several(layers).into_iter().chain([height, width]).chain(several(samples)).collect()
+                several(layers)
+                    .into_iter()
+                    .chain([height, width])
+                    .chain(several(samples))
+                    .collect()
             }
         }
     }
@@ -64,16 +73,29 @@ impl Shape {
 
     pub fn layout(&self) -> Arc<Layout> {
         let nest = |(element, stride): (Arc<Layout>, usize), count: &usize| {
-            (Arc::new(Layout::Array { element, count: Some(*count), stride }), stride * count)
+            (
+                Arc::new(Layout::Array {
+                    element,
+                    count: Some(*count),
+                    stride,
+                }),
+                stride * count,
+            )
         };
-        self.lengths().iter().rev().fold((self.element.clone(), self.stride), nest).0
+        self.lengths()
+            .iter()
+            .rev()
+            .fold((self.element.clone(), self.stride), nest)
+            .0
     }
 
     /// Gives every element in `bytes` this value.
     pub fn fill(&self, value: &Value, bytes: &mut [u8]) -> Result<(), String> {
         let mut element = vec![POISON; self.stride.max(1)];
         encode(value, &self.element, &mut element, Spread::Allowed)?;
-        bytes.chunks_exact_mut(element.len()).for_each(|place| place.copy_from_slice(&element));
+        bytes
+            .chunks_exact_mut(element.len())
+            .for_each(|place| place.copy_from_slice(&element));
         Ok(())
     }
 
@@ -81,7 +103,12 @@ impl Shape {
         match self.extent {
             Extent::Block => String::new(),
             Extent::Elements(_) => format!("[{index}]"),
-            Extent::Pixels { layers, height, width, samples } => {
+            Extent::Pixels {
+                layers,
+                height,
+                width,
+                samples,
+            } => {
                 let pixel = index / samples;
                 let mut place = format!(" pixel ({}, {})", pixel % width, pixel / width % height);
                 place.extend((layers > 1).then(|| format!(" layer {}", pixel / width / height)));
@@ -108,14 +135,34 @@ impl Observed<'_> {
 
     /// What a golden would hold.
     pub fn to_value(&self) -> Value {
-        if self.rule.as_set { set::to_value(self) } else { memory::decode(&self.shape.layout(), self.bytes, 0) }
+        if self.rule.as_set {
+            set::to_value(self)
+        } else {
+            memory::decode(&self.shape.layout(), self.bytes, 0)
+        }
     }
 
     /// The picture itself, if it is one layer of 8-bit RGBA that is compared pixel by pixel.
     pub fn to_picture(&self) -> Option<image::RgbaImage> {
-        let Extent::Pixels { layers: 1, height, width, samples: 1 } = self.shape.extent else { return None };
-        let Layout::Vector { scalar: Scalar { bits: 8, .. }, count: 4, .. } = *self.shape.element else { return None };
-        image::RgbaImage::from_raw(width as u32, height as u32, self.bytes.to_vec()).filter(|_| !self.rule.as_set)
+        let Extent::Pixels {
+            layers: 1,
+            height,
+            width,
+            samples: 1,
+        } = self.shape.extent
+        else {
+            return None;
+        };
+        let Layout::Vector {
+            scalar: Scalar { bits: 8, .. },
+            count: 4,
+            ..
+        } = *self.shape.element
+        else {
+            return None;
+        };
+        image::RgbaImage::from_raw(width as u32, height as u32, self.bytes.to_vec())
+            .filter(|_| !self.rule.as_set)
     }
 
     /// `Err` says why `expected` cannot be a value of this resource.
@@ -137,35 +184,73 @@ impl Observed<'_> {
         let (mut lines, mut numbers, mut path) = (Vec::new(), 0, Vec::new());
         let mut differs = vec![false; self.shape.count()];
         for (index, differs) in differs.iter_mut().enumerate() {
-            walk(&self.shape.element, index * self.shape.stride, &mut path, &mut |path, scalar, offset| {
-                let (wanted, got) = (load(expected, offset, scalar), load(self.bytes, offset, scalar));
-                if self.rule.tolerance.allows(wanted, got, scalar, component(path)) {
-                    return;
-                }
-                (*differs, numbers) = (true, numbers + 1);
-                if numbers <= DIFFERENCES_SHOWN {
-                    let field: String = match path {
-                        [Step::Component(channel)] if is_image => format!(" channel {}", &"rgba"[*channel..=*channel]),
-                        _ => path.iter().map(Step::to_string).collect(),
-                    };
-                    let (place, wanted, got) = (self.shape.place(index), show(wanted, scalar), show(got, scalar));
-                    lines.push(format!("{}{place}{field}: expected {wanted}, actual {got}", self.name));
-                }
-            });
+            walk(
+                &self.shape.element,
+                index * self.shape.stride,
+                &mut path,
+                &mut |path, scalar, offset| {
+                    let (wanted, got) = (
+                        load(expected, offset, scalar),
+                        load(self.bytes, offset, scalar),
+                    );
+                    if self
+                        .rule
+                        .tolerance
+                        .allows(wanted, got, scalar, component(path))
+                    {
+                        return;
+                    }
+                    (*differs, numbers) = (true, numbers + 1);
+                    if numbers <= DIFFERENCES_SHOWN {
+                        let field: String = match path {
+                            [Step::Component(channel)] if is_image => {
+                                format!(" channel {}", &"rgba"[*channel..=*channel])
+                            }
+                            _ => path.iter().map(Step::to_string).collect(),
+                        };
+                        let (place, wanted, got) = (
+                            self.shape.place(index),
+                            show(wanted, scalar),
+                            show(got, scalar),
+                        );
+                        lines.push(format!(
+                            "{}{place}{field}: expected {wanted}, actual {got}",
+                            self.name
+                        ));
+                    }
+                },
+            );
         }
         let differing = differs.iter().filter(|differs| **differs).count();
         if differing == 0 {
             return None;
         }
-        lines.extend((numbers > DIFFERENCES_SHOWN).then(|| format!("and {} more", numbers - DIFFERENCES_SHOWN)));
+        lines.extend(
+            (numbers > DIFFERENCES_SHOWN)
+                .then(|| format!("and {} more", numbers - DIFFERENCES_SHOWN)),
+        );
         let unit = if is_image { "pixels" } else { "elements" };
-        lines.insert(0, format!("{differing} of {} {unit} differ (rule: {})", differs.len(), self.rule));
+        lines.insert(
+            0,
+            format!(
+                "{differing} of {} {unit} differ (rule: {})",
+                differs.len(),
+                self.rule
+            ),
+        );
         let pictures = pictures::draw(&self.shape, expected, self.bytes, &differs);
-        Some(Mismatch { pictures, ..self.mismatch(lines.join("\n")) })
+        Some(Mismatch {
+            pictures,
+            ..self.mismatch(lines.join("\n"))
+        })
     }
 
     pub fn mismatch(&self, message: String) -> Mismatch {
-        Mismatch { subject: self.name.to_owned(), message, pictures: None }
+        Mismatch {
+            subject: self.name.to_owned(),
+            message,
+            pictures: None,
+        }
     }
 }
 
@@ -182,6 +267,13 @@ fn component(path: &[Step]) -> usize {
 
 fn show(bits: u64, scalar: Scalar) -> String {
     let value = Value::from_bits(bits, scalar);
-    let note = if value == Value::poison() { ": never written" } else { "" };
-    format!("{value} ({bits:#0digits$x}{note})", digits = 2 + 2 * scalar.bytes())
+    let note = if value == Value::poison() {
+        ": never written"
+    } else {
+        ""
+    };
+    format!(
+        "{value} ({bits:#0digits$x}{note})",
+        digits = 2 + 2 * scalar.bytes()
+    )
 }

@@ -24,7 +24,13 @@ pub(crate) enum Tolerance {
 
 impl Tolerance {
     /// Under every tolerance a NaN matches any NaN, and poison and infinities only themselves.
-    pub(super) fn allows(&self, expected: u64, actual: u64, scalar: Scalar, component: usize) -> bool {
+    pub(super) fn allows(
+        &self,
+        expected: u64,
+        actual: u64,
+        scalar: Scalar,
+        component: usize,
+    ) -> bool {
         let (wanted, got) = (numeric(expected, scalar), numeric(actual, scalar));
         if expected == actual || (wanted.is_nan() && got.is_nan()) {
             return true;
@@ -44,8 +50,15 @@ impl Tolerance {
             Tolerance::Exact => false,
             Tolerance::Ulp(limit) => scalar.number == Number::Float && steps <= u128::from(*limit),
             Tolerance::Absolute(limits) => {
-                let distance = if scalar.number == Number::Float { (wanted - got).abs() } else { steps as f64 };
-                limits.get(component).or(limits.last()).is_some_and(|limit| distance <= *limit)
+                let distance = if scalar.number == Number::Float {
+                    (wanted - got).abs()
+                } else {
+                    steps as f64
+                };
+                limits
+                    .get(component)
+                    .or(limits.last())
+                    .is_some_and(|limit| distance <= *limit)
             }
         }
     }
@@ -72,11 +85,17 @@ impl TryFrom<Value> for Rule {
                     match entry {
                         ("set", Value::Int(flag @ (0 | 1))) => rule.as_set = *flag == 1,
                         _ if rule.tolerance != Tolerance::Exact => return Err(problem()),
-                        ("ulp", Value::Int(steps @ 0..)) => rule.tolerance = Tolerance::Ulp(*steps as u64),
-                        ("absolute", Value::List(limits)) if !limits.is_empty() => {
-                            rule.tolerance = Tolerance::Absolute(limits.iter().map(limit).collect::<Result<_, _>>()?);
+                        ("ulp", Value::Int(steps @ 0..)) => {
+                            rule.tolerance = Tolerance::Ulp(*steps as u64)
                         }
-                        ("absolute", one) => rule.tolerance = Tolerance::Absolute(vec![limit(one)?]),
+                        ("absolute", Value::List(limits)) if !limits.is_empty() => {
+                            rule.tolerance = Tolerance::Absolute(
+                                limits.iter().map(limit).collect::<Result<_, _>>()?,
+                            );
+                        }
+                        ("absolute", one) => {
+                            rule.tolerance = Tolerance::Absolute(vec![limit(one)?])
+                        }
                         _ => return Err(problem()),
                     }
                 }
@@ -90,11 +109,16 @@ impl TryFrom<Value> for Rule {
 impl From<Rule> for Value {
     fn from(rule: Rule) -> Value {
         let mut entries = match rule.tolerance {
-            Tolerance::Exact => return Value::Word(if rule.as_set { "set" } else { "exact" }.into()),
+            Tolerance::Exact => {
+                return Value::Word(if rule.as_set { "set" } else { "exact" }.into());
+            }
             Tolerance::Ulp(steps) => vec![("ulp".into(), Value::Int(steps.into()))],
             Tolerance::Absolute(limits) => vec![match limits[..] {
                 [limit] => ("absolute".into(), Value::Float(limit)),
-                _ => ("absolute".into(), Value::List(limits.into_iter().map(Value::Float).collect())),
+                _ => (
+                    "absolute".into(),
+                    Value::List(limits.into_iter().map(Value::Float).collect()),
+                ),
             }],
         };
         entries.extend(rule.as_set.then(|| ("set".into(), Value::Int(1))));
@@ -108,7 +132,15 @@ impl std::fmt::Display for Rule {
             Tolerance::Exact => f.write_str("exact"),
             Tolerance::Ulp(steps) => write!(f, "within {steps} ULP"),
             Tolerance::Absolute(limits) => {
-                write!(f, "within {}", limits.iter().map(f64::to_string).collect::<Vec<_>>().join(" / "))
+                write!(
+                    f,
+                    "within {}",
+                    limits
+                        .iter()
+                        .map(f64::to_string)
+                        .collect::<Vec<_>>()
+                        .join(" / ")
+                )
             }
         }?;
         f.write_str(if self.as_set { ", as a set" } else { "" })

@@ -16,9 +16,12 @@ type Members = BTreeMap<Vec<u64>, (usize, usize)>;
 /// The offset, type and component of each number of an element.
 fn fields(shape: &Shape) -> Vec<(usize, Scalar, usize)> {
     let mut fields = Vec::new();
-    walk(&shape.element, 0, &mut Vec::new(), &mut |path, scalar, offset| {
-        fields.push((offset, scalar, component(path)))
-    });
+    walk(
+        &shape.element,
+        0,
+        &mut Vec::new(),
+        &mut |path, scalar, offset| fields.push((offset, scalar, component(path))),
+    );
     fields
 }
 
@@ -27,7 +30,10 @@ fn members(shape: &Shape, bytes: &[u8]) -> Members {
     let unwritten: Vec<u64> = fields.iter().map(|field| poison_bits(field.1)).collect();
     let mut members = Members::new();
     for (index, element) in bytes.chunks(shape.stride.max(1)).enumerate() {
-        let bits = fields.iter().map(|(offset, scalar, _)| load(element, *offset, *scalar)).collect();
+        let bits = fields
+            .iter()
+            .map(|(offset, scalar, _)| load(element, *offset, *scalar))
+            .collect();
         members.entry(bits).or_insert((index, 0)).1 += 1;
     }
     members.remove(&unwritten);
@@ -35,45 +41,103 @@ fn members(shape: &Shape, bytes: &[u8]) -> Members {
 }
 
 pub(super) fn to_value(observed: &Observed) -> Value {
-    let element = |(index, _)| decode(&observed.shape.element, observed.bytes, index * observed.shape.stride);
-    Value::List(members(&observed.shape, observed.bytes).into_values().map(element).collect())
+    let element = |(index, _)| {
+        decode(
+            &observed.shape.element,
+            observed.bytes,
+            index * observed.shape.stride,
+        )
+    };
+    Value::List(
+        members(&observed.shape, observed.bytes)
+            .into_values()
+            .map(element)
+            .collect(),
+    )
 }
 
 pub(super) fn compare(observed: &Observed, expected: &Value) -> Result<Option<String>, String> {
-    let Observed { name, rule, shape, bytes } = observed;
-    let Value::List(items) = expected else { return Err(": a set is written as a list".into()) };
+    let Observed {
+        name,
+        rule,
+        shape,
+        bytes,
+    } = observed;
+    let Value::List(items) = expected else {
+        return Err(": a set is written as a list".into());
+    };
     if items.len() > shape.count() {
-        return Err(format!(": lists {} elements, and the resource holds {}", items.len(), shape.count()));
+        return Err(format!(
+            ": lists {} elements, and the resource holds {}",
+            items.len(),
+            shape.count()
+        ));
     }
     let mut listed = vec![POISON; items.len() * shape.stride];
-    for (index, (item, place)) in items.iter().zip(listed.chunks_mut(shape.stride.max(1))).enumerate() {
-        encode(item, &shape.element, place, Spread::Allowed).map_err(|error| format!("[{index}]{error}"))?;
+    for (index, (item, place)) in items
+        .iter()
+        .zip(listed.chunks_mut(shape.stride.max(1)))
+        .enumerate()
+    {
+        encode(item, &shape.element, place, Spread::Allowed)
+            .map_err(|error| format!("[{index}]{error}"))?;
     }
-    let (wanted, got, fields) = (members(shape, &listed), members(shape, bytes), fields(shape));
+    let (wanted, got, fields) = (
+        members(shape, &listed),
+        members(shape, bytes),
+        fields(shape),
+    );
     let occurrences = |bits: &Vec<u64>, among: &Members| match among.get(bits) {
         Some(same) if rule.tolerance == Tolerance::Exact => same.1,
         _ => {
             let is_near = |other: &[u64]| {
                 let mut numbers = fields.iter().zip(bits.iter().zip(other));
-                numbers.all(|((_, scalar, component), (a, b))| rule.tolerance.allows(*a, *b, *scalar, *component))
+                numbers.all(|((_, scalar, component), (a, b))| {
+                    rule.tolerance.allows(*a, *b, *scalar, *component)
+                })
             };
-            among.iter().filter(|other| is_near(other.0)).map(|other| other.1.1).sum()
+            among
+                .iter()
+                .filter(|other| is_near(other.0))
+                .map(|other| other.1.1)
+                .sum()
         }
     };
     let show = |bits: &[u64], bytes: &[u8], index: usize| {
         let bits: Vec<_> = bits.iter().map(|bits| format!("{bits:#x}")).collect();
-        format!("{} ({})", decode(&shape.element, bytes, index * shape.stride), bits.join(" "))
+        format!(
+            "{} ({})",
+            decode(&shape.element, bytes, index * shape.stride),
+            bits.join(" ")
+        )
     };
-    let missing: Vec<_> = wanted.iter().filter(|(bits, (_, times))| occurrences(bits, &got) < *times).collect();
-    let surplus: Vec<_> = got.iter().filter(|(bits, _)| occurrences(bits, &wanted) == 0).collect();
+    let missing: Vec<_> = wanted
+        .iter()
+        .filter(|(bits, (_, times))| occurrences(bits, &got) < *times)
+        .collect();
+    let surplus: Vec<_> = got
+        .iter()
+        .filter(|(bits, _)| occurrences(bits, &wanted) == 0)
+        .collect();
     let mut lines = Vec::new();
     for (bits, (index, _)) in missing.iter().take(DIFFERENCES_SHOWN) {
-        lines.push(format!("{name}: expected {} is missing", show(bits, &listed, *index)));
+        lines.push(format!(
+            "{name}: expected {} is missing",
+            show(bits, &listed, *index)
+        ));
     }
     for (bits, (index, _)) in surplus.iter().take(DIFFERENCES_SHOWN) {
-        lines.push(format!("{name}{}: actual {} is not expected", shape.place(*index), show(bits, bytes, *index)));
+        lines.push(format!(
+            "{name}{}: actual {} is not expected",
+            shape.place(*index),
+            show(bits, bytes, *index)
+        ));
     }
-    let summary =
-        format!("{} of {} missing, {} not expected (rule: {rule})", missing.len(), wanted.len(), surplus.len());
+    let summary = format!(
+        "{} of {} missing, {} not expected (rule: {rule})",
+        missing.len(),
+        wanted.len(),
+        surplus.len()
+    );
     Ok((!lines.is_empty()).then(|| format!("{summary}\n{}", lines.join("\n"))))
 }

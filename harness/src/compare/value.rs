@@ -48,7 +48,10 @@ impl Value {
             Number::Float => {
                 let exact = numeric(bits, scalar);
                 let short = (exact as f32).to_string().parse().map(Value::Float);
-                short.ok().filter(|short| short.to_bits(scalar) == Ok(bits)).unwrap_or(Value::Float(exact))
+                short
+                    .ok()
+                    .filter(|short| short.to_bits(scalar) == Ok(bits))
+                    .unwrap_or(Value::Float(exact))
             }
         }
     }
@@ -64,14 +67,15 @@ impl Value {
             (Value::Word(word), _) if word == POISON_WORD => Some(poison_bits(scalar)),
             (Value::Word(word), Number::Float) => word.parse().ok().map(float),
             (Value::Int(value), Number::Float) => Some(float(*value as f64)),
-            (Value::Float(value), Number::Float) => {
-                Some(float(*value)).filter(|bits| numeric(*bits, scalar).is_finite() == value.is_finite())
+            (Value::Float(value), Number::Float) => Some(float(*value))
+                .filter(|bits| numeric(*bits, scalar).is_finite() == value.is_finite()),
+            (Value::Float(value), _) if value.fract() == 0.0 => {
+                Value::Int(*value as i128).to_bits(scalar).ok()
             }
-            (Value::Float(value), _) if value.fract() == 0.0 => Value::Int(*value as i128).to_bits(scalar).ok(),
             (Value::Int(value), Number::Uint) => (0..span).contains(value).then_some(*value as u64),
-            (Value::Int(value), Number::Sint) => {
-                (-span / 2..span / 2).contains(value).then_some(value.rem_euclid(span) as u64)
-            }
+            (Value::Int(value), Number::Sint) => (-span / 2..span / 2)
+                .contains(value)
+                .then_some(value.rem_euclid(span) as u64),
             _ => None,
         };
         let kind = match scalar.number {
@@ -109,8 +113,14 @@ pub(super) fn numeric(bits: u64, scalar: Scalar) -> f64 {
 /// Text that YAML reads back as the same string, in a flow or a block.
 pub(crate) fn quoted(text: &str) -> String {
     let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && text.chars().all(|letter| letter.is_ascii_alphanumeric() || "_.-".contains(letter));
-    if is_plain { text.to_owned() } else { serde_json::Value::from(text).to_string() }
+        && text
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || "_.-".contains(letter));
+    if is_plain {
+        text.to_owned()
+    } else {
+        serde_json::Value::from(text).to_string()
+    }
 }
 
 /// YAML's flow style.
@@ -119,12 +129,25 @@ impl fmt::Display for Value {
         match self {
             Value::Int(value) => write!(f, "{value}"),
             Value::Float(value) if value.is_nan() => f.write_str(".nan"),
-            Value::Float(value) if value.is_infinite() => f.write_str(if *value < 0.0 { "-.inf" } else { ".inf" }),
+            Value::Float(value) if value.is_infinite() => {
+                f.write_str(if *value < 0.0 { "-.inf" } else { ".inf" })
+            }
             Value::Float(value) => write!(f, "{value:?}"),
             Value::Word(word) => f.write_str(&quoted(word)),
-            Value::List(items) => write!(f, "[{}]", items.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")),
+            Value::List(items) => write!(
+                f,
+                "[{}]",
+                items
+                    .iter()
+                    .map(Value::to_string)
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            ),
             Value::Map(map) => {
-                let entries: Vec<_> = map.iter().map(|(key, value)| format!("{}: {value}", quoted(key))).collect();
+                let entries: Vec<_> = map
+                    .iter()
+                    .map(|(key, value)| format!("{}: {value}", quoted(key)))
+                    .collect();
                 write!(f, "{{ {} }}", entries.join(", "))
             }
         }
@@ -167,7 +190,9 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Value, A::Error> {
-        std::iter::from_fn(|| access.next_element().transpose()).collect::<Result<_, _>>().map(Value::List)
+        std::iter::from_fn(|| access.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Value::List)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, access: A) -> Result<Value, A::Error> {

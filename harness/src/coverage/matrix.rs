@@ -11,7 +11,9 @@ pub(super) const FILE_NAME: &str = "coverage.json";
 const VERSION: u32 = 1;
 
 /// Over several devices, a cell has the first of these that it has on any.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum State {
@@ -69,16 +71,26 @@ pub(crate) struct Merged<'a> {
 
 impl Remark {
     pub fn new(subject: impl ToString, why: String) -> Remark {
-        Remark { subject: subject.to_string(), why }
+        Remark {
+            subject: subject.to_string(),
+            why,
+        }
     }
 }
 
 impl CellCoverage {
     pub(super) fn new(cell: Cell, state: State) -> CellCoverage {
         CellCoverage {
-            builtin: Builtin::by_number(cell.builtin).map_or("?", |builtin| builtin.name).into(),
+            builtin: Builtin::by_number(cell.builtin)
+                .map_or("?", |builtin| builtin.name)
+                .into(),
             stage: cell.stage.name().into(),
-            direction: if cell.direction == Direction::In { "in" } else { "out" }.into(),
+            direction: if cell.direction == Direction::In {
+                "in"
+            } else {
+                "out"
+            }
+            .into(),
             state,
             has_one_value: false,
             is_expected: false,
@@ -96,16 +108,27 @@ impl CellCoverage {
 
 impl Matrix {
     pub fn new(devices: Vec<DeviceCoverage>) -> Matrix {
-        Matrix { version: VERSION, devices }
+        Matrix {
+            version: VERSION,
+            devices,
+        }
     }
 
     /// `path` is a `coverage.json`, or its folder.
     pub fn read(path: &Path) -> anyhow::Result<Matrix> {
-        let path = if path.is_dir() { path.join(FILE_NAME) } else { path.to_owned() };
+        let path = if path.is_dir() {
+            path.join(FILE_NAME)
+        } else {
+            path.to_owned()
+        };
         let context = || format!("cannot read {}", path.display());
         let document: serde_json::Value =
             serde_json::from_str(&crate::yaml::read_text(&path)?).with_context(context)?;
-        ensure!(document["version"] == VERSION, "{} is not coverage of version {VERSION}", path.display());
+        ensure!(
+            document["version"] == VERSION,
+            "{} is not coverage of version {VERSION}",
+            path.display()
+        );
         serde_json::from_value(document).with_context(context)
     }
 
@@ -113,7 +136,10 @@ impl Matrix {
     pub fn merged(&self) -> Vec<Merged<'_>> {
         let mut cells = BTreeMap::<_, Merged>::new();
         for device in &self.devices {
-            for (cell, stage) in device.cells.iter().map(|cell| (cell, hlslc::builtins::Stage::from_name(&cell.stage)))
+            for (cell, stage) in device
+                .cells
+                .iter()
+                .map(|cell| (cell, hlslc::builtins::Stage::from_name(&cell.stage)))
             {
                 let key = (
                     Builtin::by_name(&cell.builtin).map(|builtin| builtin.number),
@@ -121,7 +147,10 @@ impl Matrix {
                     &cell.direction,
                     stage,
                 );
-                let merged = cells.entry(key).or_insert(Merged { best: cell, by_device: Vec::new() });
+                let merged = cells.entry(key).or_insert(Merged {
+                    best: cell,
+                    by_device: Vec::new(),
+                });
                 merged.best = std::cmp::min_by_key(merged.best, cell, |cell| cell.state);
                 merged.by_device.push((device, cell));
             }
@@ -130,7 +159,10 @@ impl Matrix {
     }
 
     pub fn count(&self, state: State) -> usize {
-        self.merged().iter().filter(|cell| cell.best.state == state).count()
+        self.merged()
+            .iter()
+            .filter(|cell| cell.best.state == state)
+            .count()
     }
 
     /// Whether a case fails, on any device, in a way that the expectations do not record.

@@ -21,17 +21,30 @@ pub(crate) struct Found {
 }
 
 /// With `only`, reads just the files that may hold the case of that name, which contains its file's stem.
-pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options, only: Option<&str>) -> anyhow::Result<Found> {
-    let real = |path: &Path| path.canonicalize().with_context(|| format!("cannot read {}", path.display()));
-    let base = files::common_folder(&paths.iter().map(|path| real(path)).collect::<Result<Vec<_>, _>>()?);
+pub(crate) fn discover(
+    paths: &[PathBuf],
+    lit_options: &lit::Options,
+    only: Option<&str>,
+) -> anyhow::Result<Found> {
+    let real = |path: &Path| {
+        path.canonicalize()
+            .with_context(|| format!("cannot read {}", path.display()))
+    };
+    let base = files::common_folder(
+        &paths
+            .iter()
+            .map(|path| real(path))
+            .collect::<Result<Vec<_>, _>>()?,
+    );
     let mut found = Found::default();
     let mut seen = BTreeSet::new();
     let mut named_files = Vec::new();
     for root in paths {
         let from_base = real(root)?.strip_prefix(&base)?.to_owned();
         for path in candidates(root)? {
-            let is_wanted =
-                only.is_none_or(|name| name.contains(&*path.file_stem().unwrap_or_default().to_string_lossy()));
+            let is_wanted = only.is_none_or(|name| {
+                name.contains(&*path.file_stem().unwrap_or_default().to_string_lossy())
+            });
             if !is_wanted || !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
                 continue;
             }
@@ -39,7 +52,9 @@ pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options, only: Opti
             named_files.push((relative.to_string_lossy().into_owned(), path));
         }
     }
-    let contents = in_parallel(&named_files, default_jobs(), |(name, path)| read(path, name, lit_options));
+    let contents = in_parallel(&named_files, default_jobs(), |(name, path)| {
+        read(path, name, lit_options)
+    });
     let mut cases = Vec::new();
     for ((name, _), content) in named_files.into_iter().zip(contents) {
         match content {
@@ -49,18 +64,29 @@ pub(crate) fn discover(paths: &[PathBuf], lit_options: &lit::Options, only: Opti
     }
     if found.unreadable.is_empty() && only.is_none() {
         let folders = paths.iter().filter(|path| path.is_dir());
-        found.orphaned_goldens = folders.flat_map(|folder| suite::orphaned_goldens(folder, &cases)).collect();
+        found.orphaned_goldens = folders
+            .flat_map(|folder| suite::orphaned_goldens(folder, &cases))
+            .collect();
     }
     for case in cases {
         if let Some(other) = found.cases.get(case.name()) {
-            bail!("{} and {} both hold a case named `{}`", other.path().display(), case.path().display(), case.name());
+            bail!(
+                "{} and {} both hold a case named `{}`",
+                other.path().display(),
+                case.path().display(),
+                case.name()
+            );
         }
         found.cases.insert(case.name().to_owned(), case);
     }
     Ok(found)
 }
 
-fn read(path: &Path, name: &str, lit_options: &lit::Options) -> Result<Vec<Box<dyn Case>>, yaml::Error> {
+fn read(
+    path: &Path,
+    name: &str,
+    lit_options: &lit::Options,
+) -> Result<Vec<Box<dyn Case>>, yaml::Error> {
     let text = yaml::read_text(path)?;
     if let Some(case) = replay::read(path, &text).or_else(|| reduced::read(path, &text)) {
         Ok(vec![case?])
@@ -69,12 +95,17 @@ fn read(path: &Path, name: &str, lit_options: &lit::Options) -> Result<Vec<Box<d
     } else if suite::is_yaml(path) {
         suite::read(path)
     } else {
-        Err(yaml::Error::new(path, None, "a case is a .yaml file, or one of LLVM's offload tests"))
+        Err(yaml::Error::new(
+            path,
+            None,
+            "a case is a .yaml file, or one of LLVM's offload tests",
+        ))
     }
 }
 
 fn is_lit(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("test"))
+    path.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("test"))
 }
 
 fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
@@ -83,15 +114,25 @@ fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
     }
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_output =
-            || ["CACHEDIR.TAG", crate::events::FILE_NAME].iter().any(|file| entry.path().join(file).exists());
+        let is_output = || {
+            ["CACHEDIR.TAG", crate::events::FILE_NAME]
+                .iter()
+                .any(|file| entry.path().join(file).exists())
+        };
         // An exported folder runs its modules, and not the copy of the case that they came from.
-        let is_original = name == replay::ORIGINAL && entry.path().with_file_name(replay::REPLAY).exists();
-        let left_out = is_original || name.starts_with('.') || name == expectations::file::FILE_NAME;
+        let is_original =
+            name == replay::ORIGINAL && entry.path().with_file_name(replay::REPLAY).exists();
+        let left_out =
+            is_original || name.starts_with('.') || name == expectations::file::FILE_NAME;
         entry.depth() == 0 || !(left_out || entry.file_type().is_dir() && is_output())
     };
     let mut paths = Vec::new();
-    for entry in walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(wanted) {
+    for entry in walkdir::WalkDir::new(root)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(wanted)
+    {
         let entry = entry?;
         if entry.file_type().is_file() && (suite::is_yaml(entry.path()) || is_lit(entry.path())) {
             paths.push(entry.into_path());
@@ -105,10 +146,16 @@ impl Found {
     pub fn hashes(&self) -> BTreeMap<String, String> {
         let mut known = HashMap::new();
         let mut hash = |path: PathBuf| {
-            known.entry(path).or_insert_with_key(|path: &PathBuf| files::hash(std::fs::read(path))).clone()
+            known
+                .entry(path)
+                .or_insert_with_key(|path: &PathBuf| files::hash(std::fs::read(path)))
+                .clone()
         };
         let cases = self.cases.iter().map(|(name, case)| (name, case.files()));
-        let unreadable = self.unreadable.iter().map(|(name, error)| (name, vec![error.path.clone()]));
+        let unreadable = self
+            .unreadable
+            .iter()
+            .map(|(name, error)| (name, vec![error.path.clone()]));
         cases
             .chain(unreadable)
             .map(|(name, paths)| (name.clone(), files::hash(paths.into_iter().map(&mut hash))))

@@ -20,9 +20,16 @@ impl Baseline {
     fn parse(path: &Path, text: &str) -> Result<Baseline, Error> {
         // The reader would take a quote inside a comment for the start of a field.
         let is_comment = |line: &str| line.trim_start().starts_with('#');
-        let text: String = text.lines().flat_map(|line| [if is_comment(line) { "" } else { line }, "\n"]).collect();
+        let text: String = text
+            .lines()
+            .flat_map(|line| [if is_comment(line) { "" } else { line }, "\n"])
+            .collect();
         let mut builder = csv::ReaderBuilder::new();
-        let reader = builder.has_headers(false).flexible(true).trim(csv::Trim::Fields).from_reader(text.as_bytes());
+        let reader = builder
+            .has_headers(false)
+            .flexible(true)
+            .trim(csv::Trim::Fields)
+            .from_reader(text.as_bytes());
         let mut statuses = BTreeMap::new();
         for record in reader.into_records() {
             let record = record.map_err(|error| Error::new(path, None, error))?;
@@ -37,13 +44,19 @@ impl Baseline {
             let (name, status) = (&record[0], record.get(1).unwrap_or_default());
             if name.is_empty() || status.is_empty() {
                 return Err(refuse(
-                    "expected `name,Status` in the first two columns, with a comma between them".into(),
+                    "expected `name,Status` in the first two columns, with a comma between them"
+                        .into(),
                 ));
             }
-            let status = status.parse().map_err(|_| refuse(format!("`{status}` is not a status, such as Fail")))?;
+            let status = status
+                .parse()
+                .map_err(|_| refuse(format!("`{status}` is not a status, such as Fail")))?;
             // Only a run writes the seconds: a list that a person keeps may name a case as Missing.
-            if status == Status::Missing && record.get(2).is_some_and(|seconds| !seconds.is_empty()) {
-                return Err(refuse(format!("`{name}` is Missing: a run that did not finish cannot be a baseline")));
+            if status == Status::Missing && record.get(2).is_some_and(|seconds| !seconds.is_empty())
+            {
+                return Err(refuse(format!(
+                    "`{name}` is Missing: a run that did not finish cannot be a baseline"
+                )));
             }
             if statuses.insert(name.to_owned(), status).is_some() {
                 return Err(refuse(format!("`{name}` is listed twice")));
@@ -55,10 +68,17 @@ impl Baseline {
     /// By deqp-runner's rules.
     pub fn status(&self, name: &str, kind: Kind) -> (Status, Option<String>) {
         use Status::*;
-        let found = self.0.get(name).or_else(|| self.0.get(&crate::text::csv_name(name)));
-        let Some(&before) = found else { return (kind.status(), None) };
+        let found = self
+            .0
+            .get(name)
+            .or_else(|| self.0.get(&crate::text::csv_name(name)));
+        let Some(&before) = found else {
+            return (kind.status(), None);
+        };
         let status = match (kind.status(), before) {
-            (Fail, Fail | ExpectedFail) | (Crash, Crash | ExpectedFail) | (Timeout, Timeout) => ExpectedFail,
+            (Fail, Fail | ExpectedFail) | (Crash, Crash | ExpectedFail) | (Timeout, Timeout) => {
+                ExpectedFail
+            }
             (Fail, Crash | Timeout) => ImprovedToFail,
             (Pass, Fail | Crash | Missing | Timeout) => ImprovedToPass,
             (Skip, Fail | Crash | Missing | Timeout) => ImprovedToSkip,
@@ -82,10 +102,16 @@ impl NameList {
                 if line.is_empty() || line.starts_with('#') {
                     continue;
                 }
-                if line.rsplit_once(',').is_some_and(|(_, last)| last.parse::<Status>().is_ok()) {
-                    return Err(
-                        Error::new(path, Some(number), "a status belongs in a baseline, not in this list").into()
-                    );
+                if line
+                    .rsplit_once(',')
+                    .is_some_and(|(_, last)| last.parse::<Status>().is_ok())
+                {
+                    return Err(Error::new(
+                        path,
+                        Some(number),
+                        "a status belongs in a baseline, not in this list",
+                    )
+                    .into());
                 }
                 Regex::new(line).map_err(|error| Error::new(path, Some(number), error))?;
                 // A name pasted from a report matches itself, brackets and all.
@@ -115,8 +141,10 @@ mod tests {
 
     #[test]
     fn a_baseline_follows_deqp_runners_rules() {
-        let baseline =
-            parse("# it's \"known\r\n\r\nf,Fail\r\n c , crash ,0.1\r\n\"a,b\",Pass\nm,Missing\n,\n").unwrap();
+        let baseline = parse(
+            "# it's \"known\r\n\r\nf,Fail\r\n c , crash ,0.1\r\n\"a,b\",Pass\nm,Missing\n,\n",
+        )
+        .unwrap();
         for (name, kind, status) in [
             ("f", Kind::Mismatch, Status::ExpectedFail),
             ("f", Kind::Crash, Status::Crash),
@@ -130,16 +158,34 @@ mod tests {
         ] {
             assert_eq!(baseline.status(name, kind).0, status, "{name} {kind:?}");
         }
-        assert_eq!(baseline.status("a,b", Kind::Skip), (Status::Skip, Some(NEWLY_SKIPPED.into())));
+        assert_eq!(
+            baseline.status("a,b", Kind::Skip),
+            (Status::Skip, Some(NEWLY_SKIPPED.into()))
+        );
     }
 
     #[test]
     fn a_bad_line_is_named() {
-        assert_eq!(parse("a,Pass\n\n#\nb,Broken\n").unwrap_err(), "b.csv:4: `Broken` is not a status, such as Fail");
-        assert_eq!(parse("a,Pass\na,Fail\n").unwrap_err(), "b.csv:2: `a` is listed twice");
+        assert_eq!(
+            parse("a,Pass\n\n#\nb,Broken\n").unwrap_err(),
+            "b.csv:4: `Broken` is not a status, such as Fail"
+        );
+        assert_eq!(
+            parse("a,Pass\na,Fail\n").unwrap_err(),
+            "b.csv:2: `a` is listed twice"
+        );
         for line in ["a;Fail", "a\tFail", ",Fail", "Title,,"] {
-            assert!(parse(line).unwrap_err().starts_with("b.csv:1: expected `name,Status` in the first"), "{line}");
+            assert!(
+                parse(line)
+                    .unwrap_err()
+                    .starts_with("b.csv:1: expected `name,Status` in the first"),
+                "{line}"
+            );
         }
-        assert!(parse("a,Missing,0.000\n").unwrap_err().contains("cannot be a baseline"));
+        assert!(
+            parse("a,Missing,0.000\n")
+                .unwrap_err()
+                .contains("cannot be a baseline")
+        );
     }
 }

@@ -20,15 +20,31 @@ pub(crate) struct File {
 
 impl Default for File {
     fn default() -> File {
-        File { version: VERSION, expectations: Vec::new() }
+        File {
+            version: VERSION,
+            expectations: Vec::new(),
+        }
     }
 }
 
 impl File {
     pub fn read(path: &Path) -> Result<File, yaml::Error> {
-        let file = yaml::parse_versioned(path, &yaml::read_text(path)?, ("version", VERSION), |it: &File| it.version)?;
-        match file.expectations.iter().position(|entry| entry.reason.trim().is_empty()) {
-            Some(index) => Err(yaml::Error::new(path, None, format!("expectations[{index}]: the reason is empty"))),
+        let file = yaml::parse_versioned(
+            path,
+            &yaml::read_text(path)?,
+            ("version", VERSION),
+            |it: &File| it.version,
+        )?;
+        match file
+            .expectations
+            .iter()
+            .position(|entry| entry.reason.trim().is_empty())
+        {
+            Some(index) => Err(yaml::Error::new(
+                path,
+                None,
+                format!("expectations[{index}]: the reason is empty"),
+            )),
             None => Ok(file),
         }
     }
@@ -36,8 +52,11 @@ impl File {
     /// The file that lies beside the `suites` folder that holds `path`.
     pub fn beside_suites(path: &Path) -> Option<PathBuf> {
         let path = path.canonicalize().ok()?;
-        let suites =
-            path.ancestors().find(|folder| folder.ends_with("suites")).unwrap_or(&path.join("suites")).to_owned();
+        let suites = path
+            .ancestors()
+            .find(|folder| folder.ends_with("suites"))
+            .unwrap_or(&path.join("suites"))
+            .to_owned();
         Some(suites.with_file_name(FILE_NAME)).filter(|file| file.is_file())
     }
 }
@@ -75,12 +94,15 @@ impl TryFrom<String> for Expect {
     type Error = String;
 
     fn try_from(text: String) -> Result<Expect, String> {
-        let kind: Result<Kind, serde::de::value::Error> = Kind::deserialize(text.as_str().into_deserializer());
+        let kind: Result<Kind, serde::de::value::Error> =
+            Kind::deserialize(text.as_str().into_deserializer());
         match kind {
             Err(_) if text == "flake" => Ok(Expect::Flake),
             Ok(Kind::Skip) => Ok(Expect::Skip),
             Ok(kind) if kind >= Kind::CompileError => Ok(Expect::Failure(kind)),
-            _ => Err(format!("`{text}` is not `flake`, `skip` or a kind of failure, such as `mismatch` or `crash`")),
+            _ => Err(format!(
+                "`{text}` is not `flake`, `skip` or a kind of failure, such as `mismatch` or `crash`"
+            )),
         }
     }
 }
@@ -106,7 +128,11 @@ impl From<Expect> for String {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Condition {
     /// A name from [`DeviceInfo::vendor`], or the id as `0x10de`.
-    #[serde(default, deserialize_with = "vendor", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "vendor",
+        skip_serializing_if = "Option::is_none"
+    )]
     pub vendor: Option<String>,
     /// Part of the device's name.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -128,15 +154,24 @@ pub(crate) struct Condition {
 impl Condition {
     pub fn holds(&self, device: &DeviceInfo, compiler: &str) -> bool {
         let within = |part: &Option<String>, whole: &str| {
-            part.as_ref().is_none_or(|part| whole.to_lowercase().contains(&part.to_lowercase()))
+            part.as_ref()
+                .is_none_or(|part| whole.to_lowercase().contains(&part.to_lowercase()))
         };
         let version = Version::try_from(device.driver_version.clone()).ok();
         let id = format!("{:#x}", device.vendor_id);
-        self.vendor.as_ref().is_none_or(|vendor| [device.vendor(), &id].contains(&vendor.as_str()))
+        self.vendor
+            .as_ref()
+            .is_none_or(|vendor| [device.vendor(), &id].contains(&vendor.as_str()))
             && within(&self.device, &device.name)
             && within(&self.driver, &device.driver)
-            && self.from.as_ref().is_none_or(|from| version.as_ref().is_some_and(|version| version >= from))
-            && self.below.as_ref().is_none_or(|below| version.as_ref().is_some_and(|version| version < below))
+            && self
+                .from
+                .as_ref()
+                .is_none_or(|from| version.as_ref().is_some_and(|version| version >= from))
+            && self
+                .below
+                .as_ref()
+                .is_none_or(|below| version.as_ref().is_some_and(|version| version < below))
             && self.compiler.as_ref().is_none_or(|name| name == compiler)
     }
 }
@@ -158,15 +193,23 @@ const OTHER_VENDOR: &str = "other";
 
 impl DeviceInfo {
     pub(crate) fn vendor(&self) -> &'static str {
-        VENDORS.iter().find(|(_, id)| *id == self.vendor_id).map_or(OTHER_VENDOR, |(name, _)| name)
+        VENDORS
+            .iter()
+            .find(|(_, id)| *id == self.vendor_id)
+            .map_or(OTHER_VENDOR, |(name, _)| name)
     }
 }
 
 /// As [`Condition::holds`] compares it. A misspelt one would otherwise match no device, and say nothing.
 fn vendor<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    let Some(text) = Option::<String>::deserialize(deserializer)? else { return Ok(None) };
+    let Some(text) = Option::<String>::deserialize(deserializer)? else {
+        return Ok(None);
+    };
     let (name, names) = (text.to_lowercase(), VENDORS.map(|(name, _)| name));
-    match name.strip_prefix("0x").map(|digits| u32::from_str_radix(digits, 16)) {
+    match name
+        .strip_prefix("0x")
+        .map(|digits| u32::from_str_radix(digits, 16))
+    {
         Some(Ok(id)) => Ok(Some(format!("{id:#x}"))),
         _ if name == OTHER_VENDOR || names.contains(&name.as_str()) => Ok(Some(name)),
         _ => Err(D::Error::custom(format!(
@@ -186,7 +229,8 @@ impl TryFrom<String> for Version {
 
     fn try_from(text: String) -> Result<Version, String> {
         let numbers: Result<Vec<u32>, _> = text.split('.').map(str::parse).collect();
-        let mut numbers = numbers.map_err(|_| format!("`{text}` is not a version, such as 26.1"))?;
+        let mut numbers =
+            numbers.map_err(|_| format!("`{text}` is not a version, such as 26.1"))?;
         while numbers.len() > 1 && numbers.ends_with(&[0]) {
             numbers.pop();
         }
@@ -196,7 +240,12 @@ impl TryFrom<String> for Version {
 
 impl From<Version> for String {
     fn from(version: Version) -> String {
-        version.0.iter().map(u32::to_string).collect::<Vec<_>>().join(".")
+        version
+            .0
+            .iter()
+            .map(u32::to_string)
+            .collect::<Vec<_>>()
+            .join(".")
     }
 }
 
@@ -215,7 +264,10 @@ mod tests {
         };
         for (text, holds) in [
             ("{}", true),
-            ("{ vendor: NVIDIA, device: h200, driver: nvidia, compiler: hlslc }", true),
+            (
+                "{ vendor: NVIDIA, device: h200, driver: nvidia, compiler: hlslc }",
+                true,
+            ),
             ("{ vendor: 0x000010DE }", true),
             ("{ vendor: amd }", false),
             ("{ compiler: shaderc }", false),
@@ -228,6 +280,9 @@ mod tests {
             assert_eq!(condition.holds(&device, "hlslc"), holds, "{text}");
         }
         let misspelt = yaml::parse::<Condition>(Path::new("e.yaml"), "vendor: nvida").unwrap_err();
-        assert!(misspelt.message.starts_with("the vendor `nvida` is not"), "{misspelt}");
+        assert!(
+            misspelt.message.starts_with("the vendor `nvida` is not"),
+            "{misspelt}"
+        );
     }
 }

@@ -20,8 +20,17 @@ pub(crate) struct Expectations {
 
 impl Expectations {
     pub fn hash(&self) -> String {
-        let Expectations { baseline, skips, flakes, entries } = self;
-        crate::files::hash([format!("{baseline:?} {:?} {:?} {entries:?}", skips.patterns(), flakes.patterns())])
+        let Expectations {
+            baseline,
+            skips,
+            flakes,
+            entries,
+        } = self;
+        crate::files::hash([format!(
+            "{baseline:?} {:?} {:?} {entries:?}",
+            skips.patterns(),
+            flakes.patterns()
+        )])
     }
 
     fn entries_for(&self, name: &str) -> impl Iterator<Item = &Entry> {
@@ -29,16 +38,26 @@ impl Expectations {
     }
 
     fn reason(&self, name: &str, expect: Expect) -> Option<String> {
-        self.entries_for(name).find(|entry| entry.expect == expect).map(|entry| entry.reason.clone())
+        self.entries_for(name)
+            .find(|entry| entry.expect == expect)
+            .map(|entry| entry.reason.clone())
     }
 
     /// Why the case is not to be run.
     pub fn skip(&self, name: &str) -> Option<String> {
-        self.reason(name, Expect::Skip).or_else(|| self.skips.contains(name).then(|| "on the skip list".to_owned()))
+        self.reason(name, Expect::Skip).or_else(|| {
+            self.skips
+                .contains(name)
+                .then(|| "on the skip list".to_owned())
+        })
     }
 
     pub fn flake(&self, name: &str) -> Option<String> {
-        self.reason(name, Expect::Flake).or_else(|| self.flakes.contains(name).then(|| "on the flake list".to_owned()))
+        self.reason(name, Expect::Flake).or_else(|| {
+            self.flakes
+                .contains(name)
+                .then(|| "on the flake list".to_owned())
+        })
     }
 
     /// The status, and why. `own` is the case's own reason to expect a failure.
@@ -46,18 +65,27 @@ impl Expectations {
         if matches!(kind, Kind::Unreadable | Kind::HarnessError | Kind::Wedged) {
             return (kind.status(), None);
         }
-        let (status, note) = self.known_failure(name, kind, own).unwrap_or_else(|| self.baseline.status(name, kind));
+        let (status, note) = self
+            .known_failure(name, kind, own)
+            .unwrap_or_else(|| self.baseline.status(name, kind));
         match self.flake(name) {
             Some(reason) if status.is_surprise() => (Status::KnownFlake, Some(reason)),
             _ => (status, note),
         }
     }
 
-    fn known_failure(&self, name: &str, kind: Kind, own: Option<String>) -> Option<(Status, Option<String>)> {
+    fn known_failure(
+        &self,
+        name: &str,
+        kind: Kind,
+        own: Option<String>,
+    ) -> Option<(Status, Option<String>)> {
         if let Some(reason) = self.reason(name, Expect::Failure(kind)) {
             return Some((Status::ExpectedFail, Some(reason)));
         }
-        let other = self.entries_for(name).find(|entry| matches!(entry.expect, Expect::Failure(_)));
+        let other = self
+            .entries_for(name)
+            .find(|entry| matches!(entry.expect, Expect::Failure(_)));
         let other = other.map(|entry| format!("expected {}: {}", entry.expect, entry.reason));
         match (kind, own, other) {
             (Kind::Skip, ..) | (_, None, None) => None,
@@ -76,8 +104,16 @@ mod tests {
     use super::*;
 
     fn expecting(expect: Expect) -> Expectations {
-        let entry = Entry { reason: "why".into(), when: Default::default(), expect, cases: vec!["pixel/*".into()] };
-        Expectations { entries: vec![entry], ..Default::default() }
+        let entry = Entry {
+            reason: "why".into(),
+            when: Default::default(),
+            expect,
+            cases: vec!["pixel/*".into()],
+        };
+        Expectations {
+            entries: vec![entry],
+            ..Default::default()
+        }
     }
 
     #[test]
@@ -95,7 +131,8 @@ mod tests {
     #[test]
     fn a_known_flake_may_pass_or_fail_but_must_be_readable() {
         let known = expecting(Expect::Flake);
-        let statuses = [Kind::Pass, Kind::Crash, Kind::Unreadable].map(|kind| known.status("pixel/a", kind, None).0);
+        let statuses = [Kind::Pass, Kind::Crash, Kind::Unreadable]
+            .map(|kind| known.status("pixel/a", kind, None).0);
         assert_eq!(statuses, [Status::Pass, Status::KnownFlake, Status::Fail]);
     }
 }

@@ -9,13 +9,19 @@ use crate::text::plain;
 use crate::triage::{Cell, Matrix, Verdict};
 
 fn block(text: &str) -> String {
-    plain(text).lines().map(|line| format!("    {line}\n")).collect()
+    plain(text)
+        .lines()
+        .map(|line| format!("    {line}\n"))
+        .collect()
 }
 
 fn operating_system() -> String {
     let read = |path| std::fs::read_to_string(path).unwrap_or_default();
     let release = read("/etc/os-release");
-    let name = release.lines().find_map(|line| line.strip_prefix("PRETTY_NAME=")).unwrap_or(std::env::consts::OS);
+    let name = release
+        .lines()
+        .find_map(|line| line.strip_prefix("PRETTY_NAME="))
+        .unwrap_or(std::env::consts::OS);
     format!(
         "{}, kernel {}, {}",
         name.trim_matches('"'),
@@ -32,8 +38,11 @@ pub(super) fn validation_log(bench: &Bench, attempt: &Attempt) -> String {
         _ if kind.is_failure() && kind < own => "not reached",
         _ => clean,
     };
-    let layer_clean =
-        if attempt.readback.is_some() { "no error" } else { "no error was received, but the run did not finish" };
+    let layer_clean = if attempt.readback.is_some() {
+        "no error"
+    } else {
+        "no error was received, but the run did not finish"
+    };
     format!(
         "spirv-val: {}\nshaderproof check: {}\nKhronos validation layer, with synchronisation validation: {}\n",
         entry(bench.validator.is_some(), Kind::InvalidModule, "no error"),
@@ -42,8 +51,17 @@ pub(super) fn validation_log(bench: &Bench, attempt: &Attempt) -> String {
     )
 }
 
-pub(super) fn report(matrix: &Matrix, cell: &Cell, verdict: &Verdict, replays: bool, amber: &str) -> String {
-    let (bench, compiler) = (&matrix.lab.benches[cell.device], &matrix.lab.routes[cell.route]);
+pub(super) fn report(
+    matrix: &Matrix,
+    cell: &Cell,
+    verdict: &Verdict,
+    replays: bool,
+    amber: &str,
+) -> String {
+    let (bench, compiler) = (
+        &matrix.lab.benches[cell.device],
+        &matrix.lab.routes[cell.route],
+    );
     let device = bench.device();
     let facts = block(&format!(
         "Case:     {}\nDevice:   {}\nIds:      vendor {:#06x}, device {:#06x}\nDriver:   {}\nOS:       {}\nCompiler: {} {}",
@@ -61,11 +79,23 @@ pub(super) fn report(matrix: &Matrix, cell: &Cell, verdict: &Verdict, replays: b
             "In this folder, `shaderproof run {REPLAY}` runs the exact modules with no compiler. It judges them by the copy \
              of the case in `{ORIGINAL}/`."
         ),
-        false => "The compiler did not give every module, so there is nothing to replay.".to_owned(),
+        false => {
+            "The compiler did not give every module, so there is nothing to replay.".to_owned()
+        }
     };
-    let flags: String =
-        cell.attempt.sources.iter().zip(0..).map(|(it, index)| format!("{index}: {}\n", it.flags.join(" "))).collect();
-    let features: Vec<_> = device.features.iter().chain(&device.extensions).map(String::as_str).collect();
+    let flags: String = cell
+        .attempt
+        .sources
+        .iter()
+        .zip(0..)
+        .map(|(it, index)| format!("{index}: {}\n", it.flags.join(" ")))
+        .collect();
+    let features: Vec<_> = device
+        .features
+        .iter()
+        .chain(&device.extensions)
+        .map(String::as_str)
+        .collect();
     let features: String = features.chunks(3).map(|row| row.join(" ") + "\n").collect();
     let (failures, runs) = (cell.failures, cell.runs);
     let [outcome, table, verdict, validation, flags, features] = [

@@ -35,21 +35,30 @@ pub(crate) struct Arguments {
 pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     let folder = &arguments.out;
     let own = [SHADERS, ORIGINAL, AMBER, REPLAY, REPORT].map(|name| folder.join(name));
-    if own.iter().any(|path| path.exists()) && !folder.join(SHADERS).join("validation.log").exists() {
-        bail!("{} holds files that an export would replace", folder.display());
+    if own.iter().any(|path| path.exists()) && !folder.join(SHADERS).join("validation.log").exists()
+    {
+        bail!(
+            "{} holds files that an export would replace",
+            folder.display()
+        );
     }
     let lab = arguments.lab.open()?;
-    if lab
-        .case
-        .path()
-        .canonicalize()
-        .is_ok_and(|case| own.iter().flat_map(|it| it.canonicalize()).any(|it| case.starts_with(it)))
-    {
+    if lab.case.path().canonicalize().is_ok_and(|case| {
+        own.iter()
+            .flat_map(|it| it.canonicalize())
+            .any(|it| case.starts_with(it))
+    }) {
         bail!("--out would replace the case itself");
     }
     let matrix = Matrix::measure(&lab, arguments.repeats.get());
-    let Some(cell) = matrix.failure().or_else(|| matrix.suspects().find(|cell| cell.passes())) else {
-        bail!(CouldNotTest(format!("the case was not run: {}", matrix.cells[0].attempt.outcome)));
+    let Some(cell) = matrix
+        .failure()
+        .or_else(|| matrix.suspects().find(|cell| cell.passes()))
+    else {
+        bail!(CouldNotTest(format!(
+            "the case was not run: {}",
+            matrix.cells[0].attempt.outcome
+        )));
     };
     let (attempt, verdict) = (&cell.attempt, decide(&matrix));
     for path in &own {
@@ -58,23 +67,46 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
 
     let shaders = folder.join(SHADERS);
     artefacts::save(attempt, &shaders)?;
-    files::write(&shaders.join("validation.log"), markdown::validation_log(&lab.benches[cell.device], attempt))?;
-    let modules: Vec<_> = (0..attempt.modules.len()).map(|index| artefacts::module_name(attempt, index)).collect();
+    files::write(
+        &shaders.join("validation.log"),
+        markdown::validation_log(&lab.benches[cell.device], attempt),
+    )?;
+    let modules: Vec<_> = (0..attempt.modules.len())
+        .map(|index| artefacts::module_name(attempt, index))
+        .collect();
     for (name, module) in modules.iter().zip(&attempt.modules) {
         files::write(&shaders.join(format!("{name}asm")), module.disassembly())?;
     }
     let replays = !modules.is_empty() && modules.len() >= attempt.sources.len();
     if replays {
-        let modules = modules.iter().map(|name| PathBuf::from(SHADERS).join(name)).collect();
-        replay::write(folder, lab.case.as_ref(), modules, &arguments.lab.subject.lit)?;
+        let modules = modules
+            .iter()
+            .map(|name| PathBuf::from(SHADERS).join(name))
+            .collect();
+        replay::write(
+            folder,
+            lab.case.as_ref(),
+            modules,
+            &arguments.lab.subject.lit,
+        )?;
     }
 
     let passing = || matrix.cells.iter().filter(|other| other.passes());
-    let reference = passing().find(|other| other.route == cell.route).or_else(|| passing().next());
-    let [right, actual] = [reference, Some(cell)]
-        .map(|cell| Some(outputs(cell?.attempt.plan.as_ref()?, cell?.attempt.readback.as_ref()?)));
+    let reference = passing()
+        .find(|other| other.route == cell.route)
+        .or_else(|| passing().next());
+    let [right, actual] = [reference, Some(cell)].map(|cell| {
+        Some(outputs(
+            cell?.attempt.plan.as_ref()?,
+            cell?.attempt.readback.as_ref()?,
+        ))
+    });
     let script = match &attempt.plan {
-        Some(plan) => amber::script(plan, right.as_ref(), actual.as_ref().filter(|_| cell.fails())),
+        Some(plan) => amber::script(
+            plan,
+            right.as_ref(),
+            actual.as_ref().filter(|_| cell.fails()),
+        ),
         None => Err("a case whose modules are missing or refused".into()),
     };
     if let Ok(script) = &script {
@@ -82,14 +114,21 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     let amber = match script {
         Ok(script) if script.contains("\nEXPECT ") => {
-            format!("`{AMBER}` is the same case in AmberScript. It expects what a passing run read back.")
+            format!(
+                "`{AMBER}` is the same case in AmberScript. It expects what a passing run read back."
+            )
         }
         Ok(_) => {
-            format!("`{AMBER}` runs the same work in Amber. It expects no values, since no passing run wrote any.")
+            format!(
+                "`{AMBER}` runs the same work in Amber. It expects no values, since no passing run wrote any."
+            )
         }
         Err(lack) => format!("There is no AmberScript, since Amber lacks a way to express {lack}."),
     };
-    files::write(&folder.join(REPORT), markdown::report(&matrix, cell, &verdict, replays, &amber))?;
+    files::write(
+        &folder.join(REPORT),
+        markdown::report(&matrix, cell, &verdict, replays, &amber),
+    )?;
     say!(
         "{}\n{}\n{}\nWrote {}",
         matrix.table(),

@@ -36,13 +36,22 @@ impl Golden {
     }
 
     fn parse(path: &Path, text: &str) -> Result<Golden, yaml::Error> {
-        let golden = yaml::parse_versioned(path, text, ("golden_version", VERSION), |it: &Golden| it.golden_version)?;
-        Ok(Golden { path: path.to_owned(), ..golden })
+        let golden =
+            yaml::parse_versioned(path, text, ("golden_version", VERSION), |it: &Golden| {
+                it.golden_version
+            })?;
+        Ok(Golden {
+            path: path.to_owned(),
+            ..golden
+        })
     }
 
     /// The golden and its pictures.
     pub fn files(&self) -> Vec<PathBuf> {
-        let pictures = self.results.iter().filter_map(|(_, value)| self.picture_path(value));
+        let pictures = self
+            .results
+            .iter()
+            .filter_map(|(_, value)| self.picture_path(value));
         pictures.chain([self.path.clone()]).collect()
     }
 
@@ -62,7 +71,11 @@ impl Golden {
             },
         };
         outcome.unwrap_or_else(|error| {
-            Some(observed.mismatch(format!("{} does not fit the case: {}{error}", self.path.display(), observed.name)))
+            Some(observed.mismatch(format!(
+                "{} does not fit the case: {}{error}",
+                self.path.display(),
+                observed.name
+            )))
         })
     }
 }
@@ -79,7 +92,8 @@ pub(crate) fn is_golden(text: &str) -> bool {
 
 fn compare_picture(path: &Path, observed: &Observed) -> Result<Option<Mismatch>, String> {
     let actual = observed.to_picture();
-    let actual = actual.ok_or(": a PNG serves only one layer of 8-bit RGBA, compared pixel by pixel")?;
+    let actual =
+        actual.ok_or(": a PNG serves only one layer of 8-bit RGBA, compared pixel by pixel")?;
     let expected = read_picture(path, actual.dimensions()).map_err(|error| format!(": {error}"))?;
     Ok(observed.compare_bytes(&expected))
 }
@@ -94,7 +108,12 @@ pub(crate) fn open_picture(path: &Path, size: (u32, u32)) -> Result<image::Dynam
     let problem = |error: image::ImageError| format!("{}: {error}", path.display());
     let (width, height) = image::image_dimensions(path).map_err(problem)?;
     if (width, height) != size {
-        return Err(format!("{} is {width}x{height}, and the image is {}x{}", path.display(), size.0, size.1));
+        return Err(format!(
+            "{} is {width}x{height}, and the image is {}x{}",
+            path.display(),
+            size.0,
+            size.1
+        ));
     }
     image::open(path).map_err(problem)
 }

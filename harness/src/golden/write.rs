@@ -12,13 +12,23 @@ const LINE_WIDTH: usize = 120;
 const PIXELS_IN_A_PICTURE: u32 = 256;
 
 /// Writes a golden of `results`, in place of any at `path`.
-pub(crate) fn record(path: &Path, derivation: &str, driver: &str, results: &[Observed]) -> Result<()> {
+pub(crate) fn record(
+    path: &Path,
+    derivation: &str,
+    driver: &str,
+    results: &[Observed],
+) -> Result<()> {
     let replaced = Golden::read(path)?;
-    let mut text = format!("golden_version: {VERSION}\nderivation: {}\n", quoted(derivation));
+    let mut text = format!(
+        "golden_version: {VERSION}\nderivation: {}\n",
+        quoted(derivation)
+    );
     text += &confirmations(&[driver.to_owned()]);
     text += "results:\n";
     for observed in results {
-        let picture = observed.to_picture().filter(|picture| picture.width() * picture.height() >= PIXELS_IN_A_PICTURE);
+        let picture = observed
+            .to_picture()
+            .filter(|picture| picture.width() * picture.height() >= PIXELS_IN_A_PICTURE);
         let value = match picture {
             Some(picture) => Value::single(PNG, Value::Word(write_picture(path, &picture)?)),
             None => observed.to_value(),
@@ -29,7 +39,10 @@ pub(crate) fn record(path: &Path, derivation: &str, driver: &str, results: &[Obs
     let kept = Golden::parse(path, &text)?.files();
     files::write(path, text.as_bytes())?;
     let prefix = picture_prefix(path);
-    let is_ours = |file: &Path| file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&prefix));
+    let is_ours = |file: &Path| {
+        file.file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
+    };
     for file in replaced.iter().flat_map(Golden::files) {
         if !kept.contains(&file) && file.parent() == path.parent() && is_ours(&file) {
             std::fs::remove_file(&file).ok();
@@ -40,11 +53,18 @@ pub(crate) fn record(path: &Path, derivation: &str, driver: &str, results: &[Obs
 
 /// Adds `driver` to those that have confirmed `golden`, and leaves the rest of its text, comments included.
 pub(crate) fn confirm(golden: &Golden, driver: &str) -> Result<()> {
-    let drivers: Vec<_> = golden.confirmed_by.iter().cloned().chain([driver.to_owned()]).collect();
+    let drivers: Vec<_> = golden
+        .confirmed_by
+        .iter()
+        .cloned()
+        .chain([driver.to_owned()])
+        .collect();
     let old = yaml::read_text(&golden.path)?;
     let existing = regex::Regex::new(r"(?m)^confirmed_by:.*(\n|\z)([ \t-].*(\n|\z))*")?;
     let old = existing.replace(&old, "");
-    let start = regex::Regex::new(r"(?m)^results:")?.find(&old).map_or(old.len(), |results| results.start());
+    let start = regex::Regex::new(r"(?m)^results:")?
+        .find(&old)
+        .map_or(old.len(), |results| results.start());
     let text = [&old[..start], &confirmations(&drivers), &old[start..]].concat();
     let is_intact = |new: Golden| {
         new.confirmed_by == drivers
@@ -56,17 +76,32 @@ pub(crate) fn confirm(golden: &Golden, driver: &str) -> Result<()> {
         golden.path.display()
     );
     let had_crlf = std::fs::read(&golden.path)?.contains(&b'\r');
-    files::write(&golden.path, if had_crlf { text.replace('\n', "\r\n") } else { text })
+    files::write(
+        &golden.path,
+        if had_crlf {
+            text.replace('\n', "\r\n")
+        } else {
+            text
+        },
+    )
 }
 
 fn confirmations(drivers: &[String]) -> String {
-    drivers.iter().fold("confirmed_by:\n".to_owned(), |text, driver| format!("{text}  - {}\n", quoted(driver)))
+    drivers
+        .iter()
+        .fold("confirmed_by:\n".to_owned(), |text, driver| {
+            format!("{text}  - {}\n", quoted(driver))
+        })
 }
 
 /// On one line if it fits, and otherwise with a line for each item.
 fn write_value(text: &mut String, value: &Value, indent: usize) {
     let flow = value.to_string();
-    let is_nested = |items: &[Value]| items.iter().any(|item| matches!(item, Value::List(_) | Value::Map(_)));
+    let is_nested = |items: &[Value]| {
+        items
+            .iter()
+            .any(|item| matches!(item, Value::List(_) | Value::Map(_)))
+    };
     match value {
         Value::List(items) if flow.len() + indent > LINE_WIDTH && is_nested(items) => {
             text.push('\n');
@@ -80,14 +115,21 @@ fn write_value(text: &mut String, value: &Value, indent: usize) {
 }
 
 fn picture_prefix(golden: &Path) -> String {
-    format!("{}.", golden.file_stem().unwrap_or_default().to_string_lossy())
+    format!(
+        "{}.",
+        golden.file_stem().unwrap_or_default().to_string_lossy()
+    )
 }
 
 /// The name holds a hash of the contents, so the old golden keeps its picture until it is replaced.
 fn write_picture(golden: &Path, picture: &image::RgbaImage) -> Result<String> {
     let mut png = Cursor::new(Vec::new());
     picture.write_to(&mut png, image::ImageFormat::Png)?;
-    let name = format!("{}{}.png", picture_prefix(golden), files::hash([png.get_ref()]));
+    let name = format!(
+        "{}{}.png",
+        picture_prefix(golden),
+        files::hash([png.get_ref()])
+    );
     files::write(&golden.with_file_name(&name), png.get_ref())?;
     Ok(name)
 }

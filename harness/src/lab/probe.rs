@@ -28,18 +28,29 @@ pub(crate) enum Fill {
 }
 
 /// One run, with the hazards that it flagged. `Err` says why there was none.
-pub(crate) fn probe(bench: &Bench, plan: &Plan, fill: Fill) -> Result<(Readback, BTreeSet<Hazard>), String> {
+pub(crate) fn probe(
+    bench: &Bench,
+    plan: &Plan,
+    fill: Fill,
+) -> Result<(Readback, BTreeSet<Hazard>), String> {
     let mut probed = plan.clone();
-    let taken = plan.passes.iter().flat_map(|pass| &pass.bindings).filter(|binding| binding.set == 0);
+    let taken = plan
+        .passes
+        .iter()
+        .flat_map(|pass| &pass.bindings)
+        .filter(|binding| binding.set == 0);
     let binding = taken.map(|binding| binding.binding + 1).max().unwrap_or(0);
     for module in &mut probed.modules {
         module.words = instrument::instrument(&module.words, binding, fill)?;
     }
     let descriptors = vec![Descriptor::StorageBuffer(plan.buffers.len())];
-    probed
-        .passes
-        .iter_mut()
-        .for_each(|pass| pass.bindings.push(Binding { set: 0, binding, descriptors: descriptors.clone() }));
+    probed.passes.iter_mut().for_each(|pass| {
+        pass.bindings.push(Binding {
+            set: 0,
+            binding,
+            descriptors: descriptors.clone(),
+        })
+    });
     probed.buffers.push(Buffer {
         name: "hazards".into(),
         data: vec![0; 4 * instrument::FLAGS as usize],
@@ -49,8 +60,17 @@ pub(crate) fn probe(bench: &Bench, plan: &Plan, fill: Fill) -> Result<(Readback,
     match bench.pool.execute_once(&probed) {
         Execution::Finished(mut readback) => {
             let flags = readback.buffers.pop().unwrap_or_default();
-            let flagged = [Hazard::OutOfBounds, Hazard::DivisionByZero, Hazard::WideShift, Hazard::EndlessLoop];
-            let is_set = |hazard: &Hazard| flags.get(4 * *hazard as usize).is_some_and(|flag| *flag != 0);
+            let flagged = [
+                Hazard::OutOfBounds,
+                Hazard::DivisionByZero,
+                Hazard::WideShift,
+                Hazard::EndlessLoop,
+            ];
+            let is_set = |hazard: &Hazard| {
+                flags
+                    .get(4 * *hazard as usize)
+                    .is_some_and(|flag| *flag != 0)
+            };
             Ok((readback, flagged.into_iter().filter(is_set).collect()))
         }
         other => Err(format!("the instrumented module did not run: {other:?}")),
@@ -71,6 +91,8 @@ pub(crate) fn undefined_behaviour(
         hazards.extend(flagged);
     }
     // A loop that the probe cut short explains a wrong result too.
-    hazards.extend((!all_right && !hazards.contains(&Hazard::EndlessLoop)).then_some(Hazard::Uninitialised));
+    hazards.extend(
+        (!all_right && !hazards.contains(&Hazard::EndlessLoop)).then_some(Hazard::Uninitialised),
+    );
     Ok(hazards)
 }

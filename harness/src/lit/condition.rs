@@ -25,17 +25,41 @@ const FROM_EXTENSIONS: [(&str, &str); 3] = [
     ("acceleration-structure", "VK_KHR_acceleration_structure"),
     ("raytracing-pipeline", "VK_KHR_ray_tracing_pipeline"),
 ];
-const FROM_VENDORS: [(&str, &str); 4] = [("NV", "nvidia"), ("AMD", "amd"), ("Intel", "intel"), ("QC", "qualcomm")];
+const FROM_VENDORS: [(&str, &str); 4] = [
+    ("NV", "nvidia"),
+    ("AMD", "amd"),
+    ("Intel", "intel"),
+    ("QC", "qualcomm"),
+];
 
 pub(super) struct Features(BTreeSet<String>);
 
 impl Features {
     pub fn of(device: &DeviceInfo, options: &Options) -> Features {
-        let system = if cfg!(target_os = "macos") { "Darwin" } else { "Linux" };
+        let system = if cfg!(target_os = "macos") {
+            "Darwin"
+        } else {
+            "Linux"
+        };
         let mut names = vec!["Vulkan", system];
-        names.extend(FROM_FEATURES.iter().filter(|row| device.features.contains(row.1)).map(|row| row.0));
-        names.extend(FROM_EXTENSIONS.iter().filter(|row| device.extensions.contains(row.1)).map(|row| row.0));
-        names.extend(FROM_VENDORS.iter().filter(|row| device.vendor() == row.1).map(|row| row.0));
+        names.extend(
+            FROM_FEATURES
+                .iter()
+                .filter(|row| device.features.contains(row.1))
+                .map(|row| row.0),
+        );
+        names.extend(
+            FROM_EXTENSIONS
+                .iter()
+                .filter(|row| device.extensions.contains(row.1))
+                .map(|row| row.0),
+        );
+        names.extend(
+            FROM_VENDORS
+                .iter()
+                .filter(|row| device.vendor() == row.1)
+                .map(|row| row.0),
+        );
         names.extend((device.driver == "llvmpipe").then_some("Lavapipe"));
         names.extend(cfg!(target_arch = "aarch64").then_some("host-arm64"));
         names.extend(options.images.is_some().then_some("goldenimage"));
@@ -74,9 +98,15 @@ type Tokens<'a> = std::iter::Peekable<std::vec::IntoIter<&'a str>>;
 
 impl Expression {
     fn parse(text: &str) -> Result<Expression, String> {
-        static TOKEN: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"&&|\|\||(?:[-+=._a-zA-Z0-9]|\{\{.+?\}\})+|\S").expect("it is valid"));
-        let mut tokens = TOKEN.find_iter(text).map(|token| token.as_str()).collect::<Vec<_>>().into_iter().peekable();
+        static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"&&|\|\||(?:[-+=._a-zA-Z0-9]|\{\{.+?\}\})+|\S").expect("it is valid")
+        });
+        let mut tokens = TOKEN
+            .find_iter(text)
+            .map(|token| token.as_str())
+            .collect::<Vec<_>>()
+            .into_iter()
+            .peekable();
         let whole = Expression::any(&mut tokens, 0).filter(|_| tokens.next().is_none());
         whole.ok_or_else(|| format!("`{text}` is not a boolean expression of features"))
     }
@@ -95,7 +125,10 @@ impl Expression {
 
     fn operand(tokens: &mut Tokens, depth: usize) -> Option<Expression> {
         match tokens.next().filter(|_| depth <= MAX_NESTING)? {
-            "!" => Some(Expression::Not(Box::new(Expression::operand(tokens, depth + 1)?))),
+            "!" => Some(Expression::Not(Box::new(Expression::operand(
+                tokens,
+                depth + 1,
+            )?))),
             "(" => Expression::any(tokens, depth).filter(|_| tokens.next() == Some(")")),
             "true" => Some(Expression::True),
             name if name.contains("{{") => {
@@ -103,13 +136,16 @@ impl Expression {
                     Some((literal, pattern)) => format!("{}(?:{pattern})", regex::escape(literal)),
                     None => regex::escape(piece),
                 };
-                Regex::new(&format!("^{}$", name.split("}}").map(piece).collect::<String>()))
-                    .ok()
-                    .map(Expression::Pattern)
+                Regex::new(&format!(
+                    "^{}$",
+                    name.split("}}").map(piece).collect::<String>()
+                ))
+                .ok()
+                .map(Expression::Pattern)
             }
-            name => {
-                name.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_').then(|| Expression::Name(name.into()))
-            }
+            name => name
+                .starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+                .then(|| Expression::Name(name.into())),
         }
     }
 
@@ -120,7 +156,10 @@ impl Expression {
     /// In three-valued logic: `known` gives `None` for a feature that may go either way.
     fn value(&self, known: &dyn Fn(&str) -> Option<bool>, features: &Features) -> Option<bool> {
         let decided_by = |parts: &[Expression], decisive: bool| {
-            let values: Vec<_> = parts.iter().map(|part| part.value(known, features)).collect();
+            let values: Vec<_> = parts
+                .iter()
+                .map(|part| part.value(known, features))
+                .collect();
             if values.contains(&Some(decisive)) {
                 Some(decisive)
             } else {
@@ -130,7 +169,9 @@ impl Expression {
         match self {
             Expression::True => Some(true),
             Expression::Name(name) => known(name),
-            Expression::Pattern(pattern) => Some(features.0.iter().any(|name| pattern.is_match(name))),
+            Expression::Pattern(pattern) => {
+                Some(features.0.iter().any(|name| pattern.is_match(name)))
+            }
             Expression::Not(operand) => operand.value(known, features).map(|value| !value),
             Expression::All(parts) => decided_by(parts, false),
             Expression::Any(parts) => decided_by(parts, true),
@@ -156,10 +197,22 @@ impl Conditions {
                 "XFAIL" => &mut conditions.expected_failures,
                 _ => continue,
             };
-            for text in directive.text.split(',').map(str::trim).filter(|text| !text.is_empty()) {
+            for text in directive
+                .text
+                .split(',')
+                .map(str::trim)
+                .filter(|text| !text.is_empty())
+            {
                 let always = text == "*" && directive.keyword == "XFAIL";
-                let expression = if always { Ok(Expression::True) } else { Expression::parse(text) };
-                list.push((text.to_owned(), expression.map_err(|message| file.error(directive.line, message))?));
+                let expression = if always {
+                    Ok(Expression::True)
+                } else {
+                    Expression::parse(text)
+                };
+                list.push((
+                    text.to_owned(),
+                    expression.map_err(|message| file.error(directive.line, message))?,
+                ));
             }
         }
         Ok(conditions)
@@ -167,8 +220,14 @@ impl Conditions {
 
     /// Why the test does not apply.
     pub fn exclusion(&self, features: &Features) -> Option<String> {
-        let unmet = self.requires.iter().find(|(_, expression)| !expression.holds(features));
-        let unsupported = self.unsupported.iter().find(|(_, expression)| expression.holds(features));
+        let unmet = self
+            .requires
+            .iter()
+            .find(|(_, expression)| !expression.holds(features));
+        let unsupported = self
+            .unsupported
+            .iter()
+            .find(|(_, expression)| expression.holds(features));
         unmet
             .map(|(text, _)| format!("REQUIRES: {text}"))
             .or(unsupported.map(|(text, _)| format!("UNSUPPORTED: {text}")))
@@ -176,16 +235,27 @@ impl Conditions {
 
     pub fn exclude_every_device(&self, common: &Features) -> bool {
         let depends_on_device = |name: &str| {
-            let mut rows = FROM_FEATURES.iter().chain(&FROM_EXTENSIONS).chain(&FROM_VENDORS);
+            let mut rows = FROM_FEATURES
+                .iter()
+                .chain(&FROM_EXTENSIONS)
+                .chain(&FROM_VENDORS);
             name.starts_with("VK_") || name == "Lavapipe" || rows.any(|row| row.0 == name)
         };
         let known = |name: &str| (!depends_on_device(name)).then(|| common.0.contains(name));
-        self.requires.iter().any(|(_, expression)| expression.value(&known, common) == Some(false))
-            || self.unsupported.iter().any(|(_, expression)| expression.value(&known, common) == Some(true))
+        self.requires
+            .iter()
+            .any(|(_, expression)| expression.value(&known, common) == Some(false))
+            || self
+                .unsupported
+                .iter()
+                .any(|(_, expression)| expression.value(&known, common) == Some(true))
     }
 
     pub fn expected_failure(&self, features: &Features) -> Option<String> {
-        let found = self.expected_failures.iter().find(|(_, expression)| expression.holds(features));
+        let found = self
+            .expected_failures
+            .iter()
+            .find(|(_, expression)| expression.holds(features));
         found.map(|(text, _)| format!("XFAIL: {text}"))
     }
 }
@@ -196,7 +266,10 @@ mod tests {
 
     #[test]
     fn expressions_follow_lits_grammar() {
-        let options = Options { images: None, features: vec!["Extra".into(), "no-SM_6_9".into()] };
+        let options = Options {
+            images: None,
+            features: vec!["Extra".into(), "no-SM_6_9".into()],
+        };
         let features = Features::of_any_device(&options);
         for (text, value) in [
             ("Vulkan && !Clang && !DXC", true),
@@ -208,7 +281,14 @@ mod tests {
         ] {
             assert_eq!(features.satisfy(text), Ok(value), "{text}");
         }
-        for text in ["", "Vulkan &", "Vulkan Metal", "(Vulkan", "*", &"!".repeat(100_000)] {
+        for text in [
+            "",
+            "Vulkan &",
+            "Vulkan Metal",
+            "(Vulkan",
+            "*",
+            &"!".repeat(100_000),
+        ] {
             assert!(features.satisfy(text).is_err());
         }
     }

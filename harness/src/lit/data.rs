@@ -50,15 +50,23 @@ impl DataFormat {
     pub fn texel(self, channels: u32) -> Result<Format, String> {
         match (self, channels) {
             (Depth32, 1) => Ok(Format::D32Float),
-            (Depth32, _) | (_, 0 | 5..) => Err(format!("there is no format of {channels} {self:?} channels")),
-            _ => Ok(Format::Color { channels: channels as u8, bits: self.size() as u8 * 8, numeric: self.numeric() }),
+            (Depth32, _) | (_, 0 | 5..) => Err(format!(
+                "there is no format of {channels} {self:?} channels"
+            )),
+            _ => Ok(Format::Color {
+                channels: channels as u8,
+                bits: self.size() as u8 * 8,
+                numeric: self.numeric(),
+            }),
         }
     }
 
     pub fn encode(self, texts: &[String]) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::with_capacity(texts.len() * self.size());
         for text in texts {
-            let bits = self.parse(text).ok_or_else(|| format!("`{text}` is not a value of {self:?}"))?;
+            let bits = self
+                .parse(text)
+                .ok_or_else(|| format!("`{text}` is not a value of {self:?}"))?;
             bytes.extend(&bits.to_le_bytes()[..self.size()]);
         }
         Ok(bytes)
@@ -78,26 +86,48 @@ impl DataFormat {
         let sign = u64::from(negative) << (bits - 1);
         match self {
             Float32 | Depth32 => {
-                let value = hex.map_or_else(|| digits.parse().ok(), |hex| hex_float(hex).map(|value| value as f32))?;
+                let value = hex.map_or_else(
+                    || digits.parse().ok(),
+                    |hex| hex_float(hex).map(|value| value as f32),
+                )?;
                 Some(u64::from(value.to_bits()) | sign)
             }
-            Float64 => Some(hex.map_or_else(|| digits.parse().ok(), hex_float)?.to_bits() | sign),
+            Float64 => Some(
+                hex.map_or_else(|| digits.parse().ok(), hex_float)?
+                    .to_bits()
+                    | sign,
+            ),
             Bool if text == "true" || text == "false" => Some(u64::from(text == "true")),
             _ => {
                 let prefixes = [("0x", 16), ("0b", 2), ("0o", 8), ("0", 8)];
-                let strip = |(prefix, radix)| Some((digits.strip_prefix(prefix).filter(|it| !it.is_empty())?, radix));
+                let strip = |(prefix, radix)| {
+                    Some((
+                        digits.strip_prefix(prefix).filter(|it| !it.is_empty())?,
+                        radix,
+                    ))
+                };
                 let (digits, radix) = prefixes.into_iter().find_map(strip).unwrap_or((digits, 10));
-                let value = i128::from(u64::from_str_radix(digits, radix).ok()?) * if negative { -1 } else { 1 };
-                let lowest = if self.numeric() == Numeric::Sint { -(1 << (bits - 1)) } else { 0 };
-                (lowest..lowest + (1 << bits)).contains(&value).then_some(value as u64)
+                let value = i128::from(u64::from_str_radix(digits, radix).ok()?)
+                    * if negative { -1 } else { 1 };
+                let lowest = if self.numeric() == Numeric::Sint {
+                    -(1 << (bits - 1))
+                } else {
+                    0
+                };
+                (lowest..lowest + (1 << bits))
+                    .contains(&value)
+                    .then_some(value as u64)
             }
         }
     }
 
     pub fn elements(self, bytes: &[u8]) -> impl Iterator<Item = u64> {
-        bytes
-            .chunks_exact(self.size())
-            .map(|element| element.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+        bytes.chunks_exact(self.size()).map(|element| {
+            element
+                .iter()
+                .rev()
+                .fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+        })
     }
 
     pub fn value(self, bits: u64) -> f64 {
@@ -145,7 +175,8 @@ fn hex_float(text: &str) -> Option<f64> {
     let (mantissa, exponent) = text.split_once('p').unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
-    let exponent = i32::from(exponent.parse::<i16>().ok()?) - 4 * i32::try_from(fraction.len().min(1 << 20)).ok()?;
+    let exponent = i32::from(exponent.parse::<i16>().ok()?)
+        - 4 * i32::try_from(fraction.len().min(1 << 20)).ok()?;
     // In two steps, since the power alone may be out of range.
     Some(mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
 }
@@ -153,10 +184,17 @@ fn hex_float(text: &str) -> Option<f64> {
 /// C's `%g`, for a value without a sign.
 fn percent_g(value: f64) -> String {
     let scientific = format!("{value:.5e}");
-    let Some((mantissa, exponent)) = scientific.split_once('e') else { return scientific.to_lowercase() };
+    let Some((mantissa, exponent)) = scientific.split_once('e') else {
+        return scientific.to_lowercase();
+    };
     let exponent: i32 = exponent.parse().expect("Rust printed it");
     let trim = |text: &str| {
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.to_owned()
+        if text.contains('.') {
+            text.trim_end_matches('0').trim_end_matches('.')
+        } else {
+            text
+        }
+        .to_owned()
     };
     if (-4..6).contains(&exponent) {
         trim(&format!("{value:.*}", (5 - exponent) as usize))
@@ -193,8 +231,33 @@ mod tests {
 
     #[test]
     fn floats_are_printed_as_printf_prints_them() {
-        let values = [0.0, -0.0, 1.5, 100000.0, 999999.5, 0.0001, 0.00001234567, 1e100, f64::INFINITY, -f64::NAN];
+        let values = [
+            0.0,
+            -0.0,
+            1.5,
+            100000.0,
+            999999.5,
+            0.0001,
+            0.00001234567,
+            1e100,
+            f64::INFINITY,
+            -f64::NAN,
+        ];
         let printed = values.map(|value| Float64.print(value.to_bits()));
-        assert_eq!(printed, ["0", "-0", "1.5", "100000", "1e+06", "0.0001", "1.23457e-05", "1e+100", "inf", "-nan"]);
+        assert_eq!(
+            printed,
+            [
+                "0",
+                "-0",
+                "1.5",
+                "100000",
+                "1e+06",
+                "0.0001",
+                "1.23457e-05",
+                "1e+100",
+                "inf",
+                "-nan"
+            ]
+        );
     }
 }

@@ -37,10 +37,18 @@ pub(crate) struct Options {
 
 /// Some of LLVM's tests end in `.yaml`, like our own cases.
 pub(crate) fn has_run_line(text: &str) -> bool {
-    text.lines().any(|line| line.trim_start_matches(['#', '/', ';', ' ', '\t']).starts_with("RUN:"))
+    text.lines().any(|line| {
+        line.trim_start_matches(['#', '/', ';', ' ', '\t'])
+            .starts_with("RUN:")
+    })
 }
 
-pub(crate) fn read(path: &Path, name: &str, text: &str, options: &Options) -> Result<Box<dyn Case>, Error> {
+pub(crate) fn read(
+    path: &Path,
+    name: &str,
+    text: &str,
+    options: &Options,
+) -> Result<Box<dyn Case>, Error> {
     let file = TestFile::new(path, text)?;
     let conditions = Conditions::read(&file)?;
     let features = Features::of_any_device(options);
@@ -50,7 +58,13 @@ pub(crate) fn read(path: &Path, name: &str, text: &str, options: &Options) -> Re
         Err(_) if conditions.exclude_every_device(&features) => Vec::new(),
         Err(error) => return Err(error),
     };
-    Ok(Box::new(LitCase { name: name.to_owned(), file, conditions, inputs, options: options.clone() }))
+    Ok(Box::new(LitCase {
+        name: name.to_owned(),
+        file,
+        conditions,
+        inputs,
+        options: options.clone(),
+    }))
 }
 
 struct LitCase {
@@ -68,9 +82,13 @@ impl LitCase {
         if let Some(why) = self.conditions.exclusion(&features) {
             return Err(NotRun::Skip(why));
         }
-        let script =
-            Script::read(&self.file, &features, &self.options).map_err(|error| NotRun::Fail(error.to_string()))?;
-        match script.invocations.iter().find_map(|invocation| invocation.pipeline.out_of_scope()) {
+        let script = Script::read(&self.file, &features, &self.options)
+            .map_err(|error| NotRun::Fail(error.to_string()))?;
+        match script
+            .invocations
+            .iter()
+            .find_map(|invocation| invocation.pipeline.out_of_scope())
+        {
             Some(what) => Err(NotRun::Skip(format!("{what} are not supported"))),
             None => Ok(script),
         }
@@ -87,7 +105,10 @@ impl Case for LitCase {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        std::iter::once(&self.file.path).chain(&self.inputs).cloned().collect()
+        std::iter::once(&self.file.path)
+            .chain(&self.inputs)
+            .cloned()
+            .collect()
     }
 
     fn shaders(&self, language: Language, device: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
@@ -98,44 +119,82 @@ impl Case for LitCase {
     }
 
     fn plan(&self, modules: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun> {
-        let plan = Plan { modules, ..self.script(device)?.plan };
+        let plan = Plan {
+            modules,
+            ..self.script(device)?.plan
+        };
         check_interface(&plan).map_err(NotRun::Fail)?;
         Ok(plan)
     }
 
     fn judge(&self, _plan: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch> {
         match self.script(device) {
-            Ok(script) => script.invocations.iter().flat_map(|invocation| invocation.judge(readback)).collect(),
+            Ok(script) => script
+                .invocations
+                .iter()
+                .flat_map(|invocation| invocation.judge(readback))
+                .collect(),
             Err(NotRun::Skip(why) | NotRun::Fail(why)) => vec![mismatch(&self.name, why)],
         }
     }
 
     fn expected_failure(&self, device: &DeviceInfo) -> Option<String> {
-        self.conditions.expected_failure(&Features::of(device, &self.options))
+        self.conditions
+            .expected_failure(&Features::of(device, &self.options))
     }
 }
 
 fn mismatch(subject: &str, message: String) -> Mismatch {
-    Mismatch { subject: subject.to_owned(), message, pictures: None }
+    Mismatch {
+        subject: subject.to_owned(),
+        message,
+        pictures: None,
+    }
 }
 
 /// A pipeline's bindings are written out and not reflected, and a driver may crash on a module that they do not fit.
 pub(crate) fn check_interface(plan: &Plan) -> Result<(), String> {
-    let reflections: Vec<_> = plan.modules.iter().map(|it| Reflection::of(&it.words)).collect::<Result<_, _>>()?;
+    let reflections: Vec<_> = plan
+        .modules
+        .iter()
+        .map(|it| Reflection::of(&it.words))
+        .collect::<Result<_, _>>()?;
     for pass in &plan.passes {
         for shader in &pass.shaders {
-            let reflection = reflections.get(shader.module).ok_or("a module is missing")?;
-            let entry = reflection.entry_points.iter().find(|it| it.stage == shader.stage && it.name == shader.entry);
-            let entry =
-                entry.ok_or_else(|| format!("no {} entry point is named `{}`", shader.stage.name(), shader.entry))?;
-            for resource in entry.resources.iter().map(|&index| &reflection.resources[index]) {
+            let reflection = reflections
+                .get(shader.module)
+                .ok_or("a module is missing")?;
+            let entry = reflection
+                .entry_points
+                .iter()
+                .find(|it| it.stage == shader.stage && it.name == shader.entry);
+            let entry = entry.ok_or_else(|| {
+                format!(
+                    "no {} entry point is named `{}`",
+                    shader.stage.name(),
+                    shader.entry
+                )
+            })?;
+            for resource in entry
+                .resources
+                .iter()
+                .map(|&index| &reflection.resources[index])
+            {
                 let (name, set, binding) = (&resource.name, resource.set, resource.binding);
-                let bound = pass.bindings.iter().find(|it| (it.set, it.binding) == (set, binding));
-                let problem = match bound.and_then(|bound| Some((bound.descriptors.first()?, bound.descriptors.len())))
+                let bound = pass
+                    .bindings
+                    .iter()
+                    .find(|it| (it.set, it.binding) == (set, binding));
+                let problem = match bound
+                    .and_then(|bound| Some((bound.descriptors.first()?, bound.descriptors.len())))
                 {
                     None => "nothing".to_owned(),
-                    Some((descriptor, _)) if !fits(descriptor, &resource.kind) => "another kind of resource".to_owned(),
-                    Some((_, count)) if resource.count.is_some_and(|wanted| wanted as usize > count) => {
+                    Some((descriptor, _)) if !fits(descriptor, &resource.kind) => {
+                        "another kind of resource".to_owned()
+                    }
+                    Some((_, count))
+                        if resource.count.is_some_and(|wanted| wanted as usize > count) =>
+                    {
                         format!("only {count} of its elements")
                     }
                     Some(_) => continue,
@@ -161,7 +220,10 @@ fn fits(descriptor: &Descriptor, kind: &ResourceKind) -> bool {
             | (D::StorageImage(_), R::StorageImage)
             | (D::InputAttachment(_), R::InputAttachment(_))
             | (D::Sampler(_), R::Sampler)
-            | (D::CombinedImageSampler { .. }, R::CombinedImageSampler | R::SampledImage | R::Sampler)
+            | (
+                D::CombinedImageSampler { .. },
+                R::CombinedImageSampler | R::SampledImage | R::Sampler
+            )
             | (D::AccelerationStructure(_), R::AccelerationStructure)
     )
 }

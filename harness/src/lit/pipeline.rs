@@ -43,24 +43,41 @@ impl Pipeline {
         static REWRITES: LazyLock<[(Regex, &str); 2]> = LazyLock::new(|| {
             let gap = r"(?:\s|#.*)*";
             let rewrites = [
-                (format!(r"\bData:({gap}(?:-\s{gap}(?:\[|-\s)|\[{gap}\[))"), "DataLists:$1"),
-                (format!(r"\bInstances:({gap}(?:-\s{gap}(?:\[|-\s)|\[{gap}\[))"), "InstanceLists:$1"),
+                (
+                    format!(r"\bData:({gap}(?:-\s{gap}(?:\[|-\s)|\[{gap}\[))"),
+                    "DataLists:$1",
+                ),
+                (
+                    format!(r"\bInstances:({gap}(?:-\s{gap}(?:\[|-\s)|\[{gap}\[))"),
+                    "InstanceLists:$1",
+                ),
             ];
-            rewrites.map(|(pattern, replacement)| (Regex::new(&pattern).expect("it is valid"), replacement))
+            rewrites.map(|(pattern, replacement)| {
+                (Regex::new(&pattern).expect("it is valid"), replacement)
+            })
         });
         static AFTER_COMMA: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"([,\[])((?:\s|#.*|,)+)").expect("it is valid"));
         // Only the first document is read.
-        let text = text.split_once("\n...\n").map_or(text, |(document, _)| document);
+        let text = text
+            .split_once("\n...\n")
+            .map_or(text, |(document, _)| document);
         let text = AFTER_COMMA
-            .replace_all(text, |found: &regex::Captures| format!("{}{}", &found[1], found[2].replace(',', "")))
+            .replace_all(text, |found: &regex::Captures| {
+                format!("{}{}", &found[1], found[2].replace(',', ""))
+            })
             .into_owned();
-        let text = REWRITES.iter().fold(text, |text, (pattern, with)| pattern.replace_all(&text, *with).into_owned());
+        let text = REWRITES.iter().fold(text, |text, (pattern, with)| {
+            pattern.replace_all(&text, *with).into_owned()
+        });
         yaml::parse_section(path, first_line, &text)
     }
 
     pub fn buffer_index(&self, name: &str) -> Result<usize, String> {
-        self.buffers.iter().position(|buffer| buffer.name == name).ok_or_else(|| format!("no buffer is named `{name}`"))
+        self.buffers
+            .iter()
+            .position(|buffer| buffer.name == name)
+            .ok_or_else(|| format!("no buffer is named `{name}`"))
     }
 
     pub fn buffer(&self, name: &str) -> Result<&Buffer, String> {
@@ -69,11 +86,23 @@ impl Pipeline {
 
     /// What the pipeline uses that a plan cannot hold.
     pub fn out_of_scope(&self) -> Option<&'static str> {
-        self.descriptor_sets.iter().flat_map(|set| &set.resources).find_map(|resource| match resource {
-            Resource { heap_index: Some(_), .. } => Some("descriptor heaps"),
-            Resource { is_reserved: true, .. } | Resource { tiles_mapped: Some(_), .. } => Some("sparse resources"),
-            _ => None,
-        })
+        self.descriptor_sets
+            .iter()
+            .flat_map(|set| &set.resources)
+            .find_map(|resource| match resource {
+                Resource {
+                    heap_index: Some(_),
+                    ..
+                } => Some("descriptor heaps"),
+                Resource {
+                    is_reserved: true, ..
+                }
+                | Resource {
+                    tiles_mapped: Some(_),
+                    ..
+                } => Some("sparse resources"),
+                _ => None,
+            })
     }
 }
 
@@ -142,20 +171,32 @@ impl Buffer {
     pub fn contents(&self) -> Result<Vec<Vec<u8>>, String> {
         let contents = match (self.fill_size, &self.data, &self.data_lists) {
             (1.., None, None) => {
-                let value = self.format.encode(&[self.fill_value.clone().unwrap_or("0".into())])?;
+                let value = self
+                    .format
+                    .encode(&[self.fill_value.clone().unwrap_or("0".into())])?;
                 let mut bytes = value.repeat((self.fill_size as usize).div_ceil(value.len()));
                 bytes.truncate(self.fill_size as usize);
                 vec![bytes; self.array_size as usize]
             }
             (0, ..) if self.fill_value.is_some() => return Err("FillValue needs FillSize".into()),
             (0, Some(data), None) => vec![self.format.encode(data)?],
-            (0, None, Some(lists)) => lists.iter().map(|data| self.format.encode(data)).collect::<Result<_, _>>()?,
+            (0, None, Some(lists)) => lists
+                .iter()
+                .map(|data| self.format.encode(data))
+                .collect::<Result<_, _>>()?,
             _ => return Err("give either Data or FillSize".into()),
         };
         if contents.is_empty() || contents.len() != self.array_size as usize {
-            return Err(format!("ArraySize is {}, but the data is for {}", self.array_size, contents.len()));
+            return Err(format!(
+                "ArraySize is {}, but the data is for {}",
+                self.array_size,
+                contents.len()
+            ));
         }
-        if contents.iter().any(|bytes| bytes.len() != contents[0].len()) {
+        if contents
+            .iter()
+            .any(|bytes| bytes.len() != contents[0].len())
+        {
             return Err("the lists of Data differ in length".into());
         }
         Ok(contents)
@@ -391,12 +432,20 @@ mod tests {
             let text = format!(
                 "Shaders: []\nDescriptorSets: []\nBuffers:\n  - Name: A\n    Format: Float32\n    {fields}\n...\nx"
             );
-            Pipeline::parse(Path::new("a.test"), 1, &text).unwrap().buffers[0].contents().unwrap().concat()
+            Pipeline::parse(Path::new("a.test"), 1, &text)
+                .unwrap()
+                .buffers[0]
+                .contents()
+                .unwrap()
+                .concat()
         };
         let bytes = [-0f32, 1.0].map(f32::to_le_bytes).concat();
         assert_eq!(data("Data: [ -0, 1 ]"), bytes);
         assert_eq!(data("Data: [ , -0,, # a, b\n  , 1, ]"), bytes);
-        assert_eq!(data("Data: # two\n      - [ -0 ]\n      - [ 1 ]\n    ArraySize: 2"), bytes);
+        assert_eq!(
+            data("Data: # two\n      - [ -0 ]\n      - [ 1 ]\n    ArraySize: 2"),
+            bytes
+        );
         assert_eq!(data("Data: [ [ -0 ], [ 1 ] ]\n    ArraySize: 2"), bytes);
     }
 }

@@ -39,12 +39,21 @@ impl Printer {
         self.text.push_str(" ]");
     }
 
-    fn buffer(&mut self, Contents { buffer, data, counters }: &Contents) {
+    fn buffer(
+        &mut self,
+        Contents {
+            buffer,
+            data,
+            counters,
+        }: &Contents,
+    ) {
         self.field("  - ", "Name", &buffer.name);
         self.field("    ", "Format", format!("{:?}", buffer.format));
-        for (key, value, default) in
-            [("Channels", buffer.channels, 1), ("Stride", buffer.stride, 0), ("ArraySize", buffer.array_size, 1)]
-        {
+        for (key, value, default) in [
+            ("Channels", buffer.channels, 1),
+            ("Stride", buffer.stride, 0),
+            ("ArraySize", buffer.array_size, 1),
+        ] {
             if value != default {
                 self.field("    ", key, value);
             }
@@ -66,14 +75,27 @@ impl Printer {
             } else {
                 self.field("    ", "Data", "")
             }
-            self.list(buffer.format.elements(bytes).map(|bits| buffer.format.print(bits)));
+            self.list(
+                buffer
+                    .format
+                    .elements(bytes)
+                    .map(|bits| buffer.format.print(bits)),
+            );
         }
         self.line("    OutputProps:");
-        let sides = buffer.output_props.map_or([0; 3], |size| [size.height, size.width, size.depth]);
-        ["Height", "Width", "Depth"].into_iter().zip(sides).for_each(|(key, side)| self.field("      ", key, side));
-        for (key, count) in
-            buffer.output_props.iter().flat_map(|it| [("MipLevels", it.mip_levels), ("ArraySlices", it.array_slices)])
-        {
+        let sides = buffer
+            .output_props
+            .map_or([0; 3], |size| [size.height, size.width, size.depth]);
+        ["Height", "Width", "Depth"]
+            .into_iter()
+            .zip(sides)
+            .for_each(|(key, side)| self.field("      ", key, side));
+        for (key, count) in buffer.output_props.iter().flat_map(|it| {
+            [
+                ("MipLevels", it.mip_levels),
+                ("ArraySlices", it.array_slices),
+            ]
+        }) {
             if count != 1 {
                 self.field("      ", key, count);
             }
@@ -82,7 +104,10 @@ impl Printer {
 }
 
 pub(super) fn print(pipeline: &Pipeline, buffers: &[Contents]) -> String {
-    let mut printer = Printer { text: "---".into(), line_start: 0 };
+    let mut printer = Printer {
+        text: "---".into(),
+        line_start: 0,
+    };
     printer.line("Shaders:");
     for shader in &pipeline.shaders {
         printer.field("  - ", "Stage", format!("{:?}", shader.stage));
@@ -111,8 +136,12 @@ mod tests {
         let mut printer = Printer::default();
         printer.field("    ", "Data", "");
         printer.list((0..6).map(|_| "0x3F800000".to_owned()));
-        let lines: Vec<_> =
-            printer.text.lines().skip(1).map(|line| (line.find('0'), line.matches("0x").count())).collect();
+        let lines: Vec<_> = printer
+            .text
+            .lines()
+            .skip(1)
+            .map(|line| (line.find('0'), line.matches("0x").count()))
+            .collect();
         assert_eq!(lines, [(Some(23), 4), (Some(23), 2)]);
     }
 }

@@ -159,9 +159,22 @@ pub struct Draw {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum DrawRecord {
-    Vertices { count: u32, instances: u32, first_vertex: u32, first_instance: u32 },
-    Indexed { count: u32, instances: u32, first_index: u32, vertex_offset: i32, first_instance: u32 },
-    MeshTasks { groups: [u32; 3] },
+    Vertices {
+        count: u32,
+        instances: u32,
+        first_vertex: u32,
+        first_instance: u32,
+    },
+    Indexed {
+        count: u32,
+        instances: u32,
+        first_index: u32,
+        vertex_offset: i32,
+        first_instance: u32,
+    },
+    MeshTasks {
+        groups: [u32; 3],
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -174,7 +187,11 @@ pub struct IndexBuffer {
 impl Graphics {
     /// The images that it draws to: the colour targets, then depth and stencil.
     pub fn targets(&self) -> impl Iterator<Item = usize> {
-        let colors = self.color_targets.iter().flatten().map(|target| target.image);
+        let colors = self
+            .color_targets
+            .iter()
+            .flatten()
+            .map(|target| target.image);
         colors.chain(self.depth_stencil.iter().map(|target| target.image))
     }
 }

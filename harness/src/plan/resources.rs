@@ -136,18 +136,24 @@ pub enum Descriptor {
 
 impl Image {
     pub fn level_extent(&self, level: u32) -> [u32; 3] {
-        self.extent.map(|size| size.checked_shr(level).unwrap_or(0).max(1))
+        self.extent
+            .map(|size| size.checked_shr(level).unwrap_or(0).max(1))
     }
 
     /// The count of samples in a mip level, over all layers.
     pub fn level_samples(&self, level: u32) -> u64 {
-        let factors = self.level_extent(level).into_iter().chain([self.layers, self.samples]);
+        let factors = self
+            .level_extent(level)
+            .into_iter()
+            .chain([self.layers, self.samples]);
         factors.map(u64::from).fold(1, u64::saturating_mul)
     }
 
     /// The size of [`super::Texels::data`].
     pub fn bytes(&self) -> u64 {
         let samples = (0..self.mip_levels.min(u32::BITS)).map(|level| self.level_samples(level));
-        samples.fold(0, u64::saturating_add).saturating_mul(self.format.bytes() as u64)
+        samples
+            .fold(0, u64::saturating_add)
+            .saturating_mul(self.format.bytes() as u64)
     }
 }

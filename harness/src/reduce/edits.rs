@@ -26,40 +26,70 @@ pub(super) struct Edit {
 
 impl Edit {
     fn new(size: usize, range: Range<usize>, text: &str) -> Edit {
-        Edit { rank: (Reverse(size), range.start), replacements: vec![(range, text.to_owned())] }
+        Edit {
+            rank: (Reverse(size), range.start),
+            replacements: vec![(range, text.to_owned())],
+        }
     }
 
     /// Empty lines go too.
     pub fn apply(&self, text: &str) -> String {
         let mut edited = text.to_owned();
-        self.replacements.iter().rev().for_each(|(range, with)| edited.replace_range(range.clone(), with));
-        edited.lines().map(str::trim_end).filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]).collect()
+        self.replacements
+            .iter()
+            .rev()
+            .for_each(|(range, with)| edited.replace_range(range.clone(), with));
+        edited
+            .lines()
+            .map(str::trim_end)
+            .filter(|line| !line.is_empty())
+            .flat_map(|line| [line, "\n"])
+            .collect()
     }
 }
 
 const LOOPS: [&str; 3] = ["for", "while", "do"];
-const OPERATORS: [&str; 18] =
-    ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "&&", "||", "<", ">", "<=", ">=", "==", "!="];
+const OPERATORS: [&str; 18] = [
+    "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "&&", "||", "<", ">", "<=", ">=", "==",
+    "!=",
+];
 
 impl Pass {
     pub const ALL: [Pass; 4] = [Pass::Delete, Pass::Bypass, Pass::Unwrap, Pass::Simplify];
 
     pub fn edits(self, text: &str) -> Vec<Edit> {
-        let mut finder = Finder { pass: self, text, edits: Vec::new() };
+        let mut finder = Finder {
+            pass: self,
+            text,
+            edits: Vec::new(),
+        };
         if self == Pass::Delete {
             let comments = syntax::comments(text);
-            finder.edits.extend(comments.iter().map(|comment| Edit::new(0, comment.clone(), "")));
-            let replacements = comments.into_iter().map(|comment| (comment, String::new())).collect();
-            finder.edits.push(Edit { rank: (Reverse(usize::MAX), 0), replacements });
+            finder.edits.extend(
+                comments
+                    .iter()
+                    .map(|comment| Edit::new(0, comment.clone(), "")),
+            );
+            let replacements = comments
+                .into_iter()
+                .map(|comment| (comment, String::new()))
+                .collect();
+            finder.edits.push(Edit {
+                rank: (Reverse(usize::MAX), 0),
+                replacements,
+            });
         }
         finder.block(&syntax::parse(text), text.len());
         // A race would not show on every device, so barriers stay while there is shared memory.
         let barriers = |text: &str| text.to_lowercase().matches("barrier").count();
         let keeps_barriers = |edit: &Edit| {
-            edit.replacements.iter().all(|(range, with)| barriers(&text[range.clone()]) == barriers(with)) || {
-                let edited = edit.apply(text);
-                edited.matches("shared").count() == 0
-            }
+            edit.replacements
+                .iter()
+                .all(|(range, with)| barriers(&text[range.clone()]) == barriers(with))
+                || {
+                    let edited = edit.apply(text);
+                    edited.matches("shared").count() == 0
+                }
         };
         let mut edits = finder.edits;
         if barriers(text) > 0 {
@@ -81,9 +111,13 @@ impl Finder<'_> {
     fn block(&mut self, nodes: &[Node], end: usize) {
         let statements = statements(nodes);
         if self.pass == Pass::Delete {
-            let sizes = std::iter::successors(Some(statements.len().next_power_of_two()), |size| Some(size / 2));
+            let sizes = std::iter::successors(Some(statements.len().next_power_of_two()), |size| {
+                Some(size / 2)
+            });
             for size in sizes.take_while(|size| *size > 0) {
-                let runs = statements.chunks(size).map(|run| span(run[0]).start..span(run[run.len() - 1]).end);
+                let runs = statements
+                    .chunks(size)
+                    .map(|run| span(run[0]).start..span(run[run.len() - 1]).end);
                 self.edits.extend(runs.map(|run| Edit::new(size, run, "")));
             }
         }
@@ -94,12 +128,17 @@ impl Finder<'_> {
                 Pass::Unwrap => self.unwrap(statement),
                 Pass::Simplify => self.simplify(statement),
             }
-            statement.iter().filter(|node| node.text == "{").for_each(|body| self.block(&body.children, body.span.end));
+            statement
+                .iter()
+                .filter(|node| node.text == "{")
+                .for_each(|body| self.block(&body.children, body.span.end));
         }
     }
 
     fn bypass(&mut self, statement: &[Node], end: usize) {
-        let Some(equals @ 2..) = statement.iter().position(|node| node.text == "=") else { return };
+        let Some(equals @ 2..) = statement.iter().position(|node| node.text == "=") else {
+            return;
+        };
         let (variable, whole) = (&statement[equals - 1], span(statement));
         if !variable.is_name()
             || statement[equals - 2].text == "."
@@ -107,64 +146,100 @@ impl Finder<'_> {
         {
             return;
         }
-        let uses = syntax::tokens(&self.text[whole.end..end]).filter(|token| token.as_str() == variable.text);
-        let uses: Vec<_> = uses.map(|token| whole.end + token.start()..whole.end + token.end()).collect();
+        let uses = syntax::tokens(&self.text[whole.end..end])
+            .filter(|token| token.as_str() == variable.text);
+        let uses: Vec<_> = uses
+            .map(|token| whole.end + token.start()..whole.end + token.end())
+            .collect();
         let value = &self.text[span(&statement[equals + 1..statement.len() - 1])];
         let is_variable = |token: &regex::Match| {
-            let (before, after) = (value[..token.start()].trim_end(), value[token.end()..].trim_start());
-            token.as_str().starts_with(|c: char| c.is_alphabetic() || c == '_')
+            let (before, after) = (
+                value[..token.start()].trim_end(),
+                value[token.end()..].trim_start(),
+            );
+            token
+                .as_str()
+                .starts_with(|c: char| c.is_alphabetic() || c == '_')
                 && !before.ends_with('.')
                 && !after.starts_with(['(', '['])
         };
         let mut substitutes = vec!["1".to_owned()];
-        substitutes.extend(syntax::tokens(value).filter(is_variable).take(3).map(|token| token.as_str().to_owned()));
+        substitutes.extend(
+            syntax::tokens(value)
+                .filter(is_variable)
+                .take(3)
+                .map(|token| token.as_str().to_owned()),
+        );
         substitutes.extend((uses.len() == 1 && value.len() < 60).then(|| format!("({value})")));
         for substitute in substitutes {
             let mut edit = Edit::new(0, whole.clone(), "");
-            edit.replacements.extend(uses.iter().map(|range| (range.clone(), substitute.clone())));
+            edit.replacements
+                .extend(uses.iter().map(|range| (range.clone(), substitute.clone())));
             self.edits.push(edit);
         }
     }
 
     fn unwrap(&mut self, statement: &[Node]) {
         let whole = span(statement);
-        let Some(start) = statement.iter().position(|node| node.text != "[") else { return };
+        let Some(start) = statement.iter().position(|node| node.text != "[") else {
+            return;
+        };
         let keyword = statement[start].text;
         if ["if", "{"].contains(&keyword) || LOOPS.contains(&keyword) {
             for body in statement.iter().filter(|node| node.text == "{") {
-                self.edits.push(Edit::new(0, whole.clone(), self.text[body.inside()].trim()));
+                self.edits
+                    .push(Edit::new(0, whole.clone(), self.text[body.inside()].trim()));
             }
-            if let Some(rest) = statement.get(start + 2..).filter(|rest| rest.first().is_some_and(|it| it.text != "{"))
+            if let Some(rest) = statement
+                .get(start + 2..)
+                .filter(|rest| rest.first().is_some_and(|it| it.text != "{"))
             {
-                self.edits.push(Edit::new(0, whole.clone(), &self.text[span(rest)]));
+                self.edits
+                    .push(Edit::new(0, whole.clone(), &self.text[span(rest)]));
             }
         }
         if let Some(otherwise) = statement.iter().find(|node| node.text == "else") {
-            self.edits.push(Edit::new(0, otherwise.span.start..whole.end, ""));
+            self.edits
+                .push(Edit::new(0, otherwise.span.start..whole.end, ""));
         }
     }
 
     /// Of a statement, a list of arguments, or what lies in brackets. What is assigned to, and a loop's header, stay.
     fn simplify(&mut self, nodes: &[Node]) {
-        let is_assignment = |node: &Node| node.text.ends_with('=') && !OPERATORS.contains(&node.text);
-        let commas: Vec<_> = nodes.split(|node| node.text == ",").filter(|part| !part.is_empty()).collect();
+        let is_assignment =
+            |node: &Node| node.text.ends_with('=') && !OPERATORS.contains(&node.text);
+        let commas: Vec<_> = nodes
+            .split(|node| node.text == ",")
+            .filter(|part| !part.is_empty())
+            .collect();
         for pair in commas.windows(2) {
             let (a, b) = (span(pair[0]), span(pair[1]));
-            self.edits.extend([a.start..b.start, a.end..b.end].map(|range| Edit::new(0, range, "")));
+            self.edits
+                .extend([a.start..b.start, a.end..b.end].map(|range| Edit::new(0, range, "")));
         }
         for part in commas {
-            let start =
-                part.iter().rposition(|node| is_assignment(node) || node.text == "return").map_or(0, |at| at + 1);
-            let expression =
-                &part[start..part.len() - usize::from(part[part.len() - 1].text == ";" && start < part.len())];
-            let operands: Vec<_> =
-                expression.split(|node| OPERATORS.contains(&node.text) || ["?", ":"].contains(&node.text)).collect();
-            let operands: Vec<_> = operands.into_iter().filter(|operand| !operand.is_empty()).collect();
+            let start = part
+                .iter()
+                .rposition(|node| is_assignment(node) || node.text == "return")
+                .map_or(0, |at| at + 1);
+            let expression = &part[start
+                ..part.len() - usize::from(part[part.len() - 1].text == ";" && start < part.len())];
+            let operands: Vec<_> = expression
+                .split(|node| OPERATORS.contains(&node.text) || ["?", ":"].contains(&node.text))
+                .collect();
+            let operands: Vec<_> = operands
+                .into_iter()
+                .filter(|operand| !operand.is_empty())
+                .collect();
             for pair in operands.windows(2) {
                 let (a, b) = (span(pair[0]), span(pair[1]));
-                self.edits.extend([a.start..b.start, a.end..b.end].map(|range| Edit::new(0, range, "")));
+                self.edits
+                    .extend([a.start..b.start, a.end..b.end].map(|range| Edit::new(0, range, "")));
             }
-            for operand in operands.into_iter().filter(|operand| operand.iter().all(|node| node.text != "{")) {
+            for operand in operands
+                .into_iter()
+                .filter(|operand| operand.iter().all(|node| node.text != "{"))
+            {
                 if operand.len() > 1 || operand[0].is_name() || operand[0].is_group() {
                     self.edits.push(Edit::new(0, span(operand), "1"));
                 }
@@ -174,12 +249,16 @@ impl Finder<'_> {
                     .filter(|node| node.text == "(")
                     .flat_map(|it| it.children.split(|node| node.text == ","));
                 for argument in arguments.filter(|argument| !argument.is_empty()) {
-                    self.edits.push(Edit::new(0, span(operand), &self.text[span(argument)]));
+                    self.edits
+                        .push(Edit::new(0, span(operand), &self.text[span(argument)]));
                 }
             }
             for (index, node) in expression.iter().enumerate() {
                 let is_loop_header = index > 0 && LOOPS.contains(&expression[index - 1].text);
-                let is_attribute = node.text == "[" && expression[..index].iter().all(|earlier| earlier.text == "[");
+                let is_attribute = node.text == "["
+                    && expression[..index]
+                        .iter()
+                        .all(|earlier| earlier.text == "[");
                 if node.is_group() && node.text != "{" && !is_loop_header && !is_attribute {
                     self.simplify(&node.children);
                 }
@@ -193,22 +272,49 @@ mod tests {
     use super::*;
 
     fn results(pass: Pass, text: &str) -> Vec<String> {
-        pass.edits(text).iter().map(|edit| edit.apply(text).trim().to_owned()).collect()
+        pass.edits(text)
+            .iter()
+            .map(|edit| edit.apply(text).trim().to_owned())
+            .collect()
     }
 
     #[test]
     fn each_pass_offers_its_edits() {
         for (pass, text, wanted) in [
             (Pass::Delete, "struct S { int a; } s; int b;", "int b;"),
-            (Pass::Delete, "#define A \\\n 1\nint b; // why", "int b; // why"),
-            (Pass::Delete, "{ if (a) b(); else { c(); } d(); }", "{  d(); }"),
-            (Pass::Bypass, "{ int b = f(a) + 2; g(b, b); } b;", "{  g(a, a); } b;"),
+            (
+                Pass::Delete,
+                "#define A \\\n 1\nint b; // why",
+                "int b; // why",
+            ),
+            (
+                Pass::Delete,
+                "{ if (a) b(); else { c(); } d(); }",
+                "{  d(); }",
+            ),
+            (
+                Pass::Bypass,
+                "{ int b = f(a) + 2; g(b, b); } b;",
+                "{  g(a, a); } b;",
+            ),
             (Pass::Unwrap, "[unroll] for (;;) { a(); }", "a();"),
-            (Pass::Unwrap, "if (a) { b(); } else { c(); }", "if (a) { b(); }"),
+            (
+                Pass::Unwrap,
+                "if (a) { b(); } else { c(); }",
+                "if (a) { b(); }",
+            ),
             (Pass::Simplify, "x = a + max(b, c * 2);", "x = a + c * 2;"),
-            (Pass::Simplify, "void f(int a, int b) {}", "void f(int b) {}"),
+            (
+                Pass::Simplify,
+                "void f(int a, int b) {}",
+                "void f(int b) {}",
+            ),
         ] {
-            assert!(results(pass, text).iter().any(|result| result == wanted), "{:#?}", results(pass, text));
+            assert!(
+                results(pass, text).iter().any(|result| result == wanted),
+                "{:#?}",
+                results(pass, text)
+            );
         }
     }
 
@@ -216,18 +322,28 @@ mod tests {
     fn barriers_loop_headers_and_stores_indices_stay() {
         let text = "groupshared int g; void f() { for (i = 0; i < n; i++) { o[i + 1] = 2; } GroupMemoryBarrier(); }";
         assert!(
-            results(Pass::Delete, text).iter().all(|result| result.contains("Barrier") || !result.contains("shared"))
+            results(Pass::Delete, text)
+                .iter()
+                .all(|result| result.contains("Barrier") || !result.contains("shared"))
         );
         for result in results(Pass::Simplify, text) {
-            assert!(result.contains("(i = 0; i < n; i++) { o[i + 1] ="), "{result}");
+            assert!(
+                result.contains("(i = 0; i < n; i++) { o[i + 1] ="),
+                "{result}"
+            );
         }
     }
 
     #[test]
     fn broken_text_is_no_trouble() {
-        for text in ["", "}{", "a = ;", "((", "if", "x = , ;", "é = ü;", "return", "a b = ;"] {
+        for text in [
+            "", "}{", "a = ;", "((", "if", "x = , ;", "é = ü;", "return", "a b = ;",
+        ] {
             assert!(
-                Pass::ALL.iter().flat_map(|pass| results(*pass, text)).all(|result| result.len() <= text.len()),
+                Pass::ALL
+                    .iter()
+                    .flat_map(|pass| results(*pass, text))
+                    .all(|result| result.len() <= text.len()),
                 "{text}"
             );
         }

@@ -38,18 +38,38 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     say!("{}", plain(&oracle.to_string()));
     let lines = best.lines();
     let (bar, rejected) = (ProgressBar::new_spinner(), HashSet::new());
-    let mut reducer = Reducer { arguments, name: lab.case.name(), oracle, best, started, bar, rejected, tried: 0 };
+    let mut reducer = Reducer {
+        arguments,
+        name: lab.case.name(),
+        oracle,
+        best,
+        started,
+        bar,
+        rejected,
+        tried: 0,
+    };
     reducer.save(&proof)?;
     let is_minimal = reducer.reduce()?;
     reducer.bar.finish_and_clear();
 
-    let (now, seconds, tried) = (reducer.best.lines(), started.elapsed().as_secs_f64(), reducer.tried);
-    let ending = if is_minimal { "" } else { " The time budget ran out." };
+    let (now, seconds, tried) = (
+        reducer.best.lines(),
+        started.elapsed().as_secs_f64(),
+        reducer.tried,
+    );
+    let ending = if is_minimal {
+        ""
+    } else {
+        " The time budget ran out."
+    };
     say!(
         "Reduced {} from {lines} to {now} lines, in {seconds:.1} s and {tried} tries.{ending}",
         one_line(lab.case.name())
     );
-    say!("The case is {}", arguments.out.join(reduced::FILE_NAME).display());
+    say!(
+        "The case is {}",
+        arguments.out.join(reduced::FILE_NAME).display()
+    );
     Ok(Exit::AsExpected)
 }
 
@@ -71,7 +91,13 @@ impl Reducer<'_> {
     }
 
     fn save(&self, proof: &Proof) -> anyhow::Result<()> {
-        reduced::write(&self.arguments.out, self.name, &self.oracle.to_string(), &self.best, proof)
+        reduced::write(
+            &self.arguments.out,
+            self.name,
+            &self.oracle.to_string(),
+            &self.best,
+            proof,
+        )
     }
 
     /// Whether it ended because no edit was left.
@@ -79,7 +105,10 @@ impl Reducer<'_> {
         for index in 0..self.best.sources.len() {
             let source = self.best.sources[index].clone();
             // Where the fault lies in preprocessing, only the includes can be put in place.
-            for whole in syntax::preprocessed(&source).into_iter().chain([syntax::with_includes(&source)]) {
+            for whole in syntax::preprocessed(&source)
+                .into_iter()
+                .chain([syntax::with_includes(&source)])
+            {
                 if self.try_candidate(self.best.with_text(index, whole), true)? {
                     break;
                 }
@@ -106,10 +135,16 @@ impl Reducer<'_> {
 
     fn reduce_work(&mut self) -> anyhow::Result<bool> {
         let (mut progressed, mut position) = (false, 0);
-        while let Some(plan) = work::smaller(&self.best.frozen.plan, position).filter(|_| self.has_time()) {
+        while let Some(plan) =
+            work::smaller(&self.best.frozen.plan, position).filter(|_| self.has_time())
+        {
             let mut candidate = self.best.clone();
             candidate.frozen.plan = plan;
-            if self.try_candidate(candidate, true)? { progressed = true } else { position += 1 }
+            if self.try_candidate(candidate, true)? {
+                progressed = true
+            } else {
+                position += 1
+            }
         }
         Ok(progressed)
     }
@@ -118,9 +153,15 @@ impl Reducer<'_> {
         let (mut progressed, mut position) = (false, 0);
         let mut edits = pass.edits(&self.best.sources[index].text);
         while let Some(edit) = edits.get(position).filter(|_| self.has_time()) {
-            let (before, after) = (&self.best.sources[index].text, edit.apply(&self.best.sources[index].text));
-            let still_returns = syntax::open_ended_functions(&after) <= syntax::open_ended_functions(before);
-            if still_returns && self.try_candidate(self.best.with_text(index, after), pass == Pass::Delete)? {
+            let (before, after) = (
+                &self.best.sources[index].text,
+                edit.apply(&self.best.sources[index].text),
+            );
+            let still_returns =
+                syntax::open_ended_functions(&after) <= syntax::open_ended_functions(before);
+            if still_returns
+                && self.try_candidate(self.best.with_text(index, after), pass == Pass::Delete)?
+            {
                 // Go on from the same place in the new text.
                 let rank = edit.rank;
                 edits = pass.edits(&self.best.sources[index].text);
@@ -132,7 +173,11 @@ impl Reducer<'_> {
         Ok(progressed)
     }
 
-    fn try_candidate(&mut self, candidate: Candidate, may_write_less: bool) -> anyhow::Result<bool> {
+    fn try_candidate(
+        &mut self,
+        candidate: Candidate,
+        may_write_less: bool,
+    ) -> anyhow::Result<bool> {
         if candidate == self.best || !self.rejected.insert(candidate.hash()) {
             return Ok(false);
         }
@@ -143,7 +188,9 @@ impl Reducer<'_> {
             self.tried,
             self.started.elapsed().as_secs()
         ));
-        let Some(proof) = self.oracle.judge(&candidate, may_write_less)? else { return Ok(false) };
+        let Some(proof) = self.oracle.judge(&candidate, may_write_less)? else {
+            return Ok(false);
+        };
         self.best = candidate;
         self.save(&proof)?;
         Ok(true)

@@ -46,8 +46,15 @@ impl Party<'_> {
         if self.modules.borrow().len() > 1000 {
             self.modules.borrow_mut().clear();
         }
-        let modules = candidate.sources.iter().map(compile).collect::<Result<_, Outcome>>()?;
-        candidate.frozen.thaw(modules).map_err(|why| Outcome::new(Kind::Interface, why))
+        let modules = candidate
+            .sources
+            .iter()
+            .map(compile)
+            .collect::<Result<_, Outcome>>()?;
+        candidate
+            .frozen
+            .thaw(modules)
+            .map_err(|why| Outcome::new(Kind::Interface, why))
     }
 
     fn run(&self, plan: &Plan) -> Result<Outputs, Outcome> {
@@ -78,15 +85,23 @@ pub(super) struct Oracle<'a> {
 
 impl std::fmt::Display for Oracle<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Suspect: {}, with {}\nWitness: {}", self.suspect.name, self.failure.kind.name(), self.witness.name)?;
+        write!(
+            f,
+            "Suspect: {}, with {}\nWitness: {}",
+            self.suspect.name,
+            self.failure.kind.name(),
+            self.witness.name
+        )?;
         if self.prober.is_none() && !self.witness.compiler.is_unoptimised() {
             f.write_str("\nWarning: no unoptimised route passes, and an optimiser may hide undefined behaviour from the probes.")?;
         }
         match &self.allowed {
-            None => f.write_str("\nWarning: the probes for undefined behaviour cannot run on this case."),
-            Some(hazards) => {
-                hazards.iter().try_for_each(|it| write!(f, "\nWarning: the case already has {it}, which may stay."))
-            }
+            None => f.write_str(
+                "\nWarning: the probes for undefined behaviour cannot run on this case.",
+            ),
+            Some(hazards) => hazards.iter().try_for_each(|it| {
+                write!(f, "\nWarning: the case already has {it}, which may stay.")
+            }),
         }
     }
 }
@@ -96,12 +111,20 @@ impl<'a> Oracle<'a> {
     pub fn establish(lab: &'a Lab) -> anyhow::Result<(Oracle<'a>, Candidate, Proof)> {
         let matrix = Matrix::measure(lab, REPEATS);
         let stop = |why: &str| CouldNotTest(format!("{why}\n{}", matrix.table()));
-        let failure = matrix.failure().ok_or_else(|| stop("the case does not fail, so there is nothing to reduce"))?;
+        let failure = matrix
+            .failure()
+            .ok_or_else(|| stop("the case does not fail, so there is nothing to reduce"))?;
         let compiler = |cell: &Cell| &lab.routes[cell.route];
-        let has_same_source = |cell: &&Cell| cell.passes() && compiler(cell).language() == compiler(failure).language();
+        let has_same_source = |cell: &&Cell| {
+            cell.passes() && compiler(cell).language() == compiler(failure).language()
+        };
         // Where the suspect passes on another device, the witness is one that differs from it in the device alone.
         let preference = |cell: &&Cell| {
-            (cell.route != failure.route, !compiler(cell).is_unoptimised(), compiler(cell).route != Route::Hlslc)
+            (
+                cell.route != failure.route,
+                !compiler(cell).is_unoptimised(),
+                compiler(cell).route != Route::Hlslc,
+            )
         };
         let witness = matrix.cells.iter().filter(has_same_source).min_by_key(preference).ok_or_else(|| {
             stop("no other device or compiler passes with this source, so none can witness: add one with --driver or --compiler")
@@ -116,17 +139,40 @@ impl<'a> Oracle<'a> {
             compiler: &lab.routes[cell.route],
             modules: RefCell::default(),
         };
-        let candidate = Candidate { sources: witness.attempt.sources.clone(), frozen: Frozen::of(plan) };
-        let is_prober = |cell: &&Cell| cell.device == witness.device && compiler(cell).is_unoptimised();
-        let prober =
-            matrix.cells.iter().filter(has_same_source).find(is_prober).filter(|cell| cell.route != witness.route);
-        let (bench, probed) =
-            (&lab.benches[witness.device], prober.and_then(|cell| cell.attempt.plan.as_ref()).unwrap_or(plan));
-        let allowed =
-            lab::undefined_behaviour(bench, probed, |it| lab.case.judge(probed, it, bench.device()).is_empty()).ok();
-        let results = |cell: &Cell| Some(outputs(cell.attempt.plan.as_ref()?, cell.attempt.readback.as_ref()?));
-        let wrong = results(witness).zip(results(failure)).map(|(a, b)| differences(plan, &a, &b)).unwrap_or_default();
-        let is_exact = failure.kind() == Kind::Mismatch && wrong.iter().all(|word| word.may_be_precision);
+        let candidate = Candidate {
+            sources: witness.attempt.sources.clone(),
+            frozen: Frozen::of(plan),
+        };
+        let is_prober =
+            |cell: &&Cell| cell.device == witness.device && compiler(cell).is_unoptimised();
+        let prober = matrix
+            .cells
+            .iter()
+            .filter(has_same_source)
+            .find(is_prober)
+            .filter(|cell| cell.route != witness.route);
+        let (bench, probed) = (
+            &lab.benches[witness.device],
+            prober
+                .and_then(|cell| cell.attempt.plan.as_ref())
+                .unwrap_or(plan),
+        );
+        let allowed = lab::undefined_behaviour(bench, probed, |it| {
+            lab.case.judge(probed, it, bench.device()).is_empty()
+        })
+        .ok();
+        let results = |cell: &Cell| {
+            Some(outputs(
+                cell.attempt.plan.as_ref()?,
+                cell.attempt.readback.as_ref()?,
+            ))
+        };
+        let wrong = results(witness)
+            .zip(results(failure))
+            .map(|(a, b)| differences(plan, &a, &b))
+            .unwrap_or_default();
+        let is_exact =
+            failure.kind() == Kind::Mismatch && wrong.iter().all(|word| word.may_be_precision);
         let mut oracle = Oracle {
             suspect: party(failure),
             witness: party(witness),
@@ -140,21 +186,36 @@ impl<'a> Oracle<'a> {
                 .collect(),
             is_exact,
             allowed,
-            needed_outputs: interface::builtins(&plan.modules).into_iter().filter(is_needed_output).collect(),
+            needed_outputs: interface::builtins(&plan.modules)
+                .into_iter()
+                .filter(is_needed_output)
+                .collect(),
             written: 0,
         };
         let proof = oracle.judge(&candidate, true)?;
         Ok((
             oracle,
             candidate,
-            proof.ok_or_else(|| stop("the failure does not show again beside the witness's results"))?,
+            proof.ok_or_else(|| {
+                stop("the failure does not show again beside the witness's results")
+            })?,
         ))
     }
 
     /// `Some` for a candidate to keep. Unless it `may_write_less`, it must not have made its invocations share a place.
-    pub fn judge(&mut self, candidate: &Candidate, may_write_less: bool) -> anyhow::Result<Option<Proof>> {
+    pub fn judge(
+        &mut self,
+        candidate: &Candidate,
+        may_write_less: bool,
+    ) -> anyhow::Result<Option<Proof>> {
         let verdict = self.examine(candidate, may_write_less);
-        if let Some(why) = self.suspect.bench.pool.wedged().or(self.witness.bench.pool.wedged()) {
+        if let Some(why) = self
+            .suspect
+            .bench
+            .pool
+            .wedged()
+            .or(self.witness.bench.pool.wedged())
+        {
             bail!(CouldNotTest(format!("the device no longer works: {why}")));
         }
         Ok(verdict)
@@ -162,16 +223,30 @@ impl<'a> Oracle<'a> {
 
     fn examine(&mut self, candidate: &Candidate, may_write_less: bool) -> Option<Proof> {
         let plan = self.witness.plan(candidate).ok()?;
-        if !self.needed_outputs.is_subset(&interface::builtins(&plan.modules)) {
+        if !self
+            .needed_outputs
+            .is_subset(&interface::builtins(&plan.modules))
+        {
             return None;
         }
-        let unoptimised = self.prober.as_ref().map(|prober| prober.plan(candidate)).transpose().ok()?;
+        let unoptimised = self
+            .prober
+            .as_ref()
+            .map(|prober| prober.plan(candidate))
+            .transpose()
+            .ok()?;
         // The probed run comes first, since it ends a loop that would hang the others.
         let probed = |fill| match &self.allowed {
             Some(allowed) if !allowed.contains(&Hazard::EndlessLoop) => {
-                let (readback, hazards) =
-                    lab::probe(self.witness.bench, unoptimised.as_ref().unwrap_or(&plan), fill).ok()?;
-                hazards.is_subset(allowed).then(|| outputs(&plan, &readback))
+                let (readback, hazards) = lab::probe(
+                    self.witness.bench,
+                    unoptimised.as_ref().unwrap_or(&plan),
+                    fill,
+                )
+                .ok()?;
+                hazards
+                    .is_subset(allowed)
+                    .then(|| outputs(&plan, &readback))
             }
             _ => self.witness.run(&plan).ok(),
         };
@@ -180,45 +255,74 @@ impl<'a> Oracle<'a> {
         if !may_write_less && written.len() * 2 <= self.written && self.written > 0 {
             return None;
         }
-        let actual = (0..self.tries).find_map(|_| self.failing_run(candidate, &plan, &with_zeros))?;
+        let actual =
+            (0..self.tries).find_map(|_| self.failing_run(candidate, &plan, &with_zeros))?;
 
         let right = self.witness.run(&plan).ok()?;
-        let agrees = |other: &Outputs| differences(&plan, &right, other).iter().all(|word| word.may_be_precision);
-        let may_read_garbage = self.allowed.as_ref().is_none_or(|allowed| allowed.contains(&Hazard::Uninitialised));
+        let agrees = |other: &Outputs| {
+            differences(&plan, &right, other)
+                .iter()
+                .all(|word| word.may_be_precision)
+        };
+        let may_read_garbage = self
+            .allowed
+            .as_ref()
+            .is_none_or(|allowed| allowed.contains(&Hazard::Uninitialised));
         let is_defined = may_read_garbage || {
             let with_garbage = probed(Fill::Garbage)?;
             with_garbage == with_zeros && agrees(&with_zeros)
         };
         let words = match actual {
-            Some(actual) => Some(self.wrong_words(&plan, &right, &actual)).filter(|words| !words.is_empty())?,
+            Some(actual) => {
+                Some(self.wrong_words(&plan, &right, &actual)).filter(|words| !words.is_empty())?
+            }
             None => written.clone(),
         };
         is_defined.then(|| {
             self.written = written.len();
-            Proof { words, is_exact: self.is_exact }
+            Proof {
+                words,
+                is_exact: self.is_exact,
+            }
         })
     }
 
     /// `Some` if the suspect fails as it did at first, with its outputs if they are what is wrong.
-    fn failing_run(&self, candidate: &Candidate, plan: &Plan, right: &Outputs) -> Option<Option<Outputs>> {
-        match self.suspect.plan(candidate).and_then(|plan| self.suspect.run(&plan)) {
-            Ok(actual) => (!self.wrong_words(plan, right, &actual).is_empty()).then_some(Some(actual)),
+    fn failing_run(
+        &self,
+        candidate: &Candidate,
+        plan: &Plan,
+        right: &Outputs,
+    ) -> Option<Option<Outputs>> {
+        match self
+            .suspect
+            .plan(candidate)
+            .and_then(|plan| self.suspect.run(&plan))
+        {
+            Ok(actual) => {
+                (!self.wrong_words(plan, right, &actual).is_empty()).then_some(Some(actual))
+            }
             Err(outcome) => (outcome.signature() == self.failure.signature()).then_some(None),
         }
     }
 
     fn wrong_words(&self, plan: &Plan, right: &Outputs, actual: &Outputs) -> Vec<Difference> {
         let counts = |word: &Difference| {
-            (self.is_exact || !word.may_be_precision) && self.wrong.contains(&(word.name.clone(), word.offset))
+            (self.is_exact || !word.may_be_precision)
+                && self.wrong.contains(&(word.name.clone(), word.offset))
         };
-        differences(plan, right, actual).into_iter().filter(counts).collect()
+        differences(plan, right, actual)
+            .into_iter()
+            .filter(counts)
+            .collect()
     }
 }
 
 /// Left unwritten, these have no default, and the probes cannot see it where nothing is drawn either way.
 fn is_needed_output(cell: &case::Cell) -> bool {
     let name = Builtin::by_number(cell.builtin).map_or("", |builtin| builtin.name);
-    let is_needed =
-        ["Position", "PointSize"].contains(&name) || name.starts_with("TessLevel") || name.contains("Indices");
+    let is_needed = ["Position", "PointSize"].contains(&name)
+        || name.starts_with("TessLevel")
+        || name.contains("Indices");
     is_needed && cell.direction == Direction::Out
 }

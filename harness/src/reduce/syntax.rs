@@ -27,7 +27,8 @@ impl Node<'_> {
     }
 
     pub fn is_name(&self) -> bool {
-        self.text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        self.text
+            .starts_with(|c: char| c.is_alphabetic() || c == '_')
     }
 
     /// Between the brackets.
@@ -41,12 +42,18 @@ fn is_comment(token: &str) -> bool {
 }
 
 pub(super) fn comments(text: &str) -> Vec<Range<usize>> {
-    TOKEN.find_iter(text).filter(|token| is_comment(token.as_str())).map(|token| token.range()).collect()
+    TOKEN
+        .find_iter(text)
+        .filter(|token| is_comment(token.as_str()))
+        .map(|token| token.range())
+        .collect()
 }
 
 /// Every token but the comments.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = regex::Match<'_>> {
-    TOKEN.find_iter(text).filter(|token| !is_comment(token.as_str()))
+    TOKEN
+        .find_iter(text)
+        .filter(|token| !is_comment(token.as_str()))
 }
 
 /// A bracket that is never closed, or nests deeper than a compiler allows, is left out.
@@ -54,19 +61,30 @@ pub(super) fn parse(text: &str) -> Vec<Node<'_>> {
     const MAX_NESTING: usize = 256;
     let (mut open, mut nodes) = (Vec::<(Node, Vec<Node>)>::new(), Vec::new());
     for token in tokens(text) {
-        let node = Node { text: token.as_str(), span: token.range(), children: Vec::new() };
+        let node = Node {
+            text: token.as_str(),
+            span: token.range(),
+            children: Vec::new(),
+        };
         if node.is_group() {
             if open.len() < MAX_NESTING {
                 open.push((node, std::mem::take(&mut nodes)));
             }
         } else if let Some((group, outer)) = open.pop_if(|_| matches!(node.text, ")" | "]" | "}")) {
             let children = std::mem::replace(&mut nodes, outer);
-            nodes.push(Node { span: group.span.start..node.span.end, children, ..group });
+            nodes.push(Node {
+                span: group.span.start..node.span.end,
+                children,
+                ..group
+            });
         } else {
             nodes.push(node);
         }
     }
-    open.into_iter().flat_map(|(_, outer)| outer).chain(nodes).collect()
+    open.into_iter()
+        .flat_map(|(_, outer)| outer)
+        .chain(nodes)
+        .collect()
 }
 
 /// The statements, declarations and directives of a block.
@@ -81,7 +99,9 @@ pub(super) fn statements<'a>(nodes: &'a [Node<'a>]) -> Vec<&'a [Node<'a>]> {
                 !goes_on
                     && next != ";"
                     && next != ","
-                    && nodes.get(index + 2).is_none_or(|it| it.text != ";" || !is_type_body(&nodes[start..]))
+                    && nodes
+                        .get(index + 2)
+                        .is_none_or(|it| it.text != ";" || !is_type_body(&nodes[start..]))
             }
             text => text.starts_with('#') && index == start,
         };
@@ -95,7 +115,10 @@ pub(super) fn statements<'a>(nodes: &'a [Node<'a>]) -> Vec<&'a [Node<'a>]> {
 
 /// Whether a name may follow the braces, as in `struct S { … } s;` and GLSL's blocks.
 fn is_type_body(statement: &[Node]) -> bool {
-    ["struct", "layout", "typedef", "uniform", "buffer", "in", "out"].contains(&statement[0].text)
+    [
+        "struct", "layout", "typedef", "uniform", "buffer", "in", "out",
+    ]
+    .contains(&statement[0].text)
 }
 
 pub(super) fn span(nodes: &[Node]) -> Range<usize> {
@@ -104,24 +127,48 @@ pub(super) fn span(nodes: &[Node]) -> Range<usize> {
 
 /// `None` for GLSL, and for a source with no directives, which keeps its comments and its layout.
 pub(super) fn preprocessed(source: &Source) -> Option<String> {
-    let is_needed =
-        source.language == Language::Hlsl && tokens(&source.text).any(|token| token.as_str().starts_with('#'));
-    let text = is_needed.then(|| Compiler::new(Route::Hlslc).with_flags(&["-P"]).text(source).ok())??;
-    let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("#line"));
+    let is_needed = source.language == Language::Hlsl
+        && tokens(&source.text).any(|token| token.as_str().starts_with('#'));
+    let text = is_needed.then(|| {
+        Compiler::new(Route::Hlslc)
+            .with_flags(&["-P"])
+            .text(source)
+            .ok()
+    })??;
+    let lines = text
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.starts_with("#line"));
     // A line in which no macro was expanded reads better as it was typed.
-    let (whole, key) = (with_includes(source), |line: &str| line.split_whitespace().collect::<String>());
-    let typed: std::collections::HashMap<_, _> = whole.lines().map(|line| (key(line), line)).collect();
-    Some(lines.flat_map(|line| [typed.get(&key(line)).copied().unwrap_or(line), "\n"]).collect())
+    let (whole, key) = (with_includes(source), |line: &str| {
+        line.split_whitespace().collect::<String>()
+    });
+    let typed: std::collections::HashMap<_, _> =
+        whole.lines().map(|line| (key(line), line)).collect();
+    Some(
+        lines
+            .flat_map(|line| [typed.get(&key(line)).copied().unwrap_or(line), "\n"])
+            .collect(),
+    )
 }
 
 /// The source with each quoted `#include` that can be read in its place, once.
 pub(super) fn with_includes(source: &Source) -> String {
     fn expand(source: &Source, path: &Path, text: &str, seen: &mut Vec<PathBuf>) -> String {
         let line = |line: &str| {
-            let name = line.trim().strip_prefix('#')?.trim_start().strip_prefix("include")?.split('"').nth(1)?;
-            let folders = path.parent().into_iter().chain(flag_values(&source.flags, "-I").into_iter().map(Path::new));
-            let mut found =
-                folders.map(|folder| folder.join(name)).filter_map(|it| Some((source.read(it.to_str()?).ok()??, it)));
+            let name = line
+                .trim()
+                .strip_prefix('#')?
+                .trim_start()
+                .strip_prefix("include")?
+                .split('"')
+                .nth(1)?;
+            let folders = path
+                .parent()
+                .into_iter()
+                .chain(flag_values(&source.flags, "-I").into_iter().map(Path::new));
+            let mut found = folders
+                .map(|folder| folder.join(name))
+                .filter_map(|it| Some((source.read(it.to_str()?).ok()??, it)));
             found.next()
         };
         let mut whole = String::new();
@@ -159,13 +206,17 @@ pub(super) fn open_ended_functions(text: &str) -> usize {
     }
     fn count(nodes: &[Node]) -> usize {
         let in_declaration = |declaration: &[Node]| {
-            let Some(body) = declaration.iter().find(|node| node.text == "{") else { return 0 };
+            let Some(body) = declaration.iter().find(|node| node.text == "{") else {
+                return 0;
+            };
             let has = |word| declaration.iter().any(|node| node.text == word);
             match ["struct", "class", "namespace"].into_iter().any(has) {
                 true => count(&body.children),
                 false => {
-                    let gives_value =
-                        has("(") && !has("void") && !has("=") && declaration.last().is_some_and(|it| it.text == "{");
+                    let gives_value = has("(")
+                        && !has("void")
+                        && !has("=")
+                        && declaration.last().is_some_and(|it| it.text == "{");
                     usize::from(gives_value && !ends_in_return(body))
                 }
             }
@@ -182,7 +233,10 @@ mod tests {
     #[test]
     fn a_function_that_may_not_return_its_value_is_counted() {
         for (text, count) in [
-            ("int f() { return 1; } void g() {} static int a[] = { f() };", 0),
+            (
+                "int f() { return 1; } void g() {} static int a[] = { f() };",
+                0,
+            ),
             ("float4 main() : SV_Position { }", 1),
             ("int f() { if (a) return 1; else { return 2; } }", 0),
             ("int f() { if (a) { return 1; } else { } }", 1),

@@ -14,7 +14,9 @@ pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
     for pass in &mut plan.passes {
         let mut counts: Vec<(&mut u32, u32)> = Vec::new();
         match &mut pass.work {
-            Work::Dispatch { groups, .. } => counts.extend(groups.iter_mut().map(|count| (count, 1))),
+            Work::Dispatch { groups, .. } => {
+                counts.extend(groups.iter_mut().map(|count| (count, 1)))
+            }
             Work::TraceRays(rays) => counts.extend(rays.size.iter_mut().map(|count| (count, 1))),
             Work::Graphics(graphics) => {
                 drop_one(&mut graphics.draws, &mut is_chosen);
@@ -30,8 +32,12 @@ pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
                     drop_one(&mut draw.records, &mut is_chosen);
                     for record in &mut draw.records {
                         match record {
-                            DrawRecord::Vertices { count, instances, .. }
-                            | DrawRecord::Indexed { count, instances, .. } => {
+                            DrawRecord::Vertices {
+                                count, instances, ..
+                            }
+                            | DrawRecord::Indexed {
+                                count, instances, ..
+                            } => {
                                 counts.extend([(count, primitive), (instances, 1)]);
                             }
                             DrawRecord::MeshTasks { groups } => {
@@ -49,7 +55,9 @@ pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
         }
     }
     // The probes see an index past the end of a storage buffer, but not a fetch or a fixed member past the end of another.
-    let resizable: Vec<_> = (0..plan.buffers.len()).map(|index| is_storage(&plan, index)).collect();
+    let resizable: Vec<_> = (0..plan.buffers.len())
+        .map(|index| is_storage(&plan, index))
+        .collect();
     for (buffer, resizable) in plan.buffers.iter_mut().zip(resizable) {
         let half = (buffer.data.len() / 2).next_multiple_of(16);
         if is_chosen(resizable && half < buffer.data.len()) {
@@ -66,6 +74,10 @@ fn drop_one<T>(items: &mut Vec<T>, is_chosen: &mut impl FnMut(bool) -> bool) {
 }
 
 fn is_storage(plan: &Plan, buffer: usize) -> bool {
-    let mut descriptors = plan.passes.iter().flat_map(|pass| &pass.bindings).flat_map(|binding| &binding.descriptors);
+    let mut descriptors = plan
+        .passes
+        .iter()
+        .flat_map(|pass| &pass.bindings)
+        .flat_map(|binding| &binding.descriptors);
     descriptors.any(|descriptor| *descriptor == crate::plan::Descriptor::StorageBuffer(buffer))
 }

@@ -36,7 +36,12 @@ impl Candidate {
 
     pub fn hash(&self) -> String {
         let plan = postcard::to_stdvec(&self.frozen).unwrap_or_default();
-        files::hash(self.sources.iter().map(|source| source.text.as_bytes()).chain([&plan[..]]))
+        files::hash(
+            self.sources
+                .iter()
+                .map(|source| source.text.as_bytes())
+                .chain([&plan[..]]),
+        )
     }
 }
 

@@ -53,27 +53,56 @@ pub(crate) fn write(
     proof: &Proof,
 ) -> anyhow::Result<()> {
     let path = folder.join(FILE_NAME);
-    let earlier = yaml::read::<File>(&path).ok().and_then(|file| Some(file.plan.parent()?.to_owned()));
+    let earlier = yaml::read::<File>(&path)
+        .ok()
+        .and_then(|file| Some(file.plan.parent()?.to_owned()));
     let inner = PathBuf::from(format!("sources-{}", &candidate.hash()[..8]));
     let mut shaders = Vec::new();
     for source in &candidate.sources {
-        let first = candidate.sources.iter().position(|other| other.text == source.text).unwrap_or(0);
-        let extension = if source.language == Language::Hlsl { "hlsl" } else { "glsl" };
+        let first = candidate
+            .sources
+            .iter()
+            .position(|other| other.text == source.text)
+            .unwrap_or(0);
+        let extension = if source.language == Language::Hlsl {
+            "hlsl"
+        } else {
+            "glsl"
+        };
         let file = inner.join(format!("shader-{first}.{extension}"));
         files::write(&folder.join(&file), &source.text)?;
         let flags = source.flags.clone();
-        shaders.push(Shader { file, stage: source.stage.map(|stage| stage.name().to_owned()), flags });
+        shaders.push(Shader {
+            file,
+            stage: source.stage.map(|stage| stage.name().to_owned()),
+            flags,
+        });
     }
     let plan = inner.join("plan.json");
     files::write(&folder.join(&plan), serde_json::to_vec(&candidate.frozen)?)?;
     let mut expect = BTreeMap::<_, BTreeMap<_, _>>::new();
     for word in proof.words.iter().take(MAX_EXPECTED_WORDS) {
-        expect.entry(word.name.clone()).or_default().insert(word.offset, word.expected);
+        expect
+            .entry(word.name.clone())
+            .or_default()
+            .insert(word.offset, word.expected);
     }
     let (name, about) = (format!("{name}.reduced"), about.to_owned());
-    let file = File { reduced_version: VERSION, name, about, shaders, expect, exact: proof.is_exact, plan };
+    let file = File {
+        reduced_version: VERSION,
+        name,
+        about,
+        shaders,
+        expect,
+        exact: proof.is_exact,
+        plan,
+    };
     files::write(&path, yaml::to_text(&file)?)?;
-    let is_own = |earlier: &PathBuf| earlier.to_str().is_some_and(|it| it.starts_with("sources-") && !it.contains('/'));
+    let is_own = |earlier: &PathBuf| {
+        earlier
+            .to_str()
+            .is_some_and(|it| it.starts_with("sources-") && !it.contains('/'))
+    };
     if let Some(earlier) = earlier.filter(|earlier| *earlier != inner && is_own(earlier)) {
         let _ = std::fs::remove_dir_all(folder.join(earlier));
     }
@@ -82,25 +111,52 @@ pub(crate) fn write(
 
 /// `None` where `text` is another kind of file.
 pub(crate) fn read(path: &Path, text: &str) -> Option<Result<Box<dyn Case>, Error>> {
-    text.lines().any(|line| line.starts_with("reduced_version:")).then(|| {
-        let file = yaml::parse_versioned(path, text, ("reduced_version", VERSION), |it: &File| it.reduced_version)?;
-        let refuse = |message: String| Error::new(path, None, message);
-        let source = |shader: &Shader| {
-            let stage =
-                shader.stage.as_ref().map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));
-            let flags = shader.flags.clone();
-            crate::flags::check(&flags).map_err(|(_, why)| refuse(why))?;
-            let path = path.with_file_name(&shader.file);
-            let language =
-                if path.extension().is_some_and(|it| it == "glsl") { Language::Glsl } else { Language::Hlsl };
-            let (text, stage) = (yaml::read_text(&path)?, stage.transpose().map_err(refuse)?);
-            Ok(Source { language, path, text, virtual_files: Vec::new(), stage, flags })
-        };
-        let sources = file.shaders.iter().map(source).collect::<Result<_, Error>>()?;
-        let plan = path.with_file_name(&file.plan);
-        let frozen = serde_json::from_str(&yaml::read_text(&plan)?).map_err(|error| Error::new(&plan, None, error))?;
-        Ok(Box::new(Reduced { path: path.to_owned(), file, sources, frozen }) as _)
-    })
+    text.lines()
+        .any(|line| line.starts_with("reduced_version:"))
+        .then(|| {
+            let file =
+                yaml::parse_versioned(path, text, ("reduced_version", VERSION), |it: &File| {
+                    it.reduced_version
+                })?;
+            let refuse = |message: String| Error::new(path, None, message);
+            let source = |shader: &Shader| {
+                let stage = shader
+                    .stage
+                    .as_ref()
+                    .map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));
+                let flags = shader.flags.clone();
+                crate::flags::check(&flags).map_err(|(_, why)| refuse(why))?;
+                let path = path.with_file_name(&shader.file);
+                let language = if path.extension().is_some_and(|it| it == "glsl") {
+                    Language::Glsl
+                } else {
+                    Language::Hlsl
+                };
+                let (text, stage) = (yaml::read_text(&path)?, stage.transpose().map_err(refuse)?);
+                Ok(Source {
+                    language,
+                    path,
+                    text,
+                    virtual_files: Vec::new(),
+                    stage,
+                    flags,
+                })
+            };
+            let sources = file
+                .shaders
+                .iter()
+                .map(source)
+                .collect::<Result<_, Error>>()?;
+            let plan = path.with_file_name(&file.plan);
+            let frozen = serde_json::from_str(&yaml::read_text(&plan)?)
+                .map_err(|error| Error::new(&plan, None, error))?;
+            Ok(Box::new(Reduced {
+                path: path.to_owned(),
+                file,
+                sources,
+                frozen,
+            }) as _)
+        })
 }
 
 struct Reduced {
@@ -121,13 +177,22 @@ impl Case for Reduced {
 
     fn files(&self) -> Vec<PathBuf> {
         let sources = self.sources.iter().map(|source| source.path.clone());
-        [self.path.clone(), self.path.with_file_name(&self.file.plan)].into_iter().chain(sources).collect()
+        [self.path.clone(), self.path.with_file_name(&self.file.plan)]
+            .into_iter()
+            .chain(sources)
+            .collect()
     }
 
     fn shaders(&self, language: Language, _: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
-        match self.sources.iter().all(|source| source.language == language) {
+        match self
+            .sources
+            .iter()
+            .all(|source| source.language == language)
+        {
             true => Ok(self.sources.clone()),
-            false => Err(NotRun::Skip("a reduced case has its sources in one language".into())),
+            false => Err(NotRun::Skip(
+                "a reduced case has its sources in one language".into(),
+            )),
         }
     }
 
@@ -136,25 +201,47 @@ impl Case for Reduced {
     }
 
     fn judge(&self, plan: &Plan, readback: &Readback, _: &DeviceInfo) -> Vec<Mismatch> {
-        let mismatch = |name: &str, message| Mismatch { subject: name.to_owned(), message, pictures: None };
+        let mismatch = |name: &str, message| Mismatch {
+            subject: name.to_owned(),
+            message,
+            pictures: None,
+        };
         let actual = outputs(plan, readback);
         let mut expected = actual.clone();
         for (name, words) in &self.file.expect {
             for (&offset, word) in words {
-                match expected.get_mut(name).and_then(|bytes| bytes.get_mut(offset..)).filter(|rest| !rest.is_empty()) {
-                    Some(rest) => rest.iter_mut().zip(word.to_le_bytes()).for_each(|(byte, wanted)| *byte = wanted),
-                    None => return vec![mismatch(name, format!("no word at byte {offset} is read back"))],
+                match expected
+                    .get_mut(name)
+                    .and_then(|bytes| bytes.get_mut(offset..))
+                    .filter(|rest| !rest.is_empty())
+                {
+                    Some(rest) => rest
+                        .iter_mut()
+                        .zip(word.to_le_bytes())
+                        .for_each(|(byte, wanted)| *byte = wanted),
+                    None => {
+                        return vec![mismatch(
+                            name,
+                            format!("no word at byte {offset} is read back"),
+                        )];
+                    }
                 }
             }
         }
-        let wrong =
-            differences(plan, &expected, &actual).into_iter().filter(|it| self.file.exact || !it.may_be_precision);
+        let wrong = differences(plan, &expected, &actual)
+            .into_iter()
+            .filter(|it| self.file.exact || !it.may_be_precision);
         let describe = |word: u32| format!("{word} ({word:#010x})");
         wrong
             .map(|it| {
                 mismatch(
                     &it.name,
-                    format!("at byte {}: expected {}, got {}", it.offset, describe(it.expected), describe(it.actual)),
+                    format!(
+                        "at byte {}: expected {}, got {}",
+                        it.offset,
+                        describe(it.expected),
+                        describe(it.actual)
+                    ),
                 )
             })
             .collect()

@@ -62,22 +62,49 @@ pub(super) fn page(run: &Run) -> anyhow::Result<String> {
     let mut groups = Vec::new();
     for rows in rows.chunk_by(|a, b| a.status == b.status) {
         let status = rows[0].status;
-        let cases = rows.iter().map(|row| entry(run, row, &mut budget)).collect();
-        groups.push(Group { status, tone: tone(status), shown: status != Status::Pass || groups.is_empty(), cases });
+        let cases = rows
+            .iter()
+            .map(|row| entry(run, row, &mut budget))
+            .collect();
+        groups.push(Group {
+            status,
+            tone: tone(status),
+            shown: status != Status::Pass || groups.is_empty(),
+            cases,
+        });
     }
-    let surprises = groups.iter_mut().filter(|group| group.status.is_surprise()).flat_map(|group| &mut group.cases);
-    surprises.take(OPEN_AT_FIRST).for_each(|case| case.open = true);
+    let surprises = groups
+        .iter_mut()
+        .filter(|group| group.status.is_surprise())
+        .flat_map(|group| &mut group.cases);
+    surprises
+        .take(OPEN_AT_FIRST)
+        .for_each(|case| case.open = true);
 
     let header = &run.header;
     let on = |is_on| if is_on { "on" } else { "off" };
-    let shard = if header.shard.count > 1 { format!(", shard {}", header.shard) } else { String::new() };
+    let shard = if header.shard.count > 1 {
+        format!(", shard {}", header.shard)
+    } else {
+        String::new()
+    };
     let facts = [
         ("Results", tally(run)),
         ("Device", describe_device(&header.device)),
         ("Compiler", header.compiler.to_string()),
-        ("Validation", format!("layer {}, spirv-val {}", on(header.validation_layer), on(header.spirv_val))),
+        (
+            "Validation",
+            format!(
+                "layer {}, spirv-val {}",
+                on(header.validation_layer),
+                on(header.spirv_val)
+            ),
+        ),
         ("Suite", format!("{}{shard}", header.suite_hash)),
-        ("Started", format!("{}, and took {:.1} s", header.started, run.seconds)),
+        (
+            "Started",
+            format!("{}, and took {:.1} s", header.started, run.seconds),
+        ),
     ];
     let (exit, sentence) = conclusion(run);
     let values = context! {
@@ -93,8 +120,16 @@ pub(super) fn page(run: &Run) -> anyhow::Result<String> {
 
 fn entry(run: &Run, row: &Row, budget: &mut u64) -> Entry {
     let name = one_line(row.name);
-    let Some(result) = row.result else { return Entry { name, ..Entry::default() } };
-    let (outcome, note) = (&result.outcome, plain(result.note.as_deref().unwrap_or_default()));
+    let Some(result) = row.result else {
+        return Entry {
+            name,
+            ..Entry::default()
+        };
+    };
+    let (outcome, note) = (
+        &result.outcome,
+        plain(result.note.as_deref().unwrap_or_default()),
+    );
     let remark = match outcome.kind {
         Kind::Pass => String::new(),
         Kind::Skip if note.is_empty() => one_line(&outcome.message),
@@ -105,7 +140,10 @@ fn entry(run: &Run, row: &Row, budget: &mut u64) -> Entry {
         name,
         remark,
         seconds: format!("{:.2} s", result.seconds),
-        message: plain(&outcome.message).chars().take(MAX_MESSAGE_CHARACTERS).collect(),
+        message: plain(&outcome.message)
+            .chars()
+            .take(MAX_MESSAGE_CHARACTERS)
+            .collect(),
         note,
         rerun: plain(result.rerun.as_deref().unwrap_or_default()),
         ..Entry::default()
@@ -119,26 +157,47 @@ fn entry(run: &Run, row: &Row, budget: &mut u64) -> Entry {
 fn embed(run: &Run, name: &str, entry: &mut Entry, budget: &mut u64) {
     let folder = run.artefacts(name);
     let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> = files.map(|file| file.file_name().to_string_lossy().into_owned()).collect();
+    let mut files: Vec<_> = files
+        .map(|file| file.file_name().to_string_lossy().into_owned())
+        .collect();
     // Each picture's three files as expected, actual, difference.
     files.sort_by_key(|file| file.replace(".expected.png", ".0.png"));
     for file in files {
         let path = folder.join(&file);
         // A disassembly is some three times its module's size.
-        let cost = path.metadata().map_or(0, |it| it.len()) * if file.ends_with(".spv") { 3 } else { 1 };
-        let Some(bytes) = (cost <= *budget).then(|| std::fs::read(&path).ok()).flatten() else {
-            entry.left_out = Some(folder.strip_prefix(&run.folder).unwrap_or(&folder).display().to_string());
+        let cost =
+            path.metadata().map_or(0, |it| it.len()) * if file.ends_with(".spv") { 3 } else { 1 };
+        let Some(bytes) = (cost <= *budget)
+            .then(|| std::fs::read(&path).ok())
+            .flatten()
+        else {
+            entry.left_out = Some(
+                folder
+                    .strip_prefix(&run.folder)
+                    .unwrap_or(&folder)
+                    .display()
+                    .to_string(),
+            );
             continue;
         };
         *budget -= cost;
         let label = one_line(file.split_once('-').map_or(&file, |(_, label)| label));
         if let Some(label) = label.strip_suffix(".png") {
-            entry.pictures.push((label.to_owned(), base64::engine::general_purpose::STANDARD.encode(bytes)));
+            entry.pictures.push((
+                label.to_owned(),
+                base64::engine::general_purpose::STANDARD.encode(bytes),
+            ));
         } else if let Some(label) = label.strip_suffix(".spv") {
-            let text = Module::from_bytes(&bytes).map_or_else(|why| why, |module| module.disassembly());
-            entry.listings.push((format!("Disassembly of {label}"), plain(&text)));
+            let text =
+                Module::from_bytes(&bytes).map_or_else(|why| why, |module| module.disassembly());
+            entry
+                .listings
+                .push((format!("Disassembly of {label}"), plain(&text)));
         } else {
-            entry.listings.push((format!("Source of {label}"), plain(&String::from_utf8_lossy(&bytes))));
+            entry.listings.push((
+                format!("Source of {label}"),
+                plain(&String::from_utf8_lossy(&bytes)),
+            ));
         }
     }
 }

@@ -27,10 +27,16 @@ pub(crate) fn write_all(run: &Run) -> anyhow::Result<()> {
 
 fn csv(run: &Run) -> anyhow::Result<Vec<u8>> {
     // Quoting a name with `#` keeps its line from being read as a comment.
-    let mut writer = csv::WriterBuilder::new().comment(Some(b'#')).from_writer(Vec::new());
+    let mut writer = csv::WriterBuilder::new()
+        .comment(Some(b'#'))
+        .from_writer(Vec::new());
     for row in run.rows() {
         let seconds = row.result.map_or(0.0, |result| result.seconds);
-        writer.write_record([&csv_name(row.name), &row.status.to_string(), &format!("{seconds:.3}")])?;
+        writer.write_record([
+            &csv_name(row.name),
+            &row.status.to_string(),
+            &format!("{seconds:.3}"),
+        ])?;
     }
     Ok(writer.into_inner()?)
 }
@@ -38,31 +44,61 @@ fn csv(run: &Run) -> anyhow::Result<Vec<u8>> {
 /// What a run amounts to, and a sentence that says so.
 pub(crate) fn conclusion(run: &Run) -> (Exit, String) {
     let rows = |wanted: fn(Status) -> bool| run.rows().filter(|row| wanted(row.status)).count();
-    let results = |kind| run.results.values().filter(|result| result.outcome.kind == kind).count();
-    let (unreadable, untested) = (results(Kind::Unreadable), results(Kind::HarnessError) + results(Kind::Wedged));
+    let results = |kind| {
+        run.results
+            .values()
+            .filter(|result| result.outcome.kind == kind)
+            .count()
+    };
+    let (unreadable, untested) = (
+        results(Kind::Unreadable),
+        results(Kind::HarnessError) + results(Kind::Wedged),
+    );
     let (surprises, flakes) = (rows(Status::is_surprise), rows(Status::is_flake));
     let missing = rows(|status| status == Status::Missing);
     if let Some(why) = &run.stopped {
         (Exit::CouldNotTest, format!("The run did not finish: {why}"))
     } else if untested > 0 {
-        (Exit::CouldNotTest, format!("{} could not be tested", counted(untested, "case")))
+        (
+            Exit::CouldNotTest,
+            format!("{} could not be tested", counted(untested, "case")),
+        )
     } else if unreadable > 0 {
-        (Exit::Usage, format!("{} could not be read", counted(unreadable, "file")))
+        (
+            Exit::Usage,
+            format!("{} could not be read", counted(unreadable, "file")),
+        )
     } else if missing > 0 {
         (
             Exit::Regression,
-            format!("{} missing, and {} more did not go as expected", counted(missing, "case"), surprises - missing),
+            format!(
+                "{} missing, and {} more did not go as expected",
+                counted(missing, "case"),
+                surprises - missing
+            ),
         )
     } else if surprises > 0 {
-        (Exit::Regression, format!("{} did not go as expected", counted(surprises, "case")))
+        (
+            Exit::Regression,
+            format!("{} did not go as expected", counted(surprises, "case")),
+        )
     } else if run.deaths.iter().any(|death| !death.excused) {
-        (Exit::Regression, "A worker died, and no case reproduced it".into())
+        (
+            Exit::Regression,
+            "A worker died, and no case reproduced it".into(),
+        )
     } else if run.rows().next().is_none() {
         (Exit::CouldNotTest, "No case was selected".into())
     } else if rows(|status| status != Status::Skip) == 0 {
-        (Exit::CouldNotTest, "Every case was skipped, so nothing was tested".into())
+        (
+            Exit::CouldNotTest,
+            "Every case was skipped, so nothing was tested".into(),
+        )
     } else if flakes > 0 {
-        (Exit::AsExpected, format!("No regression, but {}", counted(flakes, "flaky case")))
+        (
+            Exit::AsExpected,
+            format!("No regression, but {}", counted(flakes, "flaky case")),
+        )
     } else {
         (Exit::AsExpected, "Everything went as expected".into())
     }
@@ -70,5 +106,9 @@ pub(crate) fn conclusion(run: &Run) -> (Exit, String) {
 
 /// Such as `2 Fail, 10 Pass`.
 pub(crate) fn tally(run: &Run) -> String {
-    run.counts().iter().map(|(status, count)| format!("{count} {status}")).collect::<Vec<_>>().join(", ")
+    run.counts()
+        .iter()
+        .map(|(status, count)| format!("{count} {status}"))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -18,8 +18,15 @@ const MAX_LINES: usize = 40;
 
 pub(crate) fn describe_device(device: &DeviceInfo) -> String {
     let [major, minor, patch] = device.api_version;
-    let DeviceInfo { name, driver, driver_version, .. } = device;
-    one_line(&format!("{name}, driver {driver} {driver_version}, Vulkan {major}.{minor}.{patch}"))
+    let DeviceInfo {
+        name,
+        driver,
+        driver_version,
+        ..
+    } = device;
+    one_line(&format!(
+        "{name}, driver {driver} {driver_version}, Vulkan {major}.{minor}.{patch}"
+    ))
 }
 
 /// At the whole run's rate. indicatif goes by the last few seconds, so after one timeout it would say months.
@@ -39,31 +46,63 @@ impl Terminal {
         let on = |is_on| if is_on { "on" } else { "off" };
         say!("Device:     {}", describe_device(&header.device));
         say!("Compiler:   {}", one_line(&header.compiler.to_string()));
-        say!("Validation: layer {}, spirv-val {}", on(header.validation_layer), on(header.spirv_val));
+        say!(
+            "Validation: layer {}, spirv-val {}",
+            on(header.validation_layer),
+            on(header.spirv_val)
+        );
         let total = run.rows().count();
-        let done = run.rows().filter(|row| row.status != Status::Missing).count();
-        let shard = if header.shard.count > 1 { format!(" in shard {}", header.shard) } else { String::new() };
-        let resumed = if done > 0 { format!(", of which {done} ran before") } else { String::new() };
+        let done = run
+            .rows()
+            .filter(|row| row.status != Status::Missing)
+            .count();
+        let shard = if header.shard.count > 1 {
+            format!(" in shard {}", header.shard)
+        } else {
+            String::new()
+        };
+        let resumed = if done > 0 {
+            format!(", of which {done} ran before")
+        } else {
+            String::new()
+        };
         say!("Running {}{shard}{resumed}", counted(total, "case"));
-        let style = ProgressStyle::with_template("[{elapsed_precise}] {wide_bar} {pos}/{len}, {eta} left {msg}");
-        let style =
-            style.expect("the template is valid").with_key("eta", |state: &ProgressState, out: &mut dyn Write| {
-                let left = time_left(state.elapsed(), state.pos(), state.len().unwrap_or_default());
+        let style = ProgressStyle::with_template(
+            "[{elapsed_precise}] {wide_bar} {pos}/{len}, {eta} left {msg}",
+        );
+        let style = style.expect("the template is valid").with_key(
+            "eta",
+            |state: &ProgressState, out: &mut dyn Write| {
+                let left = time_left(
+                    state.elapsed(),
+                    state.pos(),
+                    state.len().unwrap_or_default(),
+                );
                 let _ = write!(out, "{:#}", HumanDuration(left));
-            });
+            },
+        );
         let bar = ProgressBar::new((total - done) as u64).with_style(style);
         bar.enable_steady_tick(Duration::from_millis(250));
-        Terminal { bar, verbose, last_progress: Instant::now() }
+        Terminal {
+            bar,
+            verbose,
+            last_progress: Instant::now(),
+        }
     }
 
     /// `run` does not hold `result` yet.
     pub fn show(&mut self, result: &CaseResult, run: &Run) {
         let name = one_line(&result.name);
-        if run.results.get(&result.name).is_some_and(|earlier| earlier.provisional) {
+        if run
+            .results
+            .get(&result.name)
+            .is_some_and(|earlier| earlier.provisional)
+        {
             self.bar.set_message("(running the surprises again, alone)");
             if result.status == Status::Flake {
                 let note = result.note.as_deref().unwrap_or_default();
-                self.bar.suspend(|| say!("{} {name}: {note}", coloured(result.status)));
+                self.bar
+                    .suspend(|| say!("{} {name}: {note}", coloured(result.status)));
             }
             return;
         }
@@ -71,12 +110,21 @@ impl Terminal {
         if result.status.is_surprise() && result.outcome.kind != Kind::Wedged {
             self.bar.suspend(|| show_surprise(result, run));
         } else if self.verbose {
-            self.bar.suspend(|| say!("{} {name} ({:.3} s)", coloured(result.status), result.seconds));
+            self.bar.suspend(|| {
+                say!(
+                    "{} {name} ({:.3} s)",
+                    coloured(result.status),
+                    result.seconds
+                )
+            });
         }
         if self.bar.is_hidden() && self.last_progress.elapsed() > PLAIN_PROGRESS_EVERY {
             self.last_progress = Instant::now();
             let (done, total) = (self.bar.position(), self.bar.length().unwrap_or_default());
-            say!("{done}/{total} done, about {} s left", time_left(self.bar.elapsed(), done, total).as_secs());
+            say!(
+                "{done}/{total} done, about {} s left",
+                time_left(self.bar.elapsed(), done, total).as_secs()
+            );
         }
     }
 
@@ -112,37 +160,72 @@ fn list(lines: Vec<String>) {
 fn show_surprise(result: &CaseResult, run: &Run) {
     say!("\n{} {}", coloured(result.status), one_line(&result.name));
     indented(&result.outcome.to_string());
-    result.note.iter().for_each(|note| indented(&format!("note: {note}")));
+    result
+        .note
+        .iter()
+        .for_each(|note| indented(&format!("note: {note}")));
     let artefacts = run.artefacts(&result.name);
     if result.outcome.kind.is_failure() && artefacts.exists() {
         indented(&format!("files: {}", artefacts.display()));
     }
-    result.rerun.iter().for_each(|command| indented(&format!("rerun: {command}")));
+    result
+        .rerun
+        .iter()
+        .for_each(|command| indented(&format!("rerun: {command}")));
 }
 
 pub(crate) fn summary(run: &Run) {
     say!();
     let mut skips = BTreeMap::<_, Vec<_>>::new();
-    let skipped = || run.results.values().filter(|result| result.status == Status::Skip);
-    skipped().for_each(|result| skips.entry(&result.outcome.message).or_default().push(&result.name));
+    let skipped = || {
+        run.results
+            .values()
+            .filter(|result| result.status == Status::Skip)
+    };
+    skipped().for_each(|result| {
+        skips
+            .entry(&result.outcome.message)
+            .or_default()
+            .push(&result.name)
+    });
     let skip_line = |(why, names): (&&String, &Vec<&String>)| {
-        let which = if let [name] = names[..] { one_line(name) } else { counted(names.len(), "case") };
+        let which = if let [name] = names[..] {
+            one_line(name)
+        } else {
+            counted(names.len(), "case")
+        };
         format!("{} {which}: {}", coloured(Status::Skip), one_line(why))
     };
     list(skips.iter().map(skip_line).collect());
     let new_skips = skipped().filter(|result| result.note.as_deref() == Some(NEWLY_SKIPPED));
-    list(new_skips.map(|result| format!("Newly skipped: {} {NEWLY_SKIPPED}", one_line(&result.name))).collect());
+    list(
+        new_skips
+            .map(|result| format!("Newly skipped: {} {NEWLY_SKIPPED}", one_line(&result.name)))
+            .collect(),
+    );
 
-    let mut notable: Vec<_> = run.rows().filter(|row| row.status.is_surprise() || row.status.is_flake()).collect();
+    let mut notable: Vec<_> = run
+        .rows()
+        .filter(|row| row.status.is_surprise() || row.status.is_flake())
+        .collect();
     notable.sort_by_key(|row| row.status);
     for rows in notable.chunk_by(|a, b| a.status == b.status) {
-        list(rows.iter().map(|row| format!("{} {}", coloured(row.status), one_line(row.name))).collect());
+        list(
+            rows.iter()
+                .map(|row| format!("{} {}", coloured(row.status), one_line(row.name)))
+                .collect(),
+        );
     }
     for death in &run.deaths {
         say!("A worker died, and none of its cases did the same alone:");
         indented(&death.to_string());
     }
-    list(run.problems.iter().map(|problem| format!("Warning: {}", one_line(problem))).collect());
+    list(
+        run.problems
+            .iter()
+            .map(|problem| format!("Warning: {}", one_line(problem)))
+            .collect(),
+    );
     say!(
         "{} in {:.1} s on {}: {}",
         counted(run.rows().count(), "case"),

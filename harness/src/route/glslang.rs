@@ -11,13 +11,17 @@ use std::sync::LazyLock;
 
 const MAX_INCLUDE_DEPTH: usize = 200;
 
-static COMPILER: LazyLock<shaderc::Result<shaderc::Compiler>> = LazyLock::new(shaderc::Compiler::new);
+static COMPILER: LazyLock<shaderc::Result<shaderc::Compiler>> =
+    LazyLock::new(shaderc::Compiler::new);
 
 pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
-    let unavailable = |error: &shaderc::Error| Outcome::new(Kind::HarnessError, format!("shaderc: {error}"));
+    let unavailable =
+        |error: &shaderc::Error| Outcome::new(Kind::HarnessError, format!("shaderc: {error}"));
     let compiler = COMPILER.as_ref().map_err(unavailable)?;
     let mut options = shaderc::CompileOptions::new().map_err(|error| unavailable(&error))?;
-    let stage = source.stage.ok_or_else(|| Outcome::new(Kind::Skip, "shaderc cannot compile a library"))?;
+    let stage = source
+        .stage
+        .ok_or_else(|| Outcome::new(Kind::Skip, "shaderc cannot compile a library"))?;
 
     let (vulkan, spirv) = match flag_values(flags, "-fspv-target-env=").pop() {
         None if stage >= Stage::Amplification => (EnvVersion::Vulkan1_2, SpirvVersion::V1_5),
@@ -26,11 +30,20 @@ pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outc
         Some("vulkan1.1spirv1.4") => (EnvVersion::Vulkan1_1, SpirvVersion::V1_4),
         Some("vulkan1.2") => (EnvVersion::Vulkan1_2, SpirvVersion::V1_5),
         Some("vulkan1.3") => (EnvVersion::Vulkan1_3, SpirvVersion::V1_6),
-        Some(other) => return Err(Outcome::new(Kind::Skip, format!("shaderc cannot target {other}"))),
+        Some(other) => {
+            return Err(Outcome::new(
+                Kind::Skip,
+                format!("shaderc cannot target {other}"),
+            ));
+        }
     };
     // The HLSL front end declares buffers in a way that SPIR-V 1.4 removed.
     let is_too_new = source.language == Language::Hlsl && spirv as u32 > SpirvVersion::V1_3 as u32;
-    let (vulkan, spirv) = if is_too_new { (EnvVersion::Vulkan1_1, SpirvVersion::V1_3) } else { (vulkan, spirv) };
+    let (vulkan, spirv) = if is_too_new {
+        (EnvVersion::Vulkan1_1, SpirvVersion::V1_3)
+    } else {
+        (vulkan, spirv)
+    };
     options.set_target_env(shaderc::TargetEnv::Vulkan, vulkan as u32);
     options.set_target_spirv(spirv);
     for definition in flag_values(flags, "-D") {
@@ -39,13 +52,21 @@ pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outc
     }
     options.set_include_callback(|name, _, from, depth| {
         if depth > MAX_INCLUDE_DEPTH {
-            return Err(format!("includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"));
+            return Err(format!(
+                "includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"
+            ));
         }
         let beside = Path::new(from).parent().into_iter();
         for folder in beside.chain(flag_values(flags, "-I").into_iter().map(Path::new)) {
             let resolved_name = folder.join(name).to_string_lossy().into_owned();
-            if let Some(content) = source.read(&resolved_name).map_err(|error| error.to_string())? {
-                return Ok(shaderc::ResolvedInclude { resolved_name, content });
+            if let Some(content) = source
+                .read(&resolved_name)
+                .map_err(|error| error.to_string())?
+            {
+                return Ok(shaderc::ResolvedInclude {
+                    resolved_name,
+                    content,
+                });
             }
         }
         Err("no such file".to_owned())
@@ -55,7 +76,10 @@ pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outc
     let mut entry = "main";
     if source.language == Language::Hlsl {
         if stage >= Stage::Amplification {
-            return Err(Outcome::new(Kind::Skip, format!("shaderc's HLSL front end has no {} stage", stage.name())));
+            return Err(Outcome::new(
+                Kind::Skip,
+                format!("shaderc's HLSL front end has no {} stage", stage.name()),
+            ));
         }
         options.set_source_language(shaderc::SourceLanguage::HLSL);
         options.set_auto_map_locations(true);
@@ -64,11 +88,23 @@ pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outc
     }
     let path = source.path.to_string_lossy();
     if source.text.contains('\0') || entry.contains('\0') {
-        return Err(Outcome::new(Kind::CompileError, format!("{path}: the source holds a NUL character")));
+        return Err(Outcome::new(
+            Kind::CompileError,
+            format!("{path}: the source holds a NUL character"),
+        ));
     }
-    match compiler.compile_into_spirv(&source.text, shader_kind(stage), &path, entry, Some(&options)) {
+    match compiler.compile_into_spirv(
+        &source.text,
+        shader_kind(stage),
+        &path,
+        entry,
+        Some(&options),
+    ) {
         Ok(artifact) => Ok(artifact.as_binary_u8().to_vec()),
-        Err(error) => Err(Outcome::new(Kind::CompileError, format!("shaderc: {error}").trim_end())),
+        Err(error) => Err(Outcome::new(
+            Kind::CompileError,
+            format!("shaderc: {error}").trim_end(),
+        )),
     }
 }
 

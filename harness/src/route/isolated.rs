@@ -28,28 +28,60 @@ struct Request {
 
 type Reply = Result<Vec<u8>, (Kind, String)>;
 
-pub(super) fn compile(source: &Source, flags: &[String], timeout: Duration) -> Result<Vec<u8>, Outcome> {
+pub(super) fn compile(
+    source: &Source,
+    flags: &[String],
+    timeout: Duration,
+) -> Result<Vec<u8>, Outcome> {
     let request = Request {
         path: source.path.clone().into(),
         text: source.text.clone(),
-        virtual_files: source.virtual_files.iter().map(|(path, text)| (path.into(), text.clone())).collect(),
+        virtual_files: source
+            .virtual_files
+            .iter()
+            .map(|(path, text)| (path.into(), text.clone()))
+            .collect(),
         stage: source.stage.map(|stage| stage.name().to_owned()),
         flags: flags.to_vec(),
     };
-    let reply = ask(&request, timeout)
-        .unwrap_or_else(|error| Err((Kind::HarnessError, format!("cannot run shaderc's HLSL front end: {error:#}"))));
+    let reply = ask(&request, timeout).unwrap_or_else(|error| {
+        Err((
+            Kind::HarnessError,
+            format!("cannot run shaderc's HLSL front end: {error:#}"),
+        ))
+    });
     reply.map_err(|(kind, message)| Outcome::new(kind, message.trim_end()))
 }
 
 fn ask(request: &Request, timeout: Duration) -> anyhow::Result<Reply> {
     let scratch = tempfile::tempdir()?;
-    std::fs::write(scratch.path().join(REQUEST_FILE), postcard::to_stdvec(request)?)?;
-    let finished = process::run(Command::new(std::env::current_exe()?).arg(SUBCOMMAND).arg(scratch.path()), timeout)?;
-    let fail = |kind, what: String| Err((kind, format!("shaderc's HLSL front end {what}\n{}", finished.output)));
+    std::fs::write(
+        scratch.path().join(REQUEST_FILE),
+        postcard::to_stdvec(request)?,
+    )?;
+    let finished = process::run(
+        Command::new(std::env::current_exe()?)
+            .arg(SUBCOMMAND)
+            .arg(scratch.path()),
+        timeout,
+    )?;
+    let fail = |kind, what: String| {
+        Err((
+            kind,
+            format!("shaderc's HLSL front end {what}\n{}", finished.output),
+        ))
+    };
     Ok(match finished.status {
-        None => fail(Kind::CompilerTimeout, format!("did not finish in {} s", timeout.as_secs_f64())),
-        Some(status) if status.success() => postcard::from_bytes(&std::fs::read(scratch.path().join(REPLY_FILE))?)?,
-        Some(status) if external::is_crash(status) => fail(Kind::CompilerCrash, format!("crashed ({status})")),
+        None => fail(
+            Kind::CompilerTimeout,
+            format!("did not finish in {} s", timeout.as_secs_f64()),
+        ),
+        Some(status) if status.success() => {
+            postcard::from_bytes(&std::fs::read(scratch.path().join(REPLY_FILE))?)?
+        }
+        Some(status) if external::is_crash(status) => {
+            fail(Kind::CompilerCrash, format!("crashed ({status})"))
+        }
         Some(status) => anyhow::bail!("{status}\n{}", finished.output),
     })
 }
@@ -61,10 +93,18 @@ pub(crate) fn serve(folder: &Path) -> anyhow::Result<()> {
         language: Language::Hlsl,
         path: request.path.into(),
         text: request.text,
-        virtual_files: request.virtual_files.into_iter().map(|(path, text)| (path.into(), text)).collect(),
+        virtual_files: request
+            .virtual_files
+            .into_iter()
+            .map(|(path, text)| (path.into(), text))
+            .collect(),
         stage: request.stage.as_deref().and_then(Stage::from_name),
         flags: request.flags,
     };
-    let reply: Reply = glslang::compile(&source, &source.flags).map_err(|failure| (failure.kind, failure.message));
-    Ok(std::fs::write(folder.join(REPLY_FILE), postcard::to_stdvec(&reply)?)?)
+    let reply: Reply =
+        glslang::compile(&source, &source.flags).map_err(|failure| (failure.kind, failure.message));
+    Ok(std::fs::write(
+        folder.join(REPLY_FILE),
+        postcard::to_stdvec(&reply)?,
+    )?)
 }

@@ -45,7 +45,10 @@ impl std::str::FromStr for Route {
             return Ok(route.clone());
         }
         process::find(text).map(Route::External).ok_or_else(|| {
-            format!("`{text}` is not an executable, nor one of {}", BUILT_IN.map(|(name, _)| name).join(", "))
+            format!(
+                "`{text}` is not an executable, nor one of {}",
+                BUILT_IN.map(|(name, _)| name).join(", ")
+            )
         })
     }
 }
@@ -54,7 +57,13 @@ impl std::fmt::Display for Route {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Route::External(path) => path.display().fmt(f),
-            _ => f.write_str(BUILT_IN.iter().find(|(_, route)| route == self).expect("it is built in").0),
+            _ => f.write_str(
+                BUILT_IN
+                    .iter()
+                    .find(|(_, route)| route == self)
+                    .expect("it is built in")
+                    .0,
+            ),
         }
     }
 }
@@ -70,17 +79,29 @@ pub(crate) struct Compiler {
 
 impl Compiler {
     pub fn new(route: Route) -> Compiler {
-        Compiler { route, flags: Vec::new(), timeout: Duration::from_secs(60) }
+        Compiler {
+            route,
+            flags: Vec::new(),
+            timeout: Duration::from_secs(60),
+        }
     }
 
     pub fn language(&self) -> Language {
-        if self.route == Route::Shaderc { Language::Glsl } else { Language::Hlsl }
+        if self.route == Route::Shaderc {
+            Language::Glsl
+        } else {
+            Language::Hlsl
+        }
     }
 
     /// The route's name, or the executable's without its folder.
     pub fn name(&self) -> String {
         match &self.route {
-            Route::External(path) => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            Route::External(path) => path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
             route => route.to_string(),
         }
     }
@@ -89,14 +110,22 @@ impl Compiler {
     pub fn version(&self) -> String {
         let (executable, version) = match &self.route {
             Route::External(path) => (path.clone(), external::version(path)),
-            _ => (std::env::current_exe().unwrap_or_default(), env!("CARGO_PKG_VERSION").to_owned()),
+            _ => (
+                std::env::current_exe().unwrap_or_default(),
+                env!("CARGO_PKG_VERSION").to_owned(),
+            ),
         };
-        format!("{version} (build {})", build_id(&executable)).trim_start().to_owned()
+        format!("{version} (build {})", build_id(&executable))
+            .trim_start()
+            .to_owned()
     }
 
     /// The name with the flags.
     pub fn label(&self) -> String {
-        std::iter::once(self.name()).chain(self.flags.iter().cloned()).collect::<Vec<_>>().join(" ")
+        std::iter::once(self.name())
+            .chain(self.flags.iter().cloned())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     pub fn is_unoptimised(&self) -> bool {
@@ -104,8 +133,17 @@ impl Compiler {
     }
 
     pub fn with_flags(&self, more: &[&str]) -> Compiler {
-        let flags = self.flags.iter().map(String::as_str).chain(more.iter().copied()).map(str::to_owned).collect();
-        Compiler { flags, ..self.clone() }
+        let flags = self
+            .flags
+            .iter()
+            .map(String::as_str)
+            .chain(more.iter().copied())
+            .map(str::to_owned)
+            .collect();
+        Compiler {
+            flags,
+            ..self.clone()
+        }
     }
 
     /// What hlslc, or an executable of it, gives for flags that ask for text.
@@ -124,11 +162,16 @@ impl Compiler {
             Route::Hlslc => hlslc(source, &flags)?,
             Route::Shaderc => glslang::compile(source, &flags)?,
             Route::ShadercHlsl => isolated::compile(source, &flags, self.timeout)?,
-            Route::Portable => isolated::compile(&portable(source, &flags)?, &second_flags(&flags), self.timeout)?,
+            Route::Portable => isolated::compile(
+                &portable(source, &flags)?,
+                &second_flags(&flags),
+                self.timeout,
+            )?,
             Route::PortableHlslc => hlslc(&portable(source, &flags)?, &second_flags(&flags))?,
             Route::External(program) => external::compile(program, source, &flags, self.timeout)?,
         };
-        Module::from_bytes(&bytes).map_err(|why| Outcome::new(Kind::InvalidModule, format!("{}: {why}", self.name())))
+        Module::from_bytes(&bytes)
+            .map_err(|why| Outcome::new(Kind::InvalidModule, format!("{}: {why}", self.name())))
     }
 }
 
@@ -137,13 +180,19 @@ impl Module {
         let (words, rest) = bytes.as_chunks();
         let words: Vec<u32> = words.iter().map(|word| u32::from_le_bytes(*word)).collect();
         if !rest.is_empty() || words.len() < 5 || words[0] != rspirv::spirv::MAGIC_NUMBER {
-            return Err(format!("the output, of {} bytes, is not a SPIR-V module", bytes.len()));
+            return Err(format!(
+                "the output, of {} bytes, is not a SPIR-V module",
+                bytes.len()
+            ));
         }
         Ok(Module { words })
     }
 
     pub(crate) fn bytes(&self) -> Vec<u8> {
-        self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+        self.words
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .collect()
     }
 
     pub(crate) fn hash(&self) -> String {
@@ -152,7 +201,9 @@ impl Module {
 
     pub(crate) fn disassembly(&self) -> String {
         use rspirv::binary::Disassemble;
-        match std::panic::catch_unwind(|| crate::spirv::load(&self.words).map(|module| module.disassemble())) {
+        match std::panic::catch_unwind(|| {
+            crate::spirv::load(&self.words).map(|module| module.disassemble())
+        }) {
             Ok(Ok(text)) => text,
             Ok(Err(error)) => format!("; cannot be disassembled: {error}"),
             Err(_) => "; cannot be disassembled".to_owned(),
@@ -174,16 +225,29 @@ fn build_id(executable: &Path) -> String {
 
 /// The output of hlslc, in this process, with exactly these flags.
 pub(crate) fn hlslc(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
-    let options =
-        hlslc::Options::parse(flags).map_err(|error| Outcome::new(Kind::CompileError, format!("hlslc: {error}")))?;
-    let compile = || hlslc::compile(&source.path.to_string_lossy(), &source.text, &options, source);
+    let options = hlslc::Options::parse(flags)
+        .map_err(|error| Outcome::new(Kind::CompileError, format!("hlslc: {error}")))?;
+    let compile = || {
+        hlslc::compile(
+            &source.path.to_string_lossy(),
+            &source.text,
+            &options,
+            source,
+        )
+    };
     match std::panic::catch_unwind(std::panic::AssertUnwindSafe(compile)) {
-        Ok(compilation) => {
-            compilation.output.ok_or_else(|| Outcome::new(Kind::CompileError, compilation.diagnostics.trim_end()))
-        }
+        Ok(compilation) => compilation
+            .output
+            .ok_or_else(|| Outcome::new(Kind::CompileError, compilation.diagnostics.trim_end())),
         Err(panic) => {
-            let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(Outcome::new(Kind::CompilerCrash, format!("hlslc panicked: {}", text.unwrap_or("no message"))))
+            let text = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
+            Err(Outcome::new(
+                Kind::CompilerCrash,
+                format!("hlslc panicked: {}", text.unwrap_or("no message")),
+            ))
         }
     }
 }
@@ -196,7 +260,11 @@ fn second_flags(flags: &[String]) -> Vec<String> {
         "-fvk-support-nonzero-base-vertex",
         "-fvk-support-nonzero-base-instance",
     ];
-    flags.iter().filter(|flag| !applied.contains(&flag.as_str())).cloned().collect()
+    flags
+        .iter()
+        .filter(|flag| !applied.contains(&flag.as_str()))
+        .cloned()
+        .collect()
 }
 
 fn portable(source: &Source, flags: &[String]) -> Result<Source, Outcome> {
@@ -206,22 +274,36 @@ fn portable(source: &Source, flags: &[String]) -> Result<Source, Outcome> {
             text: String::from_utf8_lossy(&text).into_owned(),
             ..source.clone()
         }),
-        Err(failure) => Err(match failure.message.lines().find(|line| line.contains("has no portable HLSL")) {
-            Some(line) => Outcome::new(Kind::Skip, line.trim_start_matches("error: ")),
-            None => failure,
-        }),
+        Err(failure) => Err(
+            match failure
+                .message
+                .lines()
+                .find(|line| line.contains("has no portable HLSL"))
+            {
+                Some(line) => Outcome::new(Kind::Skip, line.trim_start_matches("error: ")),
+                None => failure,
+            },
+        ),
     }
 }
 
 impl hlslc::Includes for Source {
     fn read(&self, path: &str) -> std::io::Result<Option<String>> {
         let wanted = without_dots(Path::new(path));
-        if let Some((_, text)) = self.virtual_files.iter().find(|(path, _)| without_dots(path) == wanted) {
+        if let Some((_, text)) = self
+            .virtual_files
+            .iter()
+            .find(|(path, _)| without_dots(path) == wanted)
+        {
             return Ok(Some(text.clone()));
         }
         // A section's folder is not on disk, so `..` cannot be followed through it.
-        let on_disk = [Path::new(path), &wanted].into_iter().find(|path| path.is_file());
-        on_disk.map(|path| yaml::read_text(path).map_err(|error| std::io::Error::other(error.message))).transpose()
+        let on_disk = [Path::new(path), &wanted]
+            .into_iter()
+            .find(|path| path.is_file());
+        on_disk
+            .map(|path| yaml::read_text(path).map_err(|error| std::io::Error::other(error.message)))
+            .transpose()
     }
 }
 

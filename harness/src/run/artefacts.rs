@@ -14,25 +14,47 @@ pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
         files::write(&folder.join(module_name(attempt, index)), module.bytes())?;
     }
     for (index, mismatch) in attempt.mismatches.iter().enumerate() {
-        let Some(pictures) = &mismatch.pictures else { continue };
-        for (role, picture) in
-            [("expected", &pictures.expected), ("actual", &pictures.actual), ("difference", &pictures.difference)]
-        {
+        let Some(pictures) = &mismatch.pictures else {
+            continue;
+        };
+        for (role, picture) in [
+            ("expected", &pictures.expected),
+            ("actual", &pictures.actual),
+            ("difference", &pictures.difference),
+        ] {
             let mut png = std::io::Cursor::new(Vec::new());
             picture.write_to(&mut png, image::ImageFormat::Png)?;
-            files::write(&folder.join(format!("{index}-{}.{role}.png", plain(&mismatch.subject))), png.into_inner())?;
+            files::write(
+                &folder.join(format!("{index}-{}.{role}.png", plain(&mismatch.subject))),
+                png.into_inner(),
+            )?;
         }
     }
     Ok(())
 }
 
 fn plain(name: &str) -> String {
-    name.chars().take(100).map(|c| if c.is_ascii_alphanumeric() || ".-_".contains(c) { c } else { '-' }).collect()
+    name.chars()
+        .take(100)
+        .map(|c| {
+            if c.is_ascii_alphanumeric() || ".-_".contains(c) {
+                c
+            } else {
+                '-'
+            }
+        })
+        .collect()
 }
 
 fn source_name(attempt: &Attempt, index: usize) -> String {
-    let name = attempt.sources.get(index).and_then(|source| source.path.file_name());
-    format!("{index}-{}", name.map_or("module".into(), |name| plain(&name.to_string_lossy())))
+    let name = attempt
+        .sources
+        .get(index)
+        .and_then(|source| source.path.file_name());
+    format!(
+        "{index}-{}",
+        name.map_or("module".into(), |name| plain(&name.to_string_lossy()))
+    )
 }
 
 pub(crate) fn module_name(attempt: &Attempt, index: usize) -> String {

@@ -28,13 +28,33 @@ pub(crate) struct Attempt {
 impl Attempt {
     pub fn new(outcome: Outcome) -> Attempt {
         let (sources, modules, plan, readback, mismatches) = Default::default();
-        Attempt { outcome, sources, modules, plan, readback, mismatches }
+        Attempt {
+            outcome,
+            sources,
+            modules,
+            plan,
+            readback,
+            mismatches,
+        }
     }
 
-    fn prepared(sources: Vec<Source>, modules: Vec<Module>, plan: Result<Plan, Outcome>) -> Attempt {
+    fn prepared(
+        sources: Vec<Source>,
+        modules: Vec<Module>,
+        plan: Result<Plan, Outcome>,
+    ) -> Attempt {
         match plan {
-            Ok(plan) => Attempt { sources, modules, plan: Some(plan), ..Attempt::new(NOT_EXECUTED) },
-            Err(outcome) => Attempt { sources, modules, ..Attempt::new(outcome) },
+            Ok(plan) => Attempt {
+                sources,
+                modules,
+                plan: Some(plan),
+                ..Attempt::new(NOT_EXECUTED)
+            },
+            Err(outcome) => Attempt {
+                sources,
+                modules,
+                ..Attempt::new(outcome)
+            },
         }
     }
 
@@ -56,7 +76,10 @@ impl Bench {
     pub fn open(settings: Settings) -> Result<Bench, NoDevice> {
         let validate = settings.validation != Validation::Off;
         let pool = Pool::start(settings)?;
-        Ok(Bench { validator: validate.then(|| Validator::find(pool.device())).flatten(), pool })
+        Ok(Bench {
+            validator: validate.then(|| Validator::find(pool.device())).flatten(),
+            pool,
+        })
     }
 
     pub fn device(&self) -> &DeviceInfo {
@@ -71,7 +94,9 @@ impl Bench {
     pub fn prepare(&self, case: &dyn Case, compiler: &Compiler) -> Attempt {
         if let Some(modules) = case.modules() {
             let plan = guarded(|| {
-                modules.iter().try_for_each(|module| self.validate(module))?;
+                modules
+                    .iter()
+                    .try_for_each(|module| self.validate(module))?;
                 Ok(case.plan(modules.to_vec(), self.device())?)
             });
             return Attempt::prepared(Vec::new(), modules.to_vec(), plan);
@@ -83,17 +108,27 @@ impl Bench {
     }
 
     /// As [`Bench::prepare`], with `sources` in place of the case's own.
-    pub fn prepare_sources(&self, case: &dyn Case, compiler: &Compiler, sources: Vec<Source>) -> Attempt {
+    pub fn prepare_sources(
+        &self,
+        case: &dyn Case,
+        compiler: &Compiler,
+        sources: Vec<Source>,
+    ) -> Attempt {
         let mut modules: Vec<Module> = Vec::new();
         let plan = guarded(|| {
             for (index, source) in sources.iter().enumerate() {
-                let same = sources[..index].iter().position(|earlier| earlier == source);
+                let same = sources[..index]
+                    .iter()
+                    .position(|earlier| earlier == source);
                 modules.push(match same {
                     Some(earlier) => modules[earlier].clone(),
                     None => compiler.compile(source)?,
                 });
                 self.validate(&modules[index]).map_err(|failure| {
-                    Outcome::new(failure.kind, format!("{}: {}", source.path.display(), failure.message))
+                    Outcome::new(
+                        failure.kind,
+                        format!("{}: {}", source.path.display(), failure.message),
+                    )
                 })?;
             }
             Ok(case.plan(modules.clone(), self.device())?)
@@ -106,9 +141,14 @@ impl Bench {
         if let Some(validator) = &self.validator {
             validator.validate(module)?;
         }
-        let findings = crate::check::check(&module.words).map_err(|why| Outcome::new(Kind::InvalidModule, why))?;
+        let findings = crate::check::check(&module.words)
+            .map_err(|why| Outcome::new(Kind::InvalidModule, why))?;
         let lines: Vec<_> = findings.iter().map(ToString::to_string).collect();
-        if lines.is_empty() { Ok(()) } else { Err(Outcome::new(Kind::BrokenRule, lines.join("\n"))) }
+        if lines.is_empty() {
+            Ok(())
+        } else {
+            Err(Outcome::new(Kind::BrokenRule, lines.join("\n")))
+        }
     }
 
     /// Runs a prepared attempt beside those of other threads.
@@ -126,8 +166,15 @@ impl Bench {
         self.finish(case, prepared, |plan| self.pool.execute_once(plan))
     }
 
-    fn finish(&self, case: &dyn Case, mut attempt: Attempt, execute: impl FnOnce(&Plan) -> Execution) -> Attempt {
-        let Some(plan) = &attempt.plan else { return attempt };
+    fn finish(
+        &self,
+        case: &dyn Case,
+        mut attempt: Attempt,
+        execute: impl FnOnce(&Plan) -> Execution,
+    ) -> Attempt {
+        let Some(plan) = &attempt.plan else {
+            return attempt;
+        };
         attempt.outcome = match execute(plan) {
             Execution::Finished(readback) => {
                 let judged = guarded(|| Ok(case.judge(plan, &readback, self.device())));
@@ -154,29 +201,48 @@ pub(crate) fn execution_outcome(execution: Execution) -> Outcome {
     };
     match execution {
         Execution::Finished(_) => NOT_EXECUTED,
-        Execution::Unsupported(what) => Outcome::new(Kind::Skip, format!("the device lacks {what}")),
+        Execution::Unsupported(what) => {
+            Outcome::new(Kind::Skip, format!("the device lacks {what}"))
+        }
         Execution::Invalid(errors) => Outcome::new(Kind::Validation, errors.join("\n")),
         Execution::Error(what) => Outcome::new(Kind::VulkanError, what),
         Execution::OutOfMemory(what) => Outcome::new(Kind::OutOfMemory, what),
         Execution::DeviceLost(what) => Outcome::new(Kind::DeviceLost, what),
-        Execution::Crashed { cause, last_output } => Outcome::new(Kind::Crash, with_output(cause, last_output)),
-        Execution::TimedOut { last_output } => {
-            Outcome::new(Kind::Timeout, with_output("the device did not finish in time".into(), last_output))
+        Execution::Crashed { cause, last_output } => {
+            Outcome::new(Kind::Crash, with_output(cause, last_output))
         }
+        Execution::TimedOut { last_output } => Outcome::new(
+            Kind::Timeout,
+            with_output("the device did not finish in time".into(), last_output),
+        ),
         Execution::Wedged(why) => Outcome::new(Kind::Wedged, why),
     }
 }
 
 /// Not a pass, so that a prepared attempt cannot be taken for one.
-const NOT_EXECUTED: Outcome = Outcome { kind: Kind::HarnessError, message: String::new() };
+const NOT_EXECUTED: Outcome = Outcome {
+    kind: Kind::HarnessError,
+    message: String::new(),
+};
 
 fn verdict(mismatches: &[Mismatch]) -> Outcome {
-    let lines: Vec<_> = mismatches.iter().map(|wrong| format!("{}: {}", wrong.subject, wrong.message)).collect();
-    if lines.is_empty() { Outcome::PASS } else { Outcome::new(Kind::Mismatch, lines.join("\n")) }
+    let lines: Vec<_> = mismatches
+        .iter()
+        .map(|wrong| format!("{}: {}", wrong.subject, wrong.message))
+        .collect();
+    if lines.is_empty() {
+        Outcome::PASS
+    } else {
+        Outcome::new(Kind::Mismatch, lines.join("\n"))
+    }
 }
 
 /// A bug of ours, met on one compiler's strange output, costs that case and not the night's run.
 fn guarded<T>(step: impl FnOnce() -> Result<T, Outcome>) -> Result<T, Outcome> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(step))
-        .unwrap_or_else(|_| Err(Outcome::new(Kind::HarnessError, "shaderproof panicked: please report this case")))
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(step)).unwrap_or_else(|_| {
+        Err(Outcome::new(
+            Kind::HarnessError,
+            "shaderproof panicked: please report this case",
+        ))
+    })
 }

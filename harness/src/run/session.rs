@@ -26,7 +26,13 @@ pub(crate) struct Recorder {
 
 impl Recorder {
     pub fn new(run: Run, log: Option<Log>, verbose: bool) -> Recorder {
-        Recorder { terminal: Terminal::start(&run, verbose), run, log, started: Instant::now(), stopped: None }
+        Recorder {
+            terminal: Terminal::start(&run, verbose),
+            run,
+            log,
+            started: Instant::now(),
+            stopped: None,
+        }
     }
 
     pub fn record(&mut self, event: Event) {
@@ -47,7 +53,10 @@ impl Recorder {
 
     /// Closes the log, writes the reports, and prints the summary.
     pub fn finish(&mut self) {
-        self.record(Event::End { seconds: self.started.elapsed().as_secs_f64(), stopped: self.stopped.clone() });
+        self.record(Event::End {
+            seconds: self.started.elapsed().as_secs_f64(),
+            stopped: self.stopped.clone(),
+        });
         if let Some(Err(error)) = self.log.as_ref().map(|_| report::write_all(&self.run)) {
             self.stop(format!("{error:#}"));
         }
@@ -82,7 +91,8 @@ impl Session<'_> {
     }
 
     pub fn run(&self, jobs: usize) {
-        let missing = |row: events::Row| (row.status == Status::Missing).then(|| row.name.to_owned());
+        let missing =
+            |row: events::Row| (row.status == Status::Missing).then(|| row.name.to_owned());
         let owed: Vec<_> = self.recorder().run.rows().filter_map(missing).collect();
         in_parallel(&owed, jobs, |name| {
             if self.goes_on() {
@@ -91,11 +101,26 @@ impl Session<'_> {
             }
         });
         for death in self.bench.pool.unexplained_deaths() {
-            let excused = death.cases.iter().any(|name| self.expectations.flake(name).is_some());
-            let death = Death { cause: death.cause, cases: death.cases, last_output: death.last_output, excused };
+            let excused = death
+                .cases
+                .iter()
+                .any(|name| self.expectations.flake(name).is_some());
+            let death = Death {
+                cause: death.cause,
+                cases: death.cases,
+                last_output: death.last_output,
+                excused,
+            };
             self.recorder().record(Event::Death(death));
         }
-        let surprises: Vec<_> = self.recorder().run.results.values().filter(|it| it.provisional).cloned().collect();
+        let surprises: Vec<_> = self
+            .recorder()
+            .run
+            .results
+            .values()
+            .filter(|it| it.provisional)
+            .cloned()
+            .collect();
         in_parallel(&surprises, 1, |first| {
             if let Some(result) = self.goes_on().then(|| self.second_try(first)).flatten() {
                 self.recorder().record(Event::Result(Box::new(result)));
@@ -116,37 +141,64 @@ impl Session<'_> {
             provisional: false,
         };
         if let Some(error) = self.found.unreadable.get(name) {
-            return not_run(Outcome::new(Kind::Unreadable, error.to_string()), Some((self.rerun)(&error.path, None)));
+            return not_run(
+                Outcome::new(Kind::Unreadable, error.to_string()),
+                Some((self.rerun)(&error.path, None)),
+            );
         }
         if let Some(why) = self.expectations.skip(name) {
             let note = self.expectations.baseline.status(name, Kind::Skip).1;
-            return CaseResult { note, ..not_run(Outcome::new(Kind::Skip, why), None) };
+            return CaseResult {
+                note,
+                ..not_run(Outcome::new(Kind::Skip, why), None)
+            };
         }
         let case = self.found.cases[name].as_ref();
         let started = Instant::now();
         let attempt = self.bench.attempt(case, self.compiler);
         let mut result = self.result(case, &attempt, started);
         // A compiler in this process does the same every time.
-        let is_certain = attempt.plan.is_none() && !matches!(self.compiler.route, Route::External(_));
-        result.provisional = result.status.is_surprise() && result.status != Status::Missing && !is_certain;
+        let is_certain =
+            attempt.plan.is_none() && !matches!(self.compiler.route, Route::External(_));
+        result.provisional =
+            result.status.is_surprise() && result.status != Status::Missing && !is_certain;
         result
     }
 
     /// `None` where the second try says nothing.
     fn second_try(&self, first: &CaseResult) -> Option<CaseResult> {
         let case = self.found.cases[&first.name].as_ref();
-        let attempt = self.bench.execute_alone(case, self.bench.prepare(case, self.compiler));
+        let attempt = self
+            .bench
+            .execute_alone(case, self.bench.prepare(case, self.compiler));
         let kind = attempt.outcome.kind;
-        let (status, _) = self.expectations.status(&first.name, kind, case.expected_failure(self.bench.device()));
-        let mut result = CaseResult { provisional: false, ..first.clone() };
+        let (status, _) = self.expectations.status(
+            &first.name,
+            kind,
+            case.expected_failure(self.bench.device()),
+        );
+        let mut result = CaseResult {
+            provisional: false,
+            ..first.clone()
+        };
         if status == Status::Missing {
             return None;
         } else if matches!(status, Status::Pass | Status::ExpectedFail) {
             result.status = Status::Flake;
-            result.note = Some(format!("{} at first, and {status} when run again, alone", first.status));
+            result.note = Some(format!(
+                "{} at first, and {status} when run again, alone",
+                first.status
+            ));
         } else if kind != first.outcome.kind {
             let again = format!("when run again, alone: {}", attempt.outcome);
-            result.note = Some(first.note.iter().map(|note| format!("{note}; ")).collect::<String>() + &again);
+            result.note = Some(
+                first
+                    .note
+                    .iter()
+                    .map(|note| format!("{note}; "))
+                    .collect::<String>()
+                    + &again,
+            );
         }
         Some(result)
     }
@@ -154,12 +206,16 @@ impl Session<'_> {
     fn result(&self, case: &dyn Case, attempt: &Attempt, started: Instant) -> CaseResult {
         let (name, kind) = (case.name(), attempt.outcome.kind);
         let seconds = (started.elapsed().as_secs_f64() * 1e3).round() / 1e3;
-        let (status, note) = self.expectations.status(name, kind, case.expected_failure(self.bench.device()));
+        let (status, note) =
+            self.expectations
+                .status(name, kind, case.expected_failure(self.bench.device()));
         if kind.is_failure()
             && status != Status::Missing
             && let Err(error) = artefacts::save(attempt, &events::artefacts(self.folder, name))
         {
-            self.recorder().record(Event::Problem { message: format!("{error:#}") });
+            self.recorder().record(Event::Problem {
+                message: format!("{error:#}"),
+            });
         }
         CaseResult {
             name: name.to_owned(),
@@ -168,7 +224,8 @@ impl Session<'_> {
             seconds,
             modules: attempt.module_hashes(),
             note,
-            rerun: (kind.is_failure() || status.is_surprise()).then(|| (self.rerun)(case.path(), Some(name))),
+            rerun: (kind.is_failure() || status.is_surprise())
+                .then(|| (self.rerun)(case.path(), Some(name))),
             provisional: false,
         }
     }

@@ -8,8 +8,15 @@ use rspirv::spirv::Op;
 
 /// Use this in place of `rspirv::dr::load_words`.
 pub(crate) fn load(words: &[u32]) -> Result<Module, String> {
-    if let Some(malformed) = split(words)?.1.iter().find(|instruction| would_panic(instruction)) {
-        return Err(format!("the instruction at word {} is malformed", malformed.offset));
+    if let Some(malformed) = split(words)?
+        .1
+        .iter()
+        .find(|instruction| would_panic(instruction))
+    {
+        return Err(format!(
+            "the instruction at word {} is malformed",
+            malformed.offset
+        ));
     }
     let mut mended = Mended::default();
     rspirv::binary::parse_words(words, &mut mended).map_err(|error| error.to_string())?;
@@ -21,9 +28,15 @@ pub(crate) fn load(words: &[u32]) -> Result<Module, String> {
 
 /// An `OpSpecConstantOp` of an opcode whose operands rspirv can read only in an instruction of their own.
 fn would_panic(instruction: &RawInstruction) -> bool {
-    let inner = instruction.operands.get(2).and_then(|&number| Op::from_u32(number));
+    let inner = instruction
+        .operands
+        .get(2)
+        .and_then(|&number| Op::from_u32(number));
     instruction.op == Op::SpecConstantOp
-        && matches!(inner, Some(Op::Constant | Op::SpecConstant | Op::SpecConstantOp | Op::Switch))
+        && matches!(
+            inner,
+            Some(Op::Constant | Op::SpecConstant | Op::SpecConstantOp | Op::Switch)
+        )
 }
 
 #[derive(Default)]
@@ -50,9 +63,12 @@ impl Consumer for Mended {
     fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
         match instruction.class.opcode {
             Op::ExecutionModeId => self.modes.push(instruction),
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR if !self.in_function => self.globals.push(instruction),
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR if !self.in_function => {
+                self.globals.push(instruction)
+            }
             opcode => {
-                self.in_function = opcode == Op::Function || self.in_function && opcode != Op::FunctionEnd;
+                self.in_function =
+                    opcode == Op::Function || self.in_function && opcode != Op::FunctionEnd;
                 return self.loader.consume_instruction(instruction);
             }
         }
@@ -69,15 +85,33 @@ mod tests {
     #[test]
     fn what_would_make_rspirv_panic_is_an_error() {
         let error = |instruction: &[u32]| load(&[&HEADER, instruction].concat()).unwrap_err();
-        assert_eq!(error(&[9 << 16 | Op::Extension as u32, 0x41]), "the module is truncated or corrupt at word 5");
+        assert_eq!(
+            error(&[9 << 16 | Op::Extension as u32, 0x41]),
+            "the module is truncated or corrupt at word 5"
+        );
         for inner in 0..8000 {
-            assert_ne!(error(&[&[60 << 16 | Op::SpecConstantOp as u32, 1, 2, inner], &[1; 56][..]].concat()), "");
+            assert_ne!(
+                error(
+                    &[
+                        &[60 << 16 | Op::SpecConstantOp as u32, 1, 2, inner],
+                        &[1; 56][..]
+                    ]
+                    .concat()
+                ),
+                ""
+            );
         }
     }
 
     #[test]
     fn an_execution_mode_by_id_is_loaded() {
         let local_size_id = [6 << 16 | Op::ExecutionModeId as u32, 1, 38, 2, 3, 4];
-        assert_eq!(load(&[&HEADER[..], &local_size_id].concat()).unwrap().execution_modes.len(), 1);
+        assert_eq!(
+            load(&[&HEADER[..], &local_size_id].concat())
+                .unwrap()
+                .execution_modes
+                .len(),
+            1
+        );
     }
 }

@@ -24,20 +24,39 @@ pub(crate) struct YamlCase {
 }
 
 impl YamlCase {
-    pub fn observe<'a>(&'a self, plan: &Plan, readback: &'a Readback) -> Result<Vec<Observed<'a>>, String> {
+    pub fn observe<'a>(
+        &'a self,
+        plan: &Plan,
+        readback: &'a Readback,
+    ) -> Result<Vec<Observed<'a>>, String> {
         planner::observe(&self.spec, plan, readback)
     }
 
     /// The claimed cells that no shader of `plan` really uses.
     pub fn unused_cells(&self, plan: &Plan) -> Vec<Cell> {
-        let modules: Vec<_> = plan.modules.iter().map(|module| Reflection::of(&module.words).ok()).collect();
+        let modules: Vec<_> = plan
+            .modules
+            .iter()
+            .map(|module| Reflection::of(&module.words).ok())
+            .collect();
         let is_used = |cell: &Cell| {
-            let shaders = plan.passes.iter().flat_map(|pass| &pass.shaders).filter(|shader| shader.stage == cell.stage);
-            let mut entries =
-                shaders.filter_map(|one| modules[one.module].as_ref()?.entry_point(one.stage, &one.entry));
+            let shaders = plan
+                .passes
+                .iter()
+                .flat_map(|pass| &pass.shaders)
+                .filter(|shader| shader.stage == cell.stage);
+            let mut entries = shaders.filter_map(|one| {
+                modules[one.module]
+                    .as_ref()?
+                    .entry_point(one.stage, &one.entry)
+            });
             entries.any(|entry| entry.uses_builtin(cell.builtin, cell.direction))
         };
-        self.cells.iter().filter(|cell| !is_used(cell)).copied().collect()
+        self.cells
+            .iter()
+            .filter(|cell| !is_used(cell))
+            .copied()
+            .collect()
     }
 }
 
@@ -53,7 +72,11 @@ impl Case for YamlCase {
     fn files(&self) -> Vec<PathBuf> {
         let mut files = self.yaml_files.to_vec();
         files.extend(sources::with_includes(
-            self.spec.each_pass().iter_mut().flat_map(Spec::paths_mut).map(|path| path.clone()),
+            self.spec
+                .each_pass()
+                .iter_mut()
+                .flat_map(Spec::paths_mut)
+                .map(|path| path.clone()),
         ));
         files.extend(self.golden.iter().flat_map(|golden| golden.files()));
         files
@@ -66,7 +89,10 @@ impl Case for YamlCase {
     fn shaders(&self, language: Language, _device: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
         let mut all = Vec::new();
         for pass in self.spec.each_pass() {
-            for (name, shader) in pass.each_shader().filter(|(_, shader)| shader.spirv.is_none()) {
+            for (name, shader) in pass
+                .each_shader()
+                .filter(|(_, shader)| shader.spirv.is_none())
+            {
                 all.push(sources::source(&pass, name, &shader, language)?);
             }
         }
@@ -80,26 +106,43 @@ impl Case for YamlCase {
         let (mut compiled, mut modules) = (compiled.into_iter(), Vec::new());
         for pass in self.spec.each_pass() {
             for (_, shader) in pass.each_shader() {
-                modules.extend(shader.spirv.map_or_else(|| Ok(compiled.next()), |path| read_module(&path).map(Some))?);
+                modules.extend(
+                    shader
+                        .spirv
+                        .map_or_else(|| Ok(compiled.next()), |path| read_module(&path).map(Some))?,
+                );
             }
         }
         planner::plan(&self.spec, modules, device)
     }
 
     fn judge(&self, plan: &Plan, readback: &Readback, _device: &DeviceInfo) -> Vec<Mismatch> {
-        let failure = |subject: &str, message| vec![Mismatch { subject: subject.into(), message, pictures: None }];
+        let failure = |subject: &str, message| {
+            vec![Mismatch {
+                subject: subject.into(),
+                message,
+                pictures: None,
+            }]
+        };
         let Some(golden) = &self.golden else {
             let path = self.golden_path.display();
-            return failure("golden", format!("there is no golden {path}: write it, or run `shaderproof bless`"));
+            return failure(
+                "golden",
+                format!("there is no golden {path}: write it, or run `shaderproof bless`"),
+            );
         };
         let observed = match self.observe(plan, readback) {
             Ok(observed) => observed,
             Err(message) => return failure("readback", message),
         };
-        let mut mismatches: Vec<_> = observed.iter().filter_map(|one| golden.judge(one)).collect();
+        let mut mismatches: Vec<_> = observed
+            .iter()
+            .filter_map(|one| golden.judge(one))
+            .collect();
         if let Some(last) = mismatches.last_mut() {
             for cell in self.unused_cells(plan) {
-                last.message += &format!("\nnote: the case is about {cell}, which the module does not use");
+                last.message +=
+                    &format!("\nnote: the case is about {cell}, which the module does not use");
             }
         }
         mismatches
@@ -107,6 +150,8 @@ impl Case for YamlCase {
 }
 
 fn read_module(path: &Path) -> Result<Module, NotRun> {
-    let module = std::fs::read(path).map_err(|error| error.to_string()).and_then(|bytes| Module::from_bytes(&bytes));
+    let module = std::fs::read(path)
+        .map_err(|error| error.to_string())
+        .and_then(|bytes| Module::from_bytes(&bytes));
     module.map_err(|error| NotRun::Fail(format!("{}: {error}", path.display())))
 }

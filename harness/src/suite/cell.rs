@@ -5,9 +5,12 @@ use hlslc::builtins::{Builtin, Direction, Stage};
 
 pub(super) fn parse(text: &str) -> Result<Cell, String> {
     let [builtin, stage, direction] = text.split('/').collect::<Vec<_>>()[..] else {
-        return Err(format!("`{text}` is not of the form Builtin/stage/in or Builtin/stage/out"));
+        return Err(format!(
+            "`{text}` is not of the form Builtin/stage/in or Builtin/stage/out"
+        ));
     };
-    let builtin = Builtin::by_name(builtin).ok_or_else(|| format!("`{builtin}` is not a builtin"))?;
+    let builtin =
+        Builtin::by_name(builtin).ok_or_else(|| format!("`{builtin}` is not a builtin"))?;
     let stage = Stage::from_name(stage).ok_or_else(|| format!("`{stage}` is not a stage"))?;
     let direction = match direction {
         "in" => Direction::In,
@@ -17,5 +20,9 @@ pub(super) fn parse(text: &str) -> Result<Cell, String> {
     if !builtin.allows(stage, direction) {
         return Err(format!("Vulkan does not allow `{text}`"));
     }
-    Ok(Cell { builtin: builtin.number, stage, direction })
+    Ok(Cell {
+        builtin: builtin.number,
+        stage,
+        direction,
+    })
 }

@@ -47,24 +47,40 @@ impl Cell {
     pub fn summary(&self) -> String {
         match self.runs {
             0 => self.kind().name().to_owned(),
-            runs => format!("{} {}/{runs}", self.kind().name(), if self.fails() { self.failures } else { runs }),
+            runs => format!(
+                "{} {}/{runs}",
+                self.kind().name(),
+                if self.fails() { self.failures } else { runs }
+            ),
         }
     }
 }
 
 impl<'a> Matrix<'a> {
     pub fn measure(lab: &'a Lab, repeats: usize) -> Matrix<'a> {
-        let pairs = (0..lab.routes.len()).flat_map(|route| (0..lab.benches.len()).map(move |device| (route, device)));
+        let pairs = (0..lab.routes.len())
+            .flat_map(|route| (0..lab.benches.len()).map(move |device| (route, device)));
         let bar = indicatif::ProgressBar::new((lab.routes.len() * lab.benches.len()) as u64);
         let measure = |(route, device): (usize, usize)| {
             let once = || try_once(&lab.benches[device], lab.case.as_ref(), &lab.routes[route]);
-            let repeats = if route < lab.suspects { repeats } else { repeats.min(WITNESS_REPEATS) };
-            let mut cell = Cell { route, device, attempt: once(), runs: 0, failures: 0 };
+            let repeats = if route < lab.suspects {
+                repeats
+            } else {
+                repeats.min(WITNESS_REPEATS)
+            };
+            let mut cell = Cell {
+                route,
+                device,
+                attempt: once(),
+                runs: 0,
+                failures: 0,
+            };
             let mut kind = cell.kind();
             while !matches!(kind.status(), Status::Skip | Status::Missing) {
                 cell.runs += 1;
                 cell.failures += usize::from(kind.is_failure());
-                let is_slow = cell.failures == cell.runs && SLOW_REPEATS.contains(&(kind.status(), cell.runs));
+                let is_slow = cell.failures == cell.runs
+                    && SLOW_REPEATS.contains(&(kind.status(), cell.runs));
                 if cell.runs == repeats || is_slow {
                     break;
                 }
@@ -87,7 +103,9 @@ impl<'a> Matrix<'a> {
     }
 
     pub fn suspects(&self) -> impl Iterator<Item = &Cell> {
-        self.cells.iter().filter(|cell| cell.route < self.lab.suspects)
+        self.cells
+            .iter()
+            .filter(|cell| cell.route < self.lab.suspects)
     }
 
     /// The failure under study.
@@ -97,7 +115,12 @@ impl<'a> Matrix<'a> {
 
     pub fn device_name(&self, device: usize) -> String {
         let info = self.lab.benches[device].device();
-        one_line(&format!("device {} ({} {})", letter(device), info.driver, info.driver_version))
+        one_line(&format!(
+            "device {} ({} {})",
+            letter(device),
+            info.driver,
+            info.driver_version
+        ))
     }
 
     pub fn route_name(&self, route: usize) -> String {
@@ -105,23 +128,47 @@ impl<'a> Matrix<'a> {
     }
 
     pub fn describe(&self, cell: &Cell) -> String {
-        format!("{} on {}", self.route_name(cell.route), self.device_name(cell.device))
+        format!(
+            "{} on {}",
+            self.route_name(cell.route),
+            self.device_name(cell.device)
+        )
     }
 
     pub fn table(&self) -> String {
         let devices = 0..self.lab.benches.len();
-        let mut rows = vec![std::iter::once(String::new()).chain(devices.clone().map(letter)).collect::<Vec<_>>()];
+        let mut rows = vec![
+            std::iter::once(String::new())
+                .chain(devices.clone().map(letter))
+                .collect::<Vec<_>>(),
+        ];
         for cells in self.cells.chunks(devices.len()) {
             rows.push(
-                std::iter::once(self.route_name(cells[0].route)).chain(cells.iter().map(Cell::summary)).collect(),
+                std::iter::once(self.route_name(cells[0].route))
+                    .chain(cells.iter().map(Cell::summary))
+                    .collect(),
             );
         }
-        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0) + 3;
-        let line = |row: &Vec<String>| {
-            row.iter().enumerate().map(|(at, text)| format!("{text:0$}", width(at))).collect::<String>()
+        let width = |column: usize| {
+            rows.iter()
+                .map(|row| row[column].chars().count())
+                .max()
+                .unwrap_or(0)
+                + 3
         };
-        let legend =
-            devices.map(|device| format!("{}: {}", letter(device), describe_device(self.lab.benches[device].device())));
+        let line = |row: &Vec<String>| {
+            row.iter()
+                .enumerate()
+                .map(|(at, text)| format!("{text:0$}", width(at)))
+                .collect::<String>()
+        };
+        let legend = devices.map(|device| {
+            format!(
+                "{}: {}",
+                letter(device),
+                describe_device(self.lab.benches[device].device())
+            )
+        });
         legend
             .chain([String::new()])
             .chain(rows.iter().map(line))
@@ -145,6 +192,8 @@ impl<'a> Matrix<'a> {
 }
 
 fn letter(device: usize) -> String {
-    char::from_digit(10 + device as u32, 36)
-        .map_or_else(|| device.to_string(), |letter| letter.to_ascii_uppercase().into())
+    char::from_digit(10 + device as u32, 36).map_or_else(
+        || device.to_string(),
+        |letter| letter.to_ascii_uppercase().into(),
+    )
 }

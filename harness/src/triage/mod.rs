@@ -44,7 +44,10 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
             matrix.describe(failure),
             plain(&failure.attempt.outcome.to_string()).replace('\n', "\n    ")
         );
-        artefacts::save(&failure.attempt, &crate::events::artefacts(&arguments.out, lab.case.name()))?;
+        artefacts::save(
+            &failure.attempt,
+            &crate::events::artefacts(&arguments.out, lab.case.name()),
+        )?;
     }
     say!("{}", plain(&verdict.to_string()));
 
@@ -52,7 +55,10 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     document["version"] = VERSION.into();
     document["case"] = lab.case.name().into();
     document["matrix"] = matrix.to_json();
-    files::write(&arguments.out.join("verdict.json"), format!("{document:#}\n"))?;
+    files::write(
+        &arguments.out.join("verdict.json"),
+        format!("{document:#}\n"),
+    )?;
     Ok(match verdict.blame {
         Blame::None => Exit::AsExpected,
         _ if matrix.failure().is_none() => Exit::CouldNotTest,

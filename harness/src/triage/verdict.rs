@@ -40,11 +40,22 @@ pub(crate) struct Verdict {
 impl Verdict {
     pub(super) fn new(blame: Blame, evidence: String) -> Verdict {
         let (confidence, party, rate, experiment, interface_difference) = Default::default();
-        Verdict { blame, confidence, party, rate, evidence: vec![evidence], experiment, interface_difference }
+        Verdict {
+            blame,
+            confidence,
+            party,
+            rate,
+            evidence: vec![evidence],
+            experiment,
+            interface_difference,
+        }
     }
 
     pub(super) fn unknown(evidence: String, experiment: &str) -> Verdict {
-        Verdict { experiment: Some(experiment.to_owned()), ..Verdict::new(Blame::Unknown, evidence) }
+        Verdict {
+            experiment: Some(experiment.to_owned()),
+            ..Verdict::new(Blame::Unknown, evidence)
+        }
     }
 
     pub(super) fn and(mut self, evidence: impl Into<String>) -> Verdict {
@@ -55,9 +66,15 @@ impl Verdict {
     /// For a verdict that rests on these two devices.
     pub(super) fn resting_on(self, a: &DeviceInfo, b: &DeviceInfo) -> Verdict {
         match a.driver == b.driver {
-            true => Verdict { confidence: Some(Confidence::Likely), ..self }
-                .and("Both devices run builds of one driver, which may share a fault."),
-            false => Verdict { confidence: Some(Confidence::Certain), ..self },
+            true => Verdict {
+                confidence: Some(Confidence::Likely),
+                ..self
+            }
+            .and("Both devices run builds of one driver, which may share a fault."),
+            false => Verdict {
+                confidence: Some(Confidence::Certain),
+                ..self
+            },
         }
     }
 }
@@ -65,13 +82,26 @@ impl Verdict {
 impl std::fmt::Display for Verdict {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Verdict: {}", self.blame)?;
-        self.party.iter().try_for_each(|party| write!(f, ", {party}"))?;
-        self.confidence.iter().try_for_each(|confidence| write!(f, " ({confidence})"))?;
-        self.evidence.iter().try_for_each(|line| write!(f, "\n- {line}"))?;
-        self.experiment.iter().try_for_each(|experiment| write!(f, "\nTo decide: {experiment}"))?;
+        self.party
+            .iter()
+            .try_for_each(|party| write!(f, ", {party}"))?;
+        self.confidence
+            .iter()
+            .try_for_each(|confidence| write!(f, " ({confidence})"))?;
+        self.evidence
+            .iter()
+            .try_for_each(|line| write!(f, "\n- {line}"))?;
+        self.experiment
+            .iter()
+            .try_for_each(|experiment| write!(f, "\nTo decide: {experiment}"))?;
         if !self.interface_difference.is_empty() {
-            write!(f, "\nThe interface, from a passing module (-) to the failing one (+):")?;
+            write!(
+                f,
+                "\nThe interface, from a passing module (-) to the failing one (+):"
+            )?;
         }
-        self.interface_difference.iter().try_for_each(|line| write!(f, "\n    {line}"))
+        self.interface_difference
+            .iter()
+            .try_for_each(|line| write!(f, "\n    {line}"))
     }
 }

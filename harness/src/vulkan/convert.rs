@@ -2,8 +2,8 @@
 
 use super::Result;
 use crate::plan::{
-    AddressMode, CompareOp, Cull, Descriptor, Execution, Filter, Format, FrontFace, ImageKind, Numeric, StencilOp,
-    Topology,
+    AddressMode, CompareOp, Cull, Descriptor, Execution, Filter, Format, FrontFace, ImageKind,
+    Numeric, StencilOp, Topology,
 };
 use ash::vk;
 use hlslc::builtins::Stage;
@@ -14,21 +14,38 @@ pub(super) fn format(format: Format) -> Result<vk::Format> {
         Format::D16Unorm => return Ok(vk::Format::D16_UNORM),
         Format::D32Float => return Ok(vk::Format::D32_SFLOAT),
         Format::D32FloatS8Uint => return Ok(vk::Format::D32_SFLOAT_S8_UINT),
-        Format::Color { channels, bits, numeric } => (channels, bits, numeric),
+        Format::Color {
+            channels,
+            bits,
+            numeric,
+        } => (channels, bits, numeric),
     };
     // For each size and count of channels, Vulkan numbers the numeric types consecutively.
     let firsts = match bits {
-        8 => [vk::Format::R8_UNORM, vk::Format::R8G8_UNORM, vk::Format::R8G8B8_UNORM, vk::Format::R8G8B8A8_UNORM],
+        8 => [
+            vk::Format::R8_UNORM,
+            vk::Format::R8G8_UNORM,
+            vk::Format::R8G8B8_UNORM,
+            vk::Format::R8G8B8A8_UNORM,
+        ],
         16 => [
             vk::Format::R16_UNORM,
             vk::Format::R16G16_UNORM,
             vk::Format::R16G16B16_UNORM,
             vk::Format::R16G16B16A16_UNORM,
         ],
-        32 => {
-            [vk::Format::R32_UINT, vk::Format::R32G32_UINT, vk::Format::R32G32B32_UINT, vk::Format::R32G32B32A32_UINT]
-        }
-        _ => [vk::Format::R64_UINT, vk::Format::R64G64_UINT, vk::Format::R64G64B64_UINT, vk::Format::R64G64B64A64_UINT],
+        32 => [
+            vk::Format::R32_UINT,
+            vk::Format::R32G32_UINT,
+            vk::Format::R32G32B32_UINT,
+            vk::Format::R32G32B32A32_UINT,
+        ],
+        _ => [
+            vk::Format::R64_UINT,
+            vk::Format::R64G64_UINT,
+            vk::Format::R64G64B64_UINT,
+            vk::Format::R64G64B64A64_UINT,
+        ],
     };
     let step = match (bits, numeric) {
         (8 | 16, Unorm) | (32 | 64, Uint) => Some(0),
@@ -41,7 +58,9 @@ pub(super) fn format(format: Format) -> Result<vk::Format> {
     };
     match firsts.get(usize::from(channels).wrapping_sub(1)).zip(step) {
         Some((first, step)) => Ok(vk::Format::from_raw(first.as_raw() + step)),
-        None => Err(Execution::Error(format!("Vulkan has no format of {channels} {bits}-bit {numeric:?} channels"))),
+        None => Err(Execution::Error(format!(
+            "Vulkan has no format of {channels} {bits}-bit {numeric:?} channels"
+        ))),
     }
 }
 
@@ -140,11 +159,27 @@ mod tests {
     fn each_colour_format_is_the_one_of_that_name() {
         use Numeric::*;
         let mut found = 0;
-        for (numeric, suffix) in [(Unorm, "UNORM"), (Snorm, "SNORM"), (Uint, "UINT"), (Sint, "SINT"), (Float, "SFLOAT")]
-        {
-            for (bits, channels) in [8, 16, 24, 32, 64].into_iter().flat_map(|bits| (0..6).map(move |n| (bits, n))) {
-                if let Ok(format) = format(Format::Color { channels, bits, numeric }) {
-                    let prefix: String = "RGBA".chars().take(channels.into()).map(|c| format!("{c}{bits}")).collect();
+        for (numeric, suffix) in [
+            (Unorm, "UNORM"),
+            (Snorm, "SNORM"),
+            (Uint, "UINT"),
+            (Sint, "SINT"),
+            (Float, "SFLOAT"),
+        ] {
+            for (bits, channels) in [8, 16, 24, 32, 64]
+                .into_iter()
+                .flat_map(|bits| (0..6).map(move |n| (bits, n)))
+            {
+                if let Ok(format) = format(Format::Color {
+                    channels,
+                    bits,
+                    numeric,
+                }) {
+                    let prefix: String = "RGBA"
+                        .chars()
+                        .take(channels.into())
+                        .map(|c| format!("{c}{bits}"))
+                        .collect();
                     assert_eq!(format!("{format:?}"), format!("{prefix}_{suffix}"));
                     found += 1;
                 }

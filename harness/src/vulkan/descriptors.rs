@@ -33,10 +33,17 @@ pub(super) struct Contents {
 
 impl Bound {
     pub fn new(scope: &mut Scope, pass: &Pass, resources: &Resources) -> Result<Bound> {
-        let slots: Vec<_> =
-            pass.bindings.iter().map(|binding| Slot::new(scope, binding, resources)).collect::<Result<_>>()?;
-        let stages =
-            pass.shaders.iter().fold(vk::ShaderStageFlags::empty(), |all, shader| all | convert::stage(shader.stage));
+        let slots: Vec<_> = pass
+            .bindings
+            .iter()
+            .map(|binding| Slot::new(scope, binding, resources))
+            .collect::<Result<_>>()?;
+        let stages = pass
+            .shaders
+            .iter()
+            .fold(vk::ShaderStageFlags::empty(), |all, shader| {
+                all | convert::stage(shader.stage)
+            });
         Bound::from_slots(scope, &slots, stages, &pass.push_constants)
     }
 
@@ -47,19 +54,47 @@ impl Bound {
         push_constants: &[u8],
     ) -> Result<Bound> {
         let set_count = slots.iter().map(|slot| slot.set + 1).max().unwrap_or(0);
-        let layouts: Vec<_> = (0..set_count).map(|set| set_layout(scope, slots, set, stages)).collect::<Result<_>>()?;
+        let layouts: Vec<_> = (0..set_count)
+            .map(|set| set_layout(scope, slots, set, stages))
+            .collect::<Result<_>>()?;
         let mut push_constants = push_constants.to_vec();
         push_constants.resize(push_constants.len().next_multiple_of(4), 0);
-        let range = [vk::PushConstantRange { stage_flags: stages, offset: 0, size: push_constants.len() as u32 }];
-        let ranges = if push_constants.is_empty() { &[][..] } else { &range };
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&layouts).push_constant_ranges(ranges);
+        let range = [vk::PushConstantRange {
+            stage_flags: stages,
+            offset: 0,
+            size: push_constants.len() as u32,
+        }];
+        let ranges = if push_constants.is_empty() {
+            &[][..]
+        } else {
+            &range
+        };
+        let info = vk::PipelineLayoutCreateInfo::default()
+            .set_layouts(&layouts)
+            .push_constant_ranges(ranges);
         // SAFETY: the structure borrows what it points to, and the scope owns its handles.
-        let layout = scope.own("vkCreatePipelineLayout", unsafe { scope.raw().create_pipeline_layout(&info, None) })?;
-        let sets = if slots.is_empty() { Vec::new() } else { filled_sets(scope, slots, &layouts)? };
-        Ok(Bound { layout, sets, stages, push_constants })
+        let layout = scope.own("vkCreatePipelineLayout", unsafe {
+            scope.raw().create_pipeline_layout(&info, None)
+        })?;
+        let sets = if slots.is_empty() {
+            Vec::new()
+        } else {
+            filled_sets(scope, slots, &layouts)?
+        };
+        Ok(Bound {
+            layout,
+            sets,
+            stages,
+            push_constants,
+        })
     }
 
-    pub fn bind(&self, scope: &Scope, point: vk::PipelineBindPoint, pipeline: vk::Pipeline) -> Result<()> {
+    pub fn bind(
+        &self,
+        scope: &Scope,
+        point: vk::PipelineBindPoint,
+        pipeline: vk::Pipeline,
+    ) -> Result<()> {
         let (raw, commands) = (scope.raw(), scope.commands());
         // SAFETY: the command buffer is recording, and the pipeline was created with this layout.
         unsafe {
@@ -87,12 +122,22 @@ fn set_layout(
             .binding(slot.binding)
             .descriptor_type(slot.kind)
             .descriptor_count(slot.count)
-            .stage_flags(if is_input { vk::ShaderStageFlags::FRAGMENT } else { stages })
+            .stage_flags(if is_input {
+                vk::ShaderStageFlags::FRAGMENT
+            } else {
+                stages
+            })
     };
-    let bindings: Vec<_> = slots.iter().filter(|slot| slot.set == set).map(binding).collect();
+    let bindings: Vec<_> = slots
+        .iter()
+        .filter(|slot| slot.set == set)
+        .map(binding)
+        .collect();
     let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
     // SAFETY: the structure borrows what it points to.
-    scope.own("vkCreateDescriptorSetLayout", unsafe { scope.raw().create_descriptor_set_layout(&info, None) })
+    scope.own("vkCreateDescriptorSetLayout", unsafe {
+        scope.raw().create_descriptor_set_layout(&info, None)
+    })
 }
 
 fn filled_sets(
@@ -100,17 +145,36 @@ fn filled_sets(
     slots: &[Slot],
     layouts: &[vk::DescriptorSetLayout],
 ) -> Result<Vec<vk::DescriptorSet>> {
-    let sizes: Vec<_> =
-        slots.iter().map(|slot| vk::DescriptorPoolSize { ty: slot.kind, descriptor_count: slot.count }).collect();
-    let info = vk::DescriptorPoolCreateInfo::default().max_sets(layouts.len() as u32).pool_sizes(&sizes);
+    let sizes: Vec<_> = slots
+        .iter()
+        .map(|slot| vk::DescriptorPoolSize {
+            ty: slot.kind,
+            descriptor_count: slot.count,
+        })
+        .collect();
+    let info = vk::DescriptorPoolCreateInfo::default()
+        .max_sets(layouts.len() as u32)
+        .pool_sizes(&sizes);
     // SAFETY: the structure borrows what it points to.
-    let pool = scope.own("vkCreateDescriptorPool", unsafe { scope.raw().create_descriptor_pool(&info, None) })?;
-    let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(layouts);
+    let pool = scope.own("vkCreateDescriptorPool", unsafe {
+        scope.raw().create_descriptor_pool(&info, None)
+    })?;
+    let info = vk::DescriptorSetAllocateInfo::default()
+        .descriptor_pool(pool)
+        .set_layouts(layouts);
     // SAFETY: the pool is this thread's, and frees the sets with itself.
-    let sets = unsafe { scope.raw().allocate_descriptor_sets(&info) }.called("vkAllocateDescriptorSets")?;
-    for Slot { set, binding, kind, count, contents } in slots {
-        let mut structures =
-            vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&contents.structures);
+    let sets = unsafe { scope.raw().allocate_descriptor_sets(&info) }
+        .called("vkAllocateDescriptorSets")?;
+    for Slot {
+        set,
+        binding,
+        kind,
+        count,
+        contents,
+    } in slots
+    {
+        let mut structures = vk::WriteDescriptorSetAccelerationStructureKHR::default()
+            .acceleration_structures(&contents.structures);
         let mut write = vk::WriteDescriptorSet::default()
             .dst_set(sets[*set as usize])
             .dst_binding(*binding)
@@ -136,31 +200,63 @@ impl Slot {
             match descriptor {
                 Descriptor::UniformBuffer(buffer) | Descriptor::StorageBuffer(buffer) => {
                     let whole = vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE);
-                    contents.buffers.push(whole.buffer(resources.buffers[buffer]));
+                    contents
+                        .buffers
+                        .push(whole.buffer(resources.buffers[buffer]));
                 }
                 Descriptor::UniformTexelBuffer(buffer, format) => {
                     let feature = vk::FormatFeatureFlags::UNIFORM_TEXEL_BUFFER;
-                    contents.texel_buffers.push(buffer_view(scope, resources.buffers[buffer], format, feature)?);
+                    contents.texel_buffers.push(buffer_view(
+                        scope,
+                        resources.buffers[buffer],
+                        format,
+                        feature,
+                    )?);
                 }
                 Descriptor::StorageTexelBuffer(buffer, format) => {
                     let feature = vk::FormatFeatureFlags::STORAGE_TEXEL_BUFFER;
-                    contents.texel_buffers.push(buffer_view(scope, resources.buffers[buffer], format, feature)?);
+                    contents.texel_buffers.push(buffer_view(
+                        scope,
+                        resources.buffers[buffer],
+                        format,
+                        feature,
+                    )?);
                 }
                 Descriptor::SampledImage(index)
                 | Descriptor::StorageImage(index)
                 | Descriptor::InputAttachment(index) => {
-                    contents.images.push(image.image_view(resources.images[index].shader_view(scope)?));
+                    contents
+                        .images
+                        .push(image.image_view(resources.images[index].shader_view(scope)?));
                 }
-                Descriptor::Sampler(sampler) => contents.images.push(image.sampler(resources.samplers[sampler])),
-                Descriptor::CombinedImageSampler { image: index, sampler } => {
+                Descriptor::Sampler(sampler) => contents
+                    .images
+                    .push(image.sampler(resources.samplers[sampler])),
+                Descriptor::CombinedImageSampler {
+                    image: index,
+                    sampler,
+                } => {
                     let view = resources.images[index].shader_view(scope)?;
-                    contents.images.push(image.image_view(view).sampler(resources.samplers[sampler]));
+                    contents
+                        .images
+                        .push(image.image_view(view).sampler(resources.samplers[sampler]));
                 }
-                Descriptor::AccelerationStructure(index) => contents.structures.push(resources.structures[index]),
+                Descriptor::AccelerationStructure(index) => {
+                    contents.structures.push(resources.structures[index])
+                }
             }
         }
-        let (kind, count) = (convert::descriptor_type(binding.descriptors[0]), binding.descriptors.len() as u32);
-        Ok(Slot { set: binding.set, binding: binding.binding, kind, count, contents })
+        let (kind, count) = (
+            convert::descriptor_type(binding.descriptors[0]),
+            binding.descriptors.len() as u32,
+        );
+        Ok(Slot {
+            set: binding.set,
+            binding: binding.binding,
+            kind,
+            count,
+            contents,
+        })
     }
 }
 
@@ -171,16 +267,32 @@ fn buffer_view(
     feature: vk::FormatFeatureFlags,
 ) -> Result<vk::BufferView> {
     let format = buffer_format(scope, format, feature)?;
-    let info = vk::BufferViewCreateInfo::default().buffer(buffer).format(format).range(vk::WHOLE_SIZE);
+    let info = vk::BufferViewCreateInfo::default()
+        .buffer(buffer)
+        .format(format)
+        .range(vk::WHOLE_SIZE);
     // SAFETY: the scope owns the buffer, and destroys the view first.
-    scope.own("vkCreateBufferView", unsafe { scope.raw().create_buffer_view(&info, None) })
+    scope.own("vkCreateBufferView", unsafe {
+        scope.raw().create_buffer_view(&info, None)
+    })
 }
 
 /// Vulkan's format, if the device's buffers have `feature` for it.
-pub(super) fn buffer_format(scope: &Scope, format: Format, feature: vk::FormatFeatureFlags) -> Result<vk::Format> {
+pub(super) fn buffer_format(
+    scope: &Scope,
+    format: Format,
+    feature: vk::FormatFeatureFlags,
+) -> Result<vk::Format> {
     let format = convert::format(format)?;
-    match scope.device.format_properties(format).buffer_features.contains(feature) {
+    match scope
+        .device
+        .format_properties(format)
+        .buffer_features
+        .contains(feature)
+    {
         true => Ok(format),
-        false => Err(Execution::Unsupported(format!("{format:?} for {feature:?}"))),
+        false => Err(Execution::Unsupported(format!(
+            "{format:?} for {feature:?}"
+        ))),
     }
 }

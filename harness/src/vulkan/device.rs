@@ -63,21 +63,34 @@ pub(super) struct Recorder {
 impl Device {
     pub fn new(instance: &Instance, info: &DeviceInfo, flavour: Flavour) -> Result<Device> {
         let (instance, physical) = (&instance.raw, instance.physical_devices[info.index]);
-        let queue_family = [vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE, vk::QueueFlags::COMPUTE]
-            .into_iter()
-            .find_map(|flags| properties::queue_family(instance, physical, flags))
-            .ok_or_else(|| Execution::Unsupported("VK_QUEUE_COMPUTE_BIT".into()))?;
+        let queue_family = [
+            vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE,
+            vk::QueueFlags::COMPUTE,
+        ]
+        .into_iter()
+        .find_map(|flags| properties::queue_family(instance, physical, flags))
+        .ok_or_else(|| Execution::Unsupported("VK_QUEUE_COMPUTE_BIT".into()))?;
         let mut enabled = features::enable(info, &flavour.disabled());
-        let names: Vec<_> = enabled.extensions.iter().flat_map(|&name| CString::new(name)).collect();
+        let names: Vec<_> = enabled
+            .extensions
+            .iter()
+            .flat_map(|&name| CString::new(name))
+            .collect();
         let names: Vec<_> = names.iter().map(|name| name.as_ptr()).collect();
-        let queues = [vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family).queue_priorities(&[1.0])];
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(queue_family)
+            .queue_priorities(&[1.0])];
         let create = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&names)
             .enabled_features(&enabled.core);
-        let create = enabled.chain.iter_mut().fold(create, |create, group| create.push_next(&mut **group));
+        let create = enabled
+            .chain
+            .iter_mut()
+            .fold(create, |create, group| create.push_next(&mut **group));
         // SAFETY: the structure borrows what it points to, and asks only for what the device reported.
-        let raw = unsafe { instance.create_device(physical, &create, None) }.called("vkCreateDevice")?;
+        let raw =
+            unsafe { instance.create_device(physical, &create, None) }.called("vkCreateDevice")?;
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.clone(),
             device: raw.clone(),
@@ -110,11 +123,26 @@ impl Device {
         let pool = vk::CommandPoolCreateInfo::default().queue_family_index(self.queue_family);
         // SAFETY: the device lives forever, and no other thread has the new pool.
         unsafe {
-            let pool = self.raw.create_command_pool(&pool, None).called("vkCreateCommandPool")?;
-            let one = vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
-            let commands = self.raw.allocate_command_buffers(&one).called("vkAllocateCommandBuffers")?[0];
-            let fence = self.raw.create_fence(&Default::default(), None).called("vkCreateFence")?;
-            Ok(Recorder { pool, commands, fence })
+            let pool = self
+                .raw
+                .create_command_pool(&pool, None)
+                .called("vkCreateCommandPool")?;
+            let one = vk::CommandBufferAllocateInfo::default()
+                .command_pool(pool)
+                .command_buffer_count(1);
+            let commands = self
+                .raw
+                .allocate_command_buffers(&one)
+                .called("vkAllocateCommandBuffers")?[0];
+            let fence = self
+                .raw
+                .create_fence(&Default::default(), None)
+                .called("vkCreateFence")?;
+            Ok(Recorder {
+                pool,
+                commands,
+                fence,
+            })
         }
     }
 
@@ -125,12 +153,22 @@ impl Device {
 
     pub fn format_properties(&self, format: vk::Format) -> vk::FormatProperties {
         // SAFETY: the instance lives forever.
-        unsafe { self.instance.get_physical_device_format_properties(self.physical, format) }
+        unsafe {
+            self.instance
+                .get_physical_device_format_properties(self.physical, format)
+        }
     }
 
     /// `None` where no image of this format, type and usage can be made.
     pub fn image_limits(&self, image: &vk::ImageCreateInfo) -> Option<vk::ImageFormatProperties> {
-        let &vk::ImageCreateInfo { format, image_type, tiling, usage, flags, .. } = image;
+        let &vk::ImageCreateInfo {
+            format,
+            image_type,
+            tiling,
+            usage,
+            flags,
+            ..
+        } = image;
         // SAFETY: the instance lives forever.
         unsafe {
             self.instance.get_physical_device_image_format_properties(
@@ -154,7 +192,10 @@ impl Flavour {
                 "primitiveFragmentShadingRate",
                 "primitiveFragmentShadingRateMeshShader",
             ],
-            false => vec!["fragmentDensityMap", "fragmentDensityMapNonSubsampledImages"],
+            false => vec![
+                "fragmentDensityMap",
+                "fragmentDensityMapNonSubsampledImages",
+            ],
         };
         if !self.robust {
             disabled.extend(["robustBufferAccess", "robustImageAccess"]);

@@ -23,13 +23,24 @@ impl Engine {
     pub fn new(instance: Instance, info: DeviceInfo) -> std::result::Result<Engine, String> {
         if !info.has("VK_VERSION_1_2") {
             let [major, minor, _] = info.api_version;
-            return Err(format!("{} has Vulkan {major}.{minor}, and shaderproof needs 1.2", info.name));
+            return Err(format!(
+                "{} has Vulkan {major}.{minor}, and shaderproof needs 1.2",
+                info.name
+            ));
         }
-        let engine = Engine { instance, info, devices: Default::default() };
+        let engine = Engine {
+            instance,
+            info,
+            devices: Default::default(),
+        };
         // A device that cannot be opened is no case's fault, so that is found out now.
         match validation::capture(|| engine.device(Flavour::default()).map(|_| ())) {
             (Ok(()), _) => Ok(engine),
-            (Err(why), errors) => Err(format!("cannot open {}: {why:?}\n{}", engine.info.name, errors.join("\n"))),
+            (Err(why), errors) => Err(format!(
+                "cannot open {}: {why:?}\n{}",
+                engine.info.name,
+                errors.join("\n")
+            )),
         }
     }
 
@@ -43,19 +54,36 @@ impl Engine {
     }
 
     fn device(&self, flavour: Flavour) -> Result<&Device> {
-        let Flavour { robust, density_maps, rays } = flavour;
+        let Flavour {
+            robust,
+            density_maps,
+            rays,
+        } = flavour;
         let slot = &self.devices[usize::from(robust)][usize::from(density_maps)][usize::from(rays)];
-        slot.get_or_init(|| Device::new(&self.instance, &self.info, flavour)).as_ref().map_err(Clone::clone)
+        slot.get_or_init(|| Device::new(&self.instance, &self.info, flavour))
+            .as_ref()
+            .map_err(Clone::clone)
     }
 
     fn flavour(&self, plan: &Plan) -> Flavour {
-        let of_module = |module: &Module| Requirements::read(&module.words).and_then(|module| module.of_module());
-        let needs: Vec<_> = plan.modules.iter().flat_map(of_module).flatten().flatten().copied().collect();
+        let of_module = |module: &Module| {
+            Requirements::read(&module.words).and_then(|module| module.of_module())
+        };
+        let needs: Vec<_> = plan
+            .modules
+            .iter()
+            .flat_map(of_module)
+            .flatten()
+            .flatten()
+            .copied()
+            .collect();
         Flavour {
             robust: plan.robust_access,
             density_maps: self.info.has("fragmentDensityMap")
-                && (plan.passes.iter().any(reads_density_map) || needs.contains(&"fragmentDensityMap")),
-            rays: !plan.acceleration_structures.is_empty() || needs.iter().any(|need| RAY_TRACING.contains(need)),
+                && (plan.passes.iter().any(reads_density_map)
+                    || needs.contains(&"fragmentDensityMap")),
+            rays: !plan.acceleration_structures.is_empty()
+                || needs.iter().any(|need| RAY_TRACING.contains(need)),
         }
     }
 
@@ -66,8 +94,11 @@ impl Engine {
             Unfit::Invalid(why) => Execution::Invalid(vec![why]),
         })?;
         let scope = &mut Scope::new(self.device(self.flavour(plan))?)?;
-        let modules: Vec<_> =
-            plan.modules.iter().map(|module| shaders::module(scope, &module.words)).collect::<Result<_>>()?;
+        let modules: Vec<_> = plan
+            .modules
+            .iter()
+            .map(|module| shaders::module(scope, &module.words))
+            .collect::<Result<_>>()?;
         let resources = Resources::new(scope, plan)?;
         for pass in &plan.passes {
             scope.barrier();
@@ -79,8 +110,12 @@ impl Engine {
             let stages = Stages::new(&pass.shaders, &modules)?;
             let bound = Bound::new(scope, pass, &resources)?;
             match &pass.work {
-                Work::Dispatch { base, groups } => dispatch(scope, &stages, &bound, *base, *groups)?,
-                Work::Graphics(graphics) => draw::record(scope, graphics, &stages, &bound, &resources)?,
+                Work::Dispatch { base, groups } => {
+                    dispatch(scope, &stages, &bound, *base, *groups)?
+                }
+                Work::Graphics(graphics) => {
+                    draw::record(scope, graphics, &stages, &bound, &resources)?
+                }
                 Work::TraceRays(tracing) => rays::record(scope, tracing, &stages, &bound)?,
             }
         }
@@ -101,18 +136,33 @@ pub(super) fn dispatch(
     [x, y, z]: [u32; 3],
 ) -> Result<()> {
     let has_base = base != [0; 3];
-    let flags = if has_base { vk::PipelineCreateFlags::DISPATCH_BASE } else { vk::PipelineCreateFlags::empty() };
+    let flags = if has_base {
+        vk::PipelineCreateFlags::DISPATCH_BASE
+    } else {
+        vk::PipelineCreateFlags::empty()
+    };
     let created = stages.with_infos(|stages| {
-        let info = vk::ComputePipelineCreateInfo::default().flags(flags).stage(stages[0]).layout(bound.layout);
+        let info = vk::ComputePipelineCreateInfo::default()
+            .flags(flags)
+            .stage(stages[0])
+            .layout(bound.layout);
         // SAFETY: the structure borrows what it points to, and the scope owns its handles.
-        unsafe { scope.raw().create_compute_pipelines(vk::PipelineCache::null(), &[info], None) }
+        unsafe {
+            scope
+                .raw()
+                .create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
+        }
     });
     let pipeline = scope.own_pipeline("vkCreateComputePipelines", created)?;
     bound.bind(scope, vk::PipelineBindPoint::COMPUTE, pipeline)?;
     // SAFETY: the command buffer is recording, with the pipeline and its descriptors bound.
     unsafe {
         match has_base {
-            true => scope.raw().cmd_dispatch_base(scope.commands(), base[0], base[1], base[2], x, y, z),
+            true => {
+                scope
+                    .raw()
+                    .cmd_dispatch_base(scope.commands(), base[0], base[1], base[2], x, y, z)
+            }
             false => scope.raw().cmd_dispatch(scope.commands(), x, y, z),
         }
     }

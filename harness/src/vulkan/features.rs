@@ -27,7 +27,11 @@ pub(super) fn vulkan_name(field: &str) -> String {
     let mut words = field.split('_');
     let mut name = words.next().unwrap_or_default().to_owned();
     for word in words {
-        let capitals = if matches!(word, "sm" | "rte" | "rtz") { word.len() } else { 1 };
+        let capitals = if matches!(word, "sm" | "rte" | "rtz") {
+            word.len()
+        } else {
+            1
+        };
         name.extend([&word[..capitals].to_uppercase(), &word[capitals..]]);
     }
     name

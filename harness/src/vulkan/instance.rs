@@ -38,7 +38,11 @@ impl Instance {
         })?;
         // SAFETY: the instance lives forever.
         let physical_devices = unsafe { raw.enumerate_physical_devices() }.unwrap_or_default();
-        Ok(Instance { raw, physical_devices, validates })
+        Ok(Instance {
+            raw,
+            physical_devices,
+            validates,
+        })
     }
 
     pub fn validates(&self) -> bool {
@@ -48,8 +52,12 @@ impl Instance {
     /// At least one.
     pub fn devices(&self) -> Result<Vec<DeviceInfo>, String> {
         match self.physical_devices.len() {
-            0 => Err(format!("the Vulkan loader finds no device. {INSTALL_A_DRIVER}")),
-            count => Ok((0..count).map(|index| properties::describe(self, index)).collect()),
+            0 => Err(format!(
+                "the Vulkan loader finds no device. {INSTALL_A_DRIVER}"
+            )),
+            count => Ok((0..count)
+                .map(|index| properties::describe(self, index))
+                .collect()),
         }
     }
 }
@@ -57,20 +65,30 @@ impl Instance {
 fn has_validation_layer(entry: &ash::Entry) -> bool {
     // SAFETY: the call has no preconditions.
     let layers = unsafe { entry.enumerate_instance_layer_properties() }.unwrap_or_default();
-    layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER))
+    layers
+        .iter()
+        .any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER))
 }
 
 fn create(entry: &ash::Entry, validates: bool) -> ash::prelude::VkResult<ash::Instance> {
-    let application = vk::ApplicationInfo::default().application_name(c"shaderproof").api_version(vk::API_VERSION_1_3);
+    let application = vk::ApplicationInfo::default()
+        .application_name(c"shaderproof")
+        .api_version(vk::API_VERSION_1_3);
     let layers = [VALIDATION_LAYER.as_ptr()];
-    let extensions = [ext::debug_utils::NAME.as_ptr(), ext::validation_features::NAME.as_ptr()];
+    let extensions = [
+        ext::debug_utils::NAME.as_ptr(),
+        ext::validation_features::NAME.as_ptr(),
+    ];
     let mut checks = vk::ValidationFeaturesEXT::default()
         .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION])
         // The cache is a file that every process on the machine shares.
         .disabled_validation_features(&[vk::ValidationFeatureDisableEXT::SHADER_VALIDATION_CACHE]);
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
     if validates {
-        info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions).push_next(&mut checks);
+        info = info
+            .enabled_layer_names(&layers)
+            .enabled_extension_names(&extensions)
+            .push_next(&mut checks);
     }
     // SAFETY: the structures borrow what they point to. The messenger needs debug_utils, which the layer provides.
     unsafe {

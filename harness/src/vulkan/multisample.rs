@@ -15,13 +15,21 @@ use rspirv::spirv::{self, Decoration, StorageClass};
 
 pub(super) const FETCHED_BYTES: usize = 16;
 
-pub(super) fn fetch(scope: &mut Scope, image: &Image, aspect: vk::ImageAspectFlags, fetched: vk::Buffer) -> Result<()> {
+pub(super) fn fetch(
+    scope: &mut Scope,
+    image: &Image,
+    aspect: vk::ImageAspectFlags,
+    fetched: vk::Buffer,
+) -> Result<()> {
     let numeric = match image.plan.format {
         Format::Color { numeric, .. } => numeric,
         _ if aspect == vk::ImageAspectFlags::STENCIL => Numeric::Uint,
         _ => Numeric::Float,
     };
-    let module = shaders::module(scope, &module(image.plan, numeric).expect("the shader is well formed"))?;
+    let module = shaders::module(
+        scope,
+        &module(image.plan, numeric).expect("the shader is well formed"),
+    )?;
     let shader = Shader {
         module: 0,
         stage: Stage::Compute,
@@ -29,16 +37,46 @@ pub(super) fn fetch(scope: &mut Scope, image: &Image, aspect: vk::ImageAspectFla
         specialization: vec![],
         required_subgroup_size: None,
     };
-    let view = vk::DescriptorImageInfo::default().image_view(image.layers_view(scope, aspect)?).image_layout(LAYOUT);
-    let buffer = vk::DescriptorBufferInfo::default().buffer(fetched).range(vk::WHOLE_SIZE);
-    let slot = |binding, kind, contents| Slot { set: 0, binding, kind, count: 1, contents };
+    let view = vk::DescriptorImageInfo::default()
+        .image_view(image.layers_view(scope, aspect)?)
+        .image_layout(LAYOUT);
+    let buffer = vk::DescriptorBufferInfo::default()
+        .buffer(fetched)
+        .range(vk::WHOLE_SIZE);
+    let slot = |binding, kind, contents| Slot {
+        set: 0,
+        binding,
+        kind,
+        count: 1,
+        contents,
+    };
     let slots = [
-        slot(0, vk::DescriptorType::SAMPLED_IMAGE, Contents { images: vec![view], ..Contents::default() }),
-        slot(1, vk::DescriptorType::STORAGE_BUFFER, Contents { buffers: vec![buffer], ..Contents::default() }),
+        slot(
+            0,
+            vk::DescriptorType::SAMPLED_IMAGE,
+            Contents {
+                images: vec![view],
+                ..Contents::default()
+            },
+        ),
+        slot(
+            1,
+            vk::DescriptorType::STORAGE_BUFFER,
+            Contents {
+                buffers: vec![buffer],
+                ..Contents::default()
+            },
+        ),
     ];
     let bound = Bound::from_slots(scope, &slots, vk::ShaderStageFlags::COMPUTE, &[])?;
     let [width, height, _] = image.plan.extent;
-    execute::dispatch(scope, &Stages::new(&[shader], &[module])?, &bound, [0; 3], [width, height, image.plan.layers])
+    execute::dispatch(
+        scope,
+        &Stages::new(&[shader], &[module])?,
+        &bound,
+        [0; 3],
+        [width, height, image.plan.layers],
+    )
 }
 
 /// One invocation for each texel stores its samples.
@@ -54,10 +92,23 @@ fn module(image: &plan::Image, numeric: Numeric) -> std::result::Result<Vec<u32>
         _ => b.type_float(32, None),
     };
     let (uint3, sample_type) = (b.type_vector(uint, 3), b.type_vector(channel, 4));
-    let image_type = b.type_image(channel, spirv::Dim::Dim2D, 0, 1, 1, 1, spirv::ImageFormat::Unknown, None);
+    let image_type = b.type_image(
+        channel,
+        spirv::Dim::Dim2D,
+        0,
+        1,
+        1,
+        1,
+        spirv::ImageFormat::Unknown,
+        None,
+    );
     let array = b.type_runtime_array(sample_type);
     let block = b.type_struct([array]);
-    b.decorate(array, Decoration::ArrayStride, [Operand::LiteralBit32(FETCHED_BYTES as u32)]);
+    b.decorate(
+        array,
+        Decoration::ArrayStride,
+        [Operand::LiteralBit32(FETCHED_BYTES as u32)],
+    );
     b.decorate(block, Decoration::Block, []);
     b.member_decorate(block, 0, Decoration::Offset, [Operand::LiteralBit32(0)]);
     let [source, fetched, id] = [
@@ -70,10 +121,22 @@ fn module(image: &plan::Image, numeric: Numeric) -> std::result::Result<Vec<u32>
         b.variable(pointer, None, class, None)
     });
     for (binding, variable) in [(0, source), (1, fetched)] {
-        b.decorate(variable, Decoration::DescriptorSet, [Operand::LiteralBit32(0)]);
-        b.decorate(variable, Decoration::Binding, [Operand::LiteralBit32(binding)]);
+        b.decorate(
+            variable,
+            Decoration::DescriptorSet,
+            [Operand::LiteralBit32(0)],
+        );
+        b.decorate(
+            variable,
+            Decoration::Binding,
+            [Operand::LiteralBit32(binding)],
+        );
     }
-    b.decorate(id, Decoration::BuiltIn, [Operand::BuiltIn(spirv::BuiltIn::GlobalInvocationId)]);
+    b.decorate(
+        id,
+        Decoration::BuiltIn,
+        [Operand::BuiltIn(spirv::BuiltIn::GlobalInvocationId)],
+    );
     let sample_pointer = b.type_pointer(None, StorageClass::StorageBuffer, sample_type);
     let signature = b.type_function(void, []);
     let main = b.begin_function(void, None, spirv::FunctionControl::NONE, signature)?;
@@ -83,7 +146,10 @@ fn module(image: &plan::Image, numeric: Numeric) -> std::result::Result<Vec<u32>
     let zero = b.constant_bit32(uint, 0);
     let (mut first, mut stride) = (zero, image.samples);
     for axis in 0..3 {
-        let (coordinate, factor) = (b.composite_extract(uint, None, texel, [axis])?, b.constant_bit32(uint, stride));
+        let (coordinate, factor) = (
+            b.composite_extract(uint, None, texel, [axis])?,
+            b.constant_bit32(uint, stride),
+        );
         let term = b.i_mul(uint, None, coordinate, factor)?;
         first = b.i_add(uint, None, first, term)?;
         stride *= image.extent[axis as usize];
@@ -111,15 +177,24 @@ fn module(image: &plan::Image, numeric: Numeric) -> std::result::Result<Vec<u32>
 
 pub(super) fn pack(format: Format, main: &[u8], stencil: &[u8]) -> Texels {
     let data = match format {
-        Format::Color { channels, bits, numeric } => pack_channels(main, channels.into(), bits.into(), numeric),
+        Format::Color {
+            channels,
+            bits,
+            numeric,
+        } => pack_channels(main, channels.into(), bits.into(), numeric),
         Format::D16Unorm => pack_channels(main, 1, 16, Numeric::Unorm),
         Format::D32Float | Format::D32FloatS8Uint => pack_channels(main, 1, 32, Numeric::Float),
     };
-    Texels { data, stencil: pack_channels(stencil, 1, 8, Numeric::Uint) }
+    Texels {
+        data,
+        stencil: pack_channels(stencil, 1, 8, Numeric::Uint),
+    }
 }
 
 fn pack_channels(fetched: &[u8], channels: usize, bits: usize, numeric: Numeric) -> Vec<u8> {
-    let words = fetched.chunks_exact(FETCHED_BYTES).flat_map(|sample| &sample.as_chunks::<4>().0[..channels]);
+    let words = fetched
+        .chunks_exact(FETCHED_BYTES)
+        .flat_map(|sample| &sample.as_chunks::<4>().0[..channels]);
     let pack = |&word: &[u8; 4]| {
         let value = f32::from_le_bytes(word);
         let packed = match (numeric, bits) {

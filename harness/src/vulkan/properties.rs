@@ -27,7 +27,10 @@ pub(super) fn describe(instance: &Instance, index: usize) -> DeviceInfo {
     let (instance, physical) = (&instance.raw, instance.physical_devices[index]);
     // SAFETY: the instance lives forever.
     let (core, extensions) = unsafe {
-        (instance.get_physical_device_properties(physical), instance.enumerate_device_extension_properties(physical))
+        (
+            instance.get_physical_device_properties(physical),
+            instance.enumerate_device_extension_properties(physical),
+        )
     };
     let version = core.api_version;
     let mut device = DeviceInfo {
@@ -37,12 +40,28 @@ pub(super) fn describe(instance: &Instance, index: usize) -> DeviceInfo {
         vendor_id: core.vendor_id,
         device_id: core.device_id,
         driver_version: driver_version(core.vendor_id, core.driver_version),
-        api_version: [vk::api_version_major(version), vk::api_version_minor(version), vk::api_version_patch(version)],
-        features: (0..=vk::api_version_minor(version)).map(|minor| format!("VK_VERSION_1_{minor}")).collect(),
-        extensions: extensions.iter().flatten().map(|extension| text(extension.extension_name_as_c_str())).collect(),
+        api_version: [
+            vk::api_version_major(version),
+            vk::api_version_minor(version),
+            vk::api_version_patch(version),
+        ],
+        features: (0..=vk::api_version_minor(version))
+            .map(|minor| format!("VK_VERSION_1_{minor}"))
+            .collect(),
+        extensions: extensions
+            .iter()
+            .flatten()
+            .map(|extension| text(extension.extension_name_as_c_str()))
+            .collect(),
         ..DeviceInfo::default()
     };
-    if queue_family(instance, physical, vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE).is_some() {
+    if queue_family(
+        instance,
+        physical,
+        vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE,
+    )
+    .is_some()
+    {
         device.features.insert("VK_QUEUE_GRAPHICS_BIT".into());
     }
     add_core_limits(&mut device, &core.limits);
@@ -52,7 +71,10 @@ pub(super) fn describe(instance: &Instance, index: usize) -> DeviceInfo {
     }
     // Mesa 22's lavapipe gives 0.0.1 as its version, and the real one only in the text.
     if let Some(rest) = device.driver_info.strip_prefix("Mesa ") {
-        device.driver_version = rest.chars().take_while(|&c| c.is_ascii_digit() || c == '.').collect();
+        device.driver_version = rest
+            .chars()
+            .take_while(|&c| c.is_ascii_digit() || c == '.')
+            .collect();
     }
     device
 }
@@ -64,7 +86,10 @@ pub(super) fn queue_family(
 ) -> Option<u32> {
     // SAFETY: the instance lives forever.
     let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
-    families.iter().position(|family| family.queue_flags.contains(flags)).map(|index| index as u32)
+    families
+        .iter()
+        .position(|family| family.queue_flags.contains(flags))
+        .map(|index| index as u32)
 }
 
 fn add_core_limits(device: &mut DeviceInfo, limits: &vk::PhysicalDeviceLimits) {
@@ -77,9 +102,14 @@ fn add_core_limits(device: &mut DeviceInfo, limits: &vk::PhysicalDeviceLimits) {
         max_framebuffer_layers max_color_attachments max_clip_distances max_cull_distances
         max_combined_clip_and_cull_distances);
     for (axis, count) in limits.max_compute_work_group_count.into_iter().enumerate() {
-        device.limits.insert(format!("maxComputeWorkGroupCount[{axis}]"), count.into());
+        device
+            .limits
+            .insert(format!("maxComputeWorkGroupCount[{axis}]"), count.into());
     }
-    device.limits.insert("framebufferColorSampleCounts".into(), limits.framebuffer_color_sample_counts.as_raw().into());
+    device.limits.insert(
+        "framebufferColorSampleCounts".into(),
+        limits.framebuffer_color_sample_counts.as_raw().into(),
+    );
     truths!(device, limits; standard_sample_locations strict_lines);
 }
 
@@ -87,11 +117,26 @@ fn add_later_properties(device: &mut DeviceInfo, source: &Source) {
     let v11: vk::PhysicalDeviceVulkan11Properties = source.get();
     limits!(device, v11; subgroup_size max_multiview_view_count max_memory_allocation_size);
     truths!(device, source.get::<vk::PhysicalDeviceSubgroupProperties>(); quad_operations_in_all_stages);
-    add_stages(device, "subgroupSupportedStages", v11.subgroup_supported_stages);
-    let operations = ["BASIC", "VOTE", "ARITHMETIC", "BALLOT", "SHUFFLE", "SHUFFLE_RELATIVE", "CLUSTERED", "QUAD"];
+    add_stages(
+        device,
+        "subgroupSupportedStages",
+        v11.subgroup_supported_stages,
+    );
+    let operations = [
+        "BASIC",
+        "VOTE",
+        "ARITHMETIC",
+        "BALLOT",
+        "SHUFFLE",
+        "SHUFFLE_RELATIVE",
+        "CLUSTERED",
+        "QUAD",
+    ];
     for (bit, name) in operations.into_iter().enumerate() {
         if v11.subgroup_supported_operations.as_raw() & (1 << bit) != 0 {
-            device.features.insert(format!("VK_SUBGROUP_FEATURE_{name}_BIT"));
+            device
+                .features
+                .insert(format!("VK_SUBGROUP_FEATURE_{name}_BIT"));
         }
     }
     let v12: vk::PhysicalDeviceVulkan12Properties = source.get();
@@ -106,7 +151,11 @@ fn add_later_properties(device: &mut DeviceInfo, source: &Source) {
     if device.has("VK_VERSION_1_3") {
         let v13: vk::PhysicalDeviceVulkan13Properties = source.get();
         limits!(device, v13; min_subgroup_size max_subgroup_size max_compute_workgroup_subgroups);
-        add_stages(device, "requiredSubgroupSizeStages", v13.required_subgroup_size_stages);
+        add_stages(
+            device,
+            "requiredSubgroupSizeStages",
+            v13.required_subgroup_size_stages,
+        );
     }
     if device.has("VK_EXT_mesh_shader") {
         let mesh: vk::PhysicalDeviceMeshShaderPropertiesEXT = source.get();
@@ -138,14 +187,19 @@ impl Source<'_> {
         let mut group = T::default();
         let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut group);
         // SAFETY: each caller has checked for the version or extension that provides the structure.
-        unsafe { self.instance.get_physical_device_properties2(self.physical, &mut properties) };
+        unsafe {
+            self.instance
+                .get_physical_device_properties2(self.physical, &mut properties)
+        };
         group
     }
 }
 
 fn add_stages(device: &mut DeviceInfo, name: &str, mask: vk::ShaderStageFlags) {
     let stages = Stage::all().filter(|&stage| mask.contains(convert::stage(stage)));
-    device.features.extend(stages.map(|stage| format!("{name}({})", stage.name())));
+    device
+        .features
+        .extend(stages.map(|stage| format!("{name}({})", stage.name())));
     device.limits.insert(name.into(), mask.as_raw().into());
 }
 
@@ -165,7 +219,17 @@ fn kind(kind: vk::PhysicalDeviceType) -> &'static str {
 
 fn driver_version(vendor: u32, packed: u32) -> String {
     match vendor {
-        NVIDIA => format!("{}.{}.{}", packed >> 22, (packed >> 14) & 0xFF, (packed >> 6) & 0xFF),
-        _ => format!("{}.{}.{}", packed >> 22, (packed >> 12) & 0x3FF, packed & 0xFFF),
+        NVIDIA => format!(
+            "{}.{}.{}",
+            packed >> 22,
+            (packed >> 14) & 0xFF,
+            (packed >> 6) & 0xFF
+        ),
+        _ => format!(
+            "{}.{}.{}",
+            packed >> 22,
+            (packed >> 12) & 0x3FF,
+            packed & 0xFFF
+        ),
     }
 }

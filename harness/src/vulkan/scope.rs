@@ -70,7 +70,13 @@ impl<'d> Scope<'d> {
     /// Its command buffer is recording.
     pub fn new(device: &'d Device) -> Result<Scope<'d>> {
         let recorder = device.take_recorder()?;
-        let scope = Scope { device, recorder, handles: Vec::new(), allocations: Vec::new(), pending: false };
+        let scope = Scope {
+            device,
+            recorder,
+            handles: Vec::new(),
+            allocations: Vec::new(),
+            pending: false,
+        };
         scope.begin()?;
         Ok(scope)
     }
@@ -84,7 +90,11 @@ impl<'d> Scope<'d> {
     }
 
     /// Takes the handle that `function` has just created.
-    pub fn own<H: Copy + Into<Handle>>(&mut self, function: &str, created: VkResult<H>) -> Result<H> {
+    pub fn own<H: Copy + Into<Handle>>(
+        &mut self,
+        function: &str,
+        created: VkResult<H>,
+    ) -> Result<H> {
         let handle = created.called(function)?;
         self.handles.push(handle.into());
         validation::stop_after_errors().map(|()| handle)
@@ -95,17 +105,35 @@ impl<'d> Scope<'d> {
         function: &str,
         created: std::result::Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
     ) -> Result<vk::Pipeline> {
-        self.own(function, created.map(|pipelines| pipelines[0]).map_err(|(_, error)| error))
+        self.own(
+            function,
+            created
+                .map(|pipelines| pipelines[0])
+                .map_err(|(_, error)| error),
+        )
     }
 
-    pub fn buffer(&mut self, size: u64, usage: vk::BufferUsageFlags, location: MemoryLocation) -> Result<Buffer> {
-        let info = vk::BufferCreateInfo::default().size(size.max(1)).usage(usage);
+    pub fn buffer(
+        &mut self,
+        size: u64,
+        usage: vk::BufferUsageFlags,
+        location: MemoryLocation,
+    ) -> Result<Buffer> {
+        let info = vk::BufferCreateInfo::default()
+            .size(size.max(1))
+            .usage(usage);
         // SAFETY: the scope owns the buffer, and binds it once, to memory that meets its requirements.
         unsafe {
             let raw = self.own("vkCreateBuffer", self.raw().create_buffer(&info, None))?;
-            let allocation = self.allocate(self.raw().get_buffer_memory_requirements(raw), location, true)?;
+            let allocation = self.allocate(
+                self.raw().get_buffer_memory_requirements(raw),
+                location,
+                true,
+            )?;
             let memory = &self.allocations[allocation];
-            self.raw().bind_buffer_memory(raw, memory.memory(), memory.offset()).called("vkBindBufferMemory")?;
+            self.raw()
+                .bind_buffer_memory(raw, memory.memory(), memory.offset())
+                .called("vkBindBufferMemory")?;
             Ok(Buffer { raw, allocation })
         }
     }
@@ -117,15 +145,31 @@ impl<'d> Scope<'d> {
             let requirements = self.raw().get_image_memory_requirements(raw);
             let allocation = self.allocate(requirements, MemoryLocation::GpuOnly, false)?;
             let memory = &self.allocations[allocation];
-            self.raw().bind_image_memory(raw, memory.memory(), memory.offset()).called("vkBindImageMemory")?;
+            self.raw()
+                .bind_image_memory(raw, memory.memory(), memory.offset())
+                .called("vkBindImageMemory")?;
             Ok(raw)
         }
     }
 
     /// The address of `size` bytes that start with `data`, for ray tracing. Only a buffer with data is host-visible.
-    pub fn addressed(&mut self, data: &[u8], size: u64, alignment: u64, usage: vk::BufferUsageFlags) -> Result<u64> {
-        let location = if data.is_empty() { MemoryLocation::GpuOnly } else { MemoryLocation::CpuToGpu };
-        let buffer = self.buffer(size + alignment, usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS, location)?;
+    pub fn addressed(
+        &mut self,
+        data: &[u8],
+        size: u64,
+        alignment: u64,
+        usage: vk::BufferUsageFlags,
+    ) -> Result<u64> {
+        let location = if data.is_empty() {
+            MemoryLocation::GpuOnly
+        } else {
+            MemoryLocation::CpuToGpu
+        };
+        let buffer = self.buffer(
+            size + alignment,
+            usage | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS,
+            location,
+        )?;
         let info = vk::BufferDeviceAddressInfo::default().buffer(buffer.raw);
         // SAFETY: the buffer is bound, and has the usage. Ray tracing implies bufferDeviceAddress.
         let start = unsafe { self.raw().get_buffer_device_address(&info) };
@@ -138,7 +182,9 @@ impl<'d> Scope<'d> {
 
     /// The memory of a buffer that is not `GpuOnly`. It is coherent, so it needs no flush.
     pub fn mapped(&mut self, buffer: Buffer) -> &mut [u8] {
-        self.allocations[buffer.allocation].mapped_slice_mut().expect("the buffer is host-visible")
+        self.allocations[buffer.allocation]
+            .mapped_slice_mut()
+            .expect("the buffer is host-visible")
     }
 
     fn allocate(
@@ -148,17 +194,31 @@ impl<'d> Scope<'d> {
         linear: bool,
     ) -> Result<usize> {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        let request = AllocationCreateDesc { name: "", requirements, location, linear, allocation_scheme };
-        let allocation = self.device.allocator.lock().unwrap().allocate(&request).map_err(|error| {
-            let message = format!("allocating {} bytes: {error}", requirements.size);
-            match error {
-                AllocationError::OutOfMemory | AllocationError::FailedToMap(_) => Execution::OutOfMemory(message),
-                // gpu-allocator passes on the other results of vkAllocateMemory only as text.
-                _ if message.contains("OUT_OF_HOST_MEMORY") => Execution::OutOfMemory(message),
-                _ if message.contains("DEVICE_LOST") => Execution::DeviceLost(message),
-                _ => Execution::Error(message),
-            }
-        })?;
+        let request = AllocationCreateDesc {
+            name: "",
+            requirements,
+            location,
+            linear,
+            allocation_scheme,
+        };
+        let allocation = self
+            .device
+            .allocator
+            .lock()
+            .unwrap()
+            .allocate(&request)
+            .map_err(|error| {
+                let message = format!("allocating {} bytes: {error}", requirements.size);
+                match error {
+                    AllocationError::OutOfMemory | AllocationError::FailedToMap(_) => {
+                        Execution::OutOfMemory(message)
+                    }
+                    // gpu-allocator passes on the other results of vkAllocateMemory only as text.
+                    _ if message.contains("OUT_OF_HOST_MEMORY") => Execution::OutOfMemory(message),
+                    _ if message.contains("DEVICE_LOST") => Execution::DeviceLost(message),
+                    _ => Execution::Error(message),
+                }
+            })?;
         self.allocations.push(allocation);
         Ok(self.allocations.len() - 1)
     }
@@ -170,19 +230,31 @@ impl<'d> Scope<'d> {
     }
 
     fn barrier_to(&self, stage: vk::PipelineStageFlags, access: vk::AccessFlags) {
-        let memory =
-            [vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::MEMORY_WRITE).dst_access_mask(access)];
-        let (all, none) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::DependencyFlags::empty());
+        let memory = [vk::MemoryBarrier::default()
+            .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
+            .dst_access_mask(access)];
+        let (all, none) = (
+            vk::PipelineStageFlags::ALL_COMMANDS,
+            vk::DependencyFlags::empty(),
+        );
         // SAFETY: the command buffer is recording, outside any render pass.
-        unsafe { self.raw().cmd_pipeline_barrier(self.commands(), all, stage, none, &memory, &[], &[]) }
+        unsafe {
+            self.raw()
+                .cmd_pipeline_barrier(self.commands(), all, stage, none, &memory, &[], &[])
+        }
     }
 
     pub fn begin(&self) -> Result<()> {
-        let once = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        let once = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
         // SAFETY: the recorder is this thread's, and nothing of it is pending, since a failed submit ends the plan.
         unsafe {
-            self.raw().reset_command_pool(self.recorder.pool, Default::default()).called("vkResetCommandPool")?;
-            self.raw().begin_command_buffer(self.commands(), &once).called("vkBeginCommandBuffer")
+            self.raw()
+                .reset_command_pool(self.recorder.pool, Default::default())
+                .called("vkResetCommandPool")?;
+            self.raw()
+                .begin_command_buffer(self.commands(), &once)
+                .called("vkBeginCommandBuffer")
         }
     }
 
@@ -192,12 +264,15 @@ impl<'d> Scope<'d> {
         let (raw, commands, fence) = (self.raw(), [self.commands()], self.recorder.fence);
         // SAFETY: the recorder is this thread's, the queue is locked, and the scope owns all that the commands use.
         unsafe {
-            raw.end_command_buffer(commands[0]).called("vkEndCommandBuffer")?;
+            raw.end_command_buffer(commands[0])
+                .called("vkEndCommandBuffer")?;
             validation::stop_after_errors()?;
             let submit = vk::SubmitInfo::default().command_buffers(&commands);
-            raw.queue_submit(*self.device.queue.lock().unwrap(), &[submit], fence).called("vkQueueSubmit")?;
+            raw.queue_submit(*self.device.queue.lock().unwrap(), &[submit], fence)
+                .called("vkQueueSubmit")?;
             self.pending = true;
-            raw.wait_for_fences(&[fence], true, u64::MAX).called("vkWaitForFences")?;
+            raw.wait_for_fences(&[fence], true, u64::MAX)
+                .called("vkWaitForFences")?;
             raw.reset_fences(&[fence]).called("vkResetFences")?;
         }
         self.pending = false;
@@ -216,7 +291,13 @@ impl Drop for Scope<'_> {
             unsafe { handle.destroy(self.device) };
         }
         let mut allocator = self.device.allocator.lock().unwrap();
-        self.allocations.drain(..).for_each(|allocation| allocator.free(allocation).expect("it is this allocator's"));
-        self.device.idle_recorders.lock().unwrap().push(self.recorder);
+        self.allocations
+            .drain(..)
+            .for_each(|allocation| allocator.free(allocation).expect("it is this allocator's"));
+        self.device
+            .idle_recorders
+            .lock()
+            .unwrap()
+            .push(self.recorder);
     }
 }

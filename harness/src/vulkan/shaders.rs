@@ -9,7 +9,9 @@ use std::ffi::CString;
 pub(super) fn module(scope: &mut Scope, words: &[u32]) -> Result<vk::ShaderModule> {
     let info = vk::ShaderModuleCreateInfo::default().code(words);
     // SAFETY: the structure borrows the words.
-    scope.own("vkCreateShaderModule", unsafe { scope.raw().create_shader_module(&info, None) })
+    scope.own("vkCreateShaderModule", unsafe {
+        scope.raw().create_shader_module(&info, None)
+    })
 }
 
 pub(super) struct Stages(Vec<Stage>);
@@ -29,14 +31,19 @@ impl Stages {
             let (mut constants, mut constant_data) = (Vec::new(), Vec::new());
             for &(constant_id, ref value) in &shader.specialization {
                 let offset = constant_data.len().next_multiple_of(size_of::<u64>());
-                constants.push(vk::SpecializationMapEntry { constant_id, offset: offset as u32, size: value.len() });
+                constants.push(vk::SpecializationMapEntry {
+                    constant_id,
+                    offset: offset as u32,
+                    size: value.len(),
+                });
                 constant_data.resize(offset, 0);
                 constant_data.extend(value);
             }
             Ok(Stage {
                 flags: convert::stage(shader.stage),
                 module: modules[shader.module],
-                entry: CString::new(shader.entry.as_str()).map_err(|error| Execution::Error(error.to_string()))?,
+                entry: CString::new(shader.entry.as_str())
+                    .map_err(|error| Execution::Error(error.to_string()))?,
                 constants,
                 constant_data,
                 subgroup_size: shader.required_subgroup_size,
@@ -50,24 +57,44 @@ impl Stages {
     }
 
     /// Lends Vulkan's description of the stages, which points into locals.
-    pub fn with_infos<T>(&self, create: impl FnOnce(&[vk::PipelineShaderStageCreateInfo]) -> T) -> T {
+    pub fn with_infos<T>(
+        &self,
+        create: impl FnOnce(&[vk::PipelineShaderStageCreateInfo]) -> T,
+    ) -> T {
         let mut extras: Vec<_> = self.0.iter().map(Stage::extras).collect();
-        let infos = self.0.iter().zip(&mut extras).map(|(stage, (specialization, subgroup_size))| {
-            let mut info =
-                vk::PipelineShaderStageCreateInfo::default().stage(stage.flags).module(stage.module).name(&stage.entry);
-            if !stage.constants.is_empty() {
-                info = info.specialization_info(specialization);
-            }
-            if stage.subgroup_size.is_some() { info.push_next(subgroup_size) } else { info }
-        });
+        let infos =
+            self.0
+                .iter()
+                .zip(&mut extras)
+                .map(|(stage, (specialization, subgroup_size))| {
+                    let mut info = vk::PipelineShaderStageCreateInfo::default()
+                        .stage(stage.flags)
+                        .module(stage.module)
+                        .name(&stage.entry);
+                    if !stage.constants.is_empty() {
+                        info = info.specialization_info(specialization);
+                    }
+                    if stage.subgroup_size.is_some() {
+                        info.push_next(subgroup_size)
+                    } else {
+                        info
+                    }
+                });
         create(&infos.collect::<Vec<_>>())
     }
 }
 
 impl Stage {
-    fn extras(&self) -> (vk::SpecializationInfo<'_>, vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo<'_>) {
+    fn extras(
+        &self,
+    ) -> (
+        vk::SpecializationInfo<'_>,
+        vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo<'_>,
+    ) {
         (
-            vk::SpecializationInfo::default().map_entries(&self.constants).data(&self.constant_data),
+            vk::SpecializationInfo::default()
+                .map_entries(&self.constants)
+                .data(&self.constant_data),
             vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo::default()
                 .required_subgroup_size(self.subgroup_size.unwrap_or(0)),
         )

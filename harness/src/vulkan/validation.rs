@@ -53,7 +53,12 @@ unsafe extern "system" fn report(
     _: *mut c_void,
 ) -> vk::Bool32 {
     // SAFETY: the layer passes a valid structure, whose strings live until this returns.
-    let texts = unsafe { [(*data).message_id_name_as_c_str(), (*data).message_as_c_str()] };
+    let texts = unsafe {
+        [
+            (*data).message_id_name_as_c_str(),
+            (*data).message_as_c_str(),
+        ]
+    };
     let [rule, text] = texts.map(|text| text.unwrap_or_default().to_string_lossy());
     let message = format!("{rule}: {}", text.trim_end());
     let add = |errors: &mut Vec<String>| {

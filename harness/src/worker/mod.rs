@@ -46,14 +46,20 @@ impl Settings {
     /// Shows the loader only the driver that `manifest` describes.
     pub fn with_driver(mut self, manifest: impl Into<OsString>) -> Settings {
         let manifest = manifest.into();
-        self.environment.extend(["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name.into(), manifest.clone())));
+        self.environment.extend(
+            ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(|name| (name.into(), manifest.clone())),
+        );
         self
     }
 
     /// Turns off Mesa's and NVIDIA's disk caches of compiled shaders.
     pub fn without_driver_caches(mut self) -> Settings {
-        let variables = [("MESA_SHADER_CACHE_DISABLE", "true"), ("__GL_SHADER_DISK_CACHE", "0")];
-        self.environment.extend(variables.map(|(name, value)| (name.into(), value.into())));
+        let variables = [
+            ("MESA_SHADER_CACHE_DISABLE", "true"),
+            ("__GL_SHADER_DISK_CACHE", "0"),
+        ];
+        self.environment
+            .extend(variables.map(|(name, value)| (name.into(), value.into())));
         self
     }
 }
@@ -79,16 +85,28 @@ pub fn devices(settings: &Settings) -> Result<Vec<DeviceInfo>, NoDevice> {
 }
 
 /// The device that `wanted` names: see [`Settings::device`]. Letter case does not count, and a driver's name does.
-pub fn choose<'a>(devices: &'a [DeviceInfo], wanted: Option<&str>) -> Result<&'a DeviceInfo, NoDevice> {
+pub fn choose<'a>(
+    devices: &'a [DeviceInfo],
+    wanted: Option<&str>,
+) -> Result<&'a DeviceInfo, NoDevice> {
     let wanted = wanted.map(|text| text.trim().to_lowercase());
     // A number past the last index may be part of a name, as in `--device 4090`, but `1` never means "LLVM 15".
-    let index = wanted.as_deref().filter(|text| text.len() < 3).and_then(|text| text.parse::<usize>().ok());
+    let index = wanted
+        .as_deref()
+        .filter(|text| text.len() < 3)
+        .and_then(|text| text.parse::<usize>().ok());
     let matches = |device: &&DeviceInfo| match (&wanted, index) {
         (None, _) => true,
         (_, Some(index)) => device.index == index,
         (Some(text), None) => {
-            let alias = if device.driver == "llvmpipe" { "lavapipe" } else { "" };
-            [&device.name, &device.driver, alias].iter().any(|name| name.to_lowercase().contains(text))
+            let alias = if device.driver == "llvmpipe" {
+                "lavapipe"
+            } else {
+                ""
+            };
+            [&device.name, &device.driver, alias]
+                .iter()
+                .any(|name| name.to_lowercase().contains(text))
         }
     };
     let rank = |device: &&DeviceInfo| match device.kind.as_str() {
@@ -97,10 +115,20 @@ pub fn choose<'a>(devices: &'a [DeviceInfo], wanted: Option<&str>) -> Result<&'a
         "cpu" => 3,
         _ => 2,
     };
-    devices.iter().filter(matches).min_by_key(rank).ok_or_else(|| {
-        let list: String = devices.iter().map(|device| format!("\n  {}: {}", device.index, device.name)).collect();
-        NoDevice(format!("no Vulkan device matches `{}`. The devices are:{list}", wanted.unwrap_or_default()))
-    })
+    devices
+        .iter()
+        .filter(matches)
+        .min_by_key(rank)
+        .ok_or_else(|| {
+            let list: String = devices
+                .iter()
+                .map(|device| format!("\n  {}: {}", device.index, device.name))
+                .collect();
+            NoDevice(format!(
+                "no Vulkan device matches `{}`. The devices are:{list}",
+                wanted.unwrap_or_default()
+            ))
+        })
 }
 
 #[cfg(test)]
@@ -110,7 +138,11 @@ mod tests {
     fn chosen(wanted: Option<&str>) -> Option<usize> {
         let rows = [
             ("llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe", "cpu"),
-            ("Intel(R) UHD Graphics 770", "Intel open-source Mesa driver", "integrated"),
+            (
+                "Intel(R) UHD Graphics 770",
+                "Intel open-source Mesa driver",
+                "integrated",
+            ),
             ("NVIDIA GeForce RTX 4090", "NVIDIA", "discrete"),
         ];
         let device = |(index, (name, driver, kind)): (usize, (&str, &str, &str))| DeviceInfo {

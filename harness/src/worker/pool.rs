@@ -44,7 +44,11 @@ impl Pool {
         let (worker, device, validates) = open(&settings)?;
         // A replacement must not quietly land on another device, or lose the layer.
         settings.device = Some(device.index.to_string());
-        settings.validation = if validates { Validation::On } else { Validation::Off };
+        settings.validation = if validates {
+            Validation::On
+        } else {
+            Validation::Off
+        };
         Ok(Pool {
             settings,
             device,
@@ -97,9 +101,15 @@ impl Pool {
             Err(again) => (again.fault.clone(), true),
         };
         let mut inquiries = self.inquiries.lock().unwrap();
-        match inquiries.iter_mut().find(|inquiry| Arc::ptr_eq(&inquiry.end, &end)) {
+        match inquiries
+            .iter_mut()
+            .find(|inquiry| Arc::ptr_eq(&inquiry.end, &end))
+        {
             Some(inquiry) => inquiry.explained |= reproduced,
-            None => inquiries.push(Inquiry { end, explained: reproduced }),
+            None => inquiries.push(Inquiry {
+                end,
+                explained: reproduced,
+            }),
         }
         execution
     }
@@ -119,7 +129,9 @@ impl Pool {
             return Execution::Wedged(why.into());
         }
         self.fresh.store(false, Ordering::Relaxed);
-        worker.execute("", plan, self.settings.timeout).unwrap_or_else(|end| end.fault.clone())
+        worker
+            .execute("", plan, self.settings.timeout)
+            .unwrap_or_else(|end| end.fault.clone())
     }
 
     /// The deaths so far that no plan reproduced. Call it when no [`Pool::execute`] is under way.
@@ -130,7 +142,11 @@ impl Pool {
             last_output: end.last_output.clone(),
             cases: end.suspects.clone(),
         };
-        inquiries.iter().filter(|inquiry| !inquiry.explained).map(death).collect()
+        inquiries
+            .iter()
+            .filter(|inquiry| !inquiry.explained)
+            .map(death)
+            .collect()
     }
 
     fn alone(&self, name: &str, plan: &Plan) -> Result<Execution, Arc<End>> {
@@ -142,7 +158,9 @@ impl Pool {
             return Ok(Execution::Wedged(why.into()));
         }
         self.fresh.store(false, Ordering::Relaxed);
-        worker.execute(name, plan, self.settings.timeout).inspect_err(|_| self.replace(&mut worker))
+        worker
+            .execute(name, plan, self.settings.timeout)
+            .inspect_err(|_| self.replace(&mut worker))
     }
 
     fn replace(&self, worker: &mut Worker) {
@@ -162,17 +180,27 @@ impl Pool {
     fn probed_worker(&self) -> Result<Worker, String> {
         let (worker, device, _) = open(&self.settings).map_err(|error| error.0)?;
         if device != self.device {
-            return Err(format!("device {} is now {} ({})", device.index, device.name, device.driver_info));
+            return Err(format!(
+                "device {} is now {} ({})",
+                device.index, device.name, device.driver_info
+            ));
         }
         let timeout = self.settings.timeout.max(START_TIMEOUT);
-        let verdict = worker.execute("probe", &probe::plan(), timeout).map_err(|end| end.cause());
-        verdict.and_then(probe::judge).map_err(|why| format!("a known-good shader fails too: {why}"))?;
+        let verdict = worker
+            .execute("probe", &probe::plan(), timeout)
+            .map_err(|end| end.cause());
+        verdict
+            .and_then(probe::judge)
+            .map_err(|why| format!("a known-good shader fails too: {why}"))?;
         Ok(worker)
     }
 }
 
 fn open(settings: &Settings) -> Result<(Worker, DeviceInfo, bool), NoDevice> {
-    let task = Task::Open { device: settings.device.clone(), validation: settings.validation };
+    let task = Task::Open {
+        device: settings.device.clone(),
+        validation: settings.validation,
+    };
     match Worker::start(settings, &task)? {
         (worker, Greeting::Opened { device, validation }) => Ok((worker, *device, validation)),
         _ => Err(NoDevice("the worker did not open a device".into())),

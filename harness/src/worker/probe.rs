@@ -17,13 +17,26 @@ pub(super) fn plan() -> Plan {
         required_subgroup_size: None,
     };
     Plan {
-        modules: vec![Module { words: module().expect("the probe is well formed") }],
-        buffers: vec![Buffer { name: "probe".into(), data: vec![0; 4], read_back: true }],
+        modules: vec![Module {
+            words: module().expect("the probe is well formed"),
+        }],
+        buffers: vec![Buffer {
+            name: "probe".into(),
+            data: vec![0; 4],
+            read_back: true,
+        }],
         passes: vec![Pass {
             shaders: vec![shader],
-            bindings: vec![Binding { set: 0, binding: 0, descriptors: vec![Descriptor::StorageBuffer(0)] }],
+            bindings: vec![Binding {
+                set: 0,
+                binding: 0,
+                descriptors: vec![Descriptor::StorageBuffer(0)],
+            }],
             push_constants: vec![],
-            work: Work::Dispatch { base: [0; 3], groups: [1; 3] },
+            work: Work::Dispatch {
+                base: [0; 3],
+                groups: [1; 3],
+            },
         }],
         ..Plan::default()
     }
@@ -50,7 +63,11 @@ fn module() -> Result<Vec<u32>, Error> {
     let block_pointer = b.type_pointer(None, StorageClass::StorageBuffer, block);
     let uint_pointer = b.type_pointer(None, StorageClass::StorageBuffer, uint);
     let buffer = b.variable(block_pointer, None, StorageClass::StorageBuffer, None);
-    b.decorate(buffer, Decoration::DescriptorSet, [Operand::LiteralBit32(0)]);
+    b.decorate(
+        buffer,
+        Decoration::DescriptorSet,
+        [Operand::LiteralBit32(0)],
+    );
     b.decorate(buffer, Decoration::Binding, [Operand::LiteralBit32(0)]);
     let (zero, stored) = (b.constant_bit32(uint, 0), b.constant_bit32(uint, STORED));
     let signature = b.type_function(void, []);

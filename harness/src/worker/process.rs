@@ -57,12 +57,25 @@ enum Reason {
 
 impl Worker {
     pub fn start(settings: &Settings, task: &Task) -> Result<(Worker, Greeting), NoDevice> {
-        let cannot_start =
-            |error| NoDevice(format!("cannot start the worker {}: {error}", settings.executable.display()));
+        let cannot_start = |error| {
+            NoDevice(format!(
+                "cannot start the worker {}: {error}",
+                settings.executable.display()
+            ))
+        };
         let worker = Worker::spawn(settings).map_err(cannot_start)?;
-        let socket = worker.socket.lock().unwrap().try_clone().map_err(cannot_start)?;
-        socket.set_read_timeout(Some(settings.timeout.max(START_TIMEOUT))).map_err(cannot_start)?;
-        socket.set_write_timeout(Some(settings.timeout.max(START_TIMEOUT))).map_err(cannot_start)?;
+        let socket = worker
+            .socket
+            .lock()
+            .unwrap()
+            .try_clone()
+            .map_err(cannot_start)?;
+        socket
+            .set_read_timeout(Some(settings.timeout.max(START_TIMEOUT)))
+            .map_err(cannot_start)?;
+        socket
+            .set_write_timeout(Some(settings.timeout.max(START_TIMEOUT)))
+            .map_err(cannot_start)?;
         match protocol::send(&socket, task).and_then(|()| protocol::receive(&socket)) {
             Ok(Greeting::Failed(message)) => Err(NoDevice(message)),
             Ok(greeting) => {
@@ -73,7 +86,11 @@ impl Worker {
             }
             Err(error) => {
                 let end = worker.stop(Reason::from(error));
-                let message = format!("opening the device failed: {}\n{}", end.cause(), end.last_output);
+                let message = format!(
+                    "opening the device failed: {}\n{}",
+                    end.cause(),
+                    end.last_output
+                );
                 Err(NoDevice(message.trim_end().into()))
             }
         }
@@ -110,7 +127,12 @@ impl Worker {
     }
 
     /// An error means that the worker is gone, through this plan or another.
-    pub fn execute(&self, name: &str, plan: &Plan, timeout: Duration) -> Result<Execution, Arc<End>> {
+    pub fn execute(
+        &self,
+        name: &str,
+        plan: &Plan,
+        timeout: Duration,
+    ) -> Result<Execution, Arc<End>> {
         let (sender, reply) = mpsc::channel();
         let id = {
             let mut flights = self.flights.lock().unwrap();
@@ -123,11 +145,17 @@ impl Worker {
         let sent = self.socket.lock().unwrap().write_all(&frame);
         drop(frame);
         let reason = match sent.map(|()| reply.recv_timeout(timeout)) {
-            Ok(Ok(Reply { execution, tainted: false })) => {
+            Ok(Ok(Reply {
+                execution,
+                tainted: false,
+            })) => {
                 self.flights.lock().unwrap().plans.remove(&id);
                 return Ok(execution);
             }
-            Ok(Ok(Reply { execution, tainted: true })) => Reason::Tainted(execution),
+            Ok(Ok(Reply {
+                execution,
+                tainted: true,
+            })) => Reason::Tainted(execution),
             Ok(Err(RecvTimeoutError::Timeout)) => Reason::TimedOut,
             Ok(Err(RecvTimeoutError::Disconnected)) => Reason::Closed,
             Err(error) => Reason::from(error),
@@ -147,17 +175,38 @@ impl Worker {
     /// Ends the process. The first reason given is the one that stands.
     fn stop(&self, reason: Reason) -> Arc<End> {
         let end = self.end.get_or_init(|| {
-            let suspects = self.flights.lock().unwrap().plans.values().map(|(name, _)| name.clone()).collect();
+            let suspects = self
+                .flights
+                .lock()
+                .unwrap()
+                .plans
+                .values()
+                .map(|(name, _)| name.clone())
+                .collect();
             let status = self.kill();
             close(&self.flights);
-            let _ = self.output_open.lock().unwrap().recv_timeout(Duration::from_secs(1));
-            let last_output = String::from_utf8_lossy(self.output.lock().unwrap().make_contiguous()).into_owned();
+            let _ = self
+                .output_open
+                .lock()
+                .unwrap()
+                .recv_timeout(Duration::from_secs(1));
+            let last_output =
+                String::from_utf8_lossy(self.output.lock().unwrap().make_contiguous()).into_owned();
             let fault = match reason {
-                Reason::Closed => Execution::Crashed { cause: describe(status), last_output: last_output.clone() },
-                Reason::TimedOut => Execution::TimedOut { last_output: last_output.clone() },
+                Reason::Closed => Execution::Crashed {
+                    cause: describe(status),
+                    last_output: last_output.clone(),
+                },
+                Reason::TimedOut => Execution::TimedOut {
+                    last_output: last_output.clone(),
+                },
                 Reason::Tainted(execution) => execution,
             };
-            Arc::new(End { fault, last_output, suspects })
+            Arc::new(End {
+                fault,
+                last_output,
+                suspects,
+            })
         });
         end.clone()
     }
@@ -219,7 +268,10 @@ fn route_replies(socket: UnixStream, flights: &Mutex<Flights>) {
 fn close(flights: &Mutex<Flights>) {
     let mut flights = flights.lock().unwrap();
     flights.closed = true;
-    flights.plans.values_mut().for_each(|(_, sender)| *sender = None);
+    flights
+        .plans
+        .values_mut()
+        .for_each(|(_, sender)| *sender = None);
 }
 
 fn keep_tail(mut pipe: io::PipeReader, tail: &Mutex<VecDeque<u8>>) {

@@ -10,14 +10,20 @@ use std::io::{self, Read, Write};
 #[derive(Serialize, Deserialize)]
 pub(super) enum Task {
     List,
-    Open { device: Option<String>, validation: Validation },
+    Open {
+        device: Option<String>,
+        validation: Validation,
+    },
 }
 
 /// The worker's first message. After `Opened`, each message is an id and a [`Reply`].
 #[derive(Serialize, Deserialize)]
 pub(super) enum Greeting {
     Devices(Vec<DeviceInfo>),
-    Opened { device: Box<DeviceInfo>, validation: bool },
+    Opened {
+        device: Box<DeviceInfo>,
+        validation: bool,
+    },
     Failed(String),
 }
 
@@ -32,7 +38,8 @@ const LENGTH_BYTES: usize = size_of::<u64>();
 
 /// The message behind its length, so that it can be encoded outside a lock and sent in one write.
 pub(super) fn frame(message: &impl Serialize) -> Vec<u8> {
-    let mut bytes = postcard::to_extend(message, vec![0; LENGTH_BYTES]).expect("messages are plain data");
+    let mut bytes =
+        postcard::to_extend(message, vec![0; LENGTH_BYTES]).expect("messages are plain data");
     let length = (bytes.len() - LENGTH_BYTES) as u64;
     bytes[..LENGTH_BYTES].copy_from_slice(&length.to_le_bytes());
     bytes
@@ -47,6 +54,8 @@ pub(super) fn receive<T: DeserializeOwned>(mut socket: impl Read) -> io::Result<
     socket.read_exact(&mut length)?;
     // A worker with corrupt memory may send any length, so the buffer grows only with what arrives.
     let mut bytes = Vec::new();
-    socket.take(u64::from_le_bytes(length)).read_to_end(&mut bytes)?;
+    socket
+        .take(u64::from_le_bytes(length))
+        .read_to_end(&mut bytes)?;
     postcard::from_bytes(&bytes).map_err(io::Error::other)
 }

@@ -16,7 +16,10 @@ const STACK_BYTES: usize = 16 << 20;
 
 /// The worker's `main`. The process ends as soon as its supervisor is gone, whatever the driver is doing.
 pub fn serve() -> ! {
-    let socket = std::io::stdin().as_fd().try_clone_to_owned().map(UnixStream::from);
+    let socket = std::io::stdin()
+        .as_fd()
+        .try_clone_to_owned()
+        .map(UnixStream::from);
     let Some(socket) = socket.ok().filter(|socket| socket.local_addr().is_ok()) else {
         eprintln!("error: only shaderproof itself starts a worker");
         std::process::exit(2)
@@ -27,17 +30,33 @@ pub fn serve() -> ! {
         vulkan::exit_now(101)
     }));
     let mut requests = BufReader::new(&socket);
-    let Ok(task) = protocol::receive(&mut requests) else { vulkan::exit_now(0) };
+    let Ok(task) = protocol::receive(&mut requests) else {
+        vulkan::exit_now(0)
+    };
     let (sender, queue) = mpsc::channel();
-    let server =
-        Server { replies: Mutex::new(&socket), engine: OnceLock::new(), queue: Mutex::new(queue), idle: 0.into() };
+    let server = Server {
+        replies: Mutex::new(&socket),
+        engine: OnceLock::new(),
+        queue: Mutex::new(queue),
+        idle: 0.into(),
+    };
     thread::scope(|scope| {
         let builder = || thread::Builder::new().stack_size(STACK_BYTES);
-        builder().spawn_scoped(scope, || server.greet(task)).expect("cannot start a thread");
+        builder()
+            .spawn_scoped(scope, || server.greet(task))
+            .expect("cannot start a thread");
         // This thread never enters the driver, so it always sees the socket close.
         while let Ok(request) = protocol::receive(&mut requests) {
-            if server.idle.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |idle| idle.checked_sub(1)).is_err() {
-                builder().spawn_scoped(scope, || server.run_plans()).expect("cannot start a thread");
+            if server
+                .idle
+                .fetch_update(Ordering::SeqCst, Ordering::SeqCst, |idle| {
+                    idle.checked_sub(1)
+                })
+                .is_err()
+            {
+                builder()
+                    .spawn_scoped(scope, || server.run_plans())
+                    .expect("cannot start a thread");
             }
             sender.send(request).expect("the queue outlives this loop");
         }
@@ -60,7 +79,9 @@ impl Server<'_> {
 
     fn open(&self, task: Task) -> Result<Greeting, String> {
         match task {
-            Task::List => Ok(Greeting::Devices(Instance::new(crate::device::Validation::Off)?.devices()?)),
+            Task::List => Ok(Greeting::Devices(
+                Instance::new(crate::device::Validation::Off)?.devices()?,
+            )),
             Task::Open { device, validation } => {
                 let instance = Instance::new(validation)?;
                 let validation = instance.validates();
@@ -68,7 +89,10 @@ impl Server<'_> {
                 let device = super::choose(&devices, device.as_deref()).map_err(|error| error.0)?;
                 let engine = Engine::new(instance, device.clone())?;
                 self.engine.get_or_init(|| engine);
-                Ok(Greeting::Opened { device: Box::new(device.clone()), validation })
+                Ok(Greeting::Opened {
+                    device: Box::new(device.clone()),
+                    validation,
+                })
             }
         }
     }
@@ -77,7 +101,10 @@ impl Server<'_> {
         let next = || self.queue.lock().unwrap().recv();
         while let Ok((id, plan)) = next() {
             let mut execution = self.engine.wait().execute(&plan);
-            let mut tainted = matches!(execution, Execution::DeviceLost(_) | Execution::OutOfMemory(_));
+            let mut tainted = matches!(
+                execution,
+                Execution::DeviceLost(_) | Execution::OutOfMemory(_)
+            );
             let stray = vulkan::take_stray_errors();
             if !stray.is_empty() && !tainted {
                 (execution, tainted) = (Execution::Invalid(stray), true);

@@ -13,18 +13,28 @@ const MAX_ALIASED_BYTES: usize = 1 << 20;
 /// The error has the line at which a limit is passed. Syntax errors are left to serde_yaml.
 pub(super) fn check(text: &str) -> Result<(), (usize, String)> {
     let has_aliases = text.contains('&') && text.contains('*');
-    let may_be_deep = text.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count() > MAX_DEPTH;
+    let may_be_deep = text
+        .bytes()
+        .filter(|byte| matches!(byte, b'[' | b'{'))
+        .count()
+        > MAX_DEPTH;
     if !(has_aliases || may_be_deep || cfg!(fuzzing)) {
         return Ok(());
     }
     // The port panics on a comma right after a tag, and on some texts that end inside a line.
-    let text = if text.contains('!') { text.replace(',', " ,") } else { text.to_owned() } + "\n";
+    let text = if text.contains('!') {
+        text.replace(',', " ,")
+    } else {
+        text.to_owned()
+    } + "\n";
     let mut parser = Parser::new();
     parser.set_input(BufReader::new(text.as_bytes()));
     let mut sizes = Sizes::default();
-    parser
-        .map_while(Result::ok)
-        .try_for_each(|event| sizes.add(event.data).map_err(|message| (event.start_mark.line as usize + 1, message)))
+    parser.map_while(Result::ok).try_for_each(|event| {
+        sizes
+            .add(event.data)
+            .map_err(|message| (event.start_mark.line as usize + 1, message))
+    })
 }
 
 /// Each counts a byte for every value, and its text.
@@ -43,20 +53,27 @@ impl Sizes {
         match event {
             EventData::Scalar { anchor, value, .. } => {
                 self.total += 1 + value.len();
-                self.anchored.extend(anchor.map(|name| (name, Some(1 + value.len()))));
+                self.anchored
+                    .extend(anchor.map(|name| (name, Some(1 + value.len()))));
             }
             EventData::SequenceStart { anchor, .. } | EventData::MappingStart { anchor, .. } => {
                 if self.open.len() == MAX_DEPTH {
-                    return Err(format!("lists and maps nest deeper than the limit of {MAX_DEPTH}"));
+                    return Err(format!(
+                        "lists and maps nest deeper than the limit of {MAX_DEPTH}"
+                    ));
                 }
-                self.anchored.extend(anchor.clone().map(|name| (name, None)));
+                self.anchored
+                    .extend(anchor.clone().map(|name| (name, None)));
                 self.open.push((anchor, self.total));
                 self.total += 1;
             }
             EventData::SequenceEnd | EventData::MappingEnd => {
                 // An anchor of the same name inside it is the later one, and stays.
                 if let Some((Some(name), start)) = self.open.pop() {
-                    self.anchored.entry(name).or_default().get_or_insert(self.total - start);
+                    self.anchored
+                        .entry(name)
+                        .or_default()
+                        .get_or_insert(self.total - start);
                 }
             }
             EventData::Alias { anchor } => {
@@ -64,7 +81,9 @@ impl Sizes {
                 let size = size.ok_or("this alias lies inside the value that it stands for")?;
                 (self.total, self.aliased) = (self.total + size, self.aliased + size);
                 if self.aliased > MAX_ALIASED_BYTES {
-                    return Err("the aliases together stand for more than the limit of 1 MiB".into());
+                    return Err(
+                        "the aliases together stand for more than the limit of 1 MiB".into(),
+                    );
                 }
             }
             _ => {}

@@ -51,7 +51,9 @@ impl<'de, T: Deserialize<'de>> Map<T> {
                 return Err(A::Error::custom(format!("duplicate key `{key}`")));
             }
             if entries.len() == MAX_KEYS {
-                return Err(A::Error::custom(format!("the map has more keys than the limit of {MAX_KEYS}")));
+                return Err(A::Error::custom(format!(
+                    "the map has more keys than the limit of {MAX_KEYS}"
+                )));
             }
             entries.push((key, access.next_value()?));
         }

@@ -8,7 +8,9 @@ use super::types::TypeId;
 use crate::diagnostic::{Result, Span};
 use crate::limits;
 use crate::options::Language;
-use crate::parse::ast::{self, ExprKind, Item, Segment, TemplateArgument, TemplateParameter, TypeBase};
+use crate::parse::ast::{
+    self, ExprKind, Item, Segment, TemplateArgument, TemplateParameter, TypeBase,
+};
 use crate::vocabulary::Shape;
 use rustc_hash::FxHashMap;
 
@@ -20,7 +22,11 @@ pub enum Argument {
 
 impl Argument {
     pub fn ty(self) -> Option<TypeId> {
-        if let Argument::Type(ty) = self { Some(ty) } else { None }
+        if let Argument::Type(ty) = self {
+            Some(ty)
+        } else {
+            None
+        }
     }
 }
 
@@ -48,11 +54,13 @@ pub struct Template<'a> {
 fn declared_segment<'a>(item: &Item<'a>) -> Option<Segment<'a>> {
     match item {
         Item::Function(function) => Some(function.path.last).filter(|_| function.path.is_plain()),
-        Item::Variables(variables) | Item::Alias(variables) => match (variables.ty.base, variables.declarators) {
-            (TypeBase::Struct(definition), []) => definition.name,
-            (_, [only]) => Some(only.path.last).filter(|_| only.path.is_plain()),
-            _ => None,
-        },
+        Item::Variables(variables) | Item::Alias(variables) => {
+            match (variables.ty.base, variables.declarators) {
+                (TypeBase::Struct(definition), []) => definition.name,
+                (_, [only]) => Some(only.path.last).filter(|_| only.path.is_plain()),
+                _ => None,
+            }
+        }
         _ => None,
     }
 }
@@ -60,7 +68,10 @@ fn declared_segment<'a>(item: &Item<'a>) -> Option<Segment<'a>> {
 fn is_forward_declaration(item: &Item) -> bool {
     match item {
         Item::Function(function) => function.body.is_none(),
-        Item::Variables(variables) => matches!(variables.ty.base, TypeBase::Struct(ast::Struct { members: None, .. })),
+        Item::Variables(variables) => matches!(
+            variables.ty.base,
+            TypeBase::Struct(ast::Struct { members: None, .. })
+        ),
         _ => false,
     }
 }
@@ -73,15 +84,25 @@ impl<'a> Checker<'a, '_> {
         owner: Option<TypeId>,
     ) -> Result<()> {
         let Some(Segment { name, arguments }) = declared_segment(item) else {
-            return self.outer_member(Pattern { parameters, item, scope: self.scope });
+            return self.outer_member(Pattern {
+                parameters,
+                item,
+                scope: self.scope,
+            });
         };
         if self.options.language < Language::Hlsl2021 {
             return Err(self.error(name.span, "templates need `-HV 2021` or later"));
         }
-        let pattern = Pattern { parameters, item, scope: self.scope };
+        let pattern = Pattern {
+            parameters,
+            item,
+            scope: self.scope,
+        };
         let id = self.templates.len();
         let entity = match (item, self.declared_in(self.scope, name.text)) {
-            (Item::Function(function), _) if parameters.is_empty() => return self.specialise_function(function, owner),
+            (Item::Function(function), _) if parameters.is_empty() => {
+                return self.specialise_function(function, owner);
+            }
             (Item::Function(function), earlier) => {
                 if let Some(declared) = self.prototype_of(function, parameters.len(), earlier) {
                     self.templates[declared].primary = pattern;
@@ -90,16 +111,27 @@ impl<'a> Checker<'a, '_> {
                 Entity::Functions(self.keep_all(&[Callee::Template(id)]))
             }
             (_, Some(Entity::Template(primary))) if arguments.is_some() => {
-                let Template { partial, unindexed, .. } = &mut self.templates[primary];
-                if parameters.is_empty() { unindexed } else { partial }.push(pattern);
+                let Template {
+                    partial, unindexed, ..
+                } = &mut self.templates[primary];
+                if parameters.is_empty() {
+                    unindexed
+                } else {
+                    partial
+                }
+                .push(pattern);
                 return Ok(());
             }
-            (_, Some(Entity::Template(declared))) if is_forward_declaration(self.templates[declared].primary.item) => {
+            (_, Some(Entity::Template(declared)))
+                if is_forward_declaration(self.templates[declared].primary.item) =>
+            {
                 self.templates[declared].primary = pattern;
                 return Ok(());
             }
             _ if arguments.is_some() => {
-                return Err(self.error(name.span, format!("`{}` is not a template here", name.text)));
+                return Err(
+                    self.error(name.span, format!("`{}` is not a template here", name.text))
+                );
             }
             _ => Entity::Template(id),
         };
@@ -119,38 +151,65 @@ impl<'a> Checker<'a, '_> {
     fn outer_member(&mut self, pattern: Pattern<'a>) -> Result<()> {
         let path = match pattern.item {
             Item::Function(function) => Some(function.path),
-            Item::Variables(variables) => variables.declarators.first().map(|declarator| declarator.path),
+            Item::Variables(variables) => variables
+                .declarators
+                .first()
+                .map(|declarator| declarator.path),
             _ => None,
         };
-        let owner = path.and_then(|path| path.qualifiers.last()).filter(|owner| owner.arguments.is_some());
-        let Some(Entity::Template(template)) = owner.and_then(|owner| self.lookup(owner.name.text)) else {
-            let span = path.map(|path| path.span).or(pattern.parameters.first().map(|parameter| parameter.name.span));
-            return Err(self.error(span.unwrap_or(Span::NONE), "a member template must be defined inside its struct"));
+        let owner = path
+            .and_then(|path| path.qualifiers.last())
+            .filter(|owner| owner.arguments.is_some());
+        let Some(Entity::Template(template)) = owner.and_then(|owner| self.lookup(owner.name.text))
+        else {
+            let span = path.map(|path| path.span).or(pattern
+                .parameters
+                .first()
+                .map(|parameter| parameter.name.span));
+            return Err(self.error(
+                span.unwrap_or(Span::NONE),
+                "a member template must be defined inside its struct",
+            ));
         };
         if pattern.parameters.is_empty() {
             return self.item(pattern.item, None);
         }
         self.templates[template].outer_members.push(pattern);
         let instances: Vec<_> = self.templates[template].instances.keys().cloned().collect();
-        instances
-            .iter()
-            .try_for_each(|arguments| self.deeper(Span::NONE, |this| this.define_outer_member(pattern, arguments)))
+        instances.iter().try_for_each(|arguments| {
+            self.deeper(Span::NONE, |this| {
+                this.define_outer_member(pattern, arguments)
+            })
+        })
     }
 
     fn define_outer_member(&mut self, pattern: Pattern<'a>, arguments: &[Argument]) -> Result<()> {
         let given: Vec<_> = arguments.iter().copied().map(Some).collect();
-        let scope = self.bind_parameters(pattern, &given, pattern.parameters[0].name.span)?.0;
+        let scope = self
+            .bind_parameters(pattern, &given, pattern.parameters[0].name.span)?
+            .0;
         self.within(scope, |this| this.item(pattern.item, None))
     }
 
-    fn prototype_of(&self, function: &ast::Function, arity: usize, earlier: Option<Entity>) -> Option<usize> {
-        let Some(Entity::Functions(overloads)) = earlier else { return None };
+    fn prototype_of(
+        &self,
+        function: &ast::Function,
+        arity: usize,
+        earlier: Option<Entity>,
+    ) -> Option<usize> {
+        let Some(Entity::Functions(overloads)) = earlier else {
+            return None;
+        };
         overloads.iter().find_map(|callee| match *callee {
             Callee::Template(id) => match self.templates[id].primary {
-                Pattern { item: Item::Function(declared), parameters, .. }
-                    if declared.body.is_none()
-                        && declared.attributes.is_empty()
-                        && (parameters.len(), declared.parameters.len()) == (arity, function.parameters.len()) =>
+                Pattern {
+                    item: Item::Function(declared),
+                    parameters,
+                    ..
+                } if declared.body.is_none()
+                    && declared.attributes.is_empty()
+                    && (parameters.len(), declared.parameters.len())
+                        == (arity, function.parameters.len()) =>
                 {
                     Some(id)
                 }
@@ -161,33 +220,63 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `template <> int f<int>(int x) { … }`
-    fn specialise_function(&mut self, function: &'a ast::Function<'a>, owner: Option<TypeId>) -> Result<()> {
+    fn specialise_function(
+        &mut self,
+        function: &'a ast::Function<'a>,
+        owner: Option<TypeId>,
+    ) -> Result<()> {
         let Segment { name, arguments } = function.path.last;
         let explicit = self.template_arguments(arguments.unwrap_or_default())?;
         let id = self.add_function(function, owner)?;
-        let types: Vec<_> = self.functions[id.0].parameters.iter().map(|parameter| parameter.ty).collect();
-        let overloads = if let Some(Entity::Functions(overloads)) = self.lookup(name.text) { overloads } else { &[] };
+        let types: Vec<_> = self.functions[id.0]
+            .parameters
+            .iter()
+            .map(|parameter| parameter.ty)
+            .collect();
+        let overloads = if let Some(Entity::Functions(overloads)) = self.lookup(name.text) {
+            overloads
+        } else {
+            &[]
+        };
         for callee in overloads {
             if let Callee::Template(template) = *callee
                 && let Some(arguments) = self.deduce_call(template, &explicit, &types, name.span)
             {
                 let instance = Entity::Functions(self.keep_all(&[Callee::Function(id)]));
-                self.templates[template].instances.insert(arguments, instance);
+                self.templates[template]
+                    .instances
+                    .insert(arguments, instance);
                 self.queue_body(id);
                 return Ok(());
             }
         }
-        Err(self.error(name.span, format!("no template `{}` matches this specialisation", name.text)))
+        Err(self.error(
+            name.span,
+            format!("no template `{}` matches this specialisation", name.text),
+        ))
     }
 
-    pub(super) fn template_arguments(&mut self, written: &'a [TemplateArgument<'a>]) -> Result<Vec<Argument>> {
-        written.iter().map(|argument| self.template_argument(argument)).collect()
+    pub(super) fn template_arguments(
+        &mut self,
+        written: &'a [TemplateArgument<'a>],
+    ) -> Result<Vec<Argument>> {
+        written
+            .iter()
+            .map(|argument| self.template_argument(argument))
+            .collect()
     }
 
     fn template_argument(&mut self, written: &TemplateArgument<'a>) -> Result<Argument> {
         let named = match written {
-            TemplateArgument::Type(ast::TypeName { base: TypeBase::Path(path), dimensions: [], .. }) => Some(path),
-            TemplateArgument::Value(ast::Expr { kind: ExprKind::Path(path), .. }) => Some(*path),
+            TemplateArgument::Type(ast::TypeName {
+                base: TypeBase::Path(path),
+                dimensions: [],
+                ..
+            }) => Some(path),
+            TemplateArgument::Value(ast::Expr {
+                kind: ExprKind::Path(path),
+                ..
+            }) => Some(*path),
             _ => None,
         };
         // The parser cannot know which of the two a dependent name is.
@@ -195,7 +284,9 @@ impl<'a> Checker<'a, '_> {
             (Some(Entity::Type(qualified)), _) => Ok(Argument::Type(qualified.ty)),
             (Some(Entity::Value(value)), _) => self.integer_of(value).map(Argument::Value),
             (_, TemplateArgument::Type(name)) => Ok(Argument::Type(self.type_name(name)?.ty)),
-            (_, TemplateArgument::Value(value)) => self.constant_integer(value).map(Argument::Value),
+            (_, TemplateArgument::Value(value)) => {
+                self.constant_integer(value).map(Argument::Value)
+            }
         }
     }
 
@@ -215,29 +306,43 @@ impl<'a> Checker<'a, '_> {
             self.spend_on_node(span)?;
             let argument = match (given.get(index).copied().flatten(), &parameter.default) {
                 (Some(argument), _) => argument,
-                (None, Some(default)) => self.within(scope, |this| this.template_argument(default))?,
-                (None, None) => return Err(self.error(span, format!("no argument for `{}`", parameter.name.text))),
+                (None, Some(default)) => {
+                    self.within(scope, |this| this.template_argument(default))?
+                }
+                (None, None) => {
+                    return Err(
+                        self.error(span, format!("no argument for `{}`", parameter.name.text))
+                    );
+                }
             };
             let (entity, argument) = match (argument, &parameter.value_type) {
                 (Argument::Type(ty), None) => (Entity::Type(ty.into()), argument),
                 (Argument::Value(value), Some(ty)) => {
                     let ty = self.within(scope, |this| this.type_name(ty))?.ty;
-                    let scalar = self
-                        .types
-                        .numeric(ty)
-                        .filter(|(prim, shape)| *shape == Shape::Scalar && !prim.machine().is_float());
+                    let scalar = self.types.numeric(ty).filter(|(prim, shape)| {
+                        *shape == Shape::Scalar && !prim.machine().is_float()
+                    });
                     let scalar = scalar
-                        .ok_or_else(|| self.error(parameter.name.span, "a template's value must be an integer"))?
+                        .ok_or_else(|| {
+                            self.error(parameter.name.span, "a template's value must be an integer")
+                        })?
                         .0
                         .machine();
                     let bits = crate::scalar::Scalar::I64.convert(scalar, value as u64);
-                    (Entity::Value(self.constant(ty, bits, span)), Argument::Value(scalar.integer_value(bits)))
+                    (
+                        Entity::Value(self.constant(ty, bits, span)),
+                        Argument::Value(scalar.integer_value(bits)),
+                    )
                 }
                 (_, kind) => {
                     let wanted = if kind.is_some() { "a value" } else { "a type" };
-                    return Err(
-                        self.error(span, format!("the argument for `{}` must be {wanted}", parameter.name.text))
-                    );
+                    return Err(self.error(
+                        span,
+                        format!(
+                            "the argument for `{}` must be {wanted}",
+                            parameter.name.text
+                        ),
+                    ));
                 }
             };
             self.bind(scope, parameter.name, entity);
@@ -253,11 +358,20 @@ impl<'a> Checker<'a, '_> {
         outcome.ok()
     }
 
-    fn deeper<T>(&mut self, span: Span, instantiate: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn deeper<T>(
+        &mut self,
+        span: Span,
+        instantiate: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.instances += 1;
-        if self.template_depth >= limits::TEMPLATE_DEPTH || self.instances > limits::TEMPLATE_INSTANCES {
+        if self.template_depth >= limits::TEMPLATE_DEPTH
+            || self.instances > limits::TEMPLATE_INSTANCES
+        {
             let (depth, count) = (limits::TEMPLATE_DEPTH, limits::TEMPLATE_INSTANCES);
-            return Err(self.give_up(span, format!("templates pass the limit of {depth} levels or {count} instances")));
+            return Err(self.give_up(
+                span,
+                format!("templates pass the limit of {depth} levels or {count} instances"),
+            ));
         }
         self.template_depth += 1;
         let outcome = instantiate(self);
@@ -266,10 +380,17 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// The instance of a struct, alias or variable template that `segment` names.
-    pub(super) fn instantiate_named(&mut self, template: usize, segment: &Segment<'a>) -> Result<Entity<'a>> {
+    pub(super) fn instantiate_named(
+        &mut self,
+        template: usize,
+        segment: &Segment<'a>,
+    ) -> Result<Entity<'a>> {
         let name = segment.name;
-        let given: Vec<_> =
-            self.template_arguments(segment.arguments.unwrap_or_default())?.into_iter().map(Some).collect();
+        let given: Vec<_> = self
+            .template_arguments(segment.arguments.unwrap_or_default())?
+            .into_iter()
+            .map(Some)
+            .collect();
         let primary = self.templates[template].primary;
         let (scope, arguments) = self.deeper(name.span, |this| {
             this.index_explicit_specialisations(template, name.span);
@@ -280,10 +401,16 @@ impl<'a> Checker<'a, '_> {
             return Ok(*instance);
         }
         self.deeper(name.span, |this| {
-            let (item, scope) =
-                this.best_specialisation(template, &arguments, name.span).unwrap_or((primary.item, scope));
+            let (item, scope) = this
+                .best_specialisation(template, &arguments, name.span)
+                .unwrap_or((primary.item, scope));
             let Item::Variables(ast::Variables {
-                ty: ast::TypeName { base: TypeBase::Struct(definition), .. }, ..
+                ty:
+                    ast::TypeName {
+                        base: TypeBase::Struct(definition),
+                        ..
+                    },
+                ..
             }) = item
             else {
                 this.within(scope, |this| this.item(item, None))?;
@@ -291,23 +418,36 @@ impl<'a> Checker<'a, '_> {
                     Some(Entity::Broken(reported)) => return Err(reported),
                     found => found.ok_or_else(|| this.undeclared(name))?,
                 };
-                this.templates[template].instances.insert(arguments, instance);
+                this.templates[template]
+                    .instances
+                    .insert(arguments, instance);
                 return Ok(instance);
             };
-            let shown: Vec<_> = arguments.iter().map(|argument| this.describe(*argument)).collect();
-            let ty = this.new_struct(this.arena.alloc_str(&format!("{}<{}>", name.text, shown.join(", "))));
-            this.templates[template].instances.insert(arguments.clone(), Entity::Type(ty.into()));
+            let shown: Vec<_> = arguments
+                .iter()
+                .map(|argument| this.describe(*argument))
+                .collect();
+            let ty = this.new_struct(this.arena.alloc_str(&format!(
+                "{}<{}>",
+                name.text,
+                shown.join(", ")
+            )));
+            this.templates[template]
+                .instances
+                .insert(arguments.clone(), Entity::Type(ty.into()));
             this.origins.insert(ty, (template, arguments.clone()));
             // An error inside a struct is an error, even while a signature that names it is only being tried.
             let was_muted = std::mem::take(&mut this.diagnostics.muted);
             let is_primary = std::ptr::eq(item, primary.item);
-            let defined = this.within(scope, |this| this.define_struct(ty, definition)).and_then(|()| {
-                let members = this.templates[template].outer_members.clone();
-                members
-                    .into_iter()
-                    .filter(|_| is_primary)
-                    .try_for_each(|member| this.define_outer_member(member, &arguments))
-            });
+            let defined = this
+                .within(scope, |this| this.define_struct(ty, definition))
+                .and_then(|()| {
+                    let members = this.templates[template].outer_members.clone();
+                    members
+                        .into_iter()
+                        .filter(|_| is_primary)
+                        .try_for_each(|member| this.define_outer_member(member, &arguments))
+                });
             this.diagnostics.muted = was_muted;
             defined.map(|()| Entity::Type(ty.into()))
         })

@@ -14,7 +14,10 @@ use crate::scalar::{BinaryOp, Scalar, UnaryOp};
 const VERSION: u32 = 1;
 
 const HINTS: [(&str, Hint); 2] = [("straighten", Hint::Straighten), ("keep", Hint::Keep)];
-const INLININGS: [(&str, Inlining); 2] = [("always_inline", Inlining::Always), ("no_inline", Inlining::OnlyToLegalise)];
+const INLININGS: [(&str, Inlining); 2] = [
+    ("always_inline", Inlining::Always),
+    ("no_inline", Inlining::OnlyToLegalise),
+];
 
 fn scalar_name(scalar: Scalar) -> String {
     format!("{scalar:?}").to_lowercase()
@@ -22,8 +25,10 @@ fn scalar_name(scalar: Scalar) -> String {
 
 /// The operations that have nothing but their name before their arguments.
 fn plain_ops() -> impl Iterator<Item = (&'static str, Op)> {
-    let binary =
-        ["add", "sub", "mul", "div", "rem", "shl", "shr", "and", "or", "xor", "eq", "ne", "lt", "le", "gt", "ge"];
+    let binary = [
+        "add", "sub", "mul", "div", "rem", "shl", "shr", "and", "or", "xor", "eq", "ne", "lt",
+        "le", "gt", "ge",
+    ];
     let others = [
         ("load", Op::Load),
         ("store", Op::Store),
@@ -40,5 +45,7 @@ fn plain_ops() -> impl Iterator<Item = (&'static str, Op)> {
         ("resolve", Op::Resolve),
         ("resolve_counter", Op::ResolveCounter),
     ];
-    others.into_iter().chain(binary.into_iter().zip(BinaryOp::ALL.map(Op::Binary)))
+    others
+        .into_iter()
+        .chain(binary.into_iter().zip(BinaryOp::ALL.map(Op::Binary)))
 }

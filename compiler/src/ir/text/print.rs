@@ -18,14 +18,36 @@ pub fn print(module: &Module) -> String {
     };
     let mut text = format!("hlslc_ir {VERSION}\nspirv 1.{}\n", module.spirv_minor);
     text += if module.precise { "precise\n" } else { "" };
-    text += if module.non_uniform { "non_uniform\n" } else { "" };
-    text.extend(module.capabilities.iter().map(|number| format!("capability {number}\n")));
-    text.extend(module.extensions.iter().map(|name| format!("extension {}\n", quoted(name))));
+    text += if module.non_uniform {
+        "non_uniform\n"
+    } else {
+        ""
+    };
+    text.extend(
+        module
+            .capabilities
+            .iter()
+            .map(|number| format!("capability {number}\n")),
+    );
+    text.extend(
+        module
+            .extensions
+            .iter()
+            .map(|name| format!("extension {}\n", quoted(name))),
+    );
     let mut rest = String::new();
     for (index, global) in module.globals.iter().enumerate() {
         let (space, ty) = module.global_type(index as u32);
-        rest += &format!("global g{index} {} {space:?} {}", quoted(&global.name), printer.ty(ty));
-        rest.extend(global.initial.map(|initial| format!(" = {}", printer.constant(initial))));
+        rest += &format!(
+            "global g{index} {} {space:?} {}",
+            quoted(&global.name),
+            printer.ty(ty)
+        );
+        rest.extend(
+            global
+                .initial
+                .map(|initial| format!(" = {}", printer.constant(initial))),
+        );
         rest += &decorations(&global.decorations);
         rest.extend(global.counter.map(|counter| format!(" counter g{counter}")));
         rest += "\n";
@@ -34,8 +56,14 @@ pub fn print(module: &Module) -> String {
         rest += &printer.function(id);
     }
     for entry in &module.entries {
-        let modes = annotations(&entry.modes, |number| ExecutionMode::from_u32(number).map(|mode| format!("{mode:?}")));
-        let interface: Vec<_> = entry.interface.iter().map(|global| format!("g{global}")).collect();
+        let modes = annotations(&entry.modes, |number| {
+            ExecutionMode::from_u32(number).map(|mode| format!("{mode:?}"))
+        });
+        let interface: Vec<_> = entry
+            .interface
+            .iter()
+            .map(|global| format!("g{global}"))
+            .collect();
         rest += &format!(
             "\nentry {} {} f{}({}){modes}\n",
             entry.stage.name(),
@@ -48,30 +76,55 @@ pub fn print(module: &Module) -> String {
 }
 
 fn quoted(text: &str) -> String {
-    let escapes = [('\\', "\\\\"), ('"', "\\\""), ('\n', "\\n"), ('\r', "\\r"), ('\0', "\\0")];
-    format!("\"{}\"", escapes.iter().fold(text.to_owned(), |text, (plain, escaped)| text.replace(*plain, escaped)))
+    let escapes = [
+        ('\\', "\\\\"),
+        ('"', "\\\""),
+        ('\n', "\\n"),
+        ('\r', "\\r"),
+        ('\0', "\\0"),
+    ];
+    format!(
+        "\"{}\"",
+        escapes
+            .iter()
+            .fold(text.to_owned(), |text, (plain, escaped)| text
+                .replace(*plain, escaped))
+    )
 }
 
 fn annotations(list: &[Annotation], name: impl Fn(u32) -> Option<String>) -> String {
     let items = list.iter().map(|annotation| {
         let operands: String = match &annotation.operands {
             Operands::Literals(words) => words.iter().map(|word| format!(" {word}")).collect(),
-            Operands::Constants(words) => {
-                [" ids".into()].into_iter().chain(words.iter().map(|word| format!(" {word}"))).collect()
-            }
-            Operands::Strings(strings) => strings.iter().map(|text| format!(" {}", quoted(text))).collect(),
+            Operands::Constants(words) => [" ids".into()]
+                .into_iter()
+                .chain(words.iter().map(|word| format!(" {word}")))
+                .collect(),
+            Operands::Strings(strings) => strings
+                .iter()
+                .map(|text| format!(" {}", quoted(text)))
+                .collect(),
         };
         name(annotation.number).unwrap_or(annotation.number.to_string()) + &operands
     });
-    if list.is_empty() { String::new() } else { format!(" [{}]", items.collect::<Vec<_>>().join(", ")) }
+    if list.is_empty() {
+        String::new()
+    } else {
+        format!(" [{}]", items.collect::<Vec<_>>().join(", "))
+    }
 }
 
 fn decorations(list: &[Annotation]) -> String {
-    annotations(list, |number| Decoration::from_u32(number).map(|decoration| format!("{decoration:?}")))
+    annotations(list, |number| {
+        Decoration::from_u32(number).map(|decoration| format!("{decoration:?}"))
+    })
 }
 
 fn keyword<T: PartialEq>(table: &[(&str, T)], value: T) -> String {
-    table.iter().find(|row| row.1 == value).map_or(String::new(), |row| format!(" {}", row.0))
+    table
+        .iter()
+        .find(|row| row.1 == value)
+        .map_or(String::new(), |row| format!(" {}", row.0))
 }
 
 struct Printer<'m> {
@@ -91,9 +144,19 @@ impl Printer<'_> {
             Type::Void => "void".into(),
             Type::Scalar(scalar) => scalar_name(*scalar),
             Type::Vector(scalar, width) => format!("{}x{width}", scalar_name(*scalar)),
-            Type::Matrix(scalar, rows, columns) => format!("{}x{rows}x{columns}", scalar_name(*scalar)),
-            Type::Array { element, length, stride: 0 } => format!("array({}, {length})", self.ty(*element)),
-            Type::Array { element, length, stride } => format!("array({}, {length}, {stride})", self.ty(*element)),
+            Type::Matrix(scalar, rows, columns) => {
+                format!("{}x{rows}x{columns}", scalar_name(*scalar))
+            }
+            Type::Array {
+                element,
+                length,
+                stride: 0,
+            } => format!("array({}, {length})", self.ty(*element)),
+            Type::Array {
+                element,
+                length,
+                stride,
+            } => format!("array({}, {length}, {stride})", self.ty(*element)),
             Type::Struct(definition) => format!("s{}", self.struct_number(id, definition)),
             Type::Pointer(space, to) => format!("ptr({space:?}, {})", self.ty(*to)),
             Type::Handle => "handle".into(),
@@ -103,7 +166,12 @@ impl Printer<'_> {
                 scalar_name(image.scalar),
                 image.format
             ),
-            Type::Sampler { comparison } => if *comparison { "comparison_sampler" } else { "sampler" }.into(),
+            Type::Sampler { comparison } => if *comparison {
+                "comparison_sampler"
+            } else {
+                "sampler"
+            }
+            .into(),
             Type::AccelerationStructure => "acceleration_structure".into(),
             Type::RayQuery => "ray_query".into(),
             Type::Spirv { opcode, operands } => {
@@ -133,7 +201,11 @@ impl Printer<'_> {
         let (members, number) = (members.collect::<String>(), self.struct_numbers.len());
         self.structs += &format!(
             "{} s{number} {} {{\n{members}}}\n",
-            if definition.is_block { "block" } else { "struct" },
+            if definition.is_block {
+                "block"
+            } else {
+                "struct"
+            },
             quoted(&definition.name)
         );
         *self.struct_numbers.entry(id).or_insert(number)
@@ -153,11 +225,15 @@ impl Printer<'_> {
         };
         let contents = match &constant.kind {
             ConstantKind::Scalar(bits) => number(*bits),
-            ConstantKind::Specialisation { name, id, default } => format!("{} {id} {}", quoted(name), number(*default)),
-            ConstantKind::Zero => String::new(),
-            ConstantKind::Composite(parts) => {
-                parts.iter().map(|part| self.constant(*part)).collect::<Vec<_>>().join(", ")
+            ConstantKind::Specialisation { name, id, default } => {
+                format!("{} {id} {}", quoted(name), number(*default))
             }
+            ConstantKind::Zero => String::new(),
+            ConstantKind::Composite(parts) => parts
+                .iter()
+                .map(|part| self.constant(*part))
+                .collect::<Vec<_>>()
+                .join(", "),
         };
         format!("{}({contents})", self.ty(constant.ty))
     }
@@ -170,12 +246,24 @@ impl Printer<'_> {
             .parameters
             .iter()
             .enumerate()
-            .map(|(index, parameter)| format!("p{index} {} {}", quoted(&parameter.name), self.ty(parameter.ty)));
-        let (parameters, result) = (parameters.collect::<Vec<_>>().join(", "), self.ty(function.result));
+            .map(|(index, parameter)| {
+                format!(
+                    "p{index} {} {}",
+                    quoted(&parameter.name),
+                    self.ty(parameter.ty)
+                )
+            });
+        let (parameters, result) = (
+            parameters.collect::<Vec<_>>().join(", "),
+            self.ty(function.result),
+        );
         let mut body = String::new();
         self.block(function, &function.body, 1, &mut body);
-        let (name, inlining, locals) =
-            (quoted(&function.name), keyword(&INLININGS, function.inlining), std::mem::take(&mut self.locals));
+        let (name, inlining, locals) = (
+            quoted(&function.name),
+            keyword(&INLININGS, function.inlining),
+            std::mem::take(&mut self.locals),
+        );
         format!(
             "\nfunction f{number} {name}({parameters}) {result}{inlining}{} {{\n{locals}{body}}}\n",
             decorations(&function.decorations)
@@ -190,11 +278,20 @@ impl Printer<'_> {
             _ if self.names.contains_key(&value) => self.names[&value].clone(),
             Value::Inst(_) => {
                 self.counts[0] += 1;
-                self.names.entry(value).or_insert(format!("v{}", self.counts[0] - 1)).clone()
+                self.names
+                    .entry(value)
+                    .or_insert(format!("v{}", self.counts[0] - 1))
+                    .clone()
             }
             Value::Local(index) => {
-                let (local, name) = (&function.locals[index as usize], format!("l{}", self.counts[1]));
-                let ty = self.ty(self.module.as_pointer(local.ty).map_or(local.ty, |found| found.1));
+                let (local, name) = (
+                    &function.locals[index as usize],
+                    format!("l{}", self.counts[1]),
+                );
+                let ty = self.ty(self
+                    .module
+                    .as_pointer(local.ty)
+                    .map_or(local.ty, |found| found.1));
                 self.counts[1] += 1;
                 self.locals += &format!("  local {name} {} {ty}\n", quoted(&local.name));
                 self.names.entry(value).or_insert(name).clone()
@@ -208,23 +305,49 @@ impl Printer<'_> {
             *out += &indent;
             match stmt {
                 Stmt::Inst(id) => *out += &self.instruction(function, *id),
-                Stmt::If { test, yes, no, hint } => {
-                    *out += &format!("if {}{} {{\n", self.value(function, *test), keyword(&HINTS, *hint));
+                Stmt::If {
+                    test,
+                    yes,
+                    no,
+                    hint,
+                } => {
+                    *out += &format!(
+                        "if {}{} {{\n",
+                        self.value(function, *test),
+                        keyword(&HINTS, *hint)
+                    );
                     self.block(function, yes, depth + 1, out);
                     if !no.is_empty() {
                         *out += &format!("{indent}}} else {{\n");
                         self.block(function, no, depth + 1, out);
                     }
                 }
-                Stmt::Loop { body, continuing, until, hint } => {
+                Stmt::Loop {
+                    body,
+                    continuing,
+                    until,
+                    hint,
+                } => {
                     *out += &format!("loop{} {{\n", keyword(&HINTS, *hint));
                     self.block(function, body, depth + 1, out);
                     *out += &format!("{indent}}} continuing {{\n");
                     self.block(function, continuing, depth + 1, out);
-                    out.extend(until.map(|test| format!("{indent}  until {}\n", self.value(function, test))));
+                    out.extend(
+                        until.map(|test| {
+                            format!("{indent}  until {}\n", self.value(function, test))
+                        }),
+                    );
                 }
-                Stmt::Switch { selector, cases, hint } => {
-                    *out += &format!("switch {}{} {{\n", self.value(function, *selector), keyword(&HINTS, *hint));
+                Stmt::Switch {
+                    selector,
+                    cases,
+                    hint,
+                } => {
+                    *out += &format!(
+                        "switch {}{} {{\n",
+                        self.value(function, *selector),
+                        keyword(&HINTS, *hint)
+                    );
                     for case in cases {
                         let labels: Vec<_> = case
                             .labels
@@ -239,10 +362,15 @@ impl Printer<'_> {
                 Stmt::Break => *out += "break",
                 Stmt::Continue => *out += "continue",
                 Stmt::Return(None) => *out += "return",
-                Stmt::Return(Some(value)) => *out += &format!("return {}", self.value(function, *value)),
+                Stmt::Return(Some(value)) => {
+                    *out += &format!("return {}", self.value(function, *value))
+                }
                 Stmt::Unreachable => *out += "unreachable",
             }
-            if matches!(stmt, Stmt::If { .. } | Stmt::Loop { .. } | Stmt::Switch { .. }) {
+            if matches!(
+                stmt,
+                Stmt::If { .. } | Stmt::Loop { .. } | Stmt::Switch { .. }
+            ) {
                 *out += &format!("{indent}}}");
             }
             *out += "\n";
@@ -267,17 +395,42 @@ impl Printer<'_> {
             }
             Op::Inline(index) => {
                 let inline = &self.module.instructions[index as usize];
-                let text = inline.text.iter().map(|text| format!(" text {}", quoted(text)));
-                let options: String =
-                    text.chain(inline.literals.iter().map(|position| format!(" literal {position}"))).collect();
-                format!("inline {} {}{options}{}", inline.opcode, quoted(&inline.set), decorations(&inline.decorations))
+                let text = inline
+                    .text
+                    .iter()
+                    .map(|text| format!(" text {}", quoted(text)));
+                let options: String = text
+                    .chain(
+                        inline
+                            .literals
+                            .iter()
+                            .map(|position| format!(" literal {position}")),
+                    )
+                    .collect();
+                format!(
+                    "inline {} {}{options}{}",
+                    inline.opcode,
+                    quoted(&inline.set),
+                    decorations(&inline.decorations)
+                )
             }
-            other => plain_ops().find(|row| row.1 == other).map_or("", |row| row.0).into(),
+            other => plain_ops()
+                .find(|row| row.1 == other)
+                .map_or("", |row| row.0)
+                .into(),
         };
-        let arguments: Vec<_> = inst.arguments.iter().map(|argument| self.value(function, *argument)).collect();
+        let arguments: Vec<_> = inst
+            .arguments
+            .iter()
+            .map(|argument| self.value(function, *argument))
+            .collect();
         let result = match self.module.ty(inst.ty) {
             Type::Void => String::new(),
-            _ => format!("{} {} = ", self.value(function, Value::Inst(id)), self.ty(inst.ty)),
+            _ => format!(
+                "{} {} = ",
+                self.value(function, Value::Inst(id)),
+                self.ty(inst.ty)
+            ),
         };
         format!("{result}{op}({}){comment}", arguments.join(", "))
     }

@@ -16,11 +16,20 @@ use std::str::FromStr;
 /// Lowering wraps the source's types in blocks, arrays and pointers.
 const TYPE_NESTING: u32 = 2 * limits::NESTING;
 
-pub fn read<'a>(arena: &'a Bump, path: &'a str, text: &'a str, diagnostics: &mut Diagnostics) -> Result<Module> {
+pub fn read<'a>(
+    arena: &'a Bump,
+    path: &'a str,
+    text: &'a str,
+    diagnostics: &mut Diagnostics,
+) -> Result<Module> {
     if text.len() > limits::SOURCE_BYTES {
-        return Err(
-            diagnostics.error(Span::NONE, format!("the file passes the limit of {} MiB", limits::SOURCE_BYTES >> 20))
-        );
+        return Err(diagnostics.error(
+            Span::NONE,
+            format!(
+                "the file passes the limit of {} MiB",
+                limits::SOURCE_BYTES >> 20
+            ),
+        ));
     }
     let mut lexer = Lexer::new(arena, text, diagnostics.add_file(path, text));
     let token = lexer.next();
@@ -62,7 +71,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     pub fn expected(&mut self, what: &str) -> Reported {
-        self.diagnostics.error(self.token.span, format!("expected {what}"))
+        self.diagnostics
+            .error(self.token.span, format!("expected {what}"))
     }
 
     pub fn eat(&mut self, text: &str) -> bool {
@@ -70,11 +80,19 @@ impl<'a> Reader<'a, '_> {
     }
 
     pub fn expect(&mut self, text: &str) -> Result<()> {
-        if self.eat(text) { Ok(()) } else { Err(self.expected(&format!("`{text}`"))) }
+        if self.eat(text) {
+            Ok(())
+        } else {
+            Err(self.expected(&format!("`{text}`")))
+        }
     }
 
     /// Takes the next token if `read` makes something of it.
-    pub fn word<T>(&mut self, what: &str, read: impl FnOnce(&mut Self, &'a str) -> Option<T>) -> Result<T> {
+    pub fn word<T>(
+        &mut self,
+        what: &str,
+        read: impl FnOnce(&mut Self, &'a str) -> Option<T>,
+    ) -> Result<T> {
         let value = read(self, self.token.text).ok_or_else(|| self.expected(what))?;
         self.next();
         Ok(value)
@@ -89,7 +107,9 @@ impl<'a> Reader<'a, '_> {
     }
 
     pub fn string(&mut self) -> Result<String> {
-        self.word("a string", |this, text| (this.token.kind == Kind::String).then(|| lexer::unquote(text)))
+        self.word("a string", |this, text| {
+            (this.token.kind == Kind::String).then(|| lexer::unquote(text))
+        })
     }
 
     pub fn new_name(&mut self) -> Result<&'a str> {
@@ -98,7 +118,12 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    pub fn list<T>(&mut self, open: &str, close: &str, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         self.expect(open)?;
         let mut items = Vec::new();
         while !self.eat(close) {
@@ -110,9 +135,16 @@ impl<'a> Reader<'a, '_> {
         Ok(items)
     }
 
-    pub fn nested<T>(&mut self, limit: u32, inner: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn nested<T>(
+        &mut self,
+        limit: u32,
+        inner: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         if self.depth >= limit {
-            return Err(self.diagnostics.error(self.token.span, format!("nesting passes the limit of {limit}")));
+            return Err(self.diagnostics.error(
+                self.token.span,
+                format!("nesting passes the limit of {limit}"),
+            ));
         }
         self.depth += 1;
         let outcome = inner(self);
@@ -122,21 +154,41 @@ impl<'a> Reader<'a, '_> {
 
     fn module(&mut self) -> Result<()> {
         self.expect("hlslc_ir")?;
-        self.word(&format!("version {VERSION} of the IR; a later one needs a later hlslc"), |_, text| {
-            (text == VERSION.to_string()).then_some(())
-        })?;
+        self.word(
+            &format!("version {VERSION} of the IR; a later one needs a later hlslc"),
+            |_, text| (text == VERSION.to_string()).then_some(()),
+        )?;
         self.expect("spirv")?;
-        self.module.spirv_minor =
-            self.word("1.0 to 1.6", |_, text| text.strip_prefix("1.")?.parse().ok().filter(|minor| *minor <= 6))?;
+        self.module.spirv_minor = self.word("1.0 to 1.6", |_, text| {
+            text.strip_prefix("1.")?
+                .parse()
+                .ok()
+                .filter(|minor| *minor <= 6)
+        })?;
         let mut counters = Vec::new();
         while self.token.kind != Kind::End {
-            let declarations =
-                ["precise", "non_uniform", "capability", "extension", "struct", "block", "global", "function", "entry"];
-            match self.word("a declaration", |_, text| declarations.contains(&text).then_some(text))? {
+            let declarations = [
+                "precise",
+                "non_uniform",
+                "capability",
+                "extension",
+                "struct",
+                "block",
+                "global",
+                "function",
+                "entry",
+            ];
+            match self.word("a declaration", |_, text| {
+                declarations.contains(&text).then_some(text)
+            })? {
                 "precise" => self.module.precise = true,
                 "non_uniform" => self.module.non_uniform = true,
-                "capability" => self.number().map(|number| self.module.capabilities.extend([number]))?,
-                "extension" => self.string().map(|name| self.module.extensions.extend([name]))?,
+                "capability" => self
+                    .number()
+                    .map(|number| self.module.capabilities.extend([number]))?,
+                "extension" => self
+                    .string()
+                    .map(|name| self.module.extensions.extend([name]))?,
                 "global" => counters.extend(self.global()?),
                 "function" => self.function()?,
                 "entry" => self.entry()?,
@@ -148,7 +200,11 @@ impl<'a> Reader<'a, '_> {
             self.token = name;
             self.module.globals[buffer as usize].counter = Some(self.global_name()?);
         }
-        if self.module.entries.is_empty() { Err(self.expected("an entry point")) } else { Ok(()) }
+        if self.module.entries.is_empty() {
+            Err(self.expected("an entry point"))
+        } else {
+            Ok(())
+        }
     }
 
     fn struct_definition(&mut self, is_block: bool) -> Result<()> {
@@ -162,7 +218,11 @@ impl<'a> Reader<'a, '_> {
                 is_placed: self.eat("placed"),
             });
         }
-        let ty = self.add_type(Type::Struct(Struct { name, is_block, members }))?;
+        let ty = self.add_type(Type::Struct(Struct {
+            name,
+            is_block,
+            members,
+        }))?;
         self.names.insert(label, Named::Struct(ty));
         Ok(())
     }
@@ -172,7 +232,11 @@ impl<'a> Reader<'a, '_> {
         let depth_of = |ty: TypeId| self.type_depths.get(&ty).copied().unwrap_or(0);
         let inner = match &ty {
             Type::Array { element: inner, .. } | Type::Pointer(_, inner) => Some(depth_of(*inner)),
-            Type::Struct(definition) => definition.members.iter().map(|member| depth_of(member.ty)).max(),
+            Type::Struct(definition) => definition
+                .members
+                .iter()
+                .map(|member| depth_of(member.ty))
+                .max(),
             Type::Spirv { operands, .. } => {
                 let depths = operands.iter().map(|operand| match *operand {
                     TypeOperand::Type(ty) => depth_of(ty),
@@ -185,9 +249,10 @@ impl<'a> Reader<'a, '_> {
         };
         let depth = inner.unwrap_or(0) + 1;
         if depth > TYPE_NESTING {
-            return Err(self
-                .diagnostics
-                .error(self.token.span, format!("types nest deeper than the limit of {TYPE_NESTING}")));
+            return Err(self.diagnostics.error(
+                self.token.span,
+                format!("types nest deeper than the limit of {TYPE_NESTING}"),
+            ));
         }
         let id = self.module.add_type(ty);
         self.type_depths.insert(id, depth);
@@ -196,10 +261,19 @@ impl<'a> Reader<'a, '_> {
 
     /// Returns the name of its counter, if it has one.
     fn global(&mut self) -> Result<Option<(u32, Token<'a>)>> {
-        let (label, name, space, ty) = (self.new_name()?, self.string()?, self.parsed("an address space")?, self.ty()?);
+        let (label, name, space, ty) = (
+            self.new_name()?,
+            self.string()?,
+            self.parsed("an address space")?,
+            self.ty()?,
+        );
         let index = self.module.add_global(&name, space, ty);
         self.names.insert(label, Named::Value(Value::Global(index)));
-        let initial = if self.eat("=") { Some(self.constant_of_type(ty)?) } else { None };
+        let initial = if self.eat("=") {
+            Some(self.constant_of_type(ty)?)
+        } else {
+            None
+        };
         let decorations = self.decorations()?;
         let global = &mut self.module.globals[index as usize];
         (global.initial, global.decorations) = (initial, decorations);
@@ -208,28 +282,49 @@ impl<'a> Reader<'a, '_> {
 
     fn global_name(&mut self) -> Result<u32> {
         self.word("a global", |this, text| {
-            if let Named::Value(Value::Global(index)) = *this.names.get(text)? { Some(index) } else { None }
+            if let Named::Value(Value::Global(index)) = *this.names.get(text)? {
+                Some(index)
+            } else {
+                None
+            }
         })
     }
 
     pub fn function_name(&mut self) -> Result<u32> {
-        self.word(
-            "a function",
-            |this, text| if let Named::Function(index) = *this.names.get(text)? { Some(index) } else { None },
-        )
+        self.word("a function", |this, text| {
+            if let Named::Function(index) = *this.names.get(text)? {
+                Some(index)
+            } else {
+                None
+            }
+        })
     }
 
     fn entry(&mut self) -> Result<()> {
-        let (stage, name, function) =
-            (self.word("a stage", |_, text| Stage::from_name(text))?, self.string()?, self.function_name()?);
+        let (stage, name, function) = (
+            self.word("a stage", |_, text| Stage::from_name(text))?,
+            self.string()?,
+            self.function_name()?,
+        );
         let interface = self.list("(", ")", Self::global_name)?;
-        let modes = self.annotations(|name| ExecutionMode::from_str(name).ok().map(|mode| mode as u32))?;
-        self.module.entries.push(Entry { name, stage, function, modes, interface });
+        let modes =
+            self.annotations(|name| ExecutionMode::from_str(name).ok().map(|mode| mode as u32))?;
+        self.module.entries.push(Entry {
+            name,
+            stage,
+            function,
+            modes,
+            interface,
+        });
         Ok(())
     }
 
     pub fn decorations(&mut self) -> Result<Vec<Annotation>> {
-        self.annotations(|name| Decoration::from_str(name).ok().map(|decoration| decoration as u32))
+        self.annotations(|name| {
+            Decoration::from_str(name)
+                .ok()
+                .map(|decoration| decoration as u32)
+        })
     }
 
     fn annotations(&mut self, by_name: fn(&str) -> Option<u32>) -> Result<Vec<Annotation>> {
@@ -237,7 +332,9 @@ impl<'a> Reader<'a, '_> {
             return Ok(Vec::new());
         }
         self.list("[", "]", |this| {
-            let number = this.word("a name or a number of SPIR-V's", |_, text| text.parse().ok().or(by_name(text)))?;
+            let number = this.word("a name or a number of SPIR-V's", |_, text| {
+                text.parse().ok().or(by_name(text))
+            })?;
             let (are_ids, mut words, mut strings) = (this.eat("ids"), Vec::new(), Vec::new());
             while this.token.kind == Kind::Number {
                 words.push(this.number()?);
@@ -261,25 +358,38 @@ impl<'a> Reader<'a, '_> {
         }
         let keyword = self.next().text;
         self.expect("(")?;
-        let ty = self.nested(limits::INLINED_NESTING, |this| this.type_with_operands(keyword))?;
+        let ty = self.nested(limits::INLINED_NESTING, |this| {
+            this.type_with_operands(keyword)
+        })?;
         self.expect(")").and_then(|()| self.add_type(ty))
     }
 
     fn named_type(&mut self, text: &str) -> Option<TypeId> {
         let mut parts = text.split('x');
         let scalar = parts.next().and_then(scalar_named);
-        let sizes: Option<Vec<u8>> =
-            parts.map(|size| size.parse().ok().filter(|size| (2..=4).contains(size))).collect();
+        let sizes: Option<Vec<u8>> = parts
+            .map(|size| size.parse().ok().filter(|size| (2..=4).contains(size)))
+            .collect();
         let ty = match (text, scalar, sizes.as_deref()) {
             (_, Some(scalar), Some([])) => Type::Scalar(scalar),
             (_, Some(scalar), Some([width])) => Type::Vector(scalar, *width),
-            (_, Some(scalar), Some([rows, columns])) if scalar.is_float() => Type::Matrix(scalar, *rows, *columns),
+            (_, Some(scalar), Some([rows, columns])) if scalar.is_float() => {
+                Type::Matrix(scalar, *rows, *columns)
+            }
             ("void", ..) => Type::Void,
             ("handle", ..) => Type::Handle,
-            ("sampler" | "comparison_sampler", ..) => Type::Sampler { comparison: text != "sampler" },
+            ("sampler" | "comparison_sampler", ..) => Type::Sampler {
+                comparison: text != "sampler",
+            },
             ("acceleration_structure", ..) => Type::AccelerationStructure,
             ("ray_query", ..) => Type::RayQuery,
-            _ => return if let Named::Struct(ty) = *self.names.get(text)? { Some(ty) } else { None },
+            _ => {
+                return if let Named::Struct(ty) = *self.names.get(text)? {
+                    Some(ty)
+                } else {
+                    None
+                };
+            }
         };
         Some(self.module.add_type(ty))
     }
@@ -295,12 +405,20 @@ impl<'a> Reader<'a, '_> {
                 length: self.after_comma(Self::number)?,
                 stride: if self.eat(",") { self.number()? } else { 0 },
             },
-            "ptr" => Type::Pointer(self.parsed("an address space")?, self.after_comma(Self::ty)?),
+            "ptr" => Type::Pointer(
+                self.parsed("an address space")?,
+                self.after_comma(Self::ty)?,
+            ),
             "image" => Type::Image(Image {
                 texture: self.word("a texture type", |_, text| {
-                    if let ObjectKind::Texture(texture) = ObjectKind::from_name(text)? { Some(texture) } else { None }
+                    if let ObjectKind::Texture(texture) = ObjectKind::from_name(text)? {
+                        Some(texture)
+                    } else {
+                        None
+                    }
                 })?,
-                scalar: self.after_comma(|this| this.word("a scalar type", |_, text| scalar_named(text)))?,
+                scalar: self
+                    .after_comma(|this| this.word("a scalar type", |_, text| scalar_named(text)))?,
                 format: self.after_comma(|this| this.parsed("an image format"))?,
             }),
             _ => {
@@ -323,7 +441,9 @@ impl<'a> Reader<'a, '_> {
         if self.module.constant(constant).ty == ty {
             Ok(constant)
         } else {
-            Err(self.diagnostics.error(span, "this constant has the wrong type"))
+            Err(self
+                .diagnostics
+                .error(span, "this constant has the wrong type"))
         }
     }
 
@@ -343,13 +463,22 @@ impl<'a> Reader<'a, '_> {
         } else {
             let mut index = 0..;
             let parts = self.list("(", ")", |this| {
-                let part = this.module.part_type(ty, index.next().unwrap_or(0)).ok_or_else(|| this.expected("`)`"))?;
+                let part = this
+                    .module
+                    .part_type(ty, index.next().unwrap_or(0))
+                    .ok_or_else(|| this.expected("`)`"))?;
                 this.nested(limits::INLINED_NESTING, |this| this.constant_of_type(part))
             })?;
             match parts.len() {
                 0 => ConstantKind::Zero,
-                count if count == self.module.part_count(ty) as usize => ConstantKind::Composite(parts),
-                _ => return Err(self.diagnostics.error(span, "this constant has the wrong number of parts")),
+                count if count == self.module.part_count(ty) as usize => {
+                    ConstantKind::Composite(parts)
+                }
+                _ => {
+                    return Err(self
+                        .diagnostics
+                        .error(span, "this constant has the wrong number of parts"));
+                }
             }
         };
         Ok(self.module.add_constant(ty, kind))
@@ -358,14 +487,25 @@ impl<'a> Reader<'a, '_> {
     fn scalar_bits(&mut self, scalar: Scalar) -> Result<u64> {
         let (is_raw, is_negative) = (self.eat("bits"), self.eat("-"));
         let magnitude = self.word("a number", |_, text| match scalar {
-            _ if is_raw || !scalar.is_float() => lexer::integer(text).map(|found| scalar.wrap(found.0)),
+            _ if is_raw || !scalar.is_float() => {
+                lexer::integer(text).map(|found| scalar.wrap(found.0))
+            }
             Scalar::F64 => text.parse::<f64>().ok().map(f64::to_bits),
-            _ => text.parse::<f32>().ok().map(|value| scalar.encode_float(value.into())),
+            _ => text
+                .parse::<f32>()
+                .ok()
+                .map(|value| scalar.encode_float(value.into())),
         })?;
-        Ok(if is_negative { scalar.unary(crate::scalar::UnaryOp::Neg, magnitude) } else { magnitude })
+        Ok(if is_negative {
+            scalar.unary(crate::scalar::UnaryOp::Neg, magnitude)
+        } else {
+            magnitude
+        })
     }
 }
 
 fn scalar_named(name: &str) -> Option<Scalar> {
-    Scalar::ALL.into_iter().find(|scalar| scalar_name(*scalar) == name)
+    Scalar::ALL
+        .into_iter()
+        .find(|scalar| scalar_name(*scalar) == name)
 }

@@ -15,9 +15,21 @@ use rspirv::spirv::{Decoration, ExecutionMode, StorageClass};
 use std::rc::Rc;
 
 const TOPOLOGIES: [(&str, (ExecutionMode, &str)); 3] = [
-    ("point", (ExecutionMode::OutputPoints, "PrimitivePointIndicesEXT")),
-    ("line", (ExecutionMode::OutputLinesEXT, "PrimitiveLineIndicesEXT")),
-    ("triangle", (ExecutionMode::OutputTrianglesEXT, "PrimitiveTriangleIndicesEXT")),
+    (
+        "point",
+        (ExecutionMode::OutputPoints, "PrimitivePointIndicesEXT"),
+    ),
+    (
+        "line",
+        (ExecutionMode::OutputLinesEXT, "PrimitiveLineIndicesEXT"),
+    ),
+    (
+        "triangle",
+        (
+            ExecutionMode::OutputTrianglesEXT,
+            "PrimitiveTriangleIndicesEXT",
+        ),
+    ),
 ];
 
 impl<'a> Lowerer<'a, '_> {
@@ -30,12 +42,22 @@ impl<'a> Lowerer<'a, '_> {
 
     /// Without parameters that give the counts, they come from the arrays of the builtins in use.
     pub(super) fn default_mesh_counts(&mut self) {
-        for (mode, per_vertex) in [(ExecutionMode::OutputVertices, true), (ExecutionMode::OutputPrimitivesEXT, false)] {
-            let lengths = self.entry.builtins.iter().filter_map(|(&(number, direction), place)| {
-                let is_per_vertex = Builtin::by_number(number)?.rate == crate::builtins::Rate::Vertex;
-                let Type::Array(_, length) = self.types.get(place.ty) else { return None };
-                length.filter(|_| direction == Direction::Out && is_per_vertex == per_vertex)
-            });
+        for (mode, per_vertex) in [
+            (ExecutionMode::OutputVertices, true),
+            (ExecutionMode::OutputPrimitivesEXT, false),
+        ] {
+            let lengths = self
+                .entry
+                .builtins
+                .iter()
+                .filter_map(|(&(number, direction), place)| {
+                    let is_per_vertex =
+                        Builtin::by_number(number)?.rate == crate::builtins::Rate::Vertex;
+                    let Type::Array(_, length) = self.types.get(place.ty) else {
+                        return None;
+                    };
+                    length.filter(|_| direction == Direction::Out && is_per_vertex == per_vertex)
+                });
             let count = lengths.max().unwrap_or(1);
             if ir::find(&self.entry.modes, mode as u32).is_none() {
                 self.entry.set(mode, &[count]);
@@ -44,43 +66,71 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     pub(super) fn mesh_parameter(&mut self, parameter: &Parameter<'a>) -> Result<Option<Wire>> {
-        let (span, has) = (parameter.name.span, |modifier| parameter.modifiers.has(modifier));
+        let (span, has) = (parameter.name.span, |modifier| {
+            parameter.modifiers.has(modifier)
+        });
         if has(Modifier::Payload) {
             let ty = self.value_type(parameter.ty);
-            let payload = self.module.add_global(parameter.name.text, StorageClass::TaskPayloadWorkgroupEXT, ty);
-            return Ok(Some(Wire::Given(Place::memory(Value::Global(payload), parameter.ty))));
+            let payload = self.module.add_global(
+                parameter.name.text,
+                StorageClass::TaskPayloadWorkgroupEXT,
+                ty,
+            );
+            return Ok(Some(Wire::Given(Place::memory(
+                Value::Global(payload),
+                parameter.ty,
+            ))));
         }
         if !(has(Modifier::Vertices) || has(Modifier::Indices) || has(Modifier::Primitives)) {
             return Ok(None);
         }
-        let (Type::Array(element, Some(count)), true) = (self.types.get(parameter.ty), has(Modifier::Out)) else {
-            return Err(self.error(span, "a mesh shader's vertices, indices and primitives are `out` arrays"));
+        let (Type::Array(element, Some(count)), true) =
+            (self.types.get(parameter.ty), has(Modifier::Out))
+        else {
+            return Err(self.error(
+                span,
+                "a mesh shader's vertices, indices and primitives are `out` arrays",
+            ));
         };
-        let limit =
-            if has(Modifier::Vertices) { ExecutionMode::OutputVertices } else { ExecutionMode::OutputPrimitivesEXT };
+        let limit = if has(Modifier::Vertices) {
+            ExecutionMode::OutputVertices
+        } else {
+            ExecutionMode::OutputPrimitivesEXT
+        };
         if ir::find(&self.entry.modes, limit as u32).is_some_and(|earlier| earlier != [count]) {
             return Err(self.error(span, "the indices and the primitives must be equally many"));
         }
         self.entry.set(limit, &[count]);
         let decoration = has(Modifier::Primitives).then_some(Decoration::PerPrimitiveEXT);
-        let port = Port { count: Some(count), decoration, ..Port::new(Direction::Out) };
+        let port = Port {
+            count: Some(count),
+            decoration,
+            ..Port::new(Direction::Out)
+        };
         let node = Rc::new(if has(Modifier::Indices) {
             self.indices(parameter, port, count)?
         } else {
             self.declare_parameter(parameter, element, port)?
         });
         self.entry.mesh_outputs.push(node.clone());
-        Ok(Some(Wire::Given(Place { ty: parameter.ty, kind: Kind::Vertices(node) })))
+        Ok(Some(Wire::Given(Place {
+            ty: parameter.ty,
+            kind: Kind::Vertices(node),
+        })))
     }
 
     fn indices(&mut self, parameter: &Parameter, port: Port, count: u32) -> Result<Node> {
-        let topology = TOPOLOGIES.iter().find(|(_, (mode, _))| ir::find(&self.entry.modes, *mode as u32).is_some());
-        let builtin =
-            topology.and_then(|(_, (_, name))| Builtin::by_name(name)).expect("the topology was set from this table");
+        let topology = TOPOLOGIES
+            .iter()
+            .find(|(_, (mode, _))| ir::find(&self.entry.modes, *mode as u32).is_some());
+        let builtin = topology
+            .and_then(|(_, (_, name))| Builtin::by_name(name))
+            .expect("the topology was set from this table");
         if !self.types.fits_builtin(parameter.ty, builtin.shape, false) {
-            return Err(
-                self.error(parameter.name.span, format!("the indices of this topology are `{}`", builtin.shape))
-            );
+            return Err(self.error(
+                parameter.name.span,
+                format!("the indices of this topology are `{}`", builtin.shape),
+            ));
         }
         self.sized_builtin(builtin, port, count, Vec::new(), parameter.name.span)
             .map(|variable| Node::Varying(variable, true))
@@ -91,14 +141,20 @@ impl<'a> Lowerer<'a, '_> {
     pub(in crate::lower) fn dispatch_mesh(&mut self, arguments: &[Expr<'a>]) -> Result<()> {
         let mut operands = self.values(&arguments[..3])?;
         let (source, ty) = (self.place(arguments[3])?, self.value_type(arguments[3].ty));
-        let payload = *self
-            .entry
-            .task_payload
-            .get_or_insert_with(|| self.module.add_global("payload", StorageClass::TaskPayloadWorkgroupEXT, ty));
+        let payload = *self.entry.task_payload.get_or_insert_with(|| {
+            self.module
+                .add_global("payload", StorageClass::TaskPayloadWorkgroupEXT, ty)
+        });
         if self.module.global_type(payload).1 != ty {
-            return Err(self.error(arguments[3].span, "an amplification shader has one type of payload"));
+            return Err(self.error(
+                arguments[3].span,
+                "an amplification shader has one type of payload",
+            ));
         }
-        self.emit_effect(Op::Intrinsic(Intrinsic::GroupMemoryBarrierWithGroupSync), &[]);
+        self.emit_effect(
+            Op::Intrinsic(Intrinsic::GroupMemoryBarrierWithGroupSync),
+            &[],
+        );
         self.copy(&Place::memory(Value::Global(payload), source.ty), &source)?;
         operands.push(Value::Global(payload));
         self.emit_effect(Op::Intrinsic(Intrinsic::DispatchMesh), &operands);

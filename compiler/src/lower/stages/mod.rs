@@ -54,7 +54,8 @@ pub struct EntryState<'a> {
 
 impl EntryState<'_> {
     pub fn new(stage: Stage) -> Self {
-        static NO_ATTRIBUTES: std::sync::LazyLock<Attributes> = std::sync::LazyLock::new(Attributes::default);
+        static NO_ATTRIBUTES: std::sync::LazyLock<Attributes> =
+            std::sync::LazyLock::new(Attributes::default);
         EntryState {
             stage,
             span: Span::NONE,
@@ -108,7 +109,10 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn entry_point(&mut self, entry: &hir::Entry<'a>) -> Result<()> {
         let function = &self.functions[entry.function.0];
         self.span = function.name.span;
-        self.entry = EntryState { span: self.span, ..EntryState::new(entry.stage) };
+        self.entry = EntryState {
+            span: self.span,
+            ..EntryState::new(entry.stage)
+        };
         self.body = Body::new(ir::Function::new(entry.name, self.module.void(), self.span));
         self.stage_modes(function.result.attributes)?;
         if entry.stage == Stage::Hull {
@@ -142,8 +146,14 @@ impl<'a> Lowerer<'a, '_> {
             self.emit_effect(Op::Intrinsic(Intrinsic::EndInterlock), &[]);
         }
         prologue.append(&mut self.body.block);
-        self.module.functions.push(ir::Function { body: prologue, ..self.body.function.clone() });
-        let (modes, interface) = (std::mem::take(&mut self.entry.modes), std::mem::take(&mut self.entry.interface));
+        self.module.functions.push(ir::Function {
+            body: prologue,
+            ..self.body.function.clone()
+        });
+        let (modes, interface) = (
+            std::mem::take(&mut self.entry.modes),
+            std::mem::take(&mut self.entry.interface),
+        );
         let function = self.module.functions.len() as u32 - 1;
         self.module.entries.push(ir::Entry {
             name: entry.name.to_owned(),
@@ -157,8 +167,16 @@ impl<'a> Lowerer<'a, '_> {
 
     /// A static whose initialiser calls a function runs it even if nothing uses the variable.
     fn schedule_initialisers_with_effects(&mut self) -> Result<()> {
-        for (index, global) in self.globals.iter().enumerate().filter(|_| self.options.stage.is_some()) {
-            if let GlobalKind::Static(Some(hir::Expr { kind: ExprKind::Call { function, .. }, .. })) = global.kind
+        for (index, global) in self
+            .globals
+            .iter()
+            .enumerate()
+            .filter(|_| self.options.stage.is_some())
+        {
+            if let GlobalKind::Static(Some(hir::Expr {
+                kind: ExprKind::Call { function, .. },
+                ..
+            })) = global.kind
                 && self.functions[function.0].body.is_some()
                 && !self.functions[function.0].is_intrinsic
             {
@@ -185,8 +203,16 @@ impl<'a> Lowerer<'a, '_> {
             _ => {}
         }
         let float_controls = [
-            (options.ieee_strict, ExecutionMode::SignedZeroInfNanPreserve, Capability::SignedZeroInfNanPreserve),
-            (options.denormals == Some(Denormals::Preserve), ExecutionMode::DenormPreserve, Capability::DenormPreserve),
+            (
+                options.ieee_strict,
+                ExecutionMode::SignedZeroInfNanPreserve,
+                Capability::SignedZeroInfNanPreserve,
+            ),
+            (
+                options.denormals == Some(Denormals::Preserve),
+                ExecutionMode::DenormPreserve,
+                Capability::DenormPreserve,
+            ),
             (
                 options.denormals == Some(Denormals::FlushToZero),
                 ExecutionMode::DenormFlushToZero,
@@ -207,17 +233,27 @@ impl<'a> Lowerer<'a, '_> {
         use ExecutionMode::*;
         let groups = [
             [DepthGreater, DepthLess, DepthUnchanged],
-            [StencilRefUnchangedFrontAMD, StencilRefGreaterFrontAMD, StencilRefLessFrontAMD],
-            [StencilRefUnchangedBackAMD, StencilRefGreaterBackAMD, StencilRefLessBackAMD],
+            [
+                StencilRefUnchangedFrontAMD,
+                StencilRefGreaterFrontAMD,
+                StencilRefLessFrontAMD,
+            ],
+            [
+                StencilRefUnchangedBackAMD,
+                StencilRefGreaterBackAMD,
+                StencilRefLessBackAMD,
+            ],
         ];
         for group in groups {
-            if let [first, second, ..] =
-                group.into_iter().filter(|mode| ir::find(&self.entry.modes, *mode as u32).is_some()).collect::<Vec<_>>()
-                    [..]
+            if let [first, second, ..] = group
+                .into_iter()
+                .filter(|mode| ir::find(&self.entry.modes, *mode as u32).is_some())
+                .collect::<Vec<_>>()[..]
             {
-                return Err(
-                    self.error(self.entry.span, format!("an entry point cannot promise both {first:?} and {second:?}"))
-                );
+                return Err(self.error(
+                    self.entry.span,
+                    format!("an entry point cannot promise both {first:?} and {second:?}"),
+                ));
             }
         }
         Ok(())
@@ -227,22 +263,41 @@ impl<'a> Lowerer<'a, '_> {
         value.ok_or_else(|| {
             self.error(
                 self.entry.span,
-                format!("a {} shader needs the `{attribute}` attribute", self.entry.stage.name()),
+                format!(
+                    "a {} shader needs the `{attribute}` attribute",
+                    self.entry.stage.name()
+                ),
             )
         })
     }
 
     /// Declares a function's parameters and result. `patches` are the arrays that a patch constant function receives.
-    fn wire(&mut self, id: hir::FunctionId, output: Port, patches: &[Option<(Rc<Node>, TypeId)>]) -> Result<Wiring> {
+    fn wire(
+        &mut self,
+        id: hir::FunctionId,
+        output: Port,
+        patches: &[Option<(Rc<Node>, TypeId)>],
+    ) -> Result<Wiring> {
         let function = &self.functions[id.0];
         let returns = function.result.ty != TypeId::VOID;
-        if returns && (self.entry.stage.is_ray_tracing() || matches!(self.entry.stage, Stage::Geometry | Stage::Mesh)) {
-            return Err(self.error(function.name.span, format!("a {} shader returns nothing", self.entry.stage.name())));
+        if returns
+            && (self.entry.stage.is_ray_tracing()
+                || matches!(self.entry.stage, Stage::Geometry | Stage::Mesh))
+        {
+            return Err(self.error(
+                function.name.span,
+                format!("a {} shader returns nothing", self.entry.stage.name()),
+            ));
         }
         // As in DXC, the return value takes its locations before the `out` parameters do.
-        let result = returns.then(|| self.declare_parameter(&function.result, function.result.ty, output)).transpose();
-        let parameters: Vec<_> =
-            function.parameters.iter().map(|parameter| self.wire_parameter(parameter, output, patches)).collect();
+        let result = returns
+            .then(|| self.declare_parameter(&function.result, function.result.ty, output))
+            .transpose();
+        let parameters: Vec<_> = function
+            .parameters
+            .iter()
+            .map(|parameter| self.wire_parameter(parameter, output, patches))
+            .collect();
         Ok(Wiring {
             function: id,
             parameters: parameters.into_iter().collect::<Result<_>>()?,
@@ -267,22 +322,35 @@ impl<'a> Lowerer<'a, '_> {
         if let Some(wire) = special {
             return Ok(wire);
         }
-        let mut declare =
-            |applies: bool, port| applies.then(|| self.declare_parameter(parameter, parameter.ty, port)).transpose();
-        Ok(Wire::Plain(declare(parameter.mode != Mode::Out, input)?, declare(parameter.mode != Mode::In, output)?))
+        let mut declare = |applies: bool, port| {
+            applies
+                .then(|| self.declare_parameter(parameter, parameter.ty, port))
+                .transpose()
+        };
+        Ok(Wire::Plain(
+            declare(parameter.mode != Mode::Out, input)?,
+            declare(parameter.mode != Mode::In, output)?,
+        ))
     }
 
     /// An input that is an array of `count` vertices.
     fn vertex_inputs(&mut self, parameter: &Parameter<'a>, count: u32) -> Result<Wire> {
         let element = self.element_type(parameter.ty);
-        let node =
-            self.declare_parameter(parameter, element, Port { count: Some(count), ..Port::new(Direction::In) })?;
+        let node = self.declare_parameter(
+            parameter,
+            element,
+            Port {
+                count: Some(count),
+                ..Port::new(Direction::In)
+            },
+        )?;
         Ok(Wire::Vertices(Rc::new(node), count))
     }
 
     fn finish_interface(&mut self) -> Result<()> {
         self.declare_distances()?;
-        self.assign_locations(Direction::In).and(self.assign_locations(Direction::Out))
+        self.assign_locations(Direction::In)
+            .and(self.assign_locations(Direction::Out))
     }
 
     /// `vertex` is the element of the outputs to write, where they are arrays.
@@ -294,9 +362,9 @@ impl<'a> Lowerer<'a, '_> {
             places.push(match wire {
                 Wire::Given(place) => place.clone(),
                 Wire::Plain(Some(input), None) => self.interface_place(input, ty, None)?,
-                Wire::Plain(Some(input), Some(_)) => {
-                    self.interface_place(input, ty, None).and_then(|input| self.spill(&input))?
-                }
+                Wire::Plain(Some(input), Some(_)) => self
+                    .interface_place(input, ty, None)
+                    .and_then(|input| self.spill(&input))?,
                 Wire::Plain(None, _) => self.temporary(parameter.name.text, ty),
                 Wire::Vertices(node, count) => {
                     let element = self.element_type(ty);
@@ -304,14 +372,28 @@ impl<'a> Lowerer<'a, '_> {
                         let index = self.module.uint(index);
                         self.interface_place(node, element, Some(index))
                     });
-                    Place { ty, kind: Kind::Parts(vertices.collect::<Result<_>>()?) }
+                    Place {
+                        ty,
+                        kind: Kind::Parts(vertices.collect::<Result<_>>()?),
+                    }
                 }
             });
         }
-        let result = Place::value(self.invoke(wiring.function, None, places.clone())?, function.result.ty);
-        let outputs =
-            wiring.parameters.iter().map(|wire| if let Wire::Plain(_, output) = wire { output.as_ref() } else { None });
-        for (node, source) in outputs.zip(&places).chain([(wiring.result.as_deref(), &result)]) {
+        let result = Place::value(
+            self.invoke(wiring.function, None, places.clone())?,
+            function.result.ty,
+        );
+        let outputs = wiring.parameters.iter().map(|wire| {
+            if let Wire::Plain(_, output) = wire {
+                output.as_ref()
+            } else {
+                None
+            }
+        });
+        for (node, source) in outputs
+            .zip(&places)
+            .chain([(wiring.result.as_deref(), &result)])
+        {
             if let Some(node) = node {
                 let output = self.interface_place(node, source.ty, vertex)?;
                 self.copy(&output, source)?;
@@ -321,10 +403,18 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// The mode that an attribute's string names.
-    fn mode_named<T: Copy>(&mut self, name: crate::parse::ast::Name, choices: &[(&str, T)]) -> Result<T> {
-        choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(name.text)).map(|choice| choice.1).ok_or_else(|| {
-            let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-            self.error(name.span, format!("expected one of {}", names.join(", ")))
-        })
+    fn mode_named<T: Copy>(
+        &mut self,
+        name: crate::parse::ast::Name,
+        choices: &[(&str, T)],
+    ) -> Result<T> {
+        choices
+            .iter()
+            .find(|choice| choice.0.eq_ignore_ascii_case(name.text))
+            .map(|choice| choice.1)
+            .ok_or_else(|| {
+                let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+                self.error(name.span, format!("expected one of {}", names.join(", ")))
+            })
     }
 }

@@ -20,21 +20,34 @@ impl<'a> Lowerer<'a, '_> {
         // Vulkan takes the domain from either stage, so a hull shader may leave it out.
         if attributes.domain.is_some() || self.entry.stage == Stage::Domain {
             let domain = self.needed(attributes.domain, "domain")?;
-            let domain = self.mode_named(domain, &[("tri", Triangles), ("quad", Quads), ("isoline", Isolines)])?;
+            let domain = self.mode_named(
+                domain,
+                &[("tri", Triangles), ("quad", Quads), ("isoline", Isolines)],
+            )?;
             self.entry.set(domain, &[]);
         }
         if self.entry.stage == Stage::Domain {
             return Ok(());
         }
-        if let Some(spacing) = attributes.partitioning.filter(|spacing| spacing.text == "pow2") {
-            return Err(self.error(spacing.span, "`pow2` partitioning has no equivalent in Vulkan"));
+        if let Some(spacing) = attributes
+            .partitioning
+            .filter(|spacing| spacing.text == "pow2")
+        {
+            return Err(self.error(
+                spacing.span,
+                "`pow2` partitioning has no equivalent in Vulkan",
+            ));
         }
         let choices = [
             ("integer", SpacingEqual),
             ("fractional_even", SpacingFractionalEven),
             ("fractional_odd", SpacingFractionalOdd),
         ];
-        let spacing = attributes.partitioning.map_or(Ok(SpacingEqual), |spacing| self.mode_named(spacing, &choices))?;
+        let spacing = attributes
+            .partitioning
+            .map_or(Ok(SpacingEqual), |spacing| {
+                self.mode_named(spacing, &choices)
+            })?;
         self.entry.set(spacing, &[]);
         let topology = self.needed(attributes.output_topology, "outputtopology")?;
         let choices = [
@@ -43,7 +56,8 @@ impl<'a> Lowerer<'a, '_> {
             ("triangle_cw", Some(VertexOrderCw)),
             ("triangle_ccw", Some(VertexOrderCcw)),
         ];
-        self.mode_named(topology, &choices)?.inspect(|mode| self.entry.set(*mode, &[]));
+        self.mode_named(topology, &choices)?
+            .inspect(|mode| self.entry.set(*mode, &[]));
         let count = self.needed(attributes.control_points, "outputcontrolpoints")?;
         self.entry.set(OutputVertices, &[count]);
         Ok(())
@@ -56,19 +70,26 @@ impl<'a> Lowerer<'a, '_> {
         patches: &[Option<(Rc<Node>, TypeId)>],
         input: &mut Port,
     ) -> Result<Option<Wire>> {
-        let patch = self
-            .types
-            .object(parameter.ty)
-            .filter(|object| matches!(object.kind, ObjectKind::InputPatch | ObjectKind::OutputPatch));
+        let patch = self.types.object(parameter.ty).filter(|object| {
+            matches!(
+                object.kind,
+                ObjectKind::InputPatch | ObjectKind::OutputPatch
+            )
+        });
         let Some(patch) = patch else {
             input.decoration = (self.entry.stage == Stage::Domain).then_some(Decoration::Patch);
             return Ok(None);
         };
         let is_output = patch.kind == ObjectKind::OutputPatch && self.entry.stage == Stage::Hull;
         match patches.get(usize::from(is_output)).and_then(Option::as_ref) {
-            Some((node, ty)) if *ty == patch.element => Ok(Some(Wire::Vertices(node.clone(), patch.count))),
+            Some((node, ty)) if *ty == patch.element => {
+                Ok(Some(Wire::Vertices(node.clone(), patch.count)))
+            }
             None if !is_output => self.vertex_inputs(parameter, patch.count).map(Some),
-            _ => Err(self.error(parameter.name.span, "this patch does not match the main function's")),
+            _ => Err(self.error(
+                parameter.name.span,
+                "this patch does not match the main function's",
+            )),
         }
     }
 
@@ -77,18 +98,31 @@ impl<'a> Lowerer<'a, '_> {
         let patch_function = self.needed(entry.patch_function, "patchconstantfunc")?;
         let points = self.wire(
             entry.function,
-            Port { count: main.result.attributes.control_points, ..Port::new(Direction::Out) },
+            Port {
+                count: main.result.attributes.control_points,
+                ..Port::new(Direction::Out)
+            },
             &[],
         )?;
-        let input = points.parameters.iter().zip(main.parameters).find_map(|(wire, parameter)| match wire {
-            Wire::Vertices(node, _) => Some((node.clone(), self.element_type(parameter.ty))),
-            _ => None,
-        });
-        let patches = [input, points.result.clone().map(|node| (node, main.result.ty))];
+        let input = points
+            .parameters
+            .iter()
+            .zip(main.parameters)
+            .find_map(|(wire, parameter)| match wire {
+                Wire::Vertices(node, _) => Some((node.clone(), self.element_type(parameter.ty))),
+                _ => None,
+            });
+        let patches = [
+            input,
+            points.result.clone().map(|node| (node, main.result.ty)),
+        ];
         self.entry.may_repeat_semantics = true;
         let constants = self.wire(
             patch_function,
-            Port { decoration: Some(Decoration::Patch), ..Port::new(Direction::Out) },
+            Port {
+                decoration: Some(Decoration::Patch),
+                ..Port::new(Direction::Out)
+            },
             &patches,
         )?;
         self.finish_interface()?;

@@ -17,11 +17,18 @@ pub(super) fn ids(ids: impl IntoIterator<Item = Word>) -> Vec<Operand> {
 
 impl<'a> Emitter<'a> {
     pub fn new(program: &'a Program) -> Emitter<'a> {
-        Emitter { program, module: program.module.clone(), block: Vec::new() }
+        Emitter {
+            program,
+            module: program.module.clone(),
+            block: Vec::new(),
+        }
     }
 
     fn header(&mut self) -> &mut rspirv::dr::ModuleHeader {
-        self.module.header.as_mut().expect("a loaded module has a header")
+        self.module
+            .header
+            .as_mut()
+            .expect("a loaded module has a header")
     }
 
     pub fn fresh_id(&mut self) -> Word {
@@ -37,33 +44,57 @@ impl<'a> Emitter<'a> {
     }
 
     /// An instruction whose operands are all ids.
-    pub fn op(&mut self, op: Op, result_type: Word, operands: impl IntoIterator<Item = Word>) -> Word {
+    pub fn op(
+        &mut self,
+        op: Op,
+        result_type: Word,
+        operands: impl IntoIterator<Item = Word>,
+    ) -> Word {
         self.instruction(op, result_type, ids(operands))
     }
 
     pub fn instruction(&mut self, op: Op, result_type: Word, operands: Vec<Operand>) -> Word {
         let id = self.fresh_id();
-        self.block.push(Instruction::new(op, Some(result_type), Some(id), operands));
+        self.block
+            .push(Instruction::new(op, Some(result_type), Some(id), operands));
         id
     }
 
     pub fn extract(&mut self, part_type: Word, composite: Word, index: u32) -> Word {
-        self.instruction(Op::CompositeExtract, part_type, vec![Operand::IdRef(composite), Operand::LiteralBit32(index)])
+        self.instruction(
+            Op::CompositeExtract,
+            part_type,
+            vec![Operand::IdRef(composite), Operand::LiteralBit32(index)],
+        )
     }
 
     /// A type or a constant: the module's own, if it has an equal one.
     pub fn global(&mut self, op: Op, result_type: Option<Word>, operands: Vec<Operand>) -> Word {
-        let is_equal =
-            |it: &&Instruction| it.class.opcode == op && it.result_type == result_type && it.operands == operands;
-        match self.module.types_global_values.iter().find(is_equal).and_then(|it| it.result_id) {
+        let is_equal = |it: &&Instruction| {
+            it.class.opcode == op && it.result_type == result_type && it.operands == operands
+        };
+        match self
+            .module
+            .types_global_values
+            .iter()
+            .find(is_equal)
+            .and_then(|it| it.result_id)
+        {
             Some(id) => id,
             None => self.new_global(op, result_type, operands),
         }
     }
 
-    pub fn new_global(&mut self, op: Op, result_type: Option<Word>, operands: Vec<Operand>) -> Word {
+    pub fn new_global(
+        &mut self,
+        op: Op,
+        result_type: Option<Word>,
+        operands: Vec<Operand>,
+    ) -> Word {
         let id = self.fresh_id();
-        self.module.types_global_values.push(Instruction::new(op, result_type, Some(id), operands));
+        self.module
+            .types_global_values
+            .push(Instruction::new(op, result_type, Some(id), operands));
         id
     }
 
@@ -72,16 +103,28 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn uint_type(&mut self) -> Word {
-        self.global(Op::TypeInt, None, vec![Operand::LiteralBit32(32), Operand::LiteralBit32(0)])
+        self.global(
+            Op::TypeInt,
+            None,
+            vec![Operand::LiteralBit32(32), Operand::LiteralBit32(0)],
+        )
     }
 
     pub fn pointer_type(&mut self, class: StorageClass, pointee: Word) -> Word {
-        self.global(Op::TypePointer, None, vec![Operand::StorageClass(class), Operand::IdRef(pointee)])
+        self.global(
+            Op::TypePointer,
+            None,
+            vec![Operand::StorageClass(class), Operand::IdRef(pointee)],
+        )
     }
 
     /// An integer, or a float by its bits.
     pub fn constant(&mut self, scalar_type: Word, bits: u32) -> Word {
-        self.global(Op::Constant, Some(scalar_type), vec![Operand::LiteralBit32(bits)])
+        self.global(
+            Op::Constant,
+            Some(scalar_type),
+            vec![Operand::LiteralBit32(bits)],
+        )
     }
 
     pub fn uint(&mut self, value: u32) -> Word {
@@ -97,7 +140,11 @@ impl<'a> Emitter<'a> {
 
     pub fn variable(&mut self, class: StorageClass, held: Word) -> Word {
         let pointer = self.pointer_type(class, held);
-        let id = self.new_global(Op::Variable, Some(pointer), vec![Operand::StorageClass(class)]);
+        let id = self.new_global(
+            Op::Variable,
+            Some(pointer),
+            vec![Operand::StorageClass(class)],
+        );
         self.list_in_interface(id, class);
         id
     }
@@ -112,7 +159,10 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn decorate(&mut self, id: Word, decoration: Decoration, value: Option<Operand>) {
-        let operands = [Operand::IdRef(id), Operand::Decoration(decoration)].into_iter().chain(value).collect();
+        let operands = [Operand::IdRef(id), Operand::Decoration(decoration)]
+            .into_iter()
+            .chain(value)
+            .collect();
         add_once(&mut self.module.annotations, Op::Decorate, operands);
     }
 }

@@ -68,18 +68,43 @@ pub(super) fn analyse(plan: &Plan, programs: &[Program], target: usize, site: &S
     }
     let reader = Reader::read(plan, programs, target, &mut graph);
     let (program, Graph { edges, decisions }) = (&programs[target], &*reader.graph);
-    let steering = reach([Node::Steers], edges.iter().chain(decisions).map(|&(from, to)| (to, from)));
-    let loads = program.body().filter(|it| site.access(program, it).is_some()).filter_map(|load| load.result_id);
-    let sources = loads.chain(site.is_constant(program).then_some(site.id)).map(|id| Node::Local(target, id));
-    let can_double = |(_, to): &(Node, Node)| matches!(to, Node::Local(..)) && !reader.opaque.contains(to);
+    let steering = reach(
+        [Node::Steers],
+        edges.iter().chain(decisions).map(|&(from, to)| (to, from)),
+    );
+    let loads = program
+        .body()
+        .filter(|it| site.access(program, it).is_some())
+        .filter_map(|load| load.result_id);
+    let sources = loads
+        .chain(site.is_constant(program).then_some(site.id))
+        .map(|id| Node::Local(target, id));
+    let can_double =
+        |(_, to): &(Node, Node)| matches!(to, Node::Local(..)) && !reader.opaque.contains(to);
     let reached = reach(sources, edges.iter().copied().filter(can_double));
     let is_doubled = |&id: &Word| reached.contains(&reader.node(id));
-    let doubled: HashSet<_> = program.module.all_inst_iter().filter_map(|it| it.result_id).filter(is_doubled).collect();
-    let sinks = reader.writes.iter().filter(|(_, _, value, to)| doubled.contains(value) && !steering.contains(to));
-    Flow { sinks: sinks.map(|&(place, operand, ..)| (place, operand)).collect(), doubled }
+    let doubled: HashSet<_> = program
+        .module
+        .all_inst_iter()
+        .filter_map(|it| it.result_id)
+        .filter(is_doubled)
+        .collect();
+    let sinks = reader
+        .writes
+        .iter()
+        .filter(|(_, _, value, to)| doubled.contains(value) && !steering.contains(to));
+    Flow {
+        sinks: sinks
+            .map(|&(place, operand, ..)| (place, operand))
+            .collect(),
+        doubled,
+    }
 }
 
-fn reach(from: impl IntoIterator<Item = Node>, edges: impl Iterator<Item = (Node, Node)>) -> HashSet<Node> {
+fn reach(
+    from: impl IntoIterator<Item = Node>,
+    edges: impl Iterator<Item = (Node, Node)>,
+) -> HashSet<Node> {
     let mut successors = HashMap::<Node, Vec<Node>>::new();
     edges.for_each(|(from, to)| successors.entry(from).or_default().push(to));
     let (mut pending, mut reached) = (Vec::from_iter(from), HashSet::new());
@@ -91,21 +116,40 @@ fn reach(from: impl IntoIterator<Item = Node>, edges: impl Iterator<Item = (Node
 }
 
 impl<'a> Reader<'a> {
-    fn read(plan: &'a Plan, programs: &'a [Program], index: usize, graph: &'a mut Graph) -> Reader<'a> {
+    fn read(
+        plan: &'a Plan,
+        programs: &'a [Program],
+        index: usize,
+        graph: &'a mut Graph,
+    ) -> Reader<'a> {
         let (aliases, opaque, writes) = Default::default();
-        let mut reader = Reader { plan, programs, index, graph, aliases, opaque, writes };
+        let mut reader = Reader {
+            plan,
+            programs,
+            index,
+            graph,
+            aliases,
+            opaque,
+            writes,
+        };
         let program = reader.program();
-        for call in program.body().filter(|it| it.class.opcode == Op::FunctionCall) {
+        for call in program
+            .body()
+            .filter(|it| it.class.opcode == Op::FunctionCall)
+        {
             for (argument, parameter) in reader.arguments(call) {
                 if let Some(&(root, _)) = program.path(argument) {
                     let (root, parameter) = (reader.alias(root), reader.alias(parameter));
-                    reader.aliases.extend((root != parameter).then_some((parameter, root)));
+                    reader
+                        .aliases
+                        .extend((root != parameter).then_some((parameter, root)));
                 }
             }
         }
         for function in &program.module.functions {
             for block in &function.blocks {
-                (0..block.instructions.len()).for_each(|position| reader.instruction(function, block, position));
+                (0..block.instructions.len())
+                    .for_each(|position| reader.instruction(function, block, position));
             }
         }
         reader
@@ -116,7 +160,11 @@ impl<'a> Reader<'a> {
     }
 
     fn arguments(&self, call: &Instruction) -> Vec<(Word, Word)> {
-        let parameters = self.program().function(id_at(call, 0)).into_iter().flat_map(|callee| &callee.parameters);
+        let parameters = self
+            .program()
+            .function(id_at(call, 0))
+            .into_iter()
+            .flat_map(|callee| &callee.parameters);
         call.operands[1..]
             .iter()
             .filter_map(Operand::id_ref_any)
@@ -125,24 +173,38 @@ impl<'a> Reader<'a> {
     }
 
     fn alias(&self, root: Word) -> Word {
-        std::iter::successors(Some(root), |root| self.aliases.get(root).copied()).last().unwrap_or(root)
+        std::iter::successors(Some(root), |root| self.aliases.get(root).copied())
+            .last()
+            .unwrap_or(root)
     }
 
     /// A value's own node, or that of the memory that a pointer points into.
     fn node(&self, id: Word) -> Node {
         let program = self.program();
-        let Some((class, _)) = program.pointer_type(id) else { return Node::Local(self.index, id) };
+        let Some((class, _)) = program.pointer_type(id) else {
+            return Node::Local(self.index, id);
+        };
         let Some(root) = program.path(id).map(|&(root, _)| self.alias(root)) else {
-            return if class == StorageClass::Image { Node::Images } else { Node::Steers };
+            return if class == StorageClass::Image {
+                Node::Images
+            } else {
+                Node::Steers
+            };
         };
         let location = || program.decoration(root, Decoration::Location);
         match class {
             StorageClass::Function | StorageClass::Private => Node::Local(self.index, root),
-            StorageClass::Uniform | StorageClass::StorageBuffer => self.buffer(root).map_or(Node::Steers, Node::Buffer),
-            StorageClass::Input if location().is_some() => Node::Varying(program.pass, Some(program.stage), location()),
-            StorageClass::Output if location().is_some() => {
-                Node::Varying(program.pass, self.later().map(|later| later.stage).min(), location())
+            StorageClass::Uniform | StorageClass::StorageBuffer => {
+                self.buffer(root).map_or(Node::Steers, Node::Buffer)
             }
+            StorageClass::Input if location().is_some() => {
+                Node::Varying(program.pass, Some(program.stage), location())
+            }
+            StorageClass::Output if location().is_some() => Node::Varying(
+                program.pass,
+                self.later().map(|later| later.stage).min(),
+                location(),
+            ),
             StorageClass::Output if !self.is_harmless_position(id) => Node::Steers,
             StorageClass::RayPayloadKHR
             | StorageClass::IncomingRayPayloadKHR
@@ -156,10 +218,14 @@ impl<'a> Reader<'a> {
 
     fn buffer(&self, variable: Word) -> Option<usize> {
         let program = self.program();
-        let [set, binding] =
-            [Decoration::DescriptorSet, Decoration::Binding].map(|it| program.decoration(variable, it));
+        let [set, binding] = [Decoration::DescriptorSet, Decoration::Binding]
+            .map(|it| program.decoration(variable, it));
         let bindings = &self.plan.passes[program.pass].bindings;
-        match bindings.iter().find(|it| (Some(it.set), Some(it.binding)) == (set, binding))?.descriptors[0] {
+        match bindings
+            .iter()
+            .find(|it| (Some(it.set), Some(it.binding)) == (set, binding))?
+            .descriptors[0]
+        {
             Descriptor::StorageBuffer(buffer) | Descriptor::UniformBuffer(buffer) => Some(buffer),
             _ => None,
         }
@@ -168,19 +234,23 @@ impl<'a> Reader<'a> {
     /// The stages that a graphics pass runs after this one.
     fn later(&self) -> impl Iterator<Item = &'a Program> {
         let own = self.program();
-        let is_later = move |other: Stage| other != own.stage && (other == Stage::Pixel || own.stage < other);
-        self.programs
-            .iter()
-            .filter(move |other| other.pass == own.pass && own.stage != Stage::Pixel && is_later(other.stage))
+        let is_later =
+            move |other: Stage| other != own.stage && (other == Stage::Pixel || own.stage < other);
+        self.programs.iter().filter(move |other| {
+            other.pass == own.pass && own.stage != Stage::Pixel && is_later(other.stage)
+        })
     }
 
     /// A wrong position only moves a primitive, unless a later stage stores something for each place.
     fn is_harmless_position(&self, pointer: Word) -> bool {
         let program = self.program();
-        let is_position = Site::find(program, BuiltIn::Position as u32, Direction::Out).is_some_and(|site| {
-            let mut stores = program.body().filter(|it| it.class.opcode == Op::Store && id_at(it, 0) == pointer);
-            stores.any(|store| site.access(program, store).is_some())
-        });
+        let is_position = Site::find(program, BuiltIn::Position as u32, Direction::Out)
+            .is_some_and(|site| {
+                let mut stores = program
+                    .body()
+                    .filter(|it| it.class.opcode == Op::Store && id_at(it, 0) == pointer);
+                stores.any(|store| site.access(program, store).is_some())
+            });
         is_position && !self.later().any(Program::writes_resources)
     }
 
@@ -191,7 +261,8 @@ impl<'a> Reader<'a> {
     fn write(&mut self, place: Place, instruction: &Instruction, operand: usize, to: Node) {
         self.edge(id_at(instruction, operand), to);
         if !matches!(to, Node::Local(..)) {
-            self.writes.push((place, operand, id_at(instruction, operand), to));
+            self.writes
+                .push((place, operand, id_at(instruction, operand), to));
         }
     }
 
@@ -208,17 +279,27 @@ impl<'a> Reader<'a> {
     }
 
     fn instruction(&mut self, function: &Function, block: &Block, position: usize) {
-        let (instruction, place) = (&block.instructions[position], (block.label_id().unwrap_or(0), position));
+        let (instruction, place) = (
+            &block.instructions[position],
+            (block.label_id().unwrap_or(0), position),
+        );
         let (operands, first) = (&instruction.operands[..], id_at(instruction, 0));
         let result = Node::Local(self.index, instruction.result_id.unwrap_or(0));
         if let Some(free) = free_operands(self.program(), instruction) {
             let free = free + usize::from(shift_mask(self.program(), instruction).is_some());
-            operands[..free].iter().filter_map(Operand::id_ref_any).for_each(|id| self.edge(id, result));
+            operands[..free]
+                .iter()
+                .filter_map(Operand::id_ref_any)
+                .for_each(|id| self.edge(id, result));
             return self.steer_by(&operands[free..]);
         }
         match instruction.class.opcode {
             Op::Variable => {}
-            Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject | Op::ImageTexelPointer | Op::ArrayLength => {
+            Op::AccessChain
+            | Op::InBoundsAccessChain
+            | Op::CopyObject
+            | Op::ImageTexelPointer
+            | Op::ArrayLength => {
                 self.steer_by(&operands[1..]);
             }
             Op::Load => self.edge(first, result),
@@ -245,10 +326,12 @@ impl<'a> Reader<'a> {
             Op::BranchConditional => {
                 let branch = Node::Single(self.index, place.0);
                 self.write(place, instruction, 0, branch);
-                let decided =
-                    chosen_values(self.program(), function, block).map(|ids| ids.into_iter().map(|id| self.node(id)));
+                let decided = chosen_values(self.program(), function, block)
+                    .map(|ids| ids.into_iter().map(|id| self.node(id)));
                 let decided: Vec<_> = decided.map_or(vec![Node::Steers], Iterator::collect);
-                self.graph.decisions.extend(decided.into_iter().map(|node| (branch, node)));
+                self.graph
+                    .decisions
+                    .extend(decided.into_iter().map(|node| (branch, node)));
             }
             op => {
                 if within(op, Op::ImageSampleImplicitLod, Op::ImageRead) {

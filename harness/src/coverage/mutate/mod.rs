@@ -41,7 +41,9 @@ impl std::fmt::Display for Mutant {
             Mutant::Component(indices) if indices.is_empty() => f.write_str("another value"),
             Mutant::Component(indices) => write!(f, "another value at {indices:?}"),
             Mutant::Zero => f.write_str("zero"),
-            Mutant::Swap(number) => f.write_str(Builtin::by_number(*number).map_or("?", |builtin| builtin.name)),
+            Mutant::Swap(number) => {
+                f.write_str(Builtin::by_number(*number).map_or("?", |builtin| builtin.name))
+            }
         }
     }
 }
@@ -78,24 +80,40 @@ impl<'a> Mutator<'a> {
     pub fn new(plan: &'a Plan, cell: Cell) -> Result<Mutator<'a>, String> {
         let programs = Program::all_of(plan)?;
         let target = |(index, program): (usize, &Program)| {
-            let site = Site::find(program, cell.builtin, cell.direction).filter(|site| site.is_used(program))?;
+            let site = Site::find(program, cell.builtin, cell.direction)
+                .filter(|site| site.is_used(program))?;
             let flow = match cell.direction {
                 Direction::In => flow::analyse(plan, &programs, index, &site),
                 Direction::Out => flow::Flow::default(),
             };
-            Some(Target { program: index, site, flow })
+            Some(Target {
+                program: index,
+                site,
+                flow,
+            })
         };
-        let of_stage = programs.iter().enumerate().filter(|(_, program)| program.stage == cell.stage);
+        let of_stage = programs
+            .iter()
+            .enumerate()
+            .filter(|(_, program)| program.stage == cell.stage);
         let targets: Vec<_> = of_stage.filter_map(target).collect();
         match targets.is_empty() {
             true => Err("the module does not use the builtin".into()),
-            false => Ok(Mutator { plan, cell, programs, targets }),
+            false => Ok(Mutator {
+                plan,
+                cell,
+                programs,
+                targets,
+            }),
         }
     }
 
     /// All that must be caught, by this case or another.
     pub fn mutants(&self) -> BTreeSet<Mutant> {
-        let components = self.targets.iter().flat_map(|target| target.site.components(&self.programs[target.program]));
+        let components = self
+            .targets
+            .iter()
+            .flat_map(|target| target.site.components(&self.programs[target.program]));
         let mut mutants: BTreeSet<_> = components.map(Mutant::Component).collect();
         if self.cell.direction == Direction::In {
             mutants.insert(Mutant::Zero);
@@ -106,21 +124,30 @@ impl<'a> Mutator<'a> {
 
     /// The mutated modules are the plan's last.
     pub fn build(&self, mutant: &Mutant, device: &DeviceInfo) -> Result<Plan, NotBuilt> {
-        swaps::always_equal(self.cell, mutant, device).map_or(Ok(()), |why| Err(NotBuilt::Omitted(why)))?;
+        swaps::always_equal(self.cell, mutant, device)
+            .map_or(Ok(()), |why| Err(NotBuilt::Omitted(why)))?;
         // A wrong output may still lead a later stage astray, as an index. That must stay within its own buffer.
-        let mut plan = Plan { robust_access: true, ..self.plan.clone() };
+        let mut plan = Plan {
+            robust_access: true,
+            ..self.plan.clone()
+        };
         let mut refusal = None;
         for target in &self.targets {
             let program = &self.programs[target.program];
             match self.mutate(target, program, mutant) {
                 Ok(module) => {
                     plan.passes[program.pass].shaders[program.shader].module = plan.modules.len();
-                    plan.modules.push(Module { words: module.assemble() });
+                    plan.modules.push(Module {
+                        words: module.assemble(),
+                    });
                 }
                 Err(why) => refusal = Some(why),
             }
         }
-        match (refusal.filter(|_| plan.modules.len() == self.plan.modules.len()), plan.lacks(device)) {
+        match (
+            refusal.filter(|_| plan.modules.len() == self.plan.modules.len()),
+            plan.lacks(device),
+        ) {
             (Some(why), _) => Err(why),
             (None, Some(what)) if matches!(mutant, Mutant::Swap(_)) => {
                 Err(NotBuilt::Omitted(format!("the device lacks {what}")))
@@ -129,12 +156,19 @@ impl<'a> Mutator<'a> {
         }
     }
 
-    fn mutate(&self, target: &Target, program: &Program, mutant: &Mutant) -> Result<rspirv::dr::Module, NotBuilt> {
+    fn mutate(
+        &self,
+        target: &Target,
+        program: &Program,
+        mutant: &Mutant,
+    ) -> Result<rspirv::dr::Module, NotBuilt> {
         if self.cell.direction == Direction::Out {
             return outputs::mutate(self.plan, program, &target.site, mutant);
         }
         if target.flow.sinks.is_empty() {
-            return Err(NotBuilt::NotHere("the builtin is only used to index or to branch, and never recorded".into()));
+            return Err(NotBuilt::NotHere(
+                "the builtin is only used to index or to branch, and never recorded".into(),
+            ));
         }
         if let Mutant::Swap(other) = mutant {
             swaps::check_defined(self.plan, &self.programs, program, &target.site, *other)

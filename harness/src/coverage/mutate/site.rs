@@ -44,36 +44,67 @@ impl Site {
         let builtin = Builtin::by_number(number)?;
         let is_index_list = builtin.name.ends_with("IndicesEXT");
         let is_arrayed = is_index_list || builtin.is_arrayed(program.stage, direction);
-        let class = if direction == Direction::In { StorageClass::Input } else { StorageClass::Output };
+        let class = if direction == Direction::In {
+            StorageClass::Input
+        } else {
+            StorageClass::Output
+        };
         let is_decorated = |id: Word, member: Option<u32>| {
-            program.module.annotations.iter().any(|annotation| match annotation.operands[..] {
-                [Operand::IdRef(target), _, Operand::BuiltIn(found)] => {
-                    (target, None, found as u32) == (id, member, number)
-                }
-                [Operand::IdRef(target), Operand::LiteralBit32(index), _, Operand::BuiltIn(found)] => {
-                    (target, Some(index), found as u32) == (id, member, number)
-                }
-                _ => false,
-            })
+            program
+                .module
+                .annotations
+                .iter()
+                .any(|annotation| match annotation.operands[..] {
+                    [Operand::IdRef(target), _, Operand::BuiltIn(found)] => {
+                        (target, None, found as u32) == (id, member, number)
+                    }
+                    [
+                        Operand::IdRef(target),
+                        Operand::LiteralBit32(index),
+                        _,
+                        Operand::BuiltIn(found),
+                    ] => (target, Some(index), found as u32) == (id, member, number),
+                    _ => false,
+                })
         };
         let site = |global: &Instruction| {
             let id = global.result_id?;
-            let site = |member, value_type| Some(Site { builtin, direction, id, is_arrayed, member, value_type });
+            let site = |member, value_type| {
+                Some(Site {
+                    builtin,
+                    direction,
+                    id,
+                    is_arrayed,
+                    member,
+                    value_type,
+                })
+            };
             let Some((found, held)) = program.pointer_type(id) else {
                 return site(None, global.result_type?).filter(|_| is_decorated(id, None));
             };
-            let held = if is_arrayed { *program.parts(held).first()? } else { held };
+            let held = if is_arrayed {
+                *program.parts(held).first()?
+            } else {
+                held
+            };
             if found != class {
                 return None;
             }
-            let member = (0..).zip(program.parts(held)).find(|&(index, _)| is_decorated(held, Some(index)));
+            let member = (0..)
+                .zip(program.parts(held))
+                .find(|&(index, _)| is_decorated(held, Some(index)));
             match member {
                 Some((index, member_type)) => site(Some(index), member_type),
                 None => site(None, held).filter(|_| is_decorated(id, None)),
             }
         };
         // A library may have a variable for each of its entry points.
-        program.module.types_global_values.iter().filter_map(site).max_by_key(|site| site.is_used(program))
+        program
+            .module
+            .types_global_values
+            .iter()
+            .filter_map(site)
+            .max_by_key(|site| site.is_used(program))
     }
 
     pub fn is_constant(&self, program: &Program) -> bool {
@@ -82,16 +113,30 @@ impl Site {
 
     pub fn is_used(&self, program: &Program) -> bool {
         match self.is_constant(program) {
-            true => program.body().any(|instruction| instruction.operands.contains(&Operand::IdRef(self.id))),
-            false => program.body().any(|instruction| self.access(program, instruction).is_some()),
+            true => program
+                .body()
+                .any(|instruction| instruction.operands.contains(&Operand::IdRef(self.id))),
+            false => program
+                .body()
+                .any(|instruction| self.access(program, instruction).is_some()),
         }
     }
 
     /// The indices from the variable, if this instruction loads the input or stores the output.
     pub fn access(&self, program: &Program, instruction: &Instruction) -> Option<Vec<Index>> {
-        let op = if self.direction == Direction::In { Op::Load } else { Op::Store };
-        let (root, indices) = program.path(id_at(instruction, 0)).filter(|_| instruction.class.opcode == op)?;
-        let index = |&id: &Word| program.constant(id).map_or(Index::Computed(id), Index::Known);
+        let op = if self.direction == Direction::In {
+            Op::Load
+        } else {
+            Op::Store
+        };
+        let (root, indices) = program
+            .path(id_at(instruction, 0))
+            .filter(|_| instruction.class.opcode == op)?;
+        let index = |&id: &Word| {
+            program
+                .constant(id)
+                .map_or(Index::Computed(id), Index::Known)
+        };
         let indices: Vec<_> = indices.iter().map(index).collect();
         (*root == self.id && self.may_hold(&indices)).then_some(indices)
     }
@@ -110,7 +155,10 @@ impl Site {
             if parts.is_empty() {
                 return vec![indices];
             }
-            (0..).zip(parts).flat_map(|(index, part)| below(program, part, [&indices[..], &[index]].concat())).collect()
+            (0..)
+                .zip(parts)
+                .flat_map(|(index, part)| below(program, part, [&indices[..], &[index]].concat()))
+                .collect()
         }
         below(program, self.value_type, Vec::new())
     }
@@ -130,13 +178,28 @@ impl Site {
         let part_types = emitter.program.parts(value_type);
         if part_types.is_empty() {
             let vertex = indices.first().copied().filter(|_| self.is_arrayed);
-            let indices = indices.get(usize::from(self.is_arrayed) + usize::from(self.member.is_some())..)?;
-            return change(emitter, &Scalar { value, scalar_type: value_type, vertex, indices });
+            let indices =
+                indices.get(usize::from(self.is_arrayed) + usize::from(self.member.is_some())..)?;
+            return change(
+                emitter,
+                &Scalar {
+                    value,
+                    scalar_type: value_type,
+                    vertex,
+                    indices,
+                },
+            );
         }
         let (mut parts, mut is_changed) = (Vec::new(), false);
         for (index, part_type) in (0..).zip(part_types) {
             let part = emitter.extract(part_type, value, index);
-            let changed = self.map(emitter, part, part_type, &[indices, &[Index::Known(index)]].concat(), change);
+            let changed = self.map(
+                emitter,
+                part,
+                part_type,
+                &[indices, &[Index::Known(index)]].concat(),
+                change,
+            );
             is_changed |= changed.is_some();
             parts.push(changed.unwrap_or(part));
         }
@@ -180,7 +243,9 @@ impl Scalar<'_> {
     pub fn nudged(&self, emitter: &mut Emitter) -> Word {
         match emitter.program.opcode(self.scalar_type) {
             Op::TypeBool => emitter.op(Op::LogicalNot, self.scalar_type, [self.value]),
-            Op::TypeFloat => emitter.with_constant(Op::FAdd, self.scalar_type, self.value, 0.25f32.to_bits()),
+            Op::TypeFloat => {
+                emitter.with_constant(Op::FAdd, self.scalar_type, self.value, 0.25f32.to_bits())
+            }
             _ => emitter.with_constant(Op::IAdd, self.scalar_type, self.value, 1),
         }
     }

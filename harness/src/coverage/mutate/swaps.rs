@@ -14,13 +14,25 @@ const ONE_DEVICE: &str = "DeviceIndex is always zero on a single device";
 /// The other inputs of the cell's stage that have its type, whatever their signedness.
 pub(super) fn neighbours(cell: Cell) -> impl Iterator<Item = &'static Builtin> {
     let kind = move |builtin: &Builtin| {
-        let component =
-            if builtin.shape.component == Component::Int { Component::Uint } else { builtin.shape.component };
-        (Shape { component, ..builtin.shape }, builtin.is_arrayed(cell.stage, Direction::In))
+        let component = if builtin.shape.component == Component::Int {
+            Component::Uint
+        } else {
+            builtin.shape.component
+        };
+        (
+            Shape {
+                component,
+                ..builtin.shape
+            },
+            builtin.is_arrayed(cell.stage, Direction::In),
+        )
     };
     let own = Builtin::by_number(cell.builtin).map(kind);
     let is_legal = move |other: &&Builtin| !other.vendor && other.allows(cell.stage, Direction::In);
-    TABLE.iter().filter(is_legal).filter(move |other| other.number != cell.builtin && Some(kind(other)) == own)
+    TABLE
+        .iter()
+        .filter(is_legal)
+        .filter(move |other| other.number != cell.builtin && Some(kind(other)) == own)
 }
 
 /// Why no case on `device` can tell the mutant from the builtin.
@@ -48,10 +60,13 @@ pub(super) fn check_defined(
     site: &Site,
     other: u32,
 ) -> Result<(), String> {
-    let Work::Graphics(graphics) = &plan.passes[program.pass].work else { return Ok(()) };
+    let Work::Graphics(graphics) = &plan.passes[program.pass].work else {
+        return Ok(());
+    };
     let pass = || programs.iter().filter(|other| other.pass == program.pass);
     let is_earlier = |other: &&Program| {
-        other.stage != program.stage && (program.stage == Stage::Pixel || other.stage < program.stage)
+        other.stage != program.stage
+            && (program.stage == Stage::Pixel || other.stage < program.stage)
     };
     let previous = pass().filter(is_earlier).max_by_key(|other| other.stage);
     let written = previous.and_then(|previous| {
@@ -61,28 +76,43 @@ pub(super) fn check_defined(
     });
     let (is_defined, condition) = match (BuiltIn::from_u32(other), program.stage) {
         (Some(BuiltIn::ClipDistance | BuiltIn::CullDistance), _) => {
-            let declared = Site::find(program, other, Direction::In).map(|site| site.components(program).len());
+            let declared = Site::find(program, other, Direction::In)
+                .map(|site| site.components(program).len());
             let needed = site.components(program).len();
-            let is_long_enough = written.is_some_and(|written| written.min(declared.unwrap_or(written)) >= needed);
-            (is_long_enough, "the previous stage writes as many elements of it")
+            let is_long_enough =
+                written.is_some_and(|written| written.min(declared.unwrap_or(written)) >= needed);
+            (
+                is_long_enough,
+                "the previous stage writes as many elements of it",
+            )
         }
         (Some(BuiltIn::PointCoord), _) => {
             let draws_points = match previous.map(|previous| previous.stage) {
                 Some(Stage::Vertex) => graphics.topology == Topology::Points,
                 Some(Stage::Domain) => pass().any(|it| it.mode(ExecutionMode::PointMode).is_some()),
-                _ => previous.is_some_and(|previous| previous.mode(ExecutionMode::OutputPoints).is_some()),
+                _ => previous
+                    .is_some_and(|previous| previous.mode(ExecutionMode::OutputPoints).is_some()),
             };
             (draws_points, "points are drawn")
         }
         (Some(BuiltIn::PrimitiveId), Stage::Pixel) => {
-            let must_write = previous.is_some_and(|previous| matches!(previous.stage, Stage::Geometry | Stage::Mesh));
-            (!must_write || written.is_some(), "a geometry or mesh shader, if there is one, writes it")
+            let must_write = previous
+                .is_some_and(|previous| matches!(previous.stage, Stage::Geometry | Stage::Mesh));
+            (
+                !must_write || written.is_some(),
+                "a geometry or mesh shader, if there is one, writes it",
+            )
         }
         (Some(BuiltIn::Layer), _) => (graphics.view_mask == 0, "there is no multiview"),
-        (Some(BuiltIn::DrawIndex), Stage::Mesh) => {
-            (pass().all(|it| it.stage != Stage::Amplification), "there is no amplification shader")
-        }
+        (Some(BuiltIn::DrawIndex), Stage::Mesh) => (
+            pass().all(|it| it.stage != Stage::Amplification),
+            "there is no amplification shader",
+        ),
         _ => (true, ""),
     };
-    if is_defined { Ok(()) } else { Err(format!("it is defined only where {condition}")) }
+    if is_defined {
+        Ok(())
+    } else {
+        Err(format!("it is defined only where {condition}"))
+    }
 }

@@ -18,16 +18,34 @@ pub(super) fn instrument(words: &[u32], binding: u32, fill: Fill) -> Result<Vec<
     let mut module = crate::spirv::load(words)?;
     let mut functions = std::mem::take(&mut module.functions);
     let locals = functions.iter().flat_map(Function::all_inst_iter);
-    let definitions =
-        module.types_global_values.iter().chain(locals).filter_map(|it| Some((it.result_id?, it.clone())));
-    let mut writer = Writer { definitions: definitions.collect(), module, fill, ..Writer::new() };
+    let definitions = module
+        .types_global_values
+        .iter()
+        .chain(locals)
+        .filter_map(|it| Some((it.result_id?, it.clone())));
+    let mut writer = Writer {
+        definitions: definitions.collect(),
+        module,
+        fill,
+        ..Writer::new()
+    };
     writer.declare_flags(binding);
     writer.fill_globals();
-    functions.iter_mut().for_each(|function| writer.function(function));
+    functions
+        .iter_mut()
+        .for_each(|function| writer.function(function));
 
-    let mut module = Module { functions, ..writer.module };
+    let mut module = Module {
+        functions,
+        ..writer.module
+    };
     // The new constants must come before the variables that they initialise.
-    module.types_global_values.sort_by_key(|it| (it.class.opcode == Op::ExtInst, it.class.opcode == Op::Variable));
+    module.types_global_values.sort_by_key(|it| {
+        (
+            it.class.opcode == Op::ExtInst,
+            it.class.opcode == Op::Variable,
+        )
+    });
     Ok(module.assemble())
 }
 
@@ -50,7 +68,11 @@ fn id_at(instruction: &Instruction, index: usize) -> Option<Word> {
 }
 
 fn literal_at(instruction: &Instruction, index: usize) -> Option<u32> {
-    if let Literal(value) = instruction.operands.get(index)? { Some(*value) } else { None }
+    if let Literal(value) = instruction.operands.get(index)? {
+        Some(*value)
+    } else {
+        None
+    }
 }
 
 impl Writer {
@@ -71,11 +93,18 @@ impl Writer {
     }
 
     fn minor_version(&self) -> u8 {
-        self.module.header.as_ref().map_or(0, |header| header.version().1)
+        self.module
+            .header
+            .as_ref()
+            .map_or(0, |header| header.version().1)
     }
 
     fn define(&mut self, op: Op, ty: Option<Word>, operands: Vec<Operand>) -> (Word, Instruction) {
-        let header = self.module.header.as_mut().expect("a loaded module has a header");
+        let header = self
+            .module
+            .header
+            .as_mut()
+            .expect("a loaded module has a header");
         let id = header.bound;
         header.bound += 1;
         let instruction = Instruction::new(op, ty, Some(id), operands);
@@ -96,14 +125,24 @@ impl Writer {
     }
 
     fn store(&mut self, pointer: Word, value: Word) {
-        self.block.push(Instruction::new(Op::Store, None, None, vec![Id(pointer), Id(value)]));
+        self.block.push(Instruction::new(
+            Op::Store,
+            None,
+            None,
+            vec![Id(pointer), Id(value)],
+        ));
     }
 
     /// A type that may only be declared once.
     fn ty(&mut self, op: Op, operands: Vec<Operand>) -> Word {
-        let existing =
-            self.module.types_global_values.iter().find(|it| it.class.opcode == op && it.operands == operands);
-        existing.and_then(|it| it.result_id).unwrap_or_else(|| self.global(op, None, operands))
+        let existing = self
+            .module
+            .types_global_values
+            .iter()
+            .find(|it| it.class.opcode == op && it.operands == operands);
+        existing
+            .and_then(|it| it.result_id)
+            .unwrap_or_else(|| self.global(op, None, operands))
     }
 
     fn uint(&mut self) -> Word {
@@ -119,14 +158,18 @@ impl Writer {
     }
 
     fn type_of(&self, value: Word) -> Option<&Instruction> {
-        self.definitions.get(&self.definitions.get(&value)?.result_type?)
+        self.definitions
+            .get(&self.definitions.get(&value)?.result_type?)
     }
 
     /// The bits of each component of an integer or a vector of them, and their number.
     fn integer_shape(&self, ty: &Instruction) -> Option<(u32, u32)> {
         match ty.class.opcode {
             Op::TypeInt => Some((literal_at(ty, 0)?, 1)),
-            Op::TypeVector => Some((self.integer_shape(self.definitions.get(&id_at(ty, 0)?)?)?.0, literal_at(ty, 1)?)),
+            Op::TypeVector => Some((
+                self.integer_shape(self.definitions.get(&id_at(ty, 0)?)?)?.0,
+                literal_at(ty, 1)?,
+            )),
             _ => None,
         }
     }
@@ -140,9 +183,17 @@ impl Writer {
         let id = match (id_at(&definition, 0), self.integer_shape(&definition)) {
             (Some(scalar), Some((_, count))) => {
                 let component = Id(self.constant(scalar, value));
-                self.global(Op::ConstantComposite, Some(ty), vec![component; count as usize])
+                self.global(
+                    Op::ConstantComposite,
+                    Some(ty),
+                    vec![component; count as usize],
+                )
             }
-            (_, Some((64, _))) => self.global(Op::Constant, Some(ty), vec![Operand::LiteralBit64(value.into())]),
+            (_, Some((64, _))) => self.global(
+                Op::Constant,
+                Some(ty),
+                vec![Operand::LiteralBit64(value.into())],
+            ),
             _ => self.global(Op::Constant, Some(ty), vec![Literal(value)]),
         };
         *self.constants.entry((ty, value)).or_insert(id)
@@ -155,26 +206,74 @@ impl Writer {
 
     fn declare_flags(&mut self, binding: u32) {
         let is_modern = self.minor_version() >= 3;
-        self.flags_class = if is_modern { StorageClass::StorageBuffer } else { StorageClass::Uniform };
+        self.flags_class = if is_modern {
+            StorageClass::StorageBuffer
+        } else {
+            StorageClass::Uniform
+        };
         let (uint, count, zero) = (self.uint(), self.number(FLAGS), self.number(0));
         let array = self.global(Op::TypeArray, None, vec![Id(uint), Id(count)]);
         let block = self.global(Op::TypeStruct, None, vec![Id(array)]);
-        let (to_block, to_counter) = (self.pointer(self.flags_class, block), self.pointer(StorageClass::Private, uint));
-        self.flags = self.global(Op::Variable, Some(to_block), vec![Operand::StorageClass(self.flags_class)]);
-        self.iterations =
-            self.global(Op::Variable, Some(to_counter), vec![Operand::StorageClass(StorageClass::Private), Id(zero)]);
+        let (to_block, to_counter) = (
+            self.pointer(self.flags_class, block),
+            self.pointer(StorageClass::Private, uint),
+        );
+        self.flags = self.global(
+            Op::Variable,
+            Some(to_block),
+            vec![Operand::StorageClass(self.flags_class)],
+        );
+        self.iterations = self.global(
+            Op::Variable,
+            Some(to_counter),
+            vec![Operand::StorageClass(StorageClass::Private), Id(zero)],
+        );
         let decoration = Operand::Decoration;
         for (op, operands) in [
-            (Op::Decorate, vec![Id(array), decoration(Decoration::ArrayStride), Literal(4)]),
             (
                 Op::Decorate,
-                vec![Id(block), decoration(if is_modern { Decoration::Block } else { Decoration::BufferBlock })],
+                vec![Id(array), decoration(Decoration::ArrayStride), Literal(4)],
             ),
-            (Op::MemberDecorate, vec![Id(block), Literal(0), decoration(Decoration::Offset), Literal(0)]),
-            (Op::Decorate, vec![Id(self.flags), decoration(Decoration::DescriptorSet), Literal(0)]),
-            (Op::Decorate, vec![Id(self.flags), decoration(Decoration::Binding), Literal(binding)]),
+            (
+                Op::Decorate,
+                vec![
+                    Id(block),
+                    decoration(if is_modern {
+                        Decoration::Block
+                    } else {
+                        Decoration::BufferBlock
+                    }),
+                ],
+            ),
+            (
+                Op::MemberDecorate,
+                vec![
+                    Id(block),
+                    Literal(0),
+                    decoration(Decoration::Offset),
+                    Literal(0),
+                ],
+            ),
+            (
+                Op::Decorate,
+                vec![
+                    Id(self.flags),
+                    decoration(Decoration::DescriptorSet),
+                    Literal(0),
+                ],
+            ),
+            (
+                Op::Decorate,
+                vec![
+                    Id(self.flags),
+                    decoration(Decoration::Binding),
+                    Literal(binding),
+                ],
+            ),
         ] {
-            self.module.annotations.push(Instruction::new(op, None, None, operands));
+            self.module
+                .annotations
+                .push(Instruction::new(op, None, None, operands));
         }
         if self.minor_version() >= 4 {
             self.module

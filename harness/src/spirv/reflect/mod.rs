@@ -91,13 +91,18 @@ pub struct SpecializationConstant {
 
 impl Reflection {
     pub fn of(words: &[u32]) -> Result<Reflection, String> {
-        let module = crate::spirv::load(words).map_err(|error| format!("the module is not SPIR-V: {error}"))?;
+        let module = crate::spirv::load(words)
+            .map_err(|error| format!("the module is not SPIR-V: {error}"))?;
         reader::reflect(&module)
     }
 
     /// The entry point of this stage and name, or else the stage's only one: GLSL's is always `main`.
     pub fn entry_point(&self, stage: Stage, name: &str) -> Option<&EntryPoint> {
-        let of_stage: Vec<_> = self.entry_points.iter().filter(|entry| entry.stage == stage).collect();
+        let of_stage: Vec<_> = self
+            .entry_points
+            .iter()
+            .filter(|entry| entry.stage == stage)
+            .collect();
         match of_stage[..] {
             [only] => Some(only),
             _ => of_stage.into_iter().find(|entry| entry.name == name),
@@ -107,7 +112,11 @@ impl Reflection {
 
 impl EntryPoint {
     pub fn uses_builtin(&self, number: u32, direction: Direction) -> bool {
-        self.builtins.contains(&DeclaredBuiltin { number, direction, used: true })
+        self.builtins.contains(&DeclaredBuiltin {
+            number,
+            direction,
+            used: true,
+        })
     }
 }
 
@@ -130,7 +139,9 @@ impl<'a> Annotations<'a> {
                     notes.names.insert(target, name);
                 }
                 Some((target, [Operand::Decoration(decoration), operands @ ..])) => {
-                    notes.decorations.insert((target, *decoration), operands.first().and_then(literal));
+                    notes
+                        .decorations
+                        .insert((target, *decoration), operands.first().and_then(literal));
                 }
                 _ => {}
             }
@@ -154,9 +165,10 @@ impl<'a> Annotations<'a> {
 fn split_target(instruction: &Instruction) -> Option<(Target, &[Operand])> {
     match (instruction.class.opcode, instruction.operands.as_slice()) {
         (Op::Name | Op::Decorate, [Operand::IdRef(id), rest @ ..]) => Some(((*id, None), rest)),
-        (Op::MemberName | Op::MemberDecorate, [Operand::IdRef(id), Operand::LiteralBit32(member), rest @ ..]) => {
-            Some(((*id, Some(*member)), rest))
-        }
+        (
+            Op::MemberName | Op::MemberDecorate,
+            [Operand::IdRef(id), Operand::LiteralBit32(member), rest @ ..],
+        ) => Some(((*id, Some(*member)), rest)),
         _ => None,
     }
 }

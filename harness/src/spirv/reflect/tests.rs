@@ -2,7 +2,10 @@ use super::*;
 use shaderc::ShaderKind;
 
 fn reflect_glsl(kind: ShaderKind, text: &str) -> Reflection {
-    let module = shaderc::Compiler::new().unwrap().compile_into_spirv(text, kind, "a.glsl", "main", None).unwrap();
+    let module = shaderc::Compiler::new()
+        .unwrap()
+        .compile_into_spirv(text, kind, "a.glsl", "main", None)
+        .unwrap();
     Reflection::of(module.as_binary()).unwrap()
 }
 
@@ -17,15 +20,34 @@ fn an_unnamed_block_is_known_by_its_array_or_its_type() {
         layout(binding = 1) uniform sampler2D unused[3];
         void main() { rows[0].b = m[1]; }",
     );
-    let listed: Vec<_> = reflection.resources.iter().map(|r| (r.name.as_str(), r.set, r.binding, r.count)).collect();
-    assert_eq!(listed, [("rows", 1, 2, Some(1)), ("Settings", 0, 0, Some(1)), ("unused", 0, 1, Some(3))]);
+    let listed: Vec<_> = reflection
+        .resources
+        .iter()
+        .map(|r| (r.name.as_str(), r.set, r.binding, r.count))
+        .collect();
+    assert_eq!(
+        listed,
+        [
+            ("rows", 1, 2, Some(1)),
+            ("Settings", 0, 0, Some(1)),
+            ("unused", 0, 1, Some(3))
+        ]
+    );
     assert_eq!(reflection.entry_points[0].resources, [0, 1]);
 
-    let ResourceKind::StorageBuffer(rows) = &reflection.resources[0].kind else { panic!("not a storage buffer") };
+    let ResourceKind::StorageBuffer(rows) = &reflection.resources[0].kind else {
+        panic!("not a storage buffer")
+    };
     let (row, stride) = rows.structured_element().unwrap();
     assert_eq!((row.size(), stride), (28, 32));
-    let ResourceKind::UniformBuffer(settings) = &reflection.resources[1].kind else { panic!("not a uniform buffer") };
-    assert_eq!(settings.size(), 2 * 16 + 2 * 4, "three rows of two, 16 bytes apart");
+    let ResourceKind::UniformBuffer(settings) = &reflection.resources[1].kind else {
+        panic!("not a uniform buffer")
+    };
+    assert_eq!(
+        settings.size(),
+        2 * 16 + 2 * 4,
+        "three rows of two, 16 bytes apart"
+    );
 }
 
 #[test]
@@ -39,10 +61,19 @@ fn a_builtin_in_a_block_is_used_only_if_its_member_is() {
     );
     let entry = reflection.entry_point(Stage::Hull, "any name").unwrap();
     let (position, point_size) = (0, 1);
-    assert!(entry.uses_builtin(position, Direction::In) && entry.uses_builtin(point_size, Direction::Out));
+    assert!(
+        entry.uses_builtin(position, Direction::In)
+            && entry.uses_builtin(point_size, Direction::Out)
+    );
     assert!(!entry.uses_builtin(point_size, Direction::In));
-    assert!(!entry.uses_builtin(position, Direction::Out), "reading an output back does not write it");
-    assert_eq!((entry.inputs[0].name.as_str(), entry.inputs[0].location), ("shade", 2));
+    assert!(
+        !entry.uses_builtin(position, Direction::Out),
+        "reading an output back does not write it"
+    );
+    assert_eq!(
+        (entry.inputs[0].name.as_str(), entry.inputs[0].location),
+        ("shade", 2)
+    );
 }
 
 #[test]

@@ -14,21 +14,46 @@ pub(super) struct Use {
 }
 
 pub(super) fn uses_in_call_tree(module: &Module, root: Word) -> HashSet<Use> {
-    let globals: HashSet<Word> = module.types_global_values.iter().filter_map(|global| global.result_id).collect();
-    let functions: HashMap<Word, &Function> =
-        module.functions.iter().filter_map(|function| Some((function.def_id()?, function))).collect();
+    let globals: HashSet<Word> = module
+        .types_global_values
+        .iter()
+        .filter_map(|global| global.result_id)
+        .collect();
+    let functions: HashMap<Word, &Function> = module
+        .functions
+        .iter()
+        .filter_map(|function| Some((function.def_id()?, function)))
+        .collect();
     let mut uses = HashSet::new();
     let mut pointers: HashMap<Word, (Word, Vec<Word>)> = HashMap::new();
     let mut seen = HashSet::from([root]);
     let mut pending = vec![root];
     while let Some(function) = pending.pop() {
-        let Some(function) = functions.get(&function) else { continue };
+        let Some(function) = functions.get(&function) else {
+            continue;
+        };
         for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
-            let ids: Vec<Word> = instruction.operands.iter().filter_map(Operand::id_ref_any).collect();
-            let origin =
-                |id: &Word| globals.contains(id).then(|| (*id, Vec::new())).or_else(|| pointers.get(id).cloned());
-            match (instruction.class.opcode, instruction.result_id, ids.split_first()) {
-                (Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject, Some(result), Some((base, more))) => {
+            let ids: Vec<Word> = instruction
+                .operands
+                .iter()
+                .filter_map(Operand::id_ref_any)
+                .collect();
+            let origin = |id: &Word| {
+                globals
+                    .contains(id)
+                    .then(|| (*id, Vec::new()))
+                    .or_else(|| pointers.get(id).cloned())
+            };
+            match (
+                instruction.class.opcode,
+                instruction.result_id,
+                ids.split_first(),
+            ) {
+                (
+                    Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject,
+                    Some(result),
+                    Some((base, more)),
+                ) => {
                     if let Some((global, mut indices)) = origin(base) {
                         indices.extend(more);
                         indices.truncate(2);

@@ -18,31 +18,68 @@ pub(super) fn bound_to<'a>(pass: &'a Spec, name: &'a str) -> Vec<&'a str> {
 }
 
 /// Also returns the images by input attachment index.
-pub(super) fn bind(pipeline: &Pipeline, plan: &mut Plan) -> Result<(Vec<Binding>, Vec<usize>), String> {
+pub(super) fn bind(
+    pipeline: &Pipeline,
+    plan: &mut Plan,
+) -> Result<(Vec<Binding>, Vec<usize>), String> {
     let mut slots: BTreeMap<(u32, u32), (&str, Vec<Descriptor>)> = BTreeMap::new();
     let mut attachments = BTreeMap::new();
     for linked in &pipeline.shaders {
-        for resource in linked.entry.resources.iter().map(|index| &linked.reflection.resources[*index]) {
-            let Resource { name, set, binding, .. } = resource;
+        for resource in linked
+            .entry
+            .resources
+            .iter()
+            .map(|index| &linked.reflection.resources[*index])
+        {
+            let Resource {
+                name, set, binding, ..
+            } = resource;
             let descriptors = descriptors(&pipeline.spec, resource, plan).map_err(|fault| {
-                format!("the shader `{}` uses `{name}` (set {set}, binding {binding}): {}", linked.name, fault.message)
+                format!(
+                    "the shader `{}` uses `{name}` (set {set}, binding {binding}): {}",
+                    linked.name, fault.message
+                )
             })?;
-            if let (ResourceKind::InputAttachment(index), [Descriptor::InputAttachment(image), ..]) =
-                (&resource.kind, &descriptors[..])
+            if let (
+                ResourceKind::InputAttachment(index),
+                [Descriptor::InputAttachment(image), ..],
+            ) = (&resource.kind, &descriptors[..])
             {
                 attachments.insert(*index, *image);
             }
-            let slot = slots.entry((*set, *binding)).or_insert_with(|| (name, descriptors.clone()));
-            let shared = slot.1.iter().zip(&descriptors).map(|(a, b)| combine(*a, *b).or(combine(*b, *a)));
+            let slot = slots
+                .entry((*set, *binding))
+                .or_insert_with(|| (name, descriptors.clone()));
+            let shared = slot
+                .1
+                .iter()
+                .zip(&descriptors)
+                .map(|(a, b)| combine(*a, *b).or(combine(*b, *a)));
             let shared: Option<Vec<_>> = shared.collect();
-            let clash = || format!("`{}` and `{name}` are both at set {set}, binding {binding}", slot.0);
-            slot.1 = shared.filter(|_| slot.1.len() == descriptors.len()).ok_or_else(clash)?;
+            let clash = || {
+                format!(
+                    "`{}` and `{name}` are both at set {set}, binding {binding}",
+                    slot.0
+                )
+            };
+            slot.1 = shared
+                .filter(|_| slot.1.len() == descriptors.len())
+                .ok_or_else(clash)?;
         }
     }
     if !attachments.keys().copied().eq(0..attachments.len() as u32) {
-        return Err("the input attachments that the shaders use must have the indices 0, 1, 2… with no gap".into());
+        return Err(
+            "the input attachments that the shaders use must have the indices 0, 1, 2… with no gap"
+                .into(),
+        );
     }
-    let bindings = slots.into_iter().map(|((set, binding), (_, descriptors))| Binding { set, binding, descriptors });
+    let bindings = slots
+        .into_iter()
+        .map(|((set, binding), (_, descriptors))| Binding {
+            set,
+            binding,
+            descriptors,
+        });
     Ok((bindings.collect(), attachments.into_values().collect()))
 }
 
@@ -53,7 +90,11 @@ fn combine(first: Descriptor, second: Descriptor) -> Option<Descriptor> {
             Some(Descriptor::CombinedImageSampler { image, sampler })
         }
         (Descriptor::CombinedImageSampler { image, sampler }, part)
-            if [Descriptor::SampledImage(image), Descriptor::Sampler(sampler)].contains(&part) =>
+            if [
+                Descriptor::SampledImage(image),
+                Descriptor::Sampler(sampler),
+            ]
+            .contains(&part) =>
         {
             Some(first)
         }
@@ -61,12 +102,28 @@ fn combine(first: Descriptor, second: Descriptor) -> Option<Descriptor> {
     }
 }
 
-fn descriptors(pass: &Spec, resource: &Resource, plan: &mut Plan) -> Result<Vec<Descriptor>, Fault> {
+fn descriptors(
+    pass: &Spec,
+    resource: &Resource,
+    plan: &mut Plan,
+) -> Result<Vec<Descriptor>, Fault> {
     let counted = resource.name.strip_prefix(COUNTER_VARIABLE);
     let names = bound_to(pass, counted.unwrap_or(&resource.name));
-    if names.is_empty() || resource.count.is_some_and(|count| count as usize != names.len()) {
-        let count = resource.count.map_or("some".into(), |count| count.to_string());
-        return Err(fault("bind", format!("it needs {count} resources under `bind`, and has {}", names.len())));
+    if names.is_empty()
+        || resource
+            .count
+            .is_some_and(|count| count as usize != names.len())
+    {
+        let count = resource
+            .count
+            .map_or("some".into(), |count| count.to_string());
+        return Err(fault(
+            "bind",
+            format!(
+                "it needs {count} resources under `bind`, and has {}",
+                names.len()
+            ),
+        ));
     }
     let descriptor = |name| match counted {
         Some(_) => buffers::counter(pass, name, plan).map(Descriptor::StorageBuffer),
@@ -79,7 +136,13 @@ fn descriptor(pass: &Spec, kind: &ResourceKind, name: &str) -> Result<Descriptor
     let buffer = || index_of(&pass.buffers, "buffer", name);
     let image = || index_of(&pass.images, "image", name);
     let needs = |key: &str| fault(name, format!("`{name}` needs a `{key}`"));
-    let format = || pass.buffers.0[buffer()?].1.format.map(|format| format.0).ok_or_else(|| needs("format"));
+    let format = || {
+        pass.buffers.0[buffer()?]
+            .1
+            .format
+            .map(|format| format.0)
+            .ok_or_else(|| needs("format"))
+    };
     Ok(match kind {
         ResourceKind::UniformBuffer(_) => Descriptor::UniformBuffer(buffer()?),
         ResourceKind::StorageBuffer(_) => Descriptor::StorageBuffer(buffer()?),
@@ -90,8 +153,15 @@ fn descriptor(pass: &Spec, kind: &ResourceKind, name: &str) -> Result<Descriptor
         ResourceKind::InputAttachment(_) => Descriptor::InputAttachment(image()?),
         ResourceKind::Sampler => Descriptor::Sampler(index_of(&pass.samplers, "sampler", name)?),
         ResourceKind::CombinedImageSampler => {
-            let sampler = pass.images.0[image()?].1.sampler.as_ref().ok_or_else(|| needs("sampler"))?;
-            Descriptor::CombinedImageSampler { image: image()?, sampler: index_of(&pass.samplers, "sampler", sampler)? }
+            let sampler = pass.images.0[image()?]
+                .1
+                .sampler
+                .as_ref()
+                .ok_or_else(|| needs("sampler"))?;
+            Descriptor::CombinedImageSampler {
+                image: image()?,
+                sampler: index_of(&pass.samplers, "sampler", sampler)?,
+            }
         }
         ResourceKind::AccelerationStructure => {
             Descriptor::AccelerationStructure(index_of(&pass.scenes, "scene", name)?)

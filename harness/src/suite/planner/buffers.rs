@@ -31,8 +31,15 @@ pub(super) fn shapes(spec: &Spec, pipelines: &[Pipeline]) -> Result<Vec<Option<S
         };
         let count = buffer.count.map(|count| count as usize).or(listed);
         let elements = |element: Arc<Layout>, stride| match count {
-            Some(count) => Ok(Some(Shape { element, stride, extent: Extent::Elements(count) })),
-            None => Err(fault(name, format!("the buffer `{name}` is an array: give its `count`, or a list as `data`"))),
+            Some(count) => Ok(Some(Shape {
+                element,
+                stride,
+                extent: Extent::Elements(count),
+            })),
+            None => Err(fault(
+                name,
+                format!("the buffer `{name}` is an array: give its `count`, or a list as `data`"),
+            )),
         };
         match (buffer.format, declared_block(name, pipelines)) {
             (Some(format), _) => elements(Arc::new(format.layout()), format.0.bytes()),
@@ -40,13 +47,21 @@ pub(super) fn shapes(spec: &Spec, pipelines: &[Pipeline]) -> Result<Vec<Option<S
                 Some((element, stride)) => elements(element.clone(), stride),
                 None => {
                     let element = with_trailing_array(block, buffer.count.unwrap_or(0) as usize);
-                    let stride = element.size().checked_next_multiple_of(16).unwrap_or(usize::MAX);
-                    Ok(Some(Shape { element: Arc::new(element), stride, extent: Extent::Block }))
+                    let stride = element
+                        .size()
+                        .checked_next_multiple_of(16)
+                        .unwrap_or(usize::MAX);
+                    Ok(Some(Shape {
+                        element: Arc::new(element),
+                        stride,
+                        extent: Extent::Block,
+                    }))
                 }
             },
-            (None, None) if spec.expect.get(name).is_some() => {
-                Err(fault(name, format!("no module declares the buffer `{name}`, so it is never written")))
-            }
+            (None, None) if spec.expect.get(name).is_some() => Err(fault(
+                name,
+                format!("no module declares the buffer `{name}`, so it is never written"),
+            )),
             (None, None) => Ok(None),
         }
     };
@@ -55,10 +70,16 @@ pub(super) fn shapes(spec: &Spec, pipelines: &[Pipeline]) -> Result<Vec<Option<S
 
 fn declared_block<'a>(name: &str, pipelines: &[Pipeline<'a>]) -> Option<&'a Layout> {
     pipelines.iter().find_map(|pipeline| {
-        let resources = pipeline.shaders.iter().flat_map(|linked| &linked.reflection.resources);
-        let mut bound = resources.filter(|resource| bindings::bound_to(&pipeline.spec, &resource.name).contains(&name));
+        let resources = pipeline
+            .shaders
+            .iter()
+            .flat_map(|linked| &linked.reflection.resources);
+        let mut bound = resources
+            .filter(|resource| bindings::bound_to(&pipeline.spec, &resource.name).contains(&name));
         bound.find_map(|resource| match &resource.kind {
-            ResourceKind::UniformBuffer(block) | ResourceKind::StorageBuffer(block) => Some(&**block),
+            ResourceKind::UniformBuffer(block) | ResourceKind::StorageBuffer(block) => {
+                Some(&**block)
+            }
             _ => None,
         })
     })
@@ -68,38 +89,74 @@ fn with_trailing_array(block: &Layout, length: usize) -> Layout {
     let mut block = block.clone();
     if let Layout::Struct(members) = &mut block
         && let Some(last) = members.last_mut()
-        && let Layout::Array { count: count @ None, .. } = Arc::make_mut(&mut last.layout)
+        && let Layout::Array {
+            count: count @ None,
+            ..
+        } = Arc::make_mut(&mut last.layout)
     {
         *count = Some(length);
     }
     block
 }
 
-pub(super) fn create(spec: &Spec, shapes: &[Option<Shape>], device: &DeviceInfo) -> Result<Vec<Buffer>, NotRun> {
+pub(super) fn create(
+    spec: &Spec,
+    shapes: &[Option<Shape>],
+    device: &DeviceInfo,
+) -> Result<Vec<Buffer>, NotRun> {
     let create = |((name, buffer), shape): ((&str, &BufferSpec), &Option<Shape>)| {
-        let mut data = vec![POISON; shape.as_ref().map_or(0, Shape::size).max(4).next_multiple_of(4)];
+        let mut data = vec![
+            POISON;
+            shape
+                .as_ref()
+                .map_or(0, Shape::size)
+                .max(4)
+                .next_multiple_of(4)
+        ];
         let written = match (shape, &buffer.data, &buffer.fill) {
-            (Some(shape), Some(value), _) => {
-                encode(&with_limits(value, device)?, &shape.layout(), &mut data, Spread::Refused)
-            }
+            (Some(shape), Some(value), _) => encode(
+                &with_limits(value, device)?,
+                &shape.layout(),
+                &mut data,
+                Spread::Refused,
+            ),
             (Some(shape), _, Some(value)) => shape.fill(&with_limits(value, device)?, &mut data),
             _ => Ok(()),
         };
-        written.map_err(|error| NotRun::Fail(format!("the data does not fit the module's buffer: {name}{error}")))?;
-        Ok(Buffer { name: name.to_owned(), data, read_back: spec.expect.get(name).is_some() })
+        written.map_err(|error| {
+            NotRun::Fail(format!(
+                "the data does not fit the module's buffer: {name}{error}"
+            ))
+        })?;
+        Ok(Buffer {
+            name: name.to_owned(),
+            data,
+            read_back: spec.expect.get(name).is_some(),
+        })
     };
     spec.buffers.iter().zip(shapes).map(create).collect()
 }
 
 /// The index of the counter of the buffer `name`, which is added to the plan on first use.
 pub(super) fn counter(spec: &Spec, name: &str, plan: &mut Plan) -> Result<usize, Fault> {
-    let first_value = spec.buffers.0[super::index_of(&spec.buffers, "buffer", name)?].1.counter.unwrap_or(0);
+    let first_value = spec.buffers.0[super::index_of(&spec.buffers, "buffer", name)?]
+        .1
+        .counter
+        .unwrap_or(0);
     let name = format!("{name}{COUNTER}");
-    Ok(plan.buffers.iter().position(|buffer| buffer.name == name).unwrap_or_else(|| {
-        let read_back = spec.expect.get(&name).is_some();
-        plan.buffers.push(Buffer { name, data: first_value.to_le_bytes().into(), read_back });
-        plan.buffers.len() - 1
-    }))
+    Ok(plan
+        .buffers
+        .iter()
+        .position(|buffer| buffer.name == name)
+        .unwrap_or_else(|| {
+            let read_back = spec.expect.get(&name).is_some();
+            plan.buffers.push(Buffer {
+                name,
+                data: first_value.to_le_bytes().into(),
+                read_back,
+            });
+            plan.buffers.len() - 1
+        }))
 }
 
 pub(super) fn observe<'a>(
@@ -109,7 +166,17 @@ pub(super) fn observe<'a>(
     readback: &'a Readback,
 ) -> Option<(Shape, &'a [u8])> {
     let index = plan.buffers.iter().position(|buffer| buffer.name == name)?;
-    let count = Layout::Scalar(Scalar { number: Number::Sint, bits: 32 });
-    let counter = Shape { element: Arc::new(count), stride: 4, extent: Extent::Block };
-    Some((shapes.get(index).cloned().unwrap_or(Some(counter))?, readback.buffers.get(index)?))
+    let count = Layout::Scalar(Scalar {
+        number: Number::Sint,
+        bits: 32,
+    });
+    let counter = Shape {
+        element: Arc::new(count),
+        stride: 4,
+        extent: Extent::Block,
+    };
+    Some((
+        shapes.get(index).cloned().unwrap_or(Some(counter))?,
+        readback.buffers.get(index)?,
+    ))
 }

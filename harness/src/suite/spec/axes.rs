@@ -20,7 +20,9 @@ impl Layer for Axes {
     fn overlay(&mut self, over: &Self) {
         let mut axes = over.0.0.clone();
         for (name, axis) in &mut axes {
-            let Some(index) = self.0.position(name) else { continue };
+            let Some(index) = self.0.position(name) else {
+                continue;
+            };
             let (_, Axis(inherited)) = self.0.0.remove(index);
             for (value, layer) in &mut axis.0.0 {
                 let mut merged = inherited.get(value).cloned().unwrap_or_default();
@@ -53,7 +55,9 @@ impl<'de> Visitor<'de> for ListOrMap {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Axis, A::Error> {
         let names = std::iter::from_fn(|| access.next_element::<String>().transpose());
-        Ok(Axis(Map(names.map(|name| name.map(|name| (name, Spec::default()))).collect::<Result<_, _>>()?)))
+        Ok(Axis(Map(names
+            .map(|name| name.map(|name| (name, Spec::default())))
+            .collect::<Result<_, _>>()?)))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, access: A) -> Result<Axis, A::Error> {

@@ -100,13 +100,20 @@ layered! {
 impl Spec {
     /// The case as each of its passes sees it.
     pub fn each_pass(&self) -> Vec<Spec> {
-        let common = Spec { passes: Vec::new(), ..self.clone() };
+        let common = Spec {
+            passes: Vec::new(),
+            ..self.clone()
+        };
         let with = |layer| {
             let mut pass = common.clone();
             pass.overlay(layer);
             pass
         };
-        if self.passes.is_empty() { vec![common] } else { self.passes.iter().map(with).collect() }
+        if self.passes.is_empty() {
+            vec![common]
+        } else {
+            self.passes.iter().map(with).collect()
+        }
     }
 
     /// One pass's shaders by name, each laid over `source`.
@@ -122,8 +129,11 @@ impl Spec {
     /// The files that this layer names, apart from includes and from those of its passes and axes.
     pub fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let shaders = self.source.iter_mut().chain(self.shaders.values_mut());
-        let shaders = shaders.flat_map(|shader| [&mut shader.hlsl, &mut shader.glsl, &mut shader.spirv]);
-        shaders.chain(self.images.values_mut().map(|image| &mut image.png)).flatten()
+        let shaders =
+            shaders.flat_map(|shader| [&mut shader.hlsl, &mut shader.glsl, &mut shader.spirv]);
+        shaders
+            .chain(self.images.values_mut().map(|image| &mut image.png))
+            .flatten()
     }
 }
 
@@ -132,7 +142,10 @@ impl ShaderSpec {
         let name = self.stage.as_deref().unwrap_or_default();
         Stage::from_name(name).ok_or_else(|| {
             let stages: Vec<_> = Stage::all().map(Stage::name).collect();
-            format!("`{name}` is not a stage: name the shader, or its `stage`, one of {}", stages.join(", "))
+            format!(
+                "`{name}` is not a stage: name the shader, or its `stage`, one of {}",
+                stages.join(", ")
+            )
         })
     }
 

@@ -128,16 +128,32 @@ impl FormatName {
                 Numeric::Uint | Numeric::Sint => &[8, 16, 32, 64],
                 Numeric::Float => &[16, 32, 64],
             };
-            widths.iter().flat_map(move |&bits| (1..=4).map(move |channels| Format::Color { channels, bits, numeric }))
+            widths.iter().flat_map(move |&bits| {
+                (1..=4).map(move |channels| Format::Color {
+                    channels,
+                    bits,
+                    numeric,
+                })
+            })
         });
-        colors.chain([Format::D16Unorm, Format::D32Float, Format::D32FloatS8Uint]).map(FormatName)
+        colors
+            .chain([Format::D16Unorm, Format::D32Float, Format::D32FloatS8Uint])
+            .map(FormatName)
     }
 
     /// One texel's colour or depth. Normalised formats hold their integer codes.
     pub fn texel(self) -> (Scalar, usize) {
         let (number, bits, channels) = match self.0 {
-            Format::Color { channels, bits, numeric: Numeric::Float } => (Number::Float, bits, channels),
-            Format::Color { channels, bits, numeric: Numeric::Snorm | Numeric::Sint } => (Number::Sint, bits, channels),
+            Format::Color {
+                channels,
+                bits,
+                numeric: Numeric::Float,
+            } => (Number::Float, bits, channels),
+            Format::Color {
+                channels,
+                bits,
+                numeric: Numeric::Snorm | Numeric::Sint,
+            } => (Number::Sint, bits, channels),
             Format::Color { channels, bits, .. } => (Number::Uint, bits, channels),
             Format::D16Unorm => (Number::Uint, 16, 1),
             Format::D32Float | Format::D32FloatS8Uint => (Number::Float, 32, 1),
@@ -154,8 +170,15 @@ impl FormatName {
 impl From<FormatName> for String {
     fn from(format: FormatName) -> String {
         match format.0 {
-            Format::Color { channels, bits, numeric } => {
-                let name = NUMERICS.iter().find(|row| row.0 == numeric).map_or("", |row| row.1);
+            Format::Color {
+                channels,
+                bits,
+                numeric,
+            } => {
+                let name = NUMERICS
+                    .iter()
+                    .find(|row| row.0 == numeric)
+                    .map_or("", |row| row.1);
                 format!("{}{bits}_{name}", &"rgba"[..channels.into()])
             }
             Format::D16Unorm => "d16_unorm".into(),

@@ -11,7 +11,8 @@ use serde_json::json;
 use std::borrow::Cow;
 
 pub(crate) fn json_schema() -> serde_json::Value {
-    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(let_any_scalar_be_text));
+    let settings =
+        SchemaSettings::draft07().with_transform(RecursiveTransform(let_any_scalar_be_text));
     let mut schema = settings.into_generator().into_root_schema_for::<Spec>();
     schema.insert("title".into(), "shaderproof case".into());
     schema.to_value()
@@ -20,8 +21,15 @@ pub(crate) fn json_schema() -> serde_json::Value {
 /// The reader takes `defines: { N: 3 }` and `vulkan: 1.2` as they were typed.
 fn let_any_scalar_be_text(schema: &mut Schema) {
     let is_open = schema.get("enum").is_none() && schema.get("const").is_none();
-    if is_open && schema.get("type").is_some_and(|kind| *kind == "string" || *kind == json!(["string", "null"])) {
-        schema.insert("type".into(), json!(["string", "number", "boolean", "null"]));
+    if is_open
+        && schema
+            .get("type")
+            .is_some_and(|kind| *kind == "string" || *kind == json!(["string", "null"]))
+    {
+        schema.insert(
+            "type".into(),
+            json!(["string", "number", "boolean", "null"]),
+        );
     }
 }
 

@@ -53,7 +53,9 @@ impl<'de> Visitor<'de> for OneOrSeveral {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, access: A) -> Result<Self::Value, A::Error> {
-        Ok(vec![DrawSpec::deserialize(MapAccessDeserializer::new(access))?])
+        Ok(vec![DrawSpec::deserialize(MapAccessDeserializer::new(
+            access,
+        ))?])
     }
 }
 

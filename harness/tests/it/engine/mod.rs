@@ -12,14 +12,33 @@ use shaderproof::plan::*;
 use shaderproof::worker::{Pool, Settings};
 use std::sync::LazyLock;
 
-const FLOAT4: Format = Format::Color { channels: 4, bits: 32, numeric: Numeric::Float };
-const UINT: Format = Format::Color { channels: 1, bits: 32, numeric: Numeric::Uint };
-const RGBA8: Format = Format::Color { channels: 4, bits: 8, numeric: Numeric::Unorm };
+const FLOAT4: Format = Format::Color {
+    channels: 4,
+    bits: 32,
+    numeric: Numeric::Float,
+};
+const UINT: Format = Format::Color {
+    channels: 1,
+    bits: 32,
+    numeric: Numeric::Uint,
+};
+const RGBA8: Format = Format::Color {
+    channels: 4,
+    bits: 8,
+    numeric: Numeric::Unorm,
+};
 const POISON: u32 = 0xCDCD_CDCD;
 
 fn settings() -> Settings {
-    let validation = if in_ci() { Validation::On } else { Validation::WhereInstalled };
-    Settings { validation, ..Settings::new(env!("CARGO_BIN_EXE_shaderproof")) }
+    let validation = if in_ci() {
+        Validation::On
+    } else {
+        Validation::WhereInstalled
+    };
+    Settings {
+        validation,
+        ..Settings::new(env!("CARGO_BIN_EXE_shaderproof"))
+    }
 }
 
 fn in_ci() -> bool {
@@ -45,7 +64,8 @@ fn device_has(feature: &str) -> bool {
 /// `text` may use `seen`, an array of words at binding 0.
 fn glsl(stage: Stage, text: &str) -> Module {
     use shaderc::ShaderKind::*;
-    static COMPILER: LazyLock<shaderc::Compiler> = LazyLock::new(|| shaderc::Compiler::new().unwrap());
+    static COMPILER: LazyLock<shaderc::Compiler> =
+        LazyLock::new(|| shaderc::Compiler::new().unwrap());
     let kinds = [
         Vertex,
         TessControl,
@@ -67,16 +87,35 @@ fn glsl(stage: Stage, text: &str) -> Module {
         _ if stage.is_ray_tracing() => "#extension GL_EXT_ray_tracing : require",
         _ => "",
     };
-    let source = format!("#version 460\n{extension}\nlayout(binding = 0) buffer Seen {{ uint seen[]; }};\n{text}");
+    let source = format!(
+        "#version 460\n{extension}\nlayout(binding = 0) buffer Seen {{ uint seen[]; }};\n{text}"
+    );
     let mut options = shaderc::CompileOptions::new().unwrap();
-    options.set_target_env(shaderc::TargetEnv::Vulkan, shaderc::EnvVersion::Vulkan1_2 as u32);
-    let artifact = COMPILER.compile_into_spirv(&source, kinds[stage as usize], "test", "main", Some(&options));
-    Module { words: artifact.unwrap_or_else(|error| panic!("{error}")).as_binary().to_vec() }
+    options.set_target_env(
+        shaderc::TargetEnv::Vulkan,
+        shaderc::EnvVersion::Vulkan1_2 as u32,
+    );
+    let artifact = COMPILER.compile_into_spirv(
+        &source,
+        kinds[stage as usize],
+        "test",
+        "main",
+        Some(&options),
+    );
+    Module {
+        words: artifact
+            .unwrap_or_else(|error| panic!("{error}"))
+            .as_binary()
+            .to_vec(),
+    }
 }
 
 /// One pass, with `words` of poison as `seen`.
 fn plan(shaders: &[(Stage, &str)], words: usize, work: Work) -> Plan {
-    let mut plan = Plan { buffers: vec![buffer(&vec![POISON; words.max(1)])], ..Plan::default() };
+    let mut plan = Plan {
+        buffers: vec![buffer(&vec![POISON; words.max(1)])],
+        ..Plan::default()
+    };
     add_pass(&mut plan, shaders, work);
     plan
 }
@@ -85,29 +124,65 @@ fn add_pass(plan: &mut Plan, shaders: &[(Stage, &str)], work: Work) {
     let shader = |&(stage, text): &(Stage, &str)| {
         plan.modules.push(glsl(stage, text));
         let module = plan.modules.len() - 1;
-        Shader { module, stage, entry: "main".into(), specialization: vec![], required_subgroup_size: None }
+        Shader {
+            module,
+            stage,
+            entry: "main".into(),
+            specialization: vec![],
+            required_subgroup_size: None,
+        }
     };
     let shaders = shaders.iter().map(shader).collect();
-    plan.passes.push(Pass { shaders, bindings: vec![], push_constants: vec![], work });
+    plan.passes.push(Pass {
+        shaders,
+        bindings: vec![],
+        push_constants: vec![],
+        work,
+    });
     bind(plan, 0, &[Descriptor::StorageBuffer(0)]);
 }
 
 fn compute(text: &str, words: usize) -> Plan {
-    plan(&[(Stage::Compute, text)], words, Work::Dispatch { base: [0; 3], groups: [1; 3] })
+    plan(
+        &[(Stage::Compute, text)],
+        words,
+        Work::Dispatch {
+            base: [0; 3],
+            groups: [1; 3],
+        },
+    )
 }
 
 /// In the last pass.
 fn bind(plan: &mut Plan, binding: u32, descriptors: &[Descriptor]) {
-    plan.passes.last_mut().unwrap().bindings.push(Binding { set: 0, binding, descriptors: descriptors.to_vec() });
+    plan.passes.last_mut().unwrap().bindings.push(Binding {
+        set: 0,
+        binding,
+        descriptors: descriptors.to_vec(),
+    });
 }
 
 fn buffer(words: &[u32]) -> Buffer {
-    Buffer { name: "buffer".into(), data: bytes(words), read_back: true }
+    Buffer {
+        name: "buffer".into(),
+        data: bytes(words),
+        read_back: true,
+    }
 }
 
 fn image(format: Format, [width, height]: [u32; 2], initial: ImageContents) -> Image {
     let (kind, extent) = (ImageKind::D2, [width, height, 1]);
-    Image { name: "image".into(), format, kind, extent, layers: 1, mip_levels: 1, samples: 1, initial, read_back: true }
+    Image {
+        name: "image".into(),
+        format,
+        kind,
+        extent,
+        layers: 1,
+        mip_levels: 1,
+        samples: 1,
+        initial,
+        read_back: true,
+    }
 }
 
 fn bytes(words: &[u32]) -> Vec<u8> {
@@ -115,7 +190,12 @@ fn bytes(words: &[u32]) -> Vec<u8> {
 }
 
 fn words(bytes: &[u8]) -> Vec<u32> {
-    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_le_bytes(word))
+        .collect()
 }
 
 fn seen(plan: &Plan) -> Vec<u32> {

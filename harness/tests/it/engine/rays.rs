@@ -8,8 +8,17 @@ fn moved(x: f32) -> Transform {
 
 /// A ray along z hits a triangle from x = 0, a box from x = 10, and nothing from x = 20.
 fn with_scene(mut plan: Plan) -> Plan {
-    let vertices = vec![[9.0; 3], [4.0, -1.0, 2.0], [6.0, -1.0, 2.0], [5.0, 1.0, 2.0]];
-    let triangles = Primitives::Triangles { vertices, indices: Some(vec![1, 2, 3]), transform: Some(moved(-5.0)) };
+    let vertices = vec![
+        [9.0; 3],
+        [4.0, -1.0, 2.0],
+        [6.0, -1.0, 2.0],
+        [5.0, 1.0, 2.0],
+    ];
+    let triangles = Primitives::Triangles {
+        vertices,
+        indices: Some(vec![1, 2, 3]),
+        transform: Some(moved(-5.0)),
+    };
     let boxes = Primitives::Boxes(vec![[-1.0, -1.0, 3.0, 1.0, 1.0, 4.0]]);
     let instance = |index: u32| Instance {
         bottom_level: index as usize,
@@ -21,7 +30,14 @@ fn with_scene(mut plan: Plan) -> Plan {
     };
     plan.acceleration_structures.push(AccelerationStructure {
         name: "scene".into(),
-        bottom_levels: [triangles, boxes].map(|primitives| vec![Geometry { primitives, opaque: false }]).into(),
+        bottom_levels: [triangles, boxes]
+            .map(|primitives| {
+                vec![Geometry {
+                    primitives,
+                    opaque: false,
+                }]
+            })
+            .into(),
         instances: vec![instance(0), instance(1)],
     });
     bind(&mut plan, 1, &[Descriptor::AccelerationStructure(0)]);
@@ -41,21 +57,31 @@ fn every_ray_stage_runs_with_its_record() {
             seen[gl_LaunchIDEXT.x] = payload + called; }}"
     );
     let adds = |value: &str| {
-        format!("{record} layout(location = 0) rayPayloadInEXT uint payload; void main() {{ payload += {value}; }}")
+        format!(
+            "{record} layout(location = 0) rayPayloadInEXT uint payload; void main() {{ payload += {value}; }}"
+        )
     };
     let shaders = [
         (Stage::RayGeneration, &*generation),
         (Stage::Miss, &adds("data")),
         (Stage::ClosestHit, &adds("data + gl_InstanceCustomIndexEXT")),
         (Stage::AnyHit, &adds("1000")),
-        (Stage::Intersection, "void main() { reportIntersectionEXT(3.5, 0); }"),
+        (
+            Stage::Intersection,
+            "void main() { reportIntersectionEXT(3.5, 0); }",
+        ),
         (
             Stage::Callable,
-            &format!("{record} layout(location = 1) callableDataInEXT uint called; void main() {{ called = data; }}"),
+            &format!(
+                "{record} layout(location = 1) callableDataInEXT uint called; void main() {{ called = data; }}"
+            ),
         ),
     ];
     fn with<T>(shader: T, data: u32) -> Record<T> {
-        Record { shader, data: bytes(&[data]) }
+        Record {
+            shader,
+            data: bytes(&[data]),
+        }
     }
     let tracing = RayTracing {
         size: [3, 1, 1],
@@ -63,12 +89,29 @@ fn every_ray_stage_runs_with_its_record() {
         ray_generation: with(0, 0),
         miss: vec![with(1, 300)],
         hit: vec![
-            with(HitGroup { closest_hit: Some(2), any_hit: Some(3), intersection: None }, 100),
-            with(HitGroup { closest_hit: Some(2), any_hit: None, intersection: Some(4) }, 200),
+            with(
+                HitGroup {
+                    closest_hit: Some(2),
+                    any_hit: Some(3),
+                    intersection: None,
+                },
+                100,
+            ),
+            with(
+                HitGroup {
+                    closest_hit: Some(2),
+                    any_hit: None,
+                    intersection: Some(4),
+                },
+                200,
+            ),
         ],
         callable: vec![with(5, 0), with(5, 50_000)],
     };
-    assert_eq!(seen(&with_scene(plan(&shaders, 3, Work::TraceRays(tracing)))), [51_140, 50_241, 50_300]);
+    assert_eq!(
+        seen(&with_scene(plan(&shaders, 3, Work::TraceRays(tracing)))),
+        [51_140, 50_241, 50_300]
+    );
 }
 
 #[test]

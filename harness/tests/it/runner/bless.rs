@@ -8,10 +8,20 @@ const PATH: &str = "golden/compute/ids.yaml";
 #[test]
 fn a_new_golden_records_its_derivation_and_driver() {
     let project = Project::with_yaml_case();
-    project.run("bless --derivation 'Group g: 10 + g'").exits(0).says("written");
+    project
+        .run("bless --derivation 'Group g: 10 + g'")
+        .exits(0)
+        .says("written");
     let golden = project.read(PATH);
-    assert!(golden.starts_with("golden_version: 1\nderivation: \"Group g: 10 + g\"\nconfirmed_by:\n  - "), "{golden}");
-    assert!(golden.ends_with("results:\n  seen: [10, 11, poison]\n"), "{golden}");
+    assert!(
+        golden
+            .starts_with("golden_version: 1\nderivation: \"Group g: 10 + g\"\nconfirmed_by:\n  - "),
+        "{golden}"
+    );
+    assert!(
+        golden.ends_with("results:\n  seen: [10, 11, poison]\n"),
+        "{golden}"
+    );
     project.run("run").exits(0);
 }
 
@@ -22,7 +32,10 @@ fn confirming_adds_the_driver_once_and_keeps_the_text() {
     project.run("bless").exits(0).says("confirmed");
     assert_eq!(project.run("bless --unconfirmed").exits(0).text, "");
     let confirmed = project.read(PATH);
-    let kept: String = confirmed.split_inclusive('\n').filter(|line| !line.starts_with("  - ")).collect();
+    let kept: String = confirmed
+        .split_inclusive('\n')
+        .filter(|line| !line.starts_with("  - "))
+        .collect();
     assert_eq!(kept.replace("confirmed_by:\n", ""), GOLDEN);
     project.run("bless").exits(0).says("unchanged");
     assert_eq!(project.read(PATH), confirmed);
@@ -33,27 +46,59 @@ fn confirming_keeps_windows_line_ends() {
     let project = Project::with_yaml_case().with_golden(&GOLDEN.replace('\n', "\r\n"));
     project.run("bless").exits(0).says("confirmed");
     let confirmed = project.read(PATH);
-    assert_eq!(confirmed.matches("\r\n").count(), GOLDEN.lines().count() + 2, "{confirmed:?}");
+    assert_eq!(
+        confirmed.matches("\r\n").count(),
+        GOLDEN.lines().count() + 2,
+        "{confirmed:?}"
+    );
 }
 
 #[test]
 fn a_golden_is_replaced_only_by_force() {
-    let old = GOLDEN.replace("11", "12").replace("results", "confirmed_by: [another driver]\nresults");
+    let old = GOLDEN
+        .replace("11", "12")
+        .replace("results", "confirmed_by: [another driver]\nresults");
     let project = Project::with_yaml_case().with_golden(&old);
-    project.run("bless").exits(1).says("--force").says("seen[1]: expected 12");
+    project
+        .run("bless")
+        .exits(1)
+        .says("--force")
+        .says("seen[1]: expected 12");
     assert_eq!(project.read(PATH), old);
-    project.run("bless --force").exits(0).says("replaced").says("seen[1]: expected 12");
+    project
+        .run("bless --force")
+        .exits(0)
+        .says("replaced")
+        .says("seen[1]: expected 12");
     let new = project.read(PATH);
-    assert!(new.contains("[10, 11, poison]") && !new.contains("another driver") && !new.contains("10 + g"), "{new}");
+    assert!(
+        new.contains("[10, 11, poison]")
+            && !new.contains("another driver")
+            && !new.contains("10 + g"),
+        "{new}"
+    );
 }
 
 #[test]
 fn nothing_is_written_without_two_witnesses_that_agree() {
     let faults = [
         ("glsl", GLSL.replace("10 +", "20 +"), "the routes disagree"),
-        ("glsl", GLSL.replace("gl_WorkGroupID", "gl_GlobalInvocationID"), "does not use WorkgroupId/compute/in"),
-        ("hlsl", HLSL.replace("uint3 group : SV_GroupID, ", "").replace("group", "global"), "by hlslc is no witness"),
-        ("glsl", GLSL.replace("{ seen", "{ if (gl_WorkGroupID.x > 5) seen"), "writes nothing to `seen`"),
+        (
+            "glsl",
+            GLSL.replace("gl_WorkGroupID", "gl_GlobalInvocationID"),
+            "does not use WorkgroupId/compute/in",
+        ),
+        (
+            "hlsl",
+            HLSL.replace("uint3 group : SV_GroupID, ", "")
+                .replace("group", "global"),
+            "by hlslc is no witness",
+        ),
+        (
+            "glsl",
+            GLSL.replace("{ seen", "{ if (gl_WorkGroupID.x > 5) seen"),
+            "writes nothing to `seen`",
+        ),
         ("glsl", "not GLSL".into(), "compile-error"),
         ("yaml", CASE.replace(", glsl: ids.glsl", ""), "no GLSL twin"),
     ];
@@ -72,7 +117,10 @@ fn every_case_that_shares_a_golden_must_agree_even_if_it_is_not_selected() {
         "suites/compute/ids.yaml",
         &format!("{CASE}axes: {{ size: {{ default: {{}}, wide: {{ dispatch: {{ groups: [3, 1, 1] }} }} }} }}"),
     );
-    project.run("bless --case compute/ids").exits(1).says("compute/ids.wide by shaderc (actual)");
+    project
+        .run("bless --case compute/ids")
+        .exits(1)
+        .says("compute/ids.wide by shaderc (actual)");
 }
 
 #[test]
@@ -81,10 +129,15 @@ fn a_picture_is_kept_as_a_png_that_goes_with_its_golden() {
     for red in [0, 7] {
         project.write_picture_case(red);
         project.run("bless --force").exits(0);
-        let files = std::fs::read_dir(project.path("golden")).unwrap().map(|entry| entry.unwrap().path());
+        let files = std::fs::read_dir(project.path("golden"))
+            .unwrap()
+            .map(|entry| entry.unwrap().path());
         let pictures: Vec<_> = files.filter(|path| !path.ends_with("ramp.yaml")).collect();
         assert_eq!(pictures.len(), 1);
-        assert_eq!(image::open(&pictures[0]).unwrap().into_rgba8()[(3, 2)].0, [3 + red as u8, 2, 0, 255]);
+        assert_eq!(
+            image::open(&pictures[0]).unwrap().into_rgba8()[(3, 2)].0,
+            [3 + red as u8, 2, 0, 255]
+        );
         project.run("run --compiler hlslc").exits(0);
     }
 }

@@ -3,7 +3,8 @@
 use super::*;
 
 const SEEN: &str = "#version 460\nlayout(binding = 0) buffer Records { uint seen[]; };\n";
-const COVER: &str = "gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1);";
+const COVER: &str =
+    "gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1);";
 
 impl Project {
     /// A GLSL case whose `seen` holds `expected`.
@@ -17,23 +18,43 @@ impl Project {
             case += &format!("  {stage}: {{ hlsl: unused.hlsl, glsl: {name}.{stage} }}\n");
         }
         self.write("suites/unused.hlsl", "");
-        self.write(&format!("suites/{name}.yaml"), &format!("about: A test.\n{case}"));
-        let golden = format!("golden_version: 1\nderivation: By the specification.\nresults: {{ seen: {expected:?} }}");
+        self.write(
+            &format!("suites/{name}.yaml"),
+            &format!("about: A test.\n{case}"),
+        );
+        let golden = format!(
+            "golden_version: 1\nderivation: By the specification.\nresults: {{ seen: {expected:?} }}"
+        );
         self.write(&format!("golden/{name}.yaml"), &golden);
     }
 
-    fn add_compute_case(&self, name: &str, builtin: &str, groups: [u32; 3], text: &str, expected: &[u32]) {
+    fn add_compute_case(
+        &self,
+        name: &str,
+        builtin: &str,
+        groups: [u32; 3],
+        text: &str,
+        expected: &[u32],
+    ) {
         let keys = format!("proves: [{builtin}/compute/in]\ndispatch: {{ groups: {groups:?} }}");
         self.add_case(name, &keys, &[("compute", text)], expected);
     }
 
     fn cover(&self, more: &str) -> Finished {
-        self.run(&format!("coverage suites --compiler shaderc --out out {more}"))
+        self.run(&format!(
+            "coverage suites --compiler shaderc --out out {more}"
+        ))
     }
 
     fn state(&self, folder: &str, cell: &str) -> String {
-        let (csv, start) = (self.read(&format!("{folder}/coverage.csv")), format!("{},", cell.replace('/', ",")));
-        csv.lines().find_map(|line| line.strip_prefix(&start)).unwrap().to_owned()
+        let (csv, start) = (
+            self.read(&format!("{folder}/coverage.csv")),
+            format!("{},", cell.replace('/', ",")),
+        );
+        csv.lines()
+            .find_map(|line| line.strip_prefix(&start))
+            .unwrap()
+            .to_owned()
     }
 }
 
@@ -58,11 +79,17 @@ fn a_weakened_case_demotes_its_cell() {
     assert_eq!(project.state("out", COUNTS), "proven");
 
     records_counts(&project, [5, 6, 7], 2);
-    project.cover("--at-least 1").exits(1).says("another value at [2]: counts still passes");
+    project
+        .cover("--at-least 1")
+        .exits(1)
+        .says("another value at [2]: counts still passes");
     assert_eq!(project.state("out", COUNTS), "exercised");
 
     records_counts(&project, [2, 3, 4], 3);
-    project.cover("").exits(0).says("is exercised\n    WorkgroupSize: counts still passes\n295 cells");
+    project
+        .cover("")
+        .exits(0)
+        .says("is exercised\n    WorkgroupSize: counts still passes\n295 cells");
 }
 
 #[test]
@@ -88,15 +115,24 @@ fn an_index_proves_nothing_but_the_same_value_recorded_does() {
 #[test]
 fn an_index_of_a_later_stage_proves_nothing() {
     let project = Project::new();
-    let vertex = format!("layout(location = 0) out uint passed; void main() {{ {COVER} passed = gl_BaseInstance; }}");
+    let vertex = format!(
+        "layout(location = 0) out uint passed; void main() {{ {COVER} passed = gl_BaseInstance; }}"
+    );
     let keys = "proves: [BaseInstance/vertex/in]\ndraw: { vertices: 3, first_instance: 1 }\nviewports: [{ rect: [0, 0, 1, 1] }]";
     let with_pixel = |body: &str, expected: &[u32]| {
         let pixel = format!("layout(location = 0) flat in uint passed; void main() {{ {body} }}");
-        project.add_case("varying", keys, &[("vertex", &vertex), ("pixel", &pixel)], expected);
+        project.add_case(
+            "varying",
+            keys,
+            &[("vertex", &vertex), ("pixel", &pixel)],
+            expected,
+        );
         project.cover("").exits(0)
     };
-    with_pixel("seen[passed - 1] = 7;", &[7]).says("not run in varying: the builtin is only used to index");
-    with_pixel("seen[0] = passed;", &[1]).says("is exercised\n    InstanceIndex: varying still passes\n295 cells");
+    with_pixel("seen[passed - 1] = 7;", &[7])
+        .says("not run in varying: the builtin is only used to index");
+    with_pixel("seen[0] = passed;", &[1])
+        .says("is exercised\n    InstanceIndex: varying still passes\n295 cells");
 }
 
 #[test]
@@ -105,13 +141,21 @@ fn an_output_is_proven_by_what_the_next_stage_sees() {
     let vertex = "void main() { gl_Position = vec4(0, 0, 0.5, 2); gl_PointSize = 1; }";
     let keys = "proves: [Position/vertex/out]\ndraw: { vertices: 1 }\ntopology: points";
     let mut expected = vec![0, 0, 2, 8];
-    for (state, survivor) in [("proven", ""), ("exercised", "another value at [3]: position still passes")] {
+    for (state, survivor) in [
+        ("proven", ""),
+        ("exercised", "another value at [3]: position still passes"),
+    ] {
         let geometry = format!(
             "layout(points) in; layout(points, max_vertices = 1) out;
             void main() {{ for (int i = 0; i < {}; ++i) seen[i] = uint(4 * gl_in[0].gl_Position[i]); }}",
             expected.len()
         );
-        project.add_case("position", keys, &[("vertex", vertex), ("geometry", &geometry)], &expected);
+        project.add_case(
+            "position",
+            keys,
+            &[("vertex", vertex), ("geometry", &geometry)],
+            &expected,
+        );
         project.cover("").exits(0).says(survivor);
         assert_eq!(project.state("out", "Position/vertex/out"), state);
         expected.pop();
@@ -123,10 +167,24 @@ fn a_claim_that_is_unused_failing_or_unsupported_is_not_proven() {
     let project = Project::new();
     let stores = |value: &str| format!("void main() {{ seen[0] = {value}; }}");
     project.add_compute_case("unused", "WorkgroupId", [1; 3], &stores("0"), &[0]);
-    project.add_compute_case("wrong", "NumWorkgroups", [1; 3], &stores("gl_NumWorkGroups.x"), &[2]);
+    project.add_compute_case(
+        "wrong",
+        "NumWorkgroups",
+        [1; 3],
+        &stores("gl_NumWorkGroups.x"),
+        &[2],
+    );
     let keys = "proves: [LocalInvocationId/compute/in]\ndispatch: { groups: [1, 1, 1] }\nrequires: [noSuchFeature]";
-    project.add_case("lacking", keys, &[("compute", &stores("gl_LocalInvocationID.x"))], &[0]);
-    project.cover("").exits(1).says("unused: the module does not use the builtin");
+    project.add_case(
+        "lacking",
+        keys,
+        &[("compute", &stores("gl_LocalInvocationID.x"))],
+        &[0],
+    );
+    project
+        .cover("")
+        .exits(1)
+        .says("unused: the module does not use the builtin");
     let states = ["WorkgroupId", "NumWorkgroups", "LocalInvocationId"]
         .map(|name| project.state("out", &format!("{name}/compute/in")));
     assert_eq!(states, ["untested", "failing", "unsupported"]);
@@ -135,9 +193,16 @@ fn a_claim_that_is_unused_failing_or_unsupported_is_not_proven() {
         "expectations.yaml",
         "version: 1\nexpectations: [{ reason: <b>its bug</b>, expect: mismatch, cases: [wrong] }]",
     );
-    project.cover("").exits(0).says("wrong: known: <b>its bug</b>");
+    project
+        .cover("")
+        .exits(0)
+        .says("wrong: known: <b>its bug</b>");
     assert_eq!(project.state("out", COUNTS), "failing");
-    assert!(project.read("out/coverage.html").contains("&lt;b&gt;its bug"));
+    assert!(
+        project
+            .read("out/coverage.html")
+            .contains("&lt;b&gt;its bug")
+    );
 }
 
 #[test]
@@ -148,9 +213,15 @@ fn a_mutant_that_crashes_or_fails_for_another_reason_counts_for_nothing() {
     project.add_compute_case("device", "DeviceIndex", [1; 3], text, &[40]);
     let arguments = "coverage suites --compiler shaderc --out out --validation off --jobs 1";
     // The first rule takes the unmutated case, and the second every mutant.
-    project.run_with_faults(arguments, "40=chatter/1000,40=crash").exits(0).says("no readback from device: crash");
+    project
+        .run_with_faults(arguments, "40=chatter/1000,40=crash")
+        .exits(0)
+        .says("no readback from device: crash");
     assert_eq!(project.state("out", "DeviceIndex/compute/in"), "exercised");
-    project.run_with_faults(arguments, "40=chatter/1000,40=corrupt").exits(0).says("also fails when it is rewritten");
+    project
+        .run_with_faults(arguments, "40=chatter/1000,40=corrupt")
+        .exits(0)
+        .says("also fails when it is rewritten");
     assert_eq!(project.state("out", "DeviceIndex/compute/in"), "exercised");
 }
 
@@ -159,10 +230,23 @@ fn devices_merge_into_one_matrix() {
     let project = Project::new();
     for (folder, axes) in [("weak", 2), ("strong", 3)] {
         records_counts(&project, [5, 6, 7], axes);
-        project.run(&format!("coverage suites --compiler shaderc --out {folder}")).exits(0);
+        project
+            .run(&format!(
+                "coverage suites --compiler shaderc --out {folder}"
+            ))
+            .exits(0);
     }
-    project.run("coverage --merge weak strong --out both").exits(0).says("is exercised on");
+    project
+        .run("coverage --merge weak strong --out both")
+        .exits(0)
+        .says("is exercised on");
     assert_eq!(project.state("both", COUNTS), "proven");
-    project.write("weak/coverage.json", &project.read("weak/coverage.json")[..500]);
-    project.run("coverage --merge weak strong").exits(2).says("cannot read weak/coverage.json");
+    project.write(
+        "weak/coverage.json",
+        &project.read("weak/coverage.json")[..500],
+    );
+    project
+        .run("coverage --merge weak strong")
+        .exits(2)
+        .says("cannot read weak/coverage.json");
 }

@@ -6,21 +6,48 @@ use super::*;
 fn an_exported_folder_replays_its_modules_with_nothing_else_at_hand() {
     let project = Project::with_cases(1, |_| true);
     project.miscompiler("cc", r"s/\+ 70000/- 70000/");
-    project.run("export cases/0000.test --compiler ./cc --repeats 2 --out vendor").exits(0);
+    project
+        .run("export cases/0000.test --compiler ./cc --repeats 2 --out vendor")
+        .exits(0);
     let report = project.read("vendor/report.md");
-    for text in ["OS:  ", "failed in 2 of 2 runs", "expected 70001", "Verdict: unknown", "shaderproof check: no error"]
-    {
+    for text in [
+        "OS:  ",
+        "failed in 2 of 2 runs",
+        "expected 70001",
+        "Verdict: unknown",
+        "shaderproof check: no error",
+    ] {
         assert!(report.contains(text), "no `{text}` in:\n{report}");
     }
     let amber = project.read("vendor/case.amber");
-    assert!(amber.contains("OpISub") && amber.ends_with("EXPECT buffer_1 IDX 0 EQ 70001\n"), "{amber}");
+    assert!(
+        amber.contains("OpISub") && amber.ends_with("EXPECT buffer_1 IDX 0 EQ 70001\n"),
+        "{amber}"
+    );
 
     // Amber assembles this text, and must arrive at the same instructions.
-    project.write("amber.spvasm", amber.split_once("spv1.0\n").unwrap().1.split_once("END").unwrap().0);
+    project.write(
+        "amber.spvasm",
+        amber
+            .split_once("spv1.0\n")
+            .unwrap()
+            .1
+            .split_once("END")
+            .unwrap()
+            .0,
+    );
     let assemble = "spirv-as --target-env spv1.0 --preserve-numeric-ids amber.spvasm -o amber.spv";
-    finish(Command::new("sh").args(["-c", assemble]).current_dir(project.path(""))).exits(0);
+    finish(
+        Command::new("sh")
+            .args(["-c", assemble])
+            .current_dir(project.path("")),
+    )
+    .exits(0);
     let instructions = |name| std::fs::read(project.path(name)).unwrap().split_off(20);
-    assert_eq!(instructions("amber.spv"), instructions("vendor/shaders/0-source.hlsl.spv"));
+    assert_eq!(
+        instructions("amber.spv"),
+        instructions("vendor/shaders/0-source.hlsl.spv")
+    );
 
     let elsewhere = Project::new();
     std::fs::rename(project.path("vendor"), elsewhere.path("moved")).unwrap();
@@ -32,7 +59,11 @@ fn an_exported_folder_replays_its_modules_with_nothing_else_at_hand() {
 #[test]
 fn a_case_of_the_suite_is_exported_by_name_and_what_amber_lacks_is_said() {
     let project = Project::new();
-    let export = |name: &str| project.run(&format!("export {name} --repeats 1 --out vendor")).exits(0);
+    let export = |name: &str| {
+        project
+            .run(&format!("export {name} --repeats 1 --out vendor"))
+            .exits(0)
+    };
     export("vertex/instance-index");
     assert!(project.read("vendor/case.amber").contains("START_INSTANCE"));
     project.run("run vendor").exits(0).says("1 Pass");
@@ -41,5 +72,8 @@ fn a_case_of_the_suite_is_exported_by_name_and_what_amber_lacks_is_said() {
     project.run("run vendor").exits(0).says("1 Pass");
 
     project.write("mine/report.md", "mine");
-    project.run("export reports/draw-index-indirect --out mine").exits(2).says("would replace");
+    project
+        .run("export reports/draw-index-indirect --out mine")
+        .exits(2)
+        .says("would replace");
 }

@@ -53,7 +53,10 @@ impl Finished {
 fn finish(command: &mut Command) -> Finished {
     let output = command.output().unwrap();
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    Finished { code: output.status.code().unwrap_or(-1), text }
+    Finished {
+        code: output.status.code().unwrap_or(-1),
+        text,
+    }
 }
 
 /// A test that runs `source` on one group, with `In` holding 1 to 4, and expects these values of `Out`.
@@ -85,7 +88,10 @@ DescriptorSets:
 
 /// A test whose module holds the constant `mark`, by which the fault layer picks it.
 fn marked_test(mark: u32, passes: bool) -> String {
-    lit_test(&format!("[numthreads(1, 1, 1)] void main() {{ Out[0] = In[0] + {mark}; }}"), &[mark + u32::from(passes)])
+    lit_test(
+        &format!("[numthreads(1, 1, 1)] void main() {{ Out[0] = In[0] + {mark}; }}"),
+        &[mark + u32::from(passes)],
+    )
 }
 
 fn case_name(index: u32) -> String {
@@ -94,7 +100,12 @@ fn case_name(index: u32) -> String {
 
 impl Project {
     fn new() -> Project {
-        Project(tempfile::Builder::new().prefix("shader proof ").tempdir().unwrap())
+        Project(
+            tempfile::Builder::new()
+                .prefix("shader proof ")
+                .tempdir()
+                .unwrap(),
+        )
     }
 
     /// In `cases/`, each marked with [`FIRST_MARK`] and its index.
@@ -105,7 +116,10 @@ impl Project {
     }
 
     fn set_case(&self, index: u32, passes: bool) {
-        self.write(&format!("cases/{}", case_name(index)), &marked_test(FIRST_MARK + index, passes));
+        self.write(
+            &format!("cases/{}", case_name(index)),
+            &marked_test(FIRST_MARK + index, passes),
+        );
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -124,14 +138,21 @@ impl Project {
     /// Written by another process: a file that any thread of this one has open for writing cannot be executed.
     fn script(&self, name: &str, body: &str) {
         self.write("script.txt", &format!("#!/bin/bash\n{body}\n"));
-        finish(Command::new("cp").arg(self.path("script.txt")).arg(self.path(name))).exits(0);
+        finish(
+            Command::new("cp")
+                .arg(self.path("script.txt"))
+                .arg(self.path(name)),
+        )
+        .exits(0);
         std::fs::set_permissions(self.path(name), std::fs::Permissions::from_mode(0o755)).unwrap();
     }
 
     /// `arguments` are split as a shell splits them.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(PROGRAM);
-        command.current_dir(self.0.path()).args(shlex::split(arguments).unwrap());
+        command
+            .current_dir(self.0.path())
+            .args(shlex::split(arguments).unwrap());
         command
     }
 
@@ -154,8 +175,14 @@ impl Project {
     /// From the `results.csv` in `folder`.
     fn statuses(&self, folder: &str) -> BTreeMap<String, String> {
         let mut builder = csv::ReaderBuilder::new();
-        let rows = builder.has_headers(false).from_path(self.path(folder).join("results.csv")).unwrap().into_records();
-        rows.map(Result::unwrap).map(|row| (row[0].to_owned(), row[1].to_owned())).collect()
+        let rows = builder
+            .has_headers(false)
+            .from_path(self.path(folder).join("results.csv"))
+            .unwrap()
+            .into_records();
+        rows.map(Result::unwrap)
+            .map(|row| (row[0].to_owned(), row[1].to_owned()))
+            .collect()
     }
 
     fn status_list(&self, folder: &str) -> Vec<String> {
@@ -165,10 +192,19 @@ impl Project {
 
 /// The arguments that run exactly these cases of the project's own suite.
 fn only(names: &[&str]) -> String {
-    let suites = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().join("suites");
+    let suites = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .unwrap()
+        .join("suites");
     let words = names.iter().flat_map(|name| {
-        let file = suites.join(name.split('.').next().unwrap()).with_extension("yaml");
-        [file.to_str().unwrap().to_owned(), "--case".to_owned(), (*name).to_owned()]
+        let file = suites
+            .join(name.split('.').next().unwrap())
+            .with_extension("yaml");
+        [
+            file.to_str().unwrap().to_owned(),
+            "--case".to_owned(),
+            (*name).to_owned(),
+        ]
     });
     shlex::try_join(words.collect::<Vec<_>>().iter().map(String::as_str)).unwrap()
 }
@@ -186,6 +222,7 @@ fn wait_until(mut condition: impl FnMut() -> bool) {
 }
 
 fn is_alive(process: u32) -> bool {
-    let status = std::fs::read_to_string(Path::new("/proc").join(process.to_string()).join("status"));
+    let status =
+        std::fs::read_to_string(Path::new("/proc").join(process.to_string()).join("status"));
     status.is_ok_and(|status| !status.contains("(zombie)"))
 }

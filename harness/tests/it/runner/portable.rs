@@ -17,7 +17,12 @@ const SAMPLE: [&str; 9] = [
 
 fn passes(route: &str, cases: &[&str]) {
     let project = Project::new();
-    project.run(&format!("run {} --compiler {route} --no-expectations --out out", only(cases))).exits(0);
+    project
+        .run(&format!(
+            "run {} --compiler {route} --no-expectations --out out",
+            only(cases)
+        ))
+        .exits(0);
     assert_eq!(project.status_list("out"), vec!["Pass"; cases.len()]);
 }
 
@@ -33,14 +38,26 @@ fn portable_hlsl_passes_through_shaderc() {
 
 #[test]
 fn a_mesh_shader_stores_a_distance_at_a_variable_index() {
-    let finished =
-        Project::new().run(&format!("run {} --compiler portable-hlslc", only(&["raster/distances.mesh.ext"])));
+    let finished = Project::new().run(&format!(
+        "run {} --compiler portable-hlslc",
+        only(&["raster/distances.mesh.ext"])
+    ));
     // 3 is for a device without mesh shaders.
-    assert!(finished.code == 0 || finished.code == 3 && finished.text.contains("1 Skip"), "{}", finished.text);
+    assert!(
+        finished.code == 0 || finished.code == 3 && finished.text.contains("1 Skip"),
+        "{}",
+        finished.text
+    );
 }
 
 #[test]
 fn what_has_no_portable_hlsl_is_skipped_by_name() {
-    let arguments = format!("run {} --compiler portable -v", only(&["workgroup/num-workgroups.compute"]));
-    Project::new().run(&arguments).exits(3).says("NumWorkgroups has no portable HLSL");
+    let arguments = format!(
+        "run {} --compiler portable -v",
+        only(&["workgroup/num-workgroups.compute"])
+    );
+    Project::new()
+        .run(&arguments)
+        .exits(3)
+        .says("NumWorkgroups has no portable HLSL");
 }

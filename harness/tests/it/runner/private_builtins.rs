@@ -2,15 +2,24 @@
 
 use super::*;
 
-const INPUT_CASES: [&str; 3] =
-    ["declarations/input.function", "declarations/input.static", "hazards/input-is-not-a-constant"];
-const OUTPUT_CASES: [&str; 3] =
-    ["declarations/output.function", "declarations/output.static", "hazards/output-stores.last-store"];
+const INPUT_CASES: [&str; 3] = [
+    "declarations/input.function",
+    "declarations/input.static",
+    "hazards/input-is-not-a-constant",
+];
+const OUTPUT_CASES: [&str; 3] = [
+    "declarations/output.function",
+    "declarations/output.static",
+    "hazards/output-stores.last-store",
+];
 
 /// Runs the cases with a compiler that puts the faulty pass between hlslc's lowering and its optimiser.
 fn run_with_private(class: &str, cases: &[&str]) -> (Project, Finished) {
     let hlslc = Path::new(PROGRAM).with_file_name("hlslc");
-    assert!(hlslc.exists(), "this test needs hlslc's executable: run `cargo test --workspace`");
+    assert!(
+        hlslc.exists(),
+        "this test needs hlslc's executable: run `cargo test --workspace`"
+    );
     let project = Project::new();
     project.write("pass.awk", include_str!("fixtures/private-builtins.awk"));
     // The host's vertex shader is spared, or no pixel case could pass whatever it checked.
@@ -28,7 +37,12 @@ fn is_caught_by_readback(class: &str, cases: &[&str]) {
     let (project, finished) = run_with_private(class, cases);
     let finished = finished.exits(1);
     assert_eq!(project.status_list("out"), vec!["Fail"; cases.len()]);
-    assert_eq!(finished.text.matches("    mismatch: ").count(), cases.len(), "{}", finished.text);
+    assert_eq!(
+        finished.text.matches("    mismatch: ").count(),
+        cases.len(),
+        "{}",
+        finished.text
+    );
 }
 
 #[test]

@@ -4,16 +4,26 @@ use super::*;
 
 /// A shader of about `lines` lines in which every statement feeds the result, with that result. One uses `max`.
 fn long_shader(lines: u32) -> (String, u32) {
-    let (mut functions, mut body, mut value) = (String::new(), String::from("    uint v0 = In[1];\n"), 2u32);
+    let (mut functions, mut body, mut value) =
+        (String::new(), String::from("    uint v0 = In[1];\n"), 2u32);
     let steps = lines * 4 / 11;
     for step in 1..=steps {
         let (last, k) = (format!("v{}", step - 1), step * 7 + 3);
         let (statement, next) = match step % 4 {
-            _ if step == steps / 2 => (format!("uint v{step} = {last} + max(In[2], {k}u);"), value.wrapping_add(k)),
-            0 => (format!("uint v{step} = ({last} ^ {k}u) + In[0];"), (value ^ k).wrapping_add(1)),
+            _ if step == steps / 2 => (
+                format!("uint v{step} = {last} + max(In[2], {k}u);"),
+                value.wrapping_add(k),
+            ),
+            0 => (
+                format!("uint v{step} = ({last} ^ {k}u) + In[0];"),
+                (value ^ k).wrapping_add(1),
+            ),
             1 => {
                 functions += &format!("uint mix{step}(uint a) {{\n    return a * 3u + {k}u;\n}}\n");
-                (format!("uint v{step} = mix{step}({last});"), value.wrapping_mul(3).wrapping_add(k))
+                (
+                    format!("uint v{step} = mix{step}({last});"),
+                    value.wrapping_mul(3).wrapping_add(k),
+                )
             }
             2 => {
                 let text = format!(
@@ -22,19 +32,31 @@ fn long_shader(lines: u32) -> (String, u32) {
                 (text, value.wrapping_add(6))
             }
             _ => (
-                format!("uint v{step};\n    if (In[0] == 1) v{step} = {last} - {k}u; else v{step} = 0;"),
+                format!(
+                    "uint v{step};\n    if (In[0] == 1) v{step} = {last} - {k}u; else v{step} = 0;"
+                ),
                 value.wrapping_sub(k),
             ),
         };
         body += &format!("    {statement}\n");
         value = next;
     }
-    (format!("{functions}[numthreads(1, 1, 1)]\nvoid main() {{\n{body}    Out[0] = v{steps};\n}}"), value)
+    (
+        format!(
+            "{functions}[numthreads(1, 1, 1)]\nvoid main() {{\n{body}    Out[0] = v{steps};\n}}"
+        ),
+        value,
+    )
 }
 
 fn reduced_source(project: &Project) -> String {
     let file = project.read("out/reduced.yaml");
-    project.read(&format!("out/{}", file.lines().find_map(|line| line.strip_prefix("- file: ")).unwrap()))
+    project.read(&format!(
+        "out/{}",
+        file.lines()
+            .find_map(|line| line.strip_prefix("- file: "))
+            .unwrap()
+    ))
 }
 
 fn reduces(lines: u32) {
@@ -43,11 +65,16 @@ fn reduces(lines: u32) {
     assert!(source.lines().count() >= lines as usize);
     project.write("a.test", &lit_test(&source, &[value]));
     project.miscompiler("cc", r"s/max\(/min(/");
-    let finished = project.run("reduce a.test --compiler ./cc --out out").exits(0);
+    let finished = project
+        .run("reduce a.test --compiler ./cc --out out")
+        .exits(0);
     let source = reduced_source(&project);
     println!("{}\n{source}", finished.text);
     assert!(source.lines().count() <= 20 && source.contains("max("));
-    project.run("run out --compiler ./cc").exits(1).says("mismatch");
+    project
+        .run("run out --compiler ./cc")
+        .exits(1)
+        .says("mismatch");
     project.run("run out").exits(0);
 }
 
@@ -78,21 +105,39 @@ fn reduction_does_not_drift_into_undefined_behaviour() {
         Out[0] = a[n] + i + 70000;
     }";
     project.write("a.test", &lit_test(source, &[70_002]));
-    let needs_all = r#"grep -q 'while' "$input" && grep -q 'a\[n\]' "$input" && grep -q 'n = 9' "$input""#;
+    let needs_all =
+        r#"grep -q 'while' "$input" && grep -q 'a\[n\]' "$input" && grep -q 'n = 9' "$input""#;
     project.compiler(
         "cc",
-        &format!("if {needs_all}; then {}; else {}; fi", compilers::miscompile("s/70000/7/"), compilers::COMPILE),
+        &format!(
+            "if {needs_all}; then {}; else {}; fi",
+            compilers::miscompile("s/70000/7/"),
+            compilers::COMPILE
+        ),
     );
-    project.run("reduce a.test --compiler ./cc --out out --validation off").exits(0);
+    project
+        .run("reduce a.test --compiler ./cc --out out --validation off")
+        .exits(0);
     let source = reduced_source(&project);
-    assert!(["a[1] =", "n = 1", "i++"].iter().all(|kept| source.contains(kept)), "{source}");
+    assert!(
+        ["a[1] =", "n = 1", "i++"]
+            .iter()
+            .all(|kept| source.contains(kept)),
+        "{source}"
+    );
 }
 
 #[test]
 fn the_best_case_so_far_is_kept_when_time_runs_out_and_no_witness_is_said() {
     let project = Project::with_cases(2, |index| index == 0);
     project.miscompiler("cc", r"s/\+ 7000/- 7000/");
-    project.run("reduce cases/0000.test --compiler ./cc --out out --budget 0.001").exits(0).says("budget ran out");
+    project
+        .run("reduce cases/0000.test --compiler ./cc --out out --budget 0.001")
+        .exits(0)
+        .says("budget ran out");
     project.run("run out --compiler ./cc").exits(1);
-    project.run("reduce cases/0001.test --compiler ./cc").exits(3).says("none can witness");
+    project
+        .run("reduce cases/0001.test --compiler ./cc")
+        .exits(3)
+        .says("none can witness");
 }

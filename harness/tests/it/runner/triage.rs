@@ -6,15 +6,27 @@ use super::*;
 impl Project {
     /// Makes `second.json` the manifest of the distribution's lavapipe. False where that is the default device too.
     pub(super) fn has_second_driver(&self) -> bool {
-        let manifests = std::fs::read_dir("/usr/share/vulkan/icd.d").into_iter().flatten().flatten();
-        let lavapipe = manifests.map(|file| file.path()).find(|path| path.to_string_lossy().contains("lvp_icd"));
-        let is_copied = lavapipe.is_some_and(|manifest| std::fs::copy(manifest, self.path("second.json")).is_ok());
+        let manifests = std::fs::read_dir("/usr/share/vulkan/icd.d")
+            .into_iter()
+            .flatten()
+            .flatten();
+        let lavapipe = manifests
+            .map(|file| file.path())
+            .find(|path| path.to_string_lossy().contains("lvp_icd"));
+        let is_copied = lavapipe
+            .is_some_and(|manifest| std::fs::copy(manifest, self.path("second.json")).is_ok());
         static IS_ANOTHER: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
         let is_another = *IS_ANOTHER.get_or_init(|| {
-            let second = finish(self.command("devices").env("VK_DRIVER_FILES", self.path("second.json")));
+            let second = finish(
+                self.command("devices")
+                    .env("VK_DRIVER_FILES", self.path("second.json")),
+            );
             is_copied && second.text != self.run("devices").text
         });
-        assert!(is_another || std::env::var_os("CI").is_none(), "CI needs two builds of lavapipe");
+        assert!(
+            is_another || std::env::var_os("CI").is_none(),
+            "CI needs two builds of lavapipe"
+        );
         is_another
     }
 }
@@ -39,12 +51,25 @@ struct Plant {
 }
 
 /// Runs `body` for `i` from 0 to 3, with `x` holding `In[i]` and the mark.
-fn plant(body: &str, expected: [u32; 4], fault: Fault, blame: &'static str, says: &'static str) -> Plant {
+fn plant(
+    body: &str,
+    expected: [u32; 4],
+    fault: Fault,
+    blame: &'static str,
+    says: &'static str,
+) -> Plant {
     let source = format!(
         "groupshared uint shared_memory[4];
         [numthreads(4, 1, 1)] void main(uint3 id : SV_GroupThreadID) {{ uint i = id.x, x = In[i] ^ 70000; {body} }}"
     );
-    Plant { source, expected: expected.to_vec(), fault, two_devices: true, blame, says }
+    Plant {
+        source,
+        expected: expected.to_vec(),
+        fault,
+        two_devices: true,
+        blame,
+        says,
+    }
 }
 
 fn plants() -> Vec<Plant> {
@@ -56,41 +81,106 @@ fn plants() -> Vec<Plant> {
             [x[0], 2 * x[1], 3 * x[2], 4 * x[3]],
             "s/k < /k <= /",
         ),
-        ("uint a[4] = { 1, 2, 3, x }; Out[i] = a[3 - i];", [x[0], 3, 2, 1], "s/3 - i/i/"),
+        (
+            "uint a[4] = { 1, 2, 3, x }; Out[i] = a[3 - i];",
+            [x[0], 3, 2, 1],
+            "s/3 - i/i/",
+        ),
         (
             "shared_memory[i] = x; GroupMemoryBarrierWithGroupSync(); Out[i] = shared_memory[3 - i];",
             [x[3], x[2], x[1], x[0]],
             "s/= x; Group/= i; Group/",
         ),
-        ("Out[i] = i > 1 ? x / In[i] : x >> i;", [x[0], x[1] >> 1, x[2] / 3, x[3] / 4], "s/>> i/<< i/"),
+        (
+            "Out[i] = i > 1 ? x / In[i] : x >> i;",
+            [x[0], x[1] >> 1, x[2] / 3, x[3] / 4],
+            "s/>> i/<< i/",
+        ),
     ];
     let mut plants = Vec::new();
-    for ((body, expected, script), crash) in
-        shaders.into_iter().zip(["crash", "lose-device", "crash-compiling", "out-of-memory", "crash"])
-    {
+    for ((body, expected, script), crash) in shaders.into_iter().zip([
+        "crash",
+        "lose-device",
+        "crash-compiling",
+        "out-of-memory",
+        "crash",
+    ]) {
         let rule = |fault: &str| Fault::Driver(format!("{fault}@second.json").leak());
         plants.extend([
-            plant(body, expected, Fault::Compiler(miscompile(script)), "compiler", "where another route passes"),
+            plant(
+                body,
+                expected,
+                Fault::Compiler(miscompile(script)),
+                "compiler",
+                "where another route passes",
+            ),
             plant(body, expected, rule("corrupt"), "driver", "(likely)"),
-            plant(body, expected, Fault::Golden, "case", "Every route on every device agrees"),
-            plant(body, expected, rule(crash), "driver", "the same module passes"),
-            plant(body, expected, rule("corrupt/3"), "flaky", "failed in 2 of 6 runs"),
+            plant(
+                body,
+                expected,
+                Fault::Golden,
+                "case",
+                "Every route on every device agrees",
+            ),
+            plant(
+                body,
+                expected,
+                rule(crash),
+                "driver",
+                "the same module passes",
+            ),
+            plant(
+                body,
+                expected,
+                rule("corrupt/3"),
+                "flaky",
+                "failed in 2 of 6 runs",
+            ),
         ]);
     }
     let (body, expected, script) = shaders[0];
-    let alone = |plant| Plant { two_devices: false, ..plant };
-    let compiler = |body_of_compiler: String, blame, says| {
-        alone(plant(body, expected, Fault::Compiler(body_of_compiler), blame, says))
+    let alone = |plant| Plant {
+        two_devices: false,
+        ..plant
     };
-    let one_in_three =
-        format!("echo >>count; if (($(wc -l <count) % 3 == 1)); then {}; else {COMPILE}; fi", miscompile(script));
+    let compiler = |body_of_compiler: String, blame, says| {
+        alone(plant(
+            body,
+            expected,
+            Fault::Compiler(body_of_compiler),
+            blame,
+            says,
+        ))
+    };
+    let one_in_three = format!(
+        "echo >>count; if (($(wc -l <count) % 3 == 1)); then {}; else {COMPILE}; fi",
+        miscompile(script)
+    );
     plants.extend([
-        compiler(miscompile("s/SV_GroupThreadID/SV_GroupID/"), "compiler", "+ uses WorkgroupId/compute/in"),
-        compiler("echo text >\"$output\"".into(), "compiler", "invalid module"),
+        compiler(
+            miscompile("s/SV_GroupThreadID/SV_GroupID/"),
+            "compiler",
+            "+ uses WorkgroupId/compute/in",
+        ),
+        compiler(
+            "echo text >\"$output\"".into(),
+            "compiler",
+            "invalid module",
+        ),
         compiler("kill -SEGV $$".into(), "compiler", "crashes"),
-        compiler("echo error: no; exit 1".into(), "compiler", "on a source that passes"),
+        compiler(
+            "echo error: no; exit 1".into(),
+            "compiler",
+            "on a source that passes",
+        ),
         compiler(one_in_three, "flaky", "failed in 2 of 6 runs"),
-        alone(plant(body, expected, Fault::None, "none", "passes wherever it runs")),
+        alone(plant(
+            body,
+            expected,
+            Fault::None,
+            "none",
+            "passes wherever it runs",
+        )),
     ]);
     plants
 }
@@ -98,17 +188,36 @@ fn plants() -> Vec<Plant> {
 /// Faults that the evidence cannot place.
 fn riddles() -> Vec<Plant> {
     let x = [1, 2, 3, 4].map(|value: u32| value ^ 70_000);
-    let on_second = |body, expected, says| plant(body, expected, Fault::Driver("corrupt@second.json"), "unknown", says);
+    let on_second = |body, expected, says| {
+        plant(
+            body,
+            expected,
+            Fault::Driver("corrupt@second.json"),
+            "unknown",
+            says,
+        )
+    };
     let alone = |fault, says| Plant {
         two_devices: false,
         ..plant("Out[i] = x + 5;", x.map(|x| x + 5), fault, "unknown", says)
     };
     vec![
-        alone(Fault::Compiler(miscompile("s/x \\+ 5/x/")), "either it or the driver is wrong"),
+        alone(
+            Fault::Compiler(miscompile("s/x \\+ 5/x/")),
+            "either it or the driver is wrong",
+        ),
         alone(Fault::Golden, "on one device only"),
         on_second("Out[i] = x + In[i + 4];", x, "out of bounds"),
-        on_second("uint a[2] = { x, x }; Out[i] = min(a[i], 0) + x;", x, "out of bounds"),
-        on_second("uint u; if (i > 9) u = In[0]; Out[i] = x + (u == 93);", x, "uninitialised"),
+        on_second(
+            "uint a[2] = { x, x }; Out[i] = min(a[i], 0) + x;",
+            x,
+            "out of bounds",
+        ),
+        on_second(
+            "uint u; if (i > 9) u = In[0]; Out[i] = x + (u == 93);",
+            x,
+            "uninitialised",
+        ),
         on_second("Out[i] = x + (shared_memory[i] == 93);", x, "uninitialised"),
     ]
 }
@@ -118,11 +227,20 @@ fn triage(plant: &Plant) {
     if plant.two_devices && !project.has_second_driver() {
         return;
     }
-    let expected: Vec<_> =
-        plant.expected.iter().map(|value| value + u32::from(matches!(plant.fault, Fault::Golden))).collect();
+    let expected: Vec<_> = plant
+        .expected
+        .iter()
+        .map(|value| value + u32::from(matches!(plant.fault, Fault::Golden)))
+        .collect();
     project.write("a.test", &lit_test(&plant.source, &expected));
-    let mut arguments =
-        format!("triage a.test --out out --repeats 6 {}", if plant.two_devices { "--driver second.json" } else { "" });
+    let mut arguments = format!(
+        "triage a.test --out out --repeats 6 {}",
+        if plant.two_devices {
+            "--driver second.json"
+        } else {
+            ""
+        }
+    );
     let mut rule = "1=chatter".to_owned();
     match &plant.fault {
         Fault::Compiler(body) => {
@@ -132,9 +250,16 @@ fn triage(plant: &Plant) {
         Fault::Driver(fault) => rule = format!("70000={fault}"),
         Fault::None | Fault::Golden => {}
     }
-    let finished = project.run_with_faults(&arguments, &rule).exits((plant.blame != "none").into());
-    let verdict: serde_json::Value = serde_json::from_str(&project.read("out/verdict.json")).unwrap();
-    assert_eq!(verdict["blame"], plant.blame, "{}\n{}", plant.source, finished.text);
+    let finished = project
+        .run_with_faults(&arguments, &rule)
+        .exits((plant.blame != "none").into());
+    let verdict: serde_json::Value =
+        serde_json::from_str(&project.read("out/verdict.json")).unwrap();
+    assert_eq!(
+        verdict["blame"], plant.blame,
+        "{}\n{}",
+        plant.source, finished.text
+    );
     assert_eq!(verdict["experiment"].is_string(), plant.blame == "unknown");
     finished.says(plant.says);
 }
@@ -142,7 +267,12 @@ fn triage(plant: &Plant) {
 #[test]
 fn each_party_is_blamed_for_its_own_faults() {
     let plants = plants();
-    plants.iter().step_by(6).take(5).chain(&plants[25..]).for_each(triage);
+    plants
+        .iter()
+        .step_by(6)
+        .take(5)
+        .chain(&plants[25..])
+        .for_each(triage);
 }
 
 #[test]

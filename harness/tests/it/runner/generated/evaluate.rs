@@ -20,14 +20,28 @@ struct Machine<'p> {
 
 /// The pixel's colour. Its last channel is also its depth, in 1024ths.
 pub fn pixel(program: &Program, column: u32) -> [u32; 4] {
-    let mut machine =
-        Machine { program, column, depth: 0, carried: 0, variables: [[1, 2, 3, 4]; VARIABLES], counters: Vec::new() };
+    let mut machine = Machine {
+        program,
+        column,
+        depth: 0,
+        carried: 0,
+        variables: [[1, 2, 3, 4]; VARIABLES],
+        counters: Vec::new(),
+    };
     let (result, carried) = machine.call(program.0.len() - 1, column, 5);
-    [result, carried, digest(&machine.variables[..STATICS]), machine.depth]
+    [
+        result,
+        carried,
+        digest(&machine.variables[..STATICS]),
+        machine.depth,
+    ]
 }
 
 fn digest(variables: &[[u32; 4]]) -> u32 {
-    variables.as_flattened().iter().fold(0, |all, value| all.wrapping_mul(31).wrapping_add(*value))
+    variables
+        .as_flattened()
+        .iter()
+        .fold(0, |all, value| all.wrapping_mul(31).wrapping_add(*value))
 }
 
 fn binary(op: &str, a: u32, b: u32) -> u32 {
@@ -52,9 +66,13 @@ fn binary(op: &str, a: u32, b: u32) -> u32 {
 impl Machine<'_> {
     /// Returns the result and the `inout` parameter.
     fn call(&mut self, function: usize, given: u32, carried: u32) -> (u32, u32) {
-        let caller =
-            (self.variables, std::mem::replace(&mut self.carried, carried), std::mem::take(&mut self.counters));
-        (STATICS..VARIABLES).for_each(|variable| self.variables[variable] = [given, variable as u32, carried, 7]);
+        let caller = (
+            self.variables,
+            std::mem::replace(&mut self.carried, carried),
+            std::mem::take(&mut self.counters),
+        );
+        (STATICS..VARIABLES)
+            .for_each(|variable| self.variables[variable] = [given, variable as u32, carried, 7]);
         let result = match self.block(&self.program.0[function]) {
             ControlFlow::Break(Jump::Return(value)) => value,
             _ => digest(&self.variables[STATICS..]),
@@ -82,7 +100,9 @@ impl Machine<'_> {
             Expr::Column => self.column,
             Expr::Counter(depth) => self.counters[*depth],
             Expr::Read(place) => *self.place(place),
-            Expr::Binary(op, operands) => binary(op, self.value(&operands[0]), self.value(&operands[1])),
+            Expr::Binary(op, operands) => {
+                binary(op, self.value(&operands[0]), self.value(&operands[1]))
+            }
             Expr::Choose(operands) => {
                 let chosen = if self.value(&operands[0]) != 0 { 1 } else { 2 };
                 self.value(&operands[chosen])
@@ -104,7 +124,8 @@ impl Machine<'_> {
             Stmt::Copy(to, from) => self.variables[*to] = self.variables[*from],
             Stmt::Call(target, function, argument, (variable, index)) => {
                 let given = self.value(argument);
-                let (result, carried) = self.call(*function, given, self.variables[*variable][*index]);
+                let (result, carried) =
+                    self.call(*function, given, self.variables[*variable][*index]);
                 self.variables[*variable][*index] = carried;
                 *self.place(target) = result;
             }

@@ -24,12 +24,18 @@ draw: { vertices: 3 }
 expect: { color: exact, depth: exact }
 ";
 
-const COVER: &str =
-    "float4 main(uint i : SV_VertexID) : SV_Position { return float4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }";
+const COVER: &str = "float4 main(uint i : SV_VertexID) : SV_Position { return float4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }";
 
 fn compile(flags: &[&str], source: &str) -> Vec<u8> {
-    let compiled = hlslc::compile("generated.hlsl", source, &hlslc::Options::parse(flags).unwrap(), &hlslc::NoIncludes);
-    compiled.output.unwrap_or_else(|| panic!("{}\n{source}", compiled.diagnostics))
+    let compiled = hlslc::compile(
+        "generated.hlsl",
+        source,
+        &hlslc::Options::parse(flags).unwrap(),
+        &hlslc::NoIncludes,
+    );
+    compiled
+        .output
+        .unwrap_or_else(|| panic!("{}\n{source}", compiled.diagnostics))
 }
 
 #[test]
@@ -42,24 +48,49 @@ fn every_route_agrees_with_the_interpreter() {
         let program = Program::random(seed);
         let source = program.to_string();
         // The same bytes mean the same on any device.
-        let lowered = String::from_utf8(compile(&["-Tps_6_0", "--passes=", "--emit", "ir"], &source)).unwrap();
-        assert_eq!(compile(&["--from-ir"], &lowered), compile(&["-Tps_6_0"], &source), "seed {seed}");
+        let lowered =
+            String::from_utf8(compile(&["-Tps_6_0", "--passes=", "--emit", "ir"], &source))
+                .unwrap();
+        assert_eq!(
+            compile(&["--from-ir"], &lowered),
+            compile(&["-Tps_6_0"], &source),
+            "seed {seed}"
+        );
 
-        let colors: Vec<_> = (0..COLUMNS).map(|column| evaluate::pixel(&program, column)).collect();
-        let depths: Vec<_> = colors.iter().map(|color| f64::from(color[3]) / 1024.0).collect();
+        let colors: Vec<_> = (0..COLUMNS)
+            .map(|column| evaluate::pixel(&program, column))
+            .collect();
+        let depths: Vec<_> = colors
+            .iter()
+            .map(|color| f64::from(color[3]) / 1024.0)
+            .collect();
         let golden = format!(
             "golden_version: 1\nderivation: Interpreted.\nresults:\n  color: [{colors:?}]\n  depth: [{depths:?}]\n"
         );
         project.write(&format!("suites/seed{seed}.hlsl"), &source);
-        project.write(&format!("suites/seed{seed}.yaml"), &CASE.replace("NAME", &format!("seed{seed}")));
+        project.write(
+            &format!("suites/seed{seed}.yaml"),
+            &CASE.replace("NAME", &format!("seed{seed}")),
+        );
         project.write(&format!("golden/seed{seed}.yaml"), &golden);
     }
     let mut failures = String::new();
     for route in ["hlslc", "portable-hlslc", "portable"] {
-        let finished = project.run(&format!("run suites --compiler {route} --timeout 20 --out {route}"));
-        if finished.code != 0 || project.status_list(route).iter().any(|status| status != "Pass") {
+        let finished = project.run(&format!(
+            "run suites --compiler {route} --timeout 20 --out {route}"
+        ));
+        if finished.code != 0
+            || project
+                .status_list(route)
+                .iter()
+                .any(|status| status != "Pass")
+        {
             failures += &finished.text;
         }
     }
-    assert!(failures.is_empty(), "{failures}\nThe cases are kept in {}", project.0.keep().display());
+    assert!(
+        failures.is_empty(),
+        "{failures}\nThe cases are kept in {}",
+        project.0.keep().display()
+    );
 }
