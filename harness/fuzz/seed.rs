@@ -56,7 +56,8 @@ fn main() -> Result<()> {
             .into(),
     );
     let root = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .parent()
+        .ancestors()
+        .nth(2)
         .expect("it is in a checkout");
     for Example {
         case,
@@ -76,7 +77,7 @@ fn main() -> Result<()> {
     for folder in [
         "compiler/tests/shaders",
         "compiler/tests/diagnostics",
-        "fuzz/seeds",
+        "harness/fuzz/seeds",
     ] {
         for section in texts(&root.join(folder), "hlsl")?
             .iter()
@@ -88,8 +89,8 @@ fn main() -> Result<()> {
     for (target, folder, extension) in [
         ("ir", "compiler/tests/passes", "ir"),
         ("lit", "harness/tests/it/runner/fixtures", "test"),
-        ("lit", "fuzz/seeds", "test"),
-        ("case", "fuzz/seeds", "yaml"),
+        ("lit", "harness/fuzz/seeds", "test"),
+        ("case", "harness/fuzz/seeds", "yaml"),
     ] {
         texts(&root.join(folder), extension)?
             .iter()
