@@ -1,13 +1,15 @@
 //! What the targets of `fuzz/` call. Each takes an input as far as it can go without a device. Any error is a good
 //! answer: only a panic, a hang or a runaway allocation is a finding.
 
-use crate::case::{Case, Language};
-use crate::device::DeviceInfo;
-use crate::plan::{Module, Plan, Readback, Texels};
-use crate::route::{self, Compiler, Route};
+use crate::compile::{self, Compiler, Route};
+use crate::formats::{lit, suite};
+use crate::model::case::{Case, Language};
+use crate::model::device::DeviceInfo;
+use crate::model::plan::{Module, Plan, Readback, Texels};
+use crate::spirv::check;
 use crate::spirv::reflect::{Reflection, ResourceKind};
 use crate::spirv::requirements::Requirements;
-use crate::{check, lit, suite, yaml};
+use crate::support::yaml;
 use std::path::Path;
 
 pub fn module(bytes: &[u8]) {
@@ -124,7 +126,7 @@ fn example(case: &suite::YamlCase) -> Option<Example> {
             .into_iter()
     };
     let shaders = sources(Language::Hlsl).filter_map(|source| {
-        let text = route::hlslc(&source, &[&source.flags[..], &["-P".into()]].concat()).ok()?;
+        let text = compile::hlslc(&source, &[&source.flags[..], &["-P".into()]].concat()).ok()?;
         Some((source.flags, String::from_utf8(text).ok()?))
     });
     let twins = sources(Language::Glsl)

@@ -5,49 +5,21 @@
 
 #![deny(unsafe_code)]
 
-mod bisect;
-mod bless;
-mod case;
-mod check;
 mod cli;
-mod compare;
-mod coverage;
-#[doc(hidden)]
-pub mod device;
-mod discover;
-mod events;
-mod exit;
-mod expectations;
-mod export;
-mod files;
-mod flags;
+mod compile;
+mod execute;
+mod formats;
 #[doc(hidden)]
 pub mod fuzzing;
-mod golden;
-mod jobs;
-mod lab;
-mod lit;
-mod options;
-mod outcome;
-mod outputs;
-#[doc(hidden)]
-pub mod plan;
-mod process;
-mod reduce;
-mod reduced;
-mod report;
-mod route;
+mod judge;
+mod model;
+mod results;
 mod run;
 mod spirv;
-mod suite;
-mod testing;
-mod text;
-mod triage;
-mod vulkan;
-#[doc(hidden)]
-pub mod worker;
-#[doc(hidden)]
-pub mod yaml;
+mod support;
+mod tools;
 
+pub use cli::cargo_test::test_main;
 pub use cli::main;
-pub use testing::test_main;
+#[doc(hidden)]
+pub use {execute::worker, model::device, model::plan, support::yaml};

@@ -1,16 +1,16 @@
 //! `shaderproof bless`.
 
-use crate::bless::{Blesser, Blessing};
-use crate::case::Language;
-use crate::discover::{self, Found};
-use crate::exit::{CouldNotTest, Exit};
-use crate::jobs;
-use crate::options::{CompilerOptions, DeviceOptions, Selection};
-use crate::report::describe_device;
-use crate::route::{Compiler, Route};
+use crate::compile::{Compiler, Route};
+use crate::formats::discover::{self, Found};
+use crate::formats::suite::{self, YamlCase};
+use crate::model::case::Language;
+use crate::model::exit::{CouldNotTest, Exit};
+use crate::results::report::describe_device;
 use crate::run::Bench;
-use crate::suite::{self, YamlCase};
-use crate::text::{plain, say};
+use crate::run::options::{CompilerOptions, DeviceOptions, Selection};
+use crate::support::jobs;
+use crate::support::text::{plain, say};
+use crate::tools::bless::{Blesser, Blessing};
 use anyhow::ensure;
 use std::collections::{BTreeMap, BTreeSet};
 

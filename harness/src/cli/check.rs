@@ -1,9 +1,9 @@
 //! `shaderproof check`.
 
-use crate::check::{Finding, check};
-use crate::exit::Exit;
-use crate::plan::Module;
-use crate::text::{counted, plain, say};
+use crate::model::exit::Exit;
+use crate::model::plan::Module;
+use crate::spirv::check::{Finding, check};
+use crate::support::text::{counted, plain, say};
 use rspirv::spirv::MAGIC_NUMBER;
 use std::path::{Path, PathBuf};
 

@@ -1,13 +1,13 @@
 //! `shaderproof coverage`.
 
 use super::run::ExpectOptions;
-use crate::coverage::{self, DeviceCoverage, Matrix, Prover, State};
-use crate::exit::{CouldNotTest, Exit};
-use crate::jobs::default_jobs;
-use crate::options::{CompilerOptions, DeviceOptions, Selection};
-use crate::report::describe_device;
+use crate::model::exit::{CouldNotTest, Exit};
+use crate::results::report::describe_device;
 use crate::run::Bench;
-use crate::text::{one_line, plain, say};
+use crate::run::options::{CompilerOptions, DeviceOptions, Selection};
+use crate::support::jobs::default_jobs;
+use crate::support::text::{one_line, plain, say};
+use crate::tools::coverage::{self, DeviceCoverage, Matrix, Prover, State};
 use anyhow::bail;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;

@@ -1,10 +1,10 @@
 //! `shaderproof devices` and `shaderproof list`.
 
-use crate::exit::Exit;
-use crate::options::Selection;
-use crate::report::describe_device;
-use crate::text::{plain, say};
-use crate::worker::{self, Settings};
+use crate::execute::worker::{self, Settings};
+use crate::model::exit::Exit;
+use crate::results::report::describe_device;
+use crate::run::options::Selection;
+use crate::support::text::{plain, say};
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct DevicesArguments {

@@ -2,6 +2,7 @@
 //! [`NoDevice`].
 
 mod bless;
+pub(crate) mod cargo_test;
 mod check;
 mod coverage;
 mod listing;
@@ -9,11 +10,11 @@ mod results;
 mod run;
 mod setup;
 
-use crate::exit::{CouldNotTest, Exit};
-use crate::options;
-use crate::route::isolated;
-use crate::text::plain;
-use crate::worker::{self, NoDevice};
+use crate::compile::isolated;
+use crate::execute::worker::{self, NoDevice};
+use crate::model::exit::{CouldNotTest, Exit};
+use crate::run::options;
+use crate::support::text::plain;
 use clap::Parser;
 use std::process::ExitCode;
 
@@ -52,14 +53,14 @@ enum Command {
     /// Prove by mutation which builtins the cases really check
     Coverage(Box<coverage::Arguments>),
     /// Run a case across compilers and devices, and say whose fault a failure is
-    Triage(crate::triage::Arguments),
+    Triage(crate::tools::triage::Arguments),
     /// Shrink a failing case while it still fails, and a witness still gives the right answer
-    Reduce(crate::reduce::Arguments),
+    Reduce(crate::tools::reduce::Arguments),
     /// Write a folder for a vendor: a report, the exact modules, a case that replays them, and AmberScript
-    Export(crate::export::Arguments),
+    Export(crate::tools::export::Arguments),
     /// Find the commit, the driver or the pass that broke a case
     #[command(subcommand)]
-    Bisect(crate::bisect::Command),
+    Bisect(crate::tools::bisect::Command),
     /// Start a suite of your own, with a passing example and a JSON Schema for editors
     Init(setup::InitArguments),
     /// Print the JSON Schema of a case
@@ -85,9 +86,9 @@ impl Command {
             Command::Bless(arguments) => bless::bless(arguments),
             Command::Check(arguments) => Ok(check::run(arguments)),
             Command::Coverage(arguments) => coverage::run(arguments),
-            Command::Triage(arguments) => crate::triage::command(arguments),
-            Command::Reduce(arguments) => crate::reduce::command(arguments),
-            Command::Export(arguments) => crate::export::command(arguments),
+            Command::Triage(arguments) => crate::tools::triage::command(arguments),
+            Command::Reduce(arguments) => crate::tools::reduce::command(arguments),
+            Command::Export(arguments) => crate::tools::export::command(arguments),
             Command::Bisect(command) => command.execute(),
             Command::Init(arguments) => setup::init(arguments),
             Command::Schema => Ok(setup::schema()),
@@ -101,7 +102,7 @@ impl Command {
 /// The whole of the `shaderproof` program. `bundle` holds the suite for use outside a checkout.
 #[doc(hidden)]
 pub fn main(bundle: &'static include_dir::Dir) -> ExitCode {
-    crate::discover::set_bundle(bundle);
+    crate::formats::discover::set_bundle(bundle);
     let command = Command::try_parse().unwrap_or_else(|error| {
         // A revision of a compiler that did not build leaves no executable for `--compiler`.
         if error.use_stderr() && std::env::args_os().any(|word| word == "--git-bisect") {
@@ -110,7 +111,8 @@ pub fn main(bundle: &'static include_dir::Dir) -> ExitCode {
         }
         error.exit()
     });
-    let result = crate::jobs::in_parallel(&[&command], 1, |command| command.execute()).remove(0);
+    let result =
+        crate::support::jobs::in_parallel(&[&command], 1, |command| command.execute()).remove(0);
     let exit = result.unwrap_or_else(|error| {
         eprintln!("error: {}", plain(&format!("{error:#}")));
         if error.is::<CouldNotTest>() || error.is::<NoDevice>() {

@@ -1,14 +1,15 @@
 //! The commands that read runs: `merge`, `diff`, `report` and `expect`.
 
-use crate::discover;
-use crate::events::Run;
-use crate::exit::{CouldNotTest, Exit};
-use crate::expectations::{file, update};
-use crate::outcome::Status;
-use crate::report;
+use crate::formats::discover;
+use crate::formats::lit;
+use crate::model::exit::{CouldNotTest, Exit};
+use crate::model::outcome::Status;
+use crate::results::events::Run;
+use crate::results::expectations::{file, update};
+use crate::results::report;
 use crate::run::DEFAULT_FOLDER;
-use crate::text::{plain, say};
-use crate::{files, lit, yaml};
+use crate::support::text::{plain, say};
+use crate::support::{files, yaml};
 use anyhow::{Context, bail};
 use std::path::PathBuf;
 
@@ -72,7 +73,7 @@ pub(crate) fn history(arguments: &ReportArguments) -> anyhow::Result<Exit> {
         .map(|folder| Run::read(folder))
         .collect::<Result<_, _>>()?;
     let lacks_a_report = |run: &&Run| {
-        crate::events::REPORT_NAMES
+        crate::results::events::REPORT_NAMES
             .iter()
             .any(|name| !run.folder.join(name).exists())
     };

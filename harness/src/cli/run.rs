@@ -1,15 +1,16 @@
 //! `shaderproof run`.
 
-use crate::discover::is_bundled;
-use crate::events::{self, CompilerInfo, Event, Header, Log, Run, Shard};
-use crate::exit::{CouldNotTest, Exit};
-use crate::expectations::{Baseline, Expectations, NameList, file};
-use crate::jobs::default_jobs;
-use crate::options::{CompilerOptions, DeviceOptions, Selection, rerun_command};
-use crate::report::{self, describe_device};
+use crate::execute::worker;
+use crate::formats::discover::is_bundled;
+use crate::model::exit::{CouldNotTest, Exit};
+use crate::results::events::{self, CompilerInfo, Event, Header, Log, Run, Shard};
+use crate::results::expectations::{Baseline, Expectations, NameList, file};
+use crate::results::report::{self, describe_device};
+use crate::run::options::{CompilerOptions, DeviceOptions, Selection, rerun_command};
 use crate::run::{Bench, DEFAULT_FOLDER, Recorder, Session};
-use crate::text;
-use crate::{files, worker};
+use crate::support::files;
+use crate::support::jobs::default_jobs;
+use crate::support::text;
 use anyhow::bail;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use std::num::NonZeroUsize;
@@ -210,7 +211,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
                 && recorder
                     .run
                     .counts()
-                    .contains_key(&crate::outcome::Status::Flake) =>
+                    .contains_key(&crate::model::outcome::Status::Flake) =>
         {
             Exit::Regression
         }

@@ -1,10 +1,10 @@
 //! `shaderproof init`, `schema` and `completions`.
 
 use super::Command;
-use crate::exit::Exit;
-use crate::suite::spec;
-use crate::text::{plain, say};
-use crate::{files, process};
+use crate::formats::suite::spec;
+use crate::model::exit::Exit;
+use crate::support::text::{plain, say};
+use crate::support::{files, process};
 use anyhow::ensure;
 use clap::CommandFactory;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 //! What a failed case leaves for a person to look at.
 
 use super::Attempt;
-use crate::files;
+use crate::support::files;
 use std::path::Path;
 
 /// For each shader `N-NAME` and its module `N-NAME.spv`; for each picture `NAME.expected.png` and its two fellows.

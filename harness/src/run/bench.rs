@@ -1,11 +1,11 @@
 //! One attempt at one case: compile, validate, plan, execute, judge.
 
-use crate::case::{Case, Mismatch, NotRun, Source};
-use crate::device::{DeviceInfo, Validation};
-use crate::outcome::{Kind, Outcome};
-use crate::plan::{Execution, Module, Plan, Readback};
-use crate::route::{Compiler, Validator};
-use crate::worker::{NoDevice, Pool, Settings};
+use crate::compile::{Compiler, Validator};
+use crate::execute::worker::{NoDevice, Pool, Settings};
+use crate::model::case::{Case, Mismatch, NotRun, Source};
+use crate::model::device::{DeviceInfo, Validation};
+use crate::model::outcome::{Kind, Outcome};
+use crate::model::plan::{Execution, Module, Plan, Readback};
 
 /// A device, with the validators that guard it.
 pub(crate) struct Bench {
@@ -141,7 +141,7 @@ impl Bench {
         if let Some(validator) = &self.validator {
             validator.validate(module)?;
         }
-        let findings = crate::check::check(&module.words)
+        let findings = crate::spirv::check::check(&module.words)
             .map_err(|why| Outcome::new(Kind::InvalidModule, why))?;
         let lines: Vec<_> = findings.iter().map(ToString::to_string).collect();
         if lines.is_empty() {

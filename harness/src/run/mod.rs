@@ -2,6 +2,7 @@
 
 pub(crate) mod artefacts;
 mod bench;
+pub(crate) mod options;
 mod session;
 
 pub(crate) use bench::{Attempt, Bench, execution_outcome};

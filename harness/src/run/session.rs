@@ -1,14 +1,14 @@
 //! Runs what a log still owes, then each surprise again, alone.
 
 use super::{Attempt, Bench, artefacts};
-use crate::case::Case;
-use crate::discover::Found;
-use crate::events::{self, CaseResult, Death, Event, Log, Run};
-use crate::expectations::Expectations;
-use crate::jobs::in_parallel;
-use crate::outcome::{Kind, Outcome, Status};
-use crate::report::{self, Terminal};
-use crate::route::{Compiler, Route};
+use crate::compile::{Compiler, Route};
+use crate::formats::discover::Found;
+use crate::model::case::Case;
+use crate::model::outcome::{Kind, Outcome, Status};
+use crate::results::events::{self, CaseResult, Death, Event, Log, Run};
+use crate::results::expectations::Expectations;
+use crate::results::report::{self, Terminal};
+use crate::support::jobs::in_parallel;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;

@@ -1,5 +1,6 @@
 //! Reading SPIR-V modules from any compiler.
 
+pub(crate) mod check;
 mod load;
 pub mod reflect;
 pub(crate) mod requirements;

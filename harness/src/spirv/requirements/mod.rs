@@ -10,7 +10,7 @@ use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageC
 use std::collections::{HashMap, HashSet};
 use tables::{of_capability, of_extension};
 
-/// Features, properties or extensions, by the names that [`crate::device::DeviceInfo::has`] takes. Any one will do.
+/// Features, properties or extensions, by the names that [`crate::model::device::DeviceInfo::has`] takes. Any one will do.
 pub(crate) type AnyOf = &'static [&'static str];
 
 #[derive(Default)]

@@ -1,0 +1,107 @@
+//! Any executable that takes DXC's flags, in a process group of its own and under a deadline.
+
+use crate::model::case::Source;
+use crate::model::outcome::{Kind, Outcome};
+use crate::support::{process, yaml};
+use std::path::{Component, Path, PathBuf};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+pub(super) fn compile(
+    program: &Path,
+    source: &Source,
+    flags: &[String],
+    timeout: Duration,
+) -> Result<Vec<u8>, Outcome> {
+    let name = program.display();
+    let cannot_run =
+        |error| Outcome::new(Kind::HarnessError, format!("cannot run {name}: {error}"));
+    let scratch = tempfile::tempdir().map_err(cannot_run)?;
+    let output = scratch.path().join("output.spv");
+    let mut command = Command::new(program);
+    if !flags.iter().any(|flag| flag == "-spirv") {
+        command.arg("-spirv");
+    }
+    command.args(flags);
+    let input = if yaml::read_text(&source.path).is_ok_and(|text| text == source.text) {
+        std::path::absolute(&source.path).map_err(cannot_run)?
+    } else {
+        if let Some(folder) = source.path.parent().filter(|folder| folder.is_dir()) {
+            command.arg("-I").arg(folder);
+        }
+        write_sources(source, &scratch.path().join("source")).map_err(cannot_run)?
+    };
+    let finished =
+        process::run(command.arg("-Fo").arg(&output).arg(input), timeout).map_err(cannot_run)?;
+
+    let said = finished
+        .output
+        .replace(&format!("{}/", scratch.path().join("source").display()), "");
+    let fail = |kind, what: String| Outcome::new(kind, format!("{name} {what}\n{said}").trim_end());
+    match finished.status {
+        None => Err(fail(
+            Kind::CompilerTimeout,
+            format!("did not finish in {} s", timeout.as_secs_f64()),
+        )),
+        Some(status) if status.success() => std::fs::read(&output).map_err(|_| {
+            fail(
+                Kind::CompileError,
+                "reported success but wrote no module".into(),
+            )
+        }),
+        Some(status) if is_crash(status) => {
+            Err(fail(Kind::CompilerCrash, format!("crashed ({status})")))
+        }
+        Some(status) => Err(fail(Kind::CompileError, format!("failed ({status})"))),
+    }
+}
+
+/// A wrapping shell reports a signal as 128 and its number, and Rust a panic as 101.
+pub(super) fn is_crash(status: ExitStatus) -> bool {
+    status
+        .code()
+        .is_none_or(|code| code == 101 || (129..160).contains(&code))
+}
+
+/// Writes the source and its virtual files under `folder`, placed as they are to one another. Returns the source's path.
+fn write_sources(source: &Source, folder: &Path) -> std::io::Result<PathBuf> {
+    let all = || {
+        source
+            .virtual_files
+            .iter()
+            .map(|(path, text)| (path, text))
+            .chain([(&source.path, &source.text)])
+    };
+    let mut base = source.path.parent().unwrap_or(Path::new(""));
+    while !all().all(|(path, _)| path.starts_with(base)) {
+        base = base.parent().unwrap_or(Path::new(""));
+    }
+    let mut written = PathBuf::new();
+    for (path, text) in all() {
+        let inside = path.strip_prefix(base).unwrap_or(path).components();
+        written = folder.join(
+            inside
+                .filter(|part| matches!(part, Component::Normal(_)))
+                .collect::<PathBuf>(),
+        );
+        std::fs::create_dir_all(written.parent().unwrap_or(folder))?;
+        std::fs::write(&written, text)?;
+    }
+    Ok(written)
+}
+
+/// The first line that `--version` prints, if the program knows that flag.
+pub(super) fn version(program: &Path) -> String {
+    match process::run(
+        Command::new(program).arg("--version"),
+        Duration::from_secs(2),
+    ) {
+        Ok(finished) if finished.succeeded() => finished
+            .output
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .to_owned(),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,128 @@
+//! shaderc, in this process, for GLSL and for HLSL.
+
+use super::flag_values;
+use crate::model::case::{Language, Source};
+use crate::model::outcome::{Kind, Outcome};
+use hlslc::Includes;
+use hlslc::builtins::Stage;
+use shaderc::{EnvVersion, ShaderKind, SpirvVersion};
+use std::path::Path;
+use std::sync::LazyLock;
+
+const MAX_INCLUDE_DEPTH: usize = 200;
+
+static COMPILER: LazyLock<shaderc::Result<shaderc::Compiler>> =
+    LazyLock::new(shaderc::Compiler::new);
+
+pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
+    let unavailable =
+        |error: &shaderc::Error| Outcome::new(Kind::HarnessError, format!("shaderc: {error}"));
+    let compiler = COMPILER.as_ref().map_err(unavailable)?;
+    let mut options = shaderc::CompileOptions::new().map_err(|error| unavailable(&error))?;
+    let stage = source
+        .stage
+        .ok_or_else(|| Outcome::new(Kind::Skip, "shaderc cannot compile a library"))?;
+
+    let (vulkan, spirv) = match flag_values(flags, "-fspv-target-env=").pop() {
+        None if stage >= Stage::Amplification => (EnvVersion::Vulkan1_2, SpirvVersion::V1_5),
+        None | Some("vulkan1.0") => (EnvVersion::Vulkan1_0, SpirvVersion::V1_0),
+        Some("vulkan1.1") => (EnvVersion::Vulkan1_1, SpirvVersion::V1_3),
+        Some("vulkan1.1spirv1.4") => (EnvVersion::Vulkan1_1, SpirvVersion::V1_4),
+        Some("vulkan1.2") => (EnvVersion::Vulkan1_2, SpirvVersion::V1_5),
+        Some("vulkan1.3") => (EnvVersion::Vulkan1_3, SpirvVersion::V1_6),
+        Some(other) => {
+            return Err(Outcome::new(
+                Kind::Skip,
+                format!("shaderc cannot target {other}"),
+            ));
+        }
+    };
+    // The HLSL front end declares buffers in a way that SPIR-V 1.4 removed.
+    let is_too_new = source.language == Language::Hlsl && spirv as u32 > SpirvVersion::V1_3 as u32;
+    let (vulkan, spirv) = if is_too_new {
+        (EnvVersion::Vulkan1_1, SpirvVersion::V1_3)
+    } else {
+        (vulkan, spirv)
+    };
+    options.set_target_env(shaderc::TargetEnv::Vulkan, vulkan as u32);
+    options.set_target_spirv(spirv);
+    for definition in flag_values(flags, "-D") {
+        let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
+        options.add_macro_definition(name, Some(value));
+    }
+    options.set_include_callback(|name, _, from, depth| {
+        if depth > MAX_INCLUDE_DEPTH {
+            return Err(format!(
+                "includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"
+            ));
+        }
+        let beside = Path::new(from).parent().into_iter();
+        for folder in beside.chain(flag_values(flags, "-I").into_iter().map(Path::new)) {
+            let resolved_name = folder.join(name).to_string_lossy().into_owned();
+            if let Some(content) = source
+                .read(&resolved_name)
+                .map_err(|error| error.to_string())?
+            {
+                return Ok(shaderc::ResolvedInclude {
+                    resolved_name,
+                    content,
+                });
+            }
+        }
+        Err("no such file".to_owned())
+    });
+    options.set_auto_bind_uniforms(true);
+
+    let mut entry = "main";
+    if source.language == Language::Hlsl {
+        if stage >= Stage::Amplification {
+            return Err(Outcome::new(
+                Kind::Skip,
+                format!("shaderc's HLSL front end has no {} stage", stage.name()),
+            ));
+        }
+        options.set_source_language(shaderc::SourceLanguage::HLSL);
+        options.set_auto_map_locations(true);
+        options.set_invert_y(flags.iter().any(|flag| flag == "-fvk-invert-y"));
+        entry = flag_values(flags, "-E").pop().unwrap_or(entry);
+    }
+    let path = source.path.to_string_lossy();
+    if source.text.contains('\0') || entry.contains('\0') {
+        return Err(Outcome::new(
+            Kind::CompileError,
+            format!("{path}: the source holds a NUL character"),
+        ));
+    }
+    match compiler.compile_into_spirv(
+        &source.text,
+        shader_kind(stage),
+        &path,
+        entry,
+        Some(&options),
+    ) {
+        Ok(artifact) => Ok(artifact.as_binary_u8().to_vec()),
+        Err(error) => Err(Outcome::new(
+            Kind::CompileError,
+            format!("shaderc: {error}").trim_end(),
+        )),
+    }
+}
+
+fn shader_kind(stage: Stage) -> ShaderKind {
+    match stage {
+        Stage::Vertex => ShaderKind::Vertex,
+        Stage::Hull => ShaderKind::TessControl,
+        Stage::Domain => ShaderKind::TessEvaluation,
+        Stage::Geometry => ShaderKind::Geometry,
+        Stage::Pixel => ShaderKind::Fragment,
+        Stage::Compute => ShaderKind::Compute,
+        Stage::Amplification => ShaderKind::Task,
+        Stage::Mesh => ShaderKind::Mesh,
+        Stage::RayGeneration => ShaderKind::RayGeneration,
+        Stage::Intersection => ShaderKind::Intersection,
+        Stage::AnyHit => ShaderKind::AnyHit,
+        Stage::ClosestHit => ShaderKind::ClosestHit,
+        Stage::Miss => ShaderKind::Miss,
+        Stage::Callable => ShaderKind::Callable,
+    }
+}

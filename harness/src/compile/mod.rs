@@ -1,0 +1,334 @@
+//! The routes from a [`Source`] to SPIR-V. A route's failure is an [`Outcome`] that blames the compiler.
+
+mod external;
+mod glslang;
+pub(crate) mod isolated;
+mod validator;
+
+pub(crate) use validator::Validator;
+
+use crate::model::case::{Language, Source};
+use crate::model::outcome::{Kind, Outcome};
+use crate::model::plan::Module;
+use crate::support::{files, process, yaml};
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    Hlslc,
+    /// The case's GLSL twin.
+    Shaderc,
+    /// The HLSL as it is, through shaderc's HLSL front end.
+    ShadercHlsl,
+    /// `hlslc --emit hlsl`, then shaderc's HLSL front end.
+    Portable,
+    /// `hlslc --emit hlsl`, then hlslc again.
+    PortableHlslc,
+    /// An executable that takes DXC's flags.
+    External(PathBuf),
+}
+
+const BUILT_IN: [(&str, Route); 5] = [
+    ("hlslc", Route::Hlslc),
+    ("shaderc", Route::Shaderc),
+    ("shaderc-hlsl", Route::ShadercHlsl),
+    ("portable", Route::Portable),
+    ("portable-hlslc", Route::PortableHlslc),
+];
+
+impl std::str::FromStr for Route {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Route, String> {
+        if let Some((_, route)) = BUILT_IN.iter().find(|(name, _)| *name == text) {
+            return Ok(route.clone());
+        }
+        process::find(text).map(Route::External).ok_or_else(|| {
+            format!(
+                "`{text}` is not an executable, nor one of {}",
+                BUILT_IN.map(|(name, _)| name).join(", ")
+            )
+        })
+    }
+}
+
+impl std::fmt::Display for Route {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Route::External(path) => path.display().fmt(f),
+            _ => f.write_str(
+                BUILT_IN
+                    .iter()
+                    .find(|(_, route)| route == self)
+                    .expect("it is built in")
+                    .0,
+            ),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Compiler {
+    pub route: Route,
+    /// Given after each source's own flags.
+    pub flags: Vec<String>,
+    /// For a compiler in another process.
+    pub timeout: Duration,
+}
+
+impl Compiler {
+    pub fn new(route: Route) -> Compiler {
+        Compiler {
+            route,
+            flags: Vec::new(),
+            timeout: Duration::from_secs(60),
+        }
+    }
+
+    pub fn language(&self) -> Language {
+        if self.route == Route::Shaderc {
+            Language::Glsl
+        } else {
+            Language::Hlsl
+        }
+    }
+
+    /// The route's name, or the executable's without its folder.
+    pub fn name(&self) -> String {
+        match &self.route {
+            Route::External(path) => path
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned(),
+            route => route.to_string(),
+        }
+    }
+
+    /// Changes whenever the compiler's executable does.
+    pub fn version(&self) -> String {
+        let (executable, version) = match &self.route {
+            Route::External(path) => (path.clone(), external::version(path)),
+            _ => (
+                std::env::current_exe().unwrap_or_default(),
+                env!("CARGO_PKG_VERSION").to_owned(),
+            ),
+        };
+        format!("{version} (build {})", build_id(&executable))
+            .trim_start()
+            .to_owned()
+    }
+
+    /// The name with the flags.
+    pub fn label(&self) -> String {
+        std::iter::once(self.name())
+            .chain(self.flags.iter().cloned())
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    pub fn is_unoptimised(&self) -> bool {
+        self.route == Route::Shaderc || self.flags.iter().any(|flag| flag == "-O0")
+    }
+
+    pub fn with_flags(&self, more: &[&str]) -> Compiler {
+        let flags = self
+            .flags
+            .iter()
+            .map(String::as_str)
+            .chain(more.iter().copied())
+            .map(str::to_owned)
+            .collect();
+        Compiler {
+            flags,
+            ..self.clone()
+        }
+    }
+
+    /// What hlslc, or an executable of it, gives for flags that ask for text.
+    pub fn text(&self, source: &Source) -> Result<String, Outcome> {
+        let flags = [source.flags.as_slice(), &self.flags].concat();
+        let bytes = match &self.route {
+            Route::External(program) => external::compile(program, source, &flags, self.timeout)?,
+            _ => hlslc(source, &flags)?,
+        };
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    pub fn compile(&self, source: &Source) -> Result<Module, Outcome> {
+        let flags = [source.flags.as_slice(), &self.flags].concat();
+        let bytes = match &self.route {
+            Route::Hlslc => hlslc(source, &flags)?,
+            Route::Shaderc => glslang::compile(source, &flags)?,
+            Route::ShadercHlsl => isolated::compile(source, &flags, self.timeout)?,
+            Route::Portable => isolated::compile(
+                &portable(source, &flags)?,
+                &second_flags(&flags),
+                self.timeout,
+            )?,
+            Route::PortableHlslc => hlslc(&portable(source, &flags)?, &second_flags(&flags))?,
+            Route::External(program) => external::compile(program, source, &flags, self.timeout)?,
+        };
+        Module::from_bytes(&bytes)
+            .map_err(|why| Outcome::new(Kind::InvalidModule, format!("{}: {why}", self.name())))
+    }
+}
+
+impl Module {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Module, String> {
+        let (words, rest) = bytes.as_chunks();
+        let words: Vec<u32> = words.iter().map(|word| u32::from_le_bytes(*word)).collect();
+        if !rest.is_empty() || words.len() < 5 || words[0] != rspirv::spirv::MAGIC_NUMBER {
+            return Err(format!(
+                "the output, of {} bytes, is not a SPIR-V module",
+                bytes.len()
+            ));
+        }
+        Ok(Module { words })
+    }
+
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        self.words
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .collect()
+    }
+
+    pub(crate) fn hash(&self) -> String {
+        files::hash([self.bytes()])
+    }
+
+    pub(crate) fn disassembly(&self) -> String {
+        use rspirv::binary::Disassemble;
+        match std::panic::catch_unwind(|| {
+            crate::spirv::load(&self.words).map(|module| module.disassemble())
+        }) {
+            Ok(Ok(text)) => text,
+            Ok(Err(error)) => format!("; cannot be disassembled: {error}"),
+            Err(_) => "; cannot be disassembled".to_owned(),
+        }
+    }
+}
+
+/// Hashing a whole compiler would take longer than running a case. The linker's build id, near the start of the file,
+/// is a hash of the rest.
+fn build_id(executable: &Path) -> String {
+    use std::io::Read;
+    let (mut start, mut length) = (Vec::new(), 0);
+    if let Ok(file) = std::fs::File::open(executable) {
+        length = file.metadata().map_or(0, |metadata| metadata.len());
+        let _ = file.take(64 << 10).read_to_end(&mut start);
+    }
+    files::hash([&start[..], &length.to_le_bytes()])[..8].to_owned()
+}
+
+/// The output of hlslc, in this process, with exactly these flags.
+pub(crate) fn hlslc(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
+    let options = hlslc::Options::parse(flags)
+        .map_err(|error| Outcome::new(Kind::CompileError, format!("hlslc: {error}")))?;
+    let compile = || {
+        hlslc::compile(
+            &source.path.to_string_lossy(),
+            &source.text,
+            &options,
+            source,
+        )
+    };
+    match std::panic::catch_unwind(std::panic::AssertUnwindSafe(compile)) {
+        Ok(compilation) => compilation
+            .output
+            .ok_or_else(|| Outcome::new(Kind::CompileError, compilation.diagnostics.trim_end())),
+        Err(panic) => {
+            let text = panic
+                .downcast_ref::<String>()
+                .map(String::as_str)
+                .or(panic.downcast_ref::<&str>().copied());
+            Err(Outcome::new(
+                Kind::CompilerCrash,
+                format!("hlslc panicked: {}", text.unwrap_or("no message")),
+            ))
+        }
+    }
+}
+
+/// The portable text already inverts y, subtracts bases and so on, and must not do so twice.
+fn second_flags(flags: &[String]) -> Vec<String> {
+    let applied = [
+        "-fvk-invert-y",
+        "-fvk-use-dx-position-w",
+        "-fvk-support-nonzero-base-vertex",
+        "-fvk-support-nonzero-base-instance",
+    ];
+    flags
+        .iter()
+        .filter(|flag| !applied.contains(&flag.as_str()))
+        .cloned()
+        .collect()
+}
+
+fn portable(source: &Source, flags: &[String]) -> Result<Source, Outcome> {
+    match hlslc(source, &[flags, &["--emit".into(), "hlsl".into()]].concat()) {
+        Ok(text) => Ok(Source {
+            path: source.path.with_extension("portable.hlsl"),
+            text: String::from_utf8_lossy(&text).into_owned(),
+            ..source.clone()
+        }),
+        Err(failure) => Err(
+            match failure
+                .message
+                .lines()
+                .find(|line| line.contains("has no portable HLSL"))
+            {
+                Some(line) => Outcome::new(Kind::Skip, line.trim_start_matches("error: ")),
+                None => failure,
+            },
+        ),
+    }
+}
+
+impl hlslc::Includes for Source {
+    fn read(&self, path: &str) -> std::io::Result<Option<String>> {
+        let wanted = without_dots(Path::new(path));
+        if let Some((_, text)) = self
+            .virtual_files
+            .iter()
+            .find(|(path, _)| without_dots(path) == wanted)
+        {
+            return Ok(Some(text.clone()));
+        }
+        // A section's folder is not on disk, so `..` cannot be followed through it.
+        let on_disk = [Path::new(path), &wanted]
+            .into_iter()
+            .find(|path| path.is_file());
+        on_disk
+            .map(|path| yaml::read_text(path).map_err(|error| std::io::Error::other(error.message)))
+            .transpose()
+    }
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            _ => plain.push(component),
+        }
+    }
+    plain
+}
+
+/// The values of one of DXC's flags that takes its value joined (`-DX`) or as the next word (`-D X`).
+pub(crate) fn flag_values<'a>(flags: &'a [String], name: &str) -> Vec<&'a str> {
+    let mut values = Vec::new();
+    let mut words = flags.iter();
+    while let Some(word) = words.next() {
+        match word.strip_prefix(name) {
+            Some("") => values.extend(words.next().map(String::as_str)),
+            Some(value) => values.push(value),
+            None => {}
+        }
+    }
+    values
+}

@@ -1,0 +1,102 @@
+//! The loader, opened at run time, and the instance.
+
+use super::{properties, validation};
+use crate::model::device::{DeviceInfo, Validation};
+use ash::{ext, vk};
+use std::ffi::CStr;
+
+const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+const INSTALL_A_DRIVER: &str = "Install your GPU's Vulkan driver or, to run on the CPU, lavapipe \
+    (mesa-vulkan-drivers on Debian and Ubuntu).";
+
+pub(crate) struct Instance {
+    pub(super) raw: ash::Instance,
+    pub(super) physical_devices: Vec<vk::PhysicalDevice>,
+    validates: bool,
+}
+
+impl Instance {
+    pub fn new(validation: Validation) -> Result<Instance, String> {
+        // SAFETY: the system's loader is trusted, and is never unloaded.
+        let entry: &ash::Entry = Box::leak(Box::new(unsafe { ash::Entry::load() }.map_err(|error| {
+            format!("cannot open the Vulkan loader: {error}\nInstall it (libvulkan1 on Debian and Ubuntu). {INSTALL_A_DRIVER}")
+        })?));
+        let validates = validation != Validation::Off && has_validation_layer(entry);
+        if validation == Validation::On && !validates {
+            return Err("the Khronos validation layer is not installed \
+                (vulkan-validationlayers on Debian and Ubuntu)"
+                .into());
+        }
+        let raw = create(entry, validates).map_err(|error| match error {
+            vk::Result::ERROR_LAYER_NOT_PRESENT => {
+                "the loader lists the validation layer, but cannot load its library. \
+                Put the folder of the library, and of the libstdc++ that it needs, in LD_LIBRARY_PATH, or pass \
+                `--validation off`. VK_LOADER_DEBUG=error makes vulkaninfo show the cause"
+                    .into()
+            }
+            _ => format!("no Vulkan driver could be started (VK_{error:?}). {INSTALL_A_DRIVER}"),
+        })?;
+        // SAFETY: the instance lives forever.
+        let physical_devices = unsafe { raw.enumerate_physical_devices() }.unwrap_or_default();
+        Ok(Instance {
+            raw,
+            physical_devices,
+            validates,
+        })
+    }
+
+    pub fn validates(&self) -> bool {
+        self.validates
+    }
+
+    /// At least one.
+    pub fn devices(&self) -> Result<Vec<DeviceInfo>, String> {
+        match self.physical_devices.len() {
+            0 => Err(format!(
+                "the Vulkan loader finds no device. {INSTALL_A_DRIVER}"
+            )),
+            count => Ok((0..count)
+                .map(|index| properties::describe(self, index))
+                .collect()),
+        }
+    }
+}
+
+fn has_validation_layer(entry: &ash::Entry) -> bool {
+    // SAFETY: the call has no preconditions.
+    let layers = unsafe { entry.enumerate_instance_layer_properties() }.unwrap_or_default();
+    layers
+        .iter()
+        .any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER))
+}
+
+fn create(entry: &ash::Entry, validates: bool) -> ash::prelude::VkResult<ash::Instance> {
+    let application = vk::ApplicationInfo::default()
+        .application_name(c"shaderproof")
+        .api_version(vk::API_VERSION_1_3);
+    let layers = [VALIDATION_LAYER.as_ptr()];
+    let extensions = [
+        ext::debug_utils::NAME.as_ptr(),
+        ext::validation_features::NAME.as_ptr(),
+    ];
+    let mut checks = vk::ValidationFeaturesEXT::default()
+        .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION])
+        // The cache is a file that every process on the machine shares.
+        .disabled_validation_features(&[vk::ValidationFeatureDisableEXT::SHADER_VALIDATION_CACHE]);
+    let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+    if validates {
+        info = info
+            .enabled_layer_names(&layers)
+            .enabled_extension_names(&extensions)
+            .push_next(&mut checks);
+    }
+    // SAFETY: the structures borrow what they point to. The messenger needs debug_utils, which the layer provides.
+    unsafe {
+        let instance = entry.create_instance(&info, None)?;
+        if validates {
+            let debug_utils = ext::debug_utils::Instance::new(entry, &instance);
+            debug_utils.create_debug_utils_messenger(&validation::messenger_info(), None)?;
+        }
+        Ok(instance)
+    }
+}

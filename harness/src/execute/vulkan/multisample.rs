@@ -1,0 +1,209 @@
+//! Reads back a multisampled image. No copy can, and a resolve would blend the samples, so a compute shader fetches each
+//! one as four 32-bit channels, and the host packs those in the image's format.
+
+use super::descriptors::{Bound, Contents, Slot};
+use super::images::{Image, LAYOUT};
+use super::scope::Scope;
+use super::shaders::{self, Stages};
+use super::{Result, execute};
+use crate::model::plan::{self, Format, Numeric, Shader, Texels};
+use ash::vk;
+use hlslc::builtins::Stage;
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Operand};
+use rspirv::spirv::{self, Decoration, StorageClass};
+
+pub(super) const FETCHED_BYTES: usize = 16;
+
+pub(super) fn fetch(
+    scope: &mut Scope,
+    image: &Image,
+    aspect: vk::ImageAspectFlags,
+    fetched: vk::Buffer,
+) -> Result<()> {
+    let numeric = match image.plan.format {
+        Format::Color { numeric, .. } => numeric,
+        _ if aspect == vk::ImageAspectFlags::STENCIL => Numeric::Uint,
+        _ => Numeric::Float,
+    };
+    let module = shaders::module(
+        scope,
+        &module(image.plan, numeric).expect("the shader is well formed"),
+    )?;
+    let shader = Shader {
+        module: 0,
+        stage: Stage::Compute,
+        entry: "main".into(),
+        specialization: vec![],
+        required_subgroup_size: None,
+    };
+    let view = vk::DescriptorImageInfo::default()
+        .image_view(image.layers_view(scope, aspect)?)
+        .image_layout(LAYOUT);
+    let buffer = vk::DescriptorBufferInfo::default()
+        .buffer(fetched)
+        .range(vk::WHOLE_SIZE);
+    let slot = |binding, kind, contents| Slot {
+        set: 0,
+        binding,
+        kind,
+        count: 1,
+        contents,
+    };
+    let slots = [
+        slot(
+            0,
+            vk::DescriptorType::SAMPLED_IMAGE,
+            Contents {
+                images: vec![view],
+                ..Contents::default()
+            },
+        ),
+        slot(
+            1,
+            vk::DescriptorType::STORAGE_BUFFER,
+            Contents {
+                buffers: vec![buffer],
+                ..Contents::default()
+            },
+        ),
+    ];
+    let bound = Bound::from_slots(scope, &slots, vk::ShaderStageFlags::COMPUTE, &[])?;
+    let [width, height, _] = image.plan.extent;
+    execute::dispatch(
+        scope,
+        &Stages::new(&[shader], &[module])?,
+        &bound,
+        [0; 3],
+        [width, height, image.plan.layers],
+    )
+}
+
+/// One invocation for each texel stores its samples.
+fn module(image: &plan::Image, numeric: Numeric) -> std::result::Result<Vec<u32>, dr::Error> {
+    let mut b = dr::Builder::new();
+    b.set_version(1, 3);
+    b.capability(spirv::Capability::Shader);
+    b.memory_model(spirv::AddressingModel::Logical, spirv::MemoryModel::GLSL450);
+    let (void, uint) = (b.type_void(), b.type_int(32, 0));
+    let channel = match numeric {
+        Numeric::Uint => uint,
+        Numeric::Sint => b.type_int(32, 1),
+        _ => b.type_float(32, None),
+    };
+    let (uint3, sample_type) = (b.type_vector(uint, 3), b.type_vector(channel, 4));
+    let image_type = b.type_image(
+        channel,
+        spirv::Dim::Dim2D,
+        0,
+        1,
+        1,
+        1,
+        spirv::ImageFormat::Unknown,
+        None,
+    );
+    let array = b.type_runtime_array(sample_type);
+    let block = b.type_struct([array]);
+    b.decorate(
+        array,
+        Decoration::ArrayStride,
+        [Operand::LiteralBit32(FETCHED_BYTES as u32)],
+    );
+    b.decorate(block, Decoration::Block, []);
+    b.member_decorate(block, 0, Decoration::Offset, [Operand::LiteralBit32(0)]);
+    let [source, fetched, id] = [
+        (StorageClass::UniformConstant, image_type),
+        (StorageClass::StorageBuffer, block),
+        (StorageClass::Input, uint3),
+    ]
+    .map(|(class, pointee)| {
+        let pointer = b.type_pointer(None, class, pointee);
+        b.variable(pointer, None, class, None)
+    });
+    for (binding, variable) in [(0, source), (1, fetched)] {
+        b.decorate(
+            variable,
+            Decoration::DescriptorSet,
+            [Operand::LiteralBit32(0)],
+        );
+        b.decorate(
+            variable,
+            Decoration::Binding,
+            [Operand::LiteralBit32(binding)],
+        );
+    }
+    b.decorate(
+        id,
+        Decoration::BuiltIn,
+        [Operand::BuiltIn(spirv::BuiltIn::GlobalInvocationId)],
+    );
+    let sample_pointer = b.type_pointer(None, StorageClass::StorageBuffer, sample_type);
+    let signature = b.type_function(void, []);
+    let main = b.begin_function(void, None, spirv::FunctionControl::NONE, signature)?;
+    b.begin_block(None)?;
+    let texel = b.load(uint3, None, id, None, [])?;
+    let source = b.load(image_type, None, source, None, [])?;
+    let zero = b.constant_bit32(uint, 0);
+    let (mut first, mut stride) = (zero, image.samples);
+    for axis in 0..3 {
+        let (coordinate, factor) = (
+            b.composite_extract(uint, None, texel, [axis])?,
+            b.constant_bit32(uint, stride),
+        );
+        let term = b.i_mul(uint, None, coordinate, factor)?;
+        first = b.i_add(uint, None, first, term)?;
+        stride *= image.extent[axis as usize];
+    }
+    for sample in 0..image.samples {
+        let sample = b.constant_bit32(uint, sample);
+        let value = b.image_fetch(
+            sample_type,
+            None,
+            source,
+            texel,
+            Some(spirv::ImageOperands::SAMPLE),
+            [Operand::IdRef(sample)],
+        )?;
+        let index = b.i_add(uint, None, first, sample)?;
+        let place = b.access_chain(sample_pointer, None, fetched, [zero, index])?;
+        b.store(place, value, None, [])?;
+    }
+    b.ret()?;
+    b.end_function()?;
+    b.entry_point(spirv::ExecutionModel::GLCompute, main, "main", [id]);
+    b.execution_mode(main, spirv::ExecutionMode::LocalSize, [1, 1, 1]);
+    Ok(b.module().assemble())
+}
+
+pub(super) fn pack(format: Format, main: &[u8], stencil: &[u8]) -> Texels {
+    let data = match format {
+        Format::Color {
+            channels,
+            bits,
+            numeric,
+        } => pack_channels(main, channels.into(), bits.into(), numeric),
+        Format::D16Unorm => pack_channels(main, 1, 16, Numeric::Unorm),
+        Format::D32Float | Format::D32FloatS8Uint => pack_channels(main, 1, 32, Numeric::Float),
+    };
+    Texels {
+        data,
+        stencil: pack_channels(stencil, 1, 8, Numeric::Uint),
+    }
+}
+
+fn pack_channels(fetched: &[u8], channels: usize, bits: usize, numeric: Numeric) -> Vec<u8> {
+    let words = fetched
+        .chunks_exact(FETCHED_BYTES)
+        .flat_map(|sample| &sample.as_chunks::<4>().0[..channels]);
+    let pack = |&word: &[u8; 4]| {
+        let value = f32::from_le_bytes(word);
+        let packed = match (numeric, bits) {
+            (Numeric::Unorm, _) => (value * ((1 << bits) - 1) as f32).round() as i64,
+            (Numeric::Snorm, _) => (value * ((1 << (bits - 1)) - 1) as f32).round() as i64,
+            (Numeric::Float, 16) => half::f16::from_f32(value).to_bits().into(),
+            _ => u32::from_le_bytes(word).into(),
+        };
+        packed.to_le_bytes().into_iter().take(bits / 8)
+    };
+    words.flat_map(pack).collect()
+}

@@ -1,0 +1,235 @@
+//! Describes a physical device as plain data.
+
+use super::features::{self, vulkan_name};
+use super::{Instance, convert};
+use crate::model::device::DeviceInfo;
+use ash::vk;
+use hlslc::builtins::Stage;
+use std::ffi::{CStr, FromBytesUntilNulError};
+
+const NVIDIA: u32 = 0x10DE;
+
+macro_rules! limits {
+    ($device:ident, $source:expr; $($field:ident)*) => {
+        $device.limits.extend([$((vulkan_name(stringify!($field)), $source.$field as u64)),*])
+    };
+}
+
+macro_rules! truths {
+    ($device:ident, $source:expr; $($field:ident)*) => {
+        $(if $source.$field != vk::FALSE {
+            $device.features.insert(vulkan_name(stringify!($field)));
+        })*
+    };
+}
+
+pub(super) fn describe(instance: &Instance, index: usize) -> DeviceInfo {
+    let (instance, physical) = (&instance.raw, instance.physical_devices[index]);
+    // SAFETY: the instance lives forever.
+    let (core, extensions) = unsafe {
+        (
+            instance.get_physical_device_properties(physical),
+            instance.enumerate_device_extension_properties(physical),
+        )
+    };
+    let version = core.api_version;
+    let mut device = DeviceInfo {
+        index,
+        name: text(core.device_name_as_c_str()),
+        kind: kind(core.device_type).into(),
+        vendor_id: core.vendor_id,
+        device_id: core.device_id,
+        driver_version: driver_version(core.vendor_id, core.driver_version),
+        api_version: [
+            vk::api_version_major(version),
+            vk::api_version_minor(version),
+            vk::api_version_patch(version),
+        ],
+        features: (0..=vk::api_version_minor(version))
+            .map(|minor| format!("VK_VERSION_1_{minor}"))
+            .collect(),
+        extensions: extensions
+            .iter()
+            .flatten()
+            .map(|extension| text(extension.extension_name_as_c_str()))
+            .collect(),
+        ..DeviceInfo::default()
+    };
+    if queue_family(
+        instance,
+        physical,
+        vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE,
+    )
+    .is_some()
+    {
+        device.features.insert("VK_QUEUE_GRAPHICS_BIT".into());
+    }
+    add_core_limits(&mut device, &core.limits);
+    if device.has("VK_VERSION_1_2") {
+        features::query(instance, physical, &mut device);
+        add_later_properties(&mut device, &Source { instance, physical });
+    }
+    // Mesa 22's lavapipe gives 0.0.1 as its version, and the real one only in the text.
+    if let Some(rest) = device.driver_info.strip_prefix("Mesa ") {
+        device.driver_version = rest
+            .chars()
+            .take_while(|&c| c.is_ascii_digit() || c == '.')
+            .collect();
+    }
+    device
+}
+
+pub(super) fn queue_family(
+    instance: &ash::Instance,
+    physical: vk::PhysicalDevice,
+    flags: vk::QueueFlags,
+) -> Option<u32> {
+    // SAFETY: the instance lives forever.
+    let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
+    families
+        .iter()
+        .position(|family| family.queue_flags.contains(flags))
+        .map(|index| index as u32)
+}
+
+fn add_core_limits(device: &mut DeviceInfo, limits: &vk::PhysicalDeviceLimits) {
+    limits!(device, limits; max_texel_buffer_elements max_uniform_buffer_range max_storage_buffer_range
+        max_push_constants_size max_bound_descriptor_sets max_per_stage_descriptor_samplers
+        max_per_stage_descriptor_uniform_buffers max_per_stage_descriptor_storage_buffers
+        max_per_stage_descriptor_sampled_images max_per_stage_descriptor_storage_images
+        max_tessellation_generation_level max_tessellation_patch_size max_geometry_shader_invocations
+        max_compute_shared_memory_size max_compute_work_group_invocations sub_pixel_precision_bits max_viewports
+        max_framebuffer_layers max_color_attachments max_clip_distances max_cull_distances
+        max_combined_clip_and_cull_distances);
+    for (axis, count) in limits.max_compute_work_group_count.into_iter().enumerate() {
+        device
+            .limits
+            .insert(format!("maxComputeWorkGroupCount[{axis}]"), count.into());
+    }
+    device.limits.insert(
+        "framebufferColorSampleCounts".into(),
+        limits.framebuffer_color_sample_counts.as_raw().into(),
+    );
+    truths!(device, limits; standard_sample_locations strict_lines);
+}
+
+fn add_later_properties(device: &mut DeviceInfo, source: &Source) {
+    let v11: vk::PhysicalDeviceVulkan11Properties = source.get();
+    limits!(device, v11; subgroup_size max_multiview_view_count max_memory_allocation_size);
+    truths!(device, source.get::<vk::PhysicalDeviceSubgroupProperties>(); quad_operations_in_all_stages);
+    add_stages(
+        device,
+        "subgroupSupportedStages",
+        v11.subgroup_supported_stages,
+    );
+    let operations = [
+        "BASIC",
+        "VOTE",
+        "ARITHMETIC",
+        "BALLOT",
+        "SHUFFLE",
+        "SHUFFLE_RELATIVE",
+        "CLUSTERED",
+        "QUAD",
+    ];
+    for (bit, name) in operations.into_iter().enumerate() {
+        if v11.subgroup_supported_operations.as_raw() & (1 << bit) != 0 {
+            device
+                .features
+                .insert(format!("VK_SUBGROUP_FEATURE_{name}_BIT"));
+        }
+    }
+    let v12: vk::PhysicalDeviceVulkan12Properties = source.get();
+    device.driver = text(v12.driver_name_as_c_str());
+    device.driver_info = text(v12.driver_info_as_c_str());
+    truths!(device, v12; shader_signed_zero_inf_nan_preserve_float16 shader_signed_zero_inf_nan_preserve_float32
+        shader_signed_zero_inf_nan_preserve_float64 shader_denorm_preserve_float16 shader_denorm_preserve_float32
+        shader_denorm_preserve_float64 shader_denorm_flush_to_zero_float16 shader_denorm_flush_to_zero_float32
+        shader_denorm_flush_to_zero_float64 shader_rounding_mode_rte_float16 shader_rounding_mode_rte_float32
+        shader_rounding_mode_rte_float64 shader_rounding_mode_rtz_float16 shader_rounding_mode_rtz_float32
+        shader_rounding_mode_rtz_float64);
+    if device.has("VK_VERSION_1_3") {
+        let v13: vk::PhysicalDeviceVulkan13Properties = source.get();
+        limits!(device, v13; min_subgroup_size max_subgroup_size max_compute_workgroup_subgroups);
+        add_stages(
+            device,
+            "requiredSubgroupSizeStages",
+            v13.required_subgroup_size_stages,
+        );
+    }
+    if device.has("VK_EXT_mesh_shader") {
+        let mesh: vk::PhysicalDeviceMeshShaderPropertiesEXT = source.get();
+        limits!(device, mesh; max_task_work_group_invocations max_mesh_work_group_invocations max_mesh_output_layers
+            max_mesh_multiview_view_count);
+    }
+    if device.has("VK_KHR_acceleration_structure") {
+        let structures: vk::PhysicalDeviceAccelerationStructurePropertiesKHR = source.get();
+        limits!(device, structures; min_acceleration_structure_scratch_offset_alignment);
+    }
+    if device.has("VK_KHR_ray_tracing_pipeline") {
+        let rays: vk::PhysicalDeviceRayTracingPipelinePropertiesKHR = source.get();
+        limits!(device, rays; max_ray_recursion_depth shader_group_handle_size shader_group_handle_alignment
+            shader_group_base_alignment);
+    }
+    if device.has("VK_EXT_conservative_rasterization") {
+        let conservative: vk::PhysicalDeviceConservativeRasterizationPropertiesEXT = source.get();
+        truths!(device, conservative; primitive_underestimation fully_covered_fragment_shader_input_variable);
+    }
+}
+
+struct Source<'a> {
+    instance: &'a ash::Instance,
+    physical: vk::PhysicalDevice,
+}
+
+impl Source<'_> {
+    fn get<T: Default + vk::ExtendsPhysicalDeviceProperties2>(&self) -> T {
+        let mut group = T::default();
+        let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut group);
+        // SAFETY: each caller has checked for the version or extension that provides the structure.
+        unsafe {
+            self.instance
+                .get_physical_device_properties2(self.physical, &mut properties)
+        };
+        group
+    }
+}
+
+fn add_stages(device: &mut DeviceInfo, name: &str, mask: vk::ShaderStageFlags) {
+    let stages = Stage::all().filter(|&stage| mask.contains(convert::stage(stage)));
+    device
+        .features
+        .extend(stages.map(|stage| format!("{name}({})", stage.name())));
+    device.limits.insert(name.into(), mask.as_raw().into());
+}
+
+fn text(text: Result<&CStr, FromBytesUntilNulError>) -> String {
+    text.unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn kind(kind: vk::PhysicalDeviceType) -> &'static str {
+    match kind {
+        vk::PhysicalDeviceType::DISCRETE_GPU => "discrete",
+        vk::PhysicalDeviceType::INTEGRATED_GPU => "integrated",
+        vk::PhysicalDeviceType::VIRTUAL_GPU => "virtual",
+        vk::PhysicalDeviceType::CPU => "cpu",
+        _ => "other",
+    }
+}
+
+fn driver_version(vendor: u32, packed: u32) -> String {
+    match vendor {
+        NVIDIA => format!(
+            "{}.{}.{}",
+            packed >> 22,
+            (packed >> 14) & 0xFF,
+            (packed >> 6) & 0xFF
+        ),
+        _ => format!(
+            "{}.{}.{}",
+            packed >> 22,
+            (packed >> 12) & 0x3FF,
+            packed & 0xFFF
+        ),
+    }
+}

@@ -1,0 +1,344 @@
+//! A plan's resources on the device, and the staging buffer through which they are filled and read back.
+
+use super::images::{self, Image};
+use super::scope::{Buffer, Scope};
+use super::{Result, acceleration, convert, multisample};
+use crate::model::plan::{self, Descriptor, Format, ImageContents, Plan, Readback, Texels};
+use ash::vk::{self, BufferUsageFlags as Usage};
+use gpu_allocator::MemoryLocation;
+use std::ops::Range;
+
+/// A multiple of four and of every texel's size, as copies of images need.
+const STAGING_ALIGNMENT: usize = 96;
+/// Memory is reused, so a copy that a driver drops must not find an earlier case's results.
+const NOT_COPIED: u8 = 0xCD;
+
+pub(super) struct Resources<'p> {
+    pub plan: &'p Plan,
+    pub buffers: Vec<vk::Buffer>,
+    pub images: Vec<Image<'p>>,
+    pub samplers: Vec<vk::Sampler>,
+    pub structures: Vec<vk::AccelerationStructureKHR>,
+    staging: Buffer,
+    layout: StagingLayout,
+}
+
+/// Where each resource lies in the staging buffer. Upload and readback use the same place.
+#[derive(Default)]
+struct StagingLayout {
+    buffers: Vec<Range<usize>>,
+    /// Colour or depth, then stencil.
+    images: Vec<[Range<usize>; 2]>,
+    size: usize,
+}
+
+impl StagingLayout {
+    fn new(plan: &Plan) -> StagingLayout {
+        let mut size = 0usize;
+        let mut place = |bytes: usize| {
+            let start = size.next_multiple_of(STAGING_ALIGNMENT);
+            size = start + bytes;
+            start..size
+        };
+        let buffers = plan
+            .buffers
+            .iter()
+            .map(|buffer| place(buffer.data.len()))
+            .collect();
+        let images = plan
+            .images
+            .iter()
+            .map(|image| staged_bytes(image).map(&mut place))
+            .collect();
+        StagingLayout {
+            buffers,
+            images,
+            size,
+        }
+    }
+}
+
+fn staged_bytes(image: &plan::Image) -> [usize; 2] {
+    let has_stencil = image.format == Format::D32FloatS8Uint;
+    let samples = image.bytes() as usize / image.format.bytes().max(1);
+    let (main, stencil) = match image.samples {
+        1 => (image.format.bytes(), 1),
+        _ => (multisample::FETCHED_BYTES, multisample::FETCHED_BYTES),
+    };
+    let staged = image.read_back || matches!(image.initial, ImageContents::Texels(_));
+    [
+        if staged { samples * main } else { 0 },
+        if image.read_back && has_stencil {
+            samples * stencil
+        } else {
+            0
+        },
+    ]
+}
+
+impl<'p> Resources<'p> {
+    /// Creates them, and records the commands that fill them.
+    pub fn new(scope: &mut Scope, plan: &'p Plan) -> Result<Resources<'p>> {
+        let usages = images::usages(plan);
+        let images = plan
+            .images
+            .iter()
+            .zip(usages)
+            .map(|(image, usage)| Image::new(scope, image, usage));
+        let images: Vec<_> = images.collect::<Result<_>>()?;
+        let layout = StagingLayout::new(plan);
+        let staging = scope.buffer(
+            layout.size as u64,
+            Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
+            MemoryLocation::GpuToCpu,
+        )?;
+        let mut buffers = Vec::new();
+        for ((buffer, range), usage) in plan
+            .buffers
+            .iter()
+            .zip(&layout.buffers)
+            .zip(texel_usages(plan))
+        {
+            let raw = device_buffer(scope, buffer.data.len(), usage)?;
+            scope.mapped(staging)[range.clone()].copy_from_slice(&buffer.data);
+            copy(scope, (staging.raw, range.start), (raw, 0), range.len());
+            buffers.push(raw);
+        }
+        for (image, [main, stencil]) in images.iter().zip(&layout.images) {
+            match &image.plan.initial {
+                ImageContents::Texels(data) => {
+                    scope.mapped(staging)[main.clone()].copy_from_slice(data)
+                }
+                _ => scope.mapped(staging)[main.clone()].fill(NOT_COPIED),
+            }
+            scope.mapped(staging)[stencil.clone()].fill(NOT_COPIED);
+            image.fill(scope, staging.raw, main.start);
+        }
+        let samplers = plan
+            .samplers
+            .iter()
+            .map(|sampler| create_sampler(scope, sampler))
+            .collect::<Result<_>>()?;
+        let structures = plan
+            .acceleration_structures
+            .iter()
+            .map(|structure| acceleration::build(scope, structure));
+        Ok(Resources {
+            plan,
+            buffers,
+            images,
+            samplers,
+            structures: structures.collect::<Result<_>>()?,
+            staging,
+            layout,
+        })
+    }
+
+    /// Records the copies, submits everything, and returns what was copied.
+    pub fn read_back(self, scope: &mut Scope) -> Result<Readback> {
+        for ((buffer, &raw), range) in self
+            .plan
+            .buffers
+            .iter()
+            .zip(&self.buffers)
+            .zip(&self.layout.buffers)
+        {
+            if buffer.read_back {
+                copy(
+                    scope,
+                    (raw, 0),
+                    (self.staging.raw, range.start),
+                    range.len(),
+                );
+            }
+        }
+        for (image, ranges) in self
+            .images
+            .iter()
+            .zip(&self.layout.images)
+            .filter(|(image, _)| image.plan.read_back)
+        {
+            let aspects = [
+                convert::main_aspect(image.plan.format),
+                vk::ImageAspectFlags::STENCIL,
+            ];
+            for (aspect, range) in aspects
+                .into_iter()
+                .zip(ranges)
+                .filter(|(_, range)| !range.is_empty())
+            {
+                if image.plan.samples == 1 {
+                    image.copy_out(scope, aspect, self.staging.raw, range.start);
+                } else {
+                    let fetched = device_buffer(scope, range.len(), Usage::empty())?;
+                    multisample::fetch(scope, image, aspect, fetched)?;
+                    scope.barrier();
+                    copy(
+                        scope,
+                        (fetched, 0),
+                        (self.staging.raw, range.start),
+                        range.len(),
+                    );
+                }
+            }
+        }
+        scope.submit()?;
+        let staged = &*scope.mapped(self.staging);
+        let buffers = self.plan.buffers.iter().zip(self.layout.buffers);
+        let images =
+            self.plan
+                .images
+                .iter()
+                .zip(self.layout.images)
+                .map(|(image, [main, stencil])| match image {
+                    plan::Image {
+                        read_back: false, ..
+                    } => Texels::default(),
+                    plan::Image { samples: 1, .. } => Texels {
+                        data: staged[main].to_vec(),
+                        stencil: staged[stencil].to_vec(),
+                    },
+                    _ => multisample::pack(image.format, &staged[main], &staged[stencil]),
+                });
+        Ok(Readback {
+            buffers: buffers
+                .map(|(buffer, range)| {
+                    if buffer.read_back {
+                        staged[range].to_vec()
+                    } else {
+                        vec![]
+                    }
+                })
+                .collect(),
+            images: images.collect(),
+        })
+    }
+}
+
+/// For each buffer. A view's format must support every texel usage of its buffer, so it gets none that it does not need.
+fn texel_usages(plan: &Plan) -> Vec<Usage> {
+    let mut usages = vec![Usage::empty(); plan.buffers.len()];
+    for descriptor in plan
+        .passes
+        .iter()
+        .flat_map(|pass| &pass.bindings)
+        .flat_map(|binding| &binding.descriptors)
+    {
+        match *descriptor {
+            Descriptor::UniformTexelBuffer(buffer, _) => {
+                usages[buffer] |= Usage::UNIFORM_TEXEL_BUFFER
+            }
+            Descriptor::StorageTexelBuffer(buffer, _) => {
+                usages[buffer] |= Usage::STORAGE_TEXEL_BUFFER
+            }
+            _ => {}
+        }
+    }
+    usages
+}
+
+fn device_buffer(scope: &mut Scope, bytes: usize, texel_usage: Usage) -> Result<vk::Buffer> {
+    let usage = texel_usage
+        | Usage::TRANSFER_SRC
+        | Usage::TRANSFER_DST
+        | Usage::UNIFORM_BUFFER
+        | Usage::STORAGE_BUFFER
+        | Usage::VERTEX_BUFFER
+        | Usage::INDEX_BUFFER;
+    Ok(scope
+        .buffer(bytes as u64, usage, MemoryLocation::GpuOnly)?
+        .raw)
+}
+
+/// Each side is a buffer and an offset.
+fn copy(scope: &Scope, from: (vk::Buffer, usize), to: (vk::Buffer, usize), bytes: usize) {
+    let region = vk::BufferCopy {
+        src_offset: from.1 as u64,
+        dst_offset: to.1 as u64,
+        size: bytes as u64,
+    };
+    if bytes > 0 {
+        // SAFETY: the command buffer is recording, and the region lies within both of the scope's buffers.
+        unsafe {
+            scope
+                .raw()
+                .cmd_copy_buffer(scope.commands(), from.0, to.0, &[region])
+        }
+    }
+}
+
+fn create_sampler(scope: &mut Scope, sampler: &plan::Sampler) -> Result<vk::Sampler> {
+    let address = convert::address_mode(sampler.address);
+    let info = vk::SamplerCreateInfo::default()
+        .min_filter(convert::filter(sampler.min_filter))
+        .mag_filter(convert::filter(sampler.mag_filter))
+        .mipmap_mode(convert::mipmap_mode(sampler.mip_filter))
+        .address_mode_u(address)
+        .address_mode_v(address)
+        .address_mode_w(address)
+        .border_color(vk::BorderColor::FLOAT_TRANSPARENT_BLACK)
+        .mip_lod_bias(sampler.lod_bias)
+        .min_lod(sampler.lod_range[0])
+        .max_lod(sampler.lod_range[1])
+        .compare_enable(sampler.compare.is_some())
+        .compare_op(
+            sampler
+                .compare
+                .map_or(vk::CompareOp::NEVER, convert::compare_op),
+        );
+    // SAFETY: the structure points to nothing.
+    scope.own("vkCreateSampler", unsafe {
+        scope.raw().create_sampler(&info, None)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::plan::{Binding, Numeric, Pass, Work};
+
+    /// NVIDIA has storage texel buffers of 64-bit integers, and no uniform ones.
+    #[test]
+    fn a_buffer_has_only_the_texel_usage_that_it_is_bound_with() {
+        let format = Format::Color {
+            channels: 1,
+            bits: 64,
+            numeric: Numeric::Uint,
+        };
+        let descriptors = vec![
+            Descriptor::StorageTexelBuffer(0, format),
+            Descriptor::UniformTexelBuffer(2, format),
+        ];
+        let pass = Pass {
+            shaders: vec![],
+            bindings: vec![Binding {
+                set: 0,
+                binding: 0,
+                descriptors,
+            }],
+            push_constants: vec![],
+            work: Work::Dispatch {
+                base: [0; 3],
+                groups: [1; 3],
+            },
+        };
+        let buffer = plan::Buffer {
+            name: String::new(),
+            data: vec![],
+            read_back: false,
+        };
+        let plan = Plan {
+            buffers: vec![buffer; 3],
+            passes: vec![pass],
+            ..Plan::default()
+        };
+        assert_eq!(
+            texel_usages(&plan),
+            [
+                Usage::STORAGE_TEXEL_BUFFER,
+                Usage::empty(),
+                Usage::UNIFORM_TEXEL_BUFFER
+            ]
+        );
+    }
+}

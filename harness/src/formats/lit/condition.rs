@@ -1,0 +1,295 @@
+//! lit's features, and the boolean expressions over them in `REQUIRES`, `UNSUPPORTED`, `XFAIL` and `%if`.
+
+use super::Options;
+use super::text::TestFile;
+use crate::model::device::DeviceInfo;
+use crate::support::yaml::Error;
+use regex::Regex;
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+const MAX_NESTING: usize = 256;
+
+/// Features named after a Vulkan feature.
+const FROM_FEATURES: [(&str, &str); 7] = [
+    ("Half", "shaderFloat16"),
+    ("Int16", "shaderInt16"),
+    ("Double", "shaderFloat64"),
+    ("Int64", "shaderInt64"),
+    ("Int64GroupSharedAtomics", "shaderSharedInt64Atomics"),
+    ("VulkanInt64BufferAtomics", "shaderBufferInt64Atomics"),
+    ("Int64TypedResourceAtomics", "shaderImageInt64Atomics"),
+];
+const FROM_EXTENSIONS: [(&str, &str); 3] = [
+    ("MeshShader", "VK_EXT_mesh_shader"),
+    ("acceleration-structure", "VK_KHR_acceleration_structure"),
+    ("raytracing-pipeline", "VK_KHR_ray_tracing_pipeline"),
+];
+const FROM_VENDORS: [(&str, &str); 4] = [
+    ("NV", "nvidia"),
+    ("AMD", "amd"),
+    ("Intel", "intel"),
+    ("QC", "qualcomm"),
+];
+
+pub(super) struct Features(BTreeSet<String>);
+
+impl Features {
+    pub fn of(device: &DeviceInfo, options: &Options) -> Features {
+        let system = if cfg!(target_os = "macos") {
+            "Darwin"
+        } else {
+            "Linux"
+        };
+        let mut names = vec!["Vulkan", system];
+        names.extend(
+            FROM_FEATURES
+                .iter()
+                .filter(|row| device.features.contains(row.1))
+                .map(|row| row.0),
+        );
+        names.extend(
+            FROM_EXTENSIONS
+                .iter()
+                .filter(|row| device.extensions.contains(row.1))
+                .map(|row| row.0),
+        );
+        names.extend(
+            FROM_VENDORS
+                .iter()
+                .filter(|row| device.vendor() == row.1)
+                .map(|row| row.0),
+        );
+        names.extend((device.driver == "llvmpipe").then_some("Lavapipe"));
+        names.extend(cfg!(target_arch = "aarch64").then_some("host-arm64"));
+        names.extend(options.images.is_some().then_some("goldenimage"));
+        let mut features: BTreeSet<String> = names.into_iter().map(str::to_owned).collect();
+        features.extend((0..=9).map(|minor| format!("SM_6_{minor}")));
+        features.extend(device.extensions.iter().cloned());
+        for feature in &options.features {
+            match feature.strip_prefix("no-") {
+                Some(name) => features.remove(name),
+                None => features.insert(feature.clone()),
+            };
+        }
+        Features(features)
+    }
+
+    /// Those that do not depend on the device.
+    pub fn of_any_device(options: &Options) -> Features {
+        Features::of(&DeviceInfo::default(), options)
+    }
+
+    pub fn satisfy(&self, expression: &str) -> Result<bool, String> {
+        Ok(Expression::parse(expression)?.holds(self))
+    }
+}
+
+enum Expression {
+    True,
+    Name(String),
+    Pattern(Regex),
+    Not(Box<Expression>),
+    All(Vec<Expression>),
+    Any(Vec<Expression>),
+}
+
+type Tokens<'a> = std::iter::Peekable<std::vec::IntoIter<&'a str>>;
+
+impl Expression {
+    fn parse(text: &str) -> Result<Expression, String> {
+        static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"&&|\|\||(?:[-+=._a-zA-Z0-9]|\{\{.+?\}\})+|\S").expect("it is valid")
+        });
+        let mut tokens = TOKEN
+            .find_iter(text)
+            .map(|token| token.as_str())
+            .collect::<Vec<_>>()
+            .into_iter()
+            .peekable();
+        let whole = Expression::any(&mut tokens, 0).filter(|_| tokens.next().is_none());
+        whole.ok_or_else(|| format!("`{text}` is not a boolean expression of features"))
+    }
+
+    fn any(tokens: &mut Tokens, depth: usize) -> Option<Expression> {
+        let mut alternatives = Vec::new();
+        while alternatives.is_empty() || tokens.next_if_eq(&"||").is_some() {
+            let mut parts = Vec::new();
+            while parts.is_empty() || tokens.next_if_eq(&"&&").is_some() {
+                parts.push(Expression::operand(tokens, depth + 1)?);
+            }
+            alternatives.push(Expression::All(parts));
+        }
+        Some(Expression::Any(alternatives))
+    }
+
+    fn operand(tokens: &mut Tokens, depth: usize) -> Option<Expression> {
+        match tokens.next().filter(|_| depth <= MAX_NESTING)? {
+            "!" => Some(Expression::Not(Box::new(Expression::operand(
+                tokens,
+                depth + 1,
+            )?))),
+            "(" => Expression::any(tokens, depth).filter(|_| tokens.next() == Some(")")),
+            "true" => Some(Expression::True),
+            name if name.contains("{{") => {
+                let piece = |piece: &str| match piece.split_once("{{") {
+                    Some((literal, pattern)) => format!("{}(?:{pattern})", regex::escape(literal)),
+                    None => regex::escape(piece),
+                };
+                Regex::new(&format!(
+                    "^{}$",
+                    name.split("}}").map(piece).collect::<String>()
+                ))
+                .ok()
+                .map(Expression::Pattern)
+            }
+            name => name
+                .starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+                .then(|| Expression::Name(name.into())),
+        }
+    }
+
+    fn holds(&self, features: &Features) -> bool {
+        self.value(&|name| Some(features.0.contains(name)), features) == Some(true)
+    }
+
+    /// In three-valued logic: `known` gives `None` for a feature that may go either way.
+    fn value(&self, known: &dyn Fn(&str) -> Option<bool>, features: &Features) -> Option<bool> {
+        let decided_by = |parts: &[Expression], decisive: bool| {
+            let values: Vec<_> = parts
+                .iter()
+                .map(|part| part.value(known, features))
+                .collect();
+            if values.contains(&Some(decisive)) {
+                Some(decisive)
+            } else {
+                (!values.contains(&None)).then_some(!decisive)
+            }
+        };
+        match self {
+            Expression::True => Some(true),
+            Expression::Name(name) => known(name),
+            Expression::Pattern(pattern) => {
+                Some(features.0.iter().any(|name| pattern.is_match(name)))
+            }
+            Expression::Not(operand) => operand.value(known, features).map(|value| !value),
+            Expression::All(parts) => decided_by(parts, false),
+            Expression::Any(parts) => decided_by(parts, true),
+        }
+    }
+}
+
+/// Each expression with its text.
+#[derive(Default)]
+pub(super) struct Conditions {
+    requires: Vec<(String, Expression)>,
+    unsupported: Vec<(String, Expression)>,
+    expected_failures: Vec<(String, Expression)>,
+}
+
+impl Conditions {
+    pub fn read(file: &TestFile) -> Result<Conditions, Error> {
+        let mut conditions = Conditions::default();
+        for directive in &file.directives {
+            let list = match directive.keyword.as_str() {
+                "REQUIRES" => &mut conditions.requires,
+                "UNSUPPORTED" => &mut conditions.unsupported,
+                "XFAIL" => &mut conditions.expected_failures,
+                _ => continue,
+            };
+            for text in directive
+                .text
+                .split(',')
+                .map(str::trim)
+                .filter(|text| !text.is_empty())
+            {
+                let always = text == "*" && directive.keyword == "XFAIL";
+                let expression = if always {
+                    Ok(Expression::True)
+                } else {
+                    Expression::parse(text)
+                };
+                list.push((
+                    text.to_owned(),
+                    expression.map_err(|message| file.error(directive.line, message))?,
+                ));
+            }
+        }
+        Ok(conditions)
+    }
+
+    /// Why the test does not apply.
+    pub fn exclusion(&self, features: &Features) -> Option<String> {
+        let unmet = self
+            .requires
+            .iter()
+            .find(|(_, expression)| !expression.holds(features));
+        let unsupported = self
+            .unsupported
+            .iter()
+            .find(|(_, expression)| expression.holds(features));
+        unmet
+            .map(|(text, _)| format!("REQUIRES: {text}"))
+            .or(unsupported.map(|(text, _)| format!("UNSUPPORTED: {text}")))
+    }
+
+    pub fn exclude_every_device(&self, common: &Features) -> bool {
+        let depends_on_device = |name: &str| {
+            let mut rows = FROM_FEATURES
+                .iter()
+                .chain(&FROM_EXTENSIONS)
+                .chain(&FROM_VENDORS);
+            name.starts_with("VK_") || name == "Lavapipe" || rows.any(|row| row.0 == name)
+        };
+        let known = |name: &str| (!depends_on_device(name)).then(|| common.0.contains(name));
+        self.requires
+            .iter()
+            .any(|(_, expression)| expression.value(&known, common) == Some(false))
+            || self
+                .unsupported
+                .iter()
+                .any(|(_, expression)| expression.value(&known, common) == Some(true))
+    }
+
+    pub fn expected_failure(&self, features: &Features) -> Option<String> {
+        let found = self
+            .expected_failures
+            .iter()
+            .find(|(_, expression)| expression.holds(features));
+        found.map(|(text, _)| format!("XFAIL: {text}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn expressions_follow_lits_grammar() {
+        let options = Options {
+            images: None,
+            features: vec!["Extra".into(), "no-SM_6_9".into()],
+        };
+        let features = Features::of_any_device(&options);
+        for (text, value) in [
+            ("Vulkan && !Clang && !DXC", true),
+            ("Metal || Vulkan && Extra", true),
+            ("(Metal || Vulkan) && SM_6_9", false),
+            ("vulkan", false),
+            ("SM_{{6_[0-3]}}", true),
+            ("!!true", true),
+        ] {
+            assert_eq!(features.satisfy(text), Ok(value), "{text}");
+        }
+        for text in [
+            "",
+            "Vulkan &",
+            "Vulkan Metal",
+            "(Vulkan",
+            "*",
+            &"!".repeat(100_000),
+        ] {
+            assert!(features.satisfy(text).is_err());
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The reader of llvm/offload-test-suite's files. Their `RUN` lines are interpreted, never handed to a shell: all the
+//! pipelines of one file become passes of one [`Plan`]. What is not understood is an error.
+
+mod condition;
+mod data;
+mod filecheck;
+mod imgdiff;
+mod lower;
+mod pipeline;
+mod printing;
+mod ray;
+mod results;
+mod script;
+mod text;
+
+use crate::model::case::{Case, Language, Mismatch, NotRun, Source};
+use crate::model::device::DeviceInfo;
+use crate::model::plan::{Descriptor, Module, Plan, Readback};
+use crate::spirv::reflect::{Reflection, ResourceKind};
+use crate::support::yaml::Error;
+use condition::{Conditions, Features};
+use script::Script;
+use std::path::{Path, PathBuf};
+use text::TestFile;
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[group(id = "lit")]
+#[command(next_help_heading = "LLVM's offload tests")]
+pub(crate) struct Options {
+    /// A checkout of llvm/offload-golden-images
+    #[arg(long = "lit-images", value_name = "DIR", value_parser = crate::support::files::existing_path)]
+    pub images: Option<PathBuf>,
+    /// Add a feature for REQUIRES, UNSUPPORTED, XFAIL and %if, or remove one with no-
+    #[arg(long = "lit-feature", value_name = "[no-]NAME")]
+    pub features: Vec<String>,
+}
+
+/// Some of LLVM's tests end in `.yaml`, like our own cases.
+pub(crate) fn has_run_line(text: &str) -> bool {
+    text.lines().any(|line| {
+        line.trim_start_matches(['#', '/', ';', ' ', '\t'])
+            .starts_with("RUN:")
+    })
+}
+
+pub(crate) fn read(
+    path: &Path,
+    name: &str,
+    text: &str,
+    options: &Options,
+) -> Result<Box<dyn Case>, Error> {
+    let file = TestFile::new(path, text)?;
+    let conditions = Conditions::read(&file)?;
+    let features = Features::of_any_device(options);
+    let inputs = match Script::read(&file, &features, options) {
+        Ok(script) => script.inputs,
+        // A test for another API may use what has no meaning here.
+        Err(_) if conditions.exclude_every_device(&features) => Vec::new(),
+        Err(error) => return Err(error),
+    };
+    Ok(Box::new(LitCase {
+        name: name.to_owned(),
+        file,
+        conditions,
+        inputs,
+        options: options.clone(),
+    }))
+}
+
+struct LitCase {
+    name: String,
+    file: TestFile,
+    conditions: Conditions,
+    inputs: Vec<PathBuf>,
+    options: Options,
+}
+
+impl LitCase {
+    /// Read afresh each time: `%if` makes it depend on the device, and its buffers are too large to keep for a whole run.
+    fn script(&self, device: &DeviceInfo) -> Result<Script, NotRun> {
+        let features = Features::of(device, &self.options);
+        if let Some(why) = self.conditions.exclusion(&features) {
+            return Err(NotRun::Skip(why));
+        }
+        let script = Script::read(&self.file, &features, &self.options)
+            .map_err(|error| NotRun::Fail(error.to_string()))?;
+        match script
+            .invocations
+            .iter()
+            .find_map(|invocation| invocation.pipeline.out_of_scope())
+        {
+            Some(what) => Err(NotRun::Skip(format!("{what} are not supported"))),
+            None => Ok(script),
+        }
+    }
+}
+
+impl Case for LitCase {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn path(&self) -> &Path {
+        &self.file.path
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        std::iter::once(&self.file.path)
+            .chain(&self.inputs)
+            .cloned()
+            .collect()
+    }
+
+    fn shaders(&self, language: Language, device: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
+        match language {
+            Language::Hlsl => Ok(self.script(device)?.sources),
+            Language::Glsl => Err(NotRun::Skip("LLVM's tests have no GLSL twin".into())),
+        }
+    }
+
+    fn plan(&self, modules: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun> {
+        let plan = Plan {
+            modules,
+            ..self.script(device)?.plan
+        };
+        check_interface(&plan).map_err(NotRun::Fail)?;
+        Ok(plan)
+    }
+
+    fn judge(&self, _plan: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch> {
+        match self.script(device) {
+            Ok(script) => script
+                .invocations
+                .iter()
+                .flat_map(|invocation| invocation.judge(readback))
+                .collect(),
+            Err(NotRun::Skip(why) | NotRun::Fail(why)) => vec![mismatch(&self.name, why)],
+        }
+    }
+
+    fn expected_failure(&self, device: &DeviceInfo) -> Option<String> {
+        self.conditions
+            .expected_failure(&Features::of(device, &self.options))
+    }
+}
+
+fn mismatch(subject: &str, message: String) -> Mismatch {
+    Mismatch {
+        subject: subject.to_owned(),
+        message,
+        pictures: None,
+    }
+}
+
+/// A pipeline's bindings are written out and not reflected, and a driver may crash on a module that they do not fit.
+pub(crate) fn check_interface(plan: &Plan) -> Result<(), String> {
+    let reflections: Vec<_> = plan
+        .modules
+        .iter()
+        .map(|it| Reflection::of(&it.words))
+        .collect::<Result<_, _>>()?;
+    for pass in &plan.passes {
+        for shader in &pass.shaders {
+            let reflection = reflections
+                .get(shader.module)
+                .ok_or("a module is missing")?;
+            let entry = reflection
+                .entry_points
+                .iter()
+                .find(|it| it.stage == shader.stage && it.name == shader.entry);
+            let entry = entry.ok_or_else(|| {
+                format!(
+                    "no {} entry point is named `{}`",
+                    shader.stage.name(),
+                    shader.entry
+                )
+            })?;
+            for resource in entry
+                .resources
+                .iter()
+                .map(|&index| &reflection.resources[index])
+            {
+                let (name, set, binding) = (&resource.name, resource.set, resource.binding);
+                let bound = pass
+                    .bindings
+                    .iter()
+                    .find(|it| (it.set, it.binding) == (set, binding));
+                let problem = match bound
+                    .and_then(|bound| Some((bound.descriptors.first()?, bound.descriptors.len())))
+                {
+                    None => "nothing".to_owned(),
+                    Some((descriptor, _)) if !fits(descriptor, &resource.kind) => {
+                        "another kind of resource".to_owned()
+                    }
+                    Some((_, count))
+                        if resource.count.is_some_and(|wanted| wanted as usize > count) =>
+                    {
+                        format!("only {count} of its elements")
+                    }
+                    Some(_) => continue,
+                };
+                return Err(format!(
+                    "the module has `{name}` at set {set}, binding {binding}, where the pipeline binds {problem}"
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn fits(descriptor: &Descriptor, kind: &ResourceKind) -> bool {
+    use {Descriptor as D, ResourceKind as R};
+    matches!(
+        (descriptor, kind),
+        (D::UniformBuffer(_), R::UniformBuffer(_))
+            | (D::StorageBuffer(_), R::StorageBuffer(_))
+            | (D::UniformTexelBuffer(..), R::UniformTexelBuffer)
+            | (D::StorageTexelBuffer(..), R::StorageTexelBuffer)
+            | (D::SampledImage(_), R::SampledImage)
+            | (D::StorageImage(_), R::StorageImage)
+            | (D::InputAttachment(_), R::InputAttachment(_))
+            | (D::Sampler(_), R::Sampler)
+            | (
+                D::CombinedImageSampler { .. },
+                R::CombinedImageSampler | R::SampledImage | R::Sampler
+            )
+            | (D::AccelerationStructure(_), R::AccelerationStructure)
+    )
+}

@@ -1,0 +1,476 @@
+//! Interprets the `RUN` lines: `split-file`, `%dxc_target`, `%offloader`, `FileCheck` and `imgdiff`.
+
+use super::condition::Features;
+use super::filecheck::Checks;
+use super::imgdiff::{self, ImageCheck};
+use super::lower::{self, Origins};
+use super::pipeline::Pipeline;
+use super::text::{Section, TestFile};
+use super::{Options, mismatch, printing, results};
+use crate::compile::flag_values;
+use crate::model::case::{Language, Mismatch, Source};
+use crate::model::plan::{Plan, Readback};
+use crate::support::yaml::{self, Error};
+use hlslc::builtins::Stage;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+const TARGET_FLAGS: [&str; 2] = ["-spirv", "-fspv-target-env=vulkan1.3"];
+
+#[derive(Default)]
+pub(super) struct Script {
+    pub sources: Vec<Source>,
+    /// Without its modules.
+    pub plan: Plan,
+    pub invocations: Vec<Invocation>,
+    /// The other files that it reads.
+    pub inputs: Vec<PathBuf>,
+}
+
+/// One `%offloader`, with the checks on what it gives.
+pub(super) struct Invocation {
+    pub pipeline: Pipeline,
+    origins: Origins,
+    checks: Vec<Checks>,
+    images: Vec<ImageCheck>,
+}
+
+impl Invocation {
+    pub fn judge(&self, readback: &Readback) -> Vec<Mismatch> {
+        let buffers = match self.origins.buffers(&self.pipeline, readback) {
+            Ok(buffers) => buffers,
+            Err(why) => return vec![mismatch("readback", why)],
+        };
+        let mut mismatches: Vec<_> = self
+            .pipeline
+            .results
+            .iter()
+            .filter_map(|it| results::judge(it, &buffers))
+            .collect();
+        if !self.checks.is_empty() {
+            let printed = printing::print(&self.pipeline, &buffers);
+            mismatches.extend(
+                self.checks
+                    .iter()
+                    .filter_map(|checks| checks.run(&printed).err().map(|failure| *failure)),
+            );
+        }
+        mismatches.extend(self.images.iter().filter_map(|image| image.judge(&buffers)));
+        mismatches
+    }
+}
+
+/// What an earlier command wrote to a file.
+#[derive(Clone)]
+enum Product {
+    Text(Section),
+    Module(usize),
+    /// By invocation.
+    Printed(usize),
+    Picture {
+        invocation: usize,
+        buffer: String,
+    },
+}
+
+/// An error of the `RUN` line itself, or one that has its own place.
+enum Problem {
+    Line(String),
+    Placed(Error),
+}
+
+impl<T: Into<String>> From<T> for Problem {
+    fn from(message: T) -> Problem {
+        Problem::Line(message.into())
+    }
+}
+
+struct Interpreter<'a> {
+    file: &'a TestFile,
+    options: &'a Options,
+    /// By their names in the `RUN` lines, with `%t` left in.
+    products: HashMap<String, Product>,
+    script: Script,
+}
+
+impl Script {
+    pub fn read(file: &TestFile, features: &Features, options: &Options) -> Result<Script, Error> {
+        let mut interpreter = Interpreter {
+            file,
+            options,
+            products: HashMap::new(),
+            script: Script::default(),
+        };
+        for run in file
+            .directives
+            .iter()
+            .filter(|directive| directive.keyword == "RUN")
+        {
+            let done = expand_ifs(&run.text, features)
+                .map_err(Problem::Line)
+                .and_then(|line| interpreter.line(&line));
+            done.map_err(|problem| match problem {
+                Problem::Line(message) => file.error(run.line, message),
+                Problem::Placed(error) => error,
+            })?;
+        }
+        if interpreter.script.invocations.is_empty() {
+            return Err(Error::new(
+                &file.path,
+                None,
+                "no RUN line calls %offloader, so nothing would be tested",
+            ));
+        }
+        Ok(Script {
+            plan: Plan {
+                robust_access: true,
+                ..interpreter.script.plan
+            },
+            ..interpreter.script
+        })
+    }
+}
+
+/// Replaces each `%if CONDITION %{ A %} %else %{ B %}`, from the last, which has no other inside it.
+fn expand_ifs(line: &str, features: &Features) -> Result<String, String> {
+    let mut line = line.to_owned();
+    while let Some(start) = line.rfind("%if ") {
+        let malformed = "expected `%if CONDITION %{ … %}`, with an optional `%else %{ … %}`";
+        let (condition, rest) = line[start + 4..].split_once("%{").ok_or(malformed)?;
+        let (then, mut rest) = rest.split_once("%}").ok_or(malformed)?;
+        let mut otherwise = "";
+        if let Some(after) = rest.trim_start().strip_prefix("%else") {
+            (otherwise, rest) = after
+                .trim_start()
+                .strip_prefix("%{")
+                .and_then(|it| it.split_once("%}"))
+                .ok_or(malformed)?;
+        }
+        line = [
+            &line[..start],
+            if features.satisfy(condition.trim())? {
+                then
+            } else {
+                otherwise
+            },
+            rest,
+        ]
+        .concat();
+    }
+    Ok(line)
+}
+
+/// Takes `-name VALUE` or `-name=VALUE`, with one dash or two, out of `words`.
+fn take_option(words: &mut Vec<String>, name: &str) -> Result<Option<String>, String> {
+    let rest = |word: &str| {
+        Some(
+            word.strip_prefix('-')?
+                .trim_start_matches('-')
+                .strip_prefix(name)?
+                .to_owned(),
+        )
+    };
+    let Some(at) = words
+        .iter()
+        .position(|word| rest(word).is_some_and(|it| it.is_empty() || it.starts_with('=')))
+    else {
+        return Ok(None);
+    };
+    match rest(&words.remove(at))
+        .unwrap_or_default()
+        .strip_prefix('=')
+    {
+        Some(value) => Ok(Some(value.to_owned())),
+        None if at < words.len() => Ok(Some(words.remove(at))),
+        None => Err(format!("-{name} needs a value")),
+    }
+}
+
+fn refuse_options(words: &[String]) -> Result<(), String> {
+    words
+        .iter()
+        .find(|word| word.starts_with('-'))
+        .map_or(Ok(()), |word| Err(format!("`{word}` is not understood")))
+}
+
+impl Interpreter<'_> {
+    fn line(&mut self, line: &str) -> Result<(), Problem> {
+        let mut words = shlex::split(line).ok_or("a quotation is not closed")?;
+        words.retain(|word| word != "2>&1");
+        if let Some(word) = words.iter().find(|word| {
+            ["&&", "||", ";", "&"].contains(&word.as_str()) || word.starts_with(['>', '<'])
+        }) {
+            return Err(
+                format!("`{word}` is not understood: RUN lines are not given to a shell").into(),
+            );
+        }
+        let mut piped = None;
+        for command in words.split(|word| word == "|") {
+            let Some((program, arguments)) = command.split_first() else {
+                if words.is_empty() {
+                    continue;
+                } else {
+                    return Err("a command is missing beside `|`".into());
+                }
+            };
+            let is_first = std::ptr::eq(program, &words[0]);
+            let (arguments, input) = (arguments.to_vec(), piped.take());
+            match program.as_str() {
+                "FileCheck" => self.file_check(arguments, input)?,
+                _ if !is_first => return Err("only FileCheck can follow `|`".into()),
+                "split-file" => self.split_file(&arguments)?,
+                "%dxc_target" | "%dxc_target_lib" => self.compile(arguments)?,
+                "%offloader" => piped = self.offload(arguments)?,
+                "imgdiff" => self.image_diff(arguments)?,
+                _ => return Err(format!("the command `{program}` is not understood").into()),
+            }
+        }
+        Ok(())
+    }
+
+    /// Where a name in a `RUN` line points. A section seems to lie inside its test file.
+    fn path(&self, word: &str) -> String {
+        let file = self.file.path.to_string_lossy();
+        let folder = self
+            .file
+            .path
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        let folder = folder.to_string_lossy();
+        let images = self
+            .options
+            .images
+            .as_deref()
+            .unwrap_or(Path::new("%goldenimage_dir"))
+            .to_string_lossy();
+        let places = [
+            ("%t", &file),
+            ("%s", &file),
+            ("%S", &folder),
+            ("%p", &folder),
+            ("%goldenimage_dir", &images),
+        ];
+        match places
+            .iter()
+            .find_map(|(name, place)| Some((word.split_once(name)?, place)))
+        {
+            Some(((before, after), place)) => format!("{before}{place}{after}"),
+            None => word.to_owned(),
+        }
+    }
+
+    /// With the path that names it in errors.
+    fn text(&mut self, word: &str) -> Result<(PathBuf, Section), Problem> {
+        let whole = |text| Section {
+            name: word.to_owned(),
+            first_line: 1,
+            text,
+        };
+        match self.products.get(word) {
+            Some(Product::Text(section)) => Ok((self.file.path.clone(), section.clone())),
+            _ if word == "%s" => Ok((self.file.path.clone(), whole(self.file.text.clone()))),
+            _ if word.starts_with("%S/") || word.starts_with("%p/") => {
+                let path = PathBuf::from(self.path(word));
+                let text = yaml::read_text(&path).map_err(|error| error.to_string())?;
+                self.script.inputs.push(path.clone());
+                Ok((path, whole(text)))
+            }
+            _ => Err(format!("`{word}` is not a section that split-file wrote").into()),
+        }
+    }
+
+    fn split_file(&mut self, arguments: &[String]) -> Result<(), Problem> {
+        let [source, folder] = arguments else {
+            return Err("expected `split-file %s %t`".into());
+        };
+        if source != "%s" || !folder.starts_with("%t") {
+            return Err("expected `split-file %s %t`".into());
+        }
+        let product = |section: &Section| {
+            (
+                format!("{folder}/{}", section.name),
+                Product::Text(section.clone()),
+            )
+        };
+        self.products.extend(self.file.sections.iter().map(product));
+        Ok(())
+    }
+
+    fn compile(&mut self, mut words: Vec<String>) -> Result<(), Problem> {
+        let output = take_option(&mut words, "Fo")?.ok_or("the compiler is given no -Fo")?;
+        let is_input =
+            |at: &usize| words[*at].starts_with('%') && (*at == 0 || words[*at - 1] != "-I");
+        let [input] = (0..words.len()).filter(is_input).collect::<Vec<_>>()[..] else {
+            return Err("the compiler needs exactly one input file".into());
+        };
+        let input = words.remove(input);
+        let flags: Vec<_> = TARGET_FLAGS
+            .into_iter()
+            .map(str::to_owned)
+            .chain(words.iter().map(|it| self.path(it)))
+            .collect();
+        crate::model::flags::check(&words).map_err(|(_, message)| message)?;
+        let profile = flag_values(&flags, "-T")
+            .pop()
+            .ok_or("the compiler is given no -T")?;
+        // The shader model is left to the compiler, which may know later ones than hlslc does.
+        let stage = Stage::all().find(|stage| profile.split('_').next() == Some(stage.profile()));
+        let stage = Some(stage.ok_or_else(|| format!("`{profile}` is not a profile"))?)
+            .filter(|it| !it.is_ray_tracing());
+        let mut virtual_files: Vec<_> = (self.products.iter())
+            .filter_map(|(name, product)| match product {
+                Product::Text(section) if *name != input => {
+                    Some((self.path(name).into(), section.text.clone()))
+                }
+                _ => None,
+            })
+            .collect();
+        virtual_files.sort();
+        let (path, text) = (self.path(&input).into(), self.text(&input)?.1.text);
+        self.products
+            .insert(output, Product::Module(self.script.sources.len()));
+        self.script.sources.push(Source {
+            language: Language::Hlsl,
+            path,
+            text,
+            virtual_files,
+            stage,
+            flags,
+        });
+        Ok(())
+    }
+
+    /// Returns the invocation, if it prints to standard output.
+    fn offload(&mut self, mut words: Vec<String>) -> Result<Option<usize>, Problem> {
+        let (picture, output) = (take_option(&mut words, "r")?, take_option(&mut words, "o")?);
+        words.retain(|word| {
+            !["debug-layer", "validation-layer"].contains(&word.trim_start_matches('-'))
+        });
+        refuse_options(&words)?;
+        let (description, modules) = words
+            .split_first()
+            .ok_or("%offloader needs a pipeline and its shaders")?;
+        let module = |word: &String| match self.products.get(word) {
+            Some(Product::Module(index)) => Ok(*index),
+            _ => Err(format!("no earlier RUN line compiles `{word}`")),
+        };
+        let modules: Vec<_> = modules.iter().map(module).collect::<Result<_, _>>()?;
+        let (path, section) = self.text(description)?;
+        let pipeline =
+            Pipeline::parse(&path, section.first_line, &section.text).map_err(Problem::Placed)?;
+        let origins =
+            lower::lower(&pipeline, &modules, &mut self.script.plan).map_err(|message| {
+                Problem::Placed(Error::new(&path, Some(section.first_line), message))
+            })?;
+        let invocation = self.script.invocations.len();
+        let product = match picture {
+            Some(buffer) => {
+                imgdiff::check_is_picture(pipeline.buffer(&buffer)?)?;
+                Product::Picture { invocation, buffer }
+            }
+            None => Product::Printed(invocation),
+        };
+        self.script.invocations.push(Invocation {
+            pipeline,
+            origins,
+            checks: Vec::new(),
+            images: Vec::new(),
+        });
+        match output.filter(|name| name != "-") {
+            Some(name) => Ok(self.products.insert(name, product).and(None)),
+            None => Ok(matches!(product, Product::Printed(_)).then_some(invocation)),
+        }
+    }
+
+    fn file_check(&mut self, mut words: Vec<String>, piped: Option<usize>) -> Result<(), Problem> {
+        let mut prefixes = Vec::new();
+        for name in ["check-prefix", "check-prefixes"] {
+            while let Some(list) = take_option(&mut words, name)? {
+                prefixes.extend(list.split(',').map(str::to_owned));
+            }
+        }
+        let invocation =
+            match take_option(&mut words, "input-file")?.map(|name| self.products.get(&name)) {
+                Some(Some(Product::Printed(invocation))) => Some(*invocation),
+                Some(_) => None,
+                None => piped,
+            };
+        let invocation = invocation.ok_or("FileCheck can only read what %offloader prints")?;
+        refuse_options(&words)?;
+        let [patterns] = &words[..] else {
+            return Err("FileCheck needs exactly one file of patterns".into());
+        };
+        let (path, section) = self.text(patterns)?;
+        let checks = Checks::parse(&path, section.first_line, &section.text, &prefixes)
+            .map_err(Problem::Placed)?;
+        self.script.invocations[invocation].checks.push(checks);
+        Ok(())
+    }
+
+    fn image_diff(&mut self, mut words: Vec<String>) -> Result<(), Problem> {
+        let rules = take_option(&mut words, "rules")?;
+        // The difference is among a failure's artefacts anyway.
+        take_option(&mut words, "o")?;
+        refuse_options(&words)?;
+        let (golden, invocation, buffer) = match &words[..] {
+            [a, b] => match (self.products.get(a), self.products.get(b)) {
+                (Some(Product::Picture { invocation, buffer }), None) => {
+                    Some((b, *invocation, buffer.clone()))
+                }
+                (None, Some(Product::Picture { invocation, buffer })) => {
+                    Some((a, *invocation, buffer.clone()))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+        .ok_or("imgdiff needs a picture that %offloader wrote, and a golden image")?;
+        let rules = rules.map(|name| self.text(&name)).transpose()?;
+        let rules = rules
+            .map(|(path, section)| yaml::parse_section(&path, section.first_line, &section.text));
+        let golden = PathBuf::from(self.path(golden));
+        self.script.inputs.push(golden.clone());
+        let check = ImageCheck::new(buffer, golden, rules.transpose().map_err(Problem::Placed)?)?;
+        self.script.invocations[invocation].images.push(check);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_profile_gives_its_stage_whatever_its_shader_model() {
+        let stage = |profile: &str| {
+            let (file, options) = (
+                TestFile::new(Path::new("a.test"), "").unwrap(),
+                Options::default(),
+            );
+            let (products, script) = Default::default();
+            let mut interpreter = Interpreter {
+                file: &file,
+                options: &options,
+                products,
+                script,
+            };
+            interpreter
+                .line(&format!("%dxc_target -T {profile} -Fo %t.o %s"))
+                .ok()?;
+            Some(interpreter.script.sources[0].stage)
+        };
+        assert_eq!(
+            ["ps_7_3", "lib_6_5", "xs_6_0"].map(stage),
+            [Some(Some(Stage::Pixel)), Some(None), None]
+        );
+    }
+
+    #[test]
+    fn ifs_nest_and_have_else_branches() {
+        let features = Features::of_any_device(&Options::default());
+        let line = "a %if Vulkan %{b %if Metal %{c%} %else %{d%}%} %else %{e%} %if !Vulkan %{f%}g";
+        assert_eq!(expand_ifs(line, &features).as_deref(), Ok("a b d g"));
+        assert!(expand_ifs("%if Vulkan %{ a", &features).is_err());
+    }
+}

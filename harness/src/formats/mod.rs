@@ -1,0 +1,6 @@
+//! The files that hold cases: a reader for each format, and the search for them.
+
+pub(crate) mod discover;
+pub(crate) mod lit;
+pub(crate) mod reduced;
+pub(crate) mod suite;

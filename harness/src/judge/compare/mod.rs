@@ -1,0 +1,279 @@
+//! Compares one buffer or image with its expected values, and says for a person where they differ.
+
+mod memory;
+mod pictures;
+mod rule;
+mod set;
+#[cfg(test)]
+mod tests;
+mod value;
+
+pub(crate) use memory::{Spread, encode};
+pub(crate) use rule::Rule;
+pub(crate) use value::{POISON, Value, quoted};
+
+use crate::model::case::Mismatch;
+use crate::spirv::reflect::{Layout, Scalar};
+use memory::{Step, load, walk};
+use std::sync::Arc;
+
+const DIFFERENCES_SHOWN: usize = 8;
+
+/// How a resource's bytes divide into elements.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Shape {
+    pub element: Arc<Layout>,
+    pub stride: usize,
+    pub extent: Extent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Extent {
+    /// A constant buffer, or another block that is not an array.
+    Block,
+    Elements(usize),
+    /// `layers` also counts the slices of a 3D image.
+    Pixels {
+        layers: usize,
+        height: usize,
+        width: usize,
+        samples: usize,
+    },
+}
+
+impl Shape {
+    /// The lengths of the nested lists that hold the elements, outermost first.
+    fn lengths(&self) -> Vec<usize> {
+        match self.extent {
+            Extent::Block => Vec::new(),
+            Extent::Elements(count) => vec![count],
+            Extent::Pixels {
+                layers,
+                height,
+                width,
+                samples,
+            } => {
+                let several = |count: usize| (count > 1).then_some(count);
+                several(layers)
+                    .into_iter()
+                    .chain([height, width])
+                    .chain(several(samples))
+                    .collect()
+            }
+        }
+    }
+
+    fn count(&self) -> usize {
+        self.lengths().into_iter().fold(1, usize::saturating_mul)
+    }
+
+    pub fn size(&self) -> usize {
+        self.count().saturating_mul(self.stride)
+    }
+
+    pub fn layout(&self) -> Arc<Layout> {
+        let nest = |(element, stride): (Arc<Layout>, usize), count: &usize| {
+            (
+                Arc::new(Layout::Array {
+                    element,
+                    count: Some(*count),
+                    stride,
+                }),
+                stride * count,
+            )
+        };
+        self.lengths()
+            .iter()
+            .rev()
+            .fold((self.element.clone(), self.stride), nest)
+            .0
+    }
+
+    /// Gives every element in `bytes` this value.
+    pub fn fill(&self, value: &Value, bytes: &mut [u8]) -> Result<(), String> {
+        let mut element = vec![POISON; self.stride.max(1)];
+        encode(value, &self.element, &mut element, Spread::Allowed)?;
+        bytes
+            .chunks_exact_mut(element.len())
+            .for_each(|place| place.copy_from_slice(&element));
+        Ok(())
+    }
+
+    fn place(&self, index: usize) -> String {
+        match self.extent {
+            Extent::Block => String::new(),
+            Extent::Elements(_) => format!("[{index}]"),
+            Extent::Pixels {
+                layers,
+                height,
+                width,
+                samples,
+            } => {
+                let pixel = index / samples;
+                let mut place = format!(" pixel ({}, {})", pixel % width, pixel / width % height);
+                place.extend((layers > 1).then(|| format!(" layer {}", pixel / width / height)));
+                place.extend((samples > 1).then(|| format!(" sample {}", index % samples)));
+                place
+            }
+        }
+    }
+}
+
+/// A buffer, or one aspect and level of an image, as it was read back.
+#[derive(Clone, Debug)]
+pub(crate) struct Observed<'a> {
+    pub name: &'a str,
+    pub rule: &'a Rule,
+    pub shape: Shape,
+    pub bytes: &'a [u8],
+}
+
+impl Observed<'_> {
+    pub fn is_unwritten(&self) -> bool {
+        self.bytes.iter().all(|byte| *byte == POISON)
+    }
+
+    /// What a golden would hold.
+    pub fn to_value(&self) -> Value {
+        if self.rule.as_set {
+            set::to_value(self)
+        } else {
+            memory::decode(&self.shape.layout(), self.bytes, 0)
+        }
+    }
+
+    /// The picture itself, if it is one layer of 8-bit RGBA that is compared pixel by pixel.
+    pub fn to_picture(&self) -> Option<image::RgbaImage> {
+        let Extent::Pixels {
+            layers: 1,
+            height,
+            width,
+            samples: 1,
+        } = self.shape.extent
+        else {
+            return None;
+        };
+        let Layout::Vector {
+            scalar: Scalar { bits: 8, .. },
+            count: 4,
+            ..
+        } = *self.shape.element
+        else {
+            return None;
+        };
+        image::RgbaImage::from_raw(width as u32, height as u32, self.bytes.to_vec())
+            .filter(|_| !self.rule.as_set)
+    }
+
+    /// `Err` says why `expected` cannot be a value of this resource.
+    pub fn compare(&self, expected: &Value) -> Result<Option<Mismatch>, String> {
+        if self.rule.as_set {
+            return Ok(set::compare(self, expected)?.map(|message| self.mismatch(message)));
+        }
+        let mut bytes = vec![POISON; self.shape.size()];
+        encode(expected, &self.shape.layout(), &mut bytes, Spread::Allowed)?;
+        Ok(self.compare_bytes(&bytes))
+    }
+
+    /// `expected` is laid out as the resource is.
+    pub fn compare_bytes(&self, expected: &[u8]) -> Option<Mismatch> {
+        if expected == self.bytes {
+            return None;
+        }
+        let is_image = matches!(self.shape.extent, Extent::Pixels { .. });
+        let (mut lines, mut numbers, mut path) = (Vec::new(), 0, Vec::new());
+        let mut differs = vec![false; self.shape.count()];
+        for (index, differs) in differs.iter_mut().enumerate() {
+            walk(
+                &self.shape.element,
+                index * self.shape.stride,
+                &mut path,
+                &mut |path, scalar, offset| {
+                    let (wanted, got) = (
+                        load(expected, offset, scalar),
+                        load(self.bytes, offset, scalar),
+                    );
+                    if self
+                        .rule
+                        .tolerance
+                        .allows(wanted, got, scalar, component(path))
+                    {
+                        return;
+                    }
+                    (*differs, numbers) = (true, numbers + 1);
+                    if numbers <= DIFFERENCES_SHOWN {
+                        let field: String = match path {
+                            [Step::Component(channel)] if is_image => {
+                                format!(" channel {}", &"rgba"[*channel..=*channel])
+                            }
+                            _ => path.iter().map(Step::to_string).collect(),
+                        };
+                        let (place, wanted, got) = (
+                            self.shape.place(index),
+                            show(wanted, scalar),
+                            show(got, scalar),
+                        );
+                        lines.push(format!(
+                            "{}{place}{field}: expected {wanted}, actual {got}",
+                            self.name
+                        ));
+                    }
+                },
+            );
+        }
+        let differing = differs.iter().filter(|differs| **differs).count();
+        if differing == 0 {
+            return None;
+        }
+        lines.extend(
+            (numbers > DIFFERENCES_SHOWN)
+                .then(|| format!("and {} more", numbers - DIFFERENCES_SHOWN)),
+        );
+        let unit = if is_image { "pixels" } else { "elements" };
+        lines.insert(
+            0,
+            format!(
+                "{differing} of {} {unit} differ (rule: {})",
+                differs.len(),
+                self.rule
+            ),
+        );
+        let pictures = pictures::draw(&self.shape, expected, self.bytes, &differs);
+        Some(Mismatch {
+            pictures,
+            ..self.mismatch(lines.join("\n"))
+        })
+    }
+
+    pub fn mismatch(&self, message: String) -> Mismatch {
+        Mismatch {
+            subject: self.name.to_owned(),
+            message,
+            pictures: None,
+        }
+    }
+}
+
+pub(crate) fn number_at(bytes: &[u8], offset: usize, scalar: Scalar) -> f64 {
+    value::numeric(load(bytes, offset, scalar), scalar)
+}
+
+fn component(path: &[Step]) -> usize {
+    match path.last() {
+        Some(Step::Component(index)) => *index,
+        _ => 0,
+    }
+}
+
+fn show(bits: u64, scalar: Scalar) -> String {
+    let value = Value::from_bits(bits, scalar);
+    let note = if value == Value::poison() {
+        ": never written"
+    } else {
+        ""
+    };
+    format!(
+        "{value} ({bits:#0digits$x}{note})",
+        digits = 2 + 2 * scalar.bytes()
+    )
+}

@@ -1,0 +1,119 @@
+//! Golden files: the expected readbacks, how they were derived, and the drivers that have confirmed them.
+
+mod write;
+
+pub(crate) use write::{confirm, record};
+
+use crate::judge::compare::{Observed, Value};
+use crate::model::case::Mismatch;
+use crate::support::yaml::{self, Map};
+use serde::Deserialize;
+use std::path::{Path, PathBuf};
+
+const VERSION: u32 = 1;
+/// `{ png: FILE }` stands for the pixels of a picture beside the golden.
+const PNG: &str = "png";
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Golden {
+    golden_version: u32,
+    pub derivation: String,
+    #[serde(default)]
+    pub confirmed_by: Vec<String>,
+    pub results: Map<Value>,
+    #[serde(skip)]
+    pub path: PathBuf,
+}
+
+impl Golden {
+    /// `None` if there is no such file.
+    pub fn read(path: &Path) -> Result<Option<Golden>, yaml::Error> {
+        if !path.exists() {
+            return Ok(None);
+        }
+        Golden::parse(path, &yaml::read_text(path)?).map(Some)
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Golden, yaml::Error> {
+        let golden =
+            yaml::parse_versioned(path, text, ("golden_version", VERSION), |it: &Golden| {
+                it.golden_version
+            })?;
+        Ok(Golden {
+            path: path.to_owned(),
+            ..golden
+        })
+    }
+
+    /// The golden and its pictures.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let pictures = self
+            .results
+            .iter()
+            .filter_map(|(_, value)| self.picture_path(value));
+        pictures.chain([self.path.clone()]).collect()
+    }
+
+    fn picture_path(&self, value: &Value) -> Option<PathBuf> {
+        match value.only(PNG)? {
+            Value::Word(file) => Some(self.path.with_file_name("").join(file)),
+            _ => None,
+        }
+    }
+
+    pub fn judge(&self, observed: &Observed) -> Option<Mismatch> {
+        let outcome = match self.results.get(observed.name) {
+            None => Err(": there is no such result".into()),
+            Some(value) => match self.picture_path(value) {
+                Some(picture) => compare_picture(&picture, observed),
+                None => observed.compare(value),
+            },
+        };
+        outcome.unwrap_or_else(|error| {
+            Some(observed.mismatch(format!(
+                "{} does not fit the case: {}{error}",
+                self.path.display(),
+                observed.name
+            )))
+        })
+    }
+}
+
+/// Of any version.
+pub(crate) fn is_golden(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Header {
+        #[serde(rename = "golden_version")]
+        _version: u32,
+    }
+    text.contains("golden_version") && yaml::parse::<Header>(Path::new(""), text).is_ok()
+}
+
+fn compare_picture(path: &Path, observed: &Observed) -> Result<Option<Mismatch>, String> {
+    let actual = observed.to_picture();
+    let actual =
+        actual.ok_or(": a PNG serves only one layer of 8-bit RGBA, compared pixel by pixel")?;
+    let expected = read_picture(path, actual.dimensions()).map_err(|error| format!(": {error}"))?;
+    Ok(observed.compare_bytes(&expected))
+}
+
+/// The RGBA bytes of a PNG.
+pub(crate) fn read_picture(path: &Path, size: (u32, u32)) -> Result<Vec<u8>, String> {
+    Ok(open_picture(path, size)?.into_rgba8().into_raw())
+}
+
+/// A PNG, whose size is checked before it is decoded.
+pub(crate) fn open_picture(path: &Path, size: (u32, u32)) -> Result<image::DynamicImage, String> {
+    let problem = |error: image::ImageError| format!("{}: {error}", path.display());
+    let (width, height) = image::image_dimensions(path).map_err(problem)?;
+    if (width, height) != size {
+        return Err(format!(
+            "{} is {width}x{height}, and the image is {}x{}",
+            path.display(),
+            size.0,
+            size.1
+        ));
+    }
+    image::open(path).map_err(problem)
+}

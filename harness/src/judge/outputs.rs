@@ -1,0 +1,326 @@
+//! Compares two readbacks word by word, and tells a wrong value from one that unspecified precision could explain.
+
+use crate::model::plan::{
+    Descriptor, Format, Image, ImageContents, Numeric, Plan, Readback, Texels,
+};
+use crate::spirv::reflect::{Layout, Number, Reflection, ResourceKind};
+use rspirv::spirv::Op;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Wider than Vulkan's loosest bounds, which are absolute errors of 2^-11 for sin and cos, and of 2^-7 in halves.
+const TOLERANCE: f64 = 1.0 / 256.0;
+const HALF_TOLERANCE: f64 = 1.0 / 64.0;
+
+/// What a plan reads back, by the resource's name.
+pub(crate) type Outputs = BTreeMap<String, Vec<u8>>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Difference {
+    pub name: String,
+    /// Of a word, in bytes.
+    pub offset: usize,
+    pub expected: u32,
+    pub actual: u32,
+    pub may_be_precision: bool,
+}
+
+enum Place {
+    Buffer(usize),
+    Image(usize),
+    Stencil(usize),
+}
+
+/// A name that is taken gets a mark.
+fn places(plan: &Plan) -> BTreeMap<String, Place> {
+    let buffers = plan
+        .buffers
+        .iter()
+        .enumerate()
+        .filter(|(_, buffer)| buffer.read_back);
+    let images = || {
+        plan.images
+            .iter()
+            .enumerate()
+            .filter(|(_, image)| image.read_back)
+    };
+    let stencils = images().filter(|(_, image)| image.format == Format::D32FloatS8Uint);
+    let all = (buffers.map(|(index, buffer)| (buffer.name.clone(), Place::Buffer(index))))
+        .chain(images().map(|(index, image)| (image.name.clone(), Place::Image(index))))
+        .chain(
+            stencils
+                .map(|(index, image)| (format!("{}.stencil", image.name), Place::Stencil(index))),
+        );
+    let mut places = BTreeMap::new();
+    for (mut name, place) in all {
+        while places.contains_key(&name) {
+            name.push('\'');
+        }
+        places.insert(name, place);
+    }
+    places
+}
+
+pub(crate) fn outputs(plan: &Plan, readback: &Readback) -> Outputs {
+    let bytes = |place| match place {
+        Place::Buffer(index) => readback.buffers.get(index),
+        Place::Image(index) => readback.images.get(index).map(|texels| &texels.data),
+        Place::Stencil(index) => readback.images.get(index).map(|texels| &texels.stencil),
+    };
+    places(plan)
+        .into_iter()
+        .map(|(name, place)| (name, bytes(place).cloned().unwrap_or_default()))
+        .collect()
+}
+
+/// `actual` came from `plan`. Resources that either lacks, and words past the shorter one's end, are left out.
+pub(crate) fn differences(plan: &Plan, expected: &Outputs, actual: &Outputs) -> Vec<Difference> {
+    let mut differences = Vec::new();
+    for (name, place) in places(plan) {
+        let Some((expected, actual)) = expected
+            .get(&name)
+            .zip(actual.get(&name))
+            .filter(|(a, b)| a != b)
+        else {
+            continue;
+        };
+        let (contents, approximates) = (contents(plan, &place), converts_approximations(plan));
+        for offset in (0..expected.len().min(actual.len())).step_by(4) {
+            let pair = |offset: usize, size: usize| {
+                [expected, actual].map(|bytes| bits(bytes, offset, size))
+            };
+            let [a, b] = pair(offset, 4);
+            if a == b {
+                continue;
+            }
+            let floats = |[a, b]: [u64; 2]| {
+                is_near(
+                    f32::from_bits(a as u32).into(),
+                    f32::from_bits(b as u32).into(),
+                    TOLERANCE,
+                )
+            };
+            let halves = |offset| {
+                let [a, b] = pair(offset, 2).map(|bits| half::f16::from_bits(bits as u16).to_f64());
+                is_near(a, b, HALF_TOLERANCE)
+            };
+            let may_be_precision = match contents.at(offset) {
+                Element::Float(16) => halves(offset) && halves(offset + 2),
+                Element::Float(64) => {
+                    let [a, b] = pair(offset / 8 * 8, 8).map(f64::from_bits);
+                    is_near(a, b, TOLERANCE)
+                }
+                Element::Float(_) => floats([a, b]),
+                Element::Normalised(size) => (0..4).step_by(size).all(|at| {
+                    let [a, b] = pair(offset + at, size);
+                    a.abs_diff(b) <= 2 << (8 * (size - 1))
+                }),
+                // It may be a rounded float, or a float's bits.
+                Element::Integer => {
+                    approximates && (a.abs_diff(b) <= 1 || a.min(b) >= 1 << 23 && floats([a, b]))
+                }
+            };
+            differences.push(Difference {
+                name: name.clone(),
+                offset,
+                expected: a as u32,
+                actual: b as u32,
+                may_be_precision,
+            });
+        }
+    }
+    differences
+}
+
+fn bits(bytes: &[u8], offset: usize, size: usize) -> u64 {
+    bytes
+        .iter()
+        .skip(offset)
+        .take(size)
+        .rev()
+        .fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+}
+
+/// Vulkan need not keep NaNs and infinities either.
+fn is_near(a: f64, b: f64, tolerance: f64) -> bool {
+    !a.is_finite() || !b.is_finite() || (a - b).abs() <= tolerance * a.abs().max(b.abs()).max(1.0)
+}
+
+#[derive(Clone, Copy)]
+enum Element {
+    Integer,
+    /// With its bits.
+    Float(u8),
+    /// With its bytes.
+    Normalised(usize),
+}
+
+enum Contents {
+    Uniform(Element),
+    Block(Arc<Layout>),
+}
+
+impl Contents {
+    fn at(&self, mut offset: usize) -> Element {
+        let mut layout = match self {
+            Contents::Uniform(element) => return *element,
+            Contents::Block(layout) => layout,
+        };
+        loop {
+            (layout, offset) = match &**layout {
+                Layout::Scalar(scalar) | Layout::Vector { scalar, .. }
+                    if scalar.number == Number::Float =>
+                {
+                    return Element::Float(scalar.bits);
+                }
+                Layout::Array {
+                    element, stride, ..
+                } => (element, offset.checked_rem(*stride).unwrap_or(0)),
+                Layout::Struct(members) => {
+                    match members
+                        .iter()
+                        .filter(|it| it.offset <= offset)
+                        .max_by_key(|it| it.offset)
+                    {
+                        Some(member) => (&member.layout, offset - member.offset),
+                        None => return Element::Integer,
+                    }
+                }
+                _ => return Element::Integer,
+            };
+        }
+    }
+}
+
+fn contents(plan: &Plan, place: &Place) -> Contents {
+    let of_format = |format| match format {
+        Format::Color {
+            bits,
+            numeric: Numeric::Float,
+            ..
+        } => Element::Float(bits),
+        Format::Color {
+            bits,
+            numeric: Numeric::Unorm | Numeric::Snorm,
+            ..
+        } => Element::Normalised(usize::from(bits / 8).max(1)),
+        Format::Color { .. } => Element::Integer,
+        Format::D16Unorm => Element::Normalised(2),
+        Format::D32Float | Format::D32FloatS8Uint => Element::Float(32),
+    };
+    let buffer = match *place {
+        Place::Buffer(index) => index,
+        Place::Image(index) => return Contents::Uniform(of_format(plan.images[index].format)),
+        Place::Stencil(_) => return Contents::Uniform(Element::Integer),
+    };
+    let mut bindings = plan
+        .passes
+        .iter()
+        .flat_map(|pass| pass.bindings.iter().map(move |binding| (pass, binding)));
+    let found = bindings.find_map(|(pass, binding)| {
+        binding
+            .descriptors
+            .iter()
+            .find_map(|descriptor| match *descriptor {
+                Descriptor::StorageTexelBuffer(index, format) if index == buffer => {
+                    Some(Contents::Uniform(of_format(format)))
+                }
+                Descriptor::StorageBuffer(index) if index == buffer => {
+                    let modules = pass
+                        .shaders
+                        .iter()
+                        .filter_map(|it| Reflection::of(&plan.modules.get(it.module)?.words).ok());
+                    modules
+                        .flat_map(|module| module.resources)
+                        .find_map(|resource| match resource.kind {
+                            ResourceKind::StorageBuffer(layout)
+                                if (resource.set, resource.binding)
+                                    == (binding.set, binding.binding) =>
+                            {
+                                Some(Contents::Block(layout))
+                            }
+                            _ => None,
+                        })
+                }
+                _ => None,
+            })
+    });
+    found.unwrap_or(Contents::Uniform(Element::Integer))
+}
+
+/// Whether a module both computes a float that Vulkan only bounds, and turns floats into integers or truths.
+fn converts_approximations(plan: &Plan) -> bool {
+    use crate::spirv::words::{split, within};
+    let instructions = plan
+        .modules
+        .iter()
+        .filter_map(|module| split(&module.words).ok())
+        .flat_map(|(_, all)| all);
+    let (mut approximates, mut converts) = (false, false);
+    for instruction in instructions {
+        let op = instruction.op;
+        // GLSL.std.450 from Radians to MatrixInverse, FMix, SmoothStep, Fma, and from Length to Refract.
+        let is_inexact_function = op == Op::ExtInst
+            && matches!(
+                instruction.operands.get(3),
+                Some(11..=34 | 46 | 49 | 50 | 66..=72)
+            );
+        approximates |= is_inexact_function
+            || matches!(op, Op::FDiv | Op::FRem | Op::FMod | Op::Dot)
+            || within(
+                op,
+                Op::ImageSampleImplicitLod,
+                Op::ImageSampleProjDrefExplicitLod,
+            );
+        converts |= matches!(op, Op::ConvertFToS | Op::ConvertFToU | Op::Bitcast)
+            || within(op, Op::FOrdEqual, Op::FUnordGreaterThanEqual);
+    }
+    approximates && converts
+}
+
+/// What the plan would read back if its shaders wrote nothing. A cleared image of narrow channels counts as zeros.
+pub(crate) fn initial_outputs(plan: &Plan) -> Outputs {
+    let texels = |image: &Image| {
+        let count = image
+            .extent
+            .iter()
+            .chain([&image.layers, &image.samples])
+            .map(|side| *side as usize)
+            .product();
+        let size = image.format.bytes();
+        match &image.initial {
+            ImageContents::Texels(data) => Texels {
+                data: data.clone(),
+                stencil: Vec::new(),
+            },
+            ImageContents::DepthStencil { depth, stencil } if size == 4 => Texels {
+                data: depth.to_le_bytes().repeat(count),
+                stencil: vec![*stencil; count],
+            },
+            ImageContents::Color(words)
+                if matches!(image.format, Format::Color { bits: 32, .. }) =>
+            {
+                Texels {
+                    data: words.map(u32::to_le_bytes).as_flattened()[..size].repeat(count),
+                    stencil: Vec::new(),
+                }
+            }
+            _ => Texels {
+                data: vec![0; size * count],
+                stencil: Vec::new(),
+            },
+        }
+    };
+    let buffers = plan
+        .buffers
+        .iter()
+        .map(|buffer| buffer.data.clone())
+        .collect();
+    outputs(
+        plan,
+        &Readback {
+            buffers,
+            images: plan.images.iter().map(texels).collect(),
+        },
+    )
+}

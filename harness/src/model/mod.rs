@@ -1,0 +1,8 @@
+//! The plain data that the other folders pass to one another.
+
+pub(crate) mod case;
+pub mod device;
+pub(crate) mod exit;
+pub(crate) mod flags;
+pub(crate) mod outcome;
+pub mod plan;

@@ -1,0 +1,297 @@
+//! Whether a device has the features and limits that a plan needs. Formats are checked when resources are created.
+
+use super::*;
+use crate::model::device::DeviceInfo;
+use crate::spirv::requirements::{Refusal, Requirements, Usage};
+use hlslc::builtins::Stage;
+
+/// Why a plan is not given to a device.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Unfit {
+    Lacks(String),
+    Invalid(String),
+}
+
+impl From<Refusal> for Unfit {
+    fn from(refusal: Refusal) -> Unfit {
+        match refusal {
+            Refusal::Invalid(why) => Unfit::Invalid(why),
+            Refusal::Unknown(what) => {
+                Unfit::Lacks(format!("{what}, which shaderproof cannot enable"))
+            }
+        }
+    }
+}
+
+impl Plan {
+    /// The feature or limit that `device` lacks for this plan, found without running it. Formats are not considered.
+    pub fn lacks(&self, device: &DeviceInfo) -> Option<String> {
+        match self.validate().map(|()| self.fits(device)) {
+            Ok(Err(Unfit::Lacks(what))) => Some(what),
+            _ => None,
+        }
+    }
+
+    /// The plan must be valid.
+    pub(crate) fn fits(&self, device: &DeviceInfo) -> Result<(), Unfit> {
+        let device = Needs(device);
+        let modules: Vec<_> = self
+            .modules
+            .iter()
+            .map(|module| Requirements::read(&module.words))
+            .collect::<Result<_, _>>()?;
+        for module in &modules {
+            module
+                .of_module()?
+                .into_iter()
+                .try_for_each(|any_of| device.any_of(any_of))?;
+        }
+        device.feature_if(self.robust_access, "robustBufferAccess")?;
+        device.feature_if(
+            !self.acceleration_structures.is_empty(),
+            "accelerationStructure",
+        )?;
+        device.feature_if(
+            self.images
+                .iter()
+                .any(|image| image.kind == ImageKind::CubeArray),
+            "imageCubeArray",
+        )?;
+        let mirrors_once = self
+            .samplers
+            .iter()
+            .any(|sampler| sampler.address == AddressMode::MirrorOnce);
+        device.feature_if(mirrors_once, "samplerMirrorClampToEdge")?;
+        for pass in &self.passes {
+            for shader in &pass.shaders {
+                let usage = modules[shader.module]
+                    .of_entry_point(shader.stage, &shader.entry)
+                    .ok_or_else(|| {
+                        Unfit::Invalid(format!(
+                            "the module has no {} entry point `{}`",
+                            shader.stage.name(),
+                            shader.entry
+                        ))
+                    })?;
+                device.shader(shader, usage)?;
+            }
+            device.bindings(self, pass)?;
+            match &pass.work {
+                Work::Dispatch { base, groups } => (0..3).try_for_each(|axis| {
+                    let end = u64::from(base[axis]) + u64::from(groups[axis]);
+                    device.limit(&format!("maxComputeWorkGroupCount[{axis}]"), end)
+                })?,
+                Work::Graphics(graphics) => device.graphics(graphics, pass)?,
+                Work::TraceRays(rays) => {
+                    device.limit("maxRayRecursionDepth", rays.max_recursion.into())?
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Needs<'a>(&'a DeviceInfo);
+
+impl Needs<'_> {
+    fn any_of(&self, names: &[&str]) -> Result<(), Unfit> {
+        match names.iter().any(|name| self.0.has(name)) {
+            true => Ok(()),
+            false => Err(Unfit::Lacks(names.join(" or "))),
+        }
+    }
+
+    fn feature_if(&self, needed: bool, name: &str) -> Result<(), Unfit> {
+        if needed { self.any_of(&[name]) } else { Ok(()) }
+    }
+
+    fn limit(&self, name: &str, needed: u64) -> Result<(), Unfit> {
+        match self.0.limits.get(name) {
+            Some(&limit) if limit < needed => Err(Unfit::Lacks(format!(
+                "{name} of {needed} (the device has {limit})"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn shader(&self, shader: &Shader, usage: Usage) -> Result<(), Unfit> {
+        let stage = shader.stage;
+        self.feature_if(stage == Stage::Amplification, "taskShader")?;
+        if usage.subgroups {
+            self.any_of(&[&format!("subgroupSupportedStages({})", stage.name())])?;
+        }
+        self.feature_if(
+            usage.quads && !matches!(stage, Stage::Pixel | Stage::Compute),
+            "quadOperationsInAllStages",
+        )?;
+        self.feature_if(
+            usage.stores && stage < Stage::Pixel,
+            "vertexPipelineStoresAndAtomics",
+        )?;
+        self.feature_if(
+            usage.stores && stage == Stage::Pixel,
+            "fragmentStoresAndAtomics",
+        )?;
+        let invocations = usage
+            .workgroup_size
+            .iter()
+            .fold(1u64, |product, &size| product.saturating_mul(size.into()));
+        match stage {
+            Stage::Compute => self.limit("maxComputeWorkGroupInvocations", invocations)?,
+            Stage::Amplification => self.limit("maxTaskWorkGroupInvocations", invocations)?,
+            Stage::Mesh => self.limit("maxMeshWorkGroupInvocations", invocations)?,
+            _ => {}
+        }
+        let Some(size) = shader.required_subgroup_size.map(u64::from) else {
+            return Ok(());
+        };
+        self.any_of(&["subgroupSizeControl"])?;
+        self.any_of(&[&format!("requiredSubgroupSizeStages({})", stage.name())])?;
+        self.limit("maxSubgroupSize", size)?;
+        if let Some(least) = self
+            .0
+            .limits
+            .get("minSubgroupSize")
+            .filter(|&&least| least > size)
+        {
+            return Err(Unfit::Lacks(format!(
+                "minSubgroupSize of {size} (the device has {least})"
+            )));
+        }
+        self.limit(
+            "maxComputeWorkgroupSubgroups",
+            invocations.div_ceil(size.max(1)),
+        )
+    }
+
+    fn bindings(&self, plan: &Plan, pass: &Pass) -> Result<(), Unfit> {
+        use Descriptor::*;
+        self.limit("maxPushConstantsSize", pass.push_constants.len() as u64)?;
+        let sets = pass
+            .bindings
+            .iter()
+            .map(|binding| u64::from(binding.set) + 1)
+            .max();
+        self.limit("maxBoundDescriptorSets", sets.unwrap_or(0))?;
+        let bytes = |buffer: usize| plan.buffers[buffer].data.len() as u64;
+        let mut counts = std::collections::BTreeMap::new();
+        for &descriptor in pass
+            .bindings
+            .iter()
+            .flat_map(|binding| &binding.descriptors)
+        {
+            match descriptor {
+                UniformBuffer(buffer) => self.limit("maxUniformBufferRange", bytes(buffer))?,
+                StorageBuffer(buffer) => self.limit("maxStorageBufferRange", bytes(buffer))?,
+                UniformTexelBuffer(buffer, format) | StorageTexelBuffer(buffer, format) => {
+                    self.limit(
+                        "maxTexelBufferElements",
+                        bytes(buffer) / format.bytes().max(1) as u64,
+                    )?;
+                }
+                _ => {}
+            }
+            let limit = match descriptor {
+                UniformBuffer(_) => "maxPerStageDescriptorUniformBuffers",
+                StorageBuffer(_) => "maxPerStageDescriptorStorageBuffers",
+                SampledImage(_) | UniformTexelBuffer(..) | CombinedImageSampler { .. } => {
+                    "maxPerStageDescriptorSampledImages"
+                }
+                StorageImage(_) | StorageTexelBuffer(..) => "maxPerStageDescriptorStorageImages",
+                Sampler(_) => "maxPerStageDescriptorSamplers",
+                InputAttachment(_) | AccelerationStructure(_) => continue,
+            };
+            *counts.entry(limit).or_insert(0) += 1;
+        }
+        counts
+            .into_iter()
+            .try_for_each(|(limit, count)| self.limit(limit, count))
+    }
+
+    fn graphics(&self, graphics: &Graphics, pass: &Pass) -> Result<(), Unfit> {
+        let has = |stage| pass.shaders.iter().any(|shader| shader.stage == stage);
+        let multiview = graphics.view_mask != 0;
+        let masks = || {
+            graphics
+                .color_targets
+                .iter()
+                .map(|target| target.as_ref().map(|target| target.write_mask))
+        };
+        let indirect = || graphics.draws.iter().filter(|draw| draw.indirect);
+        let has_first_instance = |record: &DrawRecord| {
+            matches!(
+                record,
+                DrawRecord::Vertices {
+                    first_instance: 1..,
+                    ..
+                } | DrawRecord::Indexed {
+                    first_instance: 1..,
+                    ..
+                }
+            )
+        };
+        let primitive_rate = graphics
+            .shading_rate
+            .as_ref()
+            .is_some_and(|rate| rate.from_primitive);
+        let features = [
+            (true, "VK_QUEUE_GRAPHICS_BIT"),
+            (graphics.viewports.len() > 1, "multiViewport"),
+            (graphics.sample_shading, "sampleRateShading"),
+            (masks().min() != masks().max(), "independentBlend"),
+            (multiview && has(Stage::Hull), "multiviewTessellationShader"),
+            (multiview && has(Stage::Geometry), "multiviewGeometryShader"),
+            (multiview && has(Stage::Mesh), "multiviewMeshShader"),
+            (
+                indirect().any(|draw| draw.records.len() > 1),
+                "multiDrawIndirect",
+            ),
+            (
+                indirect()
+                    .flat_map(|draw| &draw.records)
+                    .any(has_first_instance),
+                "drawIndirectFirstInstance",
+            ),
+            (
+                graphics.conservative.is_some(),
+                "VK_EXT_conservative_rasterization",
+            ),
+            (
+                graphics.conservative == Some(Conservative::Underestimate),
+                "primitiveUnderestimation",
+            ),
+            (
+                graphics.shading_rate.is_some(),
+                "pipelineFragmentShadingRate",
+            ),
+            (primitive_rate, "primitiveFragmentShadingRate"),
+            (
+                primitive_rate && has(Stage::Mesh),
+                "primitiveFragmentShadingRateMeshShader",
+            ),
+            (graphics.density_map.is_some(), "fragmentDensityMap"),
+            (
+                graphics.density_map.is_some(),
+                "fragmentDensityMapNonSubsampledImages",
+            ),
+        ];
+        features
+            .into_iter()
+            .try_for_each(|(needed, name)| self.feature_if(needed, name))?;
+        self.limit("maxViewports", graphics.viewports.len() as u64)?;
+        self.limit("maxColorAttachments", graphics.color_targets.len() as u64)?;
+        let views = (u32::BITS - graphics.view_mask.leading_zeros()).into();
+        self.limit(
+            if has(Stage::Mesh) {
+                "maxMeshMultiviewViewCount"
+            } else {
+                "maxMultiviewViewCount"
+            },
+            views,
+        )?;
+        match graphics.topology {
+            Topology::Patches(points) => self.limit("maxTessellationPatchSize", points.into()),
+            _ => Ok(()),
+        }
+    }
+}

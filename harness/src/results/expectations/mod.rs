@@ -1,0 +1,138 @@
+//! Turns an outcome into a status, by all that the run was told to expect.
+
+mod deqp;
+pub(crate) mod file;
+pub(crate) mod update;
+
+pub(crate) use deqp::{Baseline, NEWLY_SKIPPED, NameList};
+
+use crate::model::outcome::{Kind, Status};
+use file::{Entry, Expect};
+
+#[derive(Debug, Default)]
+pub(crate) struct Expectations {
+    pub baseline: Baseline,
+    pub skips: NameList,
+    pub flakes: NameList,
+    /// Those that apply to this device and compiler.
+    pub entries: Vec<Entry>,
+}
+
+impl Expectations {
+    pub fn hash(&self) -> String {
+        let Expectations {
+            baseline,
+            skips,
+            flakes,
+            entries,
+        } = self;
+        crate::support::files::hash([format!(
+            "{baseline:?} {:?} {:?} {entries:?}",
+            skips.patterns(),
+            flakes.patterns()
+        )])
+    }
+
+    fn entries_for(&self, name: &str) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(move |entry| entry.covers(name))
+    }
+
+    fn reason(&self, name: &str, expect: Expect) -> Option<String> {
+        self.entries_for(name)
+            .find(|entry| entry.expect == expect)
+            .map(|entry| entry.reason.clone())
+    }
+
+    /// Why the case is not to be run.
+    pub fn skip(&self, name: &str) -> Option<String> {
+        self.reason(name, Expect::Skip).or_else(|| {
+            self.skips
+                .contains(name)
+                .then(|| "on the skip list".to_owned())
+        })
+    }
+
+    pub fn flake(&self, name: &str) -> Option<String> {
+        self.reason(name, Expect::Flake).or_else(|| {
+            self.flakes
+                .contains(name)
+                .then(|| "on the flake list".to_owned())
+        })
+    }
+
+    /// The status, and why. `own` is the case's own reason to expect a failure.
+    pub fn status(&self, name: &str, kind: Kind, own: Option<String>) -> (Status, Option<String>) {
+        if matches!(kind, Kind::Unreadable | Kind::HarnessError | Kind::Wedged) {
+            return (kind.status(), None);
+        }
+        let (status, note) = self
+            .known_failure(name, kind, own)
+            .unwrap_or_else(|| self.baseline.status(name, kind));
+        match self.flake(name) {
+            Some(reason) if status.is_surprise() => (Status::KnownFlake, Some(reason)),
+            _ => (status, note),
+        }
+    }
+
+    fn known_failure(
+        &self,
+        name: &str,
+        kind: Kind,
+        own: Option<String>,
+    ) -> Option<(Status, Option<String>)> {
+        if let Some(reason) = self.reason(name, Expect::Failure(kind)) {
+            return Some((Status::ExpectedFail, Some(reason)));
+        }
+        let other = self
+            .entries_for(name)
+            .find(|entry| matches!(entry.expect, Expect::Failure(_)));
+        let other = other.map(|entry| format!("expected {}: {}", entry.expect, entry.reason));
+        match (kind, own, other) {
+            (Kind::Skip, ..) | (_, None, None) => None,
+            (Kind::Pass, own, other) => Some((Status::ImprovedToPass, other.or(own))),
+            (_, Some(own), _) => Some((Status::ExpectedFail, Some(own))),
+            (_, None, other) => match self.baseline.status(name, kind) {
+                known @ (Status::ExpectedFail, _) => Some(known),
+                _ => Some((kind.status(), other)),
+            },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn expecting(expect: Expect) -> Expectations {
+        let entry = Entry {
+            reason: "why".into(),
+            when: Default::default(),
+            expect,
+            cases: vec!["pixel/*".into()],
+        };
+        Expectations {
+            entries: vec![entry],
+            ..Default::default()
+        }
+    }
+
+    #[test]
+    fn a_known_failure_excuses_only_its_own_kind_and_cases() {
+        let known = expecting(Expect::Failure(Kind::Mismatch));
+        let status = |name, kind| known.status(name, kind, None).0;
+        assert_eq!(status("pixel/a", Kind::Mismatch), Status::ExpectedFail);
+        assert_eq!(status("pixel/a", Kind::Crash), Status::Crash);
+        assert_eq!(status("pixel/a", Kind::Validation), Status::Fail);
+        assert_eq!(status("pixel/a", Kind::Pass), Status::ImprovedToPass);
+        assert_eq!(status("pixel/a", Kind::Skip), Status::Skip);
+        assert_eq!(status("vertex/a", Kind::Mismatch), Status::Fail);
+    }
+
+    #[test]
+    fn a_known_flake_may_pass_or_fail_but_must_be_readable() {
+        let known = expecting(Expect::Flake);
+        let statuses = [Kind::Pass, Kind::Crash, Kind::Unreadable]
+            .map(|kind| known.status("pixel/a", kind, None).0);
+        assert_eq!(statuses, [Status::Pass, Status::KnownFlake, Status::Fail]);
+    }
+}

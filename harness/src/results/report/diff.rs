@@ -1,0 +1,173 @@
+//! `shaderproof diff`: what changed between two runs, and what changed with it.
+
+use super::describe_device;
+use crate::model::exit::Exit;
+use crate::model::outcome::{Kind, Status};
+use crate::results::events::{Row, Run};
+use crate::support::text::{one_line, say};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+enum Change {
+    Regressions,
+    Missing,
+    #[strum(to_string = "New known failures")]
+    KnownFailures,
+    Flakes,
+    Fixes,
+    #[strum(to_string = "New skips")]
+    Skips,
+    #[strum(to_string = "Newly passing")]
+    Passes,
+    #[strum(to_string = "Removed cases")]
+    Removed,
+}
+
+/// By outcomes, so that a change of baseline between the runs hides nothing.
+fn change(old: Option<Row>, new: Option<Row>) -> Option<Change> {
+    let Some(new) = new else {
+        return Some(Change::Removed);
+    };
+    let kind = |row: Row| row.result.map(|result| result.outcome.kind);
+    let before = old
+        .filter(|row| !row.status.is_flake() && row.status != Status::Missing)
+        .and_then(kind);
+    match (before, kind(new)) {
+        _ if new.status == Status::Missing => Some(Change::Missing),
+        _ if new.status.is_flake() => Some(Change::Flakes),
+        (before, now) if before == now => None,
+        (_, Some(Kind::Skip)) => Some(Change::Skips),
+        (Some(before), Some(Kind::Pass)) if before.is_failure() => Some(Change::Fixes),
+        (_, Some(Kind::Pass)) => Some(Change::Passes),
+        _ if new.status == Status::ExpectedFail => Some(Change::KnownFailures),
+        _ => Some(Change::Regressions),
+    }
+}
+
+pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
+    let sides = |describe: fn(&Run) -> String| (describe(old), describe(new));
+    let facts = [
+        (
+            "Device",
+            sides(|run| {
+                format!(
+                    "{} ({})",
+                    describe_device(&run.header.device),
+                    run.header.device.driver_info
+                )
+            }),
+        ),
+        ("Compiler", sides(|run| run.header.compiler.to_string())),
+        ("Suite", sides(|run| run.header.suite_hash.clone())),
+        (
+            "Validation",
+            sides(|run| {
+                format!(
+                    "layer {}, spirv-val {}",
+                    run.header.validation_layer, run.header.spirv_val
+                )
+            }),
+        ),
+    ];
+    for (name, (before, after)) in &facts {
+        match before == after {
+            true => say!("{name} unchanged: {}", one_line(after)),
+            false => say!(
+                "{name} changed: {} -> {}",
+                one_line(before),
+                one_line(after)
+            ),
+        }
+    }
+
+    let [old_rows, new_rows] = [old, new].map(|run| {
+        run.rows()
+            .map(|row| (row.name, row))
+            .collect::<BTreeMap<_, _>>()
+    });
+    let mut changes = BTreeMap::<_, Vec<_>>::new();
+    for name in old_rows
+        .keys()
+        .chain(new_rows.keys())
+        .collect::<BTreeSet<_>>()
+    {
+        let (before, after) = (old_rows.get(name).copied(), new_rows.get(name).copied());
+        if let Some(change) = change(before, after) {
+            let causes = before
+                .zip(after)
+                .map(|rows| format!(" [{}]", causes(old, new, rows)))
+                .unwrap_or_default();
+            changes.entry(change).or_default().push(format!(
+                "{name}: {} -> {}{causes}",
+                describe(before),
+                describe(after)
+            ));
+        }
+    }
+    for (change, lines) in &changes {
+        say!("\n{change} ({}):", lines.len());
+        lines.iter().for_each(|line| say!("  {}", one_line(line)));
+    }
+    if changes.is_empty() {
+        say!("\nNo case changed its result.");
+    }
+    if changes.keys().any(|change| *change <= Change::Missing) {
+        Exit::Regression
+    } else {
+        Exit::AsExpected
+    }
+}
+
+fn describe(row: Option<Row>) -> String {
+    let Some(row) = row else {
+        return "absent".into();
+    };
+    match row.result.map(|result| &result.outcome) {
+        Some(outcome) if outcome.kind == Kind::Skip => {
+            format!("{} ({})", row.status, outcome.message)
+        }
+        Some(outcome) if outcome.kind.is_failure() => {
+            format!("{} ({})", row.status, outcome.kind.name())
+        }
+        _ => row.status.to_string(),
+    }
+}
+
+fn causes(old: &Run, new: &Run, (before, after): (Row, Row)) -> String {
+    let modules = before
+        .result
+        .zip(after.result)
+        .map(|(before, after)| (&before.modules, &after.modules));
+    let modules = modules.filter(|(before, after)| !before.is_empty() && !after.is_empty());
+    let suspects = [
+        (
+            "driver",
+            old.header
+                .differences(&new.header)
+                .contains(&crate::results::events::DEVICE_DIFFERS),
+        ),
+        ("compiler", old.header.compiler != new.header.compiler),
+        (
+            "case",
+            old.header.cases[before.name] != new.header.cases[after.name],
+        ),
+        (
+            "module",
+            modules.is_some_and(|(before, after)| before != after),
+        ),
+    ];
+    let changed: Vec<_> = suspects
+        .into_iter()
+        .filter_map(|(name, changed)| changed.then_some(name))
+        .collect();
+    let same_module = if modules.is_some_and(|(before, after)| before == after) {
+        "; same module"
+    } else {
+        ""
+    };
+    if changed.is_empty() {
+        "nothing changed".into()
+    } else {
+        format!("changed: {}{same_module}", changed.join(", "))
+    }
+}

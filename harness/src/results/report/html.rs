@@ -1,0 +1,203 @@
+//! `report.html`: one page with nothing outside it. The templates escape every value.
+
+use super::{conclusion, describe_device, tally};
+use crate::model::exit::Exit;
+use crate::model::outcome::{Kind, Status};
+use crate::model::plan::Module;
+use crate::results::events::{Row, Run};
+use crate::support::text::{one_line, plain};
+use base64::Engine;
+use minijinja::context;
+use serde::Serialize;
+
+/// Of sources, disassemblies and pictures. The worst cases come first, and so get it.
+const MAX_EMBEDDED_BYTES: u64 = 8 << 20;
+const MAX_MESSAGE_CHARACTERS: usize = 8000;
+const OPEN_AT_FIRST: usize = 3;
+
+/// `template` may extend `page.html`, which has the blocks `title`, `style` and `body`.
+pub(crate) fn render(template: &str, values: minijinja::Value) -> anyhow::Result<String> {
+    let mut environment = minijinja::Environment::new();
+    environment.add_template("page.html", include_str!("templates/page.html"))?;
+    Ok(environment.render_named_str("content.html", template, values)?)
+}
+
+/// The class of `page.html` that colours it.
+pub(super) fn tone(status: Status) -> &'static str {
+    match status {
+        Status::Pass => "good",
+        Status::Skip => "none",
+        _ if status.is_surprise() && !status.is_improvement() => "bad",
+        _ => "odd",
+    }
+}
+
+#[derive(Serialize)]
+struct Group {
+    status: Status,
+    tone: &'static str,
+    shown: bool,
+    cases: Vec<Entry>,
+}
+
+#[derive(Default, Serialize)]
+struct Entry {
+    name: String,
+    remark: String,
+    seconds: String,
+    message: String,
+    note: String,
+    rerun: String,
+    open: bool,
+    /// Names with PNGs in base 64.
+    pictures: Vec<(String, String)>,
+    listings: Vec<(String, String)>,
+    left_out: Option<String>,
+}
+
+pub(super) fn page(run: &Run) -> anyhow::Result<String> {
+    let mut rows: Vec<_> = run.rows().collect();
+    rows.sort_by_key(|row| row.status);
+    let mut budget = MAX_EMBEDDED_BYTES;
+    let mut groups = Vec::new();
+    for rows in rows.chunk_by(|a, b| a.status == b.status) {
+        let status = rows[0].status;
+        let cases = rows
+            .iter()
+            .map(|row| entry(run, row, &mut budget))
+            .collect();
+        groups.push(Group {
+            status,
+            tone: tone(status),
+            shown: status != Status::Pass || groups.is_empty(),
+            cases,
+        });
+    }
+    let surprises = groups
+        .iter_mut()
+        .filter(|group| group.status.is_surprise())
+        .flat_map(|group| &mut group.cases);
+    surprises
+        .take(OPEN_AT_FIRST)
+        .for_each(|case| case.open = true);
+
+    let header = &run.header;
+    let on = |is_on| if is_on { "on" } else { "off" };
+    let shard = if header.shard.count > 1 {
+        format!(", shard {}", header.shard)
+    } else {
+        String::new()
+    };
+    let facts = [
+        ("Results", tally(run)),
+        ("Device", describe_device(&header.device)),
+        ("Compiler", header.compiler.to_string()),
+        (
+            "Validation",
+            format!(
+                "layer {}, spirv-val {}",
+                on(header.validation_layer),
+                on(header.spirv_val)
+            ),
+        ),
+        ("Suite", format!("{}{shard}", header.suite_hash)),
+        (
+            "Started",
+            format!("{}, and took {:.1} s", header.started, run.seconds),
+        ),
+    ];
+    let (exit, sentence) = conclusion(run);
+    let values = context! {
+        conclusion => plain(&sentence),
+        tone => if exit == Exit::AsExpected { "good" } else { "bad" },
+        facts => facts.map(|(name, value)| vec![name.to_owned(), one_line(&value)]).to_vec(),
+        deaths => run.deaths.iter().map(|death| plain(&death.to_string())).collect::<Vec<_>>(),
+        problems => plain(&run.problems.join("\n")),
+        groups => minijinja::value::Serde(&groups),
+    };
+    render(include_str!("templates/run.html"), values)
+}
+
+fn entry(run: &Run, row: &Row, budget: &mut u64) -> Entry {
+    let name = one_line(row.name);
+    let Some(result) = row.result else {
+        return Entry {
+            name,
+            ..Entry::default()
+        };
+    };
+    let (outcome, note) = (
+        &result.outcome,
+        plain(result.note.as_deref().unwrap_or_default()),
+    );
+    let remark = match outcome.kind {
+        Kind::Pass => String::new(),
+        Kind::Skip if note.is_empty() => one_line(&outcome.message),
+        Kind::Skip => one_line(&format!("{} ({note})", outcome.message)),
+        kind => kind.name().to_owned(),
+    };
+    let mut entry = Entry {
+        name,
+        remark,
+        seconds: format!("{:.2} s", result.seconds),
+        message: plain(&outcome.message)
+            .chars()
+            .take(MAX_MESSAGE_CHARACTERS)
+            .collect(),
+        note,
+        rerun: plain(result.rerun.as_deref().unwrap_or_default()),
+        ..Entry::default()
+    };
+    if outcome.kind.is_failure() {
+        embed(run, row.name, &mut entry, budget);
+    }
+    entry
+}
+
+fn embed(run: &Run, name: &str, entry: &mut Entry, budget: &mut u64) {
+    let folder = run.artefacts(name);
+    let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
+    let mut files: Vec<_> = files
+        .map(|file| file.file_name().to_string_lossy().into_owned())
+        .collect();
+    // Each picture's three files as expected, actual, difference.
+    files.sort_by_key(|file| file.replace(".expected.png", ".0.png"));
+    for file in files {
+        let path = folder.join(&file);
+        // A disassembly is some three times its module's size.
+        let cost =
+            path.metadata().map_or(0, |it| it.len()) * if file.ends_with(".spv") { 3 } else { 1 };
+        let Some(bytes) = (cost <= *budget)
+            .then(|| std::fs::read(&path).ok())
+            .flatten()
+        else {
+            entry.left_out = Some(
+                folder
+                    .strip_prefix(&run.folder)
+                    .unwrap_or(&folder)
+                    .display()
+                    .to_string(),
+            );
+            continue;
+        };
+        *budget -= cost;
+        let label = one_line(file.split_once('-').map_or(&file, |(_, label)| label));
+        if let Some(label) = label.strip_suffix(".png") {
+            entry.pictures.push((
+                label.to_owned(),
+                base64::engine::general_purpose::STANDARD.encode(bytes),
+            ));
+        } else if let Some(label) = label.strip_suffix(".spv") {
+            let text =
+                Module::from_bytes(&bytes).map_or_else(|why| why, |module| module.disassembly());
+            entry
+                .listings
+                .push((format!("Disassembly of {label}"), plain(&text)));
+        } else {
+            entry.listings.push((
+                format!("Source of {label}"),
+                plain(&String::from_utf8_lossy(&bytes)),
+            ));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! `shaderproof merge`: the shards of one run, as if it had not been split.
+
+use crate::results::events::{self, Event, Header, Log, Run, Shard};
+use crate::support::files;
+use anyhow::bail;
+use std::path::Path;
+
+/// `unreadable` says what became of the folders that gave no shard.
+pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> anyhow::Result<Run> {
+    let first = &shards[0];
+    for (position, shard) in shards.iter().enumerate() {
+        let mut differences = shard.header.differences(&first.header);
+        differences.extend(
+            (shard.header.shard.count != first.header.shard.count)
+                .then_some("the number of shards"),
+        );
+        let (this, that) = (shard.folder.display(), first.folder.display());
+        if !differences.is_empty() {
+            bail!(
+                "{that} and {this} are not shards of one run: they differ in {}",
+                differences.join(" and ")
+            );
+        }
+        if let Some(twin) = shards[..position]
+            .iter()
+            .find(|other| other.header.shard == shard.header.shard)
+        {
+            bail!(
+                "{} and {this} are both shard {}",
+                twin.folder.display(),
+                shard.header.shard
+            );
+        }
+        if folder
+            .canonicalize()
+            .is_ok_and(|folder| shard.folder.canonicalize().is_ok_and(|it| it == folder))
+        {
+            bail!("--out would overwrite the shard in {this}");
+        }
+    }
+    let count = first.header.shard.count.min(first.header.cases.len());
+    let lost = (1..=count).filter(|index| {
+        shards
+            .iter()
+            .all(|shard| shard.header.shard.index != *index)
+    });
+    let lost = lost.map(|index| {
+        format!(
+            "shard {} is missing",
+            Shard {
+                index,
+                ..first.header.shard
+            }
+        )
+    });
+    let problems = lost
+        .chain(unreadable)
+        .chain(shards.iter().flat_map(|shard| shard.problems.clone()));
+    let stopped = shards.iter().find_map(|it| {
+        Some(format!(
+            "in shard {}, {}",
+            it.header.shard,
+            it.stopped.as_ref()?
+        ))
+    });
+
+    let started = shards
+        .iter()
+        .map(|shard| shard.header.started.clone())
+        .min()
+        .unwrap_or_default();
+    let header = Header {
+        shard: Shard::WHOLE,
+        started,
+        ..first.header.clone()
+    };
+    let results = || {
+        shards
+            .iter()
+            .flat_map(|shard| shard.results.values().map(move |result| (shard, result)))
+    };
+    let events = std::iter::once(Event::Start(Box::new(header.clone())))
+        .chain(results().map(|(_, result)| Event::Result(Box::new(result.clone()))))
+        .chain(
+            shards
+                .iter()
+                .flat_map(|shard| shard.deaths.iter().cloned().map(Event::Death)),
+        )
+        .chain(problems.map(|message| Event::Problem { message }))
+        .chain([Event::End {
+            seconds: shards.iter().map(|shard| shard.seconds).sum(),
+            stopped,
+        }]);
+
+    let mut log = Log::open(folder)?;
+    log.clear()?;
+    let mut run = Run::new(folder, header);
+    for event in events {
+        log.append(&event)?;
+        run.apply(event);
+    }
+    for (shard, result) in results().filter(|(_, result)| result.outcome.kind.is_failure()) {
+        for file in std::fs::read_dir(shard.artefacts(&result.name))
+            .into_iter()
+            .flatten()
+            .flatten()
+        {
+            files::write(
+                &events::artefacts(folder, &result.name).join(file.file_name()),
+                std::fs::read(file.path())?,
+            )?;
+        }
+    }
+    super::write_all(&run)?;
+    Ok(run)
+}

@@ -1,0 +1,7 @@
+//! Plumbing that knows nothing of shaders: files, text, YAML, threads and processes.
+
+pub(crate) mod files;
+pub(crate) mod jobs;
+pub(crate) mod process;
+pub(crate) mod text;
+pub mod yaml;

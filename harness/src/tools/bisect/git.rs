@@ -1,0 +1,377 @@
+//! Drives `git bisect` in a worktree of its own, which has its own state of bisection too.
+
+use super::judge::{Judge, Mark};
+use crate::compile::{Compiler, Route};
+use crate::model::exit::{CouldNotTest, Exit};
+use crate::run::Bench;
+use crate::run::options::{DeviceOptions, seconds};
+use crate::support::process;
+use crate::support::text::{one_line, plain, say};
+use crate::tools::lab::Subject;
+use anyhow::{Context, bail};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+#[derive(clap::Args, Debug)]
+#[group(id = "git")]
+pub(crate) struct Arguments {
+    /// The compiler's or the driver's repository. Its checkout is left as it is
+    #[arg(long, value_name = "DIR")]
+    repo: PathBuf,
+    /// A revision where the case passes
+    #[arg(long, value_name = "REV")]
+    good: String,
+    /// A later revision where it fails
+    #[arg(long, value_name = "REV")]
+    bad: String,
+    /// A shell command that builds a revision, in the root of its checkout
+    #[arg(long, value_name = "COMMAND")]
+    build: String,
+    /// A revision that takes longer to build is skipped
+    #[arg(long, value_name = "SECONDS", default_value = "7200", value_parser = seconds)]
+    build_timeout: Duration,
+    /// The compiler that the build leaves. With --built-driver, a compiler named as for `run`
+    #[arg(
+        long,
+        value_name = "PATH_IN_REPO",
+        required_unless_present = "built_driver"
+    )]
+    compiler: Option<String>,
+    /// Give the compiler this flag too
+    #[arg(
+        long = "compiler-flag",
+        value_name = "FLAG",
+        allow_hyphen_values = true
+    )]
+    flags: Vec<String>,
+    /// To bisect a driver: the ICD manifest that the build leaves
+    #[arg(long, value_name = "PATH_IN_REPO", conflicts_with = "driver")]
+    built_driver: Option<String>,
+    #[command(flatten)]
+    subject: Subject,
+    #[command(flatten)]
+    device: DeviceOptions,
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> anyhow::Result<String> {
+    let mut command = Command::new("git");
+    // A hook or an alias may have pointed these at the user's own checkout.
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"]
+        .iter()
+        .for_each(|name| _ = command.env_remove(name));
+    let output = command
+        .arg("-C")
+        .arg(folder)
+        .args(arguments)
+        .output()
+        .context("cannot run git")?;
+    if !output.status.success() {
+        bail!(
+            "git {}: {}",
+            arguments.join(" "),
+            String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).trim()
+        );
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+#[derive(Clone)]
+struct Worktree {
+    repo: PathBuf,
+    path: PathBuf,
+}
+
+impl Worktree {
+    /// It is removed on a signal too.
+    fn add(repo: &Path, revision: &str) -> anyhow::Result<Worktree> {
+        let path = tempfile::Builder::new()
+            .prefix("shaderproof-bisect-")
+            .tempdir()?
+            .keep();
+        let worktree = Worktree {
+            repo: repo.to_owned(),
+            path,
+        };
+        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+        let doomed = std::mem::ManuallyDrop::new(worktree.clone());
+        std::thread::spawn(move || {
+            if let Some(signal) = signals.forever().next() {
+                doomed.remove();
+                let _ = signal_hook::low_level::emulate_default_handler(signal);
+            }
+        });
+        git(
+            repo,
+            &[
+                "worktree",
+                "add",
+                "--detach",
+                &worktree.path.to_string_lossy(),
+                revision,
+            ],
+        )?;
+        Ok(worktree)
+    }
+
+    fn git(&self, arguments: &[&str]) -> anyhow::Result<String> {
+        git(&self.path, arguments)
+    }
+
+    fn remove(&self) {
+        let _ = git(
+            &self.repo,
+            &[
+                "worktree",
+                "remove",
+                "--force",
+                &self.path.to_string_lossy(),
+            ],
+        );
+        let _ = std::fs::remove_dir_all(&self.path);
+    }
+}
+
+impl Drop for Worktree {
+    fn drop(&mut self) {
+        self.remove();
+    }
+}
+
+struct Bisection<'a> {
+    arguments: &'a Arguments,
+    worktree: Worktree,
+    compiler: Compiler,
+    /// Opened anew for each revision of a driver.
+    bench: Option<Bench>,
+}
+
+pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let cases = arguments.subject.cases()?;
+    let commit = |name: &str| {
+        git(
+            &arguments.repo,
+            &[
+                "rev-parse",
+                "--verify",
+                "--end-of-options",
+                &format!("{name}^{{commit}}"),
+            ],
+        )
+    };
+    let (good, bad) = (commit(&arguments.good)?, commit(&arguments.bad)?);
+    if git(
+        &arguments.repo,
+        &["merge-base", "--is-ancestor", &bad, &good],
+    )
+    .is_ok()
+    {
+        bail!("--bad must come after --good");
+    }
+    let product = arguments.product();
+    if Path::new(product).is_absolute() || Path::new(product).iter().any(|part| part == "..") {
+        bail!("`{product}` must be a path inside the repository, from its root");
+    }
+    let worktree = Worktree::add(&arguments.repo, &bad)?;
+    let (route, bench) = match (&arguments.built_driver, &arguments.compiler) {
+        (Some(_), name) => (
+            name.as_deref()
+                .unwrap_or("hlslc")
+                .parse()
+                .map_err(anyhow::Error::msg)?,
+            None,
+        ),
+        (None, _) => (
+            Route::External(worktree.path.join(product)),
+            Some(Bench::open(
+                arguments.device.settings()?.without_driver_caches(),
+            )?),
+        ),
+    };
+    let compiler = Compiler {
+        route,
+        flags: arguments.flags.clone(),
+        timeout: arguments.device.guard.timeout,
+    };
+    let mut bisection = Bisection {
+        arguments,
+        worktree,
+        compiler,
+        bench,
+    };
+
+    if let Err(why) = bisection.build(&bad)? {
+        bail!(CouldNotTest(format!("the bad end cannot be tested: {why}")));
+    }
+    let mut judge = Judge::at_bad_end(
+        cases,
+        bisection.bench.as_ref().expect("it is built"),
+        &bisection.compiler,
+    )?;
+    say!("{} bad: {}", &bad[..12], plain(&judge.description));
+    match bisection.mark(&good, &mut judge)? {
+        Mark::Good => bisection.search(&good, &bad, &mut judge),
+        Mark::Bad => bail!("the good end is not good: the case fails there in the same way"),
+        Mark::Skip(why) => bail!(CouldNotTest(format!(
+            "the good end cannot be tested: {why}"
+        ))),
+    }
+}
+
+impl Arguments {
+    fn product(&self) -> &str {
+        self.built_driver
+            .as_deref()
+            .or(self.compiler.as_deref())
+            .expect("one is required")
+    }
+}
+
+impl Bisection<'_> {
+    /// The inner error says why the revision cannot be tested.
+    fn build(&mut self, revision: &str) -> anyhow::Result<Result<(), String>> {
+        let (arguments, product) = (self.arguments, self.arguments.product());
+        self.bench.take_if(|_| arguments.built_driver.is_some());
+        self.worktree
+            .git(&["checkout", "--quiet", "--force", "--detach", revision])?;
+        // Otherwise a build that leaves nothing would have the last revision's product tested in its place.
+        if self
+            .worktree
+            .git(&["ls-files", "--error-unmatch", "--", product])
+            .is_err()
+        {
+            let _ = std::fs::remove_file(self.worktree.path.join(product));
+        }
+        let mut shell = Command::new("sh");
+        let built = process::run(
+            shell
+                .args(["-c", &arguments.build])
+                .current_dir(&self.worktree.path),
+            arguments.build_timeout,
+        )?;
+        if !built.succeeded() {
+            return Ok(Err(format!("it does not build\n{}", built.output)));
+        }
+        if !self.worktree.path.join(product).exists() {
+            return Ok(Err(format!("its build leaves no {product}")));
+        }
+        if arguments.built_driver.is_some() {
+            let settings = arguments
+                .device
+                .settings()?
+                .without_driver_caches()
+                .with_driver(self.worktree.path.join(product));
+            match Bench::open(settings) {
+                Ok(bench) => self.bench = Some(bench),
+                Err(error) => return Ok(Err(error.to_string())),
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    fn mark(&mut self, revision: &str, judge: &mut Judge) -> anyhow::Result<Mark> {
+        if self.arguments.built_driver.is_some() {
+            judge.forget_modules();
+        }
+        let mark = match self.build(revision)? {
+            Ok(()) => judge.mark(self.bench.as_ref().expect("it is built"), &self.compiler)?,
+            Err(why) => Mark::Skip(why),
+        };
+        say!("{} {mark}", &revision[..12]);
+        Ok(mark)
+    }
+
+    fn search(&mut self, good: &str, bad: &str, judge: &mut Judge) -> anyhow::Result<Exit> {
+        self.worktree
+            .git(&["bisect", "start", "--no-checkout", bad, good])?;
+        let mut skipped = BTreeSet::new();
+        loop {
+            let left = self.worktree.git(&[
+                "rev-list",
+                "--topo-order",
+                "refs/bisect/bad",
+                "--not",
+                "--glob=refs/bisect/good-*",
+            ])?;
+            let left: Vec<_> = left.lines().collect();
+            match left[..] {
+                [culprit] => return self.confirm(culprit, judge),
+                [newest, .., oldest]
+                    if left[1..].iter().all(|commit| skipped.contains(*commit)) =>
+                {
+                    say!(
+                        "\nRevisions that cannot be tested hide the first bad commit. It is one of these:"
+                    );
+                    left.iter().rev().try_for_each(|commit| self.show(commit))?;
+                    say!(
+                        "{}..{newest}",
+                        self.worktree.git(&["rev-parse", &format!("{oldest}^")])?
+                    );
+                    return Ok(Exit::CouldNotTest);
+                }
+                _ => {}
+            }
+            let revision = self.worktree.git(&["rev-parse", "BISECT_HEAD"])?;
+            match self.mark(&revision, judge)? {
+                Mark::Good => self.tell("good", &revision)?,
+                Mark::Bad => self.tell("bad", &revision)?,
+                Mark::Skip(_) if skipped.insert(revision.clone()) => {
+                    self.tell("skip", &revision)?
+                }
+                Mark::Skip(_) => bail!(CouldNotTest(format!(
+                    "git offers {revision} again, which cannot be tested"
+                ))),
+            }
+        }
+    }
+
+    /// git calls it a failure when only skipped commits are left.
+    fn tell(&self, mark: &str, revision: &str) -> anyhow::Result<()> {
+        let told = self.worktree.git(&["bisect", mark, revision]);
+        let has_only_skipped = || {
+            self.worktree
+                .git(&["bisect", "log"])
+                .is_ok_and(|log| log.contains("only skipped commits"))
+        };
+        if told.is_ok() || has_only_skipped() {
+            Ok(())
+        } else {
+            told.map(drop)
+        }
+    }
+
+    fn show(&self, commit: &str) -> anyhow::Result<()> {
+        say!(
+            "  {}",
+            one_line(&self.worktree.git(&[
+                "log",
+                "-1",
+                "--no-show-signature",
+                "--format=%h %s (%an, %as)",
+                commit
+            ])?)
+        );
+        Ok(())
+    }
+
+    /// Builds both again, so that a stale build or a lucky run cannot name an innocent commit.
+    fn confirm(&mut self, culprit: &str, judge: &mut Judge) -> anyhow::Result<Exit> {
+        say!("Confirming it against its parent:");
+        let parent = self.worktree.git(&["rev-parse", &format!("{culprit}^")])?;
+        if self.mark(&parent, judge)? != Mark::Good || self.mark(culprit, judge)? != Mark::Bad {
+            bail!(CouldNotTest(format!(
+                "the search ended at {}, but testing it again beside its parent does not bear that out",
+                &culprit[..12]
+            )));
+        }
+        say!(
+            "\nThe first bad commit, after {} runs on the device:",
+            judge.device_runs
+        );
+        self.show(culprit)?;
+        say!("{culprit}");
+        Ok(Exit::AsExpected)
+    }
+}

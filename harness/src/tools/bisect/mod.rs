@@ -1,0 +1,28 @@
+//! `shaderproof bisect`: over a repository's history, over prebuilt drivers, or over hlslc's passes.
+
+mod drivers;
+mod git;
+mod judge;
+mod passes;
+
+use crate::model::exit::Exit;
+
+#[derive(clap::Subcommand, Debug)]
+pub(crate) enum Command {
+    /// Find the commit of a compiler or a driver that broke the case. The last line is its full hash
+    Git(git::Arguments),
+    /// Find the first of a list of prebuilt drivers on which the case fails
+    Drivers(drivers::Arguments),
+    /// Find the first of hlslc's passes that changes the result, and show the IR before and after it
+    Passes(passes::Arguments),
+}
+
+impl Command {
+    pub fn execute(&self) -> anyhow::Result<Exit> {
+        match self {
+            Command::Git(arguments) => git::command(arguments),
+            Command::Drivers(arguments) => drivers::command(arguments),
+            Command::Passes(arguments) => passes::command(arguments),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Writes and confirms goldens. A result counts only where the HLSL and its GLSL twin give it alike, each with a module
+//! that really uses the builtins that the case claims.
+
+use crate::compile::Compiler;
+use crate::formats::suite::YamlCase;
+use crate::judge::compare::Observed;
+use crate::judge::golden;
+use crate::model::case::Case;
+use crate::model::outcome::Kind;
+use crate::run::{Attempt, Bench};
+
+const RECORDED: &str =
+    "Recorded where the HLSL and its GLSL twin agreed, and not yet derived from the specification.";
+
+pub(crate) struct Blesser<'a> {
+    pub bench: &'a Bench,
+    pub hlsl: Compiler,
+    pub twin: Compiler,
+    /// Whether a golden that differs from both routes is replaced.
+    pub replace: bool,
+    pub derivation: Option<&'a str>,
+}
+
+pub(crate) enum Blessing {
+    Written,
+    /// With the difference from the old golden.
+    Replaced(String),
+    Confirmed,
+    AlreadyConfirmed,
+    /// With the reason why there was nothing to compare.
+    Skipped(String),
+    Refused(String),
+}
+
+/// One route's run of one case, which got as far as a readback.
+struct Run<'a> {
+    case: &'a YamlCase,
+    route: &'a Compiler,
+    attempt: Attempt,
+}
+
+impl Run<'_> {
+    fn observe(&self) -> Result<Vec<Observed<'_>>, String> {
+        let (plan, readback) = self
+            .attempt
+            .plan
+            .as_ref()
+            .zip(self.attempt.readback.as_ref())
+            .ok_or("no readback")?;
+        self.case.observe(plan, readback)
+    }
+}
+
+impl std::fmt::Display for Run<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} by {}", self.case.name, self.route.route)
+    }
+}
+
+impl Blesser<'_> {
+    /// `cases` are all that share one golden, and are not empty.
+    pub fn bless(&self, cases: &[YamlCase]) -> Blessing {
+        self.try_bless(cases).unwrap_or_else(Blessing::Refused)
+    }
+
+    fn try_bless(&self, cases: &[YamlCase]) -> Result<Blessing, String> {
+        let (mut witnessed, mut alone, mut skipped) = (Vec::new(), Vec::new(), String::new());
+        for case in cases {
+            match (
+                self.run(case, &self.hlsl, &mut skipped)?,
+                self.run(case, &self.twin, &mut skipped)?,
+            ) {
+                (Some(hlsl), Some(twin)) => witnessed.extend([twin, hlsl]),
+                (hlsl, twin) => alone.extend(hlsl.into_iter().chain(twin)),
+            }
+        }
+        let old = cases[0].golden.as_deref();
+        let contradiction = witnessed
+            .iter()
+            .chain(&alone)
+            .find(|run| run.attempt.outcome.kind != Kind::Pass);
+        let mut names = cases.iter().flat_map(|case| case.spec.expect.keys());
+        if !names.all(|name| {
+            witnessed
+                .iter()
+                .any(|run| run.case.spec.expect.get(name).is_some())
+        }) {
+            return match contradiction {
+                Some(run) => Err(format!(
+                    "{skipped}, so only one route ran\n{run}: {}",
+                    run.attempt.outcome
+                )),
+                None => Ok(Blessing::Skipped(skipped)),
+            };
+        }
+        let device = self.bench.device();
+        let driver = [device.name.as_str(), &device.driver_info].join(", ");
+        let Some(contradiction) = contradiction else {
+            return match old.filter(|old| !old.confirmed_by.contains(&driver)) {
+                Some(old) => golden::confirm(old, &driver)
+                    .map(|()| Blessing::Confirmed)
+                    .map_err(|error| format!("{error:#}")),
+                None => Ok(Blessing::AlreadyConfirmed),
+            };
+        };
+        let results = agreed(witnessed.iter().chain(&alone))?;
+        let difference = &contradiction.attempt.outcome.message;
+        if old.is_some() && !self.replace {
+            return Err(format!(
+                "both routes differ from the golden, which --force would replace\n{difference}"
+            ));
+        }
+        golden::record(
+            &cases[0].golden_path,
+            self.derivation.unwrap_or(RECORDED),
+            &driver,
+            &results,
+        )
+        .map_err(|error| format!("{error:#}"))?;
+        Ok(old.map_or(Blessing::Written, |_| {
+            Blessing::Replaced(difference.clone())
+        }))
+    }
+
+    /// `None`, with the reason in `skipped`, where the case does not apply to this device or route.
+    fn run<'a>(
+        &self,
+        case: &'a YamlCase,
+        route: &'a Compiler,
+        skipped: &mut String,
+    ) -> Result<Option<Run<'a>>, String> {
+        let run = Run {
+            case,
+            route,
+            attempt: self.bench.attempt(case as &dyn Case, route),
+        };
+        let (Kind::Pass | Kind::Mismatch, Some(plan)) =
+            (run.attempt.outcome.kind, &run.attempt.plan)
+        else {
+            skipped.clone_from(&run.attempt.outcome.message);
+            return if run.attempt.outcome.kind == Kind::Skip {
+                Ok(None)
+            } else {
+                Err(format!("{run}: {}", run.attempt.outcome))
+            };
+        };
+        match case.unused_cells(plan).first() {
+            Some(cell) => Err(format!(
+                "{run} is no witness: its module does not use {cell}"
+            )),
+            None => Ok(Some(run)),
+        }
+    }
+}
+
+/// The first run's value of each result, if every other run matches it under the case's rule.
+fn agreed<'a>(runs: impl Iterator<Item = &'a Run<'a>>) -> Result<Vec<Observed<'a>>, String> {
+    let mut results: Vec<(&Run, Observed)> = Vec::new();
+    for run in runs {
+        for observed in run.observe()? {
+            let Some((first, reference)) =
+                results.iter().find(|result| result.1.name == observed.name)
+            else {
+                if observed.is_unwritten() {
+                    return Err(format!("{run} writes nothing to `{}`", observed.name));
+                }
+                results.push((run, observed));
+                continue;
+            };
+            let difference = match observed.compare(&reference.to_value()) {
+                Ok(None) => continue,
+                Ok(Some(mismatch)) => mismatch.message,
+                Err(error) => format!("{}{error}", observed.name),
+            };
+            return Err(format!(
+                "the routes disagree: {first} (expected) and {run} (actual)\n{difference}"
+            ));
+        }
+    }
+    Ok(results.into_iter().map(|result| result.1).collect())
+}

@@ -1,0 +1,175 @@
+//! The results for each device, as `coverage.json` stores them, and their merger into one matrix.
+
+use crate::model::case::Cell;
+use anyhow::{Context, ensure};
+use hlslc::builtins::{Builtin, Direction};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub(super) const FILE_NAME: &str = "coverage.json";
+const VERSION: u32 = 1;
+
+/// Over several devices, a cell has the first of these that it has on any.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum State {
+    /// Its cases pass, and a readback catches each mutant.
+    Proven,
+    Failing,
+    /// Its cases pass, and some mutant is not caught.
+    Exercised,
+    Unsupported,
+    Untested,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Matrix {
+    version: u32,
+    pub devices: Vec<DeviceCoverage>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct DeviceCoverage {
+    pub device: String,
+    pub compiler: String,
+    pub cells: Vec<CellCoverage>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CellCoverage {
+    pub builtin: String,
+    pub stage: String,
+    pub direction: String,
+    pub state: State,
+    /// The device gives the builtin only one value.
+    pub has_one_value: bool,
+    /// The expectations record each of its failures.
+    pub is_expected: bool,
+    pub caught: Vec<String>,
+    /// Mutants that no case could catch on this device.
+    pub omitted: Vec<Remark>,
+    /// Why it is not proven: mutants that were not caught, or cases that failed or did not run.
+    pub remarks: Vec<Remark>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Remark {
+    pub subject: String,
+    pub why: String,
+}
+
+/// One cell on every device.
+pub(crate) struct Merged<'a> {
+    /// From the device where it has its best state.
+    pub best: &'a CellCoverage,
+    pub by_device: Vec<(&'a DeviceCoverage, &'a CellCoverage)>,
+}
+
+impl Remark {
+    pub fn new(subject: impl ToString, why: String) -> Remark {
+        Remark {
+            subject: subject.to_string(),
+            why,
+        }
+    }
+}
+
+impl CellCoverage {
+    pub(super) fn new(cell: Cell, state: State) -> CellCoverage {
+        CellCoverage {
+            builtin: Builtin::by_number(cell.builtin)
+                .map_or("?", |builtin| builtin.name)
+                .into(),
+            stage: cell.stage.name().into(),
+            direction: if cell.direction == Direction::In {
+                "in"
+            } else {
+                "out"
+            }
+            .into(),
+            state,
+            has_one_value: false,
+            is_expected: false,
+            caught: Vec::new(),
+            omitted: Vec::new(),
+            remarks: Vec::new(),
+        }
+    }
+
+    /// As `proves` spells it.
+    pub fn name(&self) -> String {
+        format!("{}/{}/{}", self.builtin, self.stage, self.direction)
+    }
+}
+
+impl Matrix {
+    pub fn new(devices: Vec<DeviceCoverage>) -> Matrix {
+        Matrix {
+            version: VERSION,
+            devices,
+        }
+    }
+
+    /// `path` is a `coverage.json`, or its folder.
+    pub fn read(path: &Path) -> anyhow::Result<Matrix> {
+        let path = if path.is_dir() {
+            path.join(FILE_NAME)
+        } else {
+            path.to_owned()
+        };
+        let context = || format!("cannot read {}", path.display());
+        let document: serde_json::Value =
+            serde_json::from_str(&crate::support::yaml::read_text(&path)?).with_context(context)?;
+        ensure!(
+            document["version"] == VERSION,
+            "{} is not coverage of version {VERSION}",
+            path.display()
+        );
+        serde_json::from_value(document).with_context(context)
+    }
+
+    /// In the order of the builtins' numbers.
+    pub fn merged(&self) -> Vec<Merged<'_>> {
+        let mut cells = BTreeMap::<_, Merged>::new();
+        for device in &self.devices {
+            for (cell, stage) in device
+                .cells
+                .iter()
+                .map(|cell| (cell, hlslc::builtins::Stage::from_name(&cell.stage)))
+            {
+                let key = (
+                    Builtin::by_name(&cell.builtin).map(|builtin| builtin.number),
+                    &cell.builtin,
+                    &cell.direction,
+                    stage,
+                );
+                let merged = cells.entry(key).or_insert(Merged {
+                    best: cell,
+                    by_device: Vec::new(),
+                });
+                merged.best = std::cmp::min_by_key(merged.best, cell, |cell| cell.state);
+                merged.by_device.push((device, cell));
+            }
+        }
+        cells.into_values().collect()
+    }
+
+    pub fn count(&self, state: State) -> usize {
+        self.merged()
+            .iter()
+            .filter(|cell| cell.best.state == state)
+            .count()
+    }
+
+    /// Whether a case fails, on any device, in a way that the expectations do not record.
+    pub fn has_regression(&self) -> bool {
+        self.devices
+            .iter()
+            .flat_map(|device| &device.cells)
+            .any(|cell| cell.state == State::Failing && !cell.is_expected)
+    }
+}

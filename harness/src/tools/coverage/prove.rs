@@ -1,0 +1,301 @@
+//! Runs the cases that claim each cell, and then their mutants.
+
+use super::matrix::{CellCoverage, Remark, State};
+use super::mutate::{Mutant, Mutator, NotBuilt};
+use crate::compile::Compiler;
+use crate::model::case::{Case, Cell};
+use crate::model::outcome::{Kind, Outcome, Status};
+use crate::model::plan::Plan;
+use crate::results::expectations::Expectations;
+use crate::run::{Attempt, Bench};
+use crate::support::jobs::in_parallel;
+use hlslc::builtins::{Builtin, Direction, Stage, TABLE};
+use indicatif::{ProgressBar, ProgressStyle};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+pub(crate) struct Prover<'a> {
+    pub bench: &'a Bench,
+    pub compiler: &'a Compiler,
+    pub expectations: &'a Expectations,
+    pub jobs: usize,
+}
+
+/// A case that claims cells, and what came of it unmutated.
+struct Claim<'a> {
+    case: &'a dyn Case,
+    outcome: Outcome,
+    plan: Option<Plan>,
+}
+
+/// What is known of a mutant. A later verdict replaces only an earlier one of this list.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    NotRun(String),
+    CountsForNothing(String),
+    Survived(String),
+    Omitted(String),
+    Caught,
+}
+
+impl Prover<'_> {
+    /// Every cell that is not one vendor's, and those of vendors that a case claims.
+    pub fn prove(&self, cases: &[&dyn Case]) -> Vec<CellCoverage> {
+        let cases: Vec<_> = cases
+            .iter()
+            .copied()
+            .filter(|case| !case.proves().is_empty())
+            .collect();
+        let claims = with_progress("cases", &cases, self.jobs, |&case| self.run_unmutated(case));
+        let mut cells: BTreeMap<Cell, Vec<&Claim>> =
+            standard_cells().map(|cell| (cell, Vec::new())).collect();
+        for claim in one_from_each_file_first(&claims) {
+            claim
+                .case
+                .proves()
+                .iter()
+                .for_each(|&cell| cells.entry(cell).or_default().push(claim));
+        }
+        with_progress(
+            "cells",
+            &Vec::from_iter(cells),
+            self.jobs,
+            |(cell, claims)| self.prove_cell(*cell, claims),
+        )
+    }
+
+    fn run_unmutated<'a>(&self, case: &'a dyn Case) -> Claim<'a> {
+        let Attempt { outcome, plan, .. } = match self.expectations.skip(case.name()) {
+            Some(why) => Attempt::new(Outcome::new(Kind::Skip, why)),
+            None => self.bench.attempt(case, self.compiler),
+        };
+        Claim {
+            case,
+            outcome,
+            plan,
+        }
+    }
+
+    fn prove_cell(&self, cell: Cell, claims: &[&Claim]) -> CellCoverage {
+        let failures: Vec<_> = claims
+            .iter()
+            .filter(|claim| claim.outcome.kind.is_failure())
+            .map(|claim| self.failure(claim))
+            .collect();
+        if !failures.is_empty() {
+            let is_expected = failures.iter().all(|(is_expected, _)| *is_expected);
+            let remarks = failures.into_iter().map(|(_, remark)| remark).collect();
+            return CellCoverage {
+                is_expected,
+                remarks,
+                ..CellCoverage::new(cell, State::Failing)
+            };
+        }
+        let (mut verdicts, mut remarks) = (BTreeMap::new(), Vec::new());
+        for claim in claims {
+            let plan = claim
+                .plan
+                .as_ref()
+                .filter(|_| claim.outcome.kind == Kind::Pass);
+            match plan
+                .ok_or_else(|| claim.outcome.message.clone())
+                .and_then(|plan| Mutator::new(plan, cell))
+            {
+                Ok(mutator) => self.try_mutants(claim, &mutator, &mut verdicts),
+                Err(why) => remarks.push(Remark::new(claim.case.name(), why)),
+            }
+        }
+        if verdicts.is_empty() {
+            let lacks = |claim: &&Claim| {
+                claim.outcome.kind == Kind::Skip && claim.outcome.message.contains("device lacks")
+            };
+            let is_unsupported = claims.iter().any(lacks)
+                && claims.iter().all(|claim| claim.outcome.kind == Kind::Skip);
+            remarks.dedup_by(|a, b| a.why == b.why);
+            let state = if is_unsupported {
+                State::Unsupported
+            } else {
+                State::Untested
+            };
+            return CellCoverage {
+                remarks,
+                ..CellCoverage::new(cell, state)
+            };
+        }
+        conclude(cell, verdicts)
+    }
+
+    /// Whether the expectations record this failure, and a line on it.
+    fn failure(&self, claim: &Claim) -> (bool, Remark) {
+        let (name, own) = (
+            claim.case.name(),
+            claim.case.expected_failure(self.bench.device()),
+        );
+        match self.expectations.status(name, claim.outcome.kind, own) {
+            (Status::ExpectedFail | Status::KnownFlake, why) => (
+                true,
+                Remark::new(name, format!("known: {}", why.unwrap_or_default())),
+            ),
+            _ => (false, Remark::new(name, first_line(&claim.outcome))),
+        }
+    }
+
+    /// Tries each mutant that no earlier case has settled.
+    fn try_mutants(
+        &self,
+        claim: &Claim,
+        mutator: &Mutator,
+        verdicts: &mut BTreeMap<Mutant, Verdict>,
+    ) {
+        let name = claim.case.name();
+        let run = |mutant: &Mutant| {
+            mutator
+                .build(mutant, self.bench.device())
+                .map(|plan| self.run_mutant(claim, plan))
+        };
+        let control = std::cell::LazyCell::new(|| run(&Mutant::Control));
+        for mutant in mutator.mutants() {
+            if matches!(
+                verdicts.get(&mutant),
+                Some(Verdict::Caught | Verdict::Omitted(_))
+            ) {
+                continue;
+            }
+            let verdict = match run(&mutant) {
+                Ok(Outcome {
+                    kind: Kind::Mismatch,
+                    ..
+                }) if *control == Ok(Outcome::PASS) => Verdict::Caught,
+                Ok(Outcome {
+                    kind: Kind::Mismatch,
+                    ..
+                }) => Verdict::CountsForNothing(format!(
+                    "{name} also fails when it is rewritten with the right value"
+                )),
+                Ok(Outcome {
+                    kind: Kind::Pass, ..
+                }) => Verdict::Survived(format!("{name} still passes")),
+                Ok(outcome) => Verdict::CountsForNothing(format!(
+                    "no readback from {name}: {}",
+                    first_line(&outcome)
+                )),
+                Err(NotBuilt::Omitted(why)) => Verdict::Omitted(why),
+                Err(NotBuilt::NotHere(why)) => Verdict::NotRun(format!("not run in {name}: {why}")),
+                Err(NotBuilt::Unwritten) => continue,
+            };
+            if verdicts.get(&mutant).is_none_or(|earlier| {
+                std::mem::discriminant(earlier) != std::mem::discriminant(&verdict)
+                    && *earlier < verdict
+            }) {
+                verdicts.insert(mutant, verdict);
+            }
+        }
+    }
+
+    fn run_mutant(&self, claim: &Claim, plan: Plan) -> Outcome {
+        let originals = claim.plan.as_ref().map_or(0, |plan| plan.modules.len());
+        // The layer runs spirv-val itself, which saves starting a process for each mutant.
+        let mutated = if self.bench.pool.validates() {
+            &[]
+        } else {
+            &plan.modules[originals..]
+        };
+        if let Err(invalid) = mutated
+            .iter()
+            .try_for_each(|module| self.bench.validate(module))
+        {
+            return invalid;
+        }
+        let unexecuted = Attempt::new(Outcome::new(Kind::HarnessError, ""));
+        self.bench
+            .execute(
+                claim.case,
+                Attempt {
+                    plan: Some(plan),
+                    ..unexecuted
+                },
+            )
+            .outcome
+    }
+}
+
+fn conclude(cell: Cell, verdicts: BTreeMap<Mutant, Verdict>) -> CellCoverage {
+    let mut coverage = CellCoverage::new(cell, State::Exercised);
+    for (mutant, verdict) in verdicts {
+        coverage.has_one_value |=
+            matches!((&mutant, &verdict), (Mutant::Zero, Verdict::Omitted(_)));
+        match verdict {
+            Verdict::Caught => coverage.caught.push(mutant.to_string()),
+            Verdict::Omitted(why) => coverage.omitted.push(Remark::new(mutant, why)),
+            Verdict::Survived(why) | Verdict::CountsForNothing(why) | Verdict::NotRun(why) => {
+                coverage.remarks.push(Remark::new(mutant, why));
+            }
+        }
+    }
+    if coverage.remarks.is_empty() && !coverage.caught.is_empty() {
+        coverage.state = State::Proven;
+    }
+    coverage
+}
+
+fn standard_cells() -> impl Iterator<Item = Cell> {
+    let of_builtin = |builtin: &'static Builtin| {
+        let places =
+            Stage::all().flat_map(|stage| [(stage, Direction::In), (stage, Direction::Out)]);
+        let allowed = places.filter(|&(stage, direction)| builtin.allows(stage, direction));
+        allowed.map(|(stage, direction)| Cell {
+            builtin: builtin.number,
+            stage,
+            direction,
+        })
+    };
+    TABLE
+        .iter()
+        .filter(|builtin| !builtin.vendor)
+        .flat_map(of_builtin)
+}
+
+/// A file's variants mostly catch the same mutants, so another file is the better next try.
+fn one_from_each_file_first<'a, 'c>(claims: &'a [Claim<'c>]) -> Vec<&'a Claim<'c>> {
+    let mut counts = HashMap::new();
+    let rank = |claim: &'a Claim<'c>| {
+        let count = counts
+            .entry((claim.case.path(), BTreeSet::from_iter(claim.case.proves())))
+            .or_insert(0);
+        *count += 1;
+        (*count, claim)
+    };
+    let mut ranked: Vec<_> = claims.iter().map(rank).collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|(_, claim)| claim).collect()
+}
+
+fn first_line(outcome: &Outcome) -> String {
+    outcome
+        .to_string()
+        .lines()
+        .take(2)
+        .map(str::trim)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn with_progress<T: Sync, R: Send>(
+    what: &'static str,
+    items: &[T],
+    jobs: usize,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let style = ProgressStyle::with_template(
+        "[{elapsed_precise}] {wide_bar} {pos}/{len} {msg}, {eta} left",
+    );
+    let bar = ProgressBar::new(items.len() as u64)
+        .with_message(what)
+        .with_style(style.expect("the template is valid"));
+    let results = in_parallel(items, jobs, |item| {
+        let result = work(item);
+        bar.inc(1);
+        result
+    });
+    bar.finish_and_clear();
+    results
+}

@@ -1,0 +1,140 @@
+//! The report of an exported case. All that others wrote is indented, which makes it a code block.
+
+use super::SHADERS;
+use crate::formats::discover::replay::{ORIGINAL, REPLAY};
+use crate::model::outcome::Kind;
+use crate::results::report::describe_device;
+use crate::run::{Attempt, Bench};
+use crate::support::text::plain;
+use crate::tools::triage::{Cell, Matrix, Verdict};
+
+fn block(text: &str) -> String {
+    plain(text)
+        .lines()
+        .map(|line| format!("    {line}\n"))
+        .collect()
+}
+
+fn operating_system() -> String {
+    let read = |path| std::fs::read_to_string(path).unwrap_or_default();
+    let release = read("/etc/os-release");
+    let name = release
+        .lines()
+        .find_map(|line| line.strip_prefix("PRETTY_NAME="))
+        .unwrap_or(std::env::consts::OS);
+    format!(
+        "{}, kernel {}, {}",
+        name.trim_matches('"'),
+        read("/proc/sys/kernel/osrelease").trim(),
+        std::env::consts::ARCH
+    )
+}
+
+pub(super) fn validation_log(bench: &Bench, attempt: &Attempt) -> String {
+    let (kind, message) = (attempt.outcome.kind, attempt.outcome.message.as_str());
+    let entry = |is_on: bool, own: Kind, clean: &'static str| match kind {
+        _ if !is_on => "not run: it is turned off, or not installed",
+        _ if kind == own => message,
+        _ if kind.is_failure() && kind < own => "not reached",
+        _ => clean,
+    };
+    let layer_clean = if attempt.readback.is_some() {
+        "no error"
+    } else {
+        "no error was received, but the run did not finish"
+    };
+    format!(
+        "spirv-val: {}\nshaderproof check: {}\nKhronos validation layer, with synchronisation validation: {}\n",
+        entry(bench.validator.is_some(), Kind::InvalidModule, "no error"),
+        entry(true, Kind::BrokenRule, "no error"),
+        entry(bench.pool.validates(), Kind::Validation, layer_clean),
+    )
+}
+
+pub(super) fn report(
+    matrix: &Matrix,
+    cell: &Cell,
+    verdict: &Verdict,
+    replays: bool,
+    amber: &str,
+) -> String {
+    let (bench, compiler) = (
+        &matrix.lab.benches[cell.device],
+        &matrix.lab.routes[cell.route],
+    );
+    let device = bench.device();
+    let facts = block(&format!(
+        "Case:     {}\nDevice:   {}\nIds:      vendor {:#06x}, device {:#06x}\nDriver:   {}\nOS:       {}\nCompiler: {} {}",
+        matrix.lab.case.name(),
+        describe_device(device),
+        device.vendor_id,
+        device.device_id,
+        device.driver_info,
+        operating_system(),
+        compiler.label(),
+        compiler.version(),
+    ));
+    let reproduce = match replays {
+        true => format!(
+            "In this folder, `shaderproof run {REPLAY}` runs the exact modules with no compiler. It judges them by the copy \
+             of the case in `{ORIGINAL}/`."
+        ),
+        false => {
+            "The compiler did not give every module, so there is nothing to replay.".to_owned()
+        }
+    };
+    let flags: String = cell
+        .attempt
+        .sources
+        .iter()
+        .zip(0..)
+        .map(|(it, index)| format!("{index}: {}\n", it.flags.join(" ")))
+        .collect();
+    let features: Vec<_> = device
+        .features
+        .iter()
+        .chain(&device.extensions)
+        .map(String::as_str)
+        .collect();
+    let features: String = features.chunks(3).map(|row| row.join(" ") + "\n").collect();
+    let (failures, runs) = (cell.failures, cell.runs);
+    let [outcome, table, verdict, validation, flags, features] = [
+        cell.attempt.outcome.to_string(),
+        matrix.table(),
+        verdict.to_string(),
+        validation_log(bench, &cell.attempt),
+        flags,
+        features,
+    ]
+    .map(|text| block(&text));
+    let amber = plain(amber).replace(['<', '\n'], " ");
+    format!(
+        "# Shader test report
+
+{facts}
+## Expected and actual
+
+It failed in {failures} of {runs} runs, with the driver's shader cache off.
+
+{outcome}
+## Other compilers and devices
+
+{table}
+{verdict}
+## Validation
+
+{validation}
+## To reproduce
+
+{reproduce}
+
+{amber}
+
+`{SHADERS}/` holds each source, its SPIR-V (`.spv`) and the disassembly (`.spvasm`), and any pictures. The flags were:
+
+{flags}
+## The device's features and extensions
+
+{features}"
+    )
+}

@@ -1,0 +1,140 @@
+//! `shaderproof export`: one folder with what a vendor asks for.
+
+mod amber;
+mod markdown;
+
+use crate::formats::discover::replay::{self, ORIGINAL, REPLAY};
+use crate::judge::outputs::outputs;
+use crate::model::exit::{CouldNotTest, Exit};
+use crate::run::artefacts;
+use crate::support::files;
+use crate::support::text::{plain, say};
+use crate::tools::lab::LabOptions;
+use crate::tools::triage::{Matrix, decide};
+use anyhow::bail;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+const SHADERS: &str = "shaders";
+const AMBER: &str = "case.amber";
+const REPORT: &str = "report.md";
+
+#[derive(clap::Args, Debug)]
+#[group(id = "export")]
+pub(crate) struct Arguments {
+    /// The folder to write: a new one, an empty one, or an earlier export
+    #[arg(long, value_name = "DIR", default_value = "shaderproof-out/export")]
+    out: PathBuf,
+    /// Runs of each suspect on each device
+    #[arg(long, value_name = "N", default_value = "12")]
+    repeats: NonZeroUsize,
+    #[command(flatten)]
+    lab: LabOptions,
+}
+
+pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let folder = &arguments.out;
+    let own = [SHADERS, ORIGINAL, AMBER, REPLAY, REPORT].map(|name| folder.join(name));
+    if own.iter().any(|path| path.exists()) && !folder.join(SHADERS).join("validation.log").exists()
+    {
+        bail!(
+            "{} holds files that an export would replace",
+            folder.display()
+        );
+    }
+    let lab = arguments.lab.open()?;
+    if lab.case.path().canonicalize().is_ok_and(|case| {
+        own.iter()
+            .flat_map(|it| it.canonicalize())
+            .any(|it| case.starts_with(it))
+    }) {
+        bail!("--out would replace the case itself");
+    }
+    let matrix = Matrix::measure(&lab, arguments.repeats.get());
+    let Some(cell) = matrix
+        .failure()
+        .or_else(|| matrix.suspects().find(|cell| cell.passes()))
+    else {
+        bail!(CouldNotTest(format!(
+            "the case was not run: {}",
+            matrix.cells[0].attempt.outcome
+        )));
+    };
+    let (attempt, verdict) = (&cell.attempt, decide(&matrix));
+    for path in &own {
+        let _ = std::fs::remove_dir_all(path).or_else(|_| std::fs::remove_file(path));
+    }
+
+    let shaders = folder.join(SHADERS);
+    artefacts::save(attempt, &shaders)?;
+    files::write(
+        &shaders.join("validation.log"),
+        markdown::validation_log(&lab.benches[cell.device], attempt),
+    )?;
+    let modules: Vec<_> = (0..attempt.modules.len())
+        .map(|index| artefacts::module_name(attempt, index))
+        .collect();
+    for (name, module) in modules.iter().zip(&attempt.modules) {
+        files::write(&shaders.join(format!("{name}asm")), module.disassembly())?;
+    }
+    let replays = !modules.is_empty() && modules.len() >= attempt.sources.len();
+    if replays {
+        let modules = modules
+            .iter()
+            .map(|name| PathBuf::from(SHADERS).join(name))
+            .collect();
+        replay::write(
+            folder,
+            lab.case.as_ref(),
+            modules,
+            &arguments.lab.subject.lit,
+        )?;
+    }
+
+    let passing = || matrix.cells.iter().filter(|other| other.passes());
+    let reference = passing()
+        .find(|other| other.route == cell.route)
+        .or_else(|| passing().next());
+    let [right, actual] = [reference, Some(cell)].map(|cell| {
+        Some(outputs(
+            cell?.attempt.plan.as_ref()?,
+            cell?.attempt.readback.as_ref()?,
+        ))
+    });
+    let script = match &attempt.plan {
+        Some(plan) => amber::script(
+            plan,
+            right.as_ref(),
+            actual.as_ref().filter(|_| cell.fails()),
+        ),
+        None => Err("a case whose modules are missing or refused".into()),
+    };
+    if let Ok(script) = &script {
+        files::write(&folder.join(AMBER), script)?;
+    }
+    let amber = match script {
+        Ok(script) if script.contains("\nEXPECT ") => {
+            format!(
+                "`{AMBER}` is the same case in AmberScript. It expects what a passing run read back."
+            )
+        }
+        Ok(_) => {
+            format!(
+                "`{AMBER}` runs the same work in Amber. It expects no values, since no passing run wrote any."
+            )
+        }
+        Err(lack) => format!("There is no AmberScript, since Amber lacks a way to express {lack}."),
+    };
+    files::write(
+        &folder.join(REPORT),
+        markdown::report(&matrix, cell, &verdict, replays, &amber),
+    )?;
+    say!(
+        "{}\n{}\n{}\nWrote {}",
+        matrix.table(),
+        plain(&verdict.to_string()),
+        plain(&amber),
+        folder.join(REPORT).display()
+    );
+    Ok(Exit::AsExpected)
+}

@@ -1,0 +1,240 @@
+//! What `triage`, `reduce`, `export` and `bisect` share: the case under study, the devices and routes to try it on, and
+//! the probes of its results.
+
+mod instrument;
+mod probe;
+
+pub(crate) use probe::{Fill, Hazard, probe, undefined_behaviour};
+
+use crate::compile::{Compiler, Route};
+use crate::execute::worker::{self, Settings};
+use crate::formats::discover;
+use crate::formats::lit;
+use crate::model::case::{Case, Language};
+use crate::model::exit::CouldNotTest;
+use crate::model::outcome::Kind;
+use crate::run::options::GuardOptions;
+use crate::run::{Attempt, Bench};
+use crate::support::files::existing_path;
+use crate::support::text::plain;
+use anyhow::bail;
+use std::path::PathBuf;
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct Subject {
+    /// A case's file, or its name in the project's suites. Of a file's several cases, the first that fails is taken
+    #[arg(value_name = "CASE")]
+    case: PathBuf,
+    /// The one to take, of a file's several cases
+    #[arg(long = "case", value_name = "NAME")]
+    name: Option<String>,
+    #[command(flatten)]
+    pub lit: lit::Options,
+}
+
+impl Subject {
+    /// At least one.
+    pub fn cases(&self) -> anyhow::Result<Vec<Box<dyn Case>>> {
+        let (root, name) = match self.case.exists() {
+            true => (self.case.clone(), self.name.clone()),
+            false => (
+                discover::own_suites()?,
+                Some(self.case.to_string_lossy().into_owned()),
+            ),
+        };
+        let discover::Found {
+            cases, unreadable, ..
+        } = discover::discover(&[root], &self.lit, name.as_deref())?;
+        let is_variant = |case: &str, name: &str| {
+            case.strip_prefix(name)
+                .is_some_and(|rest| rest.starts_with('.'))
+        };
+        let has_exact = name.as_ref().is_some_and(|name| cases.contains_key(name));
+        let is_wanted = |case: &str| {
+            name.as_ref()
+                .is_none_or(|name| case == name || !has_exact && is_variant(case, name))
+        };
+        let cases: Vec<_> = cases
+            .into_values()
+            .filter(|case| is_wanted(case.name()))
+            .collect();
+        match unreadable.into_values().next() {
+            _ if !cases.is_empty() => Ok(cases),
+            Some(error) => Err(error.into()),
+            None => bail!(
+                "there is no case `{}`",
+                name.unwrap_or_else(|| self.case.display().to_string())
+            ),
+        }
+    }
+}
+
+/// The first case that fails, or else the first that passes, or else the first.
+pub(crate) fn first_failing(
+    mut cases: Vec<Box<dyn Case>>,
+    attempts: impl Fn(&dyn Case) -> Vec<Kind>,
+) -> Box<dyn Case> {
+    let mut passing = None;
+    for index in (0..cases.len()).filter(|_| cases.len() > 1) {
+        let kinds = attempts(cases[index].as_ref());
+        if kinds.iter().any(|kind| kind.is_failure()) {
+            return cases.swap_remove(index);
+        }
+        passing = passing.or(kinds.contains(&Kind::Pass).then_some(index));
+    }
+    cases.swap_remove(passing.unwrap_or(0))
+}
+
+/// Compiles and runs the case exactly once.
+pub(crate) fn try_once(bench: &Bench, case: &dyn Case, compiler: &Compiler) -> Attempt {
+    bench.execute_once(case, bench.prepare(case, compiler))
+}
+
+#[derive(clap::Args, Debug)]
+pub(crate) struct LabOptions {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// A compiler under suspicion, named as for `run`. It may be given again [default: hlslc]
+    #[arg(
+        long = "compiler",
+        value_name = "NAME|PATH",
+        help_heading = "Compilers and devices"
+    )]
+    compilers: Vec<Route>,
+    /// Give those compilers this flag too
+    #[arg(
+        long = "compiler-flag",
+        value_name = "FLAG",
+        allow_hyphen_values = true,
+        help_heading = "Compilers and devices"
+    )]
+    flags: Vec<String>,
+    /// Try this driver's devices as well as the installed ones. It may be given again
+    #[arg(long = "driver", value_name = "MANIFEST", value_parser = existing_path, help_heading = "Compilers and devices")]
+    drivers: Vec<PathBuf>,
+    /// Where the case fails on several devices, study the one whose name or driver version holds this
+    #[arg(long, value_name = "TEXT", help_heading = "Compilers and devices")]
+    device: Option<String>,
+    #[command(flatten)]
+    guard: GuardOptions,
+}
+
+pub(crate) struct Lab {
+    pub case: Box<dyn Case>,
+    /// The device to study first comes first.
+    pub benches: Vec<Bench>,
+    /// The suspects, then the routes that may witness against them.
+    pub routes: Vec<Compiler>,
+    pub suspects: usize,
+}
+
+impl LabOptions {
+    pub fn open(&self) -> anyhow::Result<Lab> {
+        let cases = self.subject.cases()?;
+        let benches = self.benches()?;
+        let given = if self.compilers.is_empty() {
+            &[Route::Hlslc][..]
+        } else {
+            &self.compilers
+        };
+        let suspect = |route: &Route| Compiler {
+            route: route.clone(),
+            flags: self.flags.clone(),
+            timeout: self.guard.timeout,
+        };
+        let mut routes: Vec<_> = given.iter().map(suspect).collect();
+        let case = first_failing(cases, |case| {
+            let pairs = benches
+                .iter()
+                .flat_map(|bench| routes.iter().map(move |route| (bench, route)));
+            pairs
+                .map(|(bench, route)| try_once(bench, case, route).outcome.kind)
+                .collect()
+        });
+
+        let sources = |language| case.shaders(language, benches[0].device());
+        let level = |flag| Compiler::new(Route::Hlslc).with_flags(&[flag]);
+        let is_unoptimised = sources(Language::Hlsl)
+            .iter()
+            .flatten()
+            .any(|it| it.flags.iter().any(|flag| flag == "-O0"));
+        let optimised = if is_unoptimised {
+            level("-O3")
+        } else {
+            Compiler::new(Route::Hlslc)
+        };
+        // The other routes all share hlslc's front end, so without a twin glslang's is the only second opinion.
+        let independent = if sources(Language::Glsl).is_ok() {
+            Route::Shaderc
+        } else {
+            Route::ShadercHlsl
+        };
+        for witness in [
+            optimised,
+            level("-O0"),
+            Compiler::new(independent),
+            Compiler::new(Route::Portable),
+        ] {
+            if case.modules().is_none()
+                && !routes
+                    .iter()
+                    .any(|it| (&it.route, &it.flags) == (&witness.route, &witness.flags))
+            {
+                routes.push(witness);
+            }
+        }
+        Ok(Lab {
+            case,
+            benches,
+            routes,
+            suspects: given.len(),
+        })
+    }
+
+    fn benches(&self) -> anyhow::Result<Vec<Bench>> {
+        let installed = self.guard.settings()?.without_driver_caches();
+        let given = self
+            .drivers
+            .iter()
+            .map(|manifest| (Some(manifest), installed.clone().with_driver(manifest)));
+        let mut benches = Vec::new();
+        for (manifest, settings) in std::iter::once((None, installed.clone())).chain(given) {
+            let mut devices = match (worker::devices(&settings), manifest) {
+                (Ok(devices), _) => devices,
+                (Err(_), None) if !self.drivers.is_empty() => continue,
+                (Err(error), None) => return Err(error.into()),
+                (Err(error), Some(manifest)) => {
+                    bail!(CouldNotTest(format!("{}: {error}", manifest.display())))
+                }
+            };
+            let default = worker::choose(&devices, None)?.index;
+            devices.sort_by_key(|device| device.index != default);
+            for device in devices {
+                match Bench::open(Settings {
+                    device: Some(device.index.to_string()),
+                    ..settings.clone()
+                }) {
+                    Ok(bench) => benches.push(bench),
+                    Err(error) => eprintln!(
+                        "warning: leaving out {}",
+                        plain(&format!("{}: {error}", device.name))
+                    ),
+                }
+            }
+        }
+        if let Some(text) = &self.device {
+            let devices: Vec<_> = benches.iter().map(|bench| bench.device().clone()).collect();
+            let by_name = worker::choose(&devices, Some(text))
+                .map(|chosen| devices.iter().position(|it| it == chosen));
+            let by_version = devices
+                .iter()
+                .position(|device| device.driver_version.starts_with(text.as_str()));
+            let chosen = by_name.or_else(|error| by_version.map(Some).ok_or(error))?;
+            benches[..=chosen.unwrap_or(0)].rotate_right(1);
+        }
+        if benches.is_empty() {
+            bail!(CouldNotTest("no device could be opened".into()));
+        }
+        Ok(benches)
+    }
+}

@@ -1,0 +1,98 @@
+//! Runs instrumented modules, to find out whether a result rests on undefined behaviour.
+
+use super::instrument;
+use crate::model::plan::{Binding, Buffer, Descriptor, Execution, Plan, Readback};
+use crate::run::Bench;
+use std::collections::BTreeSet;
+
+/// The first four are the indices of their flags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub(crate) enum Hazard {
+    #[strum(to_string = "an access out of bounds")]
+    OutOfBounds = 1,
+    #[strum(to_string = "an integer division by zero")]
+    DivisionByZero,
+    #[strum(to_string = "a shift by the whole width or more")]
+    WideShift,
+    #[strum(to_string = "a loop that may never end")]
+    EndlessLoop,
+    #[strum(to_string = "uninitialised memory or an unwritten output")]
+    Uninitialised,
+}
+
+/// What memory holds before the shader writes it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fill {
+    Zeros,
+    Garbage,
+}
+
+/// One run, with the hazards that it flagged. `Err` says why there was none.
+pub(crate) fn probe(
+    bench: &Bench,
+    plan: &Plan,
+    fill: Fill,
+) -> Result<(Readback, BTreeSet<Hazard>), String> {
+    let mut probed = plan.clone();
+    let taken = plan
+        .passes
+        .iter()
+        .flat_map(|pass| &pass.bindings)
+        .filter(|binding| binding.set == 0);
+    let binding = taken.map(|binding| binding.binding + 1).max().unwrap_or(0);
+    for module in &mut probed.modules {
+        module.words = instrument::instrument(&module.words, binding, fill)?;
+    }
+    let descriptors = vec![Descriptor::StorageBuffer(plan.buffers.len())];
+    probed.passes.iter_mut().for_each(|pass| {
+        pass.bindings.push(Binding {
+            set: 0,
+            binding,
+            descriptors: descriptors.clone(),
+        })
+    });
+    probed.buffers.push(Buffer {
+        name: "hazards".into(),
+        data: vec![0; 4 * instrument::FLAGS as usize],
+        read_back: true,
+    });
+    probed.robust_access |= bench.device().has("robustBufferAccess");
+    match bench.pool.execute_once(&probed) {
+        Execution::Finished(mut readback) => {
+            let flags = readback.buffers.pop().unwrap_or_default();
+            let flagged = [
+                Hazard::OutOfBounds,
+                Hazard::DivisionByZero,
+                Hazard::WideShift,
+                Hazard::EndlessLoop,
+            ];
+            let is_set = |hazard: &Hazard| {
+                flags
+                    .get(4 * *hazard as usize)
+                    .is_some_and(|flag| *flag != 0)
+            };
+            Ok((readback, flagged.into_iter().filter(is_set).collect()))
+        }
+        other => Err(format!("the instrumented module did not run: {other:?}")),
+    }
+}
+
+/// `plan` gives a right result on `bench`. It has read uninitialised memory if other contents there make it wrong.
+pub(crate) fn undefined_behaviour(
+    bench: &Bench,
+    plan: &Plan,
+    is_right: impl Fn(&Readback) -> bool,
+) -> Result<BTreeSet<Hazard>, String> {
+    let mut hazards = BTreeSet::new();
+    let mut all_right = true;
+    for fill in [Fill::Zeros, Fill::Garbage] {
+        let (readback, flagged) = probe(bench, plan, fill)?;
+        all_right &= is_right(&readback);
+        hazards.extend(flagged);
+    }
+    // A loop that the probe cut short explains a wrong result too.
+    hazards.extend(
+        (!all_right && !hazards.contains(&Hazard::EndlessLoop)).then_some(Hazard::Uninitialised),
+    );
+    Ok(hazards)
+}

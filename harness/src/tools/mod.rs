@@ -1,0 +1,9 @@
+//! The commands that build on a run: from confirming goldens to finding whom to blame.
+
+pub(crate) mod bisect;
+pub(crate) mod bless;
+pub(crate) mod coverage;
+pub(crate) mod export;
+pub(crate) mod lab;
+pub(crate) mod reduce;
+pub(crate) mod triage;

@@ -1,0 +1,328 @@
+//! Decides whether a smaller case still shows the failure. The golden is of no use once the shader changes, so the right
+//! answer is the witness's, as long as the probes find that it rests on nothing undefined.
+
+use crate::compile::{Compiler, Route};
+use crate::formats::reduced::{Candidate, Frozen, Proof};
+use crate::judge::outputs::{Difference, Outputs, differences, initial_outputs, outputs};
+use crate::model::case::{self, Source};
+use crate::model::exit::CouldNotTest;
+use crate::model::outcome::{Kind, Outcome};
+use crate::model::plan::{Execution, Module, Plan};
+use crate::run::{Bench, execution_outcome};
+use crate::support::files;
+use crate::tools::lab::{self, Fill, Hazard, Lab};
+use crate::tools::triage::{Cell, Matrix, interface};
+use anyhow::bail;
+use hlslc::builtins::{Builtin, Direction};
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
+
+/// Runs that tell a steady failure from a flaky one.
+const REPEATS: usize = 5;
+/// Runs of a flaky suspect, before a candidate is taken not to fail.
+const FLAKY_TRIES: usize = 12;
+
+/// A compiler on a device.
+struct Party<'a> {
+    name: String,
+    bench: &'a Bench,
+    compiler: &'a Compiler,
+    /// By the hash of a source: the shaders that an edit leaves alone are compiled once.
+    modules: RefCell<HashMap<String, Module>>,
+}
+
+impl Party<'_> {
+    fn plan(&self, candidate: &Candidate) -> Result<Plan, Outcome> {
+        let compile = |source: &Source| {
+            let key = files::hash([&source.text, &source.flags.join(" ")]);
+            if let Some(module) = self.modules.borrow().get(&key) {
+                return Ok(module.clone());
+            }
+            let module = self.compiler.compile(source)?;
+            self.bench.validate(&module)?;
+            self.modules.borrow_mut().insert(key, module.clone());
+            Ok(module)
+        };
+        if self.modules.borrow().len() > 1000 {
+            self.modules.borrow_mut().clear();
+        }
+        let modules = candidate
+            .sources
+            .iter()
+            .map(compile)
+            .collect::<Result<_, Outcome>>()?;
+        candidate
+            .frozen
+            .thaw(modules)
+            .map_err(|why| Outcome::new(Kind::Interface, why))
+    }
+
+    fn run(&self, plan: &Plan) -> Result<Outputs, Outcome> {
+        match self.bench.pool.execute_once(plan) {
+            Execution::Finished(readback) => Ok(outputs(plan, &readback)),
+            other => Err(execution_outcome(other)),
+        }
+    }
+}
+
+pub(super) struct Oracle<'a> {
+    suspect: Party<'a>,
+    witness: Party<'a>,
+    /// On the witness's device. It does not optimise, since that may remove the very behaviour that the probes look for.
+    prober: Option<Party<'a>>,
+    failure: Outcome,
+    tries: usize,
+    /// The words that were wrong at first. No others count.
+    wrong: BTreeSet<(String, usize)>,
+    is_exact: bool,
+    /// Those that the case had at first, or `None` where the probes cannot run.
+    allowed: Option<BTreeSet<Hazard>>,
+    /// The outputs that the fixed stages read, of those that the case wrote at first.
+    needed_outputs: BTreeSet<case::Cell>,
+    /// How many words the best candidate writes.
+    written: usize,
+}
+
+impl std::fmt::Display for Oracle<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "Suspect: {}, with {}\nWitness: {}",
+            self.suspect.name,
+            self.failure.kind.name(),
+            self.witness.name
+        )?;
+        if self.prober.is_none() && !self.witness.compiler.is_unoptimised() {
+            f.write_str("\nWarning: no unoptimised route passes, and an optimiser may hide undefined behaviour from the probes.")?;
+        }
+        match &self.allowed {
+            None => f.write_str(
+                "\nWarning: the probes for undefined behaviour cannot run on this case.",
+            ),
+            Some(hazards) => hazards.iter().try_for_each(|it| {
+                write!(f, "\nWarning: the case already has {it}, which may stay.")
+            }),
+        }
+    }
+}
+
+impl<'a> Oracle<'a> {
+    /// With the case as it is.
+    pub fn establish(lab: &'a Lab) -> anyhow::Result<(Oracle<'a>, Candidate, Proof)> {
+        let matrix = Matrix::measure(lab, REPEATS);
+        let stop = |why: &str| CouldNotTest(format!("{why}\n{}", matrix.table()));
+        let failure = matrix
+            .failure()
+            .ok_or_else(|| stop("the case does not fail, so there is nothing to reduce"))?;
+        let compiler = |cell: &Cell| &lab.routes[cell.route];
+        let has_same_source = |cell: &&Cell| {
+            cell.passes() && compiler(cell).language() == compiler(failure).language()
+        };
+        // Where the suspect passes on another device, the witness is one that differs from it in the device alone.
+        let preference = |cell: &&Cell| {
+            (
+                cell.route != failure.route,
+                !compiler(cell).is_unoptimised(),
+                compiler(cell).route != Route::Hlslc,
+            )
+        };
+        let witness = matrix.cells.iter().filter(has_same_source).min_by_key(preference).ok_or_else(|| {
+            stop("no other device or compiler passes with this source, so none can witness: add one with --driver or --compiler")
+        })?;
+        let plan = witness.attempt.plan.as_ref().expect("it passed");
+        if witness.attempt.sources.len() != plan.modules.len() {
+            bail!("the case gives modules as SPIR-V, and only sources can be reduced");
+        }
+        let party = |cell: &Cell| Party {
+            name: matrix.describe(cell),
+            bench: &lab.benches[cell.device],
+            compiler: &lab.routes[cell.route],
+            modules: RefCell::default(),
+        };
+        let candidate = Candidate {
+            sources: witness.attempt.sources.clone(),
+            frozen: Frozen::of(plan),
+        };
+        let is_prober =
+            |cell: &&Cell| cell.device == witness.device && compiler(cell).is_unoptimised();
+        let prober = matrix
+            .cells
+            .iter()
+            .filter(has_same_source)
+            .find(is_prober)
+            .filter(|cell| cell.route != witness.route);
+        let (bench, probed) = (
+            &lab.benches[witness.device],
+            prober
+                .and_then(|cell| cell.attempt.plan.as_ref())
+                .unwrap_or(plan),
+        );
+        let allowed = lab::undefined_behaviour(bench, probed, |it| {
+            lab.case.judge(probed, it, bench.device()).is_empty()
+        })
+        .ok();
+        let results = |cell: &Cell| {
+            Some(outputs(
+                cell.attempt.plan.as_ref()?,
+                cell.attempt.readback.as_ref()?,
+            ))
+        };
+        let wrong = results(witness)
+            .zip(results(failure))
+            .map(|(a, b)| differences(plan, &a, &b))
+            .unwrap_or_default();
+        let is_exact =
+            failure.kind() == Kind::Mismatch && wrong.iter().all(|word| word.may_be_precision);
+        let mut oracle = Oracle {
+            suspect: party(failure),
+            witness: party(witness),
+            prober: prober.map(party),
+            failure: failure.attempt.outcome.clone(),
+            tries: if failure.is_flaky() { FLAKY_TRIES } else { 1 },
+            wrong: wrong
+                .into_iter()
+                .filter(|it| is_exact || !it.may_be_precision)
+                .map(|it| (it.name, it.offset))
+                .collect(),
+            is_exact,
+            allowed,
+            needed_outputs: interface::builtins(&plan.modules)
+                .into_iter()
+                .filter(is_needed_output)
+                .collect(),
+            written: 0,
+        };
+        let proof = oracle.judge(&candidate, true)?;
+        Ok((
+            oracle,
+            candidate,
+            proof.ok_or_else(|| {
+                stop("the failure does not show again beside the witness's results")
+            })?,
+        ))
+    }
+
+    /// `Some` for a candidate to keep. Unless it `may_write_less`, it must not have made its invocations share a place.
+    pub fn judge(
+        &mut self,
+        candidate: &Candidate,
+        may_write_less: bool,
+    ) -> anyhow::Result<Option<Proof>> {
+        let verdict = self.examine(candidate, may_write_less);
+        if let Some(why) = self
+            .suspect
+            .bench
+            .pool
+            .wedged()
+            .or(self.witness.bench.pool.wedged())
+        {
+            bail!(CouldNotTest(format!("the device no longer works: {why}")));
+        }
+        Ok(verdict)
+    }
+
+    fn examine(&mut self, candidate: &Candidate, may_write_less: bool) -> Option<Proof> {
+        let plan = self.witness.plan(candidate).ok()?;
+        if !self
+            .needed_outputs
+            .is_subset(&interface::builtins(&plan.modules))
+        {
+            return None;
+        }
+        let unoptimised = self
+            .prober
+            .as_ref()
+            .map(|prober| prober.plan(candidate))
+            .transpose()
+            .ok()?;
+        // The probed run comes first, since it ends a loop that would hang the others.
+        let probed = |fill| match &self.allowed {
+            Some(allowed) if !allowed.contains(&Hazard::EndlessLoop) => {
+                let (readback, hazards) = lab::probe(
+                    self.witness.bench,
+                    unoptimised.as_ref().unwrap_or(&plan),
+                    fill,
+                )
+                .ok()?;
+                hazards
+                    .is_subset(allowed)
+                    .then(|| outputs(&plan, &readback))
+            }
+            _ => self.witness.run(&plan).ok(),
+        };
+        let with_zeros = probed(Fill::Zeros)?;
+        let written = differences(&plan, &with_zeros, &initial_outputs(&plan));
+        if !may_write_less && written.len() * 2 <= self.written && self.written > 0 {
+            return None;
+        }
+        let actual =
+            (0..self.tries).find_map(|_| self.failing_run(candidate, &plan, &with_zeros))?;
+
+        let right = self.witness.run(&plan).ok()?;
+        let agrees = |other: &Outputs| {
+            differences(&plan, &right, other)
+                .iter()
+                .all(|word| word.may_be_precision)
+        };
+        let may_read_garbage = self
+            .allowed
+            .as_ref()
+            .is_none_or(|allowed| allowed.contains(&Hazard::Uninitialised));
+        let is_defined = may_read_garbage || {
+            let with_garbage = probed(Fill::Garbage)?;
+            with_garbage == with_zeros && agrees(&with_zeros)
+        };
+        let words = match actual {
+            Some(actual) => {
+                Some(self.wrong_words(&plan, &right, &actual)).filter(|words| !words.is_empty())?
+            }
+            None => written.clone(),
+        };
+        is_defined.then(|| {
+            self.written = written.len();
+            Proof {
+                words,
+                is_exact: self.is_exact,
+            }
+        })
+    }
+
+    /// `Some` if the suspect fails as it did at first, with its outputs if they are what is wrong.
+    fn failing_run(
+        &self,
+        candidate: &Candidate,
+        plan: &Plan,
+        right: &Outputs,
+    ) -> Option<Option<Outputs>> {
+        match self
+            .suspect
+            .plan(candidate)
+            .and_then(|plan| self.suspect.run(&plan))
+        {
+            Ok(actual) => {
+                (!self.wrong_words(plan, right, &actual).is_empty()).then_some(Some(actual))
+            }
+            Err(outcome) => (outcome.signature() == self.failure.signature()).then_some(None),
+        }
+    }
+
+    fn wrong_words(&self, plan: &Plan, right: &Outputs, actual: &Outputs) -> Vec<Difference> {
+        let counts = |word: &Difference| {
+            (self.is_exact || !word.may_be_precision)
+                && self.wrong.contains(&(word.name.clone(), word.offset))
+        };
+        differences(plan, right, actual)
+            .into_iter()
+            .filter(counts)
+            .collect()
+    }
+}
+
+/// Left unwritten, these have no default, and the probes cannot see it where nothing is drawn either way.
+fn is_needed_output(cell: &case::Cell) -> bool {
+    let name = Builtin::by_number(cell.builtin).map_or("", |builtin| builtin.name);
+    let is_needed = ["Position", "PointSize"].contains(&name)
+        || name.starts_with("TessLevel")
+        || name.contains("Indices");
+    is_needed && cell.direction == Direction::Out
+}

@@ -1,0 +1,84 @@
+//! Smaller work for a plan: fewer groups, draws, instances and vertices, and shorter buffers.
+
+use crate::model::plan::{DrawRecord, Plan, Topology, Work};
+
+/// The plan with the `position`th of its possible edits, or `None` past the last.
+pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
+    let mut plan = plan.clone();
+    let mut seen = 0;
+    // Says whether an edit that is possible is the one to make.
+    let mut is_chosen = |possible: bool| {
+        seen += usize::from(possible);
+        possible && seen == position + 1
+    };
+    for pass in &mut plan.passes {
+        let mut counts: Vec<(&mut u32, u32)> = Vec::new();
+        match &mut pass.work {
+            Work::Dispatch { groups, .. } => {
+                counts.extend(groups.iter_mut().map(|count| (count, 1)))
+            }
+            Work::TraceRays(rays) => counts.extend(rays.size.iter_mut().map(|count| (count, 1))),
+            Work::Graphics(graphics) => {
+                drop_one(&mut graphics.draws, &mut is_chosen);
+                let primitive = match graphics.topology {
+                    Topology::Points => 1,
+                    Topology::Lines | Topology::LineStrip => 2,
+                    Topology::Triangles | Topology::TriangleStrip | Topology::TriangleFan => 3,
+                    Topology::LinesWithAdjacency => 4,
+                    Topology::TrianglesWithAdjacency => 6,
+                    Topology::Patches(points) => points.max(1),
+                };
+                for draw in &mut graphics.draws {
+                    drop_one(&mut draw.records, &mut is_chosen);
+                    for record in &mut draw.records {
+                        match record {
+                            DrawRecord::Vertices {
+                                count, instances, ..
+                            }
+                            | DrawRecord::Indexed {
+                                count, instances, ..
+                            } => {
+                                counts.extend([(count, primitive), (instances, 1)]);
+                            }
+                            DrawRecord::MeshTasks { groups } => {
+                                counts.extend(groups.iter_mut().map(|count| (count, 1)))
+                            }
+                        }
+                    }
+                }
+            }
+        }
+        for (count, unit) in counts {
+            if is_chosen(*count >= 2 * unit) {
+                *count = (*count / unit).div_ceil(2) * unit;
+            }
+        }
+    }
+    // The probes see an index past the end of a storage buffer, but not a fetch or a fixed member past the end of another.
+    let resizable: Vec<_> = (0..plan.buffers.len())
+        .map(|index| is_storage(&plan, index))
+        .collect();
+    for (buffer, resizable) in plan.buffers.iter_mut().zip(resizable) {
+        let half = (buffer.data.len() / 2).next_multiple_of(16);
+        if is_chosen(resizable && half < buffer.data.len()) {
+            buffer.data.truncate(half);
+        }
+    }
+    (seen > position).then_some(plan)
+}
+
+fn drop_one<T>(items: &mut Vec<T>, is_chosen: &mut impl FnMut(bool) -> bool) {
+    if let Some(index) = (0..items.len()).find(|_| is_chosen(items.len() > 1)) {
+        items.remove(index);
+    }
+}
+
+fn is_storage(plan: &Plan, buffer: usize) -> bool {
+    let mut descriptors = plan
+        .passes
+        .iter()
+        .flat_map(|pass| &pass.bindings)
+        .flat_map(|binding| &binding.descriptors);
+    descriptors
+        .any(|descriptor| *descriptor == crate::model::plan::Descriptor::StorageBuffer(buffer))
+}

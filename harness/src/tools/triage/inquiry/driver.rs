@@ -1,0 +1,151 @@
+//! The case against a driver: what must be ruled out before it is blamed.
+
+use super::{ANOTHER_DEVICE, Inquiry, results};
+use crate::judge::outputs::differences;
+use crate::model::outcome::Kind;
+use crate::model::plan::Plan;
+use crate::run::Attempt;
+use crate::tools::triage::Cell;
+use crate::tools::triage::verdict::{Blame, Confidence, Verdict};
+
+impl Inquiry<'_> {
+    /// The same module passes in `other`.
+    pub(super) fn against_driver(&self, other: &Cell) -> Verdict {
+        let (matrix, failure) = (self.matrix, self.failure);
+        let (here, there) = (
+            matrix.device_name(failure.device),
+            matrix.device_name(other.device),
+        );
+        let evidence = format!(
+            "{}'s module fails on {here}, and the same module passes on {there}.",
+            matrix.route_name(failure.route)
+        );
+        let contradicts = |cell: &&Cell| {
+            cell.device == other.device
+                && cell.fails()
+                && (matrix.cell(cell.route, failure.device).passes() || self.agree(cell, failure))
+        };
+        let bench = self.bench(failure);
+        let doubt = if failure.attempt.plan.is_none() || failure.kind() == Kind::Validation {
+            let why = format!(
+                "The failure is {}, which is found before the driver's work is judged.",
+                failure.kind().name()
+            );
+            Some(Verdict::unknown(
+                why,
+                "read the message: the module may need what this device does not offer.",
+            ))
+        } else if bench.validator.is_none() && !bench.pool.validates() {
+            Some(Verdict::unknown(
+                "Nothing has validated the module.".into(),
+                "install spirv-val and the validation layer.",
+            ))
+        } else if let Some(cell) = self.witnesses().find(contradicts) {
+            Some(Verdict::unknown(
+                format!("But {} fails.", matrix.describe(cell)),
+                ANOTHER_DEVICE,
+            ))
+        } else {
+            let unoptimised = matrix
+                .cells
+                .iter()
+                .filter(|cell| cell.passes() && matrix.lab.routes[cell.route].is_unoptimised());
+            let mut probed = std::iter::once(other).chain(unoptimised.take(1));
+            probed
+                .find_map(|cell| self.undefined(cell))
+                .or_else(|| self.subgroup_size(other))
+                .or_else(|| self.precision(other))
+        };
+        if let Some(mut unknown) = doubt {
+            unknown.evidence.insert(0, evidence);
+            return unknown;
+        }
+        let verdict = Verdict { party: Some(here), ..Verdict::new(Blame::Driver, evidence) }
+            .and("The module is valid, and no other route contradicts this.")
+            .and("The result does not hang on access out of bounds, uninitialised memory, the subgroup size or precision.")
+            .resting_on(bench.device(), self.bench(other).device());
+        match failure.kind() {
+            Kind::Timeout | Kind::OutOfMemory => Verdict {
+                confidence: Some(Confidence::Likely),
+                ..verdict
+            }
+            .and("The device may only be slower or smaller."),
+            _ => verdict,
+        }
+    }
+
+    fn subgroup_size(&self, other: &Cell) -> Option<Verdict> {
+        let plan = self
+            .failure
+            .attempt
+            .plan
+            .as_ref()
+            .filter(|plan| uses_subgroups(plan))?;
+        let sizes = |cell| {
+            let limit = |name| self.bench(cell).device().limits.get(name).copied();
+            ["subgroupSize", "minSubgroupSize", "maxSubgroupSize"]
+                .map(|name| limit(name).or(limit("subgroupSize")).unwrap_or(0))
+        };
+        let (here, there) = (sizes(self.failure), sizes(other));
+        if [here, there]
+            .as_flattened()
+            .iter()
+            .all(|size| *size == here[0])
+        {
+            return None;
+        }
+        // The difference must remain where both devices are made to use one size.
+        let at_size = |cell: &Cell, size: u64| {
+            let mut plan = plan.clone();
+            plan.passes
+                .iter_mut()
+                .flat_map(|pass| &mut pass.shaders)
+                .for_each(|it| it.required_subgroup_size = Some(size as u32));
+            let attempt = Attempt {
+                plan: Some(plan),
+                ..cell.attempt.clone()
+            };
+            self.bench(cell)
+                .execute_once(self.matrix.lab.case.as_ref(), attempt)
+                .outcome
+                .kind
+        };
+        let remains = |&size: &u64| {
+            at_size(self.failure, size) == self.failure.kind() && at_size(other, size) == Kind::Pass
+        };
+        (![there[0], here[0]].iter().any(remains)).then(|| {
+            let evidence = format!(
+                "It uses subgroups, whose size is {} on the one and {} on the other.",
+                here[0], there[0]
+            );
+            Verdict::unknown(
+                evidence,
+                "compare two devices at one subgroup size, or make the case independent of it.",
+            )
+        })
+    }
+
+    fn precision(&self, other: &Cell) -> Option<Verdict> {
+        let ((plan, wrong), (_, right)) =
+            (results(&self.failure.attempt)?, results(&other.attempt)?);
+        differences(plan, &right, &wrong).iter().all(|difference| difference.may_be_precision).then(|| {
+            let evidence =
+                "The two results differ no more than unspecified precision, NaNs or infinities could explain.";
+            Verdict::unknown(
+                evidence.into(),
+                "compare the case's tolerance with the precision that Vulkan requires of its operations.",
+            )
+        })
+    }
+}
+
+fn uses_subgroups(plan: &Plan) -> bool {
+    let modules = plan
+        .modules
+        .iter()
+        .filter_map(|module| crate::spirv::load(&module.words).ok());
+    let mut capabilities = modules
+        .flat_map(|module| module.capabilities)
+        .map(|it| it.operands[0].to_string());
+    capabilities.any(|name| name.starts_with("Group") || name.starts_with("Subgroup"))
+}

@@ -1,0 +1,67 @@
+//! `shaderproof triage`: runs a case across routes and devices, and says whose fault a failure is.
+
+mod inquiry;
+pub(crate) mod interface;
+mod matrix;
+mod verdict;
+
+pub(crate) use inquiry::decide;
+pub(crate) use matrix::{Cell, Matrix};
+pub(crate) use verdict::{Blame, Verdict};
+
+use crate::model::exit::Exit;
+use crate::run::{DEFAULT_FOLDER, artefacts};
+use crate::support::files;
+use crate::support::text::{one_line, plain, say};
+use crate::tools::lab::LabOptions;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+const VERSION: u32 = 1;
+
+#[derive(clap::Args, Debug)]
+#[group(id = "triage")]
+pub(crate) struct Arguments {
+    /// Write verdict.json, and the failure's artefacts, here
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    out: PathBuf,
+    /// Runs of each suspect on each device
+    #[arg(long, value_name = "N", default_value = "12")]
+    repeats: NonZeroUsize,
+    #[command(flatten)]
+    lab: LabOptions,
+}
+
+pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
+    let lab = arguments.lab.open()?;
+    say!("Case: {}\n", one_line(lab.case.name()));
+    let matrix = Matrix::measure(&lab, arguments.repeats.get());
+    say!("{}", matrix.table());
+    let verdict = decide(&matrix);
+    if let Some(failure) = matrix.failure() {
+        say!(
+            "{}:\n    {}\n",
+            matrix.describe(failure),
+            plain(&failure.attempt.outcome.to_string()).replace('\n', "\n    ")
+        );
+        artefacts::save(
+            &failure.attempt,
+            &crate::results::events::artefacts(&arguments.out, lab.case.name()),
+        )?;
+    }
+    say!("{}", plain(&verdict.to_string()));
+
+    let mut document = serde_json::to_value(&verdict)?;
+    document["version"] = VERSION.into();
+    document["case"] = lab.case.name().into();
+    document["matrix"] = matrix.to_json();
+    files::write(
+        &arguments.out.join("verdict.json"),
+        format!("{document:#}\n"),
+    )?;
+    Ok(match verdict.blame {
+        Blame::None => Exit::AsExpected,
+        _ if matrix.failure().is_none() => Exit::CouldNotTest,
+        _ => Exit::Regression,
+    })
+}
