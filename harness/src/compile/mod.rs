@@ -175,42 +175,6 @@ impl Compiler {
     }
 }
 
-impl Module {
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Module, String> {
-        let (words, rest) = bytes.as_chunks();
-        let words: Vec<u32> = words.iter().map(|word| u32::from_le_bytes(*word)).collect();
-        if !rest.is_empty() || words.len() < 5 || words[0] != rspirv::spirv::MAGIC_NUMBER {
-            return Err(format!(
-                "the output, of {} bytes, is not a SPIR-V module",
-                bytes.len()
-            ));
-        }
-        Ok(Module { words })
-    }
-
-    pub(crate) fn bytes(&self) -> Vec<u8> {
-        self.words
-            .iter()
-            .flat_map(|word| word.to_le_bytes())
-            .collect()
-    }
-
-    pub(crate) fn hash(&self) -> String {
-        files::hash([self.bytes()])
-    }
-
-    pub(crate) fn disassembly(&self) -> String {
-        use rspirv::binary::Disassemble;
-        match std::panic::catch_unwind(|| {
-            crate::spirv::load(&self.words).map(|module| module.disassemble())
-        }) {
-            Ok(Ok(text)) => text,
-            Ok(Err(error)) => format!("; cannot be disassembled: {error}"),
-            Err(_) => "; cannot be disassembled".to_owned(),
-        }
-    }
-}
-
 /// Hashing a whole compiler would take longer than running a case. The linker's build id, near the start of the file,
 /// is a hash of the rest.
 fn build_id(executable: &Path) -> String {

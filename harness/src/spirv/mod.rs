@@ -2,8 +2,10 @@
 
 pub(crate) mod check;
 mod load;
+mod module;
 pub mod reflect;
 pub(crate) mod requirements;
 pub(crate) mod words;
 
 pub(crate) use load::load;
+pub use module::Module;

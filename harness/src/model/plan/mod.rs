@@ -8,6 +8,7 @@ mod requirements;
 mod resources;
 mod validate;
 
+pub use crate::spirv::Module;
 pub use execution::Execution;
 pub use graphics::*;
 pub use ray::*;
@@ -28,11 +29,6 @@ pub struct Plan {
     pub passes: Vec<Pass>,
     /// Whether accesses out of bounds are part of the case, so that it needs `robustBufferAccess`.
     pub robust_access: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Module {
-    pub words: Vec<u32>,
 }
 
 /// One pipeline, with what is bound to it and the work that it does.

@@ -1,0 +1,46 @@
+//! A SPIR-V module as plain words, and its forms as bytes and as text.
+
+use super::load;
+use crate::support::files;
+use rspirv::binary::Disassemble;
+use rspirv::spirv::MAGIC_NUMBER;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Module {
+    pub words: Vec<u32>,
+}
+
+impl Module {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Module, String> {
+        let (words, rest) = bytes.as_chunks();
+        let words: Vec<u32> = words.iter().map(|word| u32::from_le_bytes(*word)).collect();
+        if !rest.is_empty() || words.len() < 5 || words[0] != MAGIC_NUMBER {
+            return Err(format!(
+                "the output, of {} bytes, is not a SPIR-V module",
+                bytes.len()
+            ));
+        }
+        Ok(Module { words })
+    }
+
+    pub(crate) fn bytes(&self) -> Vec<u8> {
+        self.words
+            .iter()
+            .flat_map(|word| word.to_le_bytes())
+            .collect()
+    }
+
+    pub(crate) fn hash(&self) -> String {
+        files::hash([self.bytes()])
+    }
+
+    /// The module as assembly text, or a comment that says why there is none.
+    pub(crate) fn disassembly(&self) -> String {
+        match std::panic::catch_unwind(|| load(&self.words).map(|module| module.disassemble())) {
+            Ok(Ok(text)) => text,
+            Ok(Err(error)) => format!("; cannot be disassembled: {error}"),
+            Err(_) => "; cannot be disassembled".to_owned(),
+        }
+    }
+}
