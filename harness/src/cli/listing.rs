@@ -3,7 +3,9 @@
 use crate::execute::worker::{self, Settings};
 use crate::model::exit::Exit;
 use crate::results::report::describe_device;
+use crate::results::stored;
 use crate::run::options::Selection;
+use crate::support::stored::convert_all;
 use crate::support::text::{plain, say};
 
 #[derive(clap::Args, Debug)]
@@ -16,6 +18,7 @@ pub(crate) struct DevicesArguments {
 pub(crate) fn devices(arguments: &DevicesArguments) -> anyhow::Result<Exit> {
     let devices = worker::devices(&Settings::new(std::env::current_exe()?))?;
     if arguments.json {
+        let devices: Vec<stored::Device> = convert_all(devices);
         say!("{}", serde_json::to_string_pretty(&devices)?);
         return Ok(Exit::AsExpected);
     }

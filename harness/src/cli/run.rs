@@ -147,7 +147,6 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         selection.lit.images.is_some()
     );
     let header = Header {
-        version: events::VERSION,
         started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
         harness: env!("CARGO_PKG_VERSION").to_owned(),
         device: bench.device().clone(),

@@ -1,23 +1,22 @@
 //! `results.jsonl`: the append-only log of a run, from which every report derives.
 
+use super::stored;
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::{Outcome, Status};
+use crate::support::stored::check_json_version;
 use anyhow::{Context, bail};
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
-pub(crate) const VERSION: u32 = 1;
 /// Why a run whose log has no end did not finish.
 const KILLED: &str = "it was killed";
 pub(crate) const FILE_NAME: &str = "results.jsonl";
 /// The files that derive from the log, and go when it does.
 pub(crate) const REPORT_NAMES: [&str; 3] = ["results.csv", "junit.xml", "report.html"];
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "event", rename_all = "kebab-case")]
+#[derive(Clone, Debug)]
 pub(crate) enum Event {
     /// The first line.
     Start(Box<Header>),
@@ -36,9 +35,8 @@ pub(crate) enum Event {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Header {
-    pub version: u32,
     /// RFC 3339, in UTC.
     pub started: String,
     pub harness: String,
@@ -86,7 +84,7 @@ impl Header {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct CompilerInfo {
     pub name: String,
     pub version: String,
@@ -100,7 +98,7 @@ impl std::fmt::Display for CompilerInfo {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
     /// From 1.
     pub index: usize,
@@ -140,28 +138,24 @@ impl std::fmt::Display for Shard {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct CaseResult {
     pub name: String,
     pub status: Status,
     pub outcome: Outcome,
     pub seconds: f64,
     /// The hash of each module.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub modules: Vec<String>,
     /// Why the status is not simply the outcome's: an expectation's reason, or what a second run showed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// The command that runs this case again.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
     /// A surprise that has yet to be run again, alone.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub provisional: bool,
 }
 
 /// A worker's death that none of the cases in flight reproduced alone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Death {
     pub cause: String,
     pub cases: Vec<String>,
@@ -306,18 +300,12 @@ fn read_log(path: &Path) -> anyhow::Result<(Option<Run>, u64)> {
         }
         if run.is_none() {
             let first: serde_json::Value = serde_json::from_slice(&line).with_context(damaged)?;
-            if first["version"] != VERSION {
-                bail!(
-                    "{}: the log has version {}, and this program reads version {VERSION}",
-                    at(),
-                    first["version"]
-                );
+            if let Err(why) = check_json_version(&first, stored::VERSION) {
+                bail!("{}: {why}", at());
             }
         }
-        match (
-            &mut run,
-            serde_json::from_slice(&line).with_context(damaged)?,
-        ) {
+        let event: stored::Event = serde_json::from_slice(&line).with_context(damaged)?;
+        match (&mut run, Event::from(event)) {
             (None, Event::Start(header)) => {
                 run = Some(Run::new(path.parent().unwrap_or(Path::new("")), *header))
             }
@@ -369,7 +357,7 @@ impl Log {
     }
 
     pub fn append(&mut self, event: &Event) -> anyhow::Result<()> {
-        let mut line = serde_json::to_vec(event)?;
+        let mut line = serde_json::to_vec(&stored::Event::from(event.clone()))?;
         line.push(b'\n');
         self.file
             .write_all(&line)

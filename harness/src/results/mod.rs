@@ -3,3 +3,4 @@
 pub(crate) mod events;
 pub(crate) mod expectations;
 pub(crate) mod report;
+pub(crate) mod stored;

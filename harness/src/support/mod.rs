@@ -3,5 +3,6 @@
 pub(crate) mod files;
 pub(crate) mod jobs;
 pub(crate) mod process;
+pub(crate) mod stored;
 pub(crate) mod text;
 pub mod yaml;

@@ -1,6 +1,6 @@
 //! A case on its way to being reduced, and what shows that it still fails.
 
-use super::Frozen;
+use super::{Frozen, stored_plan};
 use crate::judge::outputs::Difference;
 use crate::model::case::Source;
 use crate::support::files;
@@ -35,7 +35,8 @@ impl Candidate {
     }
 
     pub fn hash(&self) -> String {
-        let plan = postcard::to_stdvec(&self.frozen).unwrap_or_default();
+        let stored = stored_plan::File::from(self.frozen.clone());
+        let plan = postcard::to_stdvec(&stored).unwrap_or_default();
         files::hash(
             self.sources
                 .iter()

@@ -3,14 +3,12 @@
 use crate::model::plan::{Binding, Module, Plan, Work};
 use crate::spirv::reflect::{EntryPoint, Reflection};
 use hlslc::builtins::Stage;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Frozen {
     pub plan: Plan,
     /// For each pass and binding, what the modules called it.
-    names: Vec<Vec<Option<String>>>,
+    pub(super) names: Vec<Vec<Option<String>>>,
 }
 
 impl Frozen {

@@ -2,6 +2,7 @@
 
 mod candidate;
 mod frozen;
+pub(crate) mod stored_plan;
 
 pub(crate) use candidate::{Candidate, Proof};
 pub(crate) use frozen::Frozen;
@@ -79,7 +80,8 @@ pub(crate) fn write(
         });
     }
     let plan = inner.join("plan.json");
-    files::write(&folder.join(&plan), serde_json::to_vec(&candidate.frozen)?)?;
+    let stored = stored_plan::File::from(candidate.frozen.clone());
+    files::write(&folder.join(&plan), serde_json::to_vec(&stored)?)?;
     let mut expect = BTreeMap::<_, BTreeMap<_, _>>::new();
     for word in proof.words.iter().take(MAX_EXPECTED_WORDS) {
         expect
@@ -148,8 +150,9 @@ pub(crate) fn read(path: &Path, text: &str) -> Option<Result<Box<dyn Case>, Erro
                 .map(source)
                 .collect::<Result<_, Error>>()?;
             let plan = path.with_file_name(&file.plan);
-            let frozen = serde_json::from_str(&yaml::read_text(&plan)?)
-                .map_err(|error| Error::new(&plan, None, error))?;
+            let frozen = serde_json::from_str::<stored_plan::File>(&yaml::read_text(&plan)?)
+                .map_err(|error| Error::new(&plan, None, error))?
+                .into();
             Ok(Box::new(Reduced {
                 path: path.to_owned(),
                 file,

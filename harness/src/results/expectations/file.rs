@@ -2,6 +2,7 @@
 
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::Kind;
+use crate::results::stored;
 use crate::support::yaml;
 use serde::de::{Error as _, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -94,8 +95,8 @@ impl TryFrom<String> for Expect {
     type Error = String;
 
     fn try_from(text: String) -> Result<Expect, String> {
-        let kind: Result<Kind, serde::de::value::Error> =
-            Kind::deserialize(text.as_str().into_deserializer());
+        let kind: Result<_, serde::de::value::Error> =
+            stored::Kind::deserialize(text.as_str().into_deserializer()).map(Kind::from);
         match kind {
             Err(_) if text == "flake" => Ok(Expect::Flake),
             Ok(Kind::Skip) => Ok(Expect::Skip),

@@ -34,7 +34,9 @@ pub(super) fn tone(status: Status) -> &'static str {
 
 #[derive(Serialize)]
 struct Group {
-    status: Status,
+    status: String,
+    #[serde(skip)]
+    is_surprise: bool,
     tone: &'static str,
     shown: bool,
     cases: Vec<Entry>,
@@ -67,7 +69,8 @@ pub(super) fn page(run: &Run) -> anyhow::Result<String> {
             .map(|row| entry(run, row, &mut budget))
             .collect();
         groups.push(Group {
-            status,
+            status: status.to_string(),
+            is_surprise: status.is_surprise(),
             tone: tone(status),
             shown: status != Status::Pass || groups.is_empty(),
             cases,
@@ -75,7 +78,7 @@ pub(super) fn page(run: &Run) -> anyhow::Result<String> {
     }
     let surprises = groups
         .iter_mut()
-        .filter(|group| group.status.is_surprise())
+        .filter(|group| group.is_surprise)
         .flat_map(|group| &mut group.cases);
     surprises
         .take(OPEN_AT_FIRST)

@@ -7,6 +7,7 @@ mod map;
 
 pub(crate) use map::Map;
 
+use super::stored;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_yaml::with::singleton_map_recursive as enums_as_maps;
 use std::borrow::Cow;
@@ -88,11 +89,12 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     parse(path, &read_text(path)?)
 }
 
-/// Parses a file that gives its format's version under `key`. Another version is named as such, whatever else is wrong.
+/// Parses a file that gives its format's version, from 1 to `current`, under `key`. Any other
+/// version is named as such, whatever else is wrong with the file.
 pub(crate) fn parse_versioned<T: DeserializeOwned>(
     path: &Path,
     text: &str,
-    (key, known): (&str, u32),
+    (key, current): (&str, u32),
     version_of: fn(&T) -> u32,
 ) -> Result<T, Error> {
     let parsed = parse(path, text);
@@ -102,14 +104,11 @@ pub(crate) fn parse_versioned<T: DeserializeOwned>(
             .ok()
             .and_then(|file| file[key].as_u64()),
     };
-    match version.filter(|version| *version != u64::from(known)) {
-        Some(other) => {
-            let message =
-                format!("the file has version {other}, and this program reads version {known}");
-            Err(Error::near(path, text, key, message))
-        }
-        None => parsed,
+    if let Some(version) = version {
+        stored::check_version(version, current)
+            .map_err(|message| Error::near(path, text, key, message))?;
     }
+    parsed
 }
 
 /// `path` names the text in errors.

@@ -1,19 +1,18 @@
-//! The results for each device, as `coverage.json` stores them, and their merger into one matrix.
+//! The results for each device, and their merger into one matrix.
 
+use super::stored;
 use crate::model::case::Cell;
-use anyhow::{Context, ensure};
+use crate::support::stored::check_json_version;
+use anyhow::{Context, bail};
 use hlslc::builtins::{Builtin, Direction};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::Path;
 
 pub(super) const FILE_NAME: &str = "coverage.json";
-const VERSION: u32 = 1;
 
 /// Over several devices, a cell has the first of these that it has on any.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum State {
@@ -26,20 +25,20 @@ pub(crate) enum State {
     Untested,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone)]
 pub(crate) struct Matrix {
-    version: u32,
     pub devices: Vec<DeviceCoverage>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone)]
 pub(crate) struct DeviceCoverage {
     pub device: String,
     pub compiler: String,
     pub cells: Vec<CellCoverage>,
 }
 
-#[derive(Serialize, Deserialize)]
+/// It is serialised only for the template of the page.
+#[derive(Clone, Serialize)]
 pub(crate) struct CellCoverage {
     pub builtin: String,
     pub stage: String,
@@ -56,7 +55,7 @@ pub(crate) struct CellCoverage {
     pub remarks: Vec<Remark>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize)]
 pub(crate) struct Remark {
     pub subject: String,
     pub why: String,
@@ -108,10 +107,7 @@ impl CellCoverage {
 
 impl Matrix {
     pub fn new(devices: Vec<DeviceCoverage>) -> Matrix {
-        Matrix {
-            version: VERSION,
-            devices,
-        }
+        Matrix { devices }
     }
 
     /// `path` is a `coverage.json`, or its folder.
@@ -124,12 +120,11 @@ impl Matrix {
         let context = || format!("cannot read {}", path.display());
         let document: serde_json::Value =
             serde_json::from_str(&crate::support::yaml::read_text(&path)?).with_context(context)?;
-        ensure!(
-            document["version"] == VERSION,
-            "{} is not coverage of version {VERSION}",
-            path.display()
-        );
-        serde_json::from_value(document).with_context(context)
+        if let Err(why) = check_json_version(&document, stored::VERSION) {
+            bail!("{}: {why}", path.display());
+        }
+        let file: stored::File = serde_json::from_value(document).with_context(context)?;
+        Ok(file.into())
     }
 
     /// In the order of the builtins' numbers.

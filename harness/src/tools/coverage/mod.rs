@@ -5,6 +5,7 @@ mod matrix;
 mod mutate;
 mod prove;
 mod render;
+pub(crate) mod stored;
 
 pub(crate) use matrix::{DeviceCoverage, Matrix, State};
 pub(crate) use prove::Prover;

@@ -114,7 +114,8 @@ pub(crate) fn write_all(matrix: &Matrix, folder: &Path) -> anyhow::Result<()> {
         )?;
     }
     files::write(&folder.join("coverage.csv"), csv.into_inner()?)?;
-    files::write(&folder.join(FILE_NAME), serde_json::to_vec_pretty(matrix)?)?;
+    let stored = super::stored::File::from(matrix.clone());
+    files::write(&folder.join(FILE_NAME), serde_json::to_vec_pretty(&stored)?)?;
     files::write(&folder.join("coverage.html"), page(matrix, &cells)?)
 }
 

@@ -1,0 +1,140 @@
+//! `coverage.json`, as users have it stored.
+//!
+//! These types mirror those of [`super::matrix`], which says what each field means. One set of
+//! types reads every version: a new field has a default, and raises [`VERSION`].
+
+use super::matrix;
+use crate::support::stored::{convert_all, same_variants};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub(crate) const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct File {
+    version: u32,
+    devices: Vec<DeviceCoverage>,
+}
+
+impl From<matrix::Matrix> for File {
+    fn from(matrix: matrix::Matrix) -> Self {
+        Self {
+            version: VERSION,
+            devices: convert_all(matrix.devices),
+        }
+    }
+}
+
+impl From<File> for matrix::Matrix {
+    fn from(file: File) -> Self {
+        Self::new(convert_all(file.devices))
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct DeviceCoverage {
+    device: String,
+    compiler: String,
+    cells: Vec<CellCoverage>,
+}
+
+impl From<matrix::DeviceCoverage> for DeviceCoverage {
+    fn from(coverage: matrix::DeviceCoverage) -> Self {
+        Self {
+            device: coverage.device,
+            compiler: coverage.compiler,
+            cells: convert_all(coverage.cells),
+        }
+    }
+}
+
+impl From<DeviceCoverage> for matrix::DeviceCoverage {
+    fn from(coverage: DeviceCoverage) -> Self {
+        Self {
+            device: coverage.device,
+            compiler: coverage.compiler,
+            cells: convert_all(coverage.cells),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct CellCoverage {
+    builtin: String,
+    stage: String,
+    direction: String,
+    state: State,
+    has_one_value: bool,
+    is_expected: bool,
+    caught: Vec<String>,
+    omitted: Vec<Remark>,
+    remarks: Vec<Remark>,
+}
+
+impl From<matrix::CellCoverage> for CellCoverage {
+    fn from(cell: matrix::CellCoverage) -> Self {
+        Self {
+            builtin: cell.builtin,
+            stage: cell.stage,
+            direction: cell.direction,
+            state: cell.state.into(),
+            has_one_value: cell.has_one_value,
+            is_expected: cell.is_expected,
+            caught: cell.caught,
+            omitted: convert_all(cell.omitted),
+            remarks: convert_all(cell.remarks),
+        }
+    }
+}
+
+impl From<CellCoverage> for matrix::CellCoverage {
+    fn from(cell: CellCoverage) -> Self {
+        Self {
+            builtin: cell.builtin,
+            stage: cell.stage,
+            direction: cell.direction,
+            state: cell.state.into(),
+            has_one_value: cell.has_one_value,
+            is_expected: cell.is_expected,
+            caught: cell.caught,
+            omitted: convert_all(cell.omitted),
+            remarks: convert_all(cell.remarks),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Remark {
+    subject: String,
+    why: String,
+}
+
+impl From<matrix::Remark> for Remark {
+    fn from(remark: matrix::Remark) -> Self {
+        Self {
+            subject: remark.subject,
+            why: remark.why,
+        }
+    }
+}
+
+impl From<Remark> for matrix::Remark {
+    fn from(remark: Remark) -> Self {
+        Self {
+            subject: remark.subject,
+            why: remark.why,
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum State {
+    Proven,
+    Failing,
+    Exercised,
+    Unsupported,
+    Untested,
+}
+
+same_variants!(State, matrix::State: Proven, Failing, Exercised, Unsupported, Untested);
