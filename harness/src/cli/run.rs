@@ -3,7 +3,7 @@
 use crate::execute::worker;
 use crate::formats::discover::is_bundled;
 use crate::model::exit::{CouldNotTest, Exit};
-use crate::results::events::{self, CompilerInfo, Event, Header, Log, Run, Shard};
+use crate::results::events::{CompilerInfo, Event, Header, Log, Run, Shard};
 use crate::results::expectations::{Baseline, Expectations, NameList, file};
 use crate::results::report::{self, describe_device};
 use crate::run::options::{CompilerOptions, DeviceOptions, Selection, rerun_command};

@@ -175,20 +175,6 @@ impl<'a> Matrix<'a> {
             .map(|line| format!("{}\n", line.trim_end()))
             .collect()
     }
-
-    pub fn to_json(&self) -> serde_json::Value {
-        let cell = |cell: &Cell| {
-            serde_json::json!({
-                "compiler": self.route_name(cell.route),
-                "device": describe_device(self.lab.benches[cell.device].device()),
-                "outcome": cell.attempt.outcome,
-                "runs": cell.runs,
-                "failures": cell.failures,
-                "modules": cell.attempt.module_hashes(),
-            })
-        };
-        self.cells.iter().map(cell).collect()
-    }
 }
 
 fn letter(device: usize) -> String {

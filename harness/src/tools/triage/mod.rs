@@ -3,6 +3,7 @@
 mod inquiry;
 pub(crate) mod interface;
 mod matrix;
+pub(crate) mod stored;
 mod verdict;
 
 pub(crate) use inquiry::decide;
@@ -16,8 +17,6 @@ use crate::support::text::{one_line, plain, say};
 use crate::tools::lab::LabOptions;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-
-const VERSION: u32 = 1;
 
 #[derive(clap::Args, Debug)]
 #[group(id = "triage")]
@@ -51,14 +50,8 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     say!("{}", plain(&verdict.to_string()));
 
-    let mut document = serde_json::to_value(&verdict)?;
-    document["version"] = VERSION.into();
-    document["case"] = lab.case.name().into();
-    document["matrix"] = matrix.to_json();
-    files::write(
-        &arguments.out.join("verdict.json"),
-        format!("{document:#}\n"),
-    )?;
+    let document = serde_json::to_string_pretty(&stored::File::new(&verdict, &matrix))?;
+    files::write(&arguments.out.join("verdict.json"), format!("{document}\n"))?;
     Ok(match verdict.blame {
         Blame::None => Exit::AsExpected,
         _ if matrix.failure().is_none() => Exit::CouldNotTest,
