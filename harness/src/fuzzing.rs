@@ -2,10 +2,12 @@
 //! answer: only a panic, a hang or a runaway allocation is a finding.
 
 use crate::compile::{self, Compiler, Route};
+use crate::formats::readers::CaseFile;
 use crate::formats::{lit, suite};
-use crate::model::case::{Case, Language};
+use crate::model::case::Case;
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Module, Plan, Readback, Texels};
+use crate::model::source::Language;
 use crate::spirv::check;
 use crate::spirv::reflect::{Reflection, ResourceKind};
 use crate::spirv::requirements::Requirements;
@@ -39,21 +41,26 @@ pub fn module(bytes: &[u8]) {
 }
 
 pub fn lit_test(text: &str) {
-    let options = lit::Options {
-        images: Some("images".into()),
-        features: Vec::new(),
+    let file = CaseFile {
+        path: Path::new("input.test"),
+        name: "input.test",
+        text,
+        lit: &lit::Options {
+            images: Some("images".into()),
+            features: Vec::new(),
+        },
     };
-    if let Ok(case) = lit::read(Path::new("input.test"), "input.test", text, &options) {
+    for case in lit::read(&file).unwrap_or_default() {
         rehearse(&*case);
     }
 }
 
 pub fn yaml_case(path: &Path) {
-    suite::read(path)
+    suite::load(path)
         .iter()
         .flatten()
         .take(2)
-        .for_each(|case| _ = rehearse(&**case));
+        .for_each(|case| _ = rehearse(case));
 }
 
 /// Compiles and plans a case, and judges it as if the device had written nothing.

@@ -22,4 +22,7 @@ mod tools;
 pub use cli::cargo_test::test_main;
 pub use cli::main;
 #[doc(hidden)]
-pub use {execute::worker, model::device, model::plan, support::yaml};
+pub use {
+    execute::Executor, execute::Isolation, execute::worker, model::device, model::plan,
+    support::yaml,
+};

@@ -3,10 +3,10 @@
 use crate::compile::{Compiler, Route};
 use crate::formats::discover::{self, Found};
 use crate::formats::suite::{self, YamlCase};
-use crate::model::case::Language;
 use crate::model::exit::{CouldNotTest, Exit};
+use crate::model::source::Language;
 use crate::results::report::describe_device;
-use crate::run::Bench;
+use crate::run::Device;
 use crate::run::options::{CompilerOptions, DeviceOptions, Selection};
 use crate::support::jobs;
 use crate::support::text::{plain, say};
@@ -79,7 +79,7 @@ fn sharing_a_golden(found: &Found) -> anyhow::Result<Vec<Vec<YamlCase>>> {
     let with_goldens = found
         .cases
         .values()
-        .map(|case| case.path())
+        .filter_map(|case| case.path())
         .filter(|path| suite::is_yaml(path));
     let mut groups: BTreeMap<_, Vec<YamlCase>> = BTreeMap::new();
     for path in BTreeSet::from_iter(with_goldens) {
@@ -110,14 +110,14 @@ fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<
         !groups.is_empty(),
         CouldNotTest("no case with a golden was selected".into())
     );
-    let bench = Bench::open(arguments.device.settings()?)?;
-    say!("Device: {}", describe_device(bench.device()));
+    let device = Device::open(arguments.device.settings()?)?;
+    say!("Device: {}", describe_device(device.info()));
     let (twin, derivation) = (
         Compiler::new(Route::Shaderc),
         arguments.derivation.as_deref(),
     );
     let blesser = Blesser {
-        bench: &bench,
+        device: &device,
         hlsl,
         twin,
         replace: arguments.force,

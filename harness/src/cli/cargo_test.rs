@@ -10,7 +10,7 @@ use crate::model::outcome::{Kind, Status};
 use crate::results::events;
 use crate::results::expectations::{Expectations, file::File};
 use crate::results::report::describe_device;
-use crate::run::{self, Bench};
+use crate::run::{self, Device};
 use crate::support::jobs;
 use anyhow::bail;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
@@ -93,8 +93,8 @@ fn run_tests(paths: Vec<PathBuf>, arguments: &Arguments) -> anyhow::Result<ExitC
     }));
 
     let conclusion = libtest_mimic::run(arguments, trials);
-    if let Some(Ok((bench, _))) = shared.rig.get()
-        && let Some(death) = bench.pool.unexplained_deaths().first()
+    if let Some(Ok((device, _))) = shared.rig.get()
+        && let Some(death) = device.executor.unexplained_deaths().first()
     {
         bail!(
             "a worker died ({}), and none of {:?} did the same alone\n{}",
@@ -111,7 +111,7 @@ struct Shared {
     compiler: Compiler,
     only_lists: bool,
     /// Opened by the first test that runs.
-    rig: OnceLock<anyhow::Result<(Bench, Expectations)>>,
+    rig: OnceLock<anyhow::Result<(Device, Expectations)>>,
 }
 
 fn in_ci() -> bool {
@@ -119,20 +119,20 @@ fn in_ci() -> bool {
 }
 
 impl Shared {
-    fn open(&self) -> anyhow::Result<(Bench, Expectations)> {
+    fn open(&self) -> anyhow::Result<(Device, Expectations)> {
         let is_strict = in_ci() && !self.only_lists;
         let usual = if self.only_lists {
             Validation::Off
         } else {
             Validation::WhereInstalled
         };
-        let bench = Bench::open(Settings {
+        let device = Device::open(Settings {
             arguments: vec![WORKER_FLAG.into()],
             device: std::env::var("SHADERPROOF_DEVICE").ok(),
             validation: if is_strict { Validation::On } else { usual },
             ..Settings::new(std::env::current_exe()?)
         })?;
-        if is_strict && bench.validator.is_none() {
+        if is_strict && device.validator.is_none() {
             bail!("spirv-val is not on PATH");
         }
         let mut expectations = Expectations::default();
@@ -145,19 +145,19 @@ impl Shared {
         }
         expectations
             .entries
-            .retain(|entry| entry.when.holds(bench.device(), &self.compiler.name()));
-        Ok((bench, expectations))
+            .retain(|entry| entry.when.holds(device.info(), &self.compiler.name()));
+        Ok((device, expectations))
     }
 
     fn will_skip(&self, case: &dyn Case) -> bool {
         match self.rig.get_or_init(|| self.open()) {
-            Ok((bench, expectations)) => {
-                let prepared = bench.prepare(case, &self.compiler);
+            Ok((device, expectations)) => {
+                let prepared = device.prepare(case, &self.compiler);
                 expectations.skip(case.name()).is_some()
                     || prepared.outcome.kind == Kind::Skip
                     || prepared
                         .plan
-                        .is_some_and(|plan| plan.lacks(bench.device()).is_some())
+                        .is_some_and(|plan| plan.lacks(device.info()).is_some())
             }
             Err(error) => error.is::<worker::NoDevice>() && !in_ci(),
         }
@@ -168,7 +168,7 @@ impl Shared {
             Some(_) => Err(format!("skipped, which nextest would show as a pass: {why}").into()),
             None => Ok(Completion::ignored_with(why)),
         };
-        let (bench, expectations) = match self.rig.get_or_init(|| self.open()) {
+        let (device, expectations) = match self.rig.get_or_init(|| self.open()) {
             Ok(rig) => rig,
             Err(error) if error.is::<worker::NoDevice>() && !in_ci() => {
                 return skip(error.to_string());
@@ -178,11 +178,11 @@ impl Shared {
         if let Some(why) = expectations.skip(case.name()) {
             return skip(why);
         }
-        let attempt = bench.attempt(case, &self.compiler);
+        let attempt = device.attempt(case, &self.compiler);
         let (status, note) = expectations.status(
             case.name(),
             attempt.outcome.kind,
-            case.expected_failure(bench.device()),
+            case.expected_failure(device.info()),
         );
         let note = note.unwrap_or_default();
         match status {
@@ -193,7 +193,7 @@ impl Shared {
                 let folder = events::artefacts(Path::new(run::DEFAULT_FOLDER), case.name());
                 let files = run::artefacts::save(&attempt, &folder)
                     .map_or_else(|error| error.to_string(), |()| folder.display().to_string());
-                let device = describe_device(bench.device());
+                let device = describe_device(device.info());
                 Err(format!(
                     "{status} on {device}\n{}\n{note}\nfiles: {files}",
                     attempt.outcome

@@ -3,7 +3,7 @@
 use super::run::ExpectOptions;
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::results::report::describe_device;
-use crate::run::Bench;
+use crate::run::Device;
 use crate::run::options::{CompilerOptions, DeviceOptions, Selection};
 use crate::support::jobs::default_jobs;
 use crate::support::text::{one_line, plain, say};
@@ -90,18 +90,16 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
         .unreadable
         .values()
         .for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
-    let bench = Bench::open(arguments.device.settings()?)?;
+    let device = Device::open(arguments.device.settings()?)?;
     expectations
         .entries
-        .retain(|entry| entry.when.holds(bench.device(), &compiler.name()));
-    let (device, compiler_name) = (
-        describe_device(bench.device()),
-        [vec![compiler.name()], compiler.flags.clone()]
-            .concat()
-            .join(" "),
+        .retain(|entry| entry.when.holds(device.info(), &compiler.name()));
+    let (device_name, compiler_name) = (describe_device(device.info()), compiler.label());
+    say!(
+        "Device:   {device_name}\nCompiler: {}",
+        one_line(&compiler_name)
     );
-    say!("Device:   {device}\nCompiler: {}", one_line(&compiler_name));
-    if !bench.pool.validates() && bench.validator.is_none() {
+    if !device.executor.validates() && device.validator.is_none() {
         eprintln!(
             "warning: without the validation layer or spirv-val, a mutant that is not valid may count as caught"
         );
@@ -109,16 +107,16 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
     let cases: Vec<_> = found.cases.values().map(Box::as_ref).collect();
     let jobs = arguments.jobs.map_or_else(default_jobs, usize::from);
     let cells = Prover {
-        bench: &bench,
+        device: &device,
         compiler: &compiler,
         expectations: &expectations,
         jobs,
     }
     .prove(&cases);
-    if let Some(why) = bench.pool.wedged() {
+    if let Some(why) = device.executor.wedged() {
         bail!(CouldNotTest(format!("the device stopped working: {why}")));
     }
-    for death in bench.pool.unexplained_deaths() {
+    for death in device.executor.unexplained_deaths() {
         eprintln!(
             "warning: {}, and none of {} did that alone",
             one_line(&death.cause),
@@ -127,7 +125,7 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
     }
     Ok((
         DeviceCoverage {
-            device,
+            device: device_name,
             compiler: compiler_name,
             cells,
         },

@@ -7,7 +7,7 @@ use crate::results::events::{CompilerInfo, Event, Header, Log, Run, Shard};
 use crate::results::expectations::{Baseline, Expectations, NameList, file};
 use crate::results::report::{self, describe_device};
 use crate::run::options::{CompilerOptions, DeviceOptions, Selection, rerun_command};
-use crate::run::{Bench, DEFAULT_FOLDER, Recorder, Session};
+use crate::run::{DEFAULT_FOLDER, Device, Recorder, Session};
 use crate::support::files;
 use crate::support::jobs::default_jobs;
 use crate::support::text;
@@ -105,22 +105,20 @@ impl ExpectOptions {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let Arguments {
-        selection, device, ..
-    } = arguments;
+    let selection = &arguments.selection;
     // A write past a limit on file sizes then fails like one to a full disk, and does not kill the process.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-    let settings = device.settings()?;
-    let compiler = arguments.compiler.compiler(device.guard.timeout);
+    let settings = arguments.device.settings()?;
+    let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
     let mut expectations = arguments.expect.read(&selection.paths()?)?;
     // Opening a device takes as long as reading a large suite.
-    let opening = std::thread::spawn(|| Bench::open(settings));
+    let opening = std::thread::spawn(|| Device::open(settings));
     let found = selection.find()?;
     let cases = found.hashes();
     if cases.is_empty() {
         bail!(CouldNotTest("no case was selected".into()));
     }
-    let bench = opening
+    let device = opening
         .join()
         .expect("opening a device does not panic")
         .inspect_err(|_| {
@@ -130,16 +128,16 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
                 .for_each(|error| eprintln!("error: {}", text::plain(&error.to_string())));
         })?;
     if let Some(wanted) = &arguments.require_device
-        && worker::choose(std::slice::from_ref(bench.device()), Some(wanted)).is_err()
+        && worker::choose(std::slice::from_ref(device.info()), Some(wanted)).is_err()
     {
         bail!(CouldNotTest(format!(
             "`{wanted}` is required, but the device is {}",
-            describe_device(bench.device())
+            describe_device(device.info())
         )));
     }
     expectations
         .entries
-        .retain(|entry| entry.when.holds(bench.device(), &compiler.name()));
+        .retain(|entry| entry.when.holds(device.info(), &compiler.name()));
 
     let lit_options = format!(
         "{:?} {}",
@@ -149,14 +147,14 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let header = Header {
         started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
         harness: env!("CARGO_PKG_VERSION").to_owned(),
-        device: bench.device().clone(),
+        device: device.info().clone(),
         compiler: CompilerInfo {
             name: compiler.name(),
             version: compiler.version(),
             flags: compiler.flags.clone(),
         },
-        validation_layer: bench.pool.validates(),
-        spirv_val: bench.validator.is_some(),
+        validation_layer: device.executor.validates(),
+        spirv_val: device.validator.is_some(),
         suite_hash: files::hash(
             cases
                 .iter()
@@ -187,12 +185,12 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     finish_on_signal(recorder.clone())?;
 
     let rerun = |path: &Path, name: Option<&str>| {
-        rerun_command(path, name, device, &compiler, &selection.lit)
+        rerun_command(path, name, &arguments.device, &compiler, &selection.lit)
     };
-    let (bench, compiler, expectations, found, rerun) =
-        (&bench, &compiler, &expectations, &found, &rerun);
+    let (device, compiler, expectations, found, rerun) =
+        (&device, &compiler, &expectations, &found, &rerun);
     Session {
-        bench,
+        device,
         compiler,
         expectations,
         found,

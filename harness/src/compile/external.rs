@@ -1,7 +1,7 @@
 //! Any executable that takes DXC's flags, in a process group of its own and under a deadline.
 
-use crate::model::case::Source;
 use crate::model::outcome::{Kind, Outcome};
+use crate::model::source::Source;
 use crate::support::{process, yaml};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, ExitStatus};
@@ -23,7 +23,7 @@ pub(super) fn compile(
         command.arg("-spirv");
     }
     command.args(flags);
-    let input = if yaml::read_text(&source.path).is_ok_and(|text| text == source.text) {
+    let input = if yaml::read_text(&source.path).is_ok_and(|text| text == source.text()) {
         std::path::absolute(&source.path).map_err(cannot_run)?
     } else {
         if let Some(folder) = source.path.parent().filter(|folder| folder.is_dir()) {
@@ -65,19 +65,18 @@ pub(super) fn is_crash(status: ExitStatus) -> bool {
 
 /// Writes the source and its virtual files under `folder`, placed as they are to one another. Returns the source's path.
 fn write_sources(source: &Source, folder: &Path) -> std::io::Result<PathBuf> {
-    let all = || {
-        source
-            .virtual_files
-            .iter()
-            .map(|(path, text)| (path, text))
-            .chain([(&source.path, &source.text)])
-    };
+    let mut all: Vec<_> = source
+        .virtual_files
+        .iter()
+        .map(|(path, text)| (path, text.into()))
+        .collect();
+    all.push((&source.path, source.text()));
     let mut base = source.path.parent().unwrap_or(Path::new(""));
-    while !all().all(|(path, _)| path.starts_with(base)) {
+    while !all.iter().all(|(path, _)| path.starts_with(base)) {
         base = base.parent().unwrap_or(Path::new(""));
     }
     let mut written = PathBuf::new();
-    for (path, text) in all() {
+    for (path, text) in &all {
         let inside = path.strip_prefix(base).unwrap_or(path).components();
         written = folder.join(
             inside
@@ -85,7 +84,7 @@ fn write_sources(source: &Source, folder: &Path) -> std::io::Result<PathBuf> {
                 .collect::<PathBuf>(),
         );
         std::fs::create_dir_all(written.parent().unwrap_or(folder))?;
-        std::fs::write(&written, text)?;
+        std::fs::write(&written, text.as_bytes())?;
     }
     Ok(written)
 }

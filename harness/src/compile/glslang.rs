@@ -1,9 +1,9 @@
 //! shaderc, in this process, for GLSL and for HLSL.
 
-use super::flag_values;
-use crate::model::case::{Language, Source};
-use crate::model::outcome::{Kind, Outcome};
-use hlslc::Includes;
+use super::{Includes, flag_values};
+use crate::model::outcome::{Kind, Outcome, SkipCause};
+use crate::model::source::{Language, Source};
+
 use hlslc::builtins::Stage;
 use shaderc::{EnvVersion, ShaderKind, SpirvVersion};
 use std::path::Path;
@@ -15,30 +15,16 @@ static COMPILER: LazyLock<shaderc::Result<shaderc::Compiler>> =
     LazyLock::new(shaderc::Compiler::new);
 
 pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
-    let unavailable =
-        |error: &shaderc::Error| Outcome::new(Kind::HarnessError, format!("shaderc: {error}"));
     let compiler = COMPILER.as_ref().map_err(unavailable)?;
     let mut options = shaderc::CompileOptions::new().map_err(|error| unavailable(&error))?;
     let stage = source
         .stage
-        .ok_or_else(|| Outcome::new(Kind::Skip, "shaderc cannot compile a library"))?;
+        .ok_or_else(|| Outcome::skip(SkipCause::Compiler, "shaderc cannot compile a library"))?;
 
-    let (vulkan, spirv) = match flag_values(flags, "-fspv-target-env=").pop() {
-        None if stage >= Stage::Amplification => (EnvVersion::Vulkan1_2, SpirvVersion::V1_5),
-        None | Some("vulkan1.0") => (EnvVersion::Vulkan1_0, SpirvVersion::V1_0),
-        Some("vulkan1.1") => (EnvVersion::Vulkan1_1, SpirvVersion::V1_3),
-        Some("vulkan1.1spirv1.4") => (EnvVersion::Vulkan1_1, SpirvVersion::V1_4),
-        Some("vulkan1.2") => (EnvVersion::Vulkan1_2, SpirvVersion::V1_5),
-        Some("vulkan1.3") => (EnvVersion::Vulkan1_3, SpirvVersion::V1_6),
-        Some(other) => {
-            return Err(Outcome::new(
-                Kind::Skip,
-                format!("shaderc cannot target {other}"),
-            ));
-        }
-    };
+    let (vulkan, spirv) = target(Some(stage), flags)?;
     // The HLSL front end declares buffers in a way that SPIR-V 1.4 removed.
-    let is_too_new = source.language == Language::Hlsl && spirv as u32 > SpirvVersion::V1_3 as u32;
+    let is_too_new =
+        source.language() == Some(Language::Hlsl) && spirv as u32 > SpirvVersion::V1_3 as u32;
     let (vulkan, spirv) = if is_too_new {
         (EnvVersion::Vulkan1_1, SpirvVersion::V1_3)
     } else {
@@ -56,28 +42,22 @@ pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outc
                 "includes nest deeper than the limit of {MAX_INCLUDE_DEPTH}"
             ));
         }
-        let beside = Path::new(from).parent().into_iter();
-        for folder in beside.chain(flag_values(flags, "-I").into_iter().map(Path::new)) {
-            let resolved_name = folder.join(name).to_string_lossy().into_owned();
-            if let Some(content) = source
-                .read(&resolved_name)
-                .map_err(|error| error.to_string())?
-            {
-                return Ok(shaderc::ResolvedInclude {
-                    resolved_name,
-                    content,
-                });
-            }
+        match Includes::of(source, flags).find(Path::new(from), name) {
+            Ok(Some(included)) => Ok(shaderc::ResolvedInclude {
+                resolved_name: included.path.to_string_lossy().into_owned(),
+                content: included.text,
+            }),
+            Ok(None) => Err("no such file".to_owned()),
+            Err(error) => Err(error.to_string()),
         }
-        Err("no such file".to_owned())
     });
     options.set_auto_bind_uniforms(true);
 
     let mut entry = "main";
-    if source.language == Language::Hlsl {
+    if source.language() == Some(Language::Hlsl) {
         if stage >= Stage::Amplification {
-            return Err(Outcome::new(
-                Kind::Skip,
+            return Err(Outcome::skip(
+                SkipCause::Compiler,
                 format!("shaderc's HLSL front end has no {} stage", stage.name()),
             ));
         }
@@ -87,14 +67,14 @@ pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outc
         entry = flag_values(flags, "-E").pop().unwrap_or(entry);
     }
     let path = source.path.to_string_lossy();
-    if source.text.contains('\0') || entry.contains('\0') {
+    if source.text().contains('\0') || entry.contains('\0') {
         return Err(Outcome::new(
             Kind::CompileError,
             format!("{path}: the source holds a NUL character"),
         ));
     }
     match compiler.compile_into_spirv(
-        &source.text,
+        &source.text(),
         shader_kind(stage),
         &path,
         entry,
@@ -106,6 +86,48 @@ pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outc
             format!("shaderc: {error}").trim_end(),
         )),
     }
+}
+
+pub(super) fn assemble(source: &Source, text: &str, flags: &[String]) -> Result<Vec<u8>, Outcome> {
+    let compiler = COMPILER.as_ref().map_err(unavailable)?;
+    let mut options = shaderc::CompileOptions::new().map_err(|error| unavailable(&error))?;
+    let (vulkan, spirv) = target(source.stage, flags)?;
+    options.set_target_env(shaderc::TargetEnv::Vulkan, vulkan as u32);
+    options.set_target_spirv(spirv);
+    let refuse = |why: String| {
+        Outcome::new(
+            Kind::CompileError,
+            format!("{}: {why}", source.path.display()),
+        )
+    };
+    if text.contains('\0') {
+        return Err(refuse("the source holds a NUL character".into()));
+    }
+    match compiler.assemble(text, Some(&options)) {
+        Ok(artifact) => Ok(artifact.as_binary_u8().to_vec()),
+        Err(error) => Err(refuse(error.to_string())),
+    }
+}
+
+fn unavailable(error: &shaderc::Error) -> Outcome {
+    Outcome::new(Kind::HarnessError, format!("shaderc: {error}"))
+}
+
+fn target(stage: Option<Stage>, flags: &[String]) -> Result<(EnvVersion, SpirvVersion), Outcome> {
+    Ok(match flag_values(flags, "-fspv-target-env=").pop() {
+        None if stage >= Some(Stage::Amplification) => (EnvVersion::Vulkan1_2, SpirvVersion::V1_5),
+        None | Some("vulkan1.0") => (EnvVersion::Vulkan1_0, SpirvVersion::V1_0),
+        Some("vulkan1.1") => (EnvVersion::Vulkan1_1, SpirvVersion::V1_3),
+        Some("vulkan1.1spirv1.4") => (EnvVersion::Vulkan1_1, SpirvVersion::V1_4),
+        Some("vulkan1.2") => (EnvVersion::Vulkan1_2, SpirvVersion::V1_5),
+        Some("vulkan1.3") => (EnvVersion::Vulkan1_3, SpirvVersion::V1_6),
+        Some(other) => {
+            return Err(Outcome::skip(
+                SkipCause::Compiler,
+                format!("shaderc cannot target {other}"),
+            ));
+        }
+    })
 }
 
 fn shader_kind(stage: Stage) -> ShaderKind {

@@ -1,8 +1,8 @@
 //! shaderc's HLSL front end in a child process, since it crashes on some valid shaders.
 
 use super::{external, glslang};
-use crate::model::case::{Language, Source};
-use crate::model::outcome::{Kind, Outcome};
+use crate::model::outcome::{Kind, Outcome, SkipCause};
+use crate::model::source::{Code, Source};
 use crate::support::process;
 use hlslc::builtins::Stage;
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,8 @@ struct Request {
     flags: Vec<String>,
 }
 
-type Reply = Result<Vec<u8>, (Kind, String)>;
+/// The module, or the parts of the failure's outcome.
+type Reply = Result<Vec<u8>, (Kind, Option<SkipCause>, String)>;
 
 pub(super) fn compile(
     source: &Source,
@@ -35,7 +36,7 @@ pub(super) fn compile(
 ) -> Result<Vec<u8>, Outcome> {
     let request = Request {
         path: source.path.clone().into(),
-        text: source.text.clone(),
+        text: source.text().into_owned(),
         virtual_files: source
             .virtual_files
             .iter()
@@ -47,10 +48,14 @@ pub(super) fn compile(
     let reply = ask(&request, timeout).unwrap_or_else(|error| {
         Err((
             Kind::HarnessError,
+            None,
             format!("cannot run shaderc's HLSL front end: {error:#}"),
         ))
     });
-    reply.map_err(|(kind, message)| Outcome::new(kind, message.trim_end()))
+    reply.map_err(|(kind, skip_cause, message)| Outcome {
+        skip_cause,
+        ..Outcome::new(kind, message.trim_end())
+    })
 }
 
 fn ask(request: &Request, timeout: Duration) -> anyhow::Result<Reply> {
@@ -68,6 +73,7 @@ fn ask(request: &Request, timeout: Duration) -> anyhow::Result<Reply> {
     let fail = |kind, what: String| {
         Err((
             kind,
+            None,
             format!("shaderc's HLSL front end {what}\n{}", finished.output),
         ))
     };
@@ -90,9 +96,8 @@ fn ask(request: &Request, timeout: Duration) -> anyhow::Result<Reply> {
 pub(crate) fn serve(folder: &Path) -> anyhow::Result<()> {
     let request: Request = postcard::from_bytes(&std::fs::read(folder.join(REQUEST_FILE))?)?;
     let source = Source {
-        language: Language::Hlsl,
         path: request.path.into(),
-        text: request.text,
+        code: Code::Hlsl(request.text),
         virtual_files: request
             .virtual_files
             .into_iter()
@@ -101,8 +106,8 @@ pub(crate) fn serve(folder: &Path) -> anyhow::Result<()> {
         stage: request.stage.as_deref().and_then(Stage::from_name),
         flags: request.flags,
     };
-    let reply: Reply =
-        glslang::compile(&source, &source.flags).map_err(|failure| (failure.kind, failure.message));
+    let reply: Reply = glslang::compile(&source, &source.flags)
+        .map_err(|failure| (failure.kind, failure.skip_cause, failure.message));
     Ok(std::fs::write(
         folder.join(REPLY_FILE),
         postcard::to_stdvec(&reply)?,

@@ -2,16 +2,18 @@
 
 mod external;
 mod glslang;
+mod includes;
 pub(crate) mod isolated;
 mod validator;
 
+pub(crate) use includes::Includes;
 pub(crate) use validator::Validator;
 
-use crate::model::case::{Language, Source};
-use crate::model::outcome::{Kind, Outcome};
+use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::Module;
-use crate::support::{files, process, yaml};
-use std::path::{Component, Path, PathBuf};
+use crate::model::source::{Code, Language, Source};
+use crate::support::{files, process};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -158,20 +160,28 @@ impl Compiler {
 
     pub fn compile(&self, source: &Source) -> Result<Module, Outcome> {
         let flags = [source.flags.as_slice(), &self.flags].concat();
-        let bytes = match &self.route {
-            Route::Hlslc => hlslc(source, &flags)?,
-            Route::Shaderc => glslang::compile(source, &flags)?,
-            Route::ShadercHlsl => isolated::compile(source, &flags, self.timeout)?,
-            Route::Portable => isolated::compile(
-                &portable(source, &flags)?,
-                &second_flags(&flags),
-                self.timeout,
-            )?,
-            Route::PortableHlslc => hlslc(&portable(source, &flags)?, &second_flags(&flags))?,
-            Route::External(program) => external::compile(program, source, &flags, self.timeout)?,
+        let bytes = match &source.code {
+            Code::Binary(module) => return Ok(module.clone()),
+            Code::Assembly(text) => glslang::assemble(source, text, &flags)?,
+            Code::Hlsl(_) | Code::Glsl(_) => self.translate(source, &flags)?,
         };
         Module::from_bytes(&bytes)
             .map_err(|why| Outcome::new(Kind::InvalidModule, format!("{}: {why}", self.name())))
+    }
+
+    fn translate(&self, source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
+        match &self.route {
+            Route::Hlslc => hlslc(source, flags),
+            Route::Shaderc => glslang::compile(source, flags),
+            Route::ShadercHlsl => isolated::compile(source, flags, self.timeout),
+            Route::Portable => isolated::compile(
+                &portable(source, flags)?,
+                &second_flags(flags),
+                self.timeout,
+            ),
+            Route::PortableHlslc => hlslc(&portable(source, flags)?, &second_flags(flags)),
+            Route::External(program) => external::compile(program, source, flags, self.timeout),
+        }
     }
 }
 
@@ -191,14 +201,8 @@ fn build_id(executable: &Path) -> String {
 pub(crate) fn hlslc(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
     let options = hlslc::Options::parse(flags)
         .map_err(|error| Outcome::new(Kind::CompileError, format!("hlslc: {error}")))?;
-    let compile = || {
-        hlslc::compile(
-            &source.path.to_string_lossy(),
-            &source.text,
-            &options,
-            source,
-        )
-    };
+    let (path, includes) = (source.path.to_string_lossy(), Includes::of(source, flags));
+    let compile = || hlslc::compile(&path, &source.text(), &options, &includes);
     match std::panic::catch_unwind(std::panic::AssertUnwindSafe(compile)) {
         Ok(compilation) => compilation
             .output
@@ -235,7 +239,7 @@ fn portable(source: &Source, flags: &[String]) -> Result<Source, Outcome> {
     match hlslc(source, &[flags, &["--emit".into(), "hlsl".into()]].concat()) {
         Ok(text) => Ok(Source {
             path: source.path.with_extension("portable.hlsl"),
-            text: String::from_utf8_lossy(&text).into_owned(),
+            code: Code::Hlsl(String::from_utf8_lossy(&text).into_owned()),
             ..source.clone()
         }),
         Err(failure) => Err(
@@ -244,43 +248,13 @@ fn portable(source: &Source, flags: &[String]) -> Result<Source, Outcome> {
                 .lines()
                 .find(|line| line.contains("has no portable HLSL"))
             {
-                Some(line) => Outcome::new(Kind::Skip, line.trim_start_matches("error: ")),
+                Some(line) => {
+                    Outcome::skip(SkipCause::Compiler, line.trim_start_matches("error: "))
+                }
                 None => failure,
             },
         ),
     }
-}
-
-impl hlslc::Includes for Source {
-    fn read(&self, path: &str) -> std::io::Result<Option<String>> {
-        let wanted = without_dots(Path::new(path));
-        if let Some((_, text)) = self
-            .virtual_files
-            .iter()
-            .find(|(path, _)| without_dots(path) == wanted)
-        {
-            return Ok(Some(text.clone()));
-        }
-        // A section's folder is not on disk, so `..` cannot be followed through it.
-        let on_disk = [Path::new(path), &wanted]
-            .into_iter()
-            .find(|path| path.is_file());
-        on_disk
-            .map(|path| yaml::read_text(path).map_err(|error| std::io::Error::other(error.message)))
-            .transpose()
-    }
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            _ => plain.push(component),
-        }
-    }
-    plain
 }
 
 /// The values of one of DXC's flags that takes its value joined (`-DX`) or as the next word (`-D X`).

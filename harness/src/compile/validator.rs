@@ -1,7 +1,7 @@
 //! spirv-val, which keeps invalid modules from the driver.
 
 use crate::model::device::DeviceInfo;
-use crate::model::outcome::{Kind, Outcome};
+use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::Module;
 use crate::support::process;
 use rspirv::dr::Operand;
@@ -71,8 +71,8 @@ impl Validator {
         match finished.status.and_then(|status| status.code()) {
             Some(0) => _ = self.valid.lock().expect("no panic holds it").insert(hash),
             Some(1) if self.is_too_old(module, &said) => {
-                return Err(Outcome::new(
-                    Kind::Skip,
+                return Err(Outcome::skip(
+                    SkipCause::Tool,
                     format!("a newer spirv-val is needed; {said}"),
                 ));
             }

@@ -1,4 +1,8 @@
-//! What runs a plan: Vulkan, and the worker processes that keep a driver at arm's length.
+//! What runs a plan. The runner sees only [`Executor`]. A [`worker::Pool`] is one: it sends plans
+//! to [`vulkan`] in another process.
 
+mod executor;
 pub(crate) mod vulkan;
 pub mod worker;
+
+pub use executor::{Executor, Isolation, UnexplainedDeath};

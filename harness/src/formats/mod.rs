@@ -2,5 +2,7 @@
 
 pub(crate) mod discover;
 pub(crate) mod lit;
+pub(crate) mod readers;
 pub(crate) mod reduced;
+pub(crate) mod replay;
 pub(crate) mod suite;

@@ -2,38 +2,37 @@
 //! [`Case::shaders`] → compile → [`Case::plan`] → execute → [`Case::judge`].
 
 use crate::model::device::DeviceInfo;
+use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::{Module, Plan, Readback};
+use crate::model::source::{Language, Source};
 use hlslc::builtins::{Builtin, Direction, Stage};
 use std::path::{Path, PathBuf};
 
-pub trait Case: Send + Sync {
-    /// Unique in a run, and the same on every machine.
+pub(crate) trait Case: Send + Sync {
+    /// The name is unique in a run, and the same on every machine.
     fn name(&self) -> &str;
 
-    fn path(&self) -> &Path;
+    /// The file that holds the case. A case that a program made has none.
+    fn path(&self) -> Option<&Path>;
 
     /// Every file that decides the result: the case, its shaders and its golden.
     fn files(&self) -> Vec<PathBuf>;
 
-    /// The builtins that it claims to check.
+    /// The builtins that the case claims to check.
     fn proves(&self) -> &[Cell] {
         &[]
     }
 
-    /// Modules that take the place of compiling, in a case that replays them.
-    fn modules(&self) -> Option<&[Module]> {
-        None
-    }
-
-    /// What to compile for `device`, in the order that [`Case::plan`] takes the modules.
+    /// The shaders for `device`, in the order that [`Case::plan`] takes their modules. A shader
+    /// that is written in both languages comes in `language`.
     fn shaders(&self, language: Language, device: &DeviceInfo) -> Result<Vec<Source>, NotRun>;
 
     fn plan(&self, modules: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun>;
 
-    /// Empty for a pass.
+    /// What is wrong in the readback, which for a pass is nothing.
     fn judge(&self, plan: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch>;
 
-    /// Why the file itself expects to fail on `device`, as with lit's `XFAIL`.
+    /// Why the case itself expects to fail on `device`, as with lit's `XFAIL`.
     fn expected_failure(&self, _device: &DeviceInfo) -> Option<String> {
         None
     }
@@ -42,7 +41,7 @@ pub trait Case: Send + Sync {
 /// One builtin in one stage and direction, shown as `InstanceIndex/vertex/in`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell {
-    /// Its number in SPIR-V.
+    /// The builtin's number in SPIR-V.
     pub builtin: u32,
     pub stage: Stage,
     pub direction: Direction,
@@ -51,47 +50,37 @@ pub struct Cell {
 impl std::fmt::Display for Cell {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let name = Builtin::by_number(self.builtin).map_or("?", |builtin| builtin.name);
-        write!(
-            f,
-            "{name}/{}/{}",
-            self.stage.name(),
-            if self.direction == Direction::In {
-                "in"
-            } else {
-                "out"
-            }
-        )
+        let direction = match self.direction {
+            Direction::In => "in",
+            Direction::Out => "out",
+        };
+        write!(f, "{name}/{}/{direction}", self.stage.name())
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Hlsl,
-    /// The case's twin.
-    Glsl,
-}
-
-/// One module to compile.
+/// Why a case gives no sources, or no plan.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Source {
-    pub language: Language,
-    /// Names it in messages, and is where includes start. A section of a lit file is not on disk.
-    pub path: PathBuf,
-    pub text: String,
-    /// Files that `#include` finds before those on disk, by path.
-    pub virtual_files: Vec<(PathBuf, String)>,
-    /// `None` for a library of several entry points.
-    pub stage: Option<Stage>,
-    /// DXC's flags, without the input and `-Fo`. For GLSL only `-D` and `-fspv-target-env` count.
-    pub flags: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum NotRun {
-    /// It does not apply to this device or language. Names what is missing.
-    Skip(String),
-    /// The modules do not fit the case: an entry point or a resource is missing, or has another type.
+pub(crate) enum NotRun {
+    /// The case does not apply to this device or compiler. The text names what is missing.
+    Skip(SkipCause, String),
+    /// The modules do not fit the case: an entry point or a resource is missing, or has another
+    /// type.
     Fail(String),
+}
+
+impl NotRun {
+    pub fn device_lacks(what: &str) -> NotRun {
+        NotRun::Skip(SkipCause::Device, format!("the device lacks {what}"))
+    }
+}
+
+impl From<NotRun> for Outcome {
+    fn from(not_run: NotRun) -> Outcome {
+        match not_run {
+            NotRun::Skip(cause, why) => Outcome::skip(cause, why),
+            NotRun::Fail(why) => Outcome::new(Kind::Interface, why),
+        }
+    }
 }
 
 /// One readback that is not as expected.
@@ -99,7 +88,8 @@ pub enum NotRun {
 pub struct Mismatch {
     /// The buffer, target or rule.
     pub subject: String,
-    /// For a person: where, the expected and actual values with their bits, the rule, and how many differ.
+    /// The text for a person: where the values differ and how many do, the expected and actual
+    /// values with their bits, and the rule.
     pub message: String,
     pub pictures: Option<Pictures>,
 }

@@ -3,6 +3,8 @@
 pub(crate) mod case;
 pub mod device;
 pub(crate) mod exit;
+pub(crate) mod file_names;
 pub(crate) mod flags;
 pub(crate) mod outcome;
 pub mod plan;
+pub(crate) mod source;

@@ -5,23 +5,33 @@ use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::sync::LazyLock;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Outcome {
     pub kind: Kind,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
+    /// Why the case was skipped, if it was. A stored outcome keeps only the message.
+    pub skip_cause: Option<SkipCause>,
 }
 
 impl Outcome {
     pub const PASS: Outcome = Outcome {
         kind: Kind::Pass,
         message: String::new(),
+        skip_cause: None,
     };
 
     pub fn new(kind: Kind, message: impl Into<String>) -> Outcome {
         Outcome {
             kind,
             message: message.into(),
+            skip_cause: None,
+        }
+    }
+
+    pub fn skip(cause: SkipCause, message: impl Into<String>) -> Outcome {
+        Outcome {
+            skip_cause: Some(cause),
+            ..Outcome::new(Kind::Skip, message)
         }
     }
 
@@ -69,6 +79,23 @@ impl fmt::Display for Outcome {
             message => write!(f, "{}: {message}", self.kind.name()),
         }
     }
+}
+
+/// What keeps a case from running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum SkipCause {
+    /// The device lacks a feature, an extension, a format or a limit.
+    Device,
+    /// The compiler cannot take the case: it has no source in that language, say.
+    Compiler,
+    /// A tool that the harness calls is missing, or too old for the shader.
+    Tool,
+    /// The case's own conditions rule it out.
+    Case,
+    /// The expectations, or a list of skips, name the case.
+    Listed,
+    /// The case needs something that shaderproof does not implement.
+    NotImplemented,
 }
 
 /// The failures are in the order of the steps where they happen.

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 /// Why a run whose log has no end did not finish.
 const KILLED: &str = "it was killed";
-pub(crate) const FILE_NAME: &str = "results.jsonl";
+pub(crate) const FILE_NAME: &str = crate::model::file_names::LOG;
 /// The files that derive from the log, and go when it does.
 pub(crate) const REPORT_NAMES: [&str; 3] = ["results.csv", "junit.xml", "report.html"];
 

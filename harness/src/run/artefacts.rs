@@ -1,6 +1,7 @@
 //! What a failed case leaves for a person to look at.
 
 use super::Attempt;
+use crate::model::source::Code;
 use crate::support::files;
 use std::path::Path;
 
@@ -8,7 +9,12 @@ use std::path::Path;
 pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
     let _ = std::fs::remove_dir_all(folder);
     for (index, source) in attempt.sources.iter().enumerate() {
-        files::write(&folder.join(source_name(attempt, index)), &source.text)?;
+        if !matches!(source.code, Code::Binary(_)) {
+            files::write(
+                &folder.join(source_name(attempt, index)),
+                source.text().as_bytes(),
+            )?;
+        }
     }
     for (index, module) in attempt.modules.iter().enumerate() {
         files::write(&folder.join(module_name(attempt, index)), module.bytes())?;
@@ -47,14 +53,11 @@ fn plain(name: &str) -> String {
 }
 
 fn source_name(attempt: &Attempt, index: usize) -> String {
-    let name = attempt
-        .sources
-        .get(index)
-        .and_then(|source| source.path.file_name());
-    format!(
-        "{index}-{}",
-        name.map_or("module".into(), |name| plain(&name.to_string_lossy()))
-    )
+    let source = &attempt.sources[index];
+    match (&source.code, source.path.file_name()) {
+        (Code::Binary(_), _) | (_, None) => format!("{index}-module"),
+        (_, Some(name)) => format!("{index}-{}", plain(&name.to_string_lossy())),
+    }
 }
 
 pub(crate) fn module_name(attempt: &Attempt, index: usize) -> String {

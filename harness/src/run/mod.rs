@@ -1,11 +1,13 @@
 //! Attempts cases on job threads, and records what comes of them.
 
 pub(crate) mod artefacts;
-mod bench;
+mod attempt;
+mod device;
 pub(crate) mod options;
 mod session;
 
-pub(crate) use bench::{Attempt, Bench, execution_outcome};
+pub(crate) use attempt::Attempt;
+pub(crate) use device::Device;
 pub(crate) use session::{Recorder, Session};
 
 /// Where failures' artefacts go when no folder is named.

@@ -1,10 +1,11 @@
 //! Runs what a log still owes, then each surprise again, alone.
 
-use super::{Attempt, Bench, artefacts};
+use super::{Attempt, Device, artefacts};
 use crate::compile::{Compiler, Route};
+use crate::execute::Isolation;
 use crate::formats::discover::Found;
 use crate::model::case::Case;
-use crate::model::outcome::{Kind, Outcome, Status};
+use crate::model::outcome::{Kind, Outcome, SkipCause, Status};
 use crate::results::events::{self, CaseResult, Death, Event, Log, Run};
 use crate::results::expectations::Expectations;
 use crate::results::report::{self, Terminal};
@@ -66,7 +67,7 @@ impl Recorder {
 }
 
 pub(crate) struct Session<'a> {
-    pub bench: &'a Bench,
+    pub device: &'a Device,
     pub compiler: &'a Compiler,
     pub expectations: &'a Expectations,
     pub found: &'a Found,
@@ -84,7 +85,7 @@ impl Session<'_> {
 
     fn goes_on(&self) -> bool {
         let mut recorder = self.recorder();
-        if let Some(why) = self.bench.pool.wedged() {
+        if let Some(why) = self.device.executor.wedged() {
             recorder.stop(format!("the device no longer works: {why}"));
         }
         recorder.stopped.is_none()
@@ -100,7 +101,7 @@ impl Session<'_> {
                 self.recorder().record(Event::Result(Box::new(result)));
             }
         });
-        for death in self.bench.pool.unexplained_deaths() {
+        for death in self.device.executor.unexplained_deaths() {
             let excused = death
                 .cases
                 .iter()
@@ -150,12 +151,12 @@ impl Session<'_> {
             let note = self.expectations.baseline.status(name, Kind::Skip).1;
             return CaseResult {
                 note,
-                ..not_run(Outcome::new(Kind::Skip, why), None)
+                ..not_run(Outcome::skip(SkipCause::Listed, why), None)
             };
         }
         let case = self.found.cases[name].as_ref();
         let started = Instant::now();
-        let attempt = self.bench.attempt(case, self.compiler);
+        let attempt = self.device.attempt(case, self.compiler);
         let mut result = self.result(case, &attempt, started);
         // A compiler in this process does the same every time.
         let is_certain =
@@ -168,15 +169,15 @@ impl Session<'_> {
     /// `None` where the second try says nothing.
     fn second_try(&self, first: &CaseResult) -> Option<CaseResult> {
         let case = self.found.cases[&first.name].as_ref();
-        let attempt = self
-            .bench
-            .execute_alone(case, self.bench.prepare(case, self.compiler));
-        let kind = attempt.outcome.kind;
-        let (status, _) = self.expectations.status(
-            &first.name,
-            kind,
-            case.expected_failure(self.bench.device()),
+        let attempt = self.device.execute(
+            case,
+            self.device.prepare(case, self.compiler),
+            Isolation::Fresh,
         );
+        let kind = attempt.outcome.kind;
+        let (status, _) =
+            self.expectations
+                .status(&first.name, kind, case.expected_failure(self.device.info()));
         let mut result = CaseResult {
             provisional: false,
             ..first.clone()
@@ -208,7 +209,7 @@ impl Session<'_> {
         let seconds = (started.elapsed().as_secs_f64() * 1e3).round() / 1e3;
         let (status, note) =
             self.expectations
-                .status(name, kind, case.expected_failure(self.bench.device()));
+                .status(name, kind, case.expected_failure(self.device.info()));
         if kind.is_failure()
             && status != Status::Missing
             && let Err(error) = artefacts::save(attempt, &events::artefacts(self.folder, name))
@@ -217,6 +218,12 @@ impl Session<'_> {
                 message: format!("{error:#}"),
             });
         }
+        let rerun = match case.path() {
+            Some(path) if kind.is_failure() || status.is_surprise() => {
+                Some((self.rerun)(path, Some(name)))
+            }
+            _ => None,
+        };
         CaseResult {
             name: name.to_owned(),
             status,
@@ -224,8 +231,7 @@ impl Session<'_> {
             seconds,
             modules: attempt.module_hashes(),
             note,
-            rerun: (kind.is_failure() || status.is_surprise())
-                .then(|| (self.rerun)(case.path(), Some(name))),
+            rerun,
             provisional: false,
         }
     }

@@ -2,6 +2,7 @@
 
 use anyhow::Context;
 use sha2::{Digest, Sha256};
+use std::path::Component;
 use std::path::{Path, PathBuf};
 
 /// Replaces `path` whole or not at all, creating its folder.
@@ -31,6 +32,21 @@ pub(crate) fn common_folder(paths: &[PathBuf]) -> PathBuf {
         .and_then(|first| first.ancestors().find(holds_all))
         .unwrap_or(Path::new("/"))
         .to_owned()
+}
+
+/// `path` without `.`, and without `..` after a folder that is not a link.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => {
+                tidy.pop();
+            }
+            other => tidy.push(other),
+        }
+    }
+    tidy
 }
 
 /// 16 hexadecimal digits that tell one sequence of byte strings from another.

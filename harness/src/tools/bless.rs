@@ -7,13 +7,13 @@ use crate::judge::compare::Observed;
 use crate::judge::golden;
 use crate::model::case::Case;
 use crate::model::outcome::Kind;
-use crate::run::{Attempt, Bench};
+use crate::run::{Attempt, Device};
 
 const RECORDED: &str =
     "Recorded where the HLSL and its GLSL twin agreed, and not yet derived from the specification.";
 
 pub(crate) struct Blesser<'a> {
-    pub bench: &'a Bench,
+    pub device: &'a Device,
     pub hlsl: Compiler,
     pub twin: Compiler,
     /// Whether a golden that differs from both routes is replaced.
@@ -93,7 +93,7 @@ impl Blesser<'_> {
                 None => Ok(Blessing::Skipped(skipped)),
             };
         }
-        let device = self.bench.device();
+        let device = self.device.info();
         let driver = [device.name.as_str(), &device.driver_info].join(", ");
         let Some(contradiction) = contradiction else {
             return match old.filter(|old| !old.confirmed_by.contains(&driver)) {
@@ -132,7 +132,7 @@ impl Blesser<'_> {
         let run = Run {
             case,
             route,
-            attempt: self.bench.attempt(case as &dyn Case, route),
+            attempt: self.device.attempt(case as &dyn Case, route),
         };
         let (Kind::Pass | Kind::Mismatch, Some(plan)) =
             (run.attempt.outcome.kind, &run.attempt.plan)

@@ -7,8 +7,8 @@ use super::scope::Scope;
 use super::shaders::{self, Stages};
 use super::{Instance, Result, draw, rays, validation};
 use crate::model::device::DeviceInfo;
-use crate::model::plan::{Execution, Module, Pass, Plan, Readback, Unfit, Work};
-use crate::spirv::requirements::Requirements;
+use crate::model::plan::{Execution, Pass, Plan, Readback, Work};
+
 use ash::vk;
 use std::sync::OnceLock;
 
@@ -44,8 +44,9 @@ impl Engine {
         }
     }
 
-    pub fn execute(&self, plan: &Plan) -> Execution {
-        match validation::capture(|| self.run(plan)) {
+    /// The plan was admitted for this device, with these `module_needs`.
+    pub fn execute(&self, plan: &Plan, module_needs: &[String]) -> Execution {
+        match validation::capture(|| self.run(plan, self.flavour(plan, module_needs))) {
             // Errors that follow the loss of a device are its consequence.
             (Err(lost @ Execution::DeviceLost(_)), _) => lost,
             (_, errors) if !errors.is_empty() => Execution::Invalid(errors),
@@ -65,35 +66,18 @@ impl Engine {
             .map_err(Clone::clone)
     }
 
-    fn flavour(&self, plan: &Plan) -> Flavour {
-        let of_module = |module: &Module| {
-            Requirements::read(&module.words).and_then(|module| module.of_module())
-        };
-        let needs: Vec<_> = plan
-            .modules
-            .iter()
-            .flat_map(of_module)
-            .flatten()
-            .flatten()
-            .copied()
-            .collect();
+    fn flavour(&self, plan: &Plan, module_needs: &[String]) -> Flavour {
+        let needs = |name: &str| module_needs.iter().any(|need| need == name);
         Flavour {
             robust: plan.robust_access,
             density_maps: self.info.has("fragmentDensityMap")
-                && (plan.passes.iter().any(reads_density_map)
-                    || needs.contains(&"fragmentDensityMap")),
-            rays: !plan.acceleration_structures.is_empty()
-                || needs.iter().any(|need| RAY_TRACING.contains(need)),
+                && (plan.passes.iter().any(reads_density_map) || needs("fragmentDensityMap")),
+            rays: !plan.acceleration_structures.is_empty() || RAY_TRACING.into_iter().any(needs),
         }
     }
 
-    fn run(&self, plan: &Plan) -> Result<Readback> {
-        plan.validate().map_err(Execution::Error)?;
-        plan.fits(&self.info).map_err(|unfit| match unfit {
-            Unfit::Lacks(what) => Execution::Unsupported(what),
-            Unfit::Invalid(why) => Execution::Invalid(vec![why]),
-        })?;
-        let scope = &mut Scope::new(self.device(self.flavour(plan))?)?;
+    fn run(&self, plan: &Plan, flavour: Flavour) -> Result<Readback> {
+        let scope = &mut Scope::new(self.device(flavour)?)?;
         let modules: Vec<_> = plan
             .modules
             .iter()

@@ -4,7 +4,7 @@
 //! - **The device lives forever.** A worker ends by `_exit`, so instance and devices are never destroyed.
 //! - **A [`scope::Scope`] owns every other handle**, is used by one thread, and destroys them only once the device is
 //!   done with them.
-//! - **The plan is valid and fits the device**, as `Plan::validate` and `Plan::fits` found. What only SPIR-V's rules can
+//! - **The plan is valid and fits the device**, as `Plan::admit` found. What only SPIR-V's rules can
 //!   decide is left to the validation layer. Without it a bad module may crash the driver, which is why this is a
 //!   process of its own.
 //!

@@ -7,7 +7,7 @@ mod process;
 mod protocol;
 mod serve;
 
-pub use pool::{Death, Pool};
+pub use pool::Pool;
 pub use serve::serve;
 
 use crate::model::device::{DeviceInfo, Validation};

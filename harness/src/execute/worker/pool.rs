@@ -7,9 +7,10 @@
 use super::process::{End, START_TIMEOUT, Worker};
 use super::protocol::{Greeting, Task};
 use super::{NoDevice, Settings, probe};
+use crate::execute::{Executor, Isolation, UnexplainedDeath};
 use crate::model::device::{DeviceInfo, Validation};
-use crate::model::plan::{Execution, Plan};
-use serde::{Deserialize, Serialize};
+use crate::model::plan::{Admitted, Execution};
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
 
@@ -22,19 +23,11 @@ pub struct Pool {
     /// The worker has run nothing but the probe.
     fresh: AtomicBool,
     wedged: OnceLock<String>,
-    inquiries: Mutex<Vec<Inquiry>>,
+    inquests: Mutex<Vec<Inquest>>,
 }
 
-/// The end of a worker that none of its plans reproduces alone.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Death {
-    pub cause: String,
-    pub last_output: String,
-    /// The names of the plans that were in flight.
-    pub cases: Vec<String>,
-}
-
-struct Inquiry {
+/// The end of a worker, and whether one of its plans has reproduced it.
+struct Inquest {
     end: Arc<End>,
     explained: bool,
 }
@@ -56,26 +49,11 @@ impl Pool {
             worker: RwLock::new(worker),
             fresh: AtomicBool::new(true),
             wedged: OnceLock::new(),
-            inquiries: Mutex::default(),
+            inquests: Mutex::default(),
         })
     }
 
-    pub fn device(&self) -> &DeviceInfo {
-        &self.device
-    }
-
-    /// Whether the validation layer runs.
-    pub fn validates(&self) -> bool {
-        self.validates
-    }
-
-    /// Why the device no longer runs the probe. From then on each plan gives [`Execution::Wedged`].
-    pub fn wedged(&self) -> Option<&str> {
-        self.wedged.get().map(String::as_str)
-    }
-
-    /// Runs `plan` beside those of the other threads that call this. `name` stands for it in a [`Death`].
-    pub fn execute(&self, name: &str, plan: &Plan) -> Execution {
+    fn run_shared(&self, name: &str, plan: &Admitted) -> Execution {
         let end = loop {
             let worker = self.worker.read().unwrap();
             if let Some(why) = self.wedged() {
@@ -94,19 +72,19 @@ impl Pool {
                 self.replace(&mut worker);
             }
         };
-        let (execution, reproduced) = match self.alone(name, plan) {
+        let (execution, reproduced) = match self.run_fresh(name, plan) {
             // It cannot run again, but no other plan can have been the cause.
             Ok(Execution::Wedged(_)) if end.suspects == [name] => (end.fault.clone(), true),
             Ok(execution) => (execution, false),
             Err(again) => (again.fault.clone(), true),
         };
-        let mut inquiries = self.inquiries.lock().unwrap();
-        match inquiries
+        let mut inquests = self.inquests.lock().unwrap();
+        match inquests
             .iter_mut()
-            .find(|inquiry| Arc::ptr_eq(&inquiry.end, &end))
+            .find(|inquest| Arc::ptr_eq(&inquest.end, &end))
         {
-            Some(inquiry) => inquiry.explained |= reproduced,
-            None => inquiries.push(Inquiry {
+            Some(inquest) => inquest.explained |= reproduced,
+            None => inquests.push(Inquest {
                 end,
                 explained: reproduced,
             }),
@@ -114,13 +92,8 @@ impl Pool {
         execution
     }
 
-    /// Runs `plan` exactly once, in a fresh worker, while no other plan runs.
-    pub fn execute_alone(&self, plan: &Plan) -> Execution {
-        self.alone("", plan).unwrap_or_else(|end| end.fault.clone())
-    }
-
-    /// Runs `plan` exactly once, while no other plan runs. A worker is only replaced when it has ended.
-    pub fn execute_once(&self, plan: &Plan) -> Execution {
+    /// A worker is only replaced when it has ended.
+    fn run_once(&self, plan: &Admitted) -> Execution {
         let mut worker = self.worker.write().unwrap();
         if worker.has_ended() {
             self.replace(&mut worker);
@@ -134,22 +107,7 @@ impl Pool {
             .unwrap_or_else(|end| end.fault.clone())
     }
 
-    /// The deaths so far that no plan reproduced. Call it when no [`Pool::execute`] is under way.
-    pub fn unexplained_deaths(&self) -> Vec<Death> {
-        let inquiries = self.inquiries.lock().unwrap();
-        let death = |Inquiry { end, .. }: &Inquiry| Death {
-            cause: end.cause(),
-            last_output: end.last_output.clone(),
-            cases: end.suspects.clone(),
-        };
-        inquiries
-            .iter()
-            .filter(|inquiry| !inquiry.explained)
-            .map(death)
-            .collect()
-    }
-
-    fn alone(&self, name: &str, plan: &Plan) -> Result<Execution, Arc<End>> {
+    fn run_fresh(&self, name: &str, plan: &Admitted) -> Result<Execution, Arc<End>> {
         let mut worker = self.worker.write().unwrap();
         if !self.fresh.load(Ordering::Relaxed) {
             self.replace(&mut worker);
@@ -186,13 +144,55 @@ impl Pool {
             ));
         }
         let timeout = self.settings.timeout.max(START_TIMEOUT);
-        let verdict = worker
-            .execute("probe", &probe::plan(), timeout)
-            .map_err(|end| end.cause());
+        let plan = probe::plan();
+        let verdict = match plan.admit(&device) {
+            Ok(plan) => worker
+                .execute("probe", &plan, timeout)
+                .map_err(|end| end.cause()),
+            Err(refusal) => Ok(refusal),
+        };
         verdict
             .and_then(probe::judge)
             .map_err(|why| format!("a known-good shader fails too: {why}"))?;
         Ok(worker)
+    }
+}
+
+impl Executor for Pool {
+    fn device(&self) -> &DeviceInfo {
+        &self.device
+    }
+
+    fn validates(&self) -> bool {
+        self.validates
+    }
+
+    fn run(&self, plan: &Admitted, isolation: Isolation) -> Execution {
+        match isolation {
+            Isolation::Shared { name } => self.run_shared(name, plan),
+            Isolation::Once => self.run_once(plan),
+            Isolation::Fresh => self
+                .run_fresh("", plan)
+                .unwrap_or_else(|end| end.fault.clone()),
+        }
+    }
+
+    fn wedged(&self) -> Option<&str> {
+        self.wedged.get().map(String::as_str)
+    }
+
+    fn unexplained_deaths(&self) -> Vec<UnexplainedDeath> {
+        let mut deaths = Vec::new();
+        for Inquest { end, explained } in self.inquests.lock().unwrap().iter() {
+            if !explained {
+                deaths.push(UnexplainedDeath {
+                    cause: end.cause(),
+                    last_output: end.last_output.clone(),
+                    cases: end.suspects.clone(),
+                });
+            }
+        }
+        deaths
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::protocol::{self, Greeting, Reply, Task};
 use super::{NoDevice, Settings};
-use crate::model::plan::{Execution, Plan};
+use crate::model::plan::{Admitted, Execution};
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, BufReader, Read, Write};
 use std::os::fd::OwnedFd;
@@ -130,7 +130,7 @@ impl Worker {
     pub fn execute(
         &self,
         name: &str,
-        plan: &Plan,
+        plan: &Admitted,
         timeout: Duration,
     ) -> Result<Execution, Arc<End>> {
         let (sender, reply) = mpsc::channel();
@@ -141,7 +141,7 @@ impl Worker {
             flights.plans.insert(id, (name.into(), sender));
             id
         };
-        let frame = protocol::frame(&(id, plan));
+        let frame = protocol::frame(&(id, plan.plan(), plan.module_needs()));
         let sent = self.socket.lock().unwrap().write_all(&frame);
         drop(frame);
         let reason = match sent.map(|()| reply.recv_timeout(timeout)) {

@@ -6,7 +6,8 @@ use crate::model::plan::Execution;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::io::{self, Read, Write};
 
-/// The supervisor's first message. After `Open`, each message is an id and a plan.
+/// The supervisor's first message. After `Open`, each message is an id, an admitted plan, and
+/// what its modules need.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Task {
     List,

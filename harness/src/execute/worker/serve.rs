@@ -67,7 +67,7 @@ pub fn serve() -> ! {
 struct Server<'a> {
     replies: Mutex<&'a UnixStream>,
     engine: OnceLock<Engine>,
-    queue: Mutex<Receiver<(u64, Plan)>>,
+    queue: Mutex<Receiver<(u64, Plan, Vec<String>)>>,
     /// Threads that no queued plan has claimed.
     idle: AtomicUsize,
 }
@@ -99,8 +99,8 @@ impl Server<'_> {
 
     fn run_plans(&self) {
         let next = || self.queue.lock().unwrap().recv();
-        while let Ok((id, plan)) = next() {
-            let mut execution = self.engine.wait().execute(&plan);
+        while let Ok((id, plan, module_needs)) = next() {
+            let mut execution = self.engine.wait().execute(&plan, &module_needs);
             let mut tainted = matches!(
                 execution,
                 Execution::DeviceLost(_) | Execution::OutOfMemory(_)

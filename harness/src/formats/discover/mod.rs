@@ -1,13 +1,12 @@
 //! Finds the cases in files and folders.
 
 mod own_suites;
-pub(crate) mod replay;
 
 pub(crate) use own_suites::{is_bundled, own_suites, set_bundle};
 
-use crate::formats::{lit, reduced, suite};
+use crate::formats::{lit, readers, replay, suite};
 use crate::model::case::Case;
-use crate::results::expectations;
+use crate::model::file_names;
 use crate::support::jobs::{default_jobs, in_parallel};
 use crate::support::{files, yaml};
 use anyhow::{Context, bail};
@@ -55,7 +54,7 @@ pub(crate) fn discover(
         }
     }
     let contents = in_parallel(&named_files, default_jobs(), |(name, path)| {
-        read(path, name, lit_options)
+        readers::read(path, name, lit_options)
     });
     let mut cases = Vec::new();
     for ((name, _), content) in named_files.into_iter().zip(contents) {
@@ -74,8 +73,8 @@ pub(crate) fn discover(
         if let Some(other) = found.cases.get(case.name()) {
             bail!(
                 "{} and {} both hold a case named `{}`",
-                other.path().display(),
-                case.path().display(),
+                place(other.as_ref()),
+                place(case.as_ref()),
                 case.name()
             );
         }
@@ -84,30 +83,8 @@ pub(crate) fn discover(
     Ok(found)
 }
 
-fn read(
-    path: &Path,
-    name: &str,
-    lit_options: &lit::Options,
-) -> Result<Vec<Box<dyn Case>>, yaml::Error> {
-    let text = yaml::read_text(path)?;
-    if let Some(case) = replay::read(path, &text).or_else(|| reduced::read(path, &text)) {
-        Ok(vec![case?])
-    } else if is_lit(path) || lit::has_run_line(&text) {
-        Ok(vec![lit::read(path, name, &text, lit_options)?])
-    } else if suite::is_yaml(path) {
-        suite::read(path)
-    } else {
-        Err(yaml::Error::new(
-            path,
-            None,
-            "a case is a .yaml file, or one of LLVM's offload tests",
-        ))
-    }
-}
-
-fn is_lit(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("test"))
+fn place(case: &dyn Case) -> std::path::Display<'_> {
+    case.path().unwrap_or(Path::new(case.name())).display()
 }
 
 fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
@@ -117,15 +94,14 @@ fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
     let wanted = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         let is_output = || {
-            ["CACHEDIR.TAG", crate::results::events::FILE_NAME]
+            ["CACHEDIR.TAG", file_names::LOG]
                 .iter()
                 .any(|file| entry.path().join(file).exists())
         };
         // An exported folder runs its modules, and not the copy of the case that they came from.
         let is_original =
             name == replay::ORIGINAL && entry.path().with_file_name(replay::REPLAY).exists();
-        let left_out =
-            is_original || name.starts_with('.') || name == expectations::file::FILE_NAME;
+        let left_out = is_original || name.starts_with('.') || name == file_names::EXPECTATIONS;
         entry.depth() == 0 || !(left_out || entry.file_type().is_dir() && is_output())
     };
     let mut paths = Vec::new();
@@ -136,7 +112,7 @@ fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
         .filter_entry(wanted)
     {
         let entry = entry?;
-        if entry.file_type().is_file() && (suite::is_yaml(entry.path()) || is_lit(entry.path())) {
+        if entry.file_type().is_file() && readers::may_hold_cases(entry.path()) {
             paths.push(entry.into_path());
         }
     }

@@ -13,9 +13,12 @@ mod results;
 mod script;
 mod text;
 
-use crate::model::case::{Case, Language, Mismatch, NotRun, Source};
+use super::readers::{CaseFile, Cases};
+use crate::model::case::{Case, Mismatch, NotRun};
 use crate::model::device::DeviceInfo;
+use crate::model::outcome::SkipCause;
 use crate::model::plan::{Descriptor, Module, Plan, Readback};
+use crate::model::source::{Language, Source};
 use crate::spirv::reflect::{Reflection, ResourceKind};
 use crate::support::yaml::Error;
 use condition::{Conditions, Features};
@@ -43,13 +46,9 @@ pub(crate) fn has_run_line(text: &str) -> bool {
     })
 }
 
-pub(crate) fn read(
-    path: &Path,
-    name: &str,
-    text: &str,
-    options: &Options,
-) -> Result<Box<dyn Case>, Error> {
-    let file = TestFile::new(path, text)?;
+pub(crate) fn read(source: &CaseFile) -> Result<Cases, Error> {
+    let (name, options) = (source.name, source.lit);
+    let file = TestFile::new(source.path, source.text)?;
     let conditions = Conditions::read(&file)?;
     let features = Features::of_any_device(options);
     let inputs = match Script::read(&file, &features, options) {
@@ -58,13 +57,13 @@ pub(crate) fn read(
         Err(_) if conditions.exclude_every_device(&features) => Vec::new(),
         Err(error) => return Err(error),
     };
-    Ok(Box::new(LitCase {
+    Ok(vec![Box::new(LitCase {
         name: name.to_owned(),
         file,
         conditions,
         inputs,
         options: options.clone(),
-    }))
+    })])
 }
 
 struct LitCase {
@@ -80,7 +79,7 @@ impl LitCase {
     fn script(&self, device: &DeviceInfo) -> Result<Script, NotRun> {
         let features = Features::of(device, &self.options);
         if let Some(why) = self.conditions.exclusion(&features) {
-            return Err(NotRun::Skip(why));
+            return Err(NotRun::Skip(SkipCause::Case, why));
         }
         let script = Script::read(&self.file, &features, &self.options)
             .map_err(|error| NotRun::Fail(error.to_string()))?;
@@ -89,7 +88,10 @@ impl LitCase {
             .iter()
             .find_map(|invocation| invocation.pipeline.out_of_scope())
         {
-            Some(what) => Err(NotRun::Skip(format!("{what} are not supported"))),
+            Some(what) => Err(NotRun::Skip(
+                SkipCause::NotImplemented,
+                format!("{what} are not supported"),
+            )),
             None => Ok(script),
         }
     }
@@ -100,8 +102,8 @@ impl Case for LitCase {
         &self.name
     }
 
-    fn path(&self) -> &Path {
-        &self.file.path
+    fn path(&self) -> Option<&Path> {
+        Some(&self.file.path)
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -114,7 +116,10 @@ impl Case for LitCase {
     fn shaders(&self, language: Language, device: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
         match language {
             Language::Hlsl => Ok(self.script(device)?.sources),
-            Language::Glsl => Err(NotRun::Skip("LLVM's tests have no GLSL twin".into())),
+            Language::Glsl => Err(NotRun::Skip(
+                SkipCause::Compiler,
+                "LLVM's tests have no GLSL twin".into(),
+            )),
         }
     }
 
@@ -134,7 +139,7 @@ impl Case for LitCase {
                 .iter()
                 .flat_map(|invocation| invocation.judge(readback))
                 .collect(),
-            Err(NotRun::Skip(why) | NotRun::Fail(why)) => vec![mismatch(&self.name, why)],
+            Err(NotRun::Skip(_, why) | NotRun::Fail(why)) => vec![mismatch(&self.name, why)],
         }
     }
 

@@ -8,8 +8,9 @@ use super::pipeline::Pipeline;
 use super::text::{Section, TestFile};
 use super::{Options, mismatch, printing, results};
 use crate::compile::flag_values;
-use crate::model::case::{Language, Mismatch, Source};
+use crate::model::case::Mismatch;
 use crate::model::plan::{Plan, Readback};
+use crate::model::source::{Code, Source};
 use crate::support::yaml::{self, Error};
 use hlslc::builtins::Stage;
 use std::collections::HashMap;
@@ -331,9 +332,8 @@ impl Interpreter<'_> {
         self.products
             .insert(output, Product::Module(self.script.sources.len()));
         self.script.sources.push(Source {
-            language: Language::Hlsl,
             path,
-            text,
+            code: Code::Hlsl(text),
             virtual_files,
             stage,
             flags,

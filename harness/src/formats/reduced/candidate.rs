@@ -2,7 +2,7 @@
 
 use super::{Frozen, stored_plan};
 use crate::judge::outputs::Difference;
-use crate::model::case::Source;
+use crate::model::source::Source;
 use crate::support::files;
 use std::collections::BTreeSet;
 
@@ -15,34 +15,26 @@ pub(crate) struct Candidate {
 impl Candidate {
     /// A library stands once for each of its stages, and is edited as one.
     pub fn with_text(&self, index: usize, text: String) -> Candidate {
+        let (old, new) = (&self.sources[index], self.sources[index].with_text(text));
         let mut edited = self.clone();
-        edited
-            .sources
-            .iter_mut()
-            .filter(|source| **source == self.sources[index])
-            .for_each(|source| source.text = text.clone());
+        for source in &mut edited.sources {
+            if source == old {
+                source.clone_from(&new);
+            }
+        }
         edited
     }
 
     pub fn lines(&self) -> usize {
-        self.sources
-            .iter()
-            .map(|source| &source.text)
-            .collect::<BTreeSet<_>>()
-            .iter()
-            .map(|text| text.lines().count())
-            .sum()
+        let texts: BTreeSet<_> = self.sources.iter().map(Source::text).collect();
+        texts.iter().map(|text| text.lines().count()).sum()
     }
 
     pub fn hash(&self) -> String {
         let stored = stored_plan::File::from(self.frozen.clone());
         let plan = postcard::to_stdvec(&stored).unwrap_or_default();
-        files::hash(
-            self.sources
-                .iter()
-                .map(|source| source.text.as_bytes())
-                .chain([&plan[..]]),
-        )
+        let texts: Vec<_> = self.sources.iter().map(Source::text).collect();
+        files::hash(texts.iter().map(|text| text.as_bytes()).chain([&plan[..]]))
     }
 }
 

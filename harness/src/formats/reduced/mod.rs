@@ -7,10 +7,13 @@ pub(crate) mod stored_plan;
 pub(crate) use candidate::{Candidate, Proof};
 pub(crate) use frozen::Frozen;
 
+use super::readers::{CaseFile, Cases};
 use crate::judge::outputs::{differences, outputs};
-use crate::model::case::{Case, Language, Mismatch, NotRun, Source};
+use crate::model::case::{Case, Mismatch, NotRun};
 use crate::model::device::DeviceInfo;
+use crate::model::outcome::SkipCause;
 use crate::model::plan::{Module, Plan, Readback};
+use crate::model::source::{Language, Source};
 use crate::support::files;
 use crate::support::yaml::{self, Error};
 use hlslc::builtins::Stage;
@@ -63,15 +66,15 @@ pub(crate) fn write(
         let first = candidate
             .sources
             .iter()
-            .position(|other| other.text == source.text)
+            .position(|other| other.code == source.code)
             .unwrap_or(0);
-        let extension = if source.language == Language::Hlsl {
+        let extension = if source.language() == Some(Language::Hlsl) {
             "hlsl"
         } else {
             "glsl"
         };
         let file = inner.join(format!("shader-{first}.{extension}"));
-        files::write(&folder.join(&file), &source.text)?;
+        files::write(&folder.join(&file), source.text().as_bytes())?;
         let flags = source.flags.clone();
         shaders.push(Shader {
             file,
@@ -111,55 +114,53 @@ pub(crate) fn write(
     Ok(())
 }
 
-/// `None` where `text` is another kind of file.
-pub(crate) fn read(path: &Path, text: &str) -> Option<Result<Box<dyn Case>, Error>> {
+pub(super) fn is_reduced(text: &str) -> bool {
     text.lines()
         .any(|line| line.starts_with("reduced_version:"))
-        .then(|| {
-            let file =
-                yaml::parse_versioned(path, text, ("reduced_version", VERSION), |it: &File| {
-                    it.reduced_version
-                })?;
-            let refuse = |message: String| Error::new(path, None, message);
-            let source = |shader: &Shader| {
-                let stage = shader
-                    .stage
-                    .as_ref()
-                    .map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));
-                let flags = shader.flags.clone();
-                crate::model::flags::check(&flags).map_err(|(_, why)| refuse(why))?;
-                let path = path.with_file_name(&shader.file);
-                let language = if path.extension().is_some_and(|it| it == "glsl") {
-                    Language::Glsl
-                } else {
-                    Language::Hlsl
-                };
-                let (text, stage) = (yaml::read_text(&path)?, stage.transpose().map_err(refuse)?);
-                Ok(Source {
-                    language,
-                    path,
-                    text,
-                    virtual_files: Vec::new(),
-                    stage,
-                    flags,
-                })
-            };
-            let sources = file
-                .shaders
-                .iter()
-                .map(source)
-                .collect::<Result<_, Error>>()?;
-            let plan = path.with_file_name(&file.plan);
-            let frozen = serde_json::from_str::<stored_plan::File>(&yaml::read_text(&plan)?)
-                .map_err(|error| Error::new(&plan, None, error))?
-                .into();
-            Ok(Box::new(Reduced {
-                path: path.to_owned(),
-                file,
-                sources,
-                frozen,
-            }) as _)
+}
+
+pub(super) fn read(&CaseFile { path, text, .. }: &CaseFile) -> Result<Cases, Error> {
+    let file = yaml::parse_versioned(path, text, ("reduced_version", VERSION), |it: &File| {
+        it.reduced_version
+    })?;
+    let refuse = |message: String| Error::new(path, None, message);
+    let source = |shader: &Shader| {
+        let stage = shader
+            .stage
+            .as_ref()
+            .map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));
+        let flags = shader.flags.clone();
+        crate::model::flags::check(&flags).map_err(|(_, why)| refuse(why))?;
+        let path = path.with_file_name(&shader.file);
+        let language = if path.extension().is_some_and(|it| it == "glsl") {
+            Language::Glsl
+        } else {
+            Language::Hlsl
+        };
+        let (text, stage) = (yaml::read_text(&path)?, stage.transpose().map_err(refuse)?);
+        Ok(Source {
+            path,
+            code: language.code(text),
+            virtual_files: Vec::new(),
+            stage,
+            flags,
         })
+    };
+    let sources = file
+        .shaders
+        .iter()
+        .map(source)
+        .collect::<Result<_, Error>>()?;
+    let plan = path.with_file_name(&file.plan);
+    let frozen = serde_json::from_str::<stored_plan::File>(&yaml::read_text(&plan)?)
+        .map_err(|error| Error::new(&plan, None, error))?
+        .into();
+    Ok(vec![Box::new(Reduced {
+        path: path.to_owned(),
+        file,
+        sources,
+        frozen,
+    })])
 }
 
 struct Reduced {
@@ -174,8 +175,8 @@ impl Case for Reduced {
         &self.file.name
     }
 
-    fn path(&self) -> &Path {
-        &self.path
+    fn path(&self) -> Option<&Path> {
+        Some(&self.path)
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -190,10 +191,11 @@ impl Case for Reduced {
         match self
             .sources
             .iter()
-            .all(|source| source.language == language)
+            .all(|source| source.language() == Some(language))
         {
             true => Ok(self.sources.clone()),
             false => Err(NotRun::Skip(
+                SkipCause::Compiler,
                 "a reduced case has its sources in one language".into(),
             )),
         }

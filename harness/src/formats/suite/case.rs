@@ -2,11 +2,13 @@
 
 use super::spec::Spec;
 use super::{planner, sources};
+use crate::compile::Includes;
 use crate::judge::compare::Observed;
 use crate::judge::golden::Golden;
-use crate::model::case::{Case, Cell, Language, Mismatch, NotRun, Source};
+use crate::model::case::{Case, Cell, Mismatch, NotRun};
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Module, Plan, Readback};
+use crate::model::source::{Language, Source};
 use crate::spirv::reflect::Reflection;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -65,19 +67,21 @@ impl Case for YamlCase {
         &self.name
     }
 
-    fn path(&self) -> &Path {
-        &self.yaml_files[0]
+    fn path(&self) -> Option<&Path> {
+        Some(&self.yaml_files[0])
     }
 
     fn files(&self) -> Vec<PathBuf> {
         let mut files = self.yaml_files.to_vec();
-        files.extend(sources::with_includes(
-            self.spec
-                .each_pass()
-                .iter_mut()
-                .flat_map(Spec::paths_mut)
-                .map(|path| path.clone()),
-        ));
+        files.extend(
+            Includes::default().files_reached(
+                self.spec
+                    .each_pass()
+                    .iter_mut()
+                    .flat_map(Spec::paths_mut)
+                    .map(|path| path.clone()),
+            ),
+        );
         files.extend(self.golden.iter().flat_map(|golden| golden.files()));
         files
     }
@@ -89,29 +93,16 @@ impl Case for YamlCase {
     fn shaders(&self, language: Language, _device: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
         let mut all = Vec::new();
         for pass in self.spec.each_pass() {
-            for (name, shader) in pass
-                .each_shader()
-                .filter(|(_, shader)| shader.spirv.is_none())
-            {
+            for (name, shader) in pass.each_shader() {
                 all.push(sources::source(&pass, name, &shader, language)?);
             }
         }
         Ok(all)
     }
 
-    fn plan(&self, compiled: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun> {
+    fn plan(&self, modules: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun> {
         if let Some(name) = self.spec.requires.iter().find(|name| !device.has(name)) {
-            return Err(NotRun::Skip(format!("the device lacks {name}")));
-        }
-        let (mut compiled, mut modules) = (compiled.into_iter(), Vec::new());
-        for pass in self.spec.each_pass() {
-            for (_, shader) in pass.each_shader() {
-                modules.extend(
-                    shader
-                        .spirv
-                        .map_or_else(|| Ok(compiled.next()), |path| read_module(&path).map(Some))?,
-                );
-            }
+            return Err(NotRun::device_lacks(name));
         }
         planner::plan(&self.spec, modules, device)
     }
@@ -147,11 +138,4 @@ impl Case for YamlCase {
         }
         mismatches
     }
-}
-
-fn read_module(path: &Path) -> Result<Module, NotRun> {
-    let module = std::fs::read(path)
-        .map_err(|error| error.to_string())
-        .and_then(|bytes| Module::from_bytes(&bytes));
-    module.map_err(|error| NotRun::Fail(format!("{}: {error}", path.display())))
 }

@@ -1,8 +1,9 @@
 //! From a file to the cases that it stands for: includes are merged, then axes are expanded.
 
 use super::spec::{Layer, Spec, VERSION};
+use crate::support::files::tidy;
 use crate::support::yaml::{self, Error};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 const MAX_FILES: usize = 200;
 const MAX_CASES: usize = 10_000;
@@ -202,19 +203,4 @@ pub(super) fn macro_name(prefix: &str, name: &str) -> String {
     format!("{prefix}_{name}")
         .replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
         .to_ascii_uppercase()
-}
-
-/// Without `.`, and without `..` after a folder that is not a link.
-pub(super) fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => {
-                tidy.pop();
-            }
-            other => tidy.push(other),
-        }
-    }
-    tidy
 }

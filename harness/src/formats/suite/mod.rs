@@ -12,10 +12,12 @@ mod validate;
 
 pub(crate) use case::YamlCase;
 
+use super::readers::{CaseFile, Cases, has_extension};
 use crate::judge::golden::{self, Golden};
 use crate::model::case::Case;
+use crate::support::files::tidy;
 use crate::support::yaml::{self, Error};
-use expand::{Loader, tidy};
+use expand::Loader;
 use spec::{Layer, Spec};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -24,24 +26,24 @@ use std::sync::Arc;
 /// Lies under every case of its folder and of the folders below.
 const DEFAULTS: &str = "_defaults.yaml";
 
-/// The cases that the `.yaml` file at `path` expands to. A golden has none, and neither has a shared fragment, whose
-/// name, or whose folder's below `suites`, starts with `_`.
-pub fn read(path: &Path) -> Result<Vec<Box<dyn Case>>, Error> {
-    Ok(load(path)?
-        .into_iter()
-        .map(|case| Box::new(case) as _)
-        .collect())
+pub(super) const EXTENSIONS: &[&str] = &["yaml", "yml"];
+
+/// The cases that a `.yaml` file expands to. A golden has none, and neither has a shared fragment,
+/// whose name, or whose folder's below `suites`, starts with `_`.
+pub(super) fn read(file: &CaseFile) -> Result<Cases, Error> {
+    let cases = parse(file.path, file.text)?;
+    Ok(cases.into_iter().map(|case| Box::new(case) as _).collect())
 }
 
 pub(crate) fn is_yaml(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| {
-        ["yaml", "yml"]
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
-    })
+    has_extension(path, EXTENSIONS)
 }
 
 pub(crate) fn load(path: &Path) -> Result<Vec<YamlCase>, Error> {
+    parse(path, &yaml::read_text(path)?)
+}
+
+fn parse(path: &Path, text: &str) -> Result<Vec<YamlCase>, Error> {
     let place = Place::of(path.parent().unwrap_or(path));
     if place
         .below_suites
@@ -51,12 +53,11 @@ pub(crate) fn load(path: &Path) -> Result<Vec<YamlCase>, Error> {
     {
         return Ok(Vec::new());
     }
-    let text = yaml::read_text(path)?;
-    if golden::is_golden(&text) {
+    if golden::is_golden(text) {
         return Ok(Vec::new());
     }
     let mut loader = Loader::default();
-    let own = loader.load(path, text)?;
+    let own = loader.load(path, text.to_owned())?;
     let mut spec = Spec::default();
     for defaults in place
         .folders()

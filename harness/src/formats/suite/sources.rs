@@ -1,22 +1,27 @@
 //! What to compile for one shader of a case.
 
-use super::expand::{macro_name, tidy};
+use super::expand::macro_name;
 use super::spec::{ShaderSpec, Spec};
-use crate::model::case::{Language, NotRun, Source};
+use crate::model::case::NotRun;
+use crate::model::outcome::SkipCause;
+use crate::model::plan::Module;
+use crate::model::source::{Language, Source};
 use crate::support::yaml;
 use hlslc::builtins::Stage;
-use regex::Regex;
-use std::collections::BTreeSet;
-use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::path::Path;
 
-/// `shader` is one of `pass`'s, and is not pinned to a module.
+use std::collections::BTreeSet;
+
+/// `shader` is one of `pass`'s.
 pub(super) fn source(
     pass: &Spec,
     name: &str,
     shader: &ShaderSpec,
     language: Language,
 ) -> Result<Source, NotRun> {
+    if let Some(path) = &shader.spirv {
+        return Ok(Source::binary(path.clone(), read_module(path)?));
+    }
     let stage = shader.stage().map_err(NotRun::Fail)?;
     let path = match language {
         Language::Hlsl => shader.hlsl.clone(),
@@ -27,7 +32,8 @@ pub(super) fn source(
             .clone()
             .unwrap_or_else(|| format!("the shader `{name}` has no `glsl`"))
     };
-    let path = path.ok_or_else(|| NotRun::Skip(format!("no GLSL twin: {}", reason())))?;
+    let path = path
+        .ok_or_else(|| NotRun::Skip(SkipCause::Compiler, format!("no GLSL twin: {}", reason())))?;
     let is_library =
         language == Language::Hlsl && (stage.is_ray_tracing() || shader.library == Some(true));
     let is_recent = stage.is_ray_tracing() || pass.shaders.iter().any(is_mesh);
@@ -72,9 +78,8 @@ pub(super) fn source(
     }
     let text = yaml::read_text(&path).map_err(|error| NotRun::Fail(error.to_string()))?;
     Ok(Source {
-        language,
         path,
-        text,
+        code: language.code(text),
         virtual_files: Vec::new(),
         stage: (!is_library).then_some(stage),
         flags,
@@ -85,20 +90,9 @@ fn is_mesh((name, shader): (&str, &ShaderSpec)) -> bool {
     shader.stage.as_deref().unwrap_or(name) == Stage::Mesh.name()
 }
 
-/// These files, and those that they may include by a quoted, relative name, whatever the conditionals choose.
-pub(super) fn with_includes(roots: impl Iterator<Item = PathBuf>) -> BTreeSet<PathBuf> {
-    static INCLUDE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"#\s*include\s*"([^"\n]+)""#).expect("valid"));
-    let (mut files, mut pending) = (BTreeSet::new(), Vec::from_iter(roots));
-    while let Some(path) = pending.pop() {
-        if path.is_file() && files.insert(path.clone()) {
-            let text = yaml::read_text(&path).unwrap_or_default();
-            pending.extend(
-                INCLUDE
-                    .captures_iter(&text)
-                    .map(|found| tidy(&path.with_file_name("").join(&found[1]))),
-            );
-        }
-    }
-    files
+fn read_module(path: &Path) -> Result<Module, NotRun> {
+    let module = std::fs::read(path)
+        .map_err(|error| error.to_string())
+        .and_then(|bytes| Module::from_bytes(&bytes));
+    module.map_err(|error| NotRun::Fail(format!("{}: {error}", path.display())))
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::compile::{Compiler, Route};
-use crate::model::case::Language;
 use crate::model::device::DeviceInfo;
+use crate::model::source::Language;
 use hlslc::builtins::{Direction, TABLE};
 
 const CASE: &str = "shaders:
@@ -186,7 +186,7 @@ fn every_case_can_be_written_and_read_again() {
     for case in own_suite() {
         let text = yaml::to_text(&case.spec).unwrap();
         assert_eq!(
-            yaml::to_text(&yaml::parse::<Spec>(case.path(), &text).unwrap()).unwrap(),
+            yaml::to_text(&yaml::parse::<Spec>(&case.yaml_files[0], &text).unwrap()).unwrap(),
             text,
             "{}",
             case.name

@@ -12,7 +12,7 @@ pub use crate::spirv::Module;
 pub use execution::Execution;
 pub use graphics::*;
 pub use ray::*;
-pub(crate) use requirements::Unfit;
+pub use requirements::Admitted;
 pub use resources::*;
 pub use validate::MAX_RESOURCE_BYTES;
 

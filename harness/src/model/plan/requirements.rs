@@ -4,10 +4,29 @@ use super::*;
 use crate::model::device::DeviceInfo;
 use crate::spirv::requirements::{Refusal, Requirements, Usage};
 use hlslc::builtins::Stage;
+use std::collections::BTreeSet;
+
+/// A plan that is valid, and that fits a device. Only [`Plan::admit`] makes one.
+#[derive(Debug)]
+pub struct Admitted<'a> {
+    plan: &'a Plan,
+    module_needs: BTreeSet<&'static str>,
+}
+
+impl Admitted<'_> {
+    pub fn plan(&self) -> &Plan {
+        self.plan
+    }
+
+    /// The features and extensions that the modules ask for, with their alternatives.
+    pub fn module_needs(&self) -> &BTreeSet<&'static str> {
+        &self.module_needs
+    }
+}
 
 /// Why a plan is not given to a device.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Unfit {
+enum Unfit {
     Lacks(String),
     Invalid(String),
 }
@@ -24,27 +43,42 @@ impl From<Refusal> for Unfit {
 }
 
 impl Plan {
-    /// The feature or limit that `device` lacks for this plan, found without running it. Formats are not considered.
+    /// Checks the plan against itself and against `device`. The error is how the plan ends,
+    /// without having run.
+    pub fn admit(&self, device: &DeviceInfo) -> Result<Admitted<'_>, Execution> {
+        self.validate().map_err(Execution::Error)?;
+        match self.fits(device) {
+            Ok(module_needs) => Ok(Admitted {
+                plan: self,
+                module_needs,
+            }),
+            Err(Unfit::Lacks(what)) => Err(Execution::Unsupported(what)),
+            Err(Unfit::Invalid(why)) => Err(Execution::Invalid(vec![why])),
+        }
+    }
+
+    /// The feature or limit that `device` lacks for this plan. Formats are not considered.
     pub fn lacks(&self, device: &DeviceInfo) -> Option<String> {
-        match self.validate().map(|()| self.fits(device)) {
-            Ok(Err(Unfit::Lacks(what))) => Some(what),
+        match self.admit(device) {
+            Err(Execution::Unsupported(what)) => Some(what),
             _ => None,
         }
     }
 
-    /// The plan must be valid.
-    pub(crate) fn fits(&self, device: &DeviceInfo) -> Result<(), Unfit> {
+    /// Returns what the modules need. The plan must be valid.
+    fn fits(&self, device: &DeviceInfo) -> Result<BTreeSet<&'static str>, Unfit> {
         let device = Needs(device);
         let modules: Vec<_> = self
             .modules
             .iter()
             .map(|module| Requirements::read(&module.words))
             .collect::<Result<_, _>>()?;
+        let mut module_needs = BTreeSet::new();
         for module in &modules {
-            module
-                .of_module()?
-                .into_iter()
-                .try_for_each(|any_of| device.any_of(any_of))?;
+            for any_of in module.of_module()? {
+                device.any_of(any_of)?;
+                module_needs.extend(any_of);
+            }
         }
         device.feature_if(self.robust_access, "robustBufferAccess")?;
         device.feature_if(
@@ -87,7 +121,7 @@ impl Plan {
                 }
             }
         }
-        Ok(())
+        Ok(module_needs)
     }
 }
 

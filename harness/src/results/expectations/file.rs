@@ -8,7 +8,7 @@ use serde::de::{Error as _, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
 use std::path::{Path, PathBuf};
 
-pub(crate) const FILE_NAME: &str = "expectations.yaml";
+pub(crate) const FILE_NAME: &str = crate::model::file_names::EXPECTATIONS;
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

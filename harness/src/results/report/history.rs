@@ -25,11 +25,11 @@ struct Line {
     trend: Trend,
     remark: String,
     /// One for each run, where the run has the case.
-    cells: Vec<Option<Cell>>,
+    cells: Vec<Option<Square>>,
 }
 
 #[derive(Serialize)]
-struct Cell {
+struct Square {
     mark: char,
     tone: &'static str,
     title: String,
@@ -140,7 +140,7 @@ fn line<'a>(
         line.cells.extend(
             rows.iter()
                 .enumerate()
-                .map(|(night, row)| row.map(|row| cell(row, first_bad == Some(night)))),
+                .map(|(night, row)| row.map(|row| square(row, first_bad == Some(night)))),
         );
     }
     Line {
@@ -178,7 +178,7 @@ fn trend(rows: &[Option<Row>]) -> (Trend, Option<usize>) {
     }
 }
 
-fn cell(row: Row, first_bad: bool) -> Cell {
+fn square(row: Row, first_bad: bool) -> Square {
     let mark = match row.status {
         Status::Pass | Status::Warn => '.',
         Status::Fail | Status::ImprovedToFail => 'F',
@@ -198,7 +198,7 @@ fn cell(row: Row, first_bad: bool) -> Cell {
         || row.status.to_string(),
         |kind| format!("{}: {}", row.status, kind.name()),
     );
-    Cell {
+    Square {
         mark,
         tone: tone(row.status),
         title,

@@ -3,7 +3,7 @@
 use super::judge::{Judge, Mark};
 use crate::execute::worker::Settings;
 use crate::model::exit::{CouldNotTest, Exit};
-use crate::run::Bench;
+use crate::run::Device;
 use crate::run::options::{CompilerOptions, GuardOptions};
 use crate::support::files::existing_path;
 use crate::support::text::{plain, say};
@@ -38,7 +38,7 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         ..arguments.guard.settings()?
     }
     .without_driver_caches();
-    let open = |index: usize| Bench::open(settings.clone().with_driver(&manifests[index]));
+    let open = |index: usize| Device::open(settings.clone().with_driver(&manifests[index]));
     let (mut good, mut bad) = (0, manifests.len() - 1);
     let mut judge = Judge::at_bad_end(arguments.subject.cases()?, &open(bad)?, &compiler)?;
     say!(
@@ -50,7 +50,7 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         judge.forget_modules();
         let mark = open(index).map_or_else(
             |error| Ok(Mark::Skip(error.to_string())),
-            |bench| judge.mark(&bench, &compiler),
+            |device| judge.mark(&device, &compiler),
         )?;
         say!("{} {mark}", manifests[index].display());
         anyhow::Ok(mark)

@@ -3,7 +3,7 @@
 use super::judge::{Judge, Mark};
 use crate::compile::{Compiler, Route};
 use crate::model::exit::{CouldNotTest, Exit};
-use crate::run::Bench;
+use crate::run::Device;
 use crate::run::options::{DeviceOptions, seconds};
 use crate::support::process;
 use crate::support::text::{one_line, plain, say};
@@ -145,7 +145,7 @@ struct Bisection<'a> {
     worktree: Worktree,
     compiler: Compiler,
     /// Opened anew for each revision of a driver.
-    bench: Option<Bench>,
+    device: Option<Device>,
 }
 
 pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
@@ -175,7 +175,7 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         bail!("`{product}` must be a path inside the repository, from its root");
     }
     let worktree = Worktree::add(&arguments.repo, &bad)?;
-    let (route, bench) = match (&arguments.built_driver, &arguments.compiler) {
+    let (route, device) = match (&arguments.built_driver, &arguments.compiler) {
         (Some(_), name) => (
             name.as_deref()
                 .unwrap_or("hlslc")
@@ -185,7 +185,7 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         ),
         (None, _) => (
             Route::External(worktree.path.join(product)),
-            Some(Bench::open(
+            Some(Device::open(
                 arguments.device.settings()?.without_driver_caches(),
             )?),
         ),
@@ -199,7 +199,7 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         arguments,
         worktree,
         compiler,
-        bench,
+        device,
     };
 
     if let Err(why) = bisection.build(&bad)? {
@@ -207,7 +207,7 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     let mut judge = Judge::at_bad_end(
         cases,
-        bisection.bench.as_ref().expect("it is built"),
+        bisection.device.as_ref().expect("it is built"),
         &bisection.compiler,
     )?;
     say!("{} bad: {}", &bad[..12], plain(&judge.description));
@@ -233,7 +233,7 @@ impl Bisection<'_> {
     /// The inner error says why the revision cannot be tested.
     fn build(&mut self, revision: &str) -> anyhow::Result<Result<(), String>> {
         let (arguments, product) = (self.arguments, self.arguments.product());
-        self.bench.take_if(|_| arguments.built_driver.is_some());
+        self.device.take_if(|_| arguments.built_driver.is_some());
         self.worktree
             .git(&["checkout", "--quiet", "--force", "--detach", revision])?;
         // Otherwise a build that leaves nothing would have the last revision's product tested in its place.
@@ -263,8 +263,8 @@ impl Bisection<'_> {
                 .settings()?
                 .without_driver_caches()
                 .with_driver(self.worktree.path.join(product));
-            match Bench::open(settings) {
-                Ok(bench) => self.bench = Some(bench),
+            match Device::open(settings) {
+                Ok(device) => self.device = Some(device),
                 Err(error) => return Ok(Err(error.to_string())),
             }
         }
@@ -276,7 +276,7 @@ impl Bisection<'_> {
             judge.forget_modules();
         }
         let mark = match self.build(revision)? {
-            Ok(()) => judge.mark(self.bench.as_ref().expect("it is built"), &self.compiler)?,
+            Ok(()) => judge.mark(self.device.as_ref().expect("it is built"), &self.compiler)?,
             Err(why) => Mark::Skip(why),
         };
         say!("{} {mark}", &revision[..12]);

@@ -1,10 +1,11 @@
 //! Whether one revision is good or bad. The bad end teaches it what the failure looks like, and how often it shows.
 
 use crate::compile::Compiler;
+use crate::execute::Isolation;
 use crate::model::case::Case;
 use crate::model::exit::CouldNotTest;
 use crate::model::outcome::{Kind, Outcome, Status};
-use crate::run::{Attempt, Bench};
+use crate::run::{Attempt, Device};
 use crate::tools::lab::{first_failing, try_once};
 use anyhow::bail;
 use std::collections::{BTreeMap, BTreeSet};
@@ -68,15 +69,15 @@ fn signature(attempt: &Attempt, values_vary: bool) -> String {
 impl Judge {
     pub fn at_bad_end(
         cases: Vec<Box<dyn Case>>,
-        bench: &Bench,
+        device: &Device,
         compiler: &Compiler,
     ) -> anyhow::Result<Judge> {
         let case = first_failing(cases, |case| {
-            vec![try_once(bench, case, compiler).outcome.kind]
+            vec![try_once(device, case, compiler).outcome.kind]
         });
         let (mut attempts, mut failed) = (Vec::new(), Vec::new());
         while attempts.len() < MEASURING_RUNS {
-            let attempt = try_once(bench, case.as_ref(), compiler);
+            let attempt = try_once(device, case.as_ref(), compiler);
             let status = attempt.outcome.kind.status();
             if matches!(status, Status::Skip | Status::Missing) {
                 bail!(CouldNotTest(format!(
@@ -145,14 +146,14 @@ impl Judge {
         self.runs = self.runs.max(STEADY_TRIES);
     }
 
-    pub fn mark(&mut self, bench: &Bench, compiler: &Compiler) -> anyhow::Result<Mark> {
+    pub fn mark(&mut self, device: &Device, compiler: &Compiler) -> anyhow::Result<Mark> {
         let mut worst = Mark::Good;
         for _ in 0..self.compiles {
-            let prepared = bench.prepare(self.case.as_ref(), compiler);
+            let prepared = device.prepare(self.case.as_ref(), compiler);
             let mark = match self.seen.get(&prepared.module_hashes()) {
                 _ if prepared.plan.is_none() => self.classify(&prepared),
                 Some(mark) => mark.clone(),
-                None => self.run(bench, prepared)?,
+                None => self.run(device, prepared)?,
             };
             match mark {
                 Mark::Bad => return Ok(Mark::Bad),
@@ -163,14 +164,15 @@ impl Judge {
         Ok(worst)
     }
 
-    fn run(&mut self, bench: &Bench, prepared: Attempt) -> anyhow::Result<Mark> {
+    fn run(&mut self, device: &Device, prepared: Attempt) -> anyhow::Result<Mark> {
         let mut worst = Mark::Good;
         for _ in 0..self.runs {
-            let attempt = bench.execute_once(self.case.as_ref(), prepared.clone());
+            let attempt = device.execute(self.case.as_ref(), prepared.clone(), Isolation::Once);
             self.device_runs += 1;
             if let Outcome {
                 kind: Kind::Wedged,
                 message,
+                ..
             } = &attempt.outcome
             {
                 bail!(CouldNotTest(format!(

@@ -1,11 +1,12 @@
 //! Runs hlslc's optional passes one more at a time, until the result changes.
 
 use crate::compile::Route;
-use crate::model::case::{Language, Source};
+use crate::execute::Isolation;
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::model::outcome::{Outcome, Status};
+use crate::model::source::{Language, Source};
 use crate::run::options::{CompilerOptions, DeviceOptions};
-use crate::run::{Attempt, Bench};
+use crate::run::{Attempt, Device};
 use crate::support::files;
 use crate::support::text::{plain, say};
 use crate::tools::lab::{Subject, first_failing, try_once};
@@ -32,13 +33,13 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         bail!("--compiler must be hlslc, or the path of a build of it");
     }
     let cases = arguments.subject.cases()?;
-    let bench = Bench::open(arguments.device.settings()?.without_driver_caches())?;
+    let device = Device::open(arguments.device.settings()?.without_driver_caches())?;
     let case = first_failing(cases, |case| {
-        vec![try_once(&bench, case, &compiler).outcome.kind]
+        vec![try_once(&device, case, &compiler).outcome.kind]
     });
     let cannot = |outcome: Outcome| CouldNotTest(format!("cannot bisect the passes: {outcome}"));
     let sources = case
-        .shaders(Language::Hlsl, bench.device())
+        .shaders(Language::Hlsl, device.info())
         .map_err(|not_run| cannot(not_run.into()))?;
     let list = |source| {
         compiler
@@ -54,7 +55,7 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         .unwrap_or_default();
 
     let after = |count: usize| compiler.with_flags(&["--stop-after-pass", &count.to_string()]);
-    let mut before = try_once(&bench, case.as_ref(), &after(0));
+    let mut before = try_once(&device, case.as_ref(), &after(0));
     if matches!(before.outcome.kind.status(), Status::Skip | Status::Missing) {
         bail!(cannot(before.outcome));
     }
@@ -64,12 +65,12 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         before.outcome.kind.name()
     );
     for (pass, count) in passes.iter().zip(1..) {
-        let prepared = bench.prepare(case.as_ref(), &after(count));
+        let prepared = device.prepare(case.as_ref(), &after(count));
         let is_same = prepared.plan.is_some() && prepared.modules == before.modules;
         let now = if is_same {
             before.clone()
         } else {
-            bench.execute_once(case.as_ref(), prepared)
+            device.execute(case.as_ref(), prepared, Isolation::Once)
         };
         say!("{count:3} {}: {}", plain(pass), now.outcome.kind.name());
         if now.outcome.signature() != before.outcome.signature() {

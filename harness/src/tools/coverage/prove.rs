@@ -3,18 +3,19 @@
 use super::matrix::{CellCoverage, Remark, State};
 use super::mutate::{Mutant, Mutator, NotBuilt};
 use crate::compile::Compiler;
+use crate::execute::Isolation;
 use crate::model::case::{Case, Cell};
-use crate::model::outcome::{Kind, Outcome, Status};
+use crate::model::outcome::{Kind, Outcome, SkipCause, Status};
 use crate::model::plan::Plan;
 use crate::results::expectations::Expectations;
-use crate::run::{Attempt, Bench};
+use crate::run::{Attempt, Device};
 use crate::support::jobs::in_parallel;
 use hlslc::builtins::{Builtin, Direction, Stage, TABLE};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub(crate) struct Prover<'a> {
-    pub bench: &'a Bench,
+    pub device: &'a Device,
     pub compiler: &'a Compiler,
     pub expectations: &'a Expectations,
     pub jobs: usize,
@@ -27,9 +28,9 @@ struct Claim<'a> {
     plan: Option<Plan>,
 }
 
-/// What is known of a mutant. A later verdict replaces only an earlier one of this list.
+/// What is known of a mutant. A later fate replaces only an earlier one of this list.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Verdict {
+enum Fate {
     NotRun(String),
     CountsForNothing(String),
     Survived(String),
@@ -65,8 +66,8 @@ impl Prover<'_> {
 
     fn run_unmutated<'a>(&self, case: &'a dyn Case) -> Claim<'a> {
         let Attempt { outcome, plan, .. } = match self.expectations.skip(case.name()) {
-            Some(why) => Attempt::new(Outcome::new(Kind::Skip, why)),
-            None => self.bench.attempt(case, self.compiler),
+            Some(why) => Attempt::new(Outcome::skip(SkipCause::Listed, why)),
+            None => self.device.attempt(case, self.compiler),
         };
         Claim {
             case,
@@ -90,7 +91,7 @@ impl Prover<'_> {
                 ..CellCoverage::new(cell, State::Failing)
             };
         }
-        let (mut verdicts, mut remarks) = (BTreeMap::new(), Vec::new());
+        let (mut fates, mut remarks) = (BTreeMap::new(), Vec::new());
         for claim in claims {
             let plan = claim
                 .plan
@@ -100,14 +101,12 @@ impl Prover<'_> {
                 .ok_or_else(|| claim.outcome.message.clone())
                 .and_then(|plan| Mutator::new(plan, cell))
             {
-                Ok(mutator) => self.try_mutants(claim, &mutator, &mut verdicts),
+                Ok(mutator) => self.try_mutants(claim, &mutator, &mut fates),
                 Err(why) => remarks.push(Remark::new(claim.case.name(), why)),
             }
         }
-        if verdicts.is_empty() {
-            let lacks = |claim: &&Claim| {
-                claim.outcome.kind == Kind::Skip && claim.outcome.message.contains("device lacks")
-            };
+        if fates.is_empty() {
+            let lacks = |claim: &&Claim| claim.outcome.skip_cause == Some(SkipCause::Device);
             let is_unsupported = claims.iter().any(lacks)
                 && claims.iter().all(|claim| claim.outcome.kind == Kind::Skip);
             remarks.dedup_by(|a, b| a.why == b.why);
@@ -121,14 +120,14 @@ impl Prover<'_> {
                 ..CellCoverage::new(cell, state)
             };
         }
-        conclude(cell, verdicts)
+        conclude(cell, fates)
     }
 
     /// Whether the expectations record this failure, and a line on it.
     fn failure(&self, claim: &Claim) -> (bool, Remark) {
         let (name, own) = (
             claim.case.name(),
-            claim.case.expected_failure(self.bench.device()),
+            claim.case.expected_failure(self.device.info()),
         );
         match self.expectations.status(name, claim.outcome.kind, own) {
             (Status::ExpectedFail | Status::KnownFlake, why) => (
@@ -140,53 +139,44 @@ impl Prover<'_> {
     }
 
     /// Tries each mutant that no earlier case has settled.
-    fn try_mutants(
-        &self,
-        claim: &Claim,
-        mutator: &Mutator,
-        verdicts: &mut BTreeMap<Mutant, Verdict>,
-    ) {
+    fn try_mutants(&self, claim: &Claim, mutator: &Mutator, fates: &mut BTreeMap<Mutant, Fate>) {
         let name = claim.case.name();
         let run = |mutant: &Mutant| {
             mutator
-                .build(mutant, self.bench.device())
+                .build(mutant, self.device.info())
                 .map(|plan| self.run_mutant(claim, plan))
         };
         let control = std::cell::LazyCell::new(|| run(&Mutant::Control));
         for mutant in mutator.mutants() {
-            if matches!(
-                verdicts.get(&mutant),
-                Some(Verdict::Caught | Verdict::Omitted(_))
-            ) {
+            if matches!(fates.get(&mutant), Some(Fate::Caught | Fate::Omitted(_))) {
                 continue;
             }
-            let verdict = match run(&mutant) {
+            let fate = match run(&mutant) {
                 Ok(Outcome {
                     kind: Kind::Mismatch,
                     ..
-                }) if *control == Ok(Outcome::PASS) => Verdict::Caught,
+                }) if *control == Ok(Outcome::PASS) => Fate::Caught,
                 Ok(Outcome {
                     kind: Kind::Mismatch,
                     ..
-                }) => Verdict::CountsForNothing(format!(
+                }) => Fate::CountsForNothing(format!(
                     "{name} also fails when it is rewritten with the right value"
                 )),
                 Ok(Outcome {
                     kind: Kind::Pass, ..
-                }) => Verdict::Survived(format!("{name} still passes")),
-                Ok(outcome) => Verdict::CountsForNothing(format!(
+                }) => Fate::Survived(format!("{name} still passes")),
+                Ok(outcome) => Fate::CountsForNothing(format!(
                     "no readback from {name}: {}",
                     first_line(&outcome)
                 )),
-                Err(NotBuilt::Omitted(why)) => Verdict::Omitted(why),
-                Err(NotBuilt::NotHere(why)) => Verdict::NotRun(format!("not run in {name}: {why}")),
+                Err(NotBuilt::Omitted(why)) => Fate::Omitted(why),
+                Err(NotBuilt::NotHere(why)) => Fate::NotRun(format!("not run in {name}: {why}")),
                 Err(NotBuilt::Unwritten) => continue,
             };
-            if verdicts.get(&mutant).is_none_or(|earlier| {
-                std::mem::discriminant(earlier) != std::mem::discriminant(&verdict)
-                    && *earlier < verdict
+            if fates.get(&mutant).is_none_or(|earlier| {
+                std::mem::discriminant(earlier) != std::mem::discriminant(&fate) && *earlier < fate
             }) {
-                verdicts.insert(mutant, verdict);
+                fates.insert(mutant, fate);
             }
         }
     }
@@ -194,39 +184,34 @@ impl Prover<'_> {
     fn run_mutant(&self, claim: &Claim, plan: Plan) -> Outcome {
         let originals = claim.plan.as_ref().map_or(0, |plan| plan.modules.len());
         // The layer runs spirv-val itself, which saves starting a process for each mutant.
-        let mutated = if self.bench.pool.validates() {
+        let mutated = if self.device.executor.validates() {
             &[]
         } else {
             &plan.modules[originals..]
         };
         if let Err(invalid) = mutated
             .iter()
-            .try_for_each(|module| self.bench.validate(module))
+            .try_for_each(|module| self.device.validate(module))
         {
             return invalid;
         }
-        let unexecuted = Attempt::new(Outcome::new(Kind::HarnessError, ""));
-        self.bench
-            .execute(
-                claim.case,
-                Attempt {
-                    plan: Some(plan),
-                    ..unexecuted
-                },
-            )
+        let isolation = Isolation::Shared {
+            name: claim.case.name(),
+        };
+        self.device
+            .execute(claim.case, Attempt::planned(plan), isolation)
             .outcome
     }
 }
 
-fn conclude(cell: Cell, verdicts: BTreeMap<Mutant, Verdict>) -> CellCoverage {
+fn conclude(cell: Cell, fates: BTreeMap<Mutant, Fate>) -> CellCoverage {
     let mut coverage = CellCoverage::new(cell, State::Exercised);
-    for (mutant, verdict) in verdicts {
-        coverage.has_one_value |=
-            matches!((&mutant, &verdict), (Mutant::Zero, Verdict::Omitted(_)));
-        match verdict {
-            Verdict::Caught => coverage.caught.push(mutant.to_string()),
-            Verdict::Omitted(why) => coverage.omitted.push(Remark::new(mutant, why)),
-            Verdict::Survived(why) | Verdict::CountsForNothing(why) | Verdict::NotRun(why) => {
+    for (mutant, fate) in fates {
+        coverage.has_one_value |= matches!((&mutant, &fate), (Mutant::Zero, Fate::Omitted(_)));
+        match fate {
+            Fate::Caught => coverage.caught.push(mutant.to_string()),
+            Fate::Omitted(why) => coverage.omitted.push(Remark::new(mutant, why)),
+            Fate::Survived(why) | Fate::CountsForNothing(why) | Fate::NotRun(why) => {
                 coverage.remarks.push(Remark::new(mutant, why));
             }
         }

@@ -1,12 +1,12 @@
 //! The report of an exported case. All that others wrote is indented, which makes it a code block.
 
 use super::SHADERS;
-use crate::formats::discover::replay::{ORIGINAL, REPLAY};
+use crate::formats::replay::{ORIGINAL, REPLAY};
 use crate::model::outcome::Kind;
 use crate::results::report::describe_device;
-use crate::run::{Attempt, Bench};
+use crate::run::{Attempt, Device};
 use crate::support::text::plain;
-use crate::tools::triage::{Cell, Matrix, Verdict};
+use crate::tools::triage::{Survey, Trial, Verdict};
 
 fn block(text: &str) -> String {
     plain(text)
@@ -30,7 +30,7 @@ fn operating_system() -> String {
     )
 }
 
-pub(super) fn validation_log(bench: &Bench, attempt: &Attempt) -> String {
+pub(super) fn validation_log(device: &Device, attempt: &Attempt) -> String {
     let (kind, message) = (attempt.outcome.kind, attempt.outcome.message.as_str());
     let entry = |is_on: bool, own: Kind, clean: &'static str| match kind {
         _ if !is_on => "not run: it is turned off, or not installed",
@@ -45,31 +45,31 @@ pub(super) fn validation_log(bench: &Bench, attempt: &Attempt) -> String {
     };
     format!(
         "spirv-val: {}\nshaderproof check: {}\nKhronos validation layer, with synchronisation validation: {}\n",
-        entry(bench.validator.is_some(), Kind::InvalidModule, "no error"),
+        entry(device.validator.is_some(), Kind::InvalidModule, "no error"),
         entry(true, Kind::BrokenRule, "no error"),
-        entry(bench.pool.validates(), Kind::Validation, layer_clean),
+        entry(device.executor.validates(), Kind::Validation, layer_clean),
     )
 }
 
 pub(super) fn report(
-    matrix: &Matrix,
-    cell: &Cell,
+    survey: &Survey,
+    trial: &Trial,
     verdict: &Verdict,
     replays: bool,
     amber: &str,
 ) -> String {
-    let (bench, compiler) = (
-        &matrix.lab.benches[cell.device],
-        &matrix.lab.routes[cell.route],
+    let (device, compiler) = (
+        &survey.lab.devices[trial.device],
+        &survey.lab.routes[trial.route],
     );
-    let device = bench.device();
+    let info = device.info();
     let facts = block(&format!(
         "Case:     {}\nDevice:   {}\nIds:      vendor {:#06x}, device {:#06x}\nDriver:   {}\nOS:       {}\nCompiler: {} {}",
-        matrix.lab.case.name(),
-        describe_device(device),
-        device.vendor_id,
-        device.device_id,
-        device.driver_info,
+        survey.lab.case.name(),
+        describe_device(info),
+        info.vendor_id,
+        info.device_id,
+        info.driver_info,
         operating_system(),
         compiler.label(),
         compiler.version(),
@@ -83,26 +83,26 @@ pub(super) fn report(
             "The compiler did not give every module, so there is nothing to replay.".to_owned()
         }
     };
-    let flags: String = cell
+    let flags: String = trial
         .attempt
         .sources
         .iter()
         .zip(0..)
         .map(|(it, index)| format!("{index}: {}\n", it.flags.join(" ")))
         .collect();
-    let features: Vec<_> = device
+    let features: Vec<_> = info
         .features
         .iter()
-        .chain(&device.extensions)
+        .chain(&info.extensions)
         .map(String::as_str)
         .collect();
     let features: String = features.chunks(3).map(|row| row.join(" ") + "\n").collect();
-    let (failures, runs) = (cell.failures, cell.runs);
+    let (failures, runs) = (trial.failures, trial.runs);
     let [outcome, table, verdict, validation, flags, features] = [
-        cell.attempt.outcome.to_string(),
-        matrix.table(),
+        trial.attempt.outcome.to_string(),
+        survey.table(),
         verdict.to_string(),
-        validation_log(bench, &cell.attempt),
+        validation_log(device, &trial.attempt),
         flags,
         features,
     ]

@@ -3,14 +3,14 @@
 mod amber;
 mod markdown;
 
-use crate::formats::discover::replay::{self, ORIGINAL, REPLAY};
+use crate::formats::replay::{self, ORIGINAL, REPLAY};
 use crate::judge::outputs::outputs;
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::run::artefacts;
 use crate::support::files;
 use crate::support::text::{plain, say};
 use crate::tools::lab::LabOptions;
-use crate::tools::triage::{Matrix, decide};
+use crate::tools::triage::{Survey, decide};
 use anyhow::bail;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -43,24 +43,29 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         );
     }
     let lab = arguments.lab.open()?;
-    if lab.case.path().canonicalize().is_ok_and(|case| {
-        own.iter()
-            .flat_map(|it| it.canonicalize())
-            .any(|it| case.starts_with(it))
-    }) {
+    if lab
+        .case
+        .path()
+        .and_then(|path| path.canonicalize().ok())
+        .is_some_and(|case| {
+            own.iter()
+                .flat_map(|it| it.canonicalize())
+                .any(|it| case.starts_with(it))
+        })
+    {
         bail!("--out would replace the case itself");
     }
-    let matrix = Matrix::measure(&lab, arguments.repeats.get());
-    let Some(cell) = matrix
+    let survey = Survey::measure(&lab, arguments.repeats.get());
+    let Some(trial) = survey
         .failure()
-        .or_else(|| matrix.suspects().find(|cell| cell.passes()))
+        .or_else(|| survey.suspects().find(|trial| trial.passes()))
     else {
         bail!(CouldNotTest(format!(
             "the case was not run: {}",
-            matrix.cells[0].attempt.outcome
+            survey.trials[0].attempt.outcome
         )));
     };
-    let (attempt, verdict) = (&cell.attempt, decide(&matrix));
+    let (attempt, verdict) = (&trial.attempt, decide(&survey));
     for path in &own {
         let _ = std::fs::remove_dir_all(path).or_else(|_| std::fs::remove_file(path));
     }
@@ -69,7 +74,7 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     artefacts::save(attempt, &shaders)?;
     files::write(
         &shaders.join("validation.log"),
-        markdown::validation_log(&lab.benches[cell.device], attempt),
+        markdown::validation_log(&lab.devices[trial.device], attempt),
     )?;
     let modules: Vec<_> = (0..attempt.modules.len())
         .map(|index| artefacts::module_name(attempt, index))
@@ -91,21 +96,21 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         )?;
     }
 
-    let passing = || matrix.cells.iter().filter(|other| other.passes());
+    let passing = || survey.trials.iter().filter(|other| other.passes());
     let reference = passing()
-        .find(|other| other.route == cell.route)
+        .find(|other| other.route == trial.route)
         .or_else(|| passing().next());
-    let [right, actual] = [reference, Some(cell)].map(|cell| {
+    let [right, actual] = [reference, Some(trial)].map(|trial| {
         Some(outputs(
-            cell?.attempt.plan.as_ref()?,
-            cell?.attempt.readback.as_ref()?,
+            trial?.attempt.plan.as_ref()?,
+            trial?.attempt.readback.as_ref()?,
         ))
     });
     let script = match &attempt.plan {
         Some(plan) => amber::script(
             plan,
             right.as_ref(),
-            actual.as_ref().filter(|_| cell.fails()),
+            actual.as_ref().filter(|_| trial.fails()),
         ),
         None => Err("a case whose modules are missing or refused".into()),
     };
@@ -127,11 +132,11 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     };
     files::write(
         &folder.join(REPORT),
-        markdown::report(&matrix, cell, &verdict, replays, &amber),
+        markdown::report(&survey, trial, &verdict, replays, &amber),
     )?;
     say!(
         "{}\n{}\n{}\nWrote {}",
-        matrix.table(),
+        survey.table(),
         plain(&verdict.to_string()),
         plain(&amber),
         folder.join(REPORT).display()

@@ -7,14 +7,16 @@ mod probe;
 pub(crate) use probe::{Fill, Hazard, probe, undefined_behaviour};
 
 use crate::compile::{Compiler, Route};
+use crate::execute::Isolation;
 use crate::execute::worker::{self, Settings};
 use crate::formats::discover;
 use crate::formats::lit;
-use crate::model::case::{Case, Language};
+use crate::model::case::Case;
 use crate::model::exit::CouldNotTest;
 use crate::model::outcome::Kind;
+use crate::model::source::Language;
 use crate::run::options::GuardOptions;
-use crate::run::{Attempt, Bench};
+use crate::run::{Attempt, Device};
 use crate::support::files::existing_path;
 use crate::support::text::plain;
 use anyhow::bail;
@@ -86,8 +88,8 @@ pub(crate) fn first_failing(
 }
 
 /// Compiles and runs the case exactly once.
-pub(crate) fn try_once(bench: &Bench, case: &dyn Case, compiler: &Compiler) -> Attempt {
-    bench.execute_once(case, bench.prepare(case, compiler))
+pub(crate) fn try_once(device: &Device, case: &dyn Case, compiler: &Compiler) -> Attempt {
+    device.execute(case, device.prepare(case, compiler), Isolation::Once)
 }
 
 #[derive(clap::Args, Debug)]
@@ -122,7 +124,7 @@ pub(crate) struct LabOptions {
 pub(crate) struct Lab {
     pub case: Box<dyn Case>,
     /// The device to study first comes first.
-    pub benches: Vec<Bench>,
+    pub devices: Vec<Device>,
     /// The suspects, then the routes that may witness against them.
     pub routes: Vec<Compiler>,
     pub suspects: usize,
@@ -131,7 +133,7 @@ pub(crate) struct Lab {
 impl LabOptions {
     pub fn open(&self) -> anyhow::Result<Lab> {
         let cases = self.subject.cases()?;
-        let benches = self.benches()?;
+        let devices = self.devices()?;
         let given = if self.compilers.is_empty() {
             &[Route::Hlslc][..]
         } else {
@@ -144,15 +146,15 @@ impl LabOptions {
         };
         let mut routes: Vec<_> = given.iter().map(suspect).collect();
         let case = first_failing(cases, |case| {
-            let pairs = benches
+            let pairs = devices
                 .iter()
-                .flat_map(|bench| routes.iter().map(move |route| (bench, route)));
+                .flat_map(|device| routes.iter().map(move |route| (device, route)));
             pairs
-                .map(|(bench, route)| try_once(bench, case, route).outcome.kind)
+                .map(|(device, route)| try_once(device, case, route).outcome.kind)
                 .collect()
         });
 
-        let sources = |language| case.shaders(language, benches[0].device());
+        let sources = |language| case.shaders(language, devices[0].info());
         let level = |flag| Compiler::new(Route::Hlslc).with_flags(&[flag]);
         let is_unoptimised = sources(Language::Hlsl)
             .iter()
@@ -169,13 +171,16 @@ impl LabOptions {
         } else {
             Route::ShadercHlsl
         };
+        // Every compiler would give the same modules, and seem to be a witness.
+        let is_ready_made = sources(Language::Hlsl)
+            .is_ok_and(|all| all.iter().all(|source| source.language().is_none()));
         for witness in [
             optimised,
             level("-O0"),
             Compiler::new(independent),
             Compiler::new(Route::Portable),
         ] {
-            if case.modules().is_none()
+            if !is_ready_made
                 && !routes
                     .iter()
                     .any(|it| (&it.route, &it.flags) == (&witness.route, &witness.flags))
@@ -185,21 +190,21 @@ impl LabOptions {
         }
         Ok(Lab {
             case,
-            benches,
+            devices,
             routes,
             suspects: given.len(),
         })
     }
 
-    fn benches(&self) -> anyhow::Result<Vec<Bench>> {
+    fn devices(&self) -> anyhow::Result<Vec<Device>> {
         let installed = self.guard.settings()?.without_driver_caches();
         let given = self
             .drivers
             .iter()
             .map(|manifest| (Some(manifest), installed.clone().with_driver(manifest)));
-        let mut benches = Vec::new();
+        let mut devices = Vec::new();
         for (manifest, settings) in std::iter::once((None, installed.clone())).chain(given) {
-            let mut devices = match (worker::devices(&settings), manifest) {
+            let mut offered = match (worker::devices(&settings), manifest) {
                 (Ok(devices), _) => devices,
                 (Err(_), None) if !self.drivers.is_empty() => continue,
                 (Err(error), None) => return Err(error.into()),
@@ -207,14 +212,14 @@ impl LabOptions {
                     bail!(CouldNotTest(format!("{}: {error}", manifest.display())))
                 }
             };
-            let default = worker::choose(&devices, None)?.index;
-            devices.sort_by_key(|device| device.index != default);
-            for device in devices {
-                match Bench::open(Settings {
+            let default = worker::choose(&offered, None)?.index;
+            offered.sort_by_key(|device| device.index != default);
+            for device in offered {
+                match Device::open(Settings {
                     device: Some(device.index.to_string()),
                     ..settings.clone()
                 }) {
-                    Ok(bench) => benches.push(bench),
+                    Ok(device) => devices.push(device),
                     Err(error) => eprintln!(
                         "warning: leaving out {}",
                         plain(&format!("{}: {error}", device.name))
@@ -223,18 +228,18 @@ impl LabOptions {
             }
         }
         if let Some(text) = &self.device {
-            let devices: Vec<_> = benches.iter().map(|bench| bench.device().clone()).collect();
-            let by_name = worker::choose(&devices, Some(text))
-                .map(|chosen| devices.iter().position(|it| it == chosen));
-            let by_version = devices
+            let infos: Vec<_> = devices.iter().map(|device| device.info().clone()).collect();
+            let by_name = worker::choose(&infos, Some(text))
+                .map(|chosen| infos.iter().position(|it| it == chosen));
+            let by_version = infos
                 .iter()
                 .position(|device| device.driver_version.starts_with(text.as_str()));
             let chosen = by_name.or_else(|error| by_version.map(Some).ok_or(error))?;
-            benches[..=chosen.unwrap_or(0)].rotate_right(1);
+            devices[..=chosen.unwrap_or(0)].rotate_right(1);
         }
-        if benches.is_empty() {
+        if devices.is_empty() {
             bail!(CouldNotTest("no device could be opened".into()));
         }
-        Ok(benches)
+        Ok(devices)
     }
 }

@@ -1,8 +1,9 @@
 //! Runs instrumented modules, to find out whether a result rests on undefined behaviour.
 
 use super::instrument;
+use crate::execute::Isolation;
 use crate::model::plan::{Binding, Buffer, Descriptor, Execution, Plan, Readback};
-use crate::run::Bench;
+use crate::run::Device;
 use std::collections::BTreeSet;
 
 /// The first four are the indices of their flags.
@@ -29,7 +30,7 @@ pub(crate) enum Fill {
 
 /// One run, with the hazards that it flagged. `Err` says why there was none.
 pub(crate) fn probe(
-    bench: &Bench,
+    device: &Device,
     plan: &Plan,
     fill: Fill,
 ) -> Result<(Readback, BTreeSet<Hazard>), String> {
@@ -56,8 +57,8 @@ pub(crate) fn probe(
         data: vec![0; 4 * instrument::FLAGS as usize],
         read_back: true,
     });
-    probed.robust_access |= bench.device().has("robustBufferAccess");
-    match bench.pool.execute_once(&probed) {
+    probed.robust_access |= device.info().has("robustBufferAccess");
+    match device.executor.execute(&probed, Isolation::Once) {
         Execution::Finished(mut readback) => {
             let flags = readback.buffers.pop().unwrap_or_default();
             let flagged = [
@@ -77,16 +78,16 @@ pub(crate) fn probe(
     }
 }
 
-/// `plan` gives a right result on `bench`. It has read uninitialised memory if other contents there make it wrong.
+/// `plan` gives a right result on `device`. It has read uninitialised memory if other contents there make it wrong.
 pub(crate) fn undefined_behaviour(
-    bench: &Bench,
+    device: &Device,
     plan: &Plan,
     is_right: impl Fn(&Readback) -> bool,
 ) -> Result<BTreeSet<Hazard>, String> {
     let mut hazards = BTreeSet::new();
     let mut all_right = true;
     for fill in [Fill::Zeros, Fill::Garbage] {
-        let (readback, flagged) = probe(bench, plan, fill)?;
+        let (readback, flagged) = probe(device, plan, fill)?;
         all_right &= is_right(&readback);
         hazards.extend(flagged);
     }

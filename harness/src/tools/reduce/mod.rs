@@ -151,12 +151,10 @@ impl Reducer<'_> {
 
     fn reduce_source(&mut self, index: usize, pass: Pass) -> anyhow::Result<bool> {
         let (mut progressed, mut position) = (false, 0);
-        let mut edits = pass.edits(&self.best.sources[index].text);
+        let mut edits = pass.edits(&self.best.sources[index].text());
         while let Some(edit) = edits.get(position).filter(|_| self.has_time()) {
-            let (before, after) = (
-                &self.best.sources[index].text,
-                edit.apply(&self.best.sources[index].text),
-            );
+            let before = &self.best.sources[index].text();
+            let after = edit.apply(before);
             let still_returns =
                 syntax::open_ended_functions(&after) <= syntax::open_ended_functions(before);
             if still_returns
@@ -164,7 +162,7 @@ impl Reducer<'_> {
             {
                 // Go on from the same place in the new text.
                 let rank = edit.rank;
-                edits = pass.edits(&self.best.sources[index].text);
+                edits = pass.edits(&self.best.sources[index].text());
                 (progressed, position) = (true, edits.partition_point(|edit| edit.rank < rank));
             } else {
                 position += 1;

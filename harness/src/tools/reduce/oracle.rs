@@ -2,18 +2,21 @@
 //! answer is the witness's, as long as the probes find that it rests on nothing undefined.
 
 use crate::compile::{Compiler, Route};
+use crate::execute::Isolation;
 use crate::formats::reduced::{Candidate, Frozen, Proof};
 use crate::judge::outputs::{Difference, Outputs, differences, initial_outputs, outputs};
-use crate::model::case::{self, Source};
+use crate::model::case::{self};
 use crate::model::exit::CouldNotTest;
 use crate::model::outcome::{Kind, Outcome};
-use crate::model::plan::{Execution, Module, Plan};
-use crate::run::{Bench, execution_outcome};
+use crate::model::plan::{Module, Plan};
+use crate::model::source::Source;
+use crate::run::Device;
 use crate::support::files;
 use crate::tools::lab::{self, Fill, Hazard, Lab};
-use crate::tools::triage::{Cell, Matrix, interface};
+use crate::tools::triage::{Survey, Trial, interface};
 use anyhow::bail;
-use hlslc::builtins::{Builtin, Direction};
+use hlslc::builtins::Direction;
+use rspirv::spirv::BuiltIn;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
 
@@ -25,7 +28,7 @@ const FLAKY_TRIES: usize = 12;
 /// A compiler on a device.
 struct Party<'a> {
     name: String,
-    bench: &'a Bench,
+    device: &'a Device,
     compiler: &'a Compiler,
     /// By the hash of a source: the shaders that an edit leaves alone are compiled once.
     modules: RefCell<HashMap<String, Module>>,
@@ -34,12 +37,12 @@ struct Party<'a> {
 impl Party<'_> {
     fn plan(&self, candidate: &Candidate) -> Result<Plan, Outcome> {
         let compile = |source: &Source| {
-            let key = files::hash([&source.text, &source.flags.join(" ")]);
+            let key = files::hash([&*source.text(), &source.flags.join(" ")]);
             if let Some(module) = self.modules.borrow().get(&key) {
                 return Ok(module.clone());
             }
             let module = self.compiler.compile(source)?;
-            self.bench.validate(&module)?;
+            self.device.validate(&module)?;
             self.modules.borrow_mut().insert(key, module.clone());
             Ok(module)
         };
@@ -58,10 +61,7 @@ impl Party<'_> {
     }
 
     fn run(&self, plan: &Plan) -> Result<Outputs, Outcome> {
-        match self.bench.pool.execute_once(plan) {
-            Execution::Finished(readback) => Ok(outputs(plan, &readback)),
-            other => Err(execution_outcome(other)),
-        }
+        Ok(outputs(plan, &self.device.run(plan, Isolation::Once)?))
     }
 }
 
@@ -109,34 +109,37 @@ impl std::fmt::Display for Oracle<'_> {
 impl<'a> Oracle<'a> {
     /// With the case as it is.
     pub fn establish(lab: &'a Lab) -> anyhow::Result<(Oracle<'a>, Candidate, Proof)> {
-        let matrix = Matrix::measure(lab, REPEATS);
-        let stop = |why: &str| CouldNotTest(format!("{why}\n{}", matrix.table()));
-        let failure = matrix
+        let survey = Survey::measure(lab, REPEATS);
+        let stop = |why: &str| CouldNotTest(format!("{why}\n{}", survey.table()));
+        let failure = survey
             .failure()
             .ok_or_else(|| stop("the case does not fail, so there is nothing to reduce"))?;
-        let compiler = |cell: &Cell| &lab.routes[cell.route];
-        let has_same_source = |cell: &&Cell| {
-            cell.passes() && compiler(cell).language() == compiler(failure).language()
+        let compiler = |trial: &Trial| &lab.routes[trial.route];
+        let has_same_source = |trial: &&Trial| {
+            trial.passes() && compiler(trial).language() == compiler(failure).language()
         };
         // Where the suspect passes on another device, the witness is one that differs from it in the device alone.
-        let preference = |cell: &&Cell| {
+        let preference = |trial: &&Trial| {
             (
-                cell.route != failure.route,
-                !compiler(cell).is_unoptimised(),
-                compiler(cell).route != Route::Hlslc,
+                trial.route != failure.route,
+                !compiler(trial).is_unoptimised(),
+                compiler(trial).route != Route::Hlslc,
             )
         };
-        let witness = matrix.cells.iter().filter(has_same_source).min_by_key(preference).ok_or_else(|| {
+        let witness = survey.trials.iter().filter(has_same_source).min_by_key(preference).ok_or_else(|| {
             stop("no other device or compiler passes with this source, so none can witness: add one with --driver or --compiler")
         })?;
         let plan = witness.attempt.plan.as_ref().expect("it passed");
-        if witness.attempt.sources.len() != plan.modules.len() {
+        let sources = &witness.attempt.sources;
+        if sources.len() != plan.modules.len()
+            || sources.iter().any(|source| source.language().is_none())
+        {
             bail!("the case gives modules as SPIR-V, and only sources can be reduced");
         }
-        let party = |cell: &Cell| Party {
-            name: matrix.describe(cell),
-            bench: &lab.benches[cell.device],
-            compiler: &lab.routes[cell.route],
+        let party = |trial: &Trial| Party {
+            name: survey.describe(trial),
+            device: &lab.devices[trial.device],
+            compiler: &lab.routes[trial.route],
             modules: RefCell::default(),
         };
         let candidate = Candidate {
@@ -144,27 +147,27 @@ impl<'a> Oracle<'a> {
             frozen: Frozen::of(plan),
         };
         let is_prober =
-            |cell: &&Cell| cell.device == witness.device && compiler(cell).is_unoptimised();
-        let prober = matrix
-            .cells
+            |trial: &&Trial| trial.device == witness.device && compiler(trial).is_unoptimised();
+        let prober = survey
+            .trials
             .iter()
             .filter(has_same_source)
             .find(is_prober)
-            .filter(|cell| cell.route != witness.route);
-        let (bench, probed) = (
-            &lab.benches[witness.device],
+            .filter(|trial| trial.route != witness.route);
+        let (device, probed) = (
+            &lab.devices[witness.device],
             prober
-                .and_then(|cell| cell.attempt.plan.as_ref())
+                .and_then(|trial| trial.attempt.plan.as_ref())
                 .unwrap_or(plan),
         );
-        let allowed = lab::undefined_behaviour(bench, probed, |it| {
-            lab.case.judge(probed, it, bench.device()).is_empty()
+        let allowed = lab::undefined_behaviour(device, probed, |it| {
+            lab.case.judge(probed, it, device.info()).is_empty()
         })
         .ok();
-        let results = |cell: &Cell| {
+        let results = |trial: &Trial| {
             Some(outputs(
-                cell.attempt.plan.as_ref()?,
-                cell.attempt.readback.as_ref()?,
+                trial.attempt.plan.as_ref()?,
+                trial.attempt.readback.as_ref()?,
             ))
         };
         let wrong = results(witness)
@@ -209,12 +212,11 @@ impl<'a> Oracle<'a> {
         may_write_less: bool,
     ) -> anyhow::Result<Option<Proof>> {
         let verdict = self.examine(candidate, may_write_less);
-        if let Some(why) = self
-            .suspect
-            .bench
-            .pool
-            .wedged()
-            .or(self.witness.bench.pool.wedged())
+        if let Some(why) = self.suspect.device.executor.wedged().or(self
+            .witness
+            .device
+            .executor
+            .wedged())
         {
             bail!(CouldNotTest(format!("the device no longer works: {why}")));
         }
@@ -239,7 +241,7 @@ impl<'a> Oracle<'a> {
         let probed = |fill| match &self.allowed {
             Some(allowed) if !allowed.contains(&Hazard::EndlessLoop) => {
                 let (readback, hazards) = lab::probe(
-                    self.witness.bench,
+                    self.witness.device,
                     unoptimised.as_ref().unwrap_or(&plan),
                     fill,
                 )
@@ -318,11 +320,21 @@ impl<'a> Oracle<'a> {
     }
 }
 
-/// Left unwritten, these have no default, and the probes cannot see it where nothing is drawn either way.
+/// Left unwritten, these outputs have no default, and the probes cannot see that where nothing is
+/// drawn either way.
 fn is_needed_output(cell: &case::Cell) -> bool {
-    let name = Builtin::by_number(cell.builtin).map_or("", |builtin| builtin.name);
-    let is_needed = ["Position", "PointSize"].contains(&name)
-        || name.starts_with("TessLevel")
-        || name.contains("Indices");
+    use BuiltIn::*;
+    let is_needed = matches!(
+        BuiltIn::from_u32(cell.builtin),
+        Some(
+            Position
+                | PointSize
+                | TessLevelOuter
+                | TessLevelInner
+                | PrimitivePointIndicesEXT
+                | PrimitiveLineIndicesEXT
+                | PrimitiveTriangleIndicesEXT
+        )
+    );
     is_needed && cell.direction == Direction::Out
 }

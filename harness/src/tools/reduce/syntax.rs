@@ -1,11 +1,11 @@
 //! Just enough of the syntax of HLSL and GLSL to edit them as text: tokens, brackets and statements.
 
-use crate::compile::{Compiler, Route, flag_values};
-use crate::model::case::{Language, Source};
-use hlslc::Includes;
+use crate::compile::{Compiler, Includes, Route};
+use crate::model::source::{Language, Source};
+
 use regex::Regex;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+
 use std::sync::LazyLock;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -127,8 +127,8 @@ pub(super) fn span(nodes: &[Node]) -> Range<usize> {
 
 /// `None` for GLSL, and for a source with no directives, which keeps its comments and its layout.
 pub(super) fn preprocessed(source: &Source) -> Option<String> {
-    let is_needed = source.language == Language::Hlsl
-        && tokens(&source.text).any(|token| token.as_str().starts_with('#'));
+    let is_needed = source.language() == Some(Language::Hlsl)
+        && tokens(&source.text()).any(|token| token.as_str().starts_with('#'));
     let text = is_needed.then(|| {
         Compiler::new(Route::Hlslc)
             .with_flags(&["-P"])
@@ -153,38 +153,7 @@ pub(super) fn preprocessed(source: &Source) -> Option<String> {
 
 /// The source with each quoted `#include` that can be read in its place, once.
 pub(super) fn with_includes(source: &Source) -> String {
-    fn expand(source: &Source, path: &Path, text: &str, seen: &mut Vec<PathBuf>) -> String {
-        let line = |line: &str| {
-            let name = line
-                .trim()
-                .strip_prefix('#')?
-                .trim_start()
-                .strip_prefix("include")?
-                .split('"')
-                .nth(1)?;
-            let folders = path
-                .parent()
-                .into_iter()
-                .chain(flag_values(&source.flags, "-I").into_iter().map(Path::new));
-            let mut found = folders
-                .map(|folder| folder.join(name))
-                .filter_map(|it| Some((source.read(it.to_str()?).ok()??, it)));
-            found.next()
-        };
-        let mut whole = String::new();
-        for text in text.lines() {
-            match line(text) {
-                Some((_, path)) if seen.contains(&path) || seen.len() >= 200 => {}
-                Some((included, path)) => {
-                    seen.push(path.clone());
-                    whole += &expand(source, &path, &included.replace("#pragma once", ""), seen);
-                }
-                None => whole.extend([text, "\n"]),
-            }
-        }
-        whole
-    }
-    expand(source, &source.path, &source.text, &mut Vec::new())
+    Includes::of(source, &source.flags).inline(&source.path, &source.text())
 }
 
 /// How many functions that give a value do not end in a `return`, which compilers may only warn of.

@@ -2,12 +2,12 @@
 
 mod inquiry;
 pub(crate) mod interface;
-mod matrix;
 pub(crate) mod stored;
+mod survey;
 mod verdict;
 
 pub(crate) use inquiry::decide;
-pub(crate) use matrix::{Cell, Matrix};
+pub(crate) use survey::{Survey, Trial};
 pub(crate) use verdict::{Blame, Verdict};
 
 use crate::model::exit::Exit;
@@ -34,13 +34,13 @@ pub(crate) struct Arguments {
 pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     let lab = arguments.lab.open()?;
     say!("Case: {}\n", one_line(lab.case.name()));
-    let matrix = Matrix::measure(&lab, arguments.repeats.get());
-    say!("{}", matrix.table());
-    let verdict = decide(&matrix);
-    if let Some(failure) = matrix.failure() {
+    let survey = Survey::measure(&lab, arguments.repeats.get());
+    say!("{}", survey.table());
+    let verdict = decide(&survey);
+    if let Some(failure) = survey.failure() {
         say!(
             "{}:\n    {}\n",
-            matrix.describe(failure),
+            survey.describe(failure),
             plain(&failure.attempt.outcome.to_string()).replace('\n', "\n    ")
         );
         artefacts::save(
@@ -50,11 +50,11 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
     say!("{}", plain(&verdict.to_string()));
 
-    let document = serde_json::to_string_pretty(&stored::File::new(&verdict, &matrix))?;
+    let document = serde_json::to_string_pretty(&stored::File::new(&verdict, &survey))?;
     files::write(&arguments.out.join("verdict.json"), format!("{document}\n"))?;
     Ok(match verdict.blame {
         Blame::None => Exit::AsExpected,
-        _ if matrix.failure().is_none() => Exit::CouldNotTest,
+        _ if survey.failure().is_none() => Exit::CouldNotTest,
         _ => Exit::Regression,
     })
 }

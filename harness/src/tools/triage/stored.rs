@@ -2,7 +2,7 @@
 //!
 //! The keys of each object are in alphabetical order.
 
-use super::{Cell, Matrix, verdict};
+use super::{Survey, Trial, verdict};
 use crate::results::report::describe_device;
 use crate::results::stored::Outcome;
 use crate::support::stored::same_variants;
@@ -27,11 +27,11 @@ pub(crate) struct File {
 }
 
 impl File {
-    pub(super) fn new(verdict: &verdict::Verdict, matrix: &Matrix) -> File {
-        let runs = matrix.cells.iter().map(|cell| Runs::new(matrix, cell));
+    pub(super) fn new(verdict: &verdict::Verdict, survey: &Survey) -> File {
+        let runs = survey.trials.iter().map(|trial| Runs::new(survey, trial));
         File {
             blame: verdict.blame.into(),
-            case: matrix.lab.case.name().to_owned(),
+            case: survey.lab.case.name().to_owned(),
             confidence: verdict.confidence.map(Into::into),
             evidence: verdict.evidence.clone(),
             experiment: verdict.experiment.clone(),
@@ -57,14 +57,14 @@ struct Runs {
 }
 
 impl Runs {
-    fn new(matrix: &Matrix, cell: &Cell) -> Runs {
+    fn new(survey: &Survey, trial: &Trial) -> Runs {
         Runs {
-            compiler: matrix.route_name(cell.route),
-            device: describe_device(matrix.lab.benches[cell.device].device()),
-            failures: cell.failures,
-            modules: cell.attempt.module_hashes(),
-            outcome: cell.attempt.outcome.clone().into(),
-            runs: cell.runs,
+            compiler: survey.route_name(trial.route),
+            device: describe_device(survey.lab.devices[trial.device].info()),
+            failures: trial.failures,
+            modules: trial.attempt.module_hashes(),
+            outcome: trial.attempt.outcome.clone().into(),
+            runs: trial.runs,
         }
     }
 }

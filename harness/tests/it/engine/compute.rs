@@ -135,7 +135,10 @@ fn a_subgroup_size_is_required_or_named_as_missing() {
         assert_eq!(seen(&plan), [size]);
         plan.passes[0].shaders[0].required_subgroup_size = Some(size * 2);
         let lacks = format!("maxSubgroupSize of {} (the device has {size})", size * 2);
-        assert_eq!(POOL.execute("", &plan), Execution::Unsupported(lacks));
+        assert_eq!(
+            POOL.execute(&plan, Isolation::Shared { name: "" }),
+            Execution::Unsupported(lacks)
+        );
     }
 }
 
@@ -170,7 +173,7 @@ fn an_inconsistent_plan_is_an_error() {
     let error = |change: fn(&mut Plan)| {
         let mut plan = compute("void main() {}", 1);
         change(&mut plan);
-        match POOL.execute("", &plan) {
+        match POOL.execute(&plan, Isolation::Shared { name: "" }) {
             Execution::Error(why) => why,
             other => panic!("{other:?}"),
         }
@@ -208,7 +211,7 @@ fn each_validation_error_lands_on_its_own_plan() {
         ] {
             scope.spawn(move || {
                 for _ in 0..25 {
-                    let execution = POOL.execute("", plan);
+                    let execution = POOL.execute(plan, Isolation::Shared { name: "" });
                     assert!(
                         matches!(&execution, Execution::Invalid(errors) if errors[0].contains(rule)),
                         "{execution:?}"

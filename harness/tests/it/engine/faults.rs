@@ -73,7 +73,12 @@ fn run_all(pool: &Pool, cases: u32, threads: usize) -> Vec<&'static str> {
                 let numbers =
                     std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed) as u32);
                 for number in numbers.take_while(|&number| number < cases) {
-                    let execution = pool.execute(&number.to_string(), &marked(number));
+                    let execution = pool.execute(
+                        &marked(number),
+                        Isolation::Shared {
+                            name: &number.to_string(),
+                        },
+                    );
                     results.lock().unwrap()[number as usize] = diagnosis(number, &execution);
                 }
             });
@@ -129,7 +134,7 @@ fn a_wedged_device_is_charged_to_no_later_case() {
 #[test]
 fn a_plan_alone_runs_exactly_once() {
     let (pool, _folder) = faulty_pool(&[(0, "crash/3")], Duration::from_secs(60));
-    let results = [(); 4].map(|()| diagnosis(0, &pool.execute_alone(&marked(0))));
+    let results = [(); 4].map(|()| diagnosis(0, &pool.execute(&marked(0), Isolation::Fresh)));
     assert_eq!(results, ["crash", "pass", "pass", "crash"]);
 }
 

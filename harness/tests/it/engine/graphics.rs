@@ -345,7 +345,7 @@ fn state_that_a_device_lacks_is_named() {
         match POOL.device().has(feature) {
             true => assert_eq!(pixels(&plan), [7, 7]),
             false => assert_eq!(
-                POOL.execute("", &plan),
+                POOL.execute(&plan, Isolation::Shared { name: "" }),
                 Execution::Unsupported(feature.into())
             ),
         }

@@ -10,6 +10,7 @@ use shaderproof::device::Validation;
 use shaderproof::plan::Execution;
 use shaderproof::plan::*;
 use shaderproof::worker::{Pool, Settings};
+use shaderproof::{Executor, Isolation};
 use std::sync::LazyLock;
 
 const FLOAT4: Format = Format::Color {
@@ -48,7 +49,7 @@ fn in_ci() -> bool {
 static POOL: LazyLock<Pool> = LazyLock::new(|| Pool::start(settings()).unwrap());
 
 fn run(plan: &Plan) -> Readback {
-    match POOL.execute("", plan) {
+    match POOL.execute(plan, Isolation::Shared { name: "" }) {
         Execution::Finished(readback) => readback,
         other => panic!("{other:#?}"),
     }

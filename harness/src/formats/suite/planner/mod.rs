@@ -11,6 +11,7 @@ use super::validate::{Fault, fault};
 use crate::judge::compare::{Observed, Spread, Value, encode};
 use crate::model::case::NotRun;
 use crate::model::device::DeviceInfo;
+use crate::model::outcome::SkipCause;
 use crate::model::plan::{MAX_RESOURCE_BYTES, Module, Pass, Plan, Readback, Shader, Work};
 use crate::spirv::reflect::{EntryPoint, Layout, Reflection};
 use crate::support::yaml::Map;
@@ -223,10 +224,10 @@ fn with_limits(value: &Value, device: &DeviceInfo) -> Result<Value, NotRun> {
     Ok(match value {
         Value::Word(word) if word.starts_with('$') => {
             let missing = || {
-                NotRun::Skip(format!(
-                    "the device reports no limit named `{}`",
-                    &word[1..]
-                ))
+                NotRun::Skip(
+                    SkipCause::Case,
+                    format!("the device reports no limit named `{}`", &word[1..]),
+                )
             };
             Value::Int((*device.limits.get(&word[1..]).ok_or_else(missing)?).into())
         }

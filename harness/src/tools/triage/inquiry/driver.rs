@@ -1,31 +1,33 @@
 //! The case against a driver: what must be ruled out before it is blamed.
 
 use super::{ANOTHER_DEVICE, Inquiry, results};
+use crate::execute::Isolation;
 use crate::judge::outputs::differences;
 use crate::model::outcome::Kind;
 use crate::model::plan::Plan;
 use crate::run::Attempt;
-use crate::tools::triage::Cell;
+use crate::tools::triage::Trial;
 use crate::tools::triage::verdict::{Blame, Confidence, Verdict};
 
 impl Inquiry<'_> {
     /// The same module passes in `other`.
-    pub(super) fn against_driver(&self, other: &Cell) -> Verdict {
-        let (matrix, failure) = (self.matrix, self.failure);
+    pub(super) fn against_driver(&self, other: &Trial) -> Verdict {
+        let (survey, failure) = (self.survey, self.failure);
         let (here, there) = (
-            matrix.device_name(failure.device),
-            matrix.device_name(other.device),
+            survey.device_name(failure.device),
+            survey.device_name(other.device),
         );
         let evidence = format!(
             "{}'s module fails on {here}, and the same module passes on {there}.",
-            matrix.route_name(failure.route)
+            survey.route_name(failure.route)
         );
-        let contradicts = |cell: &&Cell| {
-            cell.device == other.device
-                && cell.fails()
-                && (matrix.cell(cell.route, failure.device).passes() || self.agree(cell, failure))
+        let contradicts = |trial: &&Trial| {
+            trial.device == other.device
+                && trial.fails()
+                && (survey.trial(trial.route, failure.device).passes()
+                    || self.agree(trial, failure))
         };
-        let bench = self.bench(failure);
+        let device = self.device(failure);
         let doubt = if failure.attempt.plan.is_none() || failure.kind() == Kind::Validation {
             let why = format!(
                 "The failure is {}, which is found before the driver's work is judged.",
@@ -35,24 +37,24 @@ impl Inquiry<'_> {
                 why,
                 "read the message: the module may need what this device does not offer.",
             ))
-        } else if bench.validator.is_none() && !bench.pool.validates() {
+        } else if device.validator.is_none() && !device.executor.validates() {
             Some(Verdict::unknown(
                 "Nothing has validated the module.".into(),
                 "install spirv-val and the validation layer.",
             ))
-        } else if let Some(cell) = self.witnesses().find(contradicts) {
+        } else if let Some(trial) = self.witnesses().find(contradicts) {
             Some(Verdict::unknown(
-                format!("But {} fails.", matrix.describe(cell)),
+                format!("But {} fails.", survey.describe(trial)),
                 ANOTHER_DEVICE,
             ))
         } else {
-            let unoptimised = matrix
-                .cells
+            let unoptimised = survey
+                .trials
                 .iter()
-                .filter(|cell| cell.passes() && matrix.lab.routes[cell.route].is_unoptimised());
+                .filter(|trial| trial.passes() && survey.lab.routes[trial.route].is_unoptimised());
             let mut probed = std::iter::once(other).chain(unoptimised.take(1));
             probed
-                .find_map(|cell| self.undefined(cell))
+                .find_map(|trial| self.undefined(trial))
                 .or_else(|| self.subgroup_size(other))
                 .or_else(|| self.precision(other))
         };
@@ -63,7 +65,7 @@ impl Inquiry<'_> {
         let verdict = Verdict { party: Some(here), ..Verdict::new(Blame::Driver, evidence) }
             .and("The module is valid, and no other route contradicts this.")
             .and("The result does not hang on access out of bounds, uninitialised memory, the subgroup size or precision.")
-            .resting_on(bench.device(), self.bench(other).device());
+            .resting_on(device.info(), self.device(other).info());
         match failure.kind() {
             Kind::Timeout | Kind::OutOfMemory => Verdict {
                 confidence: Some(Confidence::Likely),
@@ -74,15 +76,15 @@ impl Inquiry<'_> {
         }
     }
 
-    fn subgroup_size(&self, other: &Cell) -> Option<Verdict> {
+    fn subgroup_size(&self, other: &Trial) -> Option<Verdict> {
         let plan = self
             .failure
             .attempt
             .plan
             .as_ref()
             .filter(|plan| uses_subgroups(plan))?;
-        let sizes = |cell| {
-            let limit = |name| self.bench(cell).device().limits.get(name).copied();
+        let sizes = |trial| {
+            let limit = |name| self.device(trial).info().limits.get(name).copied();
             ["subgroupSize", "minSubgroupSize", "maxSubgroupSize"]
                 .map(|name| limit(name).or(limit("subgroupSize")).unwrap_or(0))
         };
@@ -95,7 +97,7 @@ impl Inquiry<'_> {
             return None;
         }
         // The difference must remain where both devices are made to use one size.
-        let at_size = |cell: &Cell, size: u64| {
+        let at_size = |trial: &Trial, size: u64| {
             let mut plan = plan.clone();
             plan.passes
                 .iter_mut()
@@ -103,10 +105,10 @@ impl Inquiry<'_> {
                 .for_each(|it| it.required_subgroup_size = Some(size as u32));
             let attempt = Attempt {
                 plan: Some(plan),
-                ..cell.attempt.clone()
+                ..trial.attempt.clone()
             };
-            self.bench(cell)
-                .execute_once(self.matrix.lab.case.as_ref(), attempt)
+            self.device(trial)
+                .execute(self.survey.lab.case.as_ref(), attempt, Isolation::Once)
                 .outcome
                 .kind
         };
@@ -125,7 +127,7 @@ impl Inquiry<'_> {
         })
     }
 
-    fn precision(&self, other: &Cell) -> Option<Verdict> {
+    fn precision(&self, other: &Trial) -> Option<Verdict> {
         let ((plan, wrong), (_, right)) =
             (results(&self.failure.attempt)?, results(&other.attempt)?);
         differences(plan, &right, &wrong).iter().all(|difference| difference.may_be_precision).then(|| {

@@ -1,15 +1,15 @@
-//! From the matrix to a verdict. Each rule names a party only on evidence that rules the others out.
+//! From the survey to a verdict. Each rule names a party only on evidence that rules the others out.
 
 mod driver;
 
 use super::verdict::{Blame, Confidence, Verdict};
-use super::{Cell, Matrix, interface};
+use super::{Survey, Trial, interface};
 use crate::compile::Route;
 use crate::judge::outputs::{differences, outputs};
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::Kind;
 use crate::model::plan::Plan;
-use crate::run::{Attempt, Bench};
+use crate::run::{Attempt, Device};
 use crate::tools::lab::undefined_behaviour;
 
 const ANOTHER_DEVICE: &str =
@@ -17,33 +17,33 @@ const ANOTHER_DEVICE: &str =
 const ANOTHER_COMPILER: &str =
     "add an independent compiler with --compiler, or give the case a GLSL twin.";
 
-pub(crate) fn decide(matrix: &Matrix) -> Verdict {
-    let Some(failure) = matrix.failure() else {
-        return without_failure(matrix);
+pub(crate) fn decide(survey: &Survey) -> Verdict {
+    let Some(failure) = survey.failure() else {
+        return without_failure(survey);
     };
-    if let Some(cell) = matrix
+    if let Some(trial) = survey
         .suspects()
-        .find(|cell| cell.route == failure.route && cell.is_flaky())
+        .find(|trial| trial.route == failure.route && trial.is_flaky())
     {
         let evidence = format!(
             "{} failed in {} of {} runs.",
-            matrix.describe(cell),
-            cell.failures,
-            cell.runs
+            survey.describe(trial),
+            trial.failures,
+            trial.runs
         );
         return Verdict {
-            rate: Some(cell.failures as f64 / cell.runs as f64),
+            rate: Some(trial.failures as f64 / trial.runs as f64),
             ..Verdict::new(Blame::Flaky, evidence)
         };
     }
-    let inquiry = Inquiry { matrix, failure };
+    let inquiry = Inquiry { survey, failure };
     let same_module =
-        |cell: &&Cell| cell.passes() && cell.attempt.modules == failure.attempt.modules;
-    match matrix.cells.iter().find(same_module) {
+        |trial: &&Trial| trial.passes() && trial.attempt.modules == failure.attempt.modules;
+    match survey.trials.iter().find(same_module) {
         Some(other) if other.device == failure.device => {
             let evidence = format!(
                 "{} passes with the very module that fails from the other.",
-                matrix.describe(other)
+                survey.describe(other)
             );
             Verdict::unknown(
                 evidence,
@@ -55,91 +55,91 @@ pub(crate) fn decide(matrix: &Matrix) -> Verdict {
     }
 }
 
-fn without_failure(matrix: &Matrix) -> Verdict {
-    let Some(passing) = matrix.suspects().find(|cell| cell.passes()) else {
-        let evidence = format!("It was not run: {}", matrix.cells[0].attempt.outcome);
+fn without_failure(survey: &Survey) -> Verdict {
+    let Some(passing) = survey.suspects().find(|trial| trial.passes()) else {
+        let evidence = format!("It was not run: {}", survey.trials[0].attempt.outcome);
         return Verdict::unknown(evidence, "run it on a device that has what it needs.");
     };
     let verdict = Verdict::new(
         Blame::None,
         format!(
             "{} passes wherever it runs.",
-            matrix.route_name(passing.route)
+            survey.route_name(passing.route)
         ),
     );
-    matrix
-        .cells
+    survey
+        .trials
         .iter()
-        .filter(|cell| cell.fails())
-        .fold(verdict, |verdict, cell| {
+        .filter(|trial| trial.fails())
+        .fold(verdict, |verdict, trial| {
             verdict.and(format!(
                 "{}, which is not under suspicion, gives {}.",
-                matrix.describe(cell),
-                cell.summary()
+                survey.describe(trial),
+                trial.summary()
             ))
         })
 }
 
 struct Inquiry<'a> {
-    matrix: &'a Matrix<'a>,
-    failure: &'a Cell,
+    survey: &'a Survey<'a>,
+    failure: &'a Trial,
 }
 
 impl Inquiry<'_> {
-    fn bench(&self, cell: &Cell) -> &Bench {
-        &self.matrix.lab.benches[cell.device]
+    fn device(&self, trial: &Trial) -> &Device {
+        &self.survey.lab.devices[trial.device]
     }
 
-    fn route(&self, cell: &Cell) -> &Route {
-        &self.matrix.lab.routes[cell.route].route
+    fn route(&self, trial: &Trial) -> &Route {
+        &self.survey.lab.routes[trial.route].route
     }
 
     /// One driver, reached by two manifests, is one device.
-    fn are_distinct(&self, a: &Cell, b: &Cell) -> bool {
-        let identity = |cell| {
+    fn are_distinct(&self, a: &Trial, b: &Trial) -> bool {
+        let identity = |trial| {
             let DeviceInfo {
                 name,
                 driver_version,
                 driver_info,
                 ..
-            } = self.bench(cell).device();
+            } = self.device(trial).info();
             (name, driver_version, driver_info)
         };
         identity(a) != identity(b)
     }
 
-    /// The cells that reached the device. glslang's HLSL front end silently drops builtins that it does not know.
-    fn witnesses(&self) -> impl Iterator<Item = &Cell> {
+    /// The trials that reached the device. glslang's HLSL front end silently drops builtins that it does not know.
+    fn witnesses(&self) -> impl Iterator<Item = &Trial> {
         let builtins = interface::builtins(&self.failure.attempt.modules);
-        self.matrix.cells.iter().filter(move |cell| {
-            let is_suspect = cell.route < self.matrix.lab.suspects;
+        self.survey.trials.iter().filter(move |trial| {
+            let is_suspect = trial.route < self.survey.lab.suspects;
             let may_drop = !is_suspect
-                && cell.fails()
-                && matches!(self.route(cell), Route::ShadercHlsl | Route::Portable);
-            let is_faithful = || builtins.is_subset(&interface::builtins(&cell.attempt.modules));
-            cell.runs > 0 && cell.attempt.plan.is_some() && (!may_drop || is_faithful())
+                && trial.fails()
+                && matches!(self.route(trial), Route::ShadercHlsl | Route::Portable);
+            let is_faithful = || builtins.is_subset(&interface::builtins(&trial.attempt.modules));
+            trial.runs > 0 && trial.attempt.plan.is_some() && (!may_drop || is_faithful())
         })
     }
 
     fn compiler(&self, confidence: Confidence, evidence: String) -> Verdict {
         let passing = self
-            .matrix
-            .cells
+            .survey
+            .trials
             .iter()
-            .find(|cell| cell.passes() && !self.failure.attempt.modules.is_empty());
-        let difference = passing.map(|cell| {
-            interface::difference(&cell.attempt.modules, &self.failure.attempt.modules)
+            .find(|trial| trial.passes() && !self.failure.attempt.modules.is_empty());
+        let difference = passing.map(|trial| {
+            interface::difference(&trial.attempt.modules, &self.failure.attempt.modules)
         });
         let verdict = Verdict {
             confidence: Some(confidence),
-            party: Some(self.matrix.route_name(self.failure.route)),
+            party: Some(self.survey.route_name(self.failure.route)),
             interface_difference: difference.unwrap_or_default(),
             ..Verdict::new(Blame::Compiler, evidence)
         };
         match passing {
-            Some(cell) if verdict.interface_difference.is_empty() => verdict.and(format!(
+            Some(trial) if verdict.interface_difference.is_empty() => verdict.and(format!(
                 "Its interface is the same as that of {}, which passes.",
-                self.matrix.route_name(cell.route)
+                self.survey.route_name(trial.route)
             )),
             _ => verdict,
         }
@@ -147,14 +147,18 @@ impl Inquiry<'_> {
 
     /// The failing module passes nowhere.
     fn against_module(&self) -> Verdict {
-        let (matrix, failure) = (self.matrix, self.failure);
-        let name = matrix.route_name(failure.route);
-        let passing: Vec<_> = matrix.cells.iter().filter(|cell| cell.passes()).collect();
-        let language = |cell: &Cell| matrix.lab.routes[cell.route].language();
+        let (survey, failure) = (self.survey, self.failure);
+        let name = survey.route_name(failure.route);
+        let passing: Vec<_> = survey
+            .trials
+            .iter()
+            .filter(|trial| trial.passes())
+            .collect();
+        let language = |trial: &Trial| survey.lab.routes[trial.route].language();
         let same_source = passing
             .iter()
-            .find(|cell| language(cell) == language(failure));
-        let beside = passing.iter().find(|cell| cell.device == failure.device);
+            .find(|trial| language(trial) == language(failure));
+        let beside = passing.iter().find(|trial| trial.device == failure.device);
         match (failure.kind(), same_source, beside) {
             (Kind::InvalidModule, ..) => self.compiler(
                 Confidence::Certain,
@@ -168,7 +172,7 @@ impl Inquiry<'_> {
                 self.compiler(Confidence::Certain, format!("{name} crashes."))
             }
             (Kind::CompileError | Kind::CompilerTimeout | Kind::Interface, Some(other), _) => {
-                let (kind, other) = (failure.kind().name(), matrix.route_name(other.route));
+                let (kind, other) = (failure.kind().name(), survey.route_name(other.route));
                 self.compiler(
                     Confidence::Likely,
                     format!("{name} gives {kind} on a source that passes with {other}."),
@@ -189,29 +193,29 @@ impl Inquiry<'_> {
         }
     }
 
-    fn beside_passing_route(&self, beside: &Cell, passing: &[&Cell]) -> Verdict {
-        let (matrix, failure) = (self.matrix, self.failure);
+    fn beside_passing_route(&self, beside: &Trial, passing: &[&Trial]) -> Verdict {
+        let (survey, failure) = (self.survey, self.failure);
         let (name, other) = (
-            matrix.route_name(failure.route),
-            matrix.route_name(beside.route),
+            survey.route_name(failure.route),
+            survey.route_name(beside.route),
         );
         let used = interface::builtins(&failure.attempt.modules);
         let theirs: Vec<_> = passing
             .iter()
-            .map(|cell| interface::builtins(&cell.attempt.modules))
+            .map(|trial| interface::builtins(&trial.attempt.modules))
             .collect();
         let extra = used
             .iter()
-            .find(|cell| theirs.iter().all(|set| !set.contains(cell)));
+            .find(|trial| theirs.iter().all(|set| !set.contains(trial)));
         let lacking = theirs[0]
             .iter()
-            .find(|cell| !used.contains(cell) && theirs.iter().all(|set| set.contains(cell)));
+            .find(|trial| !used.contains(trial) && theirs.iter().all(|set| set.contains(trial)));
         // A twin may reach the same values through other builtins, so alone it only speaks for those that the case is about.
         let has_same_source = passing
             .iter()
-            .any(|cell| *self.route(cell) != Route::Shaderc)
+            .any(|trial| *self.route(trial) != Route::Shaderc)
             && *self.route(failure) != Route::Shaderc;
-        let is_claimed = lacking.is_some_and(|cell| matrix.lab.case.proves().contains(cell));
+        let is_claimed = lacking.is_some_and(|trial| survey.lab.case.proves().contains(trial));
         if (extra.is_some() || lacking.is_some()) && has_same_source || is_claimed {
             let confidence = if extra.is_some() && lacking.is_some() {
                 Confidence::Certain
@@ -225,15 +229,15 @@ impl Inquiry<'_> {
         }
 
         let has_passing_route =
-            |cell: &Cell| passing.iter().any(|other| other.device == cell.device);
-        let is_second = |cell: &&Cell| {
-            cell.route == failure.route && cell.fails() && self.are_distinct(cell, failure)
+            |trial: &Trial| passing.iter().any(|other| other.device == trial.device);
+        let is_second = |trial: &&Trial| {
+            trial.route == failure.route && trial.fails() && self.are_distinct(trial, failure)
         };
-        let Some(second) = matrix
-            .cells
+        let Some(second) = survey
+            .trials
             .iter()
             .filter(is_second)
-            .find(|cell| has_passing_route(cell))
+            .find(|trial| has_passing_route(trial))
         else {
             let evidence = format!(
                 "On one device, {name}'s valid module fails where {other}'s passes: either it or the driver is wrong."
@@ -241,23 +245,23 @@ impl Inquiry<'_> {
             return Verdict::unknown(evidence, ANOTHER_DEVICE);
         };
         let devices = [failure, second]
-            .map(|cell| matrix.device_name(cell.device))
+            .map(|trial| survey.device_name(trial.device))
             .join(" and ");
         let evidence =
             format!("{name} fails on {devices}, where another route passes, such as {other}.");
         // An optimiser may have folded the undefined behaviour away, in the very way that makes its module pass.
-        let is_unoptimised = |cell: &&&Cell| matrix.lab.routes[cell.route].is_unoptimised();
+        let is_unoptimised = |trial: &&&Trial| survey.lab.routes[trial.route].is_unoptimised();
         let probed = passing
             .iter()
             .find(is_unoptimised)
             .into_iter()
             .chain([&beside]);
-        match probed.into_iter().find_map(|cell| self.undefined(cell)) {
+        match probed.into_iter().find_map(|trial| self.undefined(trial)) {
             Some(unknown) => unknown.and(evidence),
             None => self
                 .compiler(Confidence::Certain, evidence)
                 .and("Probes of the passing module find no undefined behaviour.")
-                .resting_on(self.bench(failure).device(), self.bench(second).device()),
+                .resting_on(self.device(failure).info(), self.device(second).info()),
         }
     }
 
@@ -267,11 +271,11 @@ impl Inquiry<'_> {
         let witnesses: Vec<_> = self.witnesses().collect();
         if let Some(other) = witnesses
             .iter()
-            .find(|cell| cell.is_flaky() || !self.agree(cell, failure))
+            .find(|trial| trial.is_flaky() || !self.agree(trial, failure))
         {
             let evidence = format!(
                 "No route passes, but {} fails in another way.",
-                self.matrix.describe(other)
+                self.survey.describe(other)
             );
             return Verdict::unknown(
                 evidence,
@@ -287,7 +291,7 @@ impl Inquiry<'_> {
         }
         let Some(second) = witnesses
             .iter()
-            .find(|cell| self.are_distinct(cell, failure))
+            .find(|trial| self.are_distinct(trial, failure))
         else {
             return Verdict::unknown(
                 "Every route agrees on another result, but on one device only.".into(),
@@ -295,7 +299,7 @@ impl Inquiry<'_> {
             );
         };
         let is_glslang =
-            |cell: &&Cell| matches!(self.route(cell), Route::Shaderc | Route::ShadercHlsl);
+            |trial: &&Trial| matches!(self.route(trial), Route::Shaderc | Route::ShadercHlsl);
         // An external compiler may be a build of hlslc, so it is no second opinion beside that.
         if witnesses.iter().all(is_glslang) || !witnesses.iter().any(is_glslang) {
             return Verdict::unknown(
@@ -307,10 +311,10 @@ impl Inquiry<'_> {
             Blame::Case,
             "Every route on every device agrees on a result that the case does not expect.".into(),
         )
-        .resting_on(self.bench(failure).device(), self.bench(second).device())
+        .resting_on(self.device(failure).info(), self.device(second).info())
     }
 
-    fn agree(&self, a: &Cell, b: &Cell) -> bool {
+    fn agree(&self, a: &Trial, b: &Trial) -> bool {
         match (a.kind(), results(&a.attempt), results(&b.attempt)) {
             (kind, ..) if kind != b.kind() => false,
             (Kind::Validation, ..) => {
@@ -326,18 +330,18 @@ impl Inquiry<'_> {
         }
     }
 
-    /// Probes a cell that passes.
-    fn undefined(&self, cell: &Cell) -> Option<Verdict> {
-        let (bench, plan) = (self.bench(cell), cell.attempt.plan.as_ref()?);
+    /// Probes a trial that passes.
+    fn undefined(&self, trial: &Trial) -> Option<Verdict> {
+        let (device, plan) = (self.device(trial), trial.attempt.plan.as_ref()?);
         let is_right = |readback: &_| {
-            self.matrix
+            self.survey
                 .lab
                 .case
-                .judge(plan, readback, bench.device())
+                .judge(plan, readback, device.info())
                 .is_empty()
         };
-        let place = self.matrix.describe(cell);
-        match undefined_behaviour(bench, plan, is_right) {
+        let place = self.survey.describe(trial);
+        match undefined_behaviour(device, plan, is_right) {
             Ok(hazards) => {
                 let evidence = format!(
                     "With {place}, the case passes but has undefined behaviour: {}.",

@@ -1,4 +1,4 @@
-//! The experiment: every route on every device, several times.
+//! The survey: every route on every device, several times.
 
 use crate::model::outcome::{Kind, Status};
 use crate::results::report::describe_device;
@@ -11,13 +11,13 @@ const WITNESS_REPEATS: usize = 3;
 /// A failure that costs a timeout or a new worker each time is measured with fewer runs, while it never fails to show.
 const SLOW_REPEATS: [(Status, usize); 2] = [(Status::Timeout, 2), (Status::Crash, 5)];
 
-pub(crate) struct Matrix<'a> {
+pub(crate) struct Survey<'a> {
     pub lab: &'a Lab,
     /// By route, then by device.
-    pub cells: Vec<Cell>,
+    pub trials: Vec<Trial>,
 }
 
-pub(crate) struct Cell {
+pub(crate) struct Trial {
     pub route: usize,
     pub device: usize,
     /// The first that failed, or else the first.
@@ -26,7 +26,7 @@ pub(crate) struct Cell {
     pub failures: usize,
 }
 
-impl Cell {
+impl Trial {
     pub fn kind(&self) -> Kind {
         self.attempt.outcome.kind
     }
@@ -56,65 +56,65 @@ impl Cell {
     }
 }
 
-impl<'a> Matrix<'a> {
-    pub fn measure(lab: &'a Lab, repeats: usize) -> Matrix<'a> {
+impl<'a> Survey<'a> {
+    pub fn measure(lab: &'a Lab, repeats: usize) -> Survey<'a> {
         let pairs = (0..lab.routes.len())
-            .flat_map(|route| (0..lab.benches.len()).map(move |device| (route, device)));
-        let bar = indicatif::ProgressBar::new((lab.routes.len() * lab.benches.len()) as u64);
+            .flat_map(|route| (0..lab.devices.len()).map(move |device| (route, device)));
+        let bar = indicatif::ProgressBar::new((lab.routes.len() * lab.devices.len()) as u64);
         let measure = |(route, device): (usize, usize)| {
-            let once = || try_once(&lab.benches[device], lab.case.as_ref(), &lab.routes[route]);
+            let once = || try_once(&lab.devices[device], lab.case.as_ref(), &lab.routes[route]);
             let repeats = if route < lab.suspects {
                 repeats
             } else {
                 repeats.min(WITNESS_REPEATS)
             };
-            let mut cell = Cell {
+            let mut trial = Trial {
                 route,
                 device,
                 attempt: once(),
                 runs: 0,
                 failures: 0,
             };
-            let mut kind = cell.kind();
+            let mut kind = trial.kind();
             while !matches!(kind.status(), Status::Skip | Status::Missing) {
-                cell.runs += 1;
-                cell.failures += usize::from(kind.is_failure());
-                let is_slow = cell.failures == cell.runs
-                    && SLOW_REPEATS.contains(&(kind.status(), cell.runs));
-                if cell.runs == repeats || is_slow {
+                trial.runs += 1;
+                trial.failures += usize::from(kind.is_failure());
+                let is_slow = trial.failures == trial.runs
+                    && SLOW_REPEATS.contains(&(kind.status(), trial.runs));
+                if trial.runs == repeats || is_slow {
                     break;
                 }
                 let attempt = once();
                 kind = attempt.outcome.kind;
-                if !cell.fails() && kind >= Kind::CompileError {
-                    cell.attempt = attempt;
+                if !trial.fails() && kind >= Kind::CompileError {
+                    trial.attempt = attempt;
                 }
             }
             bar.inc(1);
-            cell
+            trial
         };
-        let cells = pairs.map(measure).collect();
+        let trials = pairs.map(measure).collect();
         bar.finish_and_clear();
-        Matrix { lab, cells }
+        Survey { lab, trials }
     }
 
-    pub fn cell(&self, route: usize, device: usize) -> &Cell {
-        &self.cells[route * self.lab.benches.len() + device]
+    pub fn trial(&self, route: usize, device: usize) -> &Trial {
+        &self.trials[route * self.lab.devices.len() + device]
     }
 
-    pub fn suspects(&self) -> impl Iterator<Item = &Cell> {
-        self.cells
+    pub fn suspects(&self) -> impl Iterator<Item = &Trial> {
+        self.trials
             .iter()
-            .filter(|cell| cell.route < self.lab.suspects)
+            .filter(|trial| trial.route < self.lab.suspects)
     }
 
     /// The failure under study.
-    pub fn failure(&self) -> Option<&Cell> {
-        self.suspects().find(|cell| cell.fails())
+    pub fn failure(&self) -> Option<&Trial> {
+        self.suspects().find(|trial| trial.fails())
     }
 
     pub fn device_name(&self, device: usize) -> String {
-        let info = self.lab.benches[device].device();
+        let info = self.lab.devices[device].info();
         one_line(&format!(
             "device {} ({} {})",
             letter(device),
@@ -127,25 +127,25 @@ impl<'a> Matrix<'a> {
         one_line(&self.lab.routes[route].label())
     }
 
-    pub fn describe(&self, cell: &Cell) -> String {
+    pub fn describe(&self, trial: &Trial) -> String {
         format!(
             "{} on {}",
-            self.route_name(cell.route),
-            self.device_name(cell.device)
+            self.route_name(trial.route),
+            self.device_name(trial.device)
         )
     }
 
     pub fn table(&self) -> String {
-        let devices = 0..self.lab.benches.len();
+        let devices = 0..self.lab.devices.len();
         let mut rows = vec![
             std::iter::once(String::new())
                 .chain(devices.clone().map(letter))
                 .collect::<Vec<_>>(),
         ];
-        for cells in self.cells.chunks(devices.len()) {
+        for trials in self.trials.chunks(devices.len()) {
             rows.push(
-                std::iter::once(self.route_name(cells[0].route))
-                    .chain(cells.iter().map(Cell::summary))
+                std::iter::once(self.route_name(trials[0].route))
+                    .chain(trials.iter().map(Trial::summary))
                     .collect(),
             );
         }
@@ -166,7 +166,7 @@ impl<'a> Matrix<'a> {
             format!(
                 "{}: {}",
                 letter(device),
-                describe_device(self.lab.benches[device].device())
+                describe_device(self.lab.devices[device].info())
             )
         });
         legend

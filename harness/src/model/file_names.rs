@@ -1,0 +1,6 @@
+//! The names of files that one part of the program writes and another looks for.
+
+/// A run's event log.
+pub(crate) const LOG: &str = "results.jsonl";
+/// The known failures of the suites beside it.
+pub(crate) const EXPECTATIONS: &str = "expectations.yaml";

@@ -1,0 +1,88 @@
+//! A shader as a case gives it: what one module is made from.
+
+use crate::model::plan::Module;
+use hlslc::builtins::Stage;
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Source {
+    /// The path names the source in messages, and is where includes start. A section of a larger
+    /// file is not on disk.
+    pub path: PathBuf,
+    pub code: Code,
+    /// Files that `#include` finds before those on disk, by path.
+    pub virtual_files: Vec<(PathBuf, String)>,
+    /// A library of several entry points has no one stage.
+    pub stage: Option<Stage>,
+    /// DXC's flags, without the input and `-Fo`. For GLSL only `-D`, `-I` and `-fspv-target-env`
+    /// count, and for assembly only the last.
+    pub flags: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Code {
+    Hlsl(String),
+    Glsl(String),
+    /// SPIR-V as text.
+    Assembly(String),
+    /// A module that runs as it is, whatever the compiler.
+    Binary(Module),
+}
+
+/// A language that needs a compiler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Language {
+    Hlsl,
+    Glsl,
+}
+
+impl Source {
+    pub fn binary(path: PathBuf, module: Module) -> Source {
+        Source {
+            path,
+            code: Code::Binary(module),
+            virtual_files: Vec::new(),
+            stage: None,
+            flags: Vec::new(),
+        }
+    }
+
+    /// SPIR-V, in either form, has no language.
+    pub fn language(&self) -> Option<Language> {
+        match self.code {
+            Code::Hlsl(_) => Some(Language::Hlsl),
+            Code::Glsl(_) => Some(Language::Glsl),
+            Code::Assembly(_) | Code::Binary(_) => None,
+        }
+    }
+
+    /// The code as a person reads it. A binary is disassembled.
+    pub fn text(&self) -> Cow<'_, str> {
+        match &self.code {
+            Code::Hlsl(text) | Code::Glsl(text) | Code::Assembly(text) => text.into(),
+            Code::Binary(module) => module.disassembly().into(),
+        }
+    }
+
+    /// This source with an edit of its [`Source::text`] in place of its code.
+    pub fn with_text(&self, text: String) -> Source {
+        let code = match self.language() {
+            Some(language) => language.code(text),
+            None => Code::Assembly(text),
+        };
+        Source {
+            code,
+            ..self.clone()
+        }
+    }
+}
+
+impl Language {
+    pub fn code(self, text: String) -> Code {
+        match self {
+            Language::Hlsl => Code::Hlsl(text),
+            Language::Glsl => Code::Glsl(text),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! One attempt at one case: compile, validate, plan, execute, judge.
+
+use super::Attempt;
+use crate::compile::{Compiler, Validator};
+use crate::execute::worker::{NoDevice, Pool, Settings};
+use crate::execute::{Executor, Isolation};
+use crate::model::case::{Case, Mismatch, NotRun};
+use crate::model::device::{DeviceInfo, Validation};
+use crate::model::outcome::{Kind, Outcome};
+use crate::model::plan::{Execution, Module, Plan, Readback};
+use crate::model::source::Source;
+use crate::spirv::check::check;
+
+/// An open device, with the validator that guards it.
+pub(crate) struct Device {
+    pub executor: Box<dyn Executor>,
+    pub validator: Option<Validator>,
+}
+
+impl Device {
+    pub fn open(settings: Settings) -> Result<Device, NoDevice> {
+        let validation = settings.validation;
+        let executor = Box::new(Pool::start(settings)?);
+        let validator = match validation {
+            Validation::Off => None,
+            Validation::On | Validation::WhereInstalled => Validator::find(executor.device()),
+        };
+        Ok(Device {
+            executor,
+            validator,
+        })
+    }
+
+    pub fn info(&self) -> &DeviceInfo {
+        self.executor.device()
+    }
+
+    /// Prepares the case, and runs it beside those of other threads.
+    pub fn attempt(&self, case: &dyn Case, compiler: &Compiler) -> Attempt {
+        let isolation = Isolation::Shared { name: case.name() };
+        self.execute(case, self.prepare(case, compiler), isolation)
+    }
+
+    /// Does everything short of running. The attempt has a plan if it can go on, and otherwise
+    /// its outcome.
+    pub fn prepare(&self, case: &dyn Case, compiler: &Compiler) -> Attempt {
+        match case.shaders(compiler.language(), self.info()) {
+            Ok(sources) => self.prepare_sources(case, compiler, sources),
+            Err(not_run) => Attempt::new(not_run.into()),
+        }
+    }
+
+    /// As [`Device::prepare`], with `sources` in place of the case's own.
+    pub fn prepare_sources(
+        &self,
+        case: &dyn Case,
+        compiler: &Compiler,
+        sources: Vec<Source>,
+    ) -> Attempt {
+        let mut modules: Vec<Module> = Vec::new();
+        let plan = guarded(|| {
+            for (index, source) in sources.iter().enumerate() {
+                let same = sources[..index]
+                    .iter()
+                    .position(|earlier| earlier == source);
+                modules.push(match same {
+                    Some(earlier) => modules[earlier].clone(),
+                    None => compiler.compile(source)?,
+                });
+                self.validate(&modules[index]).map_err(|failure| Outcome {
+                    message: format!("{}: {}", source.path.display(), failure.message),
+                    ..failure
+                })?;
+            }
+            Ok(case.plan(modules.clone(), self.info())?)
+        });
+        let attempt = match plan {
+            Ok(plan) => Attempt::planned(plan),
+            Err(outcome) => Attempt::new(outcome),
+        };
+        Attempt {
+            sources,
+            modules,
+            ..attempt
+        }
+    }
+
+    /// Whether `module` may reach the driver.
+    pub fn validate(&self, module: &Module) -> Result<(), Outcome> {
+        if let Some(validator) = &self.validator {
+            validator.validate(module)?;
+        }
+        let findings =
+            check(&module.words).map_err(|why| Outcome::new(Kind::InvalidModule, why))?;
+        if findings.is_empty() {
+            return Ok(());
+        }
+        let lines: Vec<_> = findings.iter().map(ToString::to_string).collect();
+        Err(Outcome::new(Kind::BrokenRule, lines.join("\n")))
+    }
+
+    /// Runs a prepared attempt, and judges what it reads back. One with no plan stays as it is.
+    pub fn execute(&self, case: &dyn Case, mut attempt: Attempt, isolation: Isolation) -> Attempt {
+        let Some(plan) = &attempt.plan else {
+            return attempt;
+        };
+        let readback = match self.run(plan, isolation) {
+            Ok(readback) => readback,
+            Err(outcome) => return Attempt { outcome, ..attempt },
+        };
+        match guarded(|| Ok(case.judge(plan, &readback, self.info()))) {
+            Ok(mismatches) => {
+                attempt.outcome = outcome_of(&mismatches);
+                attempt.mismatches = mismatches;
+            }
+            Err(panic) => attempt.outcome = panic,
+        }
+        attempt.readback = Some(readback);
+        attempt
+    }
+
+    /// Runs a plan. The error is the outcome of one that left nothing to judge.
+    pub fn run(&self, plan: &Plan, isolation: Isolation) -> Result<Readback, Outcome> {
+        let (kind, message) = match guarded(|| Ok(self.executor.execute(plan, isolation)))? {
+            Execution::Finished(readback) => return Ok(readback),
+            Execution::Unsupported(what) => return Err(NotRun::device_lacks(&what).into()),
+            Execution::Invalid(errors) => (Kind::Validation, errors.join("\n")),
+            Execution::Error(what) => (Kind::VulkanError, what),
+            Execution::OutOfMemory(what) => (Kind::OutOfMemory, what),
+            Execution::DeviceLost(what) => (Kind::DeviceLost, what),
+            Execution::Crashed { cause, last_output } => {
+                (Kind::Crash, with_output(&cause, &last_output))
+            }
+            Execution::TimedOut { last_output } => (
+                Kind::Timeout,
+                with_output("the device did not finish in time", &last_output),
+            ),
+            Execution::Wedged(why) => (Kind::Wedged, why),
+        };
+        Err(Outcome::new(kind, message))
+    }
+}
+
+fn with_output(what: &str, output: &str) -> String {
+    match output.trim() {
+        "" => what.to_owned(),
+        output => format!("{what}\nThe worker's last output:\n{output}"),
+    }
+}
+
+fn outcome_of(mismatches: &[Mismatch]) -> Outcome {
+    if mismatches.is_empty() {
+        return Outcome::PASS;
+    }
+    let line = |wrong: &Mismatch| format!("{}: {}", wrong.subject, wrong.message);
+    let lines: Vec<_> = mismatches.iter().map(line).collect();
+    Outcome::new(Kind::Mismatch, lines.join("\n"))
+}
+
+/// A bug of ours, met on one compiler's strange output, costs that case and not the night's run.
+fn guarded<T>(step: impl FnOnce() -> Result<T, Outcome>) -> Result<T, Outcome> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(step)).unwrap_or_else(|_| {
+        Err(Outcome::new(
+            Kind::HarnessError,
+            "shaderproof panicked: please report this case",
+        ))
+    })
+}
