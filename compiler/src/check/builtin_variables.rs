@@ -2,7 +2,9 @@
 //! later, for each entry point.
 
 use super::Checker;
-use super::hir::{Attributes, Expr, ExprKind, FunctionId, Global, GlobalId, GlobalKind, Stmt};
+use super::hir::{
+    Attributes, Expr, ExprKind, FunctionId, Global, GlobalId, GlobalKind, LocalId, Stmt,
+};
 use super::type_names::Declared;
 use super::types::{Type, TypeId, Types};
 use crate::builtins::{self, Array, Builtin, Component, Direction, Rate};
@@ -150,7 +152,7 @@ impl<'a> Checker<'a, '_> {
         let statement = match direction {
             Direction::In => Stmt::Return(Some(variable)),
             Direction::Out => {
-                let value: Expr = self.node(ExprKind::Local(0), ty, name.span);
+                let value: Expr = self.node(ExprKind::Local(LocalId(0)), ty, name.span);
                 Stmt::Expr(self.node(ExprKind::Assign(variable, value), ty, name.span))
             }
         };

@@ -75,13 +75,13 @@ impl<'a> Checker<'a, '_> {
             (Type::Numeric(a, from), Type::Numeric(b, to)) => {
                 Some(prim_cost(a, b) + shape_cost(from, to)?)
             }
-            (Type::Enum(index), Type::Numeric(b, to)) if !self.types.enums[index].scoped => Some(
+            (Type::Enum(index), Type::Numeric(b, to)) if !self.types.enums[index.0].scoped => Some(
                 PROMOTION
-                    + prim_cost(self.types.enums[index].prim, b)
+                    + prim_cost(self.types.enums[index.0].prim, b)
                     + shape_cost(Shape::Scalar, to)?,
             ),
             (Type::Numeric(prim, Shape::Scalar), Type::Enum(index))
-                if prim.machine().is_integer() && !self.types.enums[index].scoped =>
+                if prim.machine().is_integer() && !self.types.enums[index.0].scoped =>
             {
                 Some(2 * OTHER_FAMILY)
             }

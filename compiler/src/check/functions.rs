@@ -1,7 +1,7 @@
 //! Function declarations, and the queue of bodies to check.
 
 use super::Checker;
-use super::hir::{ExprKind, Function, FunctionId, Local, Operands, Parameter};
+use super::hir::{ExprKind, Function, FunctionId, Local, LocalId, Operands, Parameter};
 use super::scope::{Callee, Entity, ScopeId};
 use super::types::{Type, TypeId};
 use crate::diagnostic::Result;
@@ -322,7 +322,11 @@ impl<'a> Checker<'a, '_> {
         };
         // Each error is on record, and the body may have more.
         for (index, parameter) in parameters.iter().enumerate() {
-            let local = self.node(ExprKind::Local(index), parameter.ty, parameter.name.span);
+            let local = self.node(
+                ExprKind::Local(LocalId(index)),
+                parameter.ty,
+                parameter.name.span,
+            );
             let _ = self.declare(parameter.name, Entity::Local(id, local));
         }
         for parameter in parameters.iter().chain([&result]) {

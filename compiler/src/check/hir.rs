@@ -15,6 +15,10 @@ pub struct GlobalId(pub usize);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FunctionId(pub usize);
 
+/// An index into [`Function::locals`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LocalId(pub usize);
+
 pub struct Program<'a> {
     pub types: Types<'a>,
     pub globals: Vec<Global<'a>>,
@@ -141,7 +145,7 @@ pub enum Operands<'a> {
 pub enum Stmt<'a> {
     Expr(Expr<'a>),
     /// A local variable's declaration.
-    Declare(usize, Option<Expr<'a>>),
+    Declare(LocalId, Option<Expr<'a>>),
     /// Where a static local with an initialiser is declared, which runs that once.
     InitialiseOnce(GlobalId, Expr<'a>),
     If(Expr<'a>, &'a [Stmt<'a>], &'a [Stmt<'a>], Hint),
@@ -184,7 +188,7 @@ pub enum ExprKind<'a> {
     /// The bits of each leaf of the type.
     Constant(&'a [u64]),
     String(&'a str),
-    Local(usize),
+    Local(LocalId),
     Global(GlobalId),
     This,
     Field(Expr<'a>, usize),

@@ -117,9 +117,9 @@ struct Checker<'a, 'c> {
     instances: usize,
     effort: effort::Effort,
     /// The template and arguments that each struct instance came from.
-    origins: FxHashMap<TypeId, (usize, Vec<templates::Argument>)>,
+    origins: FxHashMap<TypeId, (templates::TemplateId, Vec<templates::Argument>)>,
     /// Each `vk::BufferPointer`, with the index of its enum.
-    pointers: Vec<(usize, pointers::Pointer)>,
+    pointers: Vec<(types::EnumId, pointers::Pointer)>,
     intrinsic_bodies: FxHashMap<intrinsics::Overload, FunctionId>,
     scopes: Vec<Scope<'a>>,
     scope: ScopeId,

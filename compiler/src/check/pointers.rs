@@ -6,7 +6,7 @@ use super::Checker;
 use super::calls::Site;
 use super::hir::{Expr, ExprKind};
 use super::templates::Argument;
-use super::types::{Enum, Type, TypeId};
+use super::types::{Enum, EnumId, Type, TypeId};
 use crate::diagnostic::{Result, Span};
 use crate::vocabulary::Prim;
 
@@ -39,8 +39,9 @@ impl<'a> Checker<'a, '_> {
                 prim: Prim::Uint64,
                 scoped: true,
             });
-            self.pointers.push((self.types.enums.len() - 1, pointer));
-            self.types.enums.len() - 1
+            self.pointers
+                .push((EnumId(self.types.enums.len() - 1), pointer));
+            EnumId(self.types.enums.len() - 1)
         })))
     }
 

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::hir::{Expr, FunctionId};
+use super::templates::TemplateId;
 use super::type_names::Qualified;
 use super::types::TypeId;
 use crate::diagnostic::{Reported, Result, Span};
@@ -55,7 +56,7 @@ pub enum Entity<'a> {
     Namespace(ScopeId),
     Functions(&'a [Callee]),
     /// Of a struct, an alias or a variable.
-    Template(usize),
+    Template(TemplateId),
     /// Its declaration has an error, which its uses do not repeat.
     Broken(Reported),
 }
@@ -63,7 +64,7 @@ pub enum Entity<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Callee {
     Function(FunctionId),
-    Template(usize),
+    Template(TemplateId),
 }
 
 /// The last segment of a path that names nothing declared. It may still be a built-in type or function.

@@ -1,7 +1,7 @@
 //! Statements and local variables.
 
 use super::Checker;
-use super::hir::{Case, Expr, ExprKind, GlobalKind, Local, Loop, Stmt};
+use super::hir::{Case, Expr, ExprKind, GlobalKind, Local, LocalId, Loop, Stmt};
 use super::scope::{Entity, ScopeId};
 use super::type_names::Declared;
 use super::types::{Type, TypeId};
@@ -319,8 +319,11 @@ impl<'a> Checker<'a, '_> {
                 ty,
             });
             self.body.is_const.push(has(Modifier::Const));
-            block.push(Stmt::Declare(index, value));
-            Entity::Local(function, self.node(ExprKind::Local(index), ty, name.span))
+            block.push(Stmt::Declare(LocalId(index), value));
+            Entity::Local(
+                function,
+                self.node(ExprKind::Local(LocalId(index)), ty, name.span),
+            )
         };
         self.declare(name, entity)
     }

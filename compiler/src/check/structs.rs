@@ -3,7 +3,7 @@
 use super::Checker;
 use super::scope::Entity;
 use super::type_names::Declared;
-use super::types::{Enum, Field, Struct, StructId, Summary, Type, TypeId};
+use super::types::{Enum, EnumId, Field, Struct, StructId, Summary, Type, TypeId};
 use crate::diagnostic::Result;
 use crate::parse::ast::{self, Modifiers, Name};
 use crate::vocabulary::{Prim, Shape};
@@ -207,7 +207,8 @@ impl<'a> Checker<'a, '_> {
             scoped: definition.scoped,
         });
         let (ty, underlying) = (
-            self.types.intern(Type::Enum(self.types.enums.len() - 1)),
+            self.types
+                .intern(Type::Enum(EnumId(self.types.enums.len() - 1))),
             self.types.scalar(prim),
         );
         let (members, while_open) = (self.new_scope(self.scope), self.new_scope(self.scope));

@@ -13,6 +13,9 @@ pub struct TypeId(u32);
 pub struct StructId(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EnumId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type<'a> {
     Void,
     String,
@@ -20,7 +23,7 @@ pub enum Type<'a> {
     /// `None` for `[]`.
     Array(TypeId, Option<u32>),
     Struct(StructId),
-    Enum(usize),
+    Enum(EnumId),
     Object(Object),
     Spirv(SpirvType<'a>),
     /// `vk::integral_constant`, and `vk::Literal` around one.
@@ -185,7 +188,7 @@ impl<'a> Types<'a> {
     pub fn numeric(&self, id: TypeId) -> Option<(Prim, Shape)> {
         match self.get(id) {
             Type::Numeric(prim, shape) => Some((prim, shape)),
-            Type::Enum(index) => Some((self.enums[index].prim, Shape::Scalar)),
+            Type::Enum(index) => Some((self.enums[index.0].prim, Shape::Scalar)),
             _ => None,
         }
     }
@@ -301,7 +304,7 @@ impl<'a> Types<'a> {
                 name
             }
             Type::Struct(id) => self.structs[id.0].name.into(),
-            Type::Enum(index) => self.enums[index].name.into(),
+            Type::Enum(index) => self.enums[index.0].name.into(),
             Type::Object(object) if object.element == TypeId::VOID => object.kind.name(),
             Type::Object(object) => {
                 format!("{}<{}>", object.kind.name(), self.name(object.element))

@@ -280,15 +280,12 @@ impl Writer<'_> {
         ))
     }
 
-    pub(super) fn global(&mut self, index: u32) -> Result<String> {
+    pub(super) fn global(&mut self, index: ir::GlobalId) -> Result<String> {
         if let Some(name) = self.globals.get(&index) {
             return Ok(name.clone());
         }
-        let (global, (space, ty)) = (
-            &self.module.globals[index as usize],
-            self.module.global_type(index),
-        );
-        let name = self.global_names[index as usize]
+        let (global, (space, ty)) = (&self.module.globals[index], self.module.global_type(index));
+        let name = self.global_names[index]
             .clone()
             .unwrap_or_else(|| self.names.claim(&global.name));
         use Decoration::{Binding, Coherent, DescriptorSet, InputAttachmentIndex, NonWritable};
@@ -391,7 +388,7 @@ impl Writer<'_> {
         let mut attributes = format!("[[vk::binding({binding}, {set})]] ");
         let counter = global
             .counter
-            .and_then(|counter| self.module.globals[counter as usize].literal(Decoration::Binding));
+            .and_then(|counter| self.module.globals[counter].literal(Decoration::Binding));
         attributes.extend(counter.map(|binding| format!("[[vk::counter_binding({binding})]] ")));
         attributes.extend(
             global

@@ -4,7 +4,7 @@ use super::Writer;
 use super::declarations::numeric_name;
 use super::interface::Holder;
 use crate::diagnostic::Result;
-use crate::ir::{Function, Inst, Op, Type, Value};
+use crate::ir::{Function, Inst, InstId, Op, Type, Value};
 use crate::scalar::{BinaryOp, Scalar, UnaryOp};
 
 pub const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
@@ -31,10 +31,10 @@ impl Writer<'_> {
     pub(super) fn declare_result(
         &mut self,
         function: &Function,
-        id: u32,
+        id: InstId,
         value: Option<&str>,
     ) -> Result<String> {
-        let (ty, name) = (function.insts[id as usize].ty, self.names.claim("v"));
+        let (ty, name) = (function.insts[id].ty, self.names.claim("v"));
         let is_float = self
             .module
             .as_vector(ty)
@@ -55,8 +55,13 @@ impl Writer<'_> {
         Ok(name)
     }
 
-    pub(super) fn finish(&mut self, function: &Function, id: u32, expression: &str) -> Result<()> {
-        if *self.module.ty(function.insts[id as usize].ty) == Type::Void {
+    pub(super) fn finish(
+        &mut self,
+        function: &Function,
+        id: InstId,
+        expression: &str,
+    ) -> Result<()> {
+        if *self.module.ty(function.insts[id].ty) == Type::Void {
             self.line(&format!("{expression};"));
             return Ok(());
         }
@@ -64,8 +69,8 @@ impl Writer<'_> {
             .map(drop)
     }
 
-    pub(super) fn instruction(&mut self, function: &Function, id: u32) -> Result<()> {
-        let inst = &function.insts[id as usize];
+    pub(super) fn instruction(&mut self, function: &Function, id: InstId) -> Result<()> {
+        let inst = &function.insts[id];
         self.span = inst.span;
         let expression = match inst.op {
             Op::Access => return Ok(()),

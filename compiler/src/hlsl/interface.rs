@@ -57,13 +57,13 @@ pub struct LooseInput {
 pub struct Interface {
     /// By [`Holder`].
     pub structs: [Struct; 5],
-    pub homes: FxHashMap<u32, Home>,
+    pub homes: FxHashMap<ir::GlobalId, Home>,
     /// Parameters that are not those structs.
     pub parameters: Vec<String>,
     pub loose_inputs: Vec<LooseInput>,
     pub workgroup_size: Option<Vec<u32>>,
     /// The variable that `ReportHit` is given.
-    pub hit_attribute: Option<u32>,
+    pub hit_attribute: Option<ir::GlobalId>,
     pub stream: String,
     /// While a hull shader's main function is written: the variable that stands for its own control point.
     pub own_point: Option<String>,
@@ -87,7 +87,7 @@ impl Writer<'_> {
         &mut self,
         entry: &Entry,
         name: &str,
-        used: &[u32],
+        used: &[ir::GlobalId],
     ) -> Result<()> {
         self.interface = Interface::default();
         self.interface.workgroup_size =
@@ -107,7 +107,7 @@ impl Writer<'_> {
         let mut member_names = Names::of_members();
         for index in used {
             let (global, (space, ty)) = (
-                &self.module.globals[*index as usize],
+                &self.module.globals[*index],
                 self.module.global_type(*index),
             );
             let qualifier = match (space, entry.stage) {

@@ -12,10 +12,10 @@ impl Writer<'_> {
     pub(super) fn intrinsic(
         &mut self,
         function: &Function,
-        id: u32,
+        id: ir::InstId,
         intrinsic: Intrinsic,
     ) -> Result<()> {
-        let (inst, row) = (&function.insts[id as usize], intrinsic.row());
+        let (inst, row) = (&function.insts[id], intrinsic.row());
         if intrinsic == Intrinsic::StoragePointer {
             return Ok(());
         }
@@ -143,12 +143,11 @@ impl Writer<'_> {
         let Some(buffer) = self
             .module
             .globals
-            .iter()
             .position(|global| global.counter.map(Value::Global) == Some(root))
         else {
             return Ok(None);
         };
-        let mut text = self.global(buffer as u32)?;
+        let mut text = self.global(buffer)?;
         if let [element, _] = indices[..] {
             text += &format!("[{}]", self.value(function, element)?);
         }

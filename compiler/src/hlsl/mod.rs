@@ -13,7 +13,7 @@ mod stages;
 mod statements;
 
 use crate::diagnostic::{Diagnostics, Reported, Result, Span};
-use crate::ir::{ConstantId, Module, TypeId, Value};
+use crate::ir::{ConstantId, FunctionId, GlobalId, Module, Table, TypeId, Value};
 use names::Names;
 use rustc_hash::FxHashMap;
 
@@ -29,7 +29,7 @@ pub fn write(module: &Module, is_library: bool, diagnostics: &mut Diagnostics) -
         types: FxHashMap::default(),
         constants: FxHashMap::default(),
         globals: FxHashMap::default(),
-        global_names: Vec::new(),
+        global_names: Table::new(),
         interface: interface::Interface::default(),
         functions: FxHashMap::default(),
         body: statements::Body::default(),
@@ -67,12 +67,12 @@ struct Writer<'w> {
     /// Each struct's name, and its members' names.
     types: FxHashMap<TypeId, (String, Vec<String>)>,
     constants: FxHashMap<ConstantId, String>,
-    globals: FxHashMap<u32, String>,
+    globals: FxHashMap<GlobalId, String>,
     /// Claimed in advance, for resources.
-    global_names: Vec<Option<String>>,
+    global_names: Table<GlobalId, Option<String>>,
     interface: interface::Interface,
     /// For the entry point being written: each function's name, and whether it takes the input and output structs.
-    functions: FxHashMap<u32, (String, bool)>,
+    functions: FxHashMap<FunctionId, (String, bool)>,
     body: statements::Body,
 }
 

@@ -4,7 +4,7 @@ use super::Writer;
 use super::interface::{Holder, Home};
 use crate::diagnostic::Result;
 use crate::intrinsics::Intrinsic;
-use crate::ir::{Function, Inst, Op, Type, TypeId, Value};
+use crate::ir::{Function, GlobalId, Inst, Op, Type, TypeId, Value};
 use rspirv::spirv::{BuiltIn, Decoration, StorageClass};
 
 /// An index, as text and, if it is constant, as a number.
@@ -30,7 +30,7 @@ impl Writer<'_> {
         let (root, indices) = function.chain(pointer);
         let indices = indices.iter().map(|index| {
             let is_invocation = matches!(function.definition(*index), Some(Inst { op: Op::Load, arguments, .. })
-                if matches!(arguments[0], Value::Global(global) if self.module.globals[global as usize].literal(Decoration::BuiltIn) == Some(BuiltIn::InvocationId as u32)));
+                if matches!(arguments[0], Value::Global(global) if self.module.globals[global].literal(Decoration::BuiltIn) == Some(BuiltIn::InvocationId as u32)));
             Ok(self.module.known(*index).map(|known| Index::constant(known as u32)).unwrap_or(Index { text: self.value(function, *index)?, known: None, is_invocation }))
         });
         Ok((root, indices.collect::<Result<_>>()?))
@@ -172,7 +172,7 @@ impl Writer<'_> {
             None => (self.root_name(function, root)?, 0),
         };
         let mut ty = self.pointee(function, root);
-        let is_resource_array = matches!(root, Value::Global(global) if self.module.globals[global as usize].has(Decoration::Binding))
+        let is_resource_array = matches!(root, Value::Global(global) if self.module.globals[global].has(Decoration::Binding))
             && matches!(self.module.ty(ty), Type::Array { .. });
         let mut text = text;
         for (position, index) in indices.iter().enumerate() {
@@ -217,9 +217,9 @@ impl Writer<'_> {
             return Ok(name.clone());
         }
         let wanted = match (root, function.definition(root)) {
-            (Value::Local(index), _) => &function.locals[index as usize].name,
+            (Value::Local(index), _) => &function.locals[index].name,
             (Value::Global(global), _) if !self.is_ray_query(global) => return self.global(global),
-            (Value::Global(global), _) => &self.module.globals[global as usize].name,
+            (Value::Global(global), _) => &self.module.globals[global].name,
             (
                 _,
                 Some(Inst {
@@ -244,7 +244,7 @@ impl Writer<'_> {
     }
 
     /// HLSL has these only as locals.
-    fn is_ray_query(&self, global: u32) -> bool {
+    fn is_ray_query(&self, global: GlobalId) -> bool {
         let (space, ty) = self.module.global_type(global);
         let element = if let Type::Array { element, .. } = *self.module.ty(ty) {
             element

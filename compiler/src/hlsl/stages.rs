@@ -51,7 +51,7 @@ fn attribute(mode: ExecutionMode, stage: Stage) -> Option<&'static str> {
     })
 }
 
-fn globals_of(function: &Function, block: &ir::Block) -> Vec<u32> {
+fn globals_of(function: &Function, block: &ir::Block) -> Vec<ir::GlobalId> {
     let mut globals = Vec::new();
     function.each_inst_in(block, |inst| {
         globals.extend(inst.arguments.iter().filter_map(|value| {
@@ -69,7 +69,7 @@ impl Writer<'_> {
     pub(super) fn entry_point(&mut self, entry: &Entry, name: &str) -> Result<String> {
         let module = self.module;
         let (function, order) = (
-            &module.functions[entry.function as usize],
+            &module.functions[entry.function],
             module.reached_from([entry.function]),
         );
         self.span = function.span;
@@ -77,7 +77,7 @@ impl Writer<'_> {
         used.extend(
             order
                 .iter()
-                .map(|id| &module.functions[*id as usize])
+                .map(|id| &module.functions[*id])
                 .flat_map(|function| globals_of(function, &function.body)),
         );
         let mut seen = rustc_hash::FxHashSet::default();
@@ -88,7 +88,7 @@ impl Writer<'_> {
         self.functions.clear();
         let mut text = String::new();
         for id in order.iter().filter(|id| **id != entry.function) {
-            let helper = &module.functions[*id as usize];
+            let helper = &module.functions[*id];
             let mut needs_structs = globals_of(helper, &helper.body)
                 .iter()
                 .any(|global| self.interface.homes.contains_key(global));
@@ -294,7 +294,7 @@ impl Writer<'_> {
 
     /// Undoes the wrapper: what comes before its barrier is the main function, and the `if` after it the patch constant function.
     fn hull_phases(&mut self, function: &Function) -> Result<(ir::Block, ir::Block)> {
-        let is_barrier = |stmt: &Stmt| matches!(stmt, Stmt::Inst(id) if function.insts[*id as usize].op == Op::Intrinsic(Intrinsic::PatchBarrier));
+        let is_barrier = |stmt: &Stmt| matches!(stmt, Stmt::Inst(id) if function.insts[*id].op == Op::Intrinsic(Intrinsic::PatchBarrier));
         let phases = match function
             .body
             .iter()
@@ -313,7 +313,7 @@ impl Writer<'_> {
                 written.extend((inst.op == Op::Store).then(|| function.root(inst.arguments[0])))
             });
             let is_static =
-                |global: &u32| self.module.global_type(*global).0 == StorageClass::Private;
+                |global: &ir::GlobalId| self.module.global_type(*global).0 == StorageClass::Private;
             globals_of(function, constants)
                 .iter()
                 .any(|global| is_static(global) && written.contains(&Value::Global(*global)))

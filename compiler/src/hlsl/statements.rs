@@ -33,7 +33,7 @@ impl Writer<'_> {
     ) -> Result<String> {
         self.body = Body::default();
         let mut parameters = Vec::new();
-        for (parameter, index) in function.parameters.iter().zip(0..) {
+        for (index, parameter) in function.parameters.iter_enumerated() {
             let name = self.names.claim(&parameter.name);
             parameters.push(match self.module.as_pointer(parameter.ty) {
                 Some((_, pointee)) => format!("inout {}", self.declaration(pointee, &name)?),

@@ -72,7 +72,7 @@ pub fn fold(module: &mut Module, function: &Function, inst: &mut Inst) -> Option
 }
 
 /// The global whose own handle `handle` is.
-pub fn direct_global(function: &Function, handle: Value) -> Option<u32> {
+pub fn direct_global(function: &Function, handle: Value) -> Option<GlobalId> {
     match function.definition(handle)? {
         Inst {
             op: Op::Handle,

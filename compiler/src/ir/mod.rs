@@ -4,12 +4,14 @@
 //! must leave a block goes through a variable. Instructions sit in a flat table, and blocks give their order.
 
 pub mod fold;
+mod ids;
 mod queries;
 pub mod text;
 mod types;
 pub mod validate;
 
 pub use crate::vocabulary::Hint;
+pub use ids::*;
 pub use queries::*;
 pub use types::*;
 
@@ -33,11 +35,11 @@ pub struct Module {
     /// Beyond what the instructions, types and builtins need.
     pub capabilities: BTreeSet<u32>,
     pub extensions: BTreeSet<String>,
-    pub types: Interner<Type>,
-    pub constants: Interner<Constant>,
-    pub instructions: Interner<InlineInstruction>,
-    pub globals: Vec<Global>,
-    pub functions: Vec<Function>,
+    pub types: Interner<TypeId, Type>,
+    pub constants: Interner<ConstantId, Constant>,
+    pub instructions: Interner<InlineId, InlineInstruction>,
+    pub globals: Table<GlobalId, Global>,
+    pub functions: Table<FunctionId, Function>,
     pub entries: Vec<Entry>,
 }
 
@@ -100,7 +102,7 @@ pub struct Global {
     pub initial: Option<ConstantId>,
     pub decorations: Vec<Annotation>,
     /// The global that holds this buffer's counter.
-    pub counter: Option<u32>,
+    pub counter: Option<GlobalId>,
 }
 
 impl Global {
@@ -124,11 +126,11 @@ pub struct Entry {
     pub name: String,
     pub stage: Stage,
     /// It takes and returns nothing.
-    pub function: u32,
+    pub function: FunctionId,
     pub modes: Vec<Annotation>,
     /// The inputs and outputs that the source declares or uses. They stay whatever the optimiser removes, since a
     /// declaration alone can change behaviour.
-    pub interface: Vec<u32>,
+    pub interface: Vec<GlobalId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -153,9 +155,9 @@ pub struct Function {
     pub inlining: Inlining,
     pub decorations: Vec<Annotation>,
     pub result: TypeId,
-    pub parameters: Vec<Variable>,
-    pub locals: Vec<Variable>,
-    pub insts: Vec<Inst>,
+    pub parameters: Table<ParameterId, Variable>,
+    pub locals: Table<LocalId, Variable>,
+    pub insts: Table<InstId, Inst>,
     pub body: Block,
     /// Whether [`Function::add`] ever got a call. After inlining, the call graph is known without a walk.
     pub may_call: bool,
@@ -163,13 +165,13 @@ pub struct Function {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Value {
-    Inst(u32),
+    Inst(InstId),
     Constant(ConstantId),
-    Parameter(u32),
+    Parameter(ParameterId),
     /// A pointer to it.
-    Local(u32),
+    Local(LocalId),
     /// A pointer to it.
-    Global(u32),
+    Global(GlobalId),
 }
 
 pub type Arguments = SmallVec<[Value; 3]>;
@@ -200,10 +202,10 @@ pub enum Op {
     Bitcast,
     /// The condition has as many components as the other two.
     Select,
-    Call(u32),
+    Call(FunctionId),
     Intrinsic(Intrinsic),
-    /// An index into [`Module::instructions`].
-    Inline(u32),
+    /// An instruction of inline SPIR-V.
+    Inline(InlineId),
     /// The handle of a global, or of its first element.
     Handle,
     /// The handle that many elements further on.
@@ -219,7 +221,7 @@ pub type Block = ThinVec<Stmt>;
 
 #[derive(Clone)]
 pub enum Stmt {
-    Inst(u32),
+    Inst(InstId),
     If {
         test: Value,
         yes: Block,
@@ -261,27 +263,25 @@ impl Function {
             inlining: Inlining::default(),
             decorations: Vec::new(),
             result,
-            parameters: Vec::new(),
-            locals: Vec::new(),
-            insts: Vec::new(),
+            parameters: Table::new(),
+            locals: Table::new(),
+            insts: Table::new(),
             body: Block::new(),
             may_call: false,
         }
     }
 
     pub fn add_local(&mut self, module: &mut Module, name: &str, ty: TypeId) -> Value {
-        self.locals.push(Variable {
+        Value::Local(self.locals.push_and_get_key(Variable {
             name: name.to_owned(),
             ty: module.pointer(StorageClass::Function, ty),
-        });
-        Value::Local(self.locals.len() as u32 - 1)
+        }))
     }
 
     /// Gives an instruction its number, and no place in a block yet.
-    pub fn add(&mut self, inst: Inst) -> u32 {
+    pub fn add(&mut self, inst: Inst) -> InstId {
         self.may_call |= matches!(inst.op, Op::Call(_));
-        self.insts.push(inst);
-        self.insts.len() as u32 - 1
+        self.insts.push_and_get_key(inst)
     }
 
     /// Appends an instruction to `block` as it is.

@@ -5,11 +5,11 @@ use crate::scalar::Scalar;
 
 impl Module {
     pub fn add_type(&mut self, ty: Type) -> TypeId {
-        TypeId(self.types.intern(ty))
+        self.types.intern(ty)
     }
 
     pub fn ty(&self, id: TypeId) -> &Type {
-        &self.types[id.0 as usize]
+        &self.types[id]
     }
 
     pub fn void(&mut self) -> TypeId {
@@ -83,17 +83,15 @@ impl Module {
     }
 
     /// For each type, the greatest `measure` among it, its parts and what it points to.
-    pub fn summarise_types<T: Copy + Ord>(&self, measure: impl Fn(&Type) -> T) -> Vec<T> {
-        let mut found: Vec<T> = Vec::with_capacity(self.types.len());
+    pub fn summarise_types<T: Copy + Ord>(&self, measure: impl Fn(&Type) -> T) -> Table<TypeId, T> {
+        let mut found: Table<TypeId, T> = Table::with_capacity(self.types.len());
         for ty in self.types.iter() {
             let inside = match ty {
-                Type::Array { element: inner, .. } | Type::Pointer(_, inner) => {
-                    Some(found[inner.0 as usize])
-                }
+                Type::Array { element: inner, .. } | Type::Pointer(_, inner) => Some(found[*inner]),
                 Type::Struct(definition) => definition
                     .members
                     .iter()
-                    .map(|member| found[member.ty.0 as usize])
+                    .map(|member| found[member.ty])
                     .max(),
                 _ => None,
             };
@@ -103,11 +101,11 @@ impl Module {
     }
 
     pub fn constant(&self, id: ConstantId) -> &Constant {
-        &self.constants[id.0 as usize]
+        &self.constants[id]
     }
 
     pub fn add_constant(&mut self, ty: TypeId, kind: ConstantKind) -> ConstantId {
-        ConstantId(self.constants.intern(Constant { ty, kind }))
+        self.constants.intern(Constant { ty, kind })
     }
 
     pub fn scalar_constant(&mut self, scalar: Scalar, bits: u64) -> Value {
@@ -142,38 +140,41 @@ impl Module {
         }
     }
 
-    pub fn add_global(&mut self, name: &str, space: StorageClass, ty: TypeId) -> u32 {
+    pub fn add_global(&mut self, name: &str, space: StorageClass, ty: TypeId) -> GlobalId {
         let ty = self.pointer(space, ty);
-        self.globals.push(Global {
+        self.globals.push_and_get_key(Global {
             name: name.to_owned(),
             ty,
             initial: None,
             decorations: Vec::new(),
             counter: None,
-        });
-        self.globals.len() as u32 - 1
+        })
     }
 
     /// A global's address space and the type that it holds.
-    pub fn global_type(&self, global: u32) -> (StorageClass, TypeId) {
-        self.as_pointer(self.globals[global as usize].ty)
+    pub fn global_type(&self, global: GlobalId) -> (StorageClass, TypeId) {
+        self.as_pointer(self.globals[global].ty)
             .expect("a global's type is a pointer")
     }
 
     pub fn type_of(&self, function: &Function, value: Value) -> TypeId {
         match value {
-            Value::Inst(id) => function.insts[id as usize].ty,
+            Value::Inst(id) => function.insts[id].ty,
             Value::Constant(id) => self.constant(id).ty,
-            Value::Parameter(index) => function.parameters[index as usize].ty,
-            Value::Local(index) => function.locals[index as usize].ty,
-            Value::Global(index) => self.globals[index as usize].ty,
+            Value::Parameter(index) => function.parameters[index].ty,
+            Value::Local(index) => function.locals[index].ty,
+            Value::Global(index) => self.globals[index].ty,
         }
     }
 
     /// The functions that `roots` reach, each after those it calls. The error is a function that reaches itself.
-    pub fn call_order(&self, roots: impl IntoIterator<Item = u32>) -> Result<Vec<u32>, u32> {
+    pub fn call_order(
+        &self,
+        roots: impl IntoIterator<Item = FunctionId>,
+    ) -> Result<Vec<FunctionId>, FunctionId> {
         let (mut order, mut is_done) = (Vec::new(), rustc_hash::FxHashMap::default());
-        let mut stack: Vec<(u32, bool)> = roots.into_iter().map(|root| (root, false)).collect();
+        let mut stack: Vec<(FunctionId, bool)> =
+            roots.into_iter().map(|root| (root, false)).collect();
         stack.reverse();
         while let Some((function, leaving)) = stack.pop() {
             match (is_done.get(&function), leaving) {
@@ -186,8 +187,7 @@ impl Module {
                 (None, _) => {
                     is_done.insert(function, false);
                     stack.push((function, true));
-                    self.functions[function as usize]
-                        .each_callee(|callee| stack.push((callee, false)));
+                    self.functions[function].each_callee(|callee| stack.push((callee, false)));
                 }
             }
         }
@@ -195,21 +195,25 @@ impl Module {
     }
 
     /// As [`Module::call_order`], in a module that is known to have no recursion.
-    pub fn reached_from(&self, roots: impl IntoIterator<Item = u32>) -> Vec<u32> {
+    pub fn reached_from(&self, roots: impl IntoIterator<Item = FunctionId>) -> Vec<FunctionId> {
         self.call_order(roots)
             .expect("lowering and validation refuse recursion")
     }
 
-    pub fn live_functions(&self) -> Vec<u32> {
+    pub fn live_functions(&self) -> Vec<FunctionId> {
         self.reached_from(self.entries.iter().map(|entry| entry.function))
     }
 
     /// Lends a function out, so that it can change while types and constants are added.
-    pub fn edit<T>(&mut self, id: u32, edit: impl FnOnce(&mut Module, &mut Function) -> T) -> T {
-        let placeholder = Function::new("", self.functions[id as usize].result, Span::NONE);
-        let mut function = std::mem::replace(&mut self.functions[id as usize], placeholder);
+    pub fn edit<T>(
+        &mut self,
+        id: FunctionId,
+        edit: impl FnOnce(&mut Module, &mut Function) -> T,
+    ) -> T {
+        let placeholder = Function::new("", self.functions[id].result, Span::NONE);
+        let mut function = std::mem::replace(&mut self.functions[id], placeholder);
         let result = edit(self, &mut function);
-        self.functions[id as usize] = function;
+        self.functions[id] = function;
         result
     }
 }
@@ -217,7 +221,7 @@ impl Module {
 impl Function {
     pub fn definition(&self, value: Value) -> Option<&Inst> {
         if let Value::Inst(id) = value {
-            Some(&self.insts[id as usize])
+            Some(&self.insts[id])
         } else {
             None
         }
@@ -250,7 +254,7 @@ impl Function {
         }
     }
 
-    fn each_callee(&self, mut visit: impl FnMut(u32)) {
+    fn each_callee(&self, mut visit: impl FnMut(FunctionId)) {
         if self.may_call {
             self.each_inst(|inst| {
                 if let Op::Call(callee) = inst.op {
@@ -267,7 +271,7 @@ impl Function {
     pub fn each_inst_in(&self, block: &Block, mut visit: impl FnMut(&Inst)) {
         each_stmt(block, &mut |stmt| {
             if let Stmt::Inst(id) = stmt {
-                visit(&self.insts[*id as usize]);
+                visit(&self.insts[*id]);
             }
         });
     }

@@ -1,17 +1,11 @@
 //! The IR's types and constants, both interned.
 
-use super::Annotation;
+use super::{Annotation, ConstantId, Table, TypeId};
 use crate::scalar::Scalar;
 use crate::vocabulary::Texture;
 use rspirv::spirv::{ImageFormat, StorageClass};
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TypeId(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ConstantId(pub u32);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -109,36 +103,36 @@ pub enum ConstantKind {
 }
 
 /// A list in which each item appears once. An item refers only to earlier ones.
-#[derive(Clone)]
-pub struct Interner<T> {
-    items: Vec<T>,
-    indices: FxHashMap<T, u32>,
+pub struct Interner<Id, T> {
+    items: Table<Id, T>,
+    ids: FxHashMap<T, Id>,
 }
 
-impl<T> Default for Interner<T> {
+impl<Id, T> Default for Interner<Id, T> {
     fn default() -> Self {
         Interner {
-            items: Vec::new(),
-            indices: FxHashMap::default(),
+            items: Table::new(),
+            ids: FxHashMap::default(),
         }
     }
 }
 
-impl<T: Clone + Eq + Hash> Interner<T> {
-    pub fn intern(&mut self, item: T) -> u32 {
-        self.indices.get(&item).copied().unwrap_or_else(|| {
-            let index = self.items.len() as u32;
-            self.items.push(item.clone());
-            self.indices.insert(item, index);
-            index
-        })
+impl<Id: Copy + From<usize>, T: Clone + Eq + Hash> Interner<Id, T> {
+    pub fn intern(&mut self, item: T) -> Id {
+        if let Some(id) = self.ids.get(&item) {
+            return *id;
+        }
+        let id = Id::from(self.items.len());
+        self.items.push(item.clone());
+        self.ids.insert(item, id);
+        id
     }
 }
 
-impl<T> std::ops::Deref for Interner<T> {
-    type Target = [T];
+impl<Id, T> std::ops::Deref for Interner<Id, T> {
+    type Target = Table<Id, T>;
 
-    fn deref(&self) -> &[T] {
+    fn deref(&self) -> &Table<Id, T> {
         &self.items
     }
 }

@@ -11,7 +11,7 @@ pub fn validate(module: &mut Module) -> Result<(), Fault> {
     let roots: Vec<_> = module.entries.iter().map(|entry| entry.function).collect();
     let order = module.call_order(roots.iter().copied()).map_err(|id| {
         (
-            module.functions[id as usize].span,
+            module.functions[id].span,
             "a function calls itself".to_owned(),
         )
     })?;
@@ -28,7 +28,7 @@ pub fn validate(module: &mut Module) -> Result<(), Fault> {
             let mut checker = Checker {
                 module,
                 function,
-                in_scope: vec![false; function.insts.len()],
+                in_scope: table![false; function.insts.len()],
                 can_break: false,
                 can_continue: false,
             };
@@ -41,7 +41,7 @@ pub fn validate(module: &mut Module) -> Result<(), Fault> {
 struct Checker<'c> {
     module: &'c mut Module,
     function: &'c Function,
-    in_scope: Vec<bool>,
+    in_scope: Table<InstId, bool>,
     can_break: bool,
     can_continue: bool,
 }
@@ -60,7 +60,7 @@ impl Checker<'_> {
 
     /// `None` for a value that is not in scope.
     fn type_of(&self, value: Value) -> Option<TypeId> {
-        (!matches!(value, Value::Inst(id) if !self.in_scope[id as usize]))
+        (!matches!(value, Value::Inst(id) if !self.in_scope[id]))
             .then(|| self.module.type_of(self.function, value))
     }
 
@@ -82,7 +82,7 @@ impl Checker<'_> {
         )?;
         for stmt in block {
             if let Stmt::Inst(id) = stmt {
-                self.in_scope[*id as usize] = false;
+                self.in_scope[*id] = false;
             }
         }
         Ok(())
@@ -92,7 +92,7 @@ impl Checker<'_> {
         let outer = (self.can_break, self.can_continue);
         match stmt {
             Stmt::Inst(id) => {
-                let inst = &self.function.insts[*id as usize];
+                let inst = &self.function.insts[*id];
                 let types: Option<Vec<_>> = inst
                     .arguments
                     .iter()
@@ -107,7 +107,7 @@ impl Checker<'_> {
                 if self.is_well_typed(inst, &types) != Some(true) {
                     return Err((inst.span, format!("the types do not fit {:?}", inst.op)));
                 }
-                self.in_scope[*id as usize] = *self.module.ty(inst.ty) != Type::Void;
+                self.in_scope[*id] = *self.module.ty(inst.ty) != Type::Void;
             }
             Stmt::If { test, yes, no, .. } => {
                 self.require(
@@ -244,7 +244,7 @@ impl Checker<'_> {
                     && *no == inst.ty
             }
             (Op::Call(callee), _) => {
-                let callee = &module.functions[callee as usize];
+                let callee = &module.functions[callee];
                 callee.result == inst.ty
                     && callee
                         .parameters

@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 struct Request<'a, 'l> {
     global: &'l hir::Global<'a>,
     /// Each with its distance from the first binding.
-    variables: Vec<(u32, u32)>,
+    variables: Vec<(ir::GlobalId, u32)>,
     count: u32,
     /// The letter of its registers.
     class: char,
@@ -120,7 +120,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
                 .get_or_insert_with(|| taken.take_next(set, lowest, request.count));
             for (variable, offset) in &request.variables {
                 self.bind(*variable, set, Some(slot.binding.wrapping_add(*offset)));
-                let Some(counter) = self.module.globals[*variable as usize].counter else {
+                let Some(counter) = self.module.globals[*variable].counter else {
                     continue;
                 };
                 // The `resolve` pass binds the counters of `RWStructuredBuffer`s, since only those in use exist.
@@ -142,8 +142,8 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             .try_for_each(|request| self.require_partner(request, &requests))
     }
 
-    fn bind(&mut self, variable: u32, set: u32, binding: Option<u32>) {
-        let global = &mut self.module.globals[variable as usize];
+    fn bind(&mut self, variable: ir::GlobalId, set: u32, binding: Option<u32>) {
+        let global = &mut self.module.globals[variable];
         global.decorate(Decoration::DescriptorSet, &[set]);
         binding.inspect(|binding| global.decorate(Decoration::Binding, &[*binding]));
     }
@@ -293,7 +293,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         ty: TypeId,
         spaces_arrays: bool,
         request: &mut Request<'a, 'l>,
-    ) -> Result<u32> {
+    ) -> Result<ir::GlobalId> {
         let (global, innermost) = (request.global, self.types.innermost(ty));
         let object = self.types.object(innermost);
         let (space, element) = match object {
@@ -319,7 +319,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             let block = self.counter_type();
             add(self, &format!("counter.var.{name}"), block)
         });
-        let lowered = &mut self.module.globals[variable as usize];
+        let lowered = &mut self.module.globals[variable];
         *lowered = ir::Global {
             counter,
             decorations: super::decorations(global.attributes),

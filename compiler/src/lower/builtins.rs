@@ -128,7 +128,12 @@ impl Lowerer<'_, '_> {
             .clone()
     }
 
-    fn new_builtin_variable(&mut self, name: &str, key: &Key, builtin: Option<&Builtin>) -> u32 {
+    fn new_builtin_variable(
+        &mut self,
+        name: &str,
+        key: &Key,
+        builtin: Option<&Builtin>,
+    ) -> ir::GlobalId {
         let Key {
             number,
             direction,
@@ -142,7 +147,7 @@ impl Lowerer<'_, '_> {
             .types
             .machine(self.types.innermost(ty))
             .is_some_and(|scalar| scalar.is_integer());
-        let global = &mut self.module.globals[variable as usize];
+        let global = &mut self.module.globals[variable];
         global.decorations.clone_from(&key.decorations);
         global.decorate(Decoration::BuiltIn, &[number]);
         let rate = builtin.map(|builtin| builtin.rate);

@@ -116,7 +116,7 @@ impl<'a> Lowerer<'a, '_> {
         let callee = self.instance((id, passings));
         let result = self.emit(
             Op::Call(callee),
-            self.module.functions[callee as usize].result,
+            self.module.functions[callee].result,
             &arguments,
         );
         copies
@@ -134,7 +134,7 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    fn instance(&mut self, instance: Instance) -> u32 {
+    fn instance(&mut self, instance: Instance) -> ir::FunctionId {
         if let Some(known) = self.entry.instances.get(&instance) {
             return *known;
         }
@@ -153,12 +153,10 @@ impl<'a> Lowerer<'a, '_> {
         name: crate::parse::ast::Name,
         result: TypeId,
         job: Job,
-    ) -> u32 {
+    ) -> ir::FunctionId {
         let result = self.value_type(result);
-        self.module
-            .functions
-            .push(ir::Function::new(name.text, result, name.span));
-        let id = self.module.functions.len() as u32 - 1;
+        let function = ir::Function::new(name.text, result, name.span);
+        let id = self.module.functions.push_and_get_key(function);
         self.entry.jobs.push((id, job));
         id
     }
@@ -166,10 +164,8 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn finish_functions(&mut self) -> Result<()> {
         let mut outcome = Ok(());
         while let Some((id, job)) = self.entry.jobs.pop() {
-            let outer = std::mem::replace(
-                &mut self.body,
-                Body::new(self.module.functions[id as usize].clone()),
-            );
+            let outer =
+                std::mem::replace(&mut self.body, Body::new(self.module.functions[id].clone()));
             self.span = self.body.function.span;
             let built = match job {
                 Job::Function(instance) => self.function_body(instance),
@@ -182,7 +178,7 @@ impl<'a> Lowerer<'a, '_> {
                 ..
             } = std::mem::replace(&mut self.body, outer);
             function.insts.shrink_to_fit();
-            self.module.functions[id as usize] = ir::Function {
+            self.module.functions[id] = ir::Function {
                 body: block,
                 ..function
             };
@@ -226,7 +222,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn receive(&mut self, name: &str, ty: TypeId, passing: Passing) -> Result<Place> {
-        let parameter = Value::Parameter(self.body.function.parameters.len() as u32);
+        let parameter = Value::Parameter(self.body.function.parameters.next_key());
         let lowered = match passing {
             Passing::MeshOutput(index) => {
                 return Ok(Place {

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::places::{Kind, Place};
-use crate::check::hir::{Expr, ExprKind};
+use crate::check::hir::{Expr, ExprKind, LocalId};
 use crate::check::types::{Type, TypeId};
 use crate::diagnostic::Result;
 use crate::ir::{self, Op, Value};
@@ -187,12 +187,12 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// A `switch` can jump over a declaration, so a variable is made when it is first met.
-    pub(super) fn local(&mut self, index: usize, name: &str, ty: TypeId) -> Place {
-        if let Some(place) = &self.body.locals[index] {
+    pub(super) fn local(&mut self, id: LocalId, name: &str, ty: TypeId) -> Place {
+        if let Some(place) = &self.body.locals[id.0] {
             return place.clone();
         }
         let place = self.temporary(name, ty);
-        self.body.locals[index].insert(place).clone()
+        self.body.locals[id.0].insert(place).clone()
     }
 
     fn construct(&mut self, parts: &[Expr<'a>], ty: TypeId) -> Result<Value> {

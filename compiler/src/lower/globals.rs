@@ -63,12 +63,11 @@ impl Lowerer<'_, '_> {
                 let variable = self.module.add_global(global.name.text, space, lowered);
                 if let Some(Value::Constant(initial)) = initial.map(|bits| self.constant(bits, ty))
                 {
-                    self.module.globals[variable as usize].initial = Some(initial);
+                    self.module.globals[variable].initial = Some(initial);
                 }
-                self.module.globals[variable as usize].decorations =
-                    super::decorations(global.attributes);
+                self.module.globals[variable].decorations = super::decorations(global.attributes);
                 if let Some(location) = global.attributes.location {
-                    self.module.globals[variable as usize]
+                    self.module.globals[variable]
                         .decorate(rspirv::spirv::Decoration::Location, &[location]);
                 }
                 *self.variables.entry(id).or_insert(variable)

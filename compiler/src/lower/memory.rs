@@ -205,7 +205,7 @@ impl Lowerer<'_, '_> {
             }
             Some((HitAttributeKHR, _)) => self.entry.stage != crate::builtins::Stage::Intersection,
             _ => {
-                matches!(self.body.function.root(pointer), Value::Global(root) if self.module.globals[root as usize].has(Decoration::NonWritable))
+                matches!(self.body.function.root(pointer), Value::Global(root) if self.module.globals[root].has(Decoration::NonWritable))
             }
         };
         if is_read_only {

@@ -75,7 +75,7 @@ pub fn lower<'a>(
     match module.call_order(module.entries.iter().map(|entry| entry.function)) {
         Ok(_) => Ok(module),
         Err(function) => {
-            let function = &module.functions[function as usize];
+            let function = &module.functions[function];
             Err(diagnostics.error(
                 function.span,
                 format!(
@@ -100,9 +100,9 @@ struct Lowerer<'a, 'l> {
     /// For each field of a struct.
     storages: FxHashMap<TypeId, Vec<Storage>>,
     lowered_types: FxHashMap<(TypeId, Option<types::Layout>), ir::TypeId>,
-    variables: FxHashMap<hir::GlobalId, u32>,
+    variables: FxHashMap<hir::GlobalId, ir::GlobalId>,
     resources: FxHashMap<hir::GlobalId, resources::Resource>,
-    builtin_variables: FxHashMap<builtins::Key, u32>,
+    builtin_variables: FxHashMap<builtins::Key, ir::GlobalId>,
     entry: stages::EntryState<'a>,
     body: Body,
     /// What is being lowered, for the instructions that come of it.

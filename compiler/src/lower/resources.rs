@@ -17,7 +17,7 @@ use rspirv::spirv::{ImageFormat, StorageClass};
 /// The IR globals of one HLSL global. A struct of resources has several.
 #[derive(Clone)]
 pub enum Resource {
-    Global(u32),
+    Global(ir::GlobalId),
     Parts(Vec<Resource>),
 }
 

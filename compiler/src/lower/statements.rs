@@ -33,7 +33,7 @@ impl<'a> Lowerer<'a, '_> {
         let lowered = match *statement {
             Stmt::Expr(expr) => return self.place(expr).map(drop),
             Stmt::Declare(index, value) => {
-                let hir::Local { name, ty } = locals[index];
+                let hir::Local { name, ty } = locals[index.0];
                 let place = self.local(index, name, ty);
                 return match value {
                     Some(value) => self
@@ -135,7 +135,7 @@ impl<'a> Lowerer<'a, '_> {
             let flag = self
                 .module
                 .add_global("uninitialised", StorageClass::Private, boolean);
-            self.module.globals[flag as usize].initial = Some(
+            self.module.globals[flag].initial = Some(
                 self.module
                     .add_constant(boolean, ir::ConstantKind::Scalar(1)),
             );

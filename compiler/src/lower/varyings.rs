@@ -15,7 +15,7 @@ use rspirv::spirv::Decoration;
 use rustc_hash::FxHashMap;
 
 pub struct Varying<'a> {
-    variable: u32,
+    variable: ir::GlobalId,
     leaf: Leaf<'a>,
     port: Port,
 }
@@ -141,7 +141,7 @@ impl<'a> Lowerer<'a, '_> {
             super::builtins::space(port.direction),
             lowered,
         );
-        self.module.globals[variable as usize].decorations = decorations;
+        self.module.globals[variable].decorations = decorations;
         self.entry.interface.push(variable);
         self.entry.varyings.push(Varying {
             variable,
@@ -252,7 +252,7 @@ impl<'a> Lowerer<'a, '_> {
                     ));
                 }
             }
-            self.module.globals[variable as usize].decorate(Decoration::Location, &[first]);
+            self.module.globals[variable].decorate(Decoration::Location, &[first]);
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 //! between that could read them. An output's last store always stays, since the pipeline reads it.
 
 use super::memory::{self, Kind, Path};
-use crate::ir::{Block, Function, Module, Op, Stmt, Value};
+use crate::ir::{Block, Function, GlobalId, Module, Op, Stmt, Table, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -20,12 +20,12 @@ pub fn run(module: &mut Module) {
     }
 }
 
-fn sweep(module: &Module, function: &Function, is_read: &[bool], block: &mut Block) {
+fn sweep(module: &Module, function: &Function, is_read: &Table<GlobalId, bool>, block: &mut Block) {
     let mut overwritten: FxHashMap<Value, SmallVec<[Path; 1]>> = FxHashMap::default();
     block.reverse();
     block.retain_mut(|stmt| {
         let inst = match stmt {
-            Stmt::Inst(id) => &function.insts[*id as usize],
+            Stmt::Inst(id) => &function.insts[*id],
             _ => {
                 stmt.blocks_mut()
                     .for_each(|inner| sweep(module, function, is_read, inner));
@@ -37,7 +37,7 @@ fn sweep(module: &Module, function: &Function, is_read: &[bool], block: &mut Blo
             let at = memory::locate(module, function, inst.arguments[0]);
             match (memory::kind(module, at.root), at.root) {
                 (Kind::Opaque, _) => return true,
-                (Kind::Private, Value::Global(global)) if !is_read[global as usize] => {
+                (Kind::Private, Value::Global(global)) if !is_read[global] => {
                     return false;
                 }
                 _ => {}

@@ -5,7 +5,10 @@
 
 use super::memory::{self, Kind, Location, Path};
 use crate::diagnostic::{Diagnostics, Result};
-use crate::ir::{self, Block, Case, Function, Hint, Inst, Module, Op, Stmt, Value};
+use crate::ir::{
+    self, Block, Case, Function, GlobalId, Hint, Inst, InstId, Module, Op, Stmt, Table, Value,
+    table,
+};
 use crate::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -37,7 +40,7 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
             }
             let body = std::mem::take(&mut function.body);
             let mut walk = Walk {
-                replacements: vec![None; function.insts.len()],
+                replacements: table![None; function.insts.len()],
                 size: function.insts.len(),
                 module,
                 function,
@@ -53,7 +56,7 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
             walk.function.body = walk.outermost(body);
             walk.size
         });
-        let function = &module.functions[id as usize];
+        let function = &module.functions[id];
         if size > limits::INSTRUCTIONS {
             return Err(diagnostics.error(
                 function.span,
@@ -78,10 +81,10 @@ struct Walk<'w> {
     module: &'w mut Module,
     function: &'w mut Function,
     reach: Reach,
-    is_written: &'w [bool],
+    is_written: &'w Table<GlobalId, bool>,
     /// Inline SPIR-V may keep a pointer to these.
     escaped: FxHashSet<Value>,
-    replacements: Vec<Option<Value>>,
+    replacements: Table<InstId, Option<Value>>,
     known: FxHashMap<Value, Facts>,
     trail: Vec<(Value, Facts)>,
     writes: Vec<Location>,
@@ -95,7 +98,7 @@ impl Walk<'_> {
     fn current(&self, value: Value) -> Value {
         if let Value::Inst(id) = value {
             self.replacements
-                .get(id as usize)
+                .get(id)
                 .copied()
                 .flatten()
                 .unwrap_or(value)
@@ -228,8 +231,8 @@ impl Walk<'_> {
         }
     }
 
-    fn instruction(&mut self, id: u32, out: &mut Block) {
-        let mut inst = self.function.insts[id as usize].clone();
+    fn instruction(&mut self, id: InstId, out: &mut Block) {
+        let mut inst = self.function.insts[id].clone();
         inst.arguments
             .iter_mut()
             .for_each(|argument| *argument = self.current(*argument));
@@ -248,11 +251,11 @@ impl Walk<'_> {
                 None => self.forget_writes(first_write..self.writes.len()),
             }
         }
-        self.function.insts[id as usize] = inst;
-        if id as usize >= self.replacements.len() {
+        self.function.insts[id] = inst;
+        if usize::from(id) >= self.replacements.len() {
             self.replacements.resize(self.function.insts.len(), None);
         }
-        self.replacements[id as usize] = replacement;
+        self.replacements[id] = replacement;
         if replacement.is_none() {
             out.push(Stmt::Inst(id));
         }
@@ -263,10 +266,10 @@ impl Walk<'_> {
         self.epoch(at.root).filter(|_| at.is_exact)?;
         let unchanging = match at.root {
             Value::Global(global)
-                if !self.is_written[global as usize]
+                if !self.is_written[global]
                     && memory::kind(self.module, at.root) == Kind::Private =>
             {
-                self.module.globals[global as usize]
+                self.module.globals[global]
                     .initial
                     .map(|initial| (0, Value::Constant(initial)))
             }
@@ -450,12 +453,12 @@ impl Walk<'_> {
 
     fn renumber(&mut self, stmt: &mut Stmt, copies: &mut FxHashMap<Value, Value>) {
         self.size += if let Stmt::Inst(id) = stmt {
-            self.function.insts[*id as usize].weight()
+            self.function.insts[*id].weight()
         } else {
             1
         };
         if let Stmt::Inst(id) = stmt {
-            let mut inst = self.function.insts[*id as usize].clone();
+            let mut inst = self.function.insts[*id].clone();
             inst.arguments.iter_mut().for_each(|argument| {
                 *argument = copies.get(argument).copied().unwrap_or(*argument)
             });

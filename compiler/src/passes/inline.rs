@@ -4,7 +4,10 @@
 //! loop or another `switch`, a flag carries the `break` outwards.
 
 use crate::diagnostic::{Diagnostics, Result, Span};
-use crate::ir::{self, Block, Case, Function, Hint, Inlining, Inst, Module, Op, Stmt, Type, Value};
+use crate::ir::{
+    self, Block, Case, Function, FunctionId, Hint, Inlining, Inst, InstId, LocalId, Module, Op,
+    Stmt, Table, Type, Value, table,
+};
 use crate::limits;
 use crate::scalar::Scalar;
 use rspirv::spirv::StorageClass;
@@ -32,28 +35,24 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
     }
     let has_handles = module.summarise_types(|ty| *ty == Type::Handle);
     // The `resolve` pass follows handles and inputs within one function only.
-    if module
-        .globals
-        .iter()
-        .any(|global| has_handles[global.ty.0 as usize])
-    {
+    if module.globals.iter().any(|global| has_handles[global.ty]) {
         policy = Policy::Everything;
     }
-    let mut traits = vec![Traits::default(); module.functions.len()];
+    let mut traits: Table<FunctionId, Traits> = table![Traits::default(); module.functions.len()];
     for id in live {
-        let function = &module.functions[id as usize];
+        let function = &module.functions[id];
         let signature = function
             .parameters
             .iter()
             .map(|parameter| parameter.ty)
             .chain([function.result]);
         let is_illegal = |ty: ir::TypeId| {
-            has_handles[ty.0 as usize]
+            has_handles[ty]
                 || module
                     .as_pointer(ty)
                     .is_some_and(|(space, _)| space != StorageClass::Function)
         };
-        traits[id as usize] = Traits {
+        traits[id] = Traits {
             must_inline: function.inlining == Inlining::Always
                 || signature.into_iter().any(is_illegal),
             returns_early: function.body.iter().flat_map(Stmt::blocks).any(returns),
@@ -65,13 +64,14 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
         });
     }
     let (sources, mut rewritten) = (std::mem::take(&mut module.functions), Vec::new());
-    let mut pending: Vec<u32> = module.entries.iter().map(|entry| entry.function).collect();
-    let (mut is_done, mut size) = (vec![false; sources.len()], 0);
+    let mut pending: Vec<FunctionId> = module.entries.iter().map(|entry| entry.function).collect();
+    let mut is_done: Table<FunctionId, bool> = table![false; sources.len()];
+    let mut size = 0;
     while let Some(id) = pending.pop() {
-        if std::mem::replace(&mut is_done[id as usize], true) {
+        if std::mem::replace(&mut is_done[id], true) {
             continue;
         }
-        let source = &sources[id as usize];
+        let source = &sources[id];
         let target = Function {
             inlining: source.inlining,
             decorations: source.decorations.clone(),
@@ -90,9 +90,7 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
         };
         let mut frame = inliner.frame(
             source,
-            (0..source.parameters.len() as u32)
-                .map(Value::Parameter)
-                .collect(),
+            source.parameters.keys().map(Value::Parameter).collect(),
             Exit::Return,
         );
         let body = inliner
@@ -112,7 +110,7 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
         .map(|source| Function::new("", source.result, source.span))
         .collect();
     for (id, function) in rewritten {
-        module.functions[id as usize] = function;
+        module.functions[id] = function;
     }
     Ok(())
 }
@@ -137,9 +135,10 @@ enum Exit {
 
 struct Frame<'s> {
     source: &'s Function,
-    values: Vec<Value>,
+    values: Table<InstId, Value>,
     arguments: ir::Arguments,
-    first_local: u32,
+    /// How many locals the caller had before it took over those of this body.
+    locals_before: usize,
     exit: Exit,
     /// The loops and switches that are open within this body.
     open: u32,
@@ -148,9 +147,11 @@ struct Frame<'s> {
 impl Frame<'_> {
     fn map(&self, value: Value) -> Value {
         match value {
-            Value::Inst(id) => self.values[id as usize],
-            Value::Parameter(index) => self.arguments[index as usize],
-            Value::Local(index) => Value::Local(self.first_local + index),
+            Value::Inst(id) => self.values[id],
+            Value::Parameter(index) => self.arguments[usize::from(index)],
+            Value::Local(index) => {
+                Value::Local(LocalId::from(self.locals_before + usize::from(index)))
+            }
             _ => value,
         }
     }
@@ -160,26 +161,26 @@ type Outcome<T> = std::result::Result<T, String>;
 
 struct Inliner<'s, 'm> {
     module: &'m mut Module,
-    sources: &'s [Function],
-    traits: &'s [Traits],
+    sources: &'s Table<FunctionId, Function>,
+    traits: &'s Table<FunctionId, Traits>,
     policy: Policy,
     target: Function,
     /// Functions that are still called.
-    pending: &'m mut Vec<u32>,
+    pending: &'m mut Vec<FunctionId>,
     size: &'m mut usize,
     depth: u32,
 }
 
 impl<'s> Inliner<'s, '_> {
     fn frame(&mut self, source: &'s Function, arguments: ir::Arguments, exit: Exit) -> Frame<'s> {
-        let first_local = self.target.locals.len() as u32;
+        let locals_before = self.target.locals.len();
         self.target.locals.extend(source.locals.iter().cloned());
         *self.size += source.locals.len();
         Frame {
             source,
-            values: vec![Value::Inst(0); source.insts.len()],
+            values: table![Value::Inst(InstId::from(0)); source.insts.len()],
             arguments,
-            first_local,
+            locals_before,
             exit,
             open: 0,
         }
@@ -233,12 +234,12 @@ impl<'s> Inliner<'s, '_> {
     fn statement(&mut self, frame: &mut Frame<'s>, stmt: &Stmt, out: &mut Block) -> Outcome<()> {
         let copy = match *stmt {
             Stmt::Inst(id) => {
-                let mut inst = frame.source.insts[id as usize].clone();
+                let mut inst = frame.source.insts[id].clone();
                 *self.size += inst.weight() - 1;
                 inst.arguments
                     .iter_mut()
                     .for_each(|argument| *argument = frame.map(*argument));
-                frame.values[id as usize] = match inst.op {
+                frame.values[id] = match inst.op {
                     Op::Call(callee) => self.call(callee, inst, out)?,
                     _ => self.target.emit(self.module, out, inst),
                 };
@@ -376,8 +377,8 @@ impl<'s> Inliner<'s, '_> {
         }
     }
 
-    fn call(&mut self, callee: u32, call: Inst, out: &mut Block) -> Outcome<Value> {
-        let (source, traits) = (&self.sources[callee as usize], self.traits[callee as usize]);
+    fn call(&mut self, callee: FunctionId, call: Inst, out: &mut Block) -> Outcome<Value> {
+        let (source, traits) = (&self.sources[callee], self.traits[callee]);
         // SPIR-V passes only whole variables.
         let passes_a_part = call
             .arguments

@@ -1,6 +1,6 @@
 //! What the optimiser may assume of each variable.
 
-use crate::ir::{Function, Inst, Module, Op, Value};
+use crate::ir::{Function, GlobalId, Inst, Module, Op, Table, Value, table};
 use rspirv::spirv::{Decoration, StorageClass};
 use smallvec::SmallVec;
 
@@ -20,7 +20,7 @@ pub enum Kind {
 pub fn kind(module: &Module, root: Value) -> Kind {
     match root {
         Value::Local(_) => Kind::Local,
-        Value::Global(global) if !module.globals[global as usize].has(Decoration::Volatile) => {
+        Value::Global(global) if !module.globals[global].has(Decoration::Volatile) => {
             match module.global_type(global).0 {
                 StorageClass::Private => Kind::Private,
                 StorageClass::Input | StorageClass::Output => Kind::Interface,
@@ -90,9 +90,11 @@ pub fn handed_over<'f>(function: &'f Function, inst: &'f Inst) -> impl Iterator<
 }
 
 /// For each private global, whether any live function accesses it by `op`, or hands it over.
-pub fn globals_touched_by(module: &Module, op: Op) -> Vec<bool> {
-    let mut touched = vec![false; module.globals.len()];
-    if (0..module.globals.len() as u32)
+pub fn globals_touched_by(module: &Module, op: Op) -> Table<GlobalId, bool> {
+    let mut touched: Table<GlobalId, bool> = table![false; module.globals.len()];
+    if module
+        .globals
+        .keys()
         .all(|global| kind(module, Value::Global(global)) != Kind::Private)
     {
         return touched;
@@ -100,14 +102,14 @@ pub fn globals_touched_by(module: &Module, op: Op) -> Vec<bool> {
     for function in module
         .live_functions()
         .into_iter()
-        .map(|id| &module.functions[id as usize])
+        .map(|id| &module.functions[id])
     {
         function.each_inst(|inst| {
             for root in handed_over(function, inst)
                 .chain((inst.op == op).then(|| function.root(inst.arguments[0])))
             {
                 if let Value::Global(global) = root {
-                    touched[global as usize] = true;
+                    touched[global] = true;
                 }
             }
         });

@@ -2,7 +2,10 @@
 //! value came from.
 
 use super::memory;
-use crate::ir::{self, Block, Function, Inst, Module, Op, Stmt, Type, TypeId, Value};
+use crate::ir::{
+    self, Block, Function, GlobalId, Inst, InstId, Module, Op, Stmt, Table, Type, TypeId, Value,
+    table,
+};
 use rspirv::spirv::StorageClass;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -12,7 +15,7 @@ pub enum Origin {
     #[default]
     Unset,
     /// A global, or the part of an input that the path leads to.
-    At(u32, memory::Path),
+    At(GlobalId, memory::Path),
     /// Computed, or from different places on different paths.
     Mixed,
     Parts(Rc<[Origin]>),
@@ -68,15 +71,20 @@ fn merge(into: &mut State, other: State) {
 }
 
 /// One origin for each of the function's instructions.
-pub fn find(module: &mut Module, function: &Function, follow_inputs: bool) -> Vec<Origin> {
+pub fn find(
+    module: &mut Module,
+    function: &Function,
+    follow_inputs: bool,
+) -> Table<InstId, Origin> {
     let mut stores: FxHashMap<Value, u32> = FxHashMap::default();
-    let (mut last_loads, mut positions, mut position) =
-        (FxHashMap::default(), vec![0; function.insts.len()], 0);
+    let mut last_loads = FxHashMap::default();
+    let mut positions: Table<InstId, u32> = table![0; function.insts.len()];
+    let mut position = 0;
     ir::each_stmt(&function.body, &mut |stmt| {
         let Stmt::Inst(id) = *stmt else { return };
         position += 1;
-        positions[id as usize] = position;
-        let inst = &function.insts[id as usize];
+        positions[id] = position;
+        let inst = &function.insts[id];
         match inst.op {
             Op::Store => *stores.entry(function.root(inst.arguments[0])).or_default() += 1,
             Op::Load => drop(last_loads.insert(function.root(inst.arguments[0]), position)),
@@ -88,7 +96,7 @@ pub fn find(module: &mut Module, function: &Function, follow_inputs: bool) -> Ve
         module,
         function,
         follow_inputs,
-        values: vec![Origin::Unset; function.insts.len()],
+        values: table![Origin::Unset; function.insts.len()],
         stored_once: stores
             .into_iter()
             .filter(|(_, count)| *count == 1)
@@ -109,14 +117,14 @@ pub fn find(module: &mut Module, function: &Function, follow_inputs: bool) -> Ve
 struct Analysis<'a> {
     module: &'a mut Module,
     function: &'a Function,
-    has_handles: Vec<bool>,
+    has_handles: Table<TypeId, bool>,
     follow_inputs: bool,
-    values: Vec<Origin>,
+    values: Table<InstId, Origin>,
     /// Most variables are inlined parameters. Kept apart, they are not copied at each branch.
     stored_once: FxHashMap<Value, Origin>,
     /// The position of each variable's last load, and of each instruction, in the order of the text.
     last_loads: FxHashMap<Value, u32>,
-    positions: Vec<u32>,
+    positions: Table<InstId, u32>,
     /// Of the instruction last followed.
     position: u32,
     open_loops: u32,
@@ -127,14 +135,12 @@ struct Analysis<'a> {
 
 impl Analysis<'_> {
     fn holds_handles(&self, ty: TypeId) -> bool {
-        self.has_handles
-            .get(ty.0 as usize)
-            .is_some_and(|holds| *holds)
+        self.has_handles.get(ty).is_some_and(|holds| *holds)
     }
 
     fn origin(&self, value: Value) -> Origin {
         match value {
-            Value::Inst(id) => self.values[id as usize].clone(),
+            Value::Inst(id) => self.values[id].clone(),
             Value::Constant(id) if self.holds_handles(self.module.constant(id).ty) => Origin::Unset,
             _ => Origin::Mixed,
         }
@@ -148,9 +154,8 @@ impl Analysis<'_> {
             match stmt {
                 _ if self.state.is_none() => return,
                 Stmt::Inst(id) => {
-                    self.values[*id as usize] =
-                        self.instruction(&self.function.insts[*id as usize]);
-                    self.position = self.positions[*id as usize];
+                    self.values[*id] = self.instruction(&self.function.insts[*id]);
+                    self.position = self.positions[*id];
                 }
                 Stmt::If { yes, no, .. } => {
                     let before = self.state.clone();

@@ -4,7 +4,7 @@
 use super::origins::{self, Origin};
 use crate::diagnostic::{Diagnostics, Result, Span};
 use crate::intrinsics::Intrinsic;
-use crate::ir::{Block, Function, Inst, Module, Op, Stmt, Type, Value};
+use crate::ir::{Block, Function, GlobalId, Inst, Module, Op, Stmt, Type, Value};
 use crate::scalar::Scalar;
 use rspirv::spirv::{Decoration, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -45,7 +45,7 @@ fn questions(module: &mut Module, function: &Function) -> FxHashMap<Value, (Orig
     let origins = origins::find(module, function, asked.iter().any(|question| question.2));
     let origin = |value| {
         if let Value::Inst(id) = value {
-            origins[id as usize].clone()
+            origins[id].clone()
         } else {
             Origin::Unset
         }
@@ -99,7 +99,7 @@ fn per_vertex_inputs(
     function: &Function,
     answers: &FxHashMap<Value, (Origin, Span, bool)>,
     diagnostics: &mut Diagnostics,
-) -> Result<FxHashSet<u32>> {
+) -> Result<FxHashSet<GlobalId>> {
     let mut inputs = FxHashSet::default();
     function.each_inst(|inst| {
         let Some((Origin::At(input, _), span, true)) =
@@ -107,7 +107,7 @@ fn per_vertex_inputs(
         else {
             return;
         };
-        let global = &module.globals[*input as usize];
+        let global = &module.globals[*input];
         if inst.op != Op::Intrinsic(Intrinsic::AtVertex) || inputs.contains(input) {
             return;
         }
@@ -119,7 +119,7 @@ fn per_vertex_inputs(
         }
         let array = module.array(module.global_type(*input).1, 3);
         let ty = module.pointer(StorageClass::Input, array);
-        let global = &mut module.globals[*input as usize];
+        let global = &mut module.globals[*input];
         global.ty = ty;
         global
             .decorations
@@ -134,7 +134,7 @@ struct Rewrite<'r> {
     module: &'r mut Module,
     function: &'r mut Function,
     answers: FxHashMap<Value, (Origin, Span, bool)>,
-    per_vertex: FxHashSet<u32>,
+    per_vertex: FxHashSet<GlobalId>,
     replacements: FxHashMap<Value, Value>,
 }
 
@@ -143,7 +143,7 @@ impl Rewrite<'_> {
         let mut out = Block::with_capacity(block.len());
         for mut stmt in block {
             if let Stmt::Inst(id) = stmt {
-                let value = self.instruction(self.function.insts[id as usize].clone(), &mut out);
+                let value = self.instruction(self.function.insts[id].clone(), &mut out);
                 self.replacements.insert(Value::Inst(id), value);
                 continue;
             }
@@ -157,7 +157,13 @@ impl Rewrite<'_> {
         out
     }
 
-    fn access(&mut self, global: u32, indices: &[Value], span: Span, out: &mut Block) -> Value {
+    fn access(
+        &mut self,
+        global: GlobalId,
+        indices: &[Value],
+        span: Span,
+        out: &mut Block,
+    ) -> Value {
         let (space, whole) = self.module.global_type(global);
         let part = indices.iter().fold(whole, |ty, index| {
             self.module
@@ -223,11 +229,11 @@ impl Rewrite<'_> {
     }
 
     /// A counter without a binding of its own takes the lowest that is free in its set.
-    fn bound_counter(&mut self, buffer: u32) -> u32 {
+    fn bound_counter(&mut self, buffer: GlobalId) -> GlobalId {
         let globals = &mut self.module.globals;
-        let counter = globals[buffer as usize].counter.unwrap_or(buffer);
-        if !globals[counter as usize].has(Decoration::Binding) {
-            let set = globals[counter as usize].literal(Decoration::DescriptorSet);
+        let counter = globals[buffer].counter.unwrap_or(buffer);
+        if !globals[counter].has(Decoration::Binding) {
+            let set = globals[counter].literal(Decoration::DescriptorSet);
             let same_set = globals
                 .iter()
                 .filter(|global| global.literal(Decoration::DescriptorSet) == set);
@@ -237,7 +243,7 @@ impl Rewrite<'_> {
             let free = (0..)
                 .find(|binding| !taken.contains(binding))
                 .unwrap_or_default();
-            globals[counter as usize].decorate(Decoration::Binding, &[free]);
+            globals[counter].decorate(Decoration::Binding, &[free]);
         }
         counter
     }

@@ -39,7 +39,7 @@ pub fn needs_constants(module: &Module) -> bool {
     for function in module
         .live_functions()
         .into_iter()
-        .map(|id| &module.functions[id as usize])
+        .map(|id| &module.functions[id])
     {
         function.each_inst(|inst| found |= has_variable_offset(module, function, inst));
     }
@@ -61,7 +61,7 @@ pub fn faults(module: &Module) -> Vec<(Span, String)> {
         for function in module
             .reached_from([entry.function])
             .into_iter()
-            .map(|id| &module.functions[id as usize])
+            .map(|id| &module.functions[id])
         {
             function.each_inst(|inst| {
                 faults.extend(

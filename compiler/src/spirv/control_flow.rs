@@ -2,9 +2,12 @@
 
 use super::sections::Section;
 use super::{Id, Writer, declarations};
-use crate::ir::{Block, Case, Function, Hint, Inlining, Stmt, Type, Value};
+use crate::ir::{
+    Block, Case, Function, FunctionId, Hint, Inlining, InstId, LocalId, ParameterId, Stmt, Table,
+    Type, Value, table,
+};
 use crate::scalar::Scalar;
-use rspirv::spirv::{FunctionControl, Op, StorageClass};
+use rspirv::spirv::{FunctionControl, Op, SelectionControl, StorageClass};
 use rustc_hash::FxHashSet;
 
 /// The function being written.
@@ -16,24 +19,29 @@ pub struct Body {
     reached: FxHashSet<Id>,
     break_to: Id,
     continue_to: Id,
-    parameters: Vec<Id>,
-    locals: Vec<Id>,
-    values: Vec<Id>,
+    parameters: Table<ParameterId, Id>,
+    locals: Table<LocalId, Id>,
+    values: Table<InstId, Id>,
 }
 
-/// The masks of `OpSelectionMerge` and `OpLoopMerge` agree with the order of [`Hint`].
+/// The control mask of `OpSelectionMerge`. That of `OpLoopMerge` has the same bits for unrolling.
 fn control(hint: Hint) -> u32 {
-    hint as u32
+    match hint {
+        Hint::None => SelectionControl::NONE,
+        Hint::Straighten => SelectionControl::FLATTEN,
+        Hint::Keep => SelectionControl::DONT_FLATTEN,
+    }
+    .bits()
 }
 
 impl Writer<'_> {
     /// Its callees are written already.
-    pub(super) fn function(&mut self, index: u32) {
-        if self.functions[index as usize] != 0 {
+    pub(super) fn function(&mut self, index: FunctionId) {
+        if self.functions[index] != 0 {
             return;
         }
-        let (function, id) = (&self.module.functions[index as usize], self.id());
-        self.functions[index as usize] = id;
+        let (function, id) = (&self.module.functions[index], self.id());
+        self.functions[index] = id;
         self.name(id, &function.name);
         function
             .decorations
@@ -57,8 +65,8 @@ impl Writer<'_> {
             &[hint.bits(), signature],
         );
         self.body = Body {
-            locals: vec![0; function.locals.len()],
-            values: vec![0; function.insts.len()],
+            locals: table![0; function.locals.len()],
+            values: table![0; function.insts.len()],
             ..Body::default()
         };
         for (parameter, ty) in function.parameters.iter().zip(&types[1..]) {
@@ -91,12 +99,12 @@ impl Writer<'_> {
 
     pub(super) fn value(&mut self, function: &Function, value: Value) -> Id {
         match value {
-            Value::Inst(id) => self.body.values[id as usize],
+            Value::Inst(id) => self.body.values[id],
             Value::Constant(id) => self.constant(id),
-            Value::Parameter(index) => self.body.parameters[index as usize],
+            Value::Parameter(index) => self.body.parameters[index],
             Value::Global(index) => self.global(index),
-            Value::Local(index) if self.body.locals[index as usize] == 0 => {
-                let local = &function.locals[index as usize];
+            Value::Local(index) if self.body.locals[index] == 0 => {
+                let local = &function.locals[index];
                 let (ty, id) = (self.ty(local.ty), self.id());
                 self.name(id, &local.name);
                 self.out.add(
@@ -106,10 +114,10 @@ impl Writer<'_> {
                     Some(id),
                     &[StorageClass::Function as u32],
                 );
-                self.body.locals[index as usize] = id;
+                self.body.locals[index] = id;
                 id
             }
-            Value::Local(index) => self.body.locals[index as usize],
+            Value::Local(index) => self.body.locals[index],
         }
     }
 
@@ -158,8 +166,7 @@ impl Writer<'_> {
             match stmt {
                 _ if !self.body.is_open => return,
                 Stmt::Inst(id) => {
-                    self.body.values[*id as usize] =
-                        self.instruction(function, &function.insts[*id as usize])
+                    self.body.values[*id] = self.instruction(function, &function.insts[*id])
                 }
                 Stmt::If {
                     test,

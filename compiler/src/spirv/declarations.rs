@@ -59,10 +59,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn ty(&mut self, id: TypeId) -> Id {
-        if self.types[id.0 as usize] == 0 {
-            self.types[id.0 as usize] = self.new_type(self.module.ty(id));
+        if self.types[id] == 0 {
+            self.types[id] = self.new_type(self.module.ty(id));
         }
-        self.types[id.0 as usize]
+        self.types[id]
     }
 
     fn new_type(&mut self, ty: &Type) -> Id {
@@ -88,7 +88,7 @@ impl Writer<'_> {
             Type::Pointer(space, to) => {
                 if space == StorageClass::PhysicalStorageBuffer {
                     self.require(Capability::PhysicalStorageBufferAddresses);
-                    self.has_16_bit_scalars[to.0 as usize]
+                    self.has_16_bit_scalars[to]
                         .then(|| self.require(Capability::StorageBuffer16BitAccess));
                 }
                 (
@@ -250,10 +250,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn constant(&mut self, id: ConstantId) -> Id {
-        if self.constants[id.0 as usize] == 0 {
-            self.constants[id.0 as usize] = self.new_constant(self.module.constant(id));
+        if self.constants[id] == 0 {
+            self.constants[id] = self.new_constant(self.module.constant(id));
         }
-        self.constants[id.0 as usize]
+        self.constants[id]
     }
 
     fn new_constant(&mut self, constant: &ir::Constant) -> Id {
@@ -293,14 +293,12 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn global(&mut self, index: u32) -> Id {
-        if self.globals[index as usize] != 0 {
-            return self.globals[index as usize];
+    pub(super) fn global(&mut self, index: ir::GlobalId) -> Id {
+        if self.globals[index] != 0 {
+            return self.globals[index];
         }
-        let (global, (space, contents)) = (
-            &self.module.globals[index as usize],
-            self.module.global_type(index),
-        );
+        let (global, (space, contents)) =
+            (&self.module.globals[index], self.module.global_type(index));
         let mut words = vec![self.storage_class(space)];
         words.extend(global.initial.map(|initial| self.constant(initial)));
         let ty = self.ty(global.ty);
@@ -345,9 +343,9 @@ impl Writer<'_> {
             _ => None,
         };
         narrow_storage
-            .filter(|_| self.has_16_bit_scalars[contents.0 as usize])
+            .filter(|_| self.has_16_bit_scalars[contents])
             .inspect(|capability| self.require(*capability));
-        self.globals[index as usize] = id;
+        self.globals[index] = id;
         id
     }
 }

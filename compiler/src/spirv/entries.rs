@@ -17,7 +17,7 @@ pub fn workgroup_size(entry: &Entry) -> Option<[u32; 3]> {
 impl<'w> Writer<'w> {
     pub(super) fn entry_point(&mut self, entry: &'w Entry) {
         let module = self.module;
-        let span = module.functions[entry.function as usize].span;
+        let span = module.functions[entry.function].span;
         (self.span, self.workgroup_size) = (span, workgroup_size(entry));
         self.require(match entry.stage {
             Stage::Vertex | Stage::Pixel | Stage::Compute => Capability::Shader,
@@ -30,7 +30,7 @@ impl<'w> Writer<'w> {
             (BTreeSet::from_iter(entry.interface.iter().copied()), false);
         for id in module.reached_from([entry.function]) {
             self.function(id);
-            module.functions[id as usize].each_inst(|inst| {
+            module.functions[id].each_inst(|inst| {
                 // A handle alone is only an index.
                 let globals = inst
                     .arguments
@@ -48,7 +48,7 @@ impl<'w> Writer<'w> {
                 .filter(|_| takes_derivatives)
                 .and_then(|size| self.derivative_group(size)),
         );
-        let function = self.functions[entry.function as usize];
+        let function = self.functions[entry.function];
         let mut declaration = vec![
             Operand::ExecutionModel(entry.stage.execution_model()),
             Operand::IdRef(function),
@@ -64,7 +64,7 @@ impl<'w> Writer<'w> {
             {
                 declaration.push(Operand::IdRef(id));
             }
-            if let Some(builtin) = module.globals[global as usize]
+            if let Some(builtin) = module.globals[global]
                 .literal(Decoration::BuiltIn)
                 .and_then(Builtin::by_number)
             {

@@ -68,10 +68,7 @@ impl Writer<'_> {
                 .module
                 .as_pointer(self.type_of(function, inst.arguments[0]))
         {
-            operands.extend([
-                MemoryAccess::ALIGNED.bits(),
-                self.widest_scalars[to.0 as usize],
-            ]);
+            operands.extend([MemoryAccess::ALIGNED.bits(), self.widest_scalars[to]]);
         }
         let op = match inst.op {
             ir::Op::Store => {
@@ -108,7 +105,7 @@ impl Writer<'_> {
             ir::Op::Bitcast => Op::Bitcast,
             ir::Op::Select => Op::Select,
             ir::Op::Call(callee) => {
-                operands.insert(0, self.functions[callee as usize]);
+                operands.insert(0, self.functions[callee]);
                 Op::FunctionCall
             }
             ir::Op::Intrinsic(intrinsic) => {
@@ -203,7 +200,7 @@ impl Writer<'_> {
     }
 
     /// What it takes to index a global by a uniform value and by any value, if it is an array of descriptors.
-    fn descriptor_indexing(&self, global: u32) -> Option<[Capability; 2]> {
+    fn descriptor_indexing(&self, global: ir::GlobalId) -> Option<[Capability; 2]> {
         use Capability::*;
         let (space, contents) = self.module.global_type(global);
         let Type::Array { element, .. } = *self.module.ty(contents) else {
@@ -266,8 +263,8 @@ impl Writer<'_> {
         id
     }
 
-    fn inline_instruction(&mut self, function: &Function, inst: &Inst, index: u32) -> Id {
-        let instruction = &self.module.instructions[index as usize];
+    fn inline_instruction(&mut self, function: &Function, inst: &Inst, index: ir::InlineId) -> Id {
+        let instruction = &self.module.instructions[index];
         let mut words = if instruction.set.is_empty() {
             vec![]
         } else {

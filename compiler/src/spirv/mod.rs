@@ -12,7 +12,7 @@ mod sections;
 
 use crate::Options;
 use crate::diagnostic::{Diagnostics, Result, Span};
-use crate::ir::{self, Annotation, Module, Operands};
+use crate::ir::{self, Annotation, Module, Operands, Table, table};
 use crate::scalar::Scalar;
 use rspirv::dr::{ModuleHeader, Operand};
 use rspirv::spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op};
@@ -39,10 +39,10 @@ pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) 
             module.types.len() + module.constants.len(),
             Default::default(),
         ),
-        types: vec![0; module.types.len()],
-        constants: vec![0; module.constants.len()],
-        globals: vec![0; module.globals.len()],
-        functions: vec![0; module.functions.len()],
+        types: table![0; module.types.len()],
+        constants: table![0; module.constants.len()],
+        globals: table![0; module.globals.len()],
+        functions: table![0; module.functions.len()],
         has_16_bit_scalars: module
             .summarise_types(|ty| ty.scalar().is_some_and(|scalar| scalar.bits() == 16)),
         widest_scalars: module.summarise_types(|ty| ty.scalar().map_or(1, Scalar::bytes)),
@@ -78,14 +78,14 @@ struct Writer<'w> {
     /// Types and constants, by opcode, type and operands.
     unique: FxHashMap<(Op, Option<Id>, Words), Id>,
     /// The id of each, or 0 before it is declared.
-    types: Vec<Id>,
-    constants: Vec<Id>,
-    globals: Vec<Id>,
-    functions: Vec<Id>,
+    types: Table<ir::TypeId, Id>,
+    constants: Table<ir::ConstantId, Id>,
+    globals: Table<ir::GlobalId, Id>,
+    functions: Table<ir::FunctionId, Id>,
     /// One for each type.
-    has_16_bit_scalars: Vec<bool>,
+    has_16_bit_scalars: Table<ir::TypeId, bool>,
     /// For each type, in bytes.
-    widest_scalars: Vec<u32>,
+    widest_scalars: Table<ir::TypeId, u32>,
     /// The struct types that are decorated as blocks.
     blocks: FxHashSet<Id>,
     non_uniform: FxHashSet<Id>,

@@ -1,6 +1,6 @@
 //! Finds template arguments from a call's arguments, and the specialisation that fits given ones.
 
-use super::{Argument, Pattern, Template, declared_segment, is_forward_declaration};
+use super::{Argument, Pattern, Template, TemplateId, declared_segment, is_forward_declaration};
 use crate::check::Checker;
 use crate::check::hir::FunctionId;
 use crate::check::scope::{Callee, Entity, ScopeId};
@@ -35,14 +35,14 @@ impl Deduction<'_> {
 impl<'a> Checker<'a, '_> {
     pub(super) fn best_specialisation(
         &mut self,
-        template: usize,
+        template: TemplateId,
         arguments: &[Argument],
         span: Span,
     ) -> Option<(&'a Item<'a>, ScopeId)> {
-        if let Some(&pattern) = self.templates[template].explicit.get(arguments) {
+        if let Some(&pattern) = self.templates[template.0].explicit.get(arguments) {
             return Some((pattern.item, self.new_scope(pattern.scope)));
         }
-        let matches = self.templates[template]
+        let matches = self.templates[template.0]
             .partial
             .clone()
             .into_iter()
@@ -74,16 +74,16 @@ impl<'a> Checker<'a, '_> {
             .map(|(_, item, scope)| (item, scope))
     }
 
-    pub(super) fn index_explicit_specialisations(&mut self, template: usize, span: Span) {
+    pub(super) fn index_explicit_specialisations(&mut self, template: TemplateId, span: Span) {
         let mut unknown = Vec::new();
         // Taken out one by one, since their arguments may name other instances of this template.
-        while let Some(pattern) = self.templates[template].unindexed.pop() {
+        while let Some(pattern) = self.templates[template.0].unindexed.pop() {
             let written = declared_segment(pattern.item)
                 .and_then(|segment| segment.arguments)
                 .unwrap_or_default();
             match self.quietly(|this| this.arguments_of(template, written, pattern.scope, span)) {
                 Some(arguments) => {
-                    let known = self.templates[template]
+                    let known = self.templates[template.0]
                         .explicit
                         .entry(arguments)
                         .or_insert(pattern);
@@ -94,13 +94,13 @@ impl<'a> Checker<'a, '_> {
                 None => unknown.push(pattern),
             }
         }
-        self.templates[template].unindexed = unknown;
+        self.templates[template.0].unindexed = unknown;
     }
 
     /// What a specialisation gives the template's parameters, defaults included.
     fn arguments_of(
         &mut self,
-        template: usize,
+        template: TemplateId,
         written: &'a [TemplateArgument<'a>],
         scope: ScopeId,
         span: Span,
@@ -110,7 +110,7 @@ impl<'a> Checker<'a, '_> {
             .into_iter()
             .map(Some)
             .collect();
-        self.bind_parameters(self.templates[template].primary, &given, span)
+        self.bind_parameters(self.templates[template.0].primary, &given, span)
             .map(|bound| bound.1)
     }
 
@@ -192,12 +192,12 @@ impl<'a> Checker<'a, '_> {
 
     pub(super) fn deduce_call(
         &mut self,
-        template: usize,
+        template: TemplateId,
         explicit: &[Argument],
         types: &[TypeId],
         span: Span,
     ) -> Option<Vec<Argument>> {
-        let pattern = self.templates[template].primary;
+        let pattern = self.templates[template.0].primary;
         let Item::Function(function) = pattern.item else {
             return None;
         };
@@ -234,18 +234,18 @@ impl<'a> Checker<'a, '_> {
     /// The instance that a call with arguments of these types would use, if there is one.
     pub(in crate::check) fn instantiate_call(
         &mut self,
-        template: usize,
+        template: TemplateId,
         explicit: &[Argument],
         types: &[TypeId],
         span: Span,
     ) -> Option<FunctionId> {
         let arguments = self.deduce_call(template, explicit, types, span)?;
         if let Some(Entity::Functions([Callee::Function(id)])) =
-            self.templates[template].instances.get(&arguments)
+            self.templates[template.0].instances.get(&arguments)
         {
             return Some(*id);
         }
-        let Template { primary, owner, .. } = self.templates[template];
+        let Template { primary, owner, .. } = self.templates[template.0];
         let Item::Function(function) = primary.item else {
             return None;
         };
@@ -257,19 +257,19 @@ impl<'a> Checker<'a, '_> {
             })
         })?;
         let instance = Entity::Functions(self.keep_all(&[Callee::Function(id)]));
-        self.templates[template]
+        self.templates[template.0]
             .instances
             .insert(arguments, instance);
         Some(id)
     }
 
     /// Among templates that fit equally well, the one with the fewest bare parameters in its signature wins.
-    pub(in crate::check) fn generality(&self, template: usize) -> usize {
+    pub(in crate::check) fn generality(&self, template: TemplateId) -> usize {
         let Pattern {
             parameters,
             item: Item::Function(function),
             ..
-        } = self.templates[template].primary
+        } = self.templates[template.0].primary
         else {
             return 0;
         };

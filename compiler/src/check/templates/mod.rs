@@ -51,6 +51,10 @@ pub struct Template<'a> {
     instances: FxHashMap<Vec<Argument>, Entity<'a>>,
 }
 
+/// An index into the checker's templates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TemplateId(usize);
+
 fn declared_segment<'a>(item: &Item<'a>) -> Option<Segment<'a>> {
     match item {
         Item::Function(function) => Some(function.path.last).filter(|_| function.path.is_plain()),
@@ -98,14 +102,14 @@ impl<'a> Checker<'a, '_> {
             item,
             scope: self.scope,
         };
-        let id = self.templates.len();
+        let id = TemplateId(self.templates.len());
         let entity = match (item, self.declared_in(self.scope, name.text)) {
             (Item::Function(function), _) if parameters.is_empty() => {
                 return self.specialise_function(function, owner);
             }
             (Item::Function(function), earlier) => {
                 if let Some(declared) = self.prototype_of(function, parameters.len(), earlier) {
-                    self.templates[declared].primary = pattern;
+                    self.templates[declared.0].primary = pattern;
                     return Ok(());
                 }
                 Entity::Functions(self.keep_all(&[Callee::Template(id)]))
@@ -113,7 +117,7 @@ impl<'a> Checker<'a, '_> {
             (_, Some(Entity::Template(primary))) if arguments.is_some() => {
                 let Template {
                     partial, unindexed, ..
-                } = &mut self.templates[primary];
+                } = &mut self.templates[primary.0];
                 if parameters.is_empty() {
                     unindexed
                 } else {
@@ -123,9 +127,9 @@ impl<'a> Checker<'a, '_> {
                 return Ok(());
             }
             (_, Some(Entity::Template(declared)))
-                if is_forward_declaration(self.templates[declared].primary.item) =>
+                if is_forward_declaration(self.templates[declared.0].primary.item) =>
             {
-                self.templates[declared].primary = pattern;
+                self.templates[declared.0].primary = pattern;
                 return Ok(());
             }
             _ if arguments.is_some() => {
@@ -174,8 +178,12 @@ impl<'a> Checker<'a, '_> {
         if pattern.parameters.is_empty() {
             return self.item(pattern.item, None);
         }
-        self.templates[template].outer_members.push(pattern);
-        let instances: Vec<_> = self.templates[template].instances.keys().cloned().collect();
+        self.templates[template.0].outer_members.push(pattern);
+        let instances: Vec<_> = self.templates[template.0]
+            .instances
+            .keys()
+            .cloned()
+            .collect();
         instances.iter().try_for_each(|arguments| {
             self.deeper(Span::NONE, |this| {
                 this.define_outer_member(pattern, arguments)
@@ -196,12 +204,12 @@ impl<'a> Checker<'a, '_> {
         function: &ast::Function,
         arity: usize,
         earlier: Option<Entity>,
-    ) -> Option<usize> {
+    ) -> Option<TemplateId> {
         let Some(Entity::Functions(overloads)) = earlier else {
             return None;
         };
         overloads.iter().find_map(|callee| match *callee {
-            Callee::Template(id) => match self.templates[id].primary {
+            Callee::Template(id) => match self.templates[id.0].primary {
                 Pattern {
                     item: Item::Function(declared),
                     parameters,
@@ -243,7 +251,7 @@ impl<'a> Checker<'a, '_> {
                 && let Some(arguments) = self.deduce_call(template, &explicit, &types, name.span)
             {
                 let instance = Entity::Functions(self.keep_all(&[Callee::Function(id)]));
-                self.templates[template]
+                self.templates[template.0]
                     .instances
                     .insert(arguments, instance);
                 self.queue_body(id);
@@ -382,7 +390,7 @@ impl<'a> Checker<'a, '_> {
     /// The instance of a struct, alias or variable template that `segment` names.
     pub(super) fn instantiate_named(
         &mut self,
-        template: usize,
+        template: TemplateId,
         segment: &Segment<'a>,
     ) -> Result<Entity<'a>> {
         let name = segment.name;
@@ -391,12 +399,12 @@ impl<'a> Checker<'a, '_> {
             .into_iter()
             .map(Some)
             .collect();
-        let primary = self.templates[template].primary;
+        let primary = self.templates[template.0].primary;
         let (scope, arguments) = self.deeper(name.span, |this| {
             this.index_explicit_specialisations(template, name.span);
             this.bind_parameters(primary, &given, name.span)
         })?;
-        if let Some(instance) = self.templates[template].instances.get(&arguments) {
+        if let Some(instance) = self.templates[template.0].instances.get(&arguments) {
             self.instances -= 1;
             return Ok(*instance);
         }
@@ -418,7 +426,7 @@ impl<'a> Checker<'a, '_> {
                     Some(Entity::Broken(reported)) => return Err(reported),
                     found => found.ok_or_else(|| this.undeclared(name))?,
                 };
-                this.templates[template]
+                this.templates[template.0]
                     .instances
                     .insert(arguments, instance);
                 return Ok(instance);
@@ -432,7 +440,7 @@ impl<'a> Checker<'a, '_> {
                 name.text,
                 shown.join(", ")
             )));
-            this.templates[template]
+            this.templates[template.0]
                 .instances
                 .insert(arguments.clone(), Entity::Type(ty.into()));
             this.origins.insert(ty, (template, arguments.clone()));
@@ -442,7 +450,7 @@ impl<'a> Checker<'a, '_> {
             let defined = this
                 .within(scope, |this| this.define_struct(ty, definition))
                 .and_then(|()| {
-                    let members = this.templates[template].outer_members.clone();
+                    let members = this.templates[template.0].outer_members.clone();
                     members
                         .into_iter()
                         .filter(|_| is_primary)

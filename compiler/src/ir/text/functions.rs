@@ -15,7 +15,7 @@ impl<'a> Reader<'a, '_> {
             let label = this.new_name()?;
             this.names.insert(
                 label,
-                Named::Value(Value::Parameter(function.parameters.len() as u32)),
+                Named::Value(Value::Parameter(function.parameters.next_key())),
             );
             function.parameters.push(Variable {
                 name: this.string()?,
@@ -40,7 +40,7 @@ impl<'a> Reader<'a, '_> {
             self.names.remove(name);
         }
         self.names
-            .insert(label, Named::Function(self.module.functions.len() as u32));
+            .insert(label, Named::Function(self.module.functions.next_key()));
         self.module.functions.push(function);
         Ok(())
     }

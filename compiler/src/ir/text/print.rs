@@ -14,7 +14,8 @@ pub fn print(module: &Module) -> String {
         functions: FxHashMap::default(),
         names: FxHashMap::default(),
         locals: String::new(),
-        counts: [0; 2],
+        value_count: 0,
+        local_count: 0,
     };
     let mut text = format!("hlslc_ir {VERSION}\nspirv 1.{}\n", module.spirv_minor);
     text += if module.precise { "precise\n" } else { "" };
@@ -36,8 +37,8 @@ pub fn print(module: &Module) -> String {
             .map(|name| format!("extension {}\n", quoted(name))),
     );
     let mut rest = String::new();
-    for (index, global) in module.globals.iter().enumerate() {
-        let (space, ty) = module.global_type(index as u32);
+    for (index, global) in module.globals.iter_enumerated() {
+        let (space, ty) = module.global_type(index);
         rest += &format!(
             "global g{index} {} {space:?} {}",
             quoted(&global.name),
@@ -131,11 +132,13 @@ struct Printer<'m> {
     module: &'m Module,
     structs: String,
     struct_numbers: FxHashMap<TypeId, usize>,
-    functions: FxHashMap<u32, usize>,
-    /// Of the function being printed: its values and locals, the locals' declarations, and how many of each there are.
+    functions: FxHashMap<FunctionId, usize>,
+    /// The names given so far to the values and locals of the function being printed.
     names: FxHashMap<Value, String>,
+    /// The declarations of that function's locals.
     locals: String,
-    counts: [usize; 2],
+    value_count: usize,
+    local_count: usize,
 }
 
 impl Printer<'_> {
@@ -238,10 +241,11 @@ impl Printer<'_> {
         format!("{}({contents})", self.ty(constant.ty))
     }
 
-    fn function(&mut self, id: u32) -> String {
-        let (function, number) = (&self.module.functions[id as usize], self.functions.len());
+    fn function(&mut self, id: FunctionId) -> String {
+        let (function, number) = (&self.module.functions[id], self.functions.len());
         self.functions.insert(id, number);
-        (self.names, self.counts) = (FxHashMap::default(), [0; 2]);
+        self.names = FxHashMap::default();
+        (self.value_count, self.local_count) = (0, 0);
         let parameters = function
             .parameters
             .iter()
@@ -277,22 +281,19 @@ impl Printer<'_> {
             Value::Global(index) => format!("g{index}"),
             _ if self.names.contains_key(&value) => self.names[&value].clone(),
             Value::Inst(_) => {
-                self.counts[0] += 1;
+                self.value_count += 1;
                 self.names
                     .entry(value)
-                    .or_insert(format!("v{}", self.counts[0] - 1))
+                    .or_insert(format!("v{}", self.value_count - 1))
                     .clone()
             }
             Value::Local(index) => {
-                let (local, name) = (
-                    &function.locals[index as usize],
-                    format!("l{}", self.counts[1]),
-                );
+                let (local, name) = (&function.locals[index], format!("l{}", self.local_count));
                 let ty = self.ty(self
                     .module
                     .as_pointer(local.ty)
                     .map_or(local.ty, |found| found.1));
-                self.counts[1] += 1;
+                self.local_count += 1;
                 self.locals += &format!("  local {name} {} {ty}\n", quoted(&local.name));
                 self.names.entry(value).or_insert(name).clone()
             }
@@ -377,8 +378,8 @@ impl Printer<'_> {
         }
     }
 
-    fn instruction(&mut self, function: &Function, id: u32) -> String {
-        let inst = &function.insts[id as usize];
+    fn instruction(&mut self, function: &Function, id: InstId) -> String {
+        let inst = &function.insts[id];
         let mut comment = String::new();
         let op = match inst.op {
             Op::Extract(index) => format!("extract {index}"),
@@ -394,7 +395,7 @@ impl Printer<'_> {
                 format!("intrinsic {}", intrinsic as u16)
             }
             Op::Inline(index) => {
-                let inline = &self.module.instructions[index as usize];
+                let inline = &self.module.instructions[index];
                 let text = inline
                     .text
                     .iter()

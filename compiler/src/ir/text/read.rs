@@ -51,7 +51,7 @@ pub fn read<'a>(
 #[derive(Clone, Copy)]
 pub enum Named {
     Struct(TypeId),
-    Function(u32),
+    Function(FunctionId),
     Value(Value),
 }
 
@@ -198,7 +198,7 @@ impl<'a> Reader<'a, '_> {
         // A buffer comes before its counter.
         for (buffer, name) in counters {
             self.token = name;
-            self.module.globals[buffer as usize].counter = Some(self.global_name()?);
+            self.module.globals[buffer].counter = Some(self.global_name()?);
         }
         if self.module.entries.is_empty() {
             Err(self.expected("an entry point"))
@@ -260,7 +260,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Returns the name of its counter, if it has one.
-    fn global(&mut self) -> Result<Option<(u32, Token<'a>)>> {
+    fn global(&mut self) -> Result<Option<(GlobalId, Token<'a>)>> {
         let (label, name, space, ty) = (
             self.new_name()?,
             self.string()?,
@@ -275,12 +275,12 @@ impl<'a> Reader<'a, '_> {
             None
         };
         let decorations = self.decorations()?;
-        let global = &mut self.module.globals[index as usize];
+        let global = &mut self.module.globals[index];
         (global.initial, global.decorations) = (initial, decorations);
         Ok(self.eat("counter").then(|| (index, self.next())))
     }
 
-    fn global_name(&mut self) -> Result<u32> {
+    fn global_name(&mut self) -> Result<GlobalId> {
         self.word("a global", |this, text| {
             if let Named::Value(Value::Global(index)) = *this.names.get(text)? {
                 Some(index)
@@ -290,7 +290,7 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    pub fn function_name(&mut self) -> Result<u32> {
+    pub fn function_name(&mut self) -> Result<FunctionId> {
         self.word("a function", |this, text| {
             if let Named::Function(index) = *this.names.get(text)? {
                 Some(index)

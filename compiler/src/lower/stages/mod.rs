@@ -32,22 +32,22 @@ pub struct EntryState<'a> {
     pub span: Span,
     pub no_attributes: &'a Attributes<'a>,
     pub modes: Vec<Annotation>,
-    pub interface: Vec<u32>,
+    pub interface: Vec<ir::GlobalId>,
     pub builtins: FxHashMap<(u32, Direction), Place>,
     pub varyings: Vec<Varying<'a>>,
     pub distances: Vec<Distance>,
     pub semantics: FxHashMap<SemanticKey, Span>,
     /// A patch constant function may name again what the main function did.
     pub may_repeat_semantics: bool,
-    pub instances: FxHashMap<Instance, u32>,
-    pub jobs: Vec<(u32, Job)>,
+    pub instances: FxHashMap<Instance, ir::FunctionId>,
+    pub jobs: Vec<(ir::FunctionId, Job)>,
     /// The function that initialises each static that is used, in order of declaration.
-    pub initialisers: BTreeMap<GlobalId, u32>,
-    pub pending_flags: FxHashMap<GlobalId, u32>,
+    pub initialisers: BTreeMap<GlobalId, ir::FunctionId>,
+    pub pending_flags: FxHashMap<GlobalId, ir::GlobalId>,
     pub push_constants: Option<GlobalId>,
     pub streams: Vec<(TypeId, Rc<Node>)>,
     pub mesh_outputs: Vec<Rc<Node>>,
-    pub task_payload: Option<u32>,
+    pub task_payload: Option<ir::GlobalId>,
     /// Whether it uses a rasteriser-ordered view.
     pub is_ordered: bool,
 }
@@ -146,7 +146,7 @@ impl<'a> Lowerer<'a, '_> {
             self.emit_effect(Op::Intrinsic(Intrinsic::EndInterlock), &[]);
         }
         prologue.append(&mut self.body.block);
-        self.module.functions.push(ir::Function {
+        let function = self.module.functions.push_and_get_key(ir::Function {
             body: prologue,
             ..self.body.function.clone()
         });
@@ -154,7 +154,7 @@ impl<'a> Lowerer<'a, '_> {
             std::mem::take(&mut self.entry.modes),
             std::mem::take(&mut self.entry.interface),
         );
-        let function = self.module.functions.len() as u32 - 1;
+
         self.module.entries.push(ir::Entry {
             name: entry.name.to_owned(),
             stage: entry.stage,
