@@ -27,10 +27,14 @@ mod spirv;
 mod stack;
 mod vocabulary;
 
+// The hidden items exist for this package's own program. They are not part of the library's API,
+// and may change in any release.
 #[doc(hidden)]
-pub use limits::SOURCE_BYTES;
-#[doc(hidden)]
-pub use options::{CommandLine, Dependencies, HELP};
+pub use {
+    limits::SOURCE_BYTES,
+    options::{CommandLine, Dependencies, HELP},
+};
+
 pub use options::{Options, UsageError};
 
 use bumpalo::Bump;

@@ -11,6 +11,8 @@ mod opcodes;
 mod passes;
 mod portable;
 mod preprocessor;
+mod public_api;
+mod released;
 
 use std::path::{Path, PathBuf};
 
