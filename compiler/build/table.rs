@@ -2,52 +2,63 @@
 
 use std::collections::BTreeMap;
 
+/// One row of the table, as the text of its four columns.
 pub struct Row {
-    pub group: String,
     pub name: String,
     pub signature: String,
     pub traits: String,
     pub lowering: String,
 }
 
-pub fn read(text: &str) -> Vec<Row> {
-    let mut lines: Vec<String> = Vec::new();
-    for line in text
-        .lines()
-        .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
-    {
-        match lines.last_mut().filter(|_| line.starts_with(' ')) {
-            Some(last) => *last += &format!(" {}", line.trim()),
-            None => lines.push(line.to_owned()),
+impl Row {
+    /// The family, for a method, and the name in HLSL: `Mipped.Sample:tag` gives `Mipped` and
+    /// `Sample`.
+    pub fn family_and_name(&self) -> (Option<&str>, &str) {
+        let (family, tagged) = match self.name.split_once('.') {
+            Some((family, tagged)) => (Some(family), tagged),
+            None => (None, self.name.as_str()),
+        };
+        match tagged.rsplit_once(':') {
+            // The two colons of `vk::name` start no tag.
+            Some((name, _)) if !name.ends_with(':') => (family, name),
+            _ => (family, tagged),
         }
     }
-    let mut group = "";
-    let mut rows: Vec<Row> = Vec::new();
-    for line in &lines {
-        if let Some(heading) = line.strip_prefix('[') {
-            group = heading.trim_end_matches(']');
+}
+
+/// The table's rows, or what is wrong with its layout.
+pub fn read(text: &str) -> Result<Vec<Row>, String> {
+    let mut lines: Vec<String> = Vec::new();
+    for line in text.lines() {
+        let is_heading = line.starts_with('[') && line.ends_with(']');
+        if line.trim().is_empty() || line.starts_with('#') || is_heading {
             continue;
         }
+        match lines.last_mut() {
+            Some(last) if line.starts_with(' ') => *last += &format!(" {}", line.trim()),
+            _ => lines.push(line.to_owned()),
+        }
+    }
+    let mut rows: Vec<Row> = Vec::new();
+    for line in &lines {
         let columns: Vec<String> = line
             .splitn(4, '|')
             .map(|column| column.trim().to_owned())
             .collect();
         let Ok([name, signature, traits, lowering]) = <[String; 4]>::try_from(columns) else {
-            panic!("this row does not have four columns: {line}");
+            return Err(format!("this row does not have four columns: {line}"));
         };
-        assert!(
-            rows.iter().all(|row| row.name != name),
-            "`{name}` has two rows"
-        );
+        if rows.iter().any(|row| row.name == name) {
+            return Err(format!("`{name}` has two rows"));
+        }
         rows.push(Row {
-            group: group.to_owned(),
             name,
             signature,
             traits,
             lowering,
         });
     }
-    rows
+    Ok(rows)
 }
 
 /// The `opcodes.json` that `rows` call for. Names in `committed` keep their numbers, also when they have no row any

@@ -16,6 +16,15 @@ pub enum Scalar {
     F64,
 }
 
+/// A scalar without its width, which is all that the choice of most instructions depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScalarKind {
+    Bool,
+    Signed,
+    Unsigned,
+    Float,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnaryOp {
     Neg,
@@ -62,7 +71,8 @@ impl BinaryOp {
     }
 
     pub fn is_comparison(self) -> bool {
-        self as u8 >= BinaryOp::Eq as u8
+        use BinaryOp::*;
+        matches!(self, Eq | Ne | Lt | Le | Gt | Ge)
     }
 
     pub fn is_shift(self) -> bool {
@@ -93,12 +103,21 @@ impl Scalar {
         self.bits() / 8
     }
 
+    pub fn kind(self) -> ScalarKind {
+        match self {
+            Scalar::Bool => ScalarKind::Bool,
+            Scalar::I16 | Scalar::I32 | Scalar::I64 => ScalarKind::Signed,
+            Scalar::U16 | Scalar::U32 | Scalar::U64 => ScalarKind::Unsigned,
+            Scalar::F16 | Scalar::F32 | Scalar::F64 => ScalarKind::Float,
+        }
+    }
+
     pub fn is_float(self) -> bool {
-        matches!(self, Scalar::F16 | Scalar::F32 | Scalar::F64)
+        self.kind() == ScalarKind::Float
     }
 
     pub fn is_signed(self) -> bool {
-        matches!(self, Scalar::I16 | Scalar::I32 | Scalar::I64)
+        self.kind() == ScalarKind::Signed
     }
 
     pub fn is_integer(self) -> bool {

@@ -340,3 +340,38 @@ pub enum Hint {
     /// `[loop]` or `[branch]`
     Keep,
 }
+
+/// The kind of a Direct3D register, which HLSL writes as a letter: the `t` of `register(t0)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegisterClass {
+    ConstantBuffer,
+    /// A read-only texture or buffer.
+    ShaderResource,
+    Sampler,
+    /// A writable texture or buffer.
+    UnorderedAccess,
+    /// Sixteen bytes of `$Globals`.
+    Constant,
+    /// An integer constant of Direct3D 9.
+    Integer,
+}
+
+impl RegisterClass {
+    /// The class that a lower-case letter stands for.
+    pub fn from_letter(letter: char) -> Option<RegisterClass> {
+        Some(match letter {
+            'b' => RegisterClass::ConstantBuffer,
+            't' => RegisterClass::ShaderResource,
+            's' => RegisterClass::Sampler,
+            'u' => RegisterClass::UnorderedAccess,
+            'c' => RegisterClass::Constant,
+            'i' => RegisterClass::Integer,
+            _ => return None,
+        })
+    }
+
+    /// Whether registers of this class hold resources, which have bindings.
+    pub fn holds_resources(self) -> bool {
+        !matches!(self, RegisterClass::Constant | RegisterClass::Integer)
+    }
+}

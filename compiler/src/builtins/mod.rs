@@ -1,10 +1,12 @@
 //! The one table of Vulkan's builtins. The checker, both back ends, `shaderproof check`, `coverage` and the docs read it.
 
+mod needs;
 mod table;
 
 pub use table::TABLE;
 
-use rspirv::spirv::{Capability, ExecutionMode, ExecutionModel};
+use needs::{ChangedBy, Needs};
+use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel};
 
 /// A shader stage, by its HLSL name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -171,6 +173,8 @@ pub struct Builtin {
     pub mode: Option<ExecutionMode>,
     /// Whether only one vendor's extension has it.
     pub vendor: bool,
+    needs: Needs,
+    changed_by: ChangedBy,
 }
 
 impl Builtin {
@@ -180,6 +184,15 @@ impl Builtin {
 
     pub fn by_name(name: &str) -> Option<&'static Builtin> {
         TABLE.iter().find(|builtin| builtin.name == name)
+    }
+
+    /// The builtin as a value to match on; `None` if rspirv does not know its number.
+    pub(crate) fn enumerant(&self) -> Option<BuiltIn> {
+        BuiltIn::from_u32(self.number)
+    }
+
+    pub(crate) fn is(&self, builtin: BuiltIn) -> bool {
+        self.number == builtin as u32
     }
 
     pub fn stages(&self, direction: Direction) -> &'static [Stage] {
@@ -195,9 +208,12 @@ impl Builtin {
 
     /// The `SV_` semantic that names it in `stage`, without an index.
     pub fn semantic(&self, stage: Stage) -> Option<&'static str> {
-        match (self.name, stage) {
-            ("InvocationId", Stage::Geometry) => Some("SV_GSInstanceID"),
-            _ => self.semantic.filter(|_| !stage.is_ray_tracing()),
+        if stage.is_ray_tracing() {
+            None
+        } else if stage == Stage::Geometry && self.is(BuiltIn::InvocationId) {
+            Some("SV_GSInstanceID")
+        } else {
+            self.semantic
         }
     }
 
@@ -213,20 +229,25 @@ impl Builtin {
 
     /// What a SPIR-V 1.`spirv_minor` module declares for it, beyond what the stage itself needs.
     pub fn requirements(&self, stage: Stage, spirv_minor: u8) -> Requirements {
-        table::requirements(self, stage, spirv_minor)
+        self.needs.requirements(stage, spirv_minor)
     }
 
     /// Whether the value can change while an invocation of `stage` runs. `demotes` says that the module uses
     /// `OpDemoteToHelperInvocation`.
     pub fn is_volatile(&self, stage: Stage, demotes: bool) -> bool {
-        table::is_volatile(self, stage, demotes)
+        self.changed_by.can_happen(stage, demotes)
     }
 }
 
 impl std::fmt::Display for Shape {
     /// As HLSL spells it.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(["bool", "int", "uint", "float"][self.component as usize])?;
+        f.write_str(match self.component {
+            Component::Bool => "bool",
+            Component::Int => "int",
+            Component::Uint => "uint",
+            Component::Float => "float",
+        })?;
         match (self.columns, self.width) {
             (1, 1) => {}
             (1, width) => write!(f, "{width}")?,

@@ -199,7 +199,7 @@ impl<'a> Checker<'a, '_> {
                 "already a builtin",
             ));
         }
-        let direction = if attribute.name.ends_with("input") {
+        let direction = if attribute.name == "vk::ext_builtin_input" {
             Direction::In
         } else {
             Direction::Out

@@ -275,7 +275,9 @@ impl<'a> Checker<'a, '_> {
         attributes: &'a Attributes<'a>,
     ) -> GlobalId {
         let element = self.new_struct(self.arena.alloc_str(&format!("type.{}", name.text)));
-        self.struct_mut(element).complete = true;
+        let definition = self.struct_mut(element);
+        definition.complete = true;
+        definition.is_implicit = true;
         let ty = self.types.intern(Type::Object(Object {
             kind,
             element,

@@ -7,19 +7,19 @@ use super::intrinsics::Overload;
 use super::scope::{Entity, ScopeId};
 use super::types::TypeId;
 use crate::diagnostic::{Result, Span};
-use crate::intrinsics::Mode;
+use crate::intrinsics::{Mode, Pattern};
 use crate::parse::ast::{Item, Modifiers, Name};
-use crate::vocabulary::Shape;
+use crate::vocabulary::{Prim, Shape};
 
 const PARAMETER_NAMES: [&str; 8] = ["a", "b", "c", "d", "e", "f", "g", "h"];
 
 /// The types that a body can name, with their patterns.
-const TYPE_NAMES: [(&str, &str); 5] = [
-    ("T", "T"),
-    ("U", "uint@"),
-    ("I", "int@"),
-    ("E", "E"),
-    ("X", "X"),
+const TYPE_NAMES: [(&str, Pattern); 5] = [
+    ("T", Pattern::Generic),
+    ("U", Pattern::GenericShape(Prim::Uint)),
+    ("I", Pattern::GenericShape(Prim::Int)),
+    ("E", Pattern::Element),
+    ("X", Pattern::Free),
 ];
 
 /// What `@` stands for, for each component.
@@ -66,7 +66,7 @@ impl<'a> Checker<'a, '_> {
         };
         let result = parameter(
             row.name,
-            self.pattern_type(row.result(), overload, span)?,
+            self.pattern_type(row.result, overload, span)?,
             Mode::Out,
         );
         let mut parameters: Vec<_> = overload
@@ -83,7 +83,7 @@ impl<'a> Checker<'a, '_> {
                     wanted.mode,
                 ));
             } else {
-                source += &format!("{} {};", wanted.pattern, PARAMETER_NAMES[index]);
+                source += &format!("{} {};", wanted.spelling, PARAMETER_NAMES[index]);
             }
         }
         let components = if row.traits.each {

@@ -5,12 +5,15 @@ use super::calls::Site;
 use super::conversions::concrete_prim;
 use super::hir::{Expr, ExprKind};
 use super::operators::{common_prim, common_shape};
+use super::scope::Entity;
 use super::types::{Object, Type, TypeId};
 use crate::diagnostic::{Result, Span};
-use crate::intrinsics::{self, Class, Intrinsic, Lowering, Mode, Row, Shapes};
+use crate::intrinsics::{
+    self, Family, Intrinsic, Lowering, Mode, Pattern, Role, Row, RowParameter, ScalarSet, ShapeSet,
+};
 use crate::parse::ast::Name;
 use crate::scalar::{BinaryOp, Scalar};
-use crate::vocabulary::{self, Access, Dimension, ObjectKind, Prim, Shape};
+use crate::vocabulary::{Access, Dimension, ObjectKind, Prim, Shape};
 use rspirv::spirv::Op;
 
 /// An intrinsic with a type for each of its signature's variables.
@@ -26,50 +29,57 @@ pub struct Overload {
 }
 
 /// The families of methods that an object has.
-fn families(kind: ObjectKind) -> Vec<&'static str> {
+fn families(kind: ObjectKind) -> Vec<Family> {
     let is_writable = kind.access() != Access::Read;
-    let candidates: &[(&str, bool)] = match kind {
+    let candidates: &[(Family, bool)] = match kind {
         ObjectKind::Texture(texture) if texture.dimension == Dimension::Subpass => &[
-            ("Subpass", !texture.multisampled),
-            ("SubpassMS", texture.multisampled),
+            (Family::Subpass, !texture.multisampled),
+            (Family::SubpassMS, texture.multisampled),
         ],
         ObjectKind::Texture(texture) => {
-            let by_extent = |names: [&'static str; 3]| names[usize::from(texture.extents()) - 1];
+            let by_extent = |names: [Family; 3]| names[usize::from(texture.extents()) - 1];
             &[
-                ("Texture", true),
-                (by_extent(["Texture1", "Texture2", "Texture3"]), true),
-                ("Mipped", texture.has_mips()),
+                (Family::Texture, true),
                 (
-                    by_extent(["Mipped1", "Mipped2", "Mipped3"]),
+                    by_extent([Family::Texture1, Family::Texture2, Family::Texture3]),
+                    true,
+                ),
+                (Family::Mipped, texture.has_mips()),
+                (
+                    by_extent([Family::Mipped1, Family::Mipped2, Family::Mipped3]),
                     texture.has_mips(),
                 ),
                 (
-                    "Gathered",
+                    Family::Gathered,
                     texture.has_mips()
                         && matches!(texture.dimension, Dimension::D2 | Dimension::Cube),
                 ),
                 (
-                    "Fetched",
+                    Family::Fetched,
                     texture.has_mips() && texture.dimension != Dimension::Cube,
                 ),
-                ("Multisampled", texture.multisampled),
+                (Family::Multisampled, texture.multisampled),
                 (
-                    by_extent(["", "Multisampled2", "Multisampled3"]),
-                    texture.multisampled,
+                    Family::Multisampled2,
+                    texture.multisampled && !texture.arrayed,
                 ),
                 (
-                    "Buffer",
+                    Family::Multisampled3,
+                    texture.multisampled && texture.arrayed,
+                ),
+                (
+                    Family::Buffer,
                     texture.dimension == Dimension::Buffer && !is_writable,
                 ),
-                ("Storage", is_writable),
+                (Family::Storage, is_writable),
             ]
         }
-        ObjectKind::Structured(_) => &[("Structured", true), ("Counted", is_writable)],
-        ObjectKind::Append => &[("Structured", true), ("Append", true)],
-        ObjectKind::Consume => &[("Structured", true), ("Consume", true)],
-        ObjectKind::Bytes(_) => &[("Bytes", true), ("RWBytes", is_writable)],
-        ObjectKind::RayQuery => &[("RayQuery", true)],
-        ObjectKind::Stream(_) => &[("Stream", true)],
+        ObjectKind::Structured(_) => &[(Family::Structured, true), (Family::Counted, is_writable)],
+        ObjectKind::Append => &[(Family::Structured, true), (Family::Append, true)],
+        ObjectKind::Consume => &[(Family::Structured, true), (Family::Consume, true)],
+        ObjectKind::Bytes(_) => &[(Family::Bytes, true), (Family::RWBytes, is_writable)],
+        ObjectKind::RayQuery => &[(Family::RayQuery, true)],
+        ObjectKind::Stream(_) => &[(Family::Stream, true)],
         _ => &[],
     };
     candidates
@@ -80,29 +90,29 @@ fn families(kind: ObjectKind) -> Vec<&'static str> {
 }
 
 /// The scalar that `T` takes for arguments of `prim`.
-fn fit_class(class: Class, prim: Prim) -> Option<Prim> {
+fn fit_scalar(scalars: ScalarSet, prim: Prim) -> Option<Prim> {
     let prim = concrete_prim(prim);
     let scalar = prim.machine();
     let integer = |bits| scalar.is_integer() && scalar.bits() == bits;
-    let (fits, otherwise) = match class {
-        Class::Any => (true, None),
-        Class::Bool => (false, Some(Prim::Bool)),
-        Class::Numeric => (scalar != Scalar::Bool, Some(Prim::Int)),
-        Class::Real => (scalar.is_float(), Some(Prim::Float)),
-        Class::Float => (
+    let (fits, otherwise) = match scalars {
+        ScalarSet::Any => (true, None),
+        ScalarSet::Bool => (false, Some(Prim::Bool)),
+        ScalarSet::Numeric => (scalar != Scalar::Bool, Some(Prim::Int)),
+        ScalarSet::Real => (scalar.is_float(), Some(Prim::Float)),
+        ScalarSet::Float => (
             matches!(scalar, Scalar::F16 | Scalar::F32),
             Some(Prim::Float),
         ),
-        Class::Float16 => (scalar == Scalar::F16, None),
-        Class::Float32 => (scalar == Scalar::F32, Some(Prim::Float)),
-        Class::Double => (false, Some(Prim::Double)),
-        Class::Int => (scalar.is_integer(), Some(Prim::Uint)),
-        Class::Int16 => (integer(16), None),
-        Class::Int32 => (integer(32), Some(Prim::Uint)),
-        Class::Uint32 => (false, Some(Prim::Uint)),
-        Class::Int64 => (integer(64), None),
-        Class::Bits16 => (scalar.bits() == 16, None),
-        Class::Bits32 => (
+        ScalarSet::Float16 => (scalar == Scalar::F16, None),
+        ScalarSet::Float32 => (scalar == Scalar::F32, Some(Prim::Float)),
+        ScalarSet::Double => (false, Some(Prim::Double)),
+        ScalarSet::Int => (scalar.is_integer(), Some(Prim::Uint)),
+        ScalarSet::Int16 => (integer(16), None),
+        ScalarSet::Int32 => (integer(32), Some(Prim::Uint)),
+        ScalarSet::Uint32 => (false, Some(Prim::Uint)),
+        ScalarSet::Int64 => (integer(64), None),
+        ScalarSet::Bits16 => (scalar.bits() == 16, None),
+        ScalarSet::Bits32 => (
             scalar.bits() == 32 && scalar != Scalar::Bool,
             (scalar == Scalar::Bool).then_some(Prim::Uint),
         ),
@@ -110,16 +120,16 @@ fn fit_class(class: Class, prim: Prim) -> Option<Prim> {
     if fits { Some(prim) } else { otherwise }
 }
 
-fn fit_shape(shapes: Shapes, shape: Shape) -> Option<Shape> {
+fn fit_shape(shapes: ShapeSet, shape: Shape) -> Option<Shape> {
     match (shapes, shape) {
-        (Shapes::Any, _)
-        | (Shapes::Vector, Shape::Scalar | Shape::Vector(_))
-        | (Shapes::Wide, Shape::Vector(2..)) => Some(shape),
-        (Shapes::Scalar, _) if shape.count() == 1 => Some(Shape::Scalar),
-        (Shapes::Vector, Shape::Matrix(1, length) | Shape::Matrix(length, 1)) => {
+        (ShapeSet::Any, _)
+        | (ShapeSet::Vector, Shape::Scalar | Shape::Vector(_))
+        | (ShapeSet::Wide, Shape::Vector(2..)) => Some(shape),
+        (ShapeSet::Scalar, _) if shape.count() == 1 => Some(Shape::Scalar),
+        (ShapeSet::Vector, Shape::Matrix(1, length) | Shape::Matrix(length, 1)) => {
             Some(Shape::Vector(length))
         }
-        (Shapes::Square, Shape::Matrix(rows, columns)) if rows == columns => Some(shape),
+        (ShapeSet::Square, Shape::Matrix(rows, columns)) if rows == columns => Some(shape),
         _ => None,
     }
 }
@@ -144,12 +154,12 @@ impl<'a> Checker<'a, '_> {
                 let families = families(self.types.object(receiver.ty)?.kind);
                 families
                     .into_iter()
-                    .flat_map(|family| intrinsics::overloads(family, name))
+                    .flat_map(|family| intrinsics::overloads(Some(family), name))
                     .copied()
                     .collect()
             }
-            None if in_vk => intrinsics::overloads("", &format!("vk::{name}")).to_vec(),
-            None => intrinsics::overloads("", name).to_vec(),
+            None if in_vk => intrinsics::overloads(None, &format!("vk::{name}")).to_vec(),
+            None => intrinsics::overloads(None, name).to_vec(),
         };
         if candidates.is_empty() {
             return None;
@@ -191,7 +201,7 @@ impl<'a> Checker<'a, '_> {
         let given = parameters
             .iter()
             .zip(site.arguments)
-            .find(|(parameter, _)| parameter.pattern == "X");
+            .find(|(parameter, _)| parameter.pattern == Pattern::Free);
         let free = match (site.explicit.first(), given) {
             (Some(explicit), _) => explicit.ty().ok_or_else(|| {
                 self.error(site.span, "expected a type between the angle brackets")
@@ -220,14 +230,20 @@ impl<'a> Checker<'a, '_> {
     fn deduce_generic(
         &self,
         row: &Row,
-        parameters: &[intrinsics::Parameter],
+        parameters: &[RowParameter],
         arguments: &[Expr],
         any_shapes: bool,
     ) -> Option<(Prim, Shape)> {
         let (mut prim, mut shape) = (None, Shape::Scalar);
         for (parameter, argument) in parameters.iter().zip(arguments) {
-            let has_prim = matches!(parameter.pattern, "T" | "T3" | "T4" | "S");
-            let has_shape = parameter.pattern == "T" || parameter.pattern.ends_with('@');
+            let has_prim = matches!(
+                parameter.pattern,
+                Pattern::Generic | Pattern::GenericVector(_)
+            );
+            let has_shape = matches!(
+                parameter.pattern,
+                Pattern::Generic | Pattern::GenericShape(_)
+            );
             if parameter.mode == Mode::Out || !(has_prim || has_shape) {
                 continue;
             }
@@ -243,20 +259,20 @@ impl<'a> Checker<'a, '_> {
                 break;
             }
         }
-        let prim = match (prim, row.traits.class) {
-            (Some(Prim::LiteralInt), Class::Bits16) => Prim::Int16,
-            (Some(Prim::LiteralFloat), Class::Bits16) => Prim::Float16,
+        let prim = match (prim, row.traits.scalars) {
+            (Some(Prim::LiteralInt), ScalarSet::Bits16) => Prim::Int16,
+            (Some(Prim::LiteralFloat), ScalarSet::Bits16) => Prim::Float16,
             (prim, _) => prim.unwrap_or(Prim::Float),
         };
         Some((
-            fit_class(row.traits.class, prim)?,
+            fit_scalar(row.traits.scalars, prim)?,
             fit_shape(row.traits.shapes, shape)?,
         ))
     }
 
     fn parameter_type(
         &mut self,
-        pattern: &'a str,
+        pattern: Pattern,
         argument: Expr,
         overload: Overload,
         span: Span,
@@ -270,20 +286,18 @@ impl<'a> Checker<'a, '_> {
             .types
             .object(argument.ty)
             .is_some_and(|object| object.kind == ObjectKind::Sampler { comparison: true });
-        self.pattern_type(
-            if pattern == "sampler" && asks_level && compares {
-                "comparer"
-            } else {
-                pattern
-            },
-            overload,
-            span,
-        )
+        let pattern = match pattern {
+            Pattern::Sampler { .. } if asks_level && compares => {
+                Pattern::Sampler { comparison: true }
+            }
+            other => other,
+        };
+        self.pattern_type(pattern, overload, span)
     }
 
     pub(super) fn pattern_type(
         &mut self,
-        pattern: &'a str,
+        pattern: Pattern,
         overload: Overload,
         span: Span,
     ) -> Result<TypeId> {
@@ -292,78 +306,79 @@ impl<'a> Checker<'a, '_> {
             .receiver
             .and_then(|ty| self.types.object(ty))
             .map_or(TypeId::VOID, |object| object.element);
+        Ok(match pattern {
+            Pattern::Void => TypeId::VOID,
+            Pattern::Generic => self.types.shaped(prim, shape),
+            Pattern::GenericVector(width) => self.types.vector(prim, width),
+            Pattern::Transposed => {
+                let Shape::Matrix(rows, columns) = shape else {
+                    return Err(self.error(span, "only a matrix can be transposed"));
+                };
+                self.types.shaped(prim, Shape::Matrix(columns, rows))
+            }
+            Pattern::GenericShape(prim) => {
+                let prim = self.available_prim(prim, span)?;
+                self.types.shaped(prim, shape)
+            }
+            Pattern::Element => element,
+            Pattern::FourElements => {
+                let prim = self
+                    .types
+                    .numeric(element)
+                    .map_or(Prim::Float, |(prim, _)| prim);
+                self.types.vector(prim, 4)
+            }
+            Pattern::Free => overload.free,
+            Pattern::Numeric(prim, shape) => {
+                let prim = self.available_prim(prim, span)?;
+                self.types.shaped(prim, shape)
+            }
+            Pattern::RayDesc => match self.predeclared(
+                Name {
+                    text: "RayDesc",
+                    span,
+                },
+                false,
+            )? {
+                Some(Entity::Type(qualified)) => qualified.ty,
+                _ => unreachable!("the prelude defines `RayDesc`"),
+            },
+            Pattern::AccelerationStructure => self.plain_object(ObjectKind::AccelerationStructure),
+            Pattern::Sampler { comparison } => {
+                self.plain_object(ObjectKind::Sampler { comparison })
+            }
+            Pattern::Role(role) => self.role_type(role, overload),
+        })
+    }
+
+    fn role_type(&mut self, role: Role, overload: Overload) -> TypeId {
         let texture = overload.receiver.and_then(|ty| self.texture_of(ty));
         let (axes, coordinates, extents) = texture.map_or((1, 1, 1), |texture| {
             (texture.axes(), texture.coordinates(), texture.extents())
         });
-        let (prim, width) = match (pattern, shape) {
-            ("void", _) => return Ok(TypeId::VOID),
-            ("T", _) => return Ok(self.types.shaped(prim, shape)),
-            ("transposed", Shape::Matrix(rows, columns)) => {
-                return Ok(self.types.shaped(prim, Shape::Matrix(columns, rows)));
-            }
-            ("transposed", _) => return Err(self.error(span, "only a matrix can be transposed")),
-            ("E", _) => return Ok(element),
-            ("X", _) => return Ok(overload.free),
-            ("S", _) => (prim, 1),
-            ("T3", _) => (prim, 3),
-            ("T4", _) => (prim, 4),
-            ("E4", _) => (
-                self.types
-                    .numeric(element)
-                    .map_or(Prim::Float, |found| found.0),
-                4,
-            ),
-            ("coordinate", _) => (Prim::Float, coordinates),
-            ("position" | "gradient", _) => (Prim::Float, axes),
-            ("level", _) if overload.intrinsic == Intrinsic::TextureSize => (Prim::Uint, 1),
-            ("bias" | "level" | "clamp" | "reference", _) => (Prim::Float, 1),
-            ("offset", _) => (Prim::Int, axes),
-            ("texel", _) => (Prim::Int, coordinates),
-            ("texelAndLevel", _) => (Prim::Int, coordinates + 1),
-            ("sample", _) => (Prim::Int, 1),
-            ("status", _) => (Prim::Uint, 1),
-            ("extent", _) => (Prim::Uint, extents),
-            _ => return self.named_pattern(pattern, shape, span),
+        let (prim, width) = match role {
+            Role::Coordinate => (Prim::Float, coordinates),
+            Role::Position | Role::Gradient => (Prim::Float, axes),
+            Role::Level if overload.intrinsic == Intrinsic::TextureSize => (Prim::Uint, 1),
+            Role::Bias | Role::Level | Role::Clamp | Role::Reference => (Prim::Float, 1),
+            Role::Offset => (Prim::Int, axes),
+            Role::Texel => (Prim::Int, coordinates),
+            Role::TexelAndLevel => (Prim::Int, coordinates + 1),
+            Role::Sample => (Prim::Int, 1),
+            Role::Status => (Prim::Uint, 1),
+            Role::Extent => (Prim::Uint, extents),
         };
-        Ok(self.types.vector(prim, width))
+        self.types.vector(prim, width)
     }
 
-    fn named_pattern(
-        &mut self,
-        pattern: &'a str,
-        generic_shape: Shape,
-        span: Span,
-    ) -> Result<TypeId> {
-        if let Some((prim, shape)) = vocabulary::numeric_type(pattern.trim_end_matches('@')) {
-            let prim = self.available_prim(prim, span)?;
-            return Ok(self.types.shaped(
-                prim,
-                if pattern.ends_with('@') {
-                    generic_shape
-                } else {
-                    shape
-                },
-            ));
-        }
-        if let Some(super::scope::Entity::Type(qualified)) = self.predeclared(
-            Name {
-                text: pattern,
-                span,
-            },
-            false,
-        )? {
-            return Ok(qualified.ty);
-        }
-        let kind = ObjectKind::from_name(pattern).unwrap_or(ObjectKind::Sampler {
-            comparison: pattern == "comparer",
-        });
-        Ok(self.types.intern(Type::Object(Object {
+    /// The type of an object that takes no template arguments.
+    fn plain_object(&mut self, kind: ObjectKind) -> TypeId {
+        self.types.intern(Type::Object(Object {
             kind,
             element: TypeId::VOID,
             row_major: None,
             count: 0,
-        })))
+        }))
     }
 
     pub(super) fn call_intrinsic(
@@ -397,7 +412,7 @@ impl<'a> Checker<'a, '_> {
         self.asks_if_helper |= overload.intrinsic == Intrinsic::IsHelperLane;
         let (arguments, result) = (
             self.keep_all(&arguments),
-            self.pattern_type(row.result(), overload, span)?,
+            self.pattern_type(row.result, overload, span)?,
         );
         let kind = match row.lowering {
             Lowering::Body(text) => ExprKind::Call {

@@ -6,7 +6,7 @@ use super::type_names::Declared;
 use super::types::{Enum, EnumId, Field, Struct, StructId, Summary, Type, TypeId};
 use crate::diagnostic::Result;
 use crate::parse::ast::{self, Modifiers, Name};
-use crate::vocabulary::{Prim, Shape};
+use crate::vocabulary::{Prim, RegisterClass, Shape};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn new_struct(&mut self, name: &'a str) -> TypeId {
@@ -14,6 +14,7 @@ impl<'a> Checker<'a, '_> {
             name,
             fields: Vec::new(),
             complete: false,
+            is_implicit: false,
             summary: Summary::default(),
         });
         self.types
@@ -144,7 +145,7 @@ impl<'a> Checker<'a, '_> {
         let register = annotations
             .register
             .and_then(|register| register.slot)
-            .filter(|slot| slot.0 == 'c');
+            .filter(|slot| slot.0 == RegisterClass::Constant);
         let field = Field {
             modifiers: declared.modifiers,
             row_major: declared.row_major,

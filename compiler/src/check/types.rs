@@ -73,6 +73,8 @@ pub struct Struct<'a> {
     pub name: &'a str,
     pub fields: Vec<Field<'a>>,
     pub complete: bool,
+    /// Whether the compiler made the struct, to hold the members of a `cbuffer` or a `tbuffer`.
+    pub is_implicit: bool,
     pub summary: Summary,
 }
 

@@ -9,18 +9,18 @@ use crate::vocabulary::{Access, ObjectKind};
 use rspirv::spirv::{Decoration, ImageFormat, StorageClass};
 
 pub fn numeric_name(scalar: Scalar, width: u8) -> String {
-    let name = [
-        "bool",
-        "int16_t",
-        "uint16_t",
-        "int",
-        "uint",
-        "int64_t",
-        "uint64_t",
-        "float16_t",
-        "float",
-        "double",
-    ][scalar as usize];
+    let name = match scalar {
+        Scalar::Bool => "bool",
+        Scalar::I16 => "int16_t",
+        Scalar::U16 => "uint16_t",
+        Scalar::I32 => "int",
+        Scalar::U32 => "uint",
+        Scalar::I64 => "int64_t",
+        Scalar::U64 => "uint64_t",
+        Scalar::F16 => "float16_t",
+        Scalar::F32 => "float",
+        Scalar::F64 => "double",
+    };
     if width == 1 {
         name.into()
     } else {
@@ -58,6 +58,15 @@ pub fn texel_width(image: ir::Image) -> u8 {
         Rg32f | Rg32i | Rg32ui => 2,
         _ => 4,
     }
+}
+
+/// Whether a compiler infers `format` from the element type that the texture is declared with.
+fn follows_from_element(format: ImageFormat) -> bool {
+    use ImageFormat::*;
+    matches!(
+        format,
+        R32f | R32i | R32ui | Rg32f | Rg32i | Rg32ui | Rgba32f | Rgba32i | Rgba32ui | R64i | R64ui
+    )
 }
 
 fn matrix_order(member: &Member) -> &'static str {
@@ -414,13 +423,13 @@ impl Writer<'_> {
                 format!("RWStructuredBuffer<{order}{}>", self.type_name(inner)?),
             ),
             (_, Type::Image(image), _) if image.texture.access != Access::Read => {
-                let format = format!("{:?}", image.format)
-                    .to_lowercase()
-                    .replace("r11fg11fb10f", "r11g11b10f");
-                attributes.extend(
-                    (!format.contains("32") && !format.contains("64"))
-                        .then(|| format!("[[vk::image_format(\"{format}\")]] ")),
-                );
+                if !follows_from_element(image.format) {
+                    let format = match image.format {
+                        ImageFormat::R11fG11fB10f => "r11g11b10f".into(),
+                        other => format!("{other:?}").to_lowercase(),
+                    };
+                    attributes += &format!("[[vk::image_format(\"{format}\")]] ");
+                }
                 ('u', self.type_name(element)?)
             }
             (_, Type::Sampler { .. }, _) => ('s', self.type_name(element)?),

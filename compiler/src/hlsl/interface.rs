@@ -7,7 +7,7 @@ use crate::builtins::{Array, Builtin, Direction, Stage};
 use crate::diagnostic::Result;
 use crate::intrinsics::{Intrinsic, Lowering};
 use crate::ir::{self, Entry, Global, Type, TypeId};
-use rspirv::spirv::{Decoration, ExecutionMode, StorageClass};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
 use rustc_hash::FxHashMap;
 
 /// The structs that an entry point can have.
@@ -186,7 +186,7 @@ impl Writer<'_> {
         {
             return Ok(Home::Expression(format!("{call}()")));
         }
-        if builtin.is_some_and(|builtin| builtin.name.ends_with("IndicesEXT")) {
+        if builtin.is_some_and(holds_mesh_indices) {
             return self.own_parameter("out indices", "corner_indices", ty);
         }
         let is_arrayed = match (builtin, entry.stage, direction) {
@@ -214,7 +214,8 @@ impl Writer<'_> {
             (ty, *known) = (*element, (*known).max(*length));
         }
         let name = names.claim(global.name.rsplit('.').next().unwrap_or_default());
-        let is_exact = builtin.is_some_and(|builtin| builtin.name == "BaryCoordNoPerspKHR");
+        let is_exact =
+            builtin.is_some_and(|builtin| builtin.is(self::BuiltIn::BaryCoordNoPerspKHR));
         let modifiers = [
             (
                 "nointerpolation ",
@@ -274,23 +275,27 @@ impl Writer<'_> {
         (holder, name): (Holder, String),
         names: &mut Names,
     ) -> Result<(String, Home)> {
-        let (attribute, semantic) = match (builtin.name, builtin.semantic(entry.stage)) {
-            ("FragDepth", _) if has_mode(entry, ExecutionMode::DepthGreater) => {
+        let (attribute, semantic) = match (builtin.enumerant(), builtin.semantic(entry.stage)) {
+            (Some(BuiltIn::FragDepth), _) if has_mode(entry, ExecutionMode::DepthGreater) => {
                 (String::new(), "SV_DepthGreaterEqual")
             }
-            ("FragDepth", _) if has_mode(entry, ExecutionMode::DepthLess) => {
+            (Some(BuiltIn::FragDepth), _) if has_mode(entry, ExecutionMode::DepthLess) => {
                 (String::new(), "SV_DepthLessEqual")
             }
-            ("BaryCoordNoPerspKHR", _) => (String::new(), "SV_Barycentrics1"),
+            (Some(BuiltIn::BaryCoordNoPerspKHR), _) => (String::new(), "SV_Barycentrics1"),
             (_, Some(semantic)) => (String::new(), semantic),
-            ("PointSize" | "DrawIndex" | "DeviceIndex", _) if !entry.stage.is_ray_tracing() => (
-                format!("[[vk::builtin(\"{}\")]] ", builtin.name),
-                if builtin.name == "PointSize" {
-                    "PSIZE"
-                } else {
-                    builtin.name
-                },
-            ),
+            (Some(BuiltIn::PointSize | BuiltIn::DrawIndex | BuiltIn::DeviceIndex), _)
+                if !entry.stage.is_ray_tracing() =>
+            {
+                (
+                    format!("[[vk::builtin(\"{}\")]] ", builtin.name),
+                    if builtin.is(BuiltIn::PointSize) {
+                        "PSIZE"
+                    } else {
+                        builtin.name
+                    },
+                )
+            }
             _ => return Err(self.not_portable(&format!("the builtin {}", builtin.name))),
         };
         let (scalar, length) = match *self.module.ty(ty) {
@@ -302,7 +307,7 @@ impl Writer<'_> {
                     .map_or(crate::scalar::Scalar::F32, |found| found.0),
                 length,
             ),
-            _ if builtin.name == "FullyCoveredEXT" => {
+            _ if builtin.is(BuiltIn::FullyCoveredEXT) => {
                 return Ok((
                     format!("    uint {name} : {semantic};\n"),
                     Home::Member(holder, name),
@@ -315,7 +320,8 @@ impl Writer<'_> {
                         "{attribute}{} : {semantic}",
                         self.declaration(ty, &parameter)?
                     );
-                    let is_per_point = semantic == "SV_OutputControlPointID";
+                    let is_per_point =
+                        entry.stage == Stage::Hull && builtin.is(BuiltIn::InvocationId);
                     self.interface.loose_inputs.push(LooseInput {
                         declaration,
                         parameter,
@@ -360,7 +366,7 @@ impl Writer<'_> {
             })
             .collect();
         let lines = lanes.iter().enumerate().map(|(index, (name, width))| {
-            let index = if semantic == "SV_Coverage" {
+            let index = if builtin.is(BuiltIn::SampleMask) {
                 String::new()
             } else {
                 index.to_string()
@@ -374,11 +380,22 @@ impl Writer<'_> {
     }
 }
 
+fn holds_mesh_indices(builtin: &Builtin) -> bool {
+    matches!(
+        builtin.enumerant(),
+        Some(
+            BuiltIn::PrimitivePointIndicesEXT
+                | BuiltIn::PrimitiveLineIndicesEXT
+                | BuiltIn::PrimitiveTriangleIndicesEXT
+        )
+    )
+}
+
 /// The intrinsic that reads a builtin.
 fn call_for(builtin: &Builtin) -> Option<&'static str> {
     let reads_it = |intrinsic: &Intrinsic| match intrinsic.row().lowering {
-        Lowering::Builtin(read) => read as u32 == builtin.number,
-        _ => *intrinsic == Intrinsic::IsHelperLane && builtin.name == "HelperInvocation",
+        Lowering::Builtin(read) => builtin.is(read),
+        _ => *intrinsic == Intrinsic::IsHelperLane && builtin.is(BuiltIn::HelperInvocation),
     };
     Intrinsic::all()
         .find(reads_it)

@@ -5,7 +5,7 @@ use super::declarations::{numeric_name, texel_width};
 use super::expressions::COMPONENTS;
 use super::interface::Holder;
 use crate::diagnostic::Result;
-use crate::intrinsics::{Intrinsic, Lowering};
+use crate::intrinsics::{Intrinsic, Lowering, Pattern};
 use crate::ir::{self, Function, Inst, Type, Value};
 
 impl Writer<'_> {
@@ -27,6 +27,13 @@ impl Writer<'_> {
             .iter()
             .map(|argument| self.value(function, *argument))
             .collect::<Result<Vec<_>>>()?;
+        if let Some(portable) = row.portable {
+            let mut text = portable.to_owned();
+            for (index, argument) in arguments.iter().enumerate() {
+                text = text.replace(&format!("${index}"), argument);
+            }
+            return self.finish(function, id, &text);
+        }
         let image = match inst
             .arguments
             .first()
@@ -37,12 +44,6 @@ impl Writer<'_> {
         };
         let list = |range: std::ops::RangeFrom<usize>| arguments[range].join(", ");
         let expression = match (intrinsic, &arguments[..], image) {
-            _ if !row.portable.is_empty() => arguments
-                .iter()
-                .enumerate()
-                .fold(row.portable.to_owned(), |text, (index, argument)| {
-                    text.replace(&format!("${index}"), argument)
-                }),
             (Intrinsic::SignedMin | Intrinsic::SignedMax, ..) => {
                 return Err(self.not_portable("a signed atomic on a byte-address buffer"));
             }
@@ -72,7 +73,9 @@ impl Writer<'_> {
                     COMPONENTS[..texel_width(image).into()].concat()
                 )
             }
-            (_, [texture, ..], Some(image)) if row.result() == "E" && texel_width(image) < 4 => {
+            (_, [texture, ..], Some(image))
+                if row.result == Pattern::Element && texel_width(image) < 4 =>
+            {
                 format!(
                     "{}({texture}.{}({}){})",
                     numeric_name(image.scalar, 4),
@@ -124,7 +127,7 @@ impl Writer<'_> {
             (_, [receiver, ..], _) if row.is_method => {
                 format!("{receiver}.{}({})", row.name, list(1..))
             }
-            _ if row.vulkan_only => {
+            _ if row.traits.vulkan => {
                 return Err(self.not_portable(&format!("`{}`", row.name.trim_start_matches('_'))));
             }
             _ => format!("{}({})", row.name, list(0..)),

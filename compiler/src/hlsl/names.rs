@@ -57,7 +57,7 @@ impl Names {
         let mut name = base.clone();
         while self.taken.contains_key(&name)
             || is_reserved(&name)
-            || !(self.are_members || intrinsics::overloads("", &name).is_empty())
+            || !(self.are_members || intrinsics::overloads(None, &name).is_empty())
         {
             suffix += 1;
             name = format!("{base}_{suffix}");

@@ -8,6 +8,15 @@ use crate::intrinsics::Intrinsic;
 use crate::ir::{self, Entry, Function, Op, Stmt, Value};
 use rspirv::spirv::{ExecutionMode, StorageClass};
 
+/// The execution modes that are written as `[outputtopology]` in any stage.
+const TOPOLOGIES: [ExecutionMode; 5] = [
+    ExecutionMode::VertexOrderCw,
+    ExecutionMode::VertexOrderCcw,
+    ExecutionMode::PointMode,
+    ExecutionMode::OutputLinesEXT,
+    ExecutionMode::OutputTrianglesEXT,
+];
+
 /// The execution modes that become attributes of their own, or that HLSL implies. `{}` is the operands.
 fn attribute(mode: ExecutionMode, stage: Stage) -> Option<&'static str> {
     use ExecutionMode::*;
@@ -110,7 +119,7 @@ impl Writer<'_> {
         }
         let (points, constants) = self.hull_phases(function)?;
         let patch_function = self.names.claim(&format!("{name}_constants"));
-        let outputs = self.array_parameter(Holder::Points, "const OutputPatch");
+        let outputs = self.patch_parameter(Holder::Points, "const OutputPatch");
         text += &self.entry_function(
             function,
             &constants,
@@ -154,28 +163,31 @@ impl Writer<'_> {
                 .collect();
             text += &template.replace("{}", &operands.join(", "));
         }
-        if entry.stage == Stage::Hull && !text.contains("outputtopology") {
+        let has_topology = TOPOLOGIES.iter().any(|mode| has_mode(entry, *mode));
+        if entry.stage == Stage::Hull && !has_topology {
             text += "[outputtopology(\"line\")]\n";
         }
         Ok(text)
     }
 
-    fn array_parameter(&self, holder: Holder, kind: &str) -> String {
+    /// A parameter that is an array of `holder`'s struct, as in `triangle Vertex corners[3]`.
+    fn array_parameter(&self, holder: Holder, qualifier: &str) -> String {
         let holder = &self.interface.structs[holder as usize];
-        match kind.ends_with("Patch") {
-            true => format!(
-                "{kind}<{}, {}> {}",
-                holder.type_name,
-                holder.length.max(1),
-                holder.variable
-            ),
-            false => format!(
-                "{kind} {} {}[{}]",
-                holder.type_name,
-                holder.variable,
-                holder.length.max(1)
-            ),
-        }
+        let length = holder.length.max(1);
+        format!(
+            "{qualifier} {} {}[{length}]",
+            holder.type_name, holder.variable
+        )
+    }
+
+    /// A parameter that is a patch of `holder`'s struct, as in `InputPatch<Vertex, 3> corners`.
+    fn patch_parameter(&self, holder: Holder, template: &str) -> String {
+        let holder = &self.interface.structs[holder as usize];
+        let length = holder.length.max(1);
+        format!(
+            "{template}<{}, {length}> {}",
+            holder.type_name, holder.variable
+        )
     }
 
     pub(super) fn plain_parameter(&self, holder: Holder) -> Option<String> {
@@ -189,7 +201,7 @@ impl Writer<'_> {
             .map(|_| outputs.to_owned());
         let parameters = [
             self.plain_parameter(Holder::Vertices)
-                .map(|_| self.array_parameter(Holder::Vertices, "InputPatch")),
+                .map(|_| self.patch_parameter(Holder::Vertices, "InputPatch")),
             outputs,
         ];
         let inputs = self
@@ -260,7 +272,7 @@ impl Writer<'_> {
                 };
                 parameters.extend(
                     self.plain_parameter(Holder::Vertices)
-                        .map(|_| self.array_parameter(Holder::Vertices, kind)),
+                        .map(|_| self.patch_parameter(Holder::Vertices, kind)),
                 );
             }
             Stage::Mesh => {

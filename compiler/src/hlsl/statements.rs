@@ -121,8 +121,11 @@ impl Writer<'_> {
     }
 
     fn statement(&mut self, function: &Function, stmt: &Stmt) -> Result<()> {
-        let attribute =
-            |hint: &Hint, names: [&'static str; 2]| ["", names[0], names[1]][*hint as usize];
+        let attribute = |hint: &Hint, [straighten, keep]: [&'static str; 2]| match hint {
+            Hint::None => "",
+            Hint::Straighten => straighten,
+            Hint::Keep => keep,
+        };
         let last_line = match stmt {
             Stmt::Inst(id) => return self.instruction(function, *id),
             Stmt::If {

@@ -1,13 +1,21 @@
-//! The intrinsic table, `table.def`, as the build script compiles it. It feeds overload resolution, lowering, the IR's
-//! text and both back ends.
+//! The intrinsic table, `table.def`, as the build script compiles it. It feeds overload resolution,
+//! lowering, the IR's text and both back ends.
+//!
+//! The build script resolves every name in the table to one of the types here, so a mistake in a
+//! row fails the build. Only the HLSL of a body is checked later, where the body is used.
+
+mod signature;
+
+pub use signature::{Family, Mode, Pattern, Role, RowParameter};
 
 use crate::builtins::Stage;
-use crate::vocabulary::{Dimension, Texture};
+use crate::scalar::ScalarKind;
+use crate::vocabulary::{Prim, Shape, Texture};
 use rspirv::spirv::{BuiltIn, Capability, GlslStd450Op, Op};
 
 include!(concat!(env!("OUT_DIR"), "/intrinsics.rs"));
 
-// The lowering table is indexed by the committed numbers.
+// Each row must sit at its intrinsic's committed number.
 const _: () = {
     let mut number = 0;
     while number < ROWS.len() {
@@ -18,64 +26,73 @@ const _: () = {
     }
 };
 
+/// One overload of an intrinsic.
 pub struct Row {
     pub intrinsic: Intrinsic,
-    /// Its name in `opcodes.json`.
+    /// The overload's name in `opcodes.json`.
     pub key: &'static str,
-    /// Its name in HLSL.
+    /// The intrinsic's name in HLSL.
     pub name: &'static str,
     pub is_method: bool,
-    pub vulkan_only: bool,
-    signature: &'static str,
+    pub result: Pattern,
+    parameters: &'static [RowParameter],
     pub traits: Traits,
     pub lowering: Lowering,
-    /// How plain HLSL spells it, with `$0` for the first argument. Empty where that is a call by its name.
-    pub portable: &'static str,
+    /// How plain HLSL spells the intrinsic, with `$0` for the first argument. `None` where that is
+    /// a call by its name.
+    pub portable: Option<&'static str>,
 }
 
+/// The third column of a row: where the intrinsic applies, and how it behaves.
 pub struct Traits {
-    pub class: Class,
-    pub shapes: Shapes,
+    pub scalars: ScalarSet,
+    pub shapes: ShapeSet,
     /// The body is repeated for each component, which `@` selects.
     pub each: bool,
-    /// It stays even if its result is unused, and other invocations or the pipeline may act at that point.
+    /// A call stays even if its result is unused, and other invocations or the pipeline may act at
+    /// that point.
     pub effect: bool,
-    /// Nothing runs after it.
+    /// Nothing runs after a call.
     pub ends: bool,
+    /// The intrinsic takes derivatives, so it needs neighbouring invocations.
     pub derivative: bool,
-    /// Its first argument must be a stage input itself, not a value computed from one.
+    /// The first argument must be a stage input itself, not a value computed from one.
     pub input: bool,
-    /// Separated by commas; empty for all.
-    pub stages: &'static str,
+    /// Only Vulkan has the operation, so it has no portable HLSL.
+    pub vulkan: bool,
+    /// The stages that have the intrinsic; `None` if all do.
+    stages: Option<&'static [Stage]>,
     pub capability: Option<Capability>,
 }
 
 impl Traits {
     const NONE: Traits = Traits {
-        class: Class::Any,
-        shapes: Shapes::Any,
+        scalars: ScalarSet::Any,
+        shapes: ShapeSet::Any,
         each: false,
         effect: false,
         ends: false,
         derivative: false,
         input: false,
-        stages: "",
+        vulkan: false,
+        stages: None,
         capability: None,
     };
 
     pub fn allows(&self, stage: Stage) -> bool {
-        self.stages.is_empty() || self.stages.split(',').any(|name| name == stage.name())
+        self.stages.is_none_or(|stages| stages.contains(&stage))
     }
 }
 
 /// The scalars that a signature's `T` can have.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Class {
+pub enum ScalarSet {
     Any,
     Bool,
     Numeric,
+    /// Floats of any width.
     Real,
-    /// 16 or 32 bits.
+    /// Floats of 16 or 32 bits.
     Float,
     Float16,
     Float32,
@@ -91,58 +108,65 @@ pub enum Class {
 
 /// The shapes that a signature's `T` can have.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shapes {
+pub enum ShapeSet {
     Any,
     Scalar,
     /// A vector or a scalar.
     Vector,
-    /// A vector of two or more.
+    /// A vector of two or more components.
     Wide,
     Square,
 }
 
-/// One choice each for float, signed and unsigned operands. `None` returns the operand.
-pub type ByClass<T> = [Option<T>; 3];
+/// The instruction for each kind of operand. `None` stands for the table's `-`: in `glsl` the
+/// result is the operand itself, and elsewhere no such operand is accepted.
+#[derive(Clone, Copy)]
+pub struct ByKind<T> {
+    float: Option<T>,
+    signed: Option<T>,
+    unsigned: Option<T>,
+}
 
+impl<T> ByKind<T> {
+    /// The instruction for operands of `kind`. Booleans take that of unsigned integers.
+    pub fn choose(self, kind: ScalarKind) -> Option<T> {
+        match kind {
+            ScalarKind::Float => self.float,
+            ScalarKind::Signed => self.signed,
+            ScalarKind::Unsigned | ScalarKind::Bool => self.unsigned,
+        }
+    }
+}
+
+/// What a call of an intrinsic becomes.
 #[derive(Clone, Copy)]
 pub enum Lowering {
-    /// HLSL, compiled where it is used.
+    /// A body in HLSL, compiled where it is used.
     Body(&'static str),
-    Glsl(ByClass<GlslStd450Op>),
-    /// With no operands given, the arguments in order.
-    Core(ByClass<Op>, &'static [Operand]),
-    Atomic(ByClass<Op>),
-    /// With the component to gather or extract.
+    /// An instruction of `GLSL.std.450`.
+    Glsl(ByKind<GlslStd450Op>),
+    /// A core instruction. If no operands are listed, it takes the arguments in order.
+    Core(ByKind<Op>, &'static [Operand]),
+    Atomic(ByKind<Op>),
+    /// An image instruction, with the component to gather or extract.
     Image(Op, u32),
+    /// A read of a builtin input.
     Builtin(BuiltIn),
     Bitcast,
+    /// Code of its own in lowering or in the SPIR-V writer.
     Custom,
 }
 
+/// An operand of a [`Lowering::Core`] instruction.
 #[derive(Clone, Copy)]
 pub enum Operand {
+    /// The argument at this position, counting a method's receiver.
     Argument(usize),
-    /// What the argument points to.
+    /// The value that the argument at this position points to.
     Loaded(usize),
+    /// The id of a 32-bit unsigned constant.
     Constant(u32),
     Literal(u32),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    In,
-    Out,
-    InOut,
-    /// The variable itself, not a copy.
-    Reference,
-}
-
-#[derive(Clone, Copy)]
-pub struct Parameter {
-    /// A type's name, a pattern such as `T` or `uint@`, or the role of a texture method's argument.
-    pub pattern: &'static str,
-    pub mode: Mode,
-    pub optional: bool,
 }
 
 impl Intrinsic {
@@ -162,50 +186,25 @@ impl Intrinsic {
 }
 
 impl Row {
-    pub fn result(&self) -> &'static str {
-        self.signature.split('(').next().unwrap_or_default()
-    }
-
-    /// The parameters after the receiver. Cubes take no offsets, and combined textures no sampler.
-    pub fn parameters(&self, texture: Option<Texture>) -> impl Iterator<Item = Parameter> + use<> {
-        let list = &self.signature[self.result().len() + 1..self.signature.len() - 1];
-        let mut optional = false;
-        let parameters = list
-            .split(", ")
-            .filter(|text| !text.is_empty())
-            .map(move |text| {
-                optional |= text.starts_with('?');
-                let (mode, pattern) = match text.trim_start_matches('?').split_once(' ') {
-                    Some(("out", pattern)) => (Mode::Out, pattern),
-                    Some(("inout", pattern)) => (Mode::InOut, pattern),
-                    Some((_, pattern)) => (Mode::Reference, pattern),
-                    None if text.ends_with("status") => (Mode::Out, "status"),
-                    None => (Mode::In, text.trim_start_matches('?')),
-                };
-                Parameter {
-                    pattern,
-                    mode,
-                    optional,
-                }
-            });
-        parameters.filter(move |parameter| match (parameter.pattern, texture) {
-            ("offset", Some(texture)) => texture.dimension != Dimension::Cube,
-            ("sampler" | "comparer", Some(texture)) => !texture.combined,
-            _ => true,
-        })
+    /// The parameters after the receiver, without those that `texture`, if given, does not take.
+    pub fn parameters(
+        &self,
+        texture: Option<Texture>,
+    ) -> impl Iterator<Item = RowParameter> + use<> {
+        let all = self.parameters.iter().copied();
+        all.filter(move |parameter| texture.is_none_or(|texture| parameter.applies_to(texture)))
     }
 }
 
-/// The error for an intrinsic in a stage that does not have it.
+/// The error for an intrinsic in a stage that does not have it, under the name that the user wrote.
 pub fn wrong_stage(row: &Row, stage: Stage) -> String {
-    let name = match row.intrinsic {
-        Intrinsic::Kill | Intrinsic::Demote => "discard",
-        Intrinsic::Trace => "TraceRay",
-        Intrinsic::Call => "CallShader",
-        Intrinsic::Report => "ReportHit",
-        Intrinsic::AtVertex => "GetAttributeAtVertex",
-        _ if row.portable.is_empty() => row.name,
-        _ => row.portable.split('(').next().unwrap_or_default(),
+    let name = match (row.intrinsic, row.portable) {
+        (Intrinsic::Trace, _) => "TraceRay",
+        (Intrinsic::Call, _) => "CallShader",
+        (Intrinsic::Report, _) => "ReportHit",
+        (Intrinsic::AtVertex, _) => "GetAttributeAtVertex",
+        (_, Some(portable)) => portable.split('(').next().unwrap_or_default(),
+        (_, None) => row.name,
     };
     format!("`{name}` is not available in a {} shader", stage.name())
 }

@@ -2,7 +2,7 @@
 //! builds so is the result of every pass.
 
 use super::*;
-use crate::intrinsics::{Lowering, Mode};
+use crate::intrinsics::{Lowering, Mode, Pattern, Role};
 use crate::scalar::Scalar;
 
 pub type Fault = (Span, String);
@@ -293,7 +293,7 @@ fn fits_signature(module: &Module, intrinsic: Intrinsic, types: &[TypeId]) -> Op
         Lowering::Image(..) => {
             let packs_a_level = parameters
                 .iter()
-                .any(|parameter| parameter.pattern == "texelAndLevel");
+                .any(|parameter| parameter.pattern == Pattern::Role(Role::TexelAndLevel));
             count_fits && texture?.coordinates() + u8::from(packs_a_level) <= 4
         }
         // The `resolve` pass replaces it, from the input's value.

@@ -9,7 +9,8 @@ use crate::diagnostic::Result;
 use crate::ir;
 use crate::options::{Register, Slot};
 use crate::parse::ast::Modifier;
-use crate::vocabulary::{Access, Dimension, ObjectKind};
+use crate::scalar::Scalar;
+use crate::vocabulary::{Access, Dimension, ObjectKind, RegisterClass};
 use rspirv::spirv::{Decoration, ImageFormat, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,7 +21,7 @@ struct Request<'a, 'l> {
     variables: Vec<(ir::GlobalId, u32)>,
     count: u32,
     /// The letter of its registers.
-    class: char,
+    class: RegisterClass,
     slot: Option<Slot>,
 }
 
@@ -58,12 +59,25 @@ impl Taken {
     }
 }
 
-fn register_class(kind: ObjectKind) -> char {
+fn register_class(kind: ObjectKind) -> RegisterClass {
     match kind {
-        ObjectKind::ConstantBuffer => 'b',
-        ObjectKind::Sampler { .. } => 's',
-        _ if kind.access() == Access::Read => 't',
-        _ => 'u',
+        ObjectKind::ConstantBuffer => RegisterClass::ConstantBuffer,
+        ObjectKind::Sampler { .. } => RegisterClass::Sampler,
+        _ if kind.access() == Access::Read => RegisterClass::ShaderResource,
+        _ => RegisterClass::UnorderedAccess,
+    }
+}
+
+/// The scalar that an image of `format` is read as, unless that is a float.
+fn integer_component(format: ImageFormat) -> Option<Scalar> {
+    use ImageFormat::*;
+    match format {
+        R8i | Rg8i | Rgba8i | R16i | Rg16i | Rgba16i | R32i | Rg32i | Rgba32i => Some(Scalar::I32),
+        R8ui | Rg8ui | Rgba8ui | R16ui | Rg16ui | Rgba16ui | R32ui | Rg32ui | Rgba32ui
+        | Rgb10a2ui => Some(Scalar::U32),
+        R64i => Some(Scalar::I64),
+        R64ui => Some(Scalar::U64),
+        _ => None,
     }
 }
 
@@ -84,7 +98,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
                 global,
                 variables: Vec::new(),
                 count: 0,
-                class: 't',
+                class: RegisterClass::ShaderResource,
                 slot: None,
             };
             let resource =
@@ -151,9 +165,13 @@ impl<'a, 'l> Lowerer<'a, 'l> {
     /// An image variable and a sampler variable can share one combined descriptor, so the pair needs nothing more.
     fn require_partner(&mut self, request: &Request, all: &[Request]) -> Result<()> {
         let is_marked = |request: &Request| request.global.attributes.combined_image_sampler;
-        let is_partner =
-            |other: &Request| is_marked(other) && other.slot == request.slot && other.class != 's';
-        if is_marked(request) && request.class == 's' && !all.iter().any(is_partner) {
+        let is_partner = |other: &Request| {
+            is_marked(other) && other.slot == request.slot && other.class != RegisterClass::Sampler
+        };
+        if is_marked(request)
+            && request.class == RegisterClass::Sampler
+            && !all.iter().any(is_partner)
+        {
             return Err(self.error(
                 request.global.name.span,
                 "no texture with `vk::combinedImageSampler` has this sampler's binding",
@@ -175,7 +193,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             .unwrap_or(self.options.bindings.default_space)
     }
 
-    fn shifted(&self, class: char, set: u32, number: u32) -> u32 {
+    fn shifted(&self, class: RegisterClass, set: u32, number: u32) -> u32 {
         let shifts =
             self.options.bindings.shifts.iter().filter(|shift| {
                 shift.class == class && shift.space.is_none_or(|space| space == set)
@@ -189,18 +207,17 @@ impl<'a, 'l> Lowerer<'a, 'l> {
 
     fn stated_slot(&mut self, request: &Request) -> Result<Option<Slot>> {
         let (global, bindings) = (request.global, &self.options.bindings);
-        let register =
-            match global.kind {
-                GlobalKind::Resource(Some(register)) => register
-                    .slot
-                    .filter(|slot| slot.0 != 'c')
-                    .map(|(class, number)| Register {
-                        class,
-                        number,
-                        space: register.space.unwrap_or(bindings.default_space),
-                    }),
-                _ => None,
-            };
+        let register = match global.kind {
+            GlobalKind::Resource(Some(register)) => register
+                .slot
+                .filter(|slot| slot.0 != RegisterClass::Constant)
+                .map(|(class, number)| Register {
+                    class,
+                    number,
+                    space: register.space.unwrap_or(bindings.default_space),
+                }),
+            _ => None,
+        };
         if global.name.text == "$Globals" && bindings.globals.is_some() {
             return Ok(bindings.globals);
         }
@@ -232,7 +249,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
              }| {
                 // A combined sampler goes where its texture does.
                 let class = if global.attributes.combined_image_sampler {
-                    't'
+                    RegisterClass::ShaderResource
                 } else {
                     class
                 };
@@ -326,11 +343,11 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             name: name.to_owned(),
             ..*lowered
         };
-        if space == StorageClass::StorageBuffer && request.class == 't' {
+        if space == StorageClass::StorageBuffer && request.class == RegisterClass::ShaderResource {
             lowered.decorate(Decoration::NonWritable, &[]);
         }
         let is_ordered = object.is_some_and(|object| object.kind.access() == Access::Ordered);
-        if request.class == 'u'
+        if request.class == RegisterClass::UnorderedAccess
             && (is_ordered
                 || global.modifiers.has(Modifier::GloballyCoherent)
                 || global.modifiers.has(Modifier::ReorderCoherent))
@@ -361,20 +378,15 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         let (Some(format), Some((prim, _))) = (format, self.types.numeric(object.element)) else {
             return Ok(());
         };
-        let (name, scalar) = (format!("{format:?}").to_lowercase(), sampled_scalar(prim));
-        let fits = match (name.ends_with("ui"), name.ends_with('i')) {
-            (_, false) => scalar.is_float(),
-            (unsigned, _) => {
-                scalar
-                    == crate::scalar::Scalar::integer(
-                        if name.contains("64") { 64 } else { 32 },
-                        !unsigned,
-                    )
-            }
+        let scalar = sampled_scalar(prim);
+        let fits = match integer_component(format) {
+            Some(integer) => scalar == integer,
+            None => scalar.is_float(),
         };
         if fits {
             return Ok(());
         }
+        let name = format!("{format:?}").to_lowercase();
         Err(self.error(
             global.name.span,
             format!(

@@ -7,7 +7,7 @@ use crate::builtins::Stage;
 use crate::check::hir::Expr;
 use crate::check::types::{Type, TypeId};
 use crate::diagnostic::Result;
-use crate::intrinsics::{Intrinsic, Lowering, Mode};
+use crate::intrinsics::{Intrinsic, Lowering, Mode, Pattern, Role};
 use crate::ir::{self, Op, Value};
 use crate::scalar::{BinaryOp, Scalar};
 use crate::vocabulary::Shape;
@@ -138,8 +138,8 @@ impl<'a> Lowerer<'a, '_> {
                 .parameters(Some(self.image_of(image).texture)),
         ) {
             operands.push(match parameter.pattern {
-                "sampler" | "comparer" => self.resolve(*argument)?,
-                "status" => {
+                Pattern::Sampler { .. } => self.resolve(*argument)?,
+                Pattern::Role(Role::Status) => {
                     let uint = self.module.scalar(Scalar::U32);
                     let local = self
                         .body
@@ -152,8 +152,8 @@ impl<'a> Lowerer<'a, '_> {
             });
         }
         let lowered = self.value_type(ty);
-        let result = match intrinsic.row().result() {
-            "E" | "E4" => self.image_result(intrinsic, &operands, ty),
+        let result = match intrinsic.row().result {
+            Pattern::Element | Pattern::FourElements => self.image_result(intrinsic, &operands, ty),
             _ => self.emit(Op::Intrinsic(intrinsic), lowered, &operands),
         };
         status

@@ -78,7 +78,8 @@ impl<'a> Lowerer<'a, '_> {
             is_block: true,
             ..self.struct_type(ty, Some(rule))
         };
-        if !definition.name.starts_with("type.") {
+        // The struct of a `cbuffer` is already named after its buffer.
+        if !matches!(self.types.get(ty), Type::Struct(id) if self.types.structs[id.0].is_implicit) {
             definition.name = format!("type.{kind}.{}", definition.name);
         }
         self.module.add_type(ir::Type::Struct(definition))

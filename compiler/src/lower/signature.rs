@@ -251,9 +251,9 @@ impl<'a> Lowerer<'a, '_> {
             .into_iter()
             .find(|(name, _)| is(name))
             .map(|found| found.1);
-        let is_named = |builtin: &Builtin| match builtin.name {
-            "FragDepth" if promise.is_some() => true,
-            "BaryCoordKHR" if leaf.modifiers.has(Modifier::NoPerspective) => false,
+        let is_named = |builtin: &Builtin| match builtin.enumerant() {
+            Some(BuiltIn::FragDepth) if promise.is_some() => true,
+            Some(BuiltIn::BaryCoordKHR) if leaf.modifiers.has(Modifier::NoPerspective) => false,
             _ => builtin.semantic(stage).is_some_and(is),
         };
         let fits = |builtin: &Builtin| {
@@ -280,10 +280,10 @@ impl<'a> Lowerer<'a, '_> {
             .types
             .machine(self.types.innermost(leaf.ty))
             .unwrap_or(Scalar::Bool);
-        let is_distance = builtin.name.ends_with("Distance");
+        let is_distance = builtin.is(BuiltIn::ClipDistance) || builtin.is(BuiltIn::CullDistance);
         let kind_fits = match builtin.shape.component {
             Component::Float => scalar.is_float(),
-            Component::Bool if builtin.name == "FullyCoveredEXT" => scalar.is_integer(),
+            Component::Bool if builtin.is(BuiltIn::FullyCoveredEXT) => scalar.is_integer(),
             Component::Bool => !scalar.is_float(),
             // Shaders written for FXC take thread ids as floats, and DXC converts them.
             Component::Int | Component::Uint => {
@@ -331,8 +331,8 @@ impl<'a> Lowerer<'a, '_> {
         }
         let mut decorations = super::decorations(leaf.attributes);
         let is_interpolated = matches!(
-            builtin.name,
-            "FragCoord" | "BaryCoordKHR" | "BaryCoordNoPerspKHR"
+            builtin.enumerant(),
+            Some(BuiltIn::FragCoord | BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR)
         );
         let implied = [
             (
@@ -347,7 +347,7 @@ impl<'a> Lowerer<'a, '_> {
             ),
             (
                 Decoration::Invariant,
-                builtin.name == "Position"
+                builtin.is(BuiltIn::Position)
                     && port.direction == Direction::Out
                     && leaf.modifiers.has(Modifier::Precise),
             ),
@@ -535,10 +535,10 @@ impl<'a> Lowerer<'a, '_> {
         place: Place,
     ) -> Result<Place> {
         let (options, ty) = (self.options, place.ty);
-        let base = match builtin.name {
-            "VertexIndex" if options.subtract_base_vertex => BuiltIn::BaseVertex,
-            "InstanceIndex" if options.subtract_base_instance => BuiltIn::BaseInstance,
-            "Position"
+        let base = match builtin.enumerant() {
+            Some(BuiltIn::VertexIndex) if options.subtract_base_vertex => BuiltIn::BaseVertex,
+            Some(BuiltIn::InstanceIndex) if options.subtract_base_instance => BuiltIn::BaseInstance,
+            Some(BuiltIn::Position)
                 if options.invert_y
                     && direction == Direction::Out
                     && self.entry.stage != Stage::Hull =>
@@ -553,7 +553,7 @@ impl<'a> Lowerer<'a, '_> {
                     kind: Kind::Parts(parts.into()),
                 });
             }
-            "FragCoord" if options.dx_position_w => {
+            Some(BuiltIn::FragCoord) if options.dx_position_w => {
                 let mut parts = self.parts(&place)?;
                 let operands = [
                     self.module

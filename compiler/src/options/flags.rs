@@ -264,15 +264,25 @@ impl<'s> Reader<'_, 's> {
                     .filter(|space| !space.eq_ignore_ascii_case("all"))
                     .map(number)
                     .transpose()?;
+                let class = match name {
+                    "fvk-b-shift" => RegisterClass::ConstantBuffer,
+                    "fvk-t-shift" => RegisterClass::ShaderResource,
+                    "fvk-s-shift" => RegisterClass::Sampler,
+                    _ => RegisterClass::UnorderedAccess,
+                };
                 options.bindings.shifts.push(Shift {
-                    class: char::from(name.as_bytes()[4]),
+                    class,
                     amount,
                     space,
                 });
             }
             "fvk-bind-register" | "vkbr" => {
                 let text = value()?;
-                let class = text.chars().next().filter(|class| "btsu".contains(*class));
+                let class = text
+                    .chars()
+                    .next()
+                    .and_then(RegisterClass::from_letter)
+                    .filter(|class| class.holds_resources());
                 let class = class.ok_or_else(|| bad(text, "a register such as t0"))?;
                 let register = Register {
                     class,

@@ -5,6 +5,7 @@ mod flags;
 pub use flags::HELP;
 
 use crate::builtins::Stage;
+use crate::vocabulary::RegisterClass;
 
 /// What to compile for, read from DXC's flags by [`Options::parse`].
 #[derive(Clone, Debug, Default)]
@@ -95,7 +96,7 @@ pub(crate) struct Bindings {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shift {
-    pub class: char,
+    pub class: RegisterClass,
     pub amount: i32,
     /// `None` for every space.
     pub space: Option<u32>,
@@ -103,7 +104,7 @@ pub(crate) struct Shift {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Register {
-    pub class: char,
+    pub class: RegisterClass,
     pub number: u32,
     pub space: u32,
 }

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Span;
 use crate::scalar::BinaryOp;
+use crate::vocabulary::RegisterClass;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Name<'a> {
@@ -141,7 +142,7 @@ pub struct Attribute<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Register {
     /// The class letter in lower case, and the number. `register(space1)` has neither.
-    pub slot: Option<(char, u32)>,
+    pub slot: Option<(RegisterClass, u32)>,
     pub space: Option<u32>,
 }
 

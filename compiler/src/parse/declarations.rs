@@ -4,6 +4,7 @@ use super::ast::*;
 use super::{Class, Parser};
 use crate::diagnostic::Result;
 use crate::preprocess::lexer::{self, Kind};
+use crate::vocabulary::RegisterClass;
 
 impl<'a> Parser<'a, '_> {
     /// Reads up to the end of the file or, if `braced`, a closing brace.
@@ -393,9 +394,10 @@ impl<'a> Parser<'a, '_> {
             let name = this.name()?;
             let text = name.text.to_ascii_lowercase();
             let number = |prefix: usize| text.get(prefix..)?.parse::<u32>().ok();
-            match (text.chars().next(), number(1), number(5)) {
+            let class = text.chars().next().and_then(RegisterClass::from_letter);
+            match (class, number(1), number(5)) {
                 (_, _, Some(space)) if text.starts_with("space") => register.space = Some(space),
-                (Some(class @ ('b' | 't' | 's' | 'u' | 'c' | 'i')), Some(mut number), _) => {
+                (Some(class), Some(mut number), _) => {
                     if this.eat("[") {
                         let offset = lexer::integer(this.peek().text)
                             .ok_or_else(|| this.expected("an integer"))?;

@@ -3,7 +3,7 @@
 use super::resolve;
 use crate::builtins::Stage;
 use crate::diagnostic::Span;
-use crate::intrinsics::{self, Lowering};
+use crate::intrinsics::{self, Lowering, Pattern, Role};
 use crate::ir::{self, ConstantKind, Function, Inst, Module, Op, Stmt, Type, Value};
 use crate::limits;
 use rspirv::spirv::{self, StorageClass};
@@ -28,7 +28,9 @@ fn has_variable_offset(module: &Module, function: &Function, inst: &Inst) -> boo
             .row()
             .parameters(Some(image.texture))
             .zip(&inst.arguments[1..])
-            .any(|(parameter, value)| parameter.pattern == "offset" && !is_constant(value))
+            .any(|(parameter, value)| {
+                parameter.pattern == Pattern::Role(Role::Offset) && !is_constant(value)
+            })
 }
 
 pub fn needs_constants(module: &Module) -> bool {

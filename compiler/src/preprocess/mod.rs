@@ -234,7 +234,7 @@ impl<'a> Preprocessor<'a, '_> {
     }
 
     fn test(&mut self, directive: &Token, rest: &[Token<'a>]) -> Result<bool> {
-        if directive.text.ends_with("def") {
+        if matches!(directive.text, "ifdef" | "ifndef") {
             let name = self.macro_name(directive.span, rest)?;
             return Ok(self.is_defined(name) == directive.is("ifdef"));
         }

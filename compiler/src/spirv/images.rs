@@ -1,7 +1,7 @@
 //! Texture methods. The roles in a method's signature say which image operand each argument is.
 
 use super::{Id, Writer};
-use crate::intrinsics::Row;
+use crate::intrinsics::{Pattern, Role, Row};
 use crate::ir::{self, Function, Inst, Type, Value};
 use crate::scalar::Scalar;
 use crate::vocabulary::Dimension;
@@ -67,7 +67,7 @@ impl Writer<'_> {
                     inst,
                     image,
                     row.parameters(None)
-                        .any(|p| matches!(p.pattern, "sampler" | "comparer")),
+                        .any(|parameter| matches!(parameter.pattern, Pattern::Sampler { .. })),
                 ),
             ],
             ..Request::default()
@@ -75,17 +75,17 @@ impl Writer<'_> {
         if image.texture.dimension == Dimension::Subpass {
             request.leading.push(self.splat(Scalar::I32, 2, 0));
         }
-        let offsets: Vec<Value> = roles
-            .iter()
-            .filter(|(role, _)| *role == "offset")
-            .map(|(_, value)| *value)
-            .collect();
-        for (role, value) in roles
-            .into_iter()
-            .filter(|(role, _)| !matches!(*role, "sampler" | "comparer" | "offset"))
-        {
-            let id = self.value(function, value);
-            self.add_operand(&mut request, role, id, image);
+        let mut offsets = Vec::new();
+        for (pattern, value) in roles {
+            match pattern {
+                Pattern::Sampler { .. } => {}
+                Pattern::Role(Role::Offset) => offsets.push(value),
+                Pattern::Role(role) => {
+                    let id = self.value(function, value);
+                    self.add_operand(&mut request, role, id, image);
+                }
+                _ => request.leading.push(self.value(function, value)),
+            }
         }
         match op {
             Op::ImageQuerySize if image.texture.has_mips() => {
@@ -168,18 +168,18 @@ impl Writer<'_> {
         self.inherit_non_uniform(id, &operands)
     }
 
-    fn add_operand(&mut self, request: &mut Request, role: &str, id: Id, image: ir::Image) {
+    fn add_operand(&mut self, request: &mut Request, role: Role, id: Id, image: ir::Image) {
         let kind = match role {
-            "bias" => ImageOperands::BIAS,
-            "level" => ImageOperands::LOD,
-            "gradient" => ImageOperands::GRAD,
-            "sample" => ImageOperands::SAMPLE,
-            "clamp" => {
+            Role::Bias => ImageOperands::BIAS,
+            Role::Level => ImageOperands::LOD,
+            Role::Gradient => ImageOperands::GRAD,
+            Role::Sample => ImageOperands::SAMPLE,
+            Role::Clamp => {
                 self.require(Capability::MinLod);
                 ImageOperands::MIN_LOD
             }
-            "status" => return request.status = Some(id),
-            "texelAndLevel" => {
+            Role::Status => return request.status = Some(id),
+            Role::TexelAndLevel => {
                 let count = image.texture.coordinates();
                 let (int, ty) = (self.vector(Scalar::I32, 1), self.vector(Scalar::I32, count));
                 request.leading.push(match count {

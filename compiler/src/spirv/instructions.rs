@@ -3,14 +3,14 @@
 use super::sections::Section;
 use super::{Id, Words, Writer, declarations};
 use crate::ir::{self, Function, Inst, Type, Value};
-use crate::scalar::{BinaryOp, Scalar, UnaryOp};
+use crate::scalar::{BinaryOp, Scalar, ScalarKind, UnaryOp};
 use crate::vocabulary::{Access, Dimension};
 use rspirv::spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass};
 
-/// For floats, signed integers, unsigned integers and booleans.
-fn binary_opcodes(op: BinaryOp) -> [Op; 4] {
+/// The instruction for `op` on operands of `kind`. `Nop` marks the pairs that validation refuses.
+fn binary_opcode(op: BinaryOp, kind: ScalarKind) -> Op {
     use Op::*;
-    match op {
+    let [float, signed, unsigned, boolean] = match op {
         BinaryOp::Add => [FAdd, IAdd, IAdd, Nop],
         BinaryOp::Sub => [FSub, ISub, ISub, Nop],
         BinaryOp::Mul => [FMul, IMul, IMul, Nop],
@@ -33,14 +33,12 @@ fn binary_opcodes(op: BinaryOp) -> [Op; 4] {
             UGreaterThanEqual,
             Nop,
         ],
-    }
-}
-
-pub fn class(scalar: Scalar) -> usize {
-    match scalar {
-        Scalar::Bool => 3,
-        _ if scalar.is_float() => 0,
-        _ => 2 - usize::from(scalar.is_signed()),
+    };
+    match kind {
+        ScalarKind::Float => float,
+        ScalarKind::Signed => signed,
+        ScalarKind::Unsigned => unsigned,
+        ScalarKind::Bool => boolean,
     }
 }
 
@@ -91,16 +89,14 @@ impl Writer<'_> {
                 );
                 Op::VectorShuffle
             }
-            ir::Op::Unary(UnaryOp::Neg) => {
-                [Op::FNegate, Op::SNegate, Op::SNegate, Op::Nop][class(scalar)]
-            }
-            ir::Op::Unary(UnaryOp::Not) => {
-                [Op::Nop, Op::Not, Op::Not, Op::LogicalNot][class(scalar)]
-            }
+            ir::Op::Unary(UnaryOp::Neg) if scalar.is_float() => Op::FNegate,
+            ir::Op::Unary(UnaryOp::Neg) => Op::SNegate,
+            ir::Op::Unary(UnaryOp::Not) if scalar == Scalar::Bool => Op::LogicalNot,
+            ir::Op::Unary(UnaryOp::Not) => Op::Not,
             ir::Op::Binary(BinaryOp::Rem) if scalar.is_signed() => {
                 return self.signed_remainder(inst, &operands);
             }
-            ir::Op::Binary(op) => binary_opcodes(op)[class(scalar)],
+            ir::Op::Binary(op) => binary_opcode(op, scalar.kind()),
             ir::Op::Convert => return self.convert(operands[0], scalar, inst.ty),
             ir::Op::Bitcast => Op::Bitcast,
             ir::Op::Select => Op::Select,
@@ -153,28 +149,32 @@ impl Writer<'_> {
     }
 
     fn convert(&mut self, value: Id, from: Scalar, target: ir::TypeId) -> Id {
+        use ScalarKind::{Bool, Float, Signed, Unsigned};
         let ((to, width), ty) = (
             self.module.as_vector(target).unwrap_or((from, 1)),
             self.ty(target),
         );
-        let op = match (class(from), class(to)) {
+        let op = match (from.kind(), to.kind()) {
             _ if from == to => return value,
-            (3, _) => {
+            (Bool, _) => {
                 let [one, zero] =
                     [1, 0].map(|bit| self.splat(to, width, Scalar::Bool.convert(to, bit)));
                 return self.compute(Op::Select, ty, &[value, one, zero]);
             }
-            (class, 3) => {
+            (kind, Bool) => {
                 let zero = self.splat(from, width, 0);
-                return self.compute(binary_opcodes(BinaryOp::Ne)[class], ty, &[value, zero]);
+                return self.compute(binary_opcode(BinaryOp::Ne, kind), ty, &[value, zero]);
             }
-            (0, class) => [Op::FConvert, Op::ConvertFToS, Op::ConvertFToU][class],
-            (class, 0) => [Op::FConvert, Op::ConvertSToF, Op::ConvertUToF][class],
+            (Float, Float) => Op::FConvert,
+            (Float, Signed) => Op::ConvertFToS,
+            (Float, Unsigned) => Op::ConvertFToU,
+            (Signed, Float) => Op::ConvertSToF,
+            (Unsigned, Float) => Op::ConvertUToF,
             _ if from.bits() == to.bits() => Op::Bitcast,
-            (1, _) => Op::SConvert,
-            (_, 2) => Op::UConvert,
+            (Signed, _) => Op::SConvert,
+            (Unsigned, Unsigned) => Op::UConvert,
             // `OpUConvert` gives only unsigned types.
-            _ => {
+            (Unsigned, Signed) => {
                 let unsigned = self.vector(Scalar::integer(to.bits(), false), width);
                 let resized = self.compute(Op::UConvert, unsigned, &[value]);
                 return self.compute(Op::Bitcast, ty, &[resized]);

@@ -1,6 +1,5 @@
 //! Intrinsics, as their rows in the table say.
 
-use super::instructions::class;
 use super::{Id, Writer, entries};
 use crate::intrinsics::{Intrinsic, Lowering, Operand};
 use crate::ir::{Function, Inst, Type, Value};
@@ -31,10 +30,10 @@ impl Writer<'_> {
             .and_then(|ty| self.module.as_vector(ty))
             .or(self.module.as_vector(inst.ty))
             .map_or(Scalar::F32, |found| found.0);
-        let (class, ty) = (class(scalar).min(2), self.ty(inst.ty));
+        let (kind, ty) = (scalar.kind(), self.ty(inst.ty));
         let (op, words) = match row.lowering {
             Lowering::Glsl(ops) => {
-                let Some(op) = ops[class] else {
+                let Some(op) = ops.choose(kind) else {
                     return arguments[0];
                 };
                 (
@@ -49,7 +48,7 @@ impl Writer<'_> {
                     .concat(),
                 )
             }
-            Lowering::Core(ops, []) => (ops[class].unwrap_or(Op::Nop), arguments.to_vec()),
+            Lowering::Core(ops, []) => (ops.choose(kind).unwrap_or(Op::Nop), arguments.to_vec()),
             Lowering::Core(ops, operands) => {
                 let words = operands.iter().map(|operand| match *operand {
                     Operand::Argument(index) => arguments[index],
@@ -57,7 +56,7 @@ impl Writer<'_> {
                     Operand::Constant(value) => self.uint(value),
                     Operand::Literal(word) => word,
                 });
-                (ops[class].unwrap_or(Op::Nop), words.collect())
+                (ops.choose(kind).unwrap_or(Op::Nop), words.collect())
             }
             Lowering::Atomic(ops) => {
                 let is_shared = matches!(
@@ -84,7 +83,7 @@ impl Writer<'_> {
                     }
                     _ => [&[arguments[0], scope, relaxed], &arguments[1..]].concat(),
                 };
-                (ops[class].unwrap_or(Op::Nop), words)
+                (ops.choose(kind).unwrap_or(Op::Nop), words)
             }
             Lowering::Image(op, component) => {
                 return self.image_instruction(function, inst, row, op, component);

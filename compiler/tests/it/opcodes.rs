@@ -1,8 +1,12 @@
-//! The numbers of the intrinsics, by the code that the build script runs.
+//! The intrinsic table and its numbers, by the code that the build script runs.
 
-#[expect(dead_code, reason = "the build script uses the rest")]
+#[path = "../../build/generate.rs"]
+mod generate;
 #[path = "../../build/table.rs"]
 mod table;
+#[expect(dead_code, reason = "the table needs only the names of numeric types")]
+#[path = "../../src/vocabulary.rs"]
+mod vocabulary;
 
 const TABLE: &str = include_str!("../../src/intrinsics/table.def");
 const COMMITTED: &str = include_str!("../../src/intrinsics/opcodes.json");
@@ -20,7 +24,7 @@ fn with_a_new_row() -> String {
 #[test]
 fn the_committed_file_is_what_the_table_gives() {
     assert_eq!(
-        table::to_json(&table::number(&table::read(TABLE), COMMITTED)),
+        table::to_json(&table::number(&table::read(TABLE).unwrap(), COMMITTED)),
         COMMITTED
     );
 }
@@ -29,7 +33,7 @@ fn the_committed_file_is_what_the_table_gives() {
 fn a_row_in_the_middle_changes_the_meaning_of_no_committed_ir() {
     let (before, after) = (
         table::number(&[], COMMITTED),
-        table::number(&table::read(&with_a_new_row()), COMMITTED),
+        table::number(&table::read(&with_a_new_row()).unwrap(), COMMITTED),
     );
     assert_eq!(after["cbrt"], before.values().max().unwrap() + 1);
     assert!(before.iter().all(|(name, number)| after[name] == *number));
@@ -51,7 +55,7 @@ fn a_row_in_the_middle_changes_the_meaning_of_no_committed_ir() {
 fn reordering_changes_nothing_and_a_removed_number_stays_reserved() {
     let committed = table::number(&[], COMMITTED);
     let highest = committed.iter().max_by_key(|(_, number)| **number).unwrap();
-    let mut rows = table::read(&with_a_new_row());
+    let mut rows = table::read(&with_a_new_row()).unwrap();
     rows.reverse();
     rows.retain(|row| row.name != *highest.0);
     let mut numbers = table::number(&rows, COMMITTED);
@@ -66,19 +70,64 @@ fn every_intrinsic_is_called_by_some_test_shader() {
         .into_iter()
         .map(|(_, text)| text)
         .collect();
-    let names = table::read(TABLE).into_iter().map(|row| {
-        row.name
-            .rsplit('.')
-            .next()
-            .unwrap()
-            .replace("vk::", "")
-            .split(':')
-            .next()
-            .unwrap()
-            .to_owned()
-    });
-    let uncalled: Vec<_> = names
-        .filter(|name| !name.starts_with("__") && !shaders.contains(&format!("{name}(")))
-        .collect();
-    assert_eq!(uncalled, [""; 0]);
+    for row in table::read(TABLE).unwrap() {
+        let name = row.family_and_name().1.trim_start_matches("vk::");
+        let is_internal = name.starts_with("__");
+        assert!(
+            is_internal || shaders.contains(&format!("{name}(")),
+            "no shader calls `{name}`"
+        );
+    }
+}
+
+#[test]
+fn a_mistake_in_a_row_is_refused_by_name() {
+    let build = |text: &str| {
+        let rows = table::read(text)?;
+        generate::generate(&rows, &table::number(&rows, COMMITTED))
+    };
+    build(TABLE).unwrap();
+    for (row, mistake) in [
+        ("f | T(flaot) | | custom", "`f`: unknown type `flaot`"),
+        ("f | uint2@(T) | | custom", "unknown type `uint2@`"),
+        ("f | T(T | | custom", "`result(parameters)`"),
+        ("f | T(otu T) | | custom", "`otu` is not `out`"),
+        ("f | T(coordinate) | | custom", "only a method has"),
+        ("f | T(T) | reel | custom", "unknown trait `reel`"),
+        (
+            "f | T(T) | real int | custom",
+            "`int` repeats or contradicts",
+        ),
+        ("f | T(T) | in=pixle | custom", "unknown stage `pixle`"),
+        ("f | T(T) | each | { return a; }", "`each` and a body"),
+        ("f | T(T) | | { r@ = a@; }", "`each` and a body"),
+        ("f | T(T) | | { return a;", "never closed"),
+        ("f | T(T, T, T, T, T, T, T, T, T) | | { }", "at most 8"),
+        ("f | T(T) | | glsl Sin Cos", "unknown lowering"),
+        ("f | T(T) | | glsl A,B,C,D", "more than three"),
+        ("f | T(T) | | op Any $1", "no argument `1`"),
+        ("f | T(T) | | op Any %0", "unknown operand `%0`"),
+        ("f | T(T) | | op Any => g($1)", "no argument `1`"),
+        ("f | T(T) | custom", "four columns"),
+        ("f | T() | | custom\nf | T() | | custom", "`f` has two rows"),
+    ] {
+        let message = build(row).expect_err(row);
+        assert!(message.contains(mistake), "{row}: {message}");
+    }
+}
+
+/// IR text names an intrinsic by its number alone, so a released number must keep its row.
+#[test]
+fn released_numbers_keep_their_rows() {
+    let released = table::number(&[], include_str!("../released/opcodes.json"));
+    let committed = table::number(&[], COMMITTED);
+    let rows = table::read(TABLE).unwrap();
+    assert_eq!(released.len(), 344);
+    for (name, number) in released {
+        assert_eq!(committed.get(&name), Some(&number), "`{name}`");
+        assert!(
+            rows.iter().any(|row| row.name == name),
+            "`{name}` has lost its row"
+        );
+    }
 }
