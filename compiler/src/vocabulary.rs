@@ -203,9 +203,9 @@ impl ObjectKind {
         let (rest, combined) = rest
             .strip_prefix("Sampled")
             .map_or((rest, false), |rest| (rest, true));
-        let (rest, dimension) = match rest.strip_prefix("TextureCUBE").filter(|_| combined) {
-            Some(rest) => (rest, Dimension::Cube),
-            None => DIMENSIONS
+        let (rest, dimension) = match rest.strip_prefix("TextureCUBE") {
+            Some(rest) if combined => (rest, Dimension::Cube),
+            _ => DIMENSIONS
                 .iter()
                 .find_map(|(text, kind)| Some((rest.strip_prefix(text)?, *kind)))?,
         };

@@ -52,14 +52,11 @@ impl<'a> Checker<'a, '_> {
                     Err(undeclared) if !undeclared.may_be_builtin => {
                         return Err(self.undeclared(path.last.name));
                     }
+                    Err(_) if !path.is_plain() => &[],
                     Err(_) => {
                         let beside =
                             |argument: &Expr| self.beside_type(argument.ty, path.last.name.text);
-                        arguments
-                            .iter()
-                            .filter(|_| path.is_plain())
-                            .find_map(beside)
-                            .unwrap_or_default()
+                        arguments.iter().find_map(beside).unwrap_or_default()
                     }
                     Ok(value) => {
                         let object = self.value_of(value, path.last.name)?;
@@ -237,7 +234,8 @@ impl<'a> Checker<'a, '_> {
         let types: Vec<_> = site.arguments.iter().map(|argument| argument.ty).collect();
         let candidates = overloads.iter().filter_map(|callee| {
             let (function, generality) = match *callee {
-                Callee::Function(id) => (Some(id).filter(|_| site.explicit.is_empty())?, 0),
+                Callee::Function(_) if !site.explicit.is_empty() => return None,
+                Callee::Function(id) => (id, 0),
                 Callee::Template(id) => (
                     self.instantiate_call(id, site.explicit, &types, site.span)?,
                     self.generality(id),
@@ -345,9 +343,12 @@ impl<'a> Checker<'a, '_> {
             result,
             site.span,
         );
-        Ok(match site.receiver.filter(|_| this.is_none()) {
-            Some(unused) => self.node(ExprKind::Sequence(unused, call), result, site.span),
-            None => call,
+        Ok(match site.receiver {
+            // The object that a static method is called on is still evaluated.
+            Some(unused) if this.is_none() => {
+                self.node(ExprKind::Sequence(unused, call), result, site.span)
+            }
+            _ => call,
         })
     }
 

@@ -174,18 +174,21 @@ impl<'a> Checker<'a, '_> {
     fn fold_intrinsic(&self, intrinsic: Intrinsic, arguments: &[Expr<'a>]) -> Option<Vec<u64>> {
         let choose = |op| {
             move |scalar: Scalar, a, b| {
-                scalar
-                    .binary(op, a, b)
-                    .filter(|_| scalar.is_integer())
-                    .map(|first| if first == 1 { a } else { b })
+                if !scalar.is_integer() {
+                    return None;
+                }
+                let takes_first = scalar.binary(op, a, b)? == 1;
+                Some(if takes_first { a } else { b })
             }
         };
         match (intrinsic, arguments) {
             (Intrinsic::Min, [a, b]) => self.fold_pairs(*a, *b, choose(BinaryOp::Lt)),
             (Intrinsic::Max, [a, b]) => self.fold_pairs(*a, *b, choose(BinaryOp::Gt)),
             (Intrinsic::Abs, [a]) => self.fold_pairs(*a, *a, |scalar, a, _| {
+                if !scalar.is_signed() {
+                    return None;
+                }
                 choose(BinaryOp::Gt)(scalar, a, scalar.unary(UnaryOp::Neg, a))
-                    .filter(|_| scalar.is_signed())
             }),
             (Intrinsic::Join | Intrinsic::Split, _) => None,
             (_, [a]) if matches!(intrinsic.row().lowering, Lowering::Bitcast) => {
@@ -207,11 +210,14 @@ impl<'a> Checker<'a, '_> {
             Type::Struct(_) if self.types.summary(ty).leaves == 0 => Some(Vec::new()),
             Type::Struct(id) => {
                 let fields = self.types.structs[id.0].fields.clone();
-                let scalars = fields.iter().map(|field| {
-                    self.leaf_scalars(field.ty)
-                        .filter(|_| field.bit_width.is_none())
-                });
-                Some(scalars.collect::<Option<Vec<_>>>()?.concat())
+                let mut scalars = Vec::new();
+                for field in &fields {
+                    if field.bit_width.is_some() {
+                        return None;
+                    }
+                    scalars.extend(self.leaf_scalars(field.ty)?);
+                }
+                Some(scalars)
             }
             _ => None,
         }

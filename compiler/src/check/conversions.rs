@@ -333,13 +333,12 @@ impl<'a> Checker<'a, '_> {
             if let Type::Numeric(prim, shape) = self.types.get(part.ty)
                 && prim.is_literal()
             {
-                let target = self
-                    .types
-                    .numeric(leaves[position])
-                    .filter(|_| shape.count() == 1 || self.types.numeric(ty).is_some());
-                let target = self
-                    .types
-                    .shaped(target.map_or(concrete_prim(prim), |found| found.0), shape);
+                let takes_leaf_type = shape.count() == 1 || self.types.numeric(ty).is_some();
+                let target_prim = match self.types.numeric(leaves[position]) {
+                    Some((leaf_prim, _)) if takes_leaf_type => leaf_prim,
+                    _ => concrete_prim(prim),
+                };
+                let target = self.types.shaped(target_prim, shape);
                 *part = self.converted(*part, target);
             }
             position += self.types.summary(part.ty).leaves as usize;

@@ -50,17 +50,17 @@ impl<'a> Checker<'a, '_> {
         if self.functions[function.0].this.is_some() {
             return Err(self.error(result.name.span, "a method cannot be an entry point"));
         }
-        let patch_function = result
-            .attributes
-            .patch_function
-            .filter(|_| stage == Stage::Hull);
-        let patch_function = patch_function
-            .map(|name| self.only_definition(name.text, name.span, "the patch constant function"));
+        let patch_function = match result.attributes.patch_function {
+            Some(name) if stage == Stage::Hull => {
+                Some(self.only_definition(name.text, name.span, "the patch constant function")?)
+            }
+            _ => None,
+        };
         Ok(Entry {
             function,
             stage,
             name,
-            patch_function: patch_function.transpose()?,
+            patch_function,
         })
     }
 

@@ -205,7 +205,11 @@ impl<'a> Checker<'a, '_> {
             .map(|parameter| self.parameter(parameter))
             .collect();
         let parameters = self.keep_all(&parameters.into_iter().collect::<Result<Vec<_>>>()?);
-        let this = owner.filter(|_| !modifiers.has(Modifier::Static));
+        let this = if modifiers.has(Modifier::Static) {
+            None
+        } else {
+            owner
+        };
         let defaults = written
             .parameters
             .iter()

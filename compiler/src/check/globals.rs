@@ -86,18 +86,17 @@ impl<'a> Checker<'a, '_> {
         }
         let is_const =
             declared.modifiers.has(Modifier::Const) || declared.modifiers.has(Modifier::Constexpr);
-        Ok(
-            match value
-                .filter(|_| is_const)
-                .and_then(|value| self.constant_of(value))
-            {
-                Some(bits) if self.types.numeric(ty).is_some() => {
-                    self.node(ExprKind::Constant(bits), ty, declared.name.span)
-                }
-                Some(bits) => self.add_global(declared, ty, GlobalKind::Constant(bits)),
-                None => self.add_global(declared, ty, GlobalKind::Static(value)),
-            },
-        )
+        let known = match value {
+            Some(value) if is_const => self.constant_of(value),
+            _ => None,
+        };
+        Ok(match known {
+            Some(bits) if self.types.numeric(ty).is_some() => {
+                self.node(ExprKind::Constant(bits), ty, declared.name.span)
+            }
+            Some(bits) => self.add_global(declared, ty, GlobalKind::Constant(bits)),
+            None => self.add_global(declared, ty, GlobalKind::Static(value)),
+        })
     }
 
     fn is_subpass_input(&self, ty: TypeId) -> bool {
@@ -123,11 +122,11 @@ impl<'a> Checker<'a, '_> {
             (ExprKind::Global(id), Some(value))
                 if matches!(self.globals[id.0].kind, GlobalKind::Static(None)) =>
             {
-                let known = self
-                    .constant_of(value)
-                    .filter(|_| declared.modifiers.has(Modifier::Const));
-                self.globals[id.0].kind =
-                    known.map_or(GlobalKind::Static(Some(value)), GlobalKind::Constant);
+                let is_const = declared.modifiers.has(Modifier::Const);
+                self.globals[id.0].kind = match self.constant_of(value) {
+                    Some(bits) if is_const => GlobalKind::Constant(bits),
+                    _ => GlobalKind::Static(Some(value)),
+                };
                 Ok(())
             }
             _ => Err(self.error(name.span, format!("`{}` already has a value", name.text))),
@@ -319,15 +318,11 @@ impl<'a> Checker<'a, '_> {
         self.items(buffer.members);
         self.open_buffer = outer;
         // It comes after the resources declared inside it, and does not exist if it holds nothing else.
-        let contents = self
-            .types
-            .object(self.globals[id.0].ty)
-            .map(|object| object.element);
-        self.resources.extend(
-            contents
-                .filter(|contents| !self.types.fields(*contents).is_empty())
-                .map(|_| id),
-        );
+        if let Some(object) = self.types.object(self.globals[id.0].ty)
+            && !self.types.fields(object.element).is_empty()
+        {
+            self.resources.push(id);
+        }
         Ok(())
     }
 }

@@ -216,8 +216,12 @@ impl<'a> Checker<'a, '_> {
             free,
             argument_count,
         };
+        // `mul` takes any two shapes, and converts its arguments itself.
+        if is_mul {
+            return Ok(Some((0, overload)));
+        }
         let mut total = 0;
-        for (parameter, argument) in parameters.iter().zip(site.arguments).filter(|_| !is_mul) {
+        for (parameter, argument) in parameters.iter().zip(site.arguments) {
             let ty = self.parameter_type(parameter.pattern, *argument, overload, site.span)?;
             let Some(cost) = self.argument_cost(*argument, ty, parameter.mode) else {
                 return Ok(None);

@@ -181,7 +181,11 @@ impl Layouts {
             .iter()
             .zip(&extents)
             .filter_map(|(field, extent)| Some(field.offset?.saturating_add(extent.size)));
-        let mut next = explicit_ends.max().filter(|_| places_first).unwrap_or(0);
+        let mut next = if places_first {
+            explicit_ends.max().unwrap_or(0)
+        } else {
+            0
+        };
         let mut layout = StructLayout {
             offsets: Vec::new(),
             extent: Extent {
@@ -235,11 +239,9 @@ impl Layouts {
 
 fn next_offset(types: &Types, field: &Field, extent: Extent, rule: Rule, end: u32) -> u32 {
     let is_relaxed = matches!(rule, Rule::Relaxed140 | Rule::Relaxed430 | Rule::Registers);
-    let Some(scalar) = types
-        .machine(field.ty)
-        .filter(|_| is_relaxed && extent.stride == 0)
-    else {
-        return align(end, extent.alignment);
+    let scalar = match types.machine(field.ty) {
+        Some(scalar) if is_relaxed && extent.stride == 0 => scalar,
+        _ => return align(end, extent.alignment),
     };
     let offset = align(
         end,

@@ -103,11 +103,10 @@ impl<'a> Checker<'a, '_> {
         path: &ast::Path<'a>,
     ) -> Result<Entity<'a>> {
         let name = path.last.name;
-        let own = self
-            .type_scopes
-            .get(&object.ty)
-            .copied()
-            .filter(|_| matches!(self.types.get(object.ty), Type::Struct(_)));
+        let own = match self.types.get(object.ty) {
+            Type::Struct(_) => self.type_scopes.get(&object.ty).copied(),
+            _ => None,
+        };
         let scope = match own {
             Some(own) => self
                 .within(own, |this| this.qualifying_scope(path))?
@@ -117,7 +116,10 @@ impl<'a> Checker<'a, '_> {
         scope
             .and_then(|scope| self.member_of(scope, name.text))
             .ok_or_else(|| {
-                let absent = super::prelude::why_absent(name.text).filter(|_| own.is_none());
+                let absent = match own {
+                    Some(_) => None,
+                    None => super::prelude::why_absent(name.text),
+                };
                 self.error(
                     name.span,
                     absent.unwrap_or_else(|| {

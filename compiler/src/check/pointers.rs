@@ -74,27 +74,28 @@ impl<'a> Checker<'a, '_> {
         if let (Some(receiver), "Get", []) = (site.receiver, site.name.text, site.arguments) {
             return Some(self.at_address(receiver, self.as_pointer(receiver)?.to, site.span));
         }
+        if !in_vk {
+            return None;
+        }
         let stated = site.explicit.first().and_then(|argument| argument.ty());
         // An alignment is only a promise, and accesses claim no more than their scalars need.
-        Some(
-            match (Some(site.name.text).filter(|_| in_vk)?, site.arguments) {
-                ("RawBufferLoad", [address] | [address, _]) => self
-                    .at_address(*address, stated.unwrap_or(TypeId::UINT), site.span)
-                    .map(|place| self.node(ExprKind::Convert(place), place.ty, site.span)),
-                ("RawBufferStore", [address, value] | [address, value, _]) => {
-                    let ty = stated.unwrap_or_else(|| self.concrete_type(value.ty));
-                    self.at_address(*address, ty, site.span).and_then(|place| {
-                        let kind = ExprKind::Assign(place, self.convert(*value, ty)?);
-                        let stored = self.node(kind, ty, site.span);
-                        self.cast(stored, TypeId::VOID)
-                    })
-                }
-                ("static_pointer_cast" | "reinterpret_pointer_cast", [pointer]) => {
-                    self.pointer_cast(*pointer, site)
-                }
-                _ => return None,
-            },
-        )
+        Some(match (site.name.text, site.arguments) {
+            ("RawBufferLoad", [address] | [address, _]) => self
+                .at_address(*address, stated.unwrap_or(TypeId::UINT), site.span)
+                .map(|place| self.node(ExprKind::Convert(place), place.ty, site.span)),
+            ("RawBufferStore", [address, value] | [address, value, _]) => {
+                let ty = stated.unwrap_or_else(|| self.concrete_type(value.ty));
+                self.at_address(*address, ty, site.span).and_then(|place| {
+                    let kind = ExprKind::Assign(place, self.convert(*value, ty)?);
+                    let stored = self.node(kind, ty, site.span);
+                    self.cast(stored, TypeId::VOID)
+                })
+            }
+            ("static_pointer_cast" | "reinterpret_pointer_cast", [pointer]) => {
+                self.pointer_cast(*pointer, site)
+            }
+            _ => return None,
+        })
     }
 
     fn pointer_cast(&mut self, pointer: Expr<'a>, site: Site<'a, '_>) -> Result<Expr<'a>> {

@@ -146,6 +146,7 @@ impl Writer<'_> {
         }
         let (mut member_names, mut names, mut lines) =
             (Names::of_members(), Vec::new(), String::new());
+        let has_placed_member = definition.members.iter().any(|member| member.is_placed);
         for member in &definition.members {
             let layout = [
                 Decoration::Offset,
@@ -155,11 +156,10 @@ impl Writer<'_> {
             ];
             self.require_only(&member.decorations, &layout, &member.name)?;
             let name = member_names.claim(&member.name);
-            let offset = ir::find(&member.decorations, Decoration::Offset as u32)
-                .and_then(<[u32]>::first)
-                .filter(|_| definition.members.iter().any(|member| member.is_placed));
-            let offset =
-                offset.map_or(String::new(), |offset| format!("[[vk::offset({offset})]] "));
+            let offset = match ir::find(&member.decorations, Decoration::Offset as u32) {
+                Some([offset, ..]) if has_placed_member => format!("[[vk::offset({offset})]] "),
+                _ => String::new(),
+            };
             lines += &format!(
                 "    {offset}{}{};\n",
                 matrix_order(member),

@@ -28,12 +28,36 @@ impl Index {
 impl Writer<'_> {
     fn chain(&mut self, function: &Function, pointer: Value) -> Result<(Value, Vec<Index>)> {
         let (root, indices) = function.chain(pointer);
-        let indices = indices.iter().map(|index| {
-            let is_invocation = matches!(function.definition(*index), Some(Inst { op: Op::Load, arguments, .. })
-                if matches!(arguments[0], Value::Global(global) if self.module.globals[global].literal(Decoration::BuiltIn) == Some(BuiltIn::InvocationId as u32)));
-            Ok(self.module.known(*index).map(|known| Index::constant(known as u32)).unwrap_or(Index { text: self.value(function, *index)?, known: None, is_invocation }))
-        });
-        Ok((root, indices.collect::<Result<_>>()?))
+        let mut spelt = Vec::new();
+        for &index in &indices {
+            let text = self.value(function, index)?;
+            spelt.push(match self.module.known(index) {
+                Some(known) => Index::constant(known as u32),
+                None => Index {
+                    text,
+                    known: None,
+                    is_invocation: self.is_invocation_id(function, index),
+                },
+            });
+        }
+        Ok((root, spelt))
+    }
+
+    /// Whether `value` is a load of the InvocationId builtin.
+    fn is_invocation_id(&self, function: &Function, value: Value) -> bool {
+        let Some(Inst {
+            op: Op::Load,
+            arguments,
+            ..
+        }) = function.definition(value)
+        else {
+            return false;
+        };
+        let Value::Global(global) = arguments[0] else {
+            return false;
+        };
+        self.module.globals[global].literal(Decoration::BuiltIn)
+            == Some(BuiltIn::InvocationId as u32)
     }
 
     pub(super) fn lvalue(&mut self, function: &Function, pointer: Value) -> Result<String> {
@@ -172,8 +196,11 @@ impl Writer<'_> {
             None => (self.root_name(function, root)?, 0),
         };
         let mut ty = self.pointee(function, root);
-        let is_resource_array = matches!(root, Value::Global(global) if self.module.globals[global].has(Decoration::Binding))
-            && matches!(self.module.ty(ty), Type::Array { .. });
+        let is_resource = match root {
+            Value::Global(global) => self.module.globals[global].has(Decoration::Binding),
+            _ => false,
+        };
+        let is_resource_array = is_resource && matches!(self.module.ty(ty), Type::Array { .. });
         let mut text = text;
         for (position, index) in indices.iter().enumerate() {
             let is_descriptor = is_resource_array

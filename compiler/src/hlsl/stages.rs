@@ -306,7 +306,10 @@ impl Writer<'_> {
 
     /// Undoes the wrapper: what comes before its barrier is the main function, and the `if` after it the patch constant function.
     fn hull_phases(&mut self, function: &Function) -> Result<(ir::Block, ir::Block)> {
-        let is_barrier = |stmt: &Stmt| matches!(stmt, Stmt::Inst(id) if function.insts[*id].op == Op::Intrinsic(Intrinsic::PatchBarrier));
+        let is_barrier = |stmt: &Stmt| match *stmt {
+            Stmt::Inst(id) => function.insts[id].op == Op::Intrinsic(Intrinsic::PatchBarrier),
+            _ => false,
+        };
         let phases = match function
             .body
             .iter()

@@ -5,10 +5,10 @@ use crate::scalar::Scalar;
 
 /// Returns the value that `inst` equals, if one exists. Otherwise `inst` may have become a simpler instruction.
 pub fn fold(module: &mut Module, function: &Function, inst: &mut Inst) -> Option<Value> {
-    let first = *inst
-        .arguments
-        .first()
-        .filter(|_| !matches!(inst.op, Op::Load | Op::Store))?;
+    if matches!(inst.op, Op::Load | Op::Store) {
+        return None;
+    }
+    let first = *inst.arguments.first()?;
     let source = function.definition(first);
     let from = module.type_of(function, first);
     match (inst.op, source.map(|source| (source.op, &source.arguments))) {

@@ -60,8 +60,10 @@ impl Checker<'_> {
 
     /// `None` for a value that is not in scope.
     fn type_of(&self, value: Value) -> Option<TypeId> {
-        (!matches!(value, Value::Inst(id) if !self.in_scope[id]))
-            .then(|| self.module.type_of(self.function, value))
+        match value {
+            Value::Inst(id) if !self.in_scope[id] => None,
+            _ => Some(self.module.type_of(self.function, value)),
+        }
     }
 
     fn scalar_of(&self, value: Value) -> Option<Scalar> {
@@ -165,9 +167,8 @@ impl Checker<'_> {
 
     fn is_well_typed(&mut self, inst: &Inst, types: &[TypeId]) -> Option<bool> {
         let module = &mut *self.module;
-        let (result, is_handle) = (module.as_vector(inst.ty), |module: &Module, ty| {
-            *module.ty(ty) == Type::Handle
-        });
+        let result = module.as_vector(inst.ty);
+        let is_handle = |module: &Module, ty| *module.ty(ty) == Type::Handle;
         let is_uint = |module: &Module, ty| module.as_vector(ty) == Some((Scalar::U32, 1));
         let is_void = *module.ty(inst.ty) == Type::Void;
         Some(match (inst.op, types) {
@@ -182,10 +183,12 @@ impl Checker<'_> {
                     module
                         .as_vector(*index_type)
                         .filter(|(scalar, width)| scalar.is_integer() && *width == 1)?;
-                    let known =
-                        module
-                            .known(*index)
-                            .or((!matches!(module.ty(ty), Type::Struct(_))).then_some(0))?;
+                    // Only a struct needs a constant index, since its parts differ in type.
+                    let known = match module.known(*index) {
+                        Some(known) => known,
+                        None if matches!(module.ty(ty), Type::Struct(_)) => return None,
+                        None => 0,
+                    };
                     ty = module.part_type(ty, known as u32)?;
                 }
                 module.as_pointer(inst.ty) == Some((space, ty))

@@ -159,7 +159,9 @@ impl<'a, 'l> Lowerer<'a, 'l> {
     fn bind(&mut self, variable: ir::GlobalId, set: u32, binding: Option<u32>) {
         let global = &mut self.module.globals[variable];
         global.decorate(Decoration::DescriptorSet, &[set]);
-        binding.inspect(|binding| global.decorate(Decoration::Binding, &[*binding]));
+        if let Some(binding) = binding {
+            global.decorate(Decoration::Binding, &[binding]);
+        }
     }
 
     /// An image variable and a sampler variable can share one combined descriptor, so the pair needs nothing more.

@@ -90,10 +90,15 @@ impl Lowerer<'_, '_> {
         }
         let (stage, builtin) = (self.entry.stage, Builtin::by_number(number));
         let declared = self.globals.iter().find(|global| {
-            matches!(global.kind, GlobalKind::Builtin(same, way) if (same, way) == (number, direction))
-                && builtin.is_none_or(|builtin| {
-                    self.types.fits_builtin(global.ty, builtin.shape, builtin.is_arrayed(stage, direction))
-                })
+            let GlobalKind::Builtin(its_number, its_direction) = global.kind else {
+                return false;
+            };
+            let fits = |builtin: &Builtin| {
+                let is_arrayed = builtin.is_arrayed(stage, direction);
+                self.types
+                    .fits_builtin(global.ty, builtin.shape, is_arrayed)
+            };
+            (its_number, its_direction) == (number, direction) && builtin.is_none_or(fits)
         });
         let ty = declared.map_or(ty, |global| global.ty);
         decorations.extend(
@@ -151,25 +156,18 @@ impl Lowerer<'_, '_> {
         global.decorations.clone_from(&key.decorations);
         global.decorate(Decoration::BuiltIn, &[number]);
         let rate = builtin.map(|builtin| builtin.rate);
-        let implied = [
-            (
-                Decoration::Flat,
-                stage == Stage::Pixel && direction == Direction::In && is_integer,
-            ),
-            (Decoration::Patch, rate == Some(Rate::Patch)),
-            (
-                Decoration::PerPrimitiveEXT,
-                rate == Some(Rate::Primitive) && stage == Stage::Mesh,
-            ),
-            (
-                Decoration::Volatile,
-                builtin.is_some_and(|builtin| builtin.is_volatile(stage, self.demotes)),
-            ),
-        ];
-        implied
-            .iter()
-            .filter(|(_, applies)| *applies)
-            .for_each(|(decoration, _)| global.decorate(*decoration, &[]));
+        if stage == Stage::Pixel && direction == Direction::In && is_integer {
+            global.decorate(Decoration::Flat, &[]);
+        }
+        if rate == Some(Rate::Patch) {
+            global.decorate(Decoration::Patch, &[]);
+        }
+        if rate == Some(Rate::Primitive) && stage == Stage::Mesh {
+            global.decorate(Decoration::PerPrimitiveEXT, &[]);
+        }
+        if builtin.is_some_and(|builtin| builtin.is_volatile(stage, self.demotes)) {
+            global.decorate(Decoration::Volatile, &[]);
+        }
         variable
     }
 

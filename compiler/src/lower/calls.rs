@@ -270,13 +270,12 @@ impl<'a> Lowerer<'a, '_> {
             arguments.push(match (parameter.mode, &place.kind) {
                 _ if self.types.object(place.ty).is_some() => {
                     let pointer = self.resolve_place(place)?;
-                    let pointee = self
-                        .module
-                        .as_pointer(self.type_of(pointer))
-                        .filter(|_| is_resource && parameter.mode == Mode::In);
-                    pointee.map_or(pointer, |(_, pointee)| {
-                        self.emit(Op::Load, pointee, &[pointer])
-                    })
+                    match self.module.as_pointer(self.type_of(pointer)) {
+                        Some((_, pointee)) if is_resource && parameter.mode == Mode::In => {
+                            self.emit(Op::Load, pointee, &[pointer])
+                        }
+                        _ => pointer,
+                    }
                 }
                 (Mode::In, _) => self.load(place)?,
                 (_, Kind::Memory(pointer, _)) => *pointer,

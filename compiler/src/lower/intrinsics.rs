@@ -156,9 +156,9 @@ impl<'a> Lowerer<'a, '_> {
             Pattern::Element | Pattern::FourElements => self.image_result(intrinsic, &operands, ty),
             _ => self.emit(Op::Intrinsic(intrinsic), lowered, &operands),
         };
-        status
-            .map(|(wanted, local)| self.copy(&wanted, &local))
-            .transpose()?;
+        if let Some((wanted, local)) = status {
+            self.copy(&wanted, &local)?;
+        }
         Ok(result)
     }
 
@@ -216,9 +216,9 @@ impl<'a> Lowerer<'a, '_> {
             self.emit(Op::Intrinsic(intrinsic), ty, &operands),
             target.ty,
         );
-        original
-            .map(|original| self.copy(&original, &old))
-            .transpose()?;
+        if let Some(original) = original {
+            self.copy(&original, &old)?;
+        }
         Ok(self.zero(TypeId::VOID))
     }
 
@@ -239,7 +239,10 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn multiply(&mut self, left: Expr<'a>, right: Expr<'a>, ty: TypeId) -> Result<Value> {
-        let is_native = |operand: Expr| matches!(self.types.numeric(operand.ty), Some((prim, Shape::Vector(2..) | Shape::Matrix(2.., 2..))) if prim.machine().is_float());
+        let is_native = |operand: Expr| match self.types.numeric(operand.ty) {
+            Some((prim, Shape::Vector(2..) | Shape::Matrix(2.., 2..))) => prim.machine().is_float(),
+            _ => false,
+        };
         if is_native(left) && is_native(right) {
             let (operands, lowered) =
                 ([self.value(left)?, self.value(right)?], self.value_type(ty));

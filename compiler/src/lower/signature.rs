@@ -158,16 +158,12 @@ impl<'a> Lowerer<'a, '_> {
             _ => {
                 let node = self.declare_leaf(leaf, port, &inner)?;
                 let (rows, slots) = (self.semantic_count(leaf.ty), self.location_count(leaf.ty));
-                outer.semantic = outer
-                    .semantic
-                    .map(|(name, index)| (name, index.saturating_add(rows)));
-                outer.location = outer.location.map(|location| {
-                    location.saturating_add(if matches!(node, Node::Varying(..)) {
-                        slots
-                    } else {
-                        0
-                    })
-                });
+                if let Some((_, index)) = &mut outer.semantic {
+                    *index = index.saturating_add(rows);
+                }
+                if let (Some(location), Node::Varying(..)) = (&mut outer.location, &node) {
+                    *location = location.saturating_add(slots);
+                }
                 return Ok(node);
             }
         };
@@ -263,7 +259,9 @@ impl<'a> Lowerer<'a, '_> {
         let builtin = TABLE
             .iter()
             .find(|builtin| is_named(builtin) && fits(builtin))?;
-        promise.inspect(|mode| self.entry.add_mode(Annotation::new(*mode as u32, &[])));
+        if let Some(mode) = promise {
+            self.entry.add_mode(Annotation::new(mode as u32, &[]));
+        }
         Some(builtin)
     }
 
@@ -297,11 +295,12 @@ impl<'a> Lowerer<'a, '_> {
             Array::Of(length) => count <= length,
             Array::AnyLength => is_distance || count == 1,
         };
-        if !(if is_exact {
+        let fits = if is_exact {
             self.types.fits_builtin(leaf.ty, builtin.shape, false)
         } else {
             kind_fits && size_fits
-        }) {
+        };
+        if !fits {
             let name = if is_exact {
                 builtin.name
             } else {
@@ -334,30 +333,18 @@ impl<'a> Lowerer<'a, '_> {
             builtin.enumerant(),
             Some(BuiltIn::FragCoord | BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR)
         );
-        let implied = [
-            (
-                Decoration::Centroid,
-                is_interpolated
-                    && leaf.modifiers.has(Modifier::Centroid)
-                    && !leaf.modifiers.has(Modifier::Sample),
-            ),
-            (
-                Decoration::Sample,
-                is_interpolated && leaf.modifiers.has(Modifier::Sample),
-            ),
-            (
-                Decoration::Invariant,
-                builtin.is(BuiltIn::Position)
-                    && port.direction == Direction::Out
-                    && leaf.modifiers.has(Modifier::Precise),
-            ),
-        ];
-        decorations.extend(
-            implied
-                .iter()
-                .filter(|(_, applies)| *applies)
-                .map(|(decoration, _)| Annotation::decoration(*decoration, &[])),
-        );
+        let mut decorate = |decoration| decorations.push(Annotation::decoration(decoration, &[]));
+        if is_interpolated && leaf.modifiers.has(Modifier::Sample) {
+            decorate(Decoration::Sample);
+        } else if is_interpolated && leaf.modifiers.has(Modifier::Centroid) {
+            decorate(Decoration::Centroid);
+        }
+        if builtin.is(BuiltIn::Position)
+            && port.direction == Direction::Out
+            && leaf.modifiers.has(Modifier::Precise)
+        {
+            decorate(Decoration::Invariant);
+        }
         decorations.extend(self.reflected(leaf));
         let variable = self.sized_builtin(builtin, port, count, decorations, leaf.span)?;
         Ok(Node::Builtin(builtin, port.direction, variable))
@@ -404,24 +391,19 @@ impl<'a> Lowerer<'a, '_> {
             span,
             ..
         } = self.entry.distances[position];
-        let same = || {
-            self.entry
-                .distances
-                .iter()
-                .enumerate()
-                .filter(|(_, other)| {
-                    (
-                        other.builtin.number,
-                        other.port.direction,
-                        other.port.stream,
-                    ) == (builtin.number, port.direction, port.stream)
-                })
-        };
-        let total = same().map(|(_, other)| other.count).sum();
-        let first: u32 = same()
-            .filter(|(at, other)| (other.index, *at) < (index, position))
-            .map(|(_, other)| other.count)
-            .sum();
+        let (mut total, mut first) = (0, 0u32);
+        for (other_position, other) in self.entry.distances.iter().enumerate() {
+            let shares_the_array = other.builtin.number == builtin.number
+                && other.port.direction == port.direction
+                && other.port.stream == port.stream;
+            if !shares_the_array {
+                continue;
+            }
+            total += other.count;
+            if (other.index, other_position) < (index, position) {
+                first += other.count;
+            }
+        }
         let variable = self.sized_builtin(builtin, port, total, Vec::new(), span)?;
         let array = self.at_vertex(
             variable,
@@ -433,11 +415,11 @@ impl<'a> Lowerer<'a, '_> {
 
     /// Makes the variables of the distances, which exist whether or not they are used.
     pub(super) fn declare_distances(&mut self) -> Result<()> {
-        (0..self.entry.distances.len()).try_for_each(|position| {
+        for position in 0..self.entry.distances.len() {
             let first = self.module.uint(0);
-            self.block(|this| this.distance_place(position, TypeId::FLOAT, Some(first)))
-                .map(drop)
-        })
+            self.block(|this| this.distance_place(position, TypeId::FLOAT, Some(first)))?;
+        }
+        Ok(())
     }
 
     /// Elements of `array`, seen as a `ty`.
@@ -475,11 +457,10 @@ impl<'a> Lowerer<'a, '_> {
         is_arrayed: bool,
         vertex: Option<Value>,
     ) -> Result<Place> {
-        vertex
-            .filter(|_| is_arrayed)
-            .map_or(Ok(variable.clone()), |vertex| {
-                self.element(&variable, vertex)
-            })
+        match vertex {
+            Some(vertex) if is_arrayed => self.element(&variable, vertex),
+            _ => Ok(variable),
+        }
     }
 
     /// The inputs or outputs of `node`, seen as the one value of type `ty` that the source declares.

@@ -101,7 +101,9 @@ impl<'a> Lowerer<'a, '_> {
         locals: &[hir::Local],
     ) -> Result<ir::Stmt> {
         let (body, ()) = self.block(|this| {
-            if let Some(test) = definition.test.filter(|_| !definition.tests_last) {
+            if let Some(test) = definition.test
+                && !definition.tests_last
+            {
                 let test = this.value(test)?;
                 this.body.block.push(ir::Stmt::If {
                     test,
@@ -113,13 +115,20 @@ impl<'a> Lowerer<'a, '_> {
             this.statements(definition.body, locals)
         })?;
         let (continuing, until) = self.block(|this| {
-            definition.step.map(|step| this.place(step)).transpose()?;
-            let test = definition
-                .test
-                .filter(|_| definition.tests_last)
-                .map(|test| this.value(test))
-                .transpose()?;
-            Ok(test.map(|test| this.emit(Op::Unary(UnaryOp::Not), this.type_of(test), &[test])))
+            if let Some(step) = definition.step {
+                this.place(step)?;
+            }
+            match definition.test {
+                Some(test) if definition.tests_last => {
+                    let test = this.value(test)?;
+                    Ok(Some(this.emit(
+                        Op::Unary(UnaryOp::Not),
+                        this.type_of(test),
+                        &[test],
+                    )))
+                }
+                _ => Ok(None),
+            }
         })?;
         Ok(ir::Stmt::Loop {
             body,

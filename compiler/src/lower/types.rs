@@ -173,11 +173,11 @@ impl Lowerer<'_, '_> {
                 },
             };
             // A semantic's decorations go to its variable.
-            member.decorations.extend(
-                super::decorations(field.attributes)
-                    .into_iter()
-                    .filter(|_| field.semantic.is_none()),
-            );
+            if field.semantic.is_none() {
+                member
+                    .decorations
+                    .extend(super::decorations(field.attributes));
+            }
             member.is_placed = rule.is_some() && field.offset.is_some();
             members.push(member);
         }

@@ -177,13 +177,13 @@ impl Lowerer<'_, '_> {
                 ir::Type::Matrix(..) | ir::Type::Array { .. }
             )
         };
-        let Some(row_type) = self.module.part_type(ty, 0).filter(|_| {
-            is_matrix(self, ty)
-                && operands
-                    .iter()
-                    .any(|operand| is_matrix(self, self.type_of(*operand)))
-        }) else {
-            return self.emit(op, ty, operands);
+        let is_by_rows = is_matrix(self, ty)
+            && operands
+                .iter()
+                .any(|operand| is_matrix(self, self.type_of(*operand)));
+        let row_type = match self.module.part_type(ty, 0) {
+            Some(row_type) if is_by_rows => row_type,
+            _ => return self.emit(op, ty, operands),
         };
         let rows = (0..self.module.part_count(ty)).map(|row| {
             let operands = operands.iter().map(|whole| {

@@ -159,19 +159,15 @@ impl<'a> Lowerer<'a, '_> {
             return Ok(Vec::new());
         }
         let has = |modifier| leaf.modifiers.has(modifier);
-        let asked = [
-            (Decoration::NoPerspective, has(Modifier::NoPerspective)),
-            (
-                Decoration::Centroid,
-                has(Modifier::Centroid) && !has(Modifier::Sample),
-            ),
-            (Decoration::Sample, has(Modifier::Sample)),
-        ];
-        let asked: Vec<_> = asked
-            .iter()
-            .filter(|(_, applies)| *applies)
-            .map(|(decoration, _)| *decoration)
-            .collect();
+        let mut asked = Vec::new();
+        if has(Modifier::NoPerspective) {
+            asked.push(Decoration::NoPerspective);
+        }
+        if has(Modifier::Sample) {
+            asked.push(Decoration::Sample);
+        } else if has(Modifier::Centroid) {
+            asked.push(Decoration::Centroid);
+        }
         let can_interpolate = matches!(
             self.types.machine(self.types.innermost(leaf.ty)),
             Some(Scalar::F16 | Scalar::F32)

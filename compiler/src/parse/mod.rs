@@ -253,11 +253,12 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn class_of(&self, name: &str, qualified: bool) -> Class {
-        let declared = self
-            .local
-            .get(name)
-            .filter(|_| !qualified)
-            .or_else(|| self.lasting.get(name));
+        let local = if qualified {
+            None
+        } else {
+            self.local.get(name)
+        };
+        let declared = local.or_else(|| self.lasting.get(name));
         declared.copied().unwrap_or_else(|| Class {
             is_type: vocabulary::is_type(name),
             is_template: vocabulary::is_type_template(name)

@@ -15,7 +15,10 @@ impl<'a> Parser<'a, '_> {
     /// Most modifiers are ordinary names unless a name follows, as in `float sample`.
     fn modifier_at(&self, position: usize) -> Option<Modifier> {
         let (token, next) = (self.at(position), self.at(position + 1));
-        let modifier = Modifier::from_keyword(token.text).filter(|_| token.kind == Kind::Name)?;
+        if token.kind != Kind::Name {
+            return None;
+        }
+        let modifier = Modifier::from_keyword(token.text)?;
         (is_keyword(token.text) || next.kind == Kind::Name).then_some(modifier)
     }
 

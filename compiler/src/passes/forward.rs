@@ -32,10 +32,9 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
             let mut escaped = FxHashSet::default();
             if !module.instructions.is_empty() {
                 function.each_inst(|inst| {
-                    escaped.extend(
-                        memory::handed_over(function, inst)
-                            .filter(|_| matches!(inst.op, Op::Inline(_))),
-                    )
+                    if matches!(inst.op, Op::Inline(_)) {
+                        escaped.extend(memory::handed_over(function, inst));
+                    }
                 });
             }
             let body = std::mem::take(&mut function.body);
@@ -70,6 +69,7 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
     Ok(())
 }
 
+/// The known parts of one variable, each with the value that it holds.
 #[derive(Clone, Default)]
 struct Facts {
     parts: SmallVec<[(Path, Value); 1]>,
@@ -81,16 +81,23 @@ struct Walk<'w> {
     module: &'w mut Module,
     function: &'w mut Function,
     reach: Reach,
+    /// For each private global, whether anything stores to it.
     is_written: &'w Table<GlobalId, bool>,
     /// Inline SPIR-V may keep a pointer to these.
     escaped: FxHashSet<Value>,
+    /// For each instruction that was removed, the value that its users get instead.
     replacements: Table<InstId, Option<Value>>,
+    /// What is known of each variable at this point of the walk.
     known: FxHashMap<Value, Facts>,
+    /// The entries of `known` that were replaced, oldest first, for [`Walk::undo_to`].
     trail: Vec<(Value, Facts)>,
+    /// The places written so far. Those written in a nested block are forgotten after it.
     writes: Vec<Location>,
     /// The function's instructions and the statements that unrolling adds. The walk gives up past the limit.
     size: usize,
+    /// How many calls and accesses through parameters were passed: the epoch of private globals.
     calls: u32,
+    /// How many effects other than stores were passed: the epoch of inputs and outputs.
     effects: u32,
 }
 
@@ -141,7 +148,9 @@ impl Walk<'_> {
         if parts.len() > PARTS_REMEMBERED {
             parts.remove(0);
         }
-        if let Some(value) = value.filter(|_| at.is_exact) {
+        if let Some(value) = value
+            && at.is_exact
+        {
             parts.push((at.path.clone(), value));
         }
         let old = self.known.insert(at.root, Facts { parts, epoch });
@@ -162,10 +171,12 @@ impl Walk<'_> {
     }
 
     fn note_effects(&mut self, inst: &Inst) {
-        self.calls += u32::from(
-            matches!(inst.op, Op::Call(_)) || memory::goes_through_parameter(self.function, inst),
-        );
-        self.effects += u32::from(inst.op != Op::Store && inst.op.has_effect());
+        if matches!(inst.op, Op::Call(_)) || memory::goes_through_parameter(self.function, inst) {
+            self.calls += 1;
+        }
+        if inst.op != Op::Store && inst.op.has_effect() {
+            self.effects += 1;
+        }
         let whole = memory::handed_over(self.function, inst).map(|root| Location {
             root,
             path: Path::new(),
@@ -246,9 +257,11 @@ impl Walk<'_> {
         } else if replacement.is_none() {
             let first_write = self.writes.len();
             self.note_effects(&inst);
-            match self.writes.last().filter(|_| inst.op == Op::Store) {
-                Some(at) => self.learn(&at.clone(), Some(inst.arguments[1])),
-                None => self.forget_writes(first_write..self.writes.len()),
+            match self.writes.last() {
+                Some(at) if inst.op == Op::Store => {
+                    self.learn(&at.clone(), Some(inst.arguments[1]))
+                }
+                _ => self.forget_writes(first_write..self.writes.len()),
             }
         }
         self.function.insts[id] = inst;
@@ -263,7 +276,9 @@ impl Walk<'_> {
 
     /// The value of a load, if it is part of a known value or made of known values.
     fn recall(&mut self, at: &Location, load: &Inst, out: &mut Block) -> Option<Value> {
-        self.epoch(at.root).filter(|_| at.is_exact)?;
+        if !at.is_exact || self.epoch(at.root).is_none() {
+            return None;
+        }
         let unchanging = match at.root {
             Value::Global(global)
                 if !self.is_written[global]
@@ -281,29 +296,27 @@ impl Walk<'_> {
             .find(|(path, _)| at.path.starts_with(path))
             .map(|(path, value)| (path.len(), *value));
         if let Some((depth, whole)) = enclosing.or(unchanging) {
-            return at.path[depth..].iter().try_fold(whole, |whole, index| {
-                let ty = self.module.type_of(self.function, whole);
-                let part = self
-                    .module
-                    .part_type(ty, *index)
-                    .filter(|_| *index < self.module.part_count(ty))?;
-                Some(self.function.emit(
-                    self.module,
-                    out,
-                    Inst::new(Op::Extract(*index), part, &[whole], load.span),
-                ))
-            });
+            let mut value = whole;
+            for &index in &at.path[depth..] {
+                let ty = self.module.type_of(self.function, value);
+                let part = self.module.part_type(ty, index)?;
+                if index >= self.module.part_count(ty) {
+                    return None;
+                }
+                let extract = Inst::new(Op::Extract(index), part, &[value], load.span);
+                value = self.function.emit(self.module, out, extract);
+            }
+            return Some(value);
         }
-        let part = |index| {
-            facts
-                .iter()
-                .find(|(path, _)| path.split_last() == Some((&index, &at.path[..])))
-                .map(|fact| fact.1)
-        };
-        let parts: Vec<_> = (0..self.module.part_count(load.ty))
-            .map(part)
-            .collect::<Option<_>>()
-            .filter(|parts: &Vec<_>| !parts.is_empty())?;
+        let mut parts = Vec::new();
+        for index in 0..self.module.part_count(load.ty) {
+            let is_this_part = |path: &Path| path.split_last() == Some((&index, &at.path[..]));
+            let (_, value) = facts.iter().find(|(path, _)| is_this_part(path))?;
+            parts.push(*value);
+        }
+        if parts.is_empty() {
+            return None;
+        }
         Some(self.function.emit(
             self.module,
             out,
@@ -361,11 +374,15 @@ impl Walk<'_> {
         let (mark, start, mut body) = (self.trail.len(), self.writes.len(), Block::new());
         build(self, &mut body);
         let had_break = matches!(body.last(), Some(Stmt::Break));
-        body.truncate(body.len() - usize::from(had_break));
+        if had_break {
+            body.pop();
+        }
         if !ir::breaks(&body) {
             return out.append(&mut body);
         }
-        body.extend(had_break.then_some(Stmt::Break));
+        if had_break {
+            body.push(Stmt::Break);
+        }
         self.undo_to(mark);
         self.forget_writes(start..self.writes.len());
         out.push(Stmt::Switch {
@@ -380,12 +397,16 @@ impl Walk<'_> {
 
     fn keep_loop(&mut self, stmt: Stmt, out: &mut Block) {
         let (start, mut inside) = (self.writes.len(), Vec::new());
-        stmt.blocks().for_each(|block| {
+        for block in stmt.blocks() {
             self.function.each_inst_in(block, |inst| {
-                inside.extend(inst.op.may_write().then(|| inst.clone()))
-            })
-        });
-        inside.iter().for_each(|inst| self.note_effects(inst));
+                if inst.op.may_write() {
+                    inside.push(inst.clone());
+                }
+            });
+        }
+        for inst in &inside {
+            self.note_effects(inst);
+        }
         self.forget_writes(start..self.writes.len());
         self.writes.truncate(start);
         if let Stmt::Loop {
@@ -396,9 +417,10 @@ impl Walk<'_> {
         } = stmt
         {
             let (body, continuing) = (self.scoped(body), self.scoped(continuing));
-            let until = until
-                .filter(|_| !ir::leaves(&continuing))
-                .map(|value| self.current(value));
+            let until = match until {
+                Some(test) if !ir::leaves(&continuing) => Some(self.current(test)),
+                _ => None,
+            };
             out.push(Stmt::Loop {
                 body,
                 continuing,

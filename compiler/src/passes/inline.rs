@@ -252,9 +252,9 @@ impl<'s> Inliner<'s, '_> {
                     return Ok(());
                 }
                 (Exit::Break { result, flag }, value) => {
-                    result
-                        .zip(value)
-                        .inspect(|(result, value)| self.store(out, *result, *value));
+                    if let (Some(result), Some(value)) = (result, value) {
+                        self.store(out, result, value);
+                    }
                     if frame.open > 0 {
                         self.set_flag(out, flag, true);
                     }
@@ -297,9 +297,10 @@ impl<'s> Inliner<'s, '_> {
             } => {
                 let body = self.nested(frame, body)?;
                 let continuing = self.nested(frame, continuing)?;
-                let until = until
-                    .filter(|_| !ir::leaves(&continuing))
-                    .map(|value| frame.map(value));
+                let until = match until {
+                    Some(test) if !ir::leaves(&continuing) => Some(frame.map(test)),
+                    _ => None,
+                };
                 self.legal_loop(body, continuing, until, hint, out)
             }
             Stmt::Switch {

@@ -113,13 +113,13 @@ pub fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics
 }
 
 fn check(module: &mut Module, after: &str, diagnostics: &mut Diagnostics) -> Result<()> {
-    match cfg!(debug_assertions).then(|| validate(module)) {
-        Some(Err((span, fault))) => Err(diagnostics.error(
-            span,
-            format!("internal error: invalid IR after `{after}`: {fault}"),
-        )),
-        _ => Ok(()),
+    if cfg!(debug_assertions)
+        && let Err((span, fault)) = validate(module)
+    {
+        let message = format!("internal error: invalid IR after `{after}`: {fault}");
+        return Err(diagnostics.error(span, message));
     }
+    Ok(())
 }
 
 /// Does no more than the module needs: calls that SPIR-V cannot express are inlined, and handles resolved. Only if

@@ -170,10 +170,10 @@ impl Analysis<'_> {
                         merge(&mut self.state, before.clone());
                         self.block(&case.body);
                     }
-                    merge(
-                        &mut self.state,
-                        before.filter(|_| !cases.iter().any(|case| case.labels.contains(&None))),
-                    );
+                    let has_default = cases.iter().any(|case| case.labels.contains(&None));
+                    if !has_default {
+                        merge(&mut self.state, before);
+                    }
                     merge(
                         &mut self.state,
                         std::mem::replace(&mut self.at_break, outer),
@@ -211,10 +211,9 @@ impl Analysis<'_> {
             self.block(body);
             merge(&mut self.state, self.at_continue.take());
             self.block(continuing);
-            merge(
-                &mut self.at_break,
-                self.state.clone().filter(|_| tests_last),
-            );
+            if tests_last {
+                merge(&mut self.at_break, self.state.clone());
+            }
             merge(&mut self.state, before.clone());
             if self.state == before {
                 break;
@@ -269,9 +268,10 @@ impl Analysis<'_> {
                 let new = self.with_part(&self.held_by(root), ty, &indices, self.origin(*value));
                 match (self.stored_once.get_mut(&root), &mut self.state) {
                     (Some(held), _) => *held = held.join(&new),
-                    (None, state) => state
-                        .iter_mut()
-                        .for_each(|state| drop(state.insert(root, new.clone()))),
+                    (None, Some(state)) => {
+                        state.insert(root, new);
+                    }
+                    (None, None) => {}
                 }
                 Origin::Mixed
             }
@@ -301,13 +301,12 @@ impl Analysis<'_> {
             return new;
         };
         let (count, known) = (self.module.part_count(ty), self.module.known(*index));
-        if count
-            > if self.holds_handles(ty) {
-                HANDLES_FOLLOWED
-            } else {
-                PARTS_FOLLOWED
-            }
-        {
+        let limit = if self.holds_handles(ty) {
+            HANDLES_FOLLOWED
+        } else {
+            PARTS_FOLLOWED
+        };
+        if count > limit {
             return Origin::Mixed;
         }
         let parts = (0..count).map(|position| {

@@ -71,24 +71,46 @@ pub fn can_run(module: &mut Module) -> bool {
 pub fn run(module: &mut Module, diagnostics: &mut Diagnostics) -> Result<()> {
     for id in module.live_functions() {
         module.edit(id, |module, function| {
-            let answers = questions(module, function);
-            let mut faults: Vec<_> = answers.values().filter(|answer| !matches!(answer.0, Origin::At(..))).collect();
-            faults.sort_by_key(|fault| fault.1.start);
-            for (origin, span, is_input) in faults {
-                diagnostics.error(*span, match (origin, is_input) {
-                    (_, true) => "this needs an input of the pixel shader itself, not a value computed from one",
-                    (Origin::Unset, _) => "this resource is never given a value",
-                    _ => "which resource this is must be known when compiling; to choose at run time, index one array of resources",
-                });
-            }
-            diagnostics.status()?;
-            if !answers.is_empty() {
-                let per_vertex = per_vertex_inputs(module, function, &answers, diagnostics)?;
-                let body = std::mem::take(&mut function.body);
-                function.body = Rewrite { module, function, answers, per_vertex, replacements: FxHashMap::default() }.block(body);
-            }
-            Ok(())
+            resolve_function(module, function, diagnostics)
         })?;
+    }
+    Ok(())
+}
+
+fn resolve_function(
+    module: &mut Module,
+    function: &mut Function,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
+    let answers = questions(module, function);
+    let mut in_order: Vec<_> = answers.values().collect();
+    in_order.sort_by_key(|(_, span, _)| span.start);
+    for (origin, span, is_input) in in_order {
+        let message = match origin {
+            Origin::At(..) => continue,
+            _ if *is_input => {
+                "this needs an input of the pixel shader itself, not a value computed from one"
+            }
+            Origin::Unset => "this resource is never given a value",
+            _ => {
+                "which resource this is must be known when compiling; \
+                 to choose at run time, index one array of resources"
+            }
+        };
+        diagnostics.error(*span, message);
+    }
+    diagnostics.status()?;
+    if !answers.is_empty() {
+        let per_vertex = per_vertex_inputs(module, function, &answers, diagnostics)?;
+        let body = std::mem::take(&mut function.body);
+        let mut rewrite = Rewrite {
+            module,
+            function,
+            answers,
+            per_vertex,
+            replacements: FxHashMap::default(),
+        };
+        function.body = rewrite.block(body);
     }
     Ok(())
 }
@@ -149,9 +171,9 @@ impl Rewrite<'_> {
             }
             stmt.blocks_mut()
                 .for_each(|inner| *inner = self.block(std::mem::take(inner)));
-            stmt.operand_mut()
-                .into_iter()
-                .for_each(|value| *value = self.replacements.get(value).copied().unwrap_or(*value));
+            if let Some(value) = stmt.operand_mut() {
+                *value = self.replacements.get(value).copied().unwrap_or(*value);
+            }
             out.push(stmt);
         }
         out

@@ -22,7 +22,13 @@ fn has_variable_offset(module: &Module, function: &Function, inst: &Inst) -> boo
     else {
         return false;
     };
-    let is_constant = |value: &Value| matches!(value, Value::Constant(id) if !matches!(module.constant(*id).kind, ConstantKind::Specialisation { .. }));
+    let is_constant = |value: &Value| match *value {
+        Value::Constant(id) => !matches!(
+            module.constant(id).kind,
+            ConstantKind::Specialisation { .. }
+        ),
+        _ => false,
+    };
     !matches!(opcode, spirv::Op::ImageGather | spirv::Op::ImageDrefGather)
         && intrinsic
             .row()
@@ -86,7 +92,10 @@ pub fn faults(module: &Module) -> Vec<(Span, String)> {
 
 fn fault(module: &Module, function: &Function, inst: &Inst, stage: Stage) -> Option<String> {
     let has_workgroups = matches!(stage, Stage::Compute | Stage::Amplification | Stage::Mesh);
-    let is_groupshared = |value: &Value| matches!(value, Value::Global(global) if module.global_type(*global).0 == StorageClass::Workgroup);
+    let is_groupshared = |value: &Value| match *value {
+        Value::Global(global) => module.global_type(global).0 == StorageClass::Workgroup,
+        _ => false,
+    };
     match inst.op {
         _ if resolve::is_unresolved(module, function, inst) => {
             Some("this module needs the `legalise` pass".into())

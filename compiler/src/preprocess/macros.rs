@@ -74,10 +74,12 @@ impl<'a> Preprocessor<'a, '_> {
                     .error(body[0].span, "this parameter list is never closed"));
             };
             let mut parameters = Vec::new();
-            for parameter in body[1..close]
-                .split(|token| token.is(","))
-                .filter(|_| close > 1)
-            {
+            let list = &body[1..close];
+            for parameter in list.split(|token| token.is(",")) {
+                // Splitting an empty list still gives one piece.
+                if list.is_empty() {
+                    break;
+                }
                 parameters.push(match parameter {
                     [name] if name.kind == Kind::Name && !definition.variadic => name.text,
                     [dots] if dots.is("...") => "__VA_ARGS__",
@@ -331,10 +333,10 @@ impl<'a> Preprocessor<'a, '_> {
                 continue;
             }
             let start = result.len();
-            let quoted = body
-                .peek()
-                .filter(|_| token.is("#"))
-                .and_then(|next| parameter(next));
+            let quoted = match body.peek() {
+                Some(next) if token.is("#") => parameter(next),
+                _ => None,
+            };
             if let Some(index) = quoted {
                 body.next();
                 let text = spell(&arguments[index])

@@ -342,9 +342,11 @@ impl Writer<'_> {
             StorageClass::Input | StorageClass::Output => Some(Capability::StorageInputOutput16),
             _ => None,
         };
-        narrow_storage
-            .filter(|_| self.has_16_bit_scalars[contents])
-            .inspect(|capability| self.require(*capability));
+        if let Some(capability) = narrow_storage
+            && self.has_16_bit_scalars[contents]
+        {
+            self.require(capability);
+        }
         self.globals[index] = id;
         id
     }

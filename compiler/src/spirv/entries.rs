@@ -31,23 +31,25 @@ impl<'w> Writer<'w> {
         for id in module.reached_from([entry.function]) {
             self.function(id);
             module.functions[id].each_inst(|inst| {
-                // A handle alone is only an index.
-                let globals = inst
-                    .arguments
-                    .iter()
-                    .filter_map(|value| if let Value::Global(global) = value { Some(*global) } else { None });
-                used.extend(globals.filter(|_| inst.op != ir::Op::Handle));
-                takes_derivatives |=
-                    matches!(inst.op, ir::Op::Intrinsic(intrinsic) if intrinsic.row().traits.derivative);
+                // A handle alone is only an index, so it does not use its global.
+                if inst.op == ir::Op::Handle {
+                    return;
+                }
+                for argument in &inst.arguments {
+                    if let Value::Global(global) = argument {
+                        used.insert(*global);
+                    }
+                }
+                if let ir::Op::Intrinsic(intrinsic) = inst.op {
+                    takes_derivatives |= intrinsic.row().traits.derivative;
+                }
             });
         }
         self.span = span;
         let mut modes = entry.modes.clone();
-        modes.extend(
-            self.workgroup_size
-                .filter(|_| takes_derivatives)
-                .and_then(|size| self.derivative_group(size)),
-        );
+        if takes_derivatives && let Some(size) = self.workgroup_size {
+            modes.extend(self.derivative_group(size));
+        }
         let function = self.functions[entry.function];
         let mut declaration = vec![
             Operand::ExecutionModel(entry.stage.execution_model()),

@@ -286,9 +286,11 @@ impl Writer<'_> {
                 .module
                 .known(*argument)
                 .zip(self.module.as_vector(self.type_of(function, *argument)));
-            match known.filter(|_| instruction.literals.contains(&position)) {
-                Some((bits, (scalar, _))) => words.extend(declarations::literal(scalar, bits)),
-                None => words.push(self.value(function, *argument)),
+            match known {
+                Some((bits, (scalar, _))) if instruction.literals.contains(&position) => {
+                    words.extend(declarations::literal(scalar, bits))
+                }
+                _ => words.push(self.value(function, *argument)),
             }
         }
         let op = if instruction.set.is_empty() {

@@ -15,9 +15,9 @@ impl Writer<'_> {
         arguments: &[Id],
     ) -> Id {
         let row = intrinsic.row();
-        row.traits
-            .capability
-            .inspect(|capability| self.require(*capability));
+        if let Some(capability) = row.traits.capability {
+            self.require(capability);
+        }
         if intrinsic == Intrinsic::IsHelper {
             // SPIR-V 1.6 took demotion into the core, but not this instruction.
             self.require_extension("SPV_EXT_demote_to_helper_invocation");

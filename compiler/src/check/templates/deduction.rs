@@ -226,9 +226,9 @@ impl<'a> Checker<'a, '_> {
             }
         }
         let fits = !conflict && types.len() <= function.parameters.len();
-        self.quietly(|this| this.bind_parameters(pattern, &deduction.found, span))
-            .filter(|_| fits)
-            .map(|bound| bound.1)
+        let (_, arguments) =
+            self.quietly(|this| this.bind_parameters(pattern, &deduction.found, span))?;
+        fits.then_some(arguments)
     }
 
     /// The instance that a call with arguments of these types would use, if there is one.

@@ -57,11 +57,11 @@ pub struct TemplateId(usize);
 
 fn declared_segment<'a>(item: &Item<'a>) -> Option<Segment<'a>> {
     match item {
-        Item::Function(function) => Some(function.path.last).filter(|_| function.path.is_plain()),
+        Item::Function(function) if function.path.is_plain() => Some(function.path.last),
         Item::Variables(variables) | Item::Alias(variables) => {
             match (variables.ty.base, variables.declarators) {
                 (TypeBase::Struct(definition), []) => definition.name,
-                (_, [only]) => Some(only.path.last).filter(|_| only.path.is_plain()),
+                (_, [only]) if only.path.is_plain() => Some(only.path.last),
                 _ => None,
             }
         }
@@ -450,11 +450,12 @@ impl<'a> Checker<'a, '_> {
             let defined = this
                 .within(scope, |this| this.define_struct(ty, definition))
                 .and_then(|()| {
-                    let members = this.templates[template.0].outer_members.clone();
-                    members
-                        .into_iter()
-                        .filter(|_| is_primary)
-                        .try_for_each(|member| this.define_outer_member(member, &arguments))
+                    if is_primary {
+                        for member in this.templates[template.0].outer_members.clone() {
+                            this.define_outer_member(member, &arguments)?;
+                        }
+                    }
+                    Ok(())
                 });
             this.diagnostics.muted = was_muted;
             defined.map(|()| Entity::Type(ty.into()))

@@ -114,7 +114,8 @@ impl<'a> Reader<'a, '_> {
 
     pub fn new_name(&mut self) -> Result<&'a str> {
         self.word("a new name", |this, text| {
-            Some(text).filter(|_| this.token.kind == Kind::Name && !this.names.contains_key(text))
+            let is_new = this.token.kind == Kind::Name && !this.names.contains_key(text);
+            is_new.then_some(text)
         })
     }
 
@@ -183,12 +184,14 @@ impl<'a> Reader<'a, '_> {
             })? {
                 "precise" => self.module.precise = true,
                 "non_uniform" => self.module.non_uniform = true,
-                "capability" => self
-                    .number()
-                    .map(|number| self.module.capabilities.extend([number]))?,
-                "extension" => self
-                    .string()
-                    .map(|name| self.module.extensions.extend([name]))?,
+                "capability" => {
+                    let number = self.number()?;
+                    self.module.capabilities.insert(number);
+                }
+                "extension" => {
+                    let name = self.string()?;
+                    self.module.extensions.insert(name);
+                }
                 "global" => counters.extend(self.global()?),
                 "function" => self.function()?,
                 "entry" => self.entry()?,

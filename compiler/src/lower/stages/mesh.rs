@@ -56,7 +56,11 @@ impl<'a> Lowerer<'a, '_> {
                     let Type::Array(_, length) = self.types.get(place.ty) else {
                         return None;
                     };
-                    length.filter(|_| direction == Direction::Out && is_per_vertex == per_vertex)
+                    if direction == Direction::Out && is_per_vertex == per_vertex {
+                        length
+                    } else {
+                        None
+                    }
                 });
             let count = lengths.max().unwrap_or(1);
             if ir::find(&self.entry.modes, mode as u32).is_none() {

@@ -167,12 +167,11 @@ impl<'a> Lowerer<'a, '_> {
 
     /// A static whose initialiser calls a function runs it even if nothing uses the variable.
     fn schedule_initialisers_with_effects(&mut self) -> Result<()> {
-        for (index, global) in self
-            .globals
-            .iter()
-            .enumerate()
-            .filter(|_| self.options.stage.is_some())
-        {
+        let is_library = self.options.stage.is_none();
+        if is_library {
+            return Ok(());
+        }
+        for (index, global) in self.globals.iter().enumerate() {
             if let GlobalKind::Static(Some(hir::Expr {
                 kind: ExprKind::Call { function, .. },
                 ..

@@ -26,10 +26,8 @@ impl Lowerer<'_, '_> {
                 .iter()
                 .all(|other| self.module.global_type(*other).0 != *space)
         };
-        let Some(space) = space
-            .filter(is_new)
-            .filter(|_| !self.types.summary(parameter.ty).has_objects)
-        else {
+        let is_data = !self.types.summary(parameter.ty).has_objects;
+        let Some(space) = space.filter(|space| is_data && is_new(space)) else {
             return Err(self.error(
                 parameter.name.span,
                 format!("a {} shader has no such parameter", stage.name()),
