@@ -41,8 +41,8 @@ fn compile_table() -> Result<(), Box<dyn Error>> {
     Ok(fs::write(Path::new(&out).join("intrinsics.rs"), source)?)
 }
 
-/// Loading takes most of the program's time on a small shader. At a fixed address its tables of instructions need no
-/// relocation, and with the unwinder linked in it loads only the C library.
+/// Loading takes most of the program's time on a small shader. At a fixed address its tables of
+/// instructions need no relocation, and with the unwinder linked in it loads only the C library.
 fn link_for_a_quick_start() {
     let target = |key: &str| env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();
     if target("OS") == "linux"

@@ -61,8 +61,8 @@ pub fn read(text: &str) -> Result<Vec<Row>, String> {
     Ok(rows)
 }
 
-/// The `opcodes.json` that `rows` call for. Names in `committed` keep their numbers, also when they have no row any
-/// more, and each new name takes the next number after the highest.
+/// The `opcodes.json` that `rows` call for. Names in `committed` keep their numbers, also when they
+/// have no row any more, and each new name takes the next number after the highest.
 pub fn number(rows: &[Row], committed: &str) -> BTreeMap<String, u16> {
     let file: serde_json::Value = serde_json::from_str(committed).expect("opcodes.json is JSON");
     assert_eq!(file["version"], 1, "opcodes.json has an unknown version");

@@ -14,7 +14,7 @@ pub struct Span {
 }
 
 impl Span {
-    /// For what has no place in the source, such as a flag.
+    /// The span of what has no place in the source, such as a flag.
     pub const NONE: Span = Span { start: 0, end: 0 };
 
     pub fn to(self, last: Span) -> Span {
@@ -32,15 +32,15 @@ pub struct Reported(());
 pub type Result<T> = std::result::Result<T, Reported>;
 
 #[derive(PartialEq)]
-struct Entry {
+struct Message {
     severity: Severity,
     span: Span,
     message: String,
     related: Option<(Span, String)>,
 }
 
-/// A copy, which outlives the syntax tree.
-struct File {
+/// A copy of a file's text, which outlives the syntax tree.
+struct SourceFile {
     name: String,
     text: String,
     start: u32,
@@ -48,11 +48,13 @@ struct File {
 
 #[derive(Default)]
 pub struct Diagnostics {
-    files: Vec<File>,
-    entries: Vec<Entry>,
+    files: Vec<SourceFile>,
+    entries: Vec<Message>,
     errors: usize,
-    /// Set while a template is tried for size, where a failure only rules it out.
+    /// Messages are dropped while a template is tried for size, where a failure only rules it out.
     pub muted: bool,
+    /// The first error that says only that `--emit hlsl` cannot spell something.
+    pub not_portable: Option<String>,
     hide_warnings: bool,
     warnings_are_errors: bool,
 }
@@ -72,7 +74,7 @@ impl Diagnostics {
             .files
             .last()
             .map_or(1, |last| last.start + last.text.len() as u32 + 1);
-        self.files.push(File {
+        self.files.push(SourceFile {
             name: name.to_owned(),
             text: text.to_owned(),
             start,
@@ -81,7 +83,7 @@ impl Diagnostics {
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {
-        self.add(Entry {
+        self.add(Message {
             severity: Severity::Error,
             span,
             message: message.into(),
@@ -98,7 +100,7 @@ impl Diagnostics {
         label: &str,
     ) -> Reported {
         let related = Some((other, label.to_owned()));
-        self.add(Entry {
+        self.add(Message {
             severity: Severity::Error,
             span,
             message: message.into(),
@@ -113,7 +115,7 @@ impl Diagnostics {
             } else {
                 Severity::Warning
             };
-            self.add(Entry {
+            self.add(Message {
                 severity,
                 span,
                 message: message.into(),
@@ -122,7 +124,7 @@ impl Diagnostics {
         }
     }
 
-    fn add(&mut self, entry: Entry) -> Reported {
+    fn add(&mut self, entry: Message) -> Reported {
         let is_error = entry.severity == Severity::Error;
         let room = if is_error {
             self.errors < limits::ERRORS
@@ -203,7 +205,8 @@ impl Diagnostics {
     }
 }
 
-/// A generated file can be one line of megabytes. An error in it gives its place without quoting it.
+/// A generated file can be one line of megabytes. An error in it gives its place without quoting
+/// it.
 fn has_short_lines(text: &str, range: &Range<usize>) -> bool {
     const LONGEST_QUOTED: usize = 1000;
     let around =

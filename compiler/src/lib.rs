@@ -61,10 +61,14 @@ impl Includes for NoIncludes {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Compilation {
-    /// The bytes of the output file: SPIR-V, or the text that `--emit` chose. `None` if the source has errors.
+    /// The bytes of the output file: SPIR-V, or the text that `--emit` chose. `None` if the source
+    /// has errors.
     pub output: Option<Vec<u8>>,
     /// Errors and warnings, rendered with their source lines.
     pub diagnostics: String,
+    /// Why `--emit hlsl` gave no output, where the shader is sound but uses something that plain
+    /// HLSL cannot spell.
+    pub not_portable: Option<String>,
 }
 
 /// Holds the trees of a small shader.
@@ -89,11 +93,13 @@ pub fn compile(
         Compilation {
             output,
             diagnostics: diagnostics.render(),
+            not_portable: diagnostics.not_portable,
         }
     });
     compiled.unwrap_or_else(|error| Compilation {
         output: None,
         diagnostics: format!("error: cannot reserve memory for the compiler's stack: {error}\n"),
+        not_portable: None,
     })
 }
 

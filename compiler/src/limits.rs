@@ -1,31 +1,32 @@
-//! Past each of these comes an error that names it.
+//! Limits on the source's size. Past each comes an error that names it.
 
 pub const SOURCE_BYTES: usize = 64 << 20;
-/// Of expressions, blocks and types.
+/// How deeply expressions, blocks and types may nest.
 pub const NESTING: u32 = 256;
 /// Operators in a row, as in `a + b + c`. They do not nest in the source, but do in the tree.
 pub const OPERATOR_CHAIN: u32 = 8192;
-/// Of an expression's tree, through the default arguments and templates that it uses.
+/// The depth of an expression's tree, through the default arguments and templates that it uses.
 pub const EXPRESSION_DEPTH: u32 = 10_000;
 pub const MACRO_PARAMETERS: usize = 256;
-/// Expressions, statements and declarations in all template instances and default arguments together.
+/// Expressions, statements and declarations in all template instances and default arguments
+/// together.
 pub const REPEATED_NODES: usize = 4_000_000;
 pub const TEMPLATE_DEPTH: u32 = 256;
 pub const TEMPLATE_INSTANCES: usize = 65536;
-/// Of one name. Each call tries them all.
+/// Overloads of one name. Each call tries them all.
 pub const OVERLOADS: usize = 1024;
 pub const INCLUDE_DEPTH: usize = 200;
-/// After inlining and unrolling.
+/// Instructions after inlining and unrolling.
 pub const INSTRUCTIONS: usize = 4_000_000;
-/// In one variable or value.
+/// Scalars in one variable or value.
 pub const SCALARS: u64 = 1 << 24;
-/// In all casts and initialisers of arrays and structs together.
+/// Scalars in all casts and initialisers of arrays and structs together.
 pub const CONVERTED_SCALARS: u64 = 1 << 25;
-/// Of one stage's inputs, or its outputs. Devices have about 32.
+/// Locations of one stage's inputs, or of its outputs. Devices have about 32.
 pub const LOCATIONS: usize = 65536;
 pub const UNROLLED_ITERATIONS: u32 = 1024;
 pub const ERRORS: usize = 50;
-/// Blocks and calls together, after inlining.
+/// The nesting of blocks and calls together, after inlining.
 pub const INLINED_NESTING: u32 = 16384;
-/// Of `if`, loops and `switch` in one function. SPIR-V sets it.
+/// The nesting of `if`, loops and `switch` in one function. SPIR-V sets it.
 pub const CONTROL_FLOW_NESTING: u32 = 1023;

@@ -172,8 +172,8 @@ fn write(path: Option<&String>, bytes: &[u8]) -> Result<(), String> {
     }
 }
 
-/// Cuts the file to length last. Emptying it first makes ext4 and others start a write to disk when it is closed,
-/// which takes longer than a small compilation.
+/// Cuts the file to length last. Emptying it first makes ext4 and others start a write to disk when
+/// it is closed, which takes longer than a small compilation.
 fn overwrite(path: &str, bytes: &[u8]) -> io::Result<()> {
     let mut file = File::options()
         .write(true)

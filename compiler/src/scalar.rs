@@ -1,4 +1,5 @@
-//! Machine scalars and their arithmetic, which the checker and the optimiser share. A value is its bits, zero-extended.
+//! Machine scalars and their arithmetic, which the checker and the optimiser share. A value is its
+//! bits, zero-extended.
 
 use half::f16;
 

@@ -3,11 +3,13 @@
 use corosensei::stack::DefaultStack;
 use std::cell::Cell;
 
-/// Enough for the deepest source that the limits allow. Only the pages that are touched cost anything.
+/// Enough for the deepest source that the limits allow. Only the pages that are touched cost
+/// anything.
 const BYTES: usize = 256 << 20;
 
 thread_local! {
-    /// Mapping a stack and touching its first pages would take a fifth of a small shader's time, so a thread keeps it.
+    /// Mapping a stack and touching its first pages would take a fifth of a small shader's time, so
+    /// a thread keeps it.
     static SPARE: Cell<Option<DefaultStack>> = const { Cell::new(None) };
 }
 

@@ -1,5 +1,5 @@
-//! Words that several phases share: chiefly the names of HLSL's built-in types, which the parser must tell from other
-//! names and the checker gives meaning to.
+//! Words that several phases share: chiefly the names of HLSL's built-in types, which the parser
+//! must tell from other names and the checker gives meaning to.
 
 /// A scalar type as the source names it. Several can share one machine type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,7 +112,7 @@ impl Texture {
         }
     }
 
-    /// The same, with the layer.
+    /// How many numbers locate a point, with its layer.
     pub fn coordinates(self) -> u8 {
         self.axes() + u8::from(self.arrayed)
     }
@@ -145,7 +145,7 @@ pub enum ObjectKind {
     RayQuery,
     InputPatch,
     OutputPatch,
-    /// With the number of vertices in a primitive.
+    /// A geometry stream, with the number of vertices in a primitive.
     Stream(u8),
 }
 

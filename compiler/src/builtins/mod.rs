@@ -1,4 +1,5 @@
-//! The one table of Vulkan's builtins. The checker, both back ends, `shaderproof check`, `coverage` and the docs read it.
+//! The one table of Vulkan's builtins. The checker, both back ends, `shaderproof check`, `coverage`
+//! and the docs read it.
 
 mod needs;
 mod table;
@@ -77,7 +78,8 @@ impl Stage {
         Stage::all().find(|stage| stage.name() == name)
     }
 
-    /// What its target profiles begin with, as `ps` in `ps_6_0`. The ray stages are compiled as `lib`.
+    /// What its target profiles begin with, as `ps` in `ps_6_0`. The ray stages are compiled as
+    /// `lib`.
     pub fn profile(self) -> &'static str {
         match self {
             Stage::Vertex => "vs",
@@ -111,7 +113,8 @@ pub enum Direction {
     Out,
 }
 
-/// A builtin's component type. Integers and floats have 32 bits, and Vulkan accepts either signedness.
+/// A builtin's component type. Integers and floats have 32 bits, and Vulkan accepts either
+/// signedness.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Component {
     Bool,
@@ -142,7 +145,8 @@ pub enum Array {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rate {
     Invocation,
-    /// An array over the vertices in hull, domain and geometry inputs, and in hull and mesh outputs.
+    /// An array over the vertices in hull, domain and geometry inputs, and in hull and mesh
+    /// outputs.
     Vertex,
     /// An array over the primitives, decorated `PerPrimitiveEXT`, in mesh outputs.
     Primitive,
@@ -232,15 +236,15 @@ impl Builtin {
         self.needs.requirements(stage, spirv_minor)
     }
 
-    /// Whether the value can change while an invocation of `stage` runs. `demotes` says that the module uses
-    /// `OpDemoteToHelperInvocation`.
+    /// Whether the value can change while an invocation of `stage` runs. `demotes` says that the
+    /// module uses `OpDemoteToHelperInvocation`.
     pub fn is_volatile(&self, stage: Stage, demotes: bool) -> bool {
         self.changed_by.can_happen(stage, demotes)
     }
 }
 
 impl std::fmt::Display for Shape {
-    /// As HLSL spells it.
+    /// Writes the type as HLSL spells it.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self.component {
             Component::Bool => "bool",

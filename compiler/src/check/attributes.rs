@@ -208,8 +208,8 @@ impl<'a> Checker<'a, '_> {
         Ok(())
     }
 
-    /// DXC ignores what it does not know with a warning. In `vk::`, and for attributes that define an entry point,
-    /// that would compile to something other than what was meant.
+    /// DXC ignores what it does not know with a warning. In `vk::`, and for attributes that define
+    /// an entry point, that would compile to something other than what was meant.
     fn unrecognised(&mut self, attribute: &Attribute) -> Result<()> {
         let name = attribute.name;
         if name.starts_with("vk::")
@@ -288,7 +288,8 @@ impl<'a> Checker<'a, '_> {
             .ok_or_else(|| self.error(value.span, "unknown execution mode"))
     }
 
-    /// The operands of `vk::ext_decorate` or `vk::ext_execution_mode`, whose suffix says how they are encoded.
+    /// The operands of `vk::ext_decorate` or `vk::ext_execution_mode`, whose suffix says how they
+    /// are encoded.
     pub(super) fn operands(&mut self, name: &str, written: &[Expr<'a>]) -> Result<Operands<'a>> {
         if name.ends_with("_string") {
             let strings: Result<Vec<_>> = written

@@ -1,5 +1,5 @@
-//! The rules for `vk::ext_builtin_input` and `vk::ext_builtin_output`. Which stages may use a builtin is settled
-//! later, for each entry point.
+//! The rules for `vk::ext_builtin_input` and `vk::ext_builtin_output`. Which stages may use a
+//! builtin is settled later, for each entry point.
 
 use super::Checker;
 use super::hir::{
@@ -88,7 +88,8 @@ impl<'a> Checker<'a, '_> {
                 Some("a builtin variable must be `static` or `extern`")
             }
             _ if has(Modifier::Extern) && self.options.static_builtins_only => Some(
-                "`--static-builtins-only` refuses an `extern` builtin, which DXC and clang do not take",
+                "`--static-builtins-only` refuses an `extern` builtin, \
+                 which DXC and clang do not take",
             ),
             Direction::In if !has(Modifier::Const) => Some("a builtin input must be `const`"),
             Direction::Out if has(Modifier::Const) => Some("a builtin output cannot be `const`"),
@@ -123,9 +124,10 @@ impl<'a> Checker<'a, '_> {
         let function = &self.functions[id.0];
         let (name, result) = (function.name, function.result);
         let ty = match (direction, function.parameters) {
-            _ if self.options.static_builtins_only => Err(
-                "`--static-builtins-only` refuses a builtin function, which DXC and clang do not take",
-            ),
+            _ if self.options.static_builtins_only => {
+                Err("`--static-builtins-only` refuses a builtin function, \
+                 which DXC and clang do not take")
+            }
             _ if has_body => Err("a builtin function cannot have a body"),
             _ if function.this.is_some() => Err("a builtin function cannot be a method"),
             (Direction::In, []) if result.ty != TypeId::VOID => Ok(result.ty),
@@ -136,7 +138,8 @@ impl<'a> Checker<'a, '_> {
                 Ok(value.ty)
             }
             (Direction::Out, _) => Err(
-                "a builtin output function takes the value and returns nothing: `void set(T value);`",
+                "a builtin output function takes the value and returns nothing: \
+                 `void set(T value);`",
             ),
         };
         let ty = ty.map_err(|complaint| self.error(name.span, complaint))?;

@@ -353,7 +353,8 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn default_argument(&mut self, id: FunctionId, index: usize, span: Span) -> Result<Expr<'a>> {
-        // Taken out while it is checked, so that a default that calls its own function ends in an error.
+        // Taken out while it is checked, so that a default that calls its own function ends in an
+        // error.
         let default = self.sources[id.0].defaults[index]
             .take()
             .ok_or_else(|| self.error(span, "an argument is missing"))?;
@@ -374,7 +375,8 @@ impl<'a> Checker<'a, '_> {
                 return Err(self.error(argument.span, "this argument must be a variable"));
             }
             Mode::Reference => {}
-            // DXC lets a global resource stand for an `inout` parameter, which is how people mark one that is written to.
+            // DXC lets a global resource stand for an `inout` parameter, which is how people mark
+            // one that is written to.
             Mode::InOut if self.types.summary(ty).has_objects && is_place(argument) => {}
             Mode::Out | Mode::InOut => self.require_writable(argument)?,
         }

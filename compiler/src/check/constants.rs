@@ -1,4 +1,5 @@
-//! Literals and constant expressions. Operands are folded before their operator, so folding looks one level deep.
+//! Literals and constant expressions. Operands are folded before their operator, so folding looks
+//! one level deep.
 
 use super::Checker;
 use super::hir::{Expr, ExprKind, GlobalKind};
@@ -198,7 +199,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// `None` unless every leaf is a number. Bitfields are left to lowering, which knows their widths.
+    /// `None` unless every leaf is a number. Bitfields are left to lowering, which knows their
+    /// widths.
     fn leaf_scalars(&mut self, ty: TypeId) -> Option<Vec<Scalar>> {
         if let Some((prim, shape)) = self.types.numeric(ty) {
             return Some(vec![prim.machine(); shape.count() as usize]);

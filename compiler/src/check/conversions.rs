@@ -180,7 +180,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Whether each leaf of `parts` can become the leaf of `to` in its place. A splat leaves resources unset.
+    /// Whether each leaf of `parts` can become the leaf of `to` in its place. A splat leaves
+    /// resources unset.
     fn leaves_convert(&mut self, parts: &[TypeId], to: TypeId, is_splat: bool) -> bool {
         let (mut given, mut wanted) = (Vec::new(), Vec::new());
         parts
@@ -199,7 +200,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Applies a conversion that is known to be allowed. What could be assigned to stays so where it can.
+    /// Applies a conversion that is known to be allowed. What could be assigned to stays so where
+    /// it can.
     pub(super) fn converted(&mut self, value: Expr<'a>, to: TypeId) -> Expr<'a> {
         if value.ty == to {
             return value;
@@ -251,11 +253,15 @@ impl<'a> Checker<'a, '_> {
         self.convert(value, ty)
     }
 
-    /// A value for a variable of type `ty`. If that is an array of unstated length, the result has the length.
+    /// A value for a variable of type `ty`. If that is an array of unstated length, the result has
+    /// the length.
     pub(super) fn initialiser(&mut self, written: &ast::Expr<'a>, ty: TypeId) -> Result<Expr<'a>> {
         if !matches!(written.kind, ast::ExprKind::List(_)) {
             let value = self.expr(written)?;
-            let takes_length = matches!((self.types.get(value.ty), self.types.get(ty)), (Type::Array(a, _), Type::Array(b, None)) if a == b);
+            let takes_length = match (self.types.get(value.ty), self.types.get(ty)) {
+                (Type::Array(given, _), Type::Array(wanted, None)) => given == wanted,
+                _ => false,
+            };
             return if takes_length {
                 Ok(value)
             } else {

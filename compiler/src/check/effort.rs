@@ -1,5 +1,5 @@
-//! Bounds the work that is not in step with the source's length: templates and default arguments are checked again at
-//! each use, and a cast of a few tokens can name millions of scalars.
+//! Bounds the work that is not in step with the source's length: templates and default arguments
+//! are checked again at each use, and a cast of a few tokens can name millions of scalars.
 
 use super::Checker;
 use super::types::TypeId;

@@ -15,7 +15,7 @@ pub struct Source<'a> {
     pub scope: ScopeId,
     pub defaults: Vec<Option<&'a ast::Expr<'a>>>,
     pub queued: bool,
-    /// Its body was asked for, perhaps before it had one.
+    /// Whether the body was asked for, perhaps before the function had one.
     pub wanted: bool,
     pub template_depth: u32,
 }
@@ -25,7 +25,7 @@ pub struct Source<'a> {
 pub struct Body<'a> {
     pub function: Option<FunctionId>,
     pub locals: Vec<Local<'a>>,
-    /// One for each local.
+    /// For each local, whether it is `const`.
     pub is_const: Vec<bool>,
     pub has_return: bool,
     pub open_loops: u32,
@@ -41,7 +41,8 @@ impl<'a> Checker<'a, '_> {
         let name = written.path.last.name;
         let outcome = match self.qualifying_scope(&written.path)? {
             Some(scope) => {
-                // It sees its struct's members first, and then the template parameters around its definition.
+                // The function sees its struct's members first, and then the template parameters
+                // around its definition.
                 let inner = self.new_scope(self.scope);
                 self.import(inner, scope);
                 self.within(

@@ -74,7 +74,8 @@ impl<'a> Checker<'a, '_> {
         self.node(ExprKind::Global(id), ty, name.span)
     }
 
-    /// A `static const` with a known value is that value, unless it is large enough to be indexed as memory.
+    /// A `static const` with a known value is that value, unless it is large enough to be indexed
+    /// as memory.
     pub(super) fn static_variable(
         &mut self,
         declared: &Declared<'a>,
@@ -101,9 +102,10 @@ impl<'a> Checker<'a, '_> {
 
     fn is_subpass_input(&self, ty: TypeId) -> bool {
         let object = self.types.object(self.types.innermost(ty));
-        object.is_some_and(
-            |object| matches!(object.kind, ObjectKind::Texture(texture) if texture.dimension == Dimension::Subpass),
-        )
+        match object.map(|object| object.kind) {
+            Some(ObjectKind::Texture(texture)) => texture.dimension == Dimension::Subpass,
+            _ => false,
+        }
     }
 
     /// `const int S::n = 1;`, checked in the scope of `S`.
@@ -210,7 +212,8 @@ impl<'a> Checker<'a, '_> {
             );
         }
         let summary = self.types.summary(ty);
-        let is_opaque = matches!(self.types.get(self.types.innermost(ty)), Type::Spirv(spirv) if spirv.size == 0);
+        let innermost = self.types.get(self.types.innermost(ty));
+        let is_opaque = matches!(innermost, Type::Spirv(spirv) if spirv.size == 0);
         if summary.has_objects || is_opaque {
             let complaint = match self.types.object(self.types.innermost(ty)) {
                 None if summary.has_data && !is_opaque => {
@@ -317,7 +320,8 @@ impl<'a> Checker<'a, '_> {
         let outer = self.open_buffer.replace(id);
         self.items(buffer.members);
         self.open_buffer = outer;
-        // It comes after the resources declared inside it, and does not exist if it holds nothing else.
+        // The buffer comes after the resources declared inside it, and does not exist if it holds
+        // nothing else.
         if let Some(object) = self.types.object(self.globals[id.0].ty)
             && !self.types.fields(object.element).is_empty()
         {

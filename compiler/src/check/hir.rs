@@ -1,4 +1,5 @@
-//! The checked program: every name is resolved, every expression has a type, and every conversion is explicit.
+//! The checked program: every name is resolved, every expression has a type, and every conversion
+//! is explicit.
 
 use super::types::{TypeId, Types};
 use crate::builtins::{Builtin, Direction, Stage};
@@ -26,7 +27,8 @@ pub struct Program<'a> {
     pub resources: Vec<GlobalId>,
     pub functions: Vec<Function<'a>>,
     pub entries: Vec<Entry<'a>>,
-    /// `vk::ext_capability` and `vk::ext_extension` on an alias or a field, which count where the type is used.
+    /// `vk::ext_capability` and `vk::ext_extension` on an alias or a field, which count where the
+    /// type is used.
     pub type_attributes: Vec<(TypeId, &'a Attributes<'a>)>,
     pub has_precise: bool,
     pub has_discard: bool,
@@ -43,13 +45,13 @@ pub struct Global<'a> {
 
 #[derive(Clone, Copy)]
 pub enum GlobalKind<'a> {
-    /// With its initialiser.
+    /// A `static` variable, with its initialiser.
     Static(Option<Expr<'a>>),
     /// A `static const` whose value is known.
     Constant(&'a [u64]),
     /// `groupshared`, push constants, shader records and `vk::ext_storage_class`.
     Stored(StorageClass),
-    /// Also a `cbuffer`, and an array or struct of resources.
+    /// A resource. This includes a `cbuffer`, and an array or struct of resources.
     Resource(Option<Register>),
     Specialisation {
         id: u32,
@@ -161,14 +163,14 @@ pub enum Stmt<'a> {
 #[derive(Clone, Copy)]
 pub struct Loop<'a> {
     pub test: Option<Expr<'a>>,
-    /// As in `do … while`.
+    /// Whether the test follows the body, as in `do … while`.
     pub tests_last: bool,
     pub step: Option<Expr<'a>>,
     pub body: &'a [Stmt<'a>],
     pub hint: Hint,
 }
 
-/// It falls through to the next unless it leaves.
+/// One arm of a `switch`. It falls through to the next unless it leaves.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
     /// `None` is `default`.
@@ -192,7 +194,7 @@ pub enum ExprKind<'a> {
     Global(GlobalId),
     This,
     Field(Expr<'a>, usize),
-    /// Of an array, a vector, a matrix or a patch.
+    /// An element of an array, a vector, a matrix or a patch.
     Index(Expr<'a>, Expr<'a>),
     /// Components of a scalar, a vector or a matrix, counted row by row.
     Swizzle(Expr<'a>, &'a [u8]),
@@ -203,8 +205,8 @@ pub enum ExprKind<'a> {
     AtAddress(Expr<'a>),
     /// The texture, the coordinate, and the level or sample.
     Texel(Expr<'a>, Expr<'a>, Option<Expr<'a>>),
-    /// Converts the operand's leaves one by one. A single leaf is repeated, a matrix keeps its upper left corner, and
-    /// other spare leaves are dropped.
+    /// Converts the operand's leaves one by one. A single leaf is repeated, a matrix keeps its
+    /// upper left corner, and other spare leaves are dropped.
     Convert(Expr<'a>),
     /// The operands' leaves, converted, are the result's.
     Construct(&'a [Expr<'a>]),
@@ -222,13 +224,15 @@ pub enum ExprKind<'a> {
         yields_old: bool,
     },
     Sequence(Expr<'a>, Expr<'a>),
-    /// An `in` argument has its parameter's type; the others are places, converted as they are copied.
+    /// An `in` argument has its parameter's type; the others are places, converted as they are
+    /// copied.
     Call {
         function: FunctionId,
         this: Option<Expr<'a>>,
         arguments: &'a [Expr<'a>],
     },
-    /// An instruction for debuggers: its non-semantic set, `printf`'s format, and the values to print.
+    /// An instruction for debuggers: its non-semantic set, `printf`'s format, and the values to
+    /// print.
     Debug(&'static str, Option<&'a str>, &'a [Expr<'a>]),
     /// A method's receiver comes first.
     Intrinsic(Intrinsic, &'a [Expr<'a>]),

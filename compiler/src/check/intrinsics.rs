@@ -141,7 +141,8 @@ impl<'a> Checker<'a, '_> {
             .is_some_and(|id| self.functions[id.0].is_intrinsic)
     }
 
-    /// `None` where no intrinsic has that name. Otherwise the overload that fits best, with its cost.
+    /// `None` where no intrinsic has that name. Otherwise the overload that fits best, with its
+    /// cost.
     pub(super) fn best_intrinsic(
         &mut self,
         site: Site<'a, '_>,
@@ -465,7 +466,8 @@ impl<'a> Checker<'a, '_> {
         Some(Ok(self.node(kind, TypeId::VOID, site.span)))
     }
 
-    /// A vector is a row on the left and a column on the right. An inner dimension that is too long is cut down.
+    /// A vector is a row on the left and a column on the right. An inner dimension that is too long
+    /// is cut down.
     fn mul(&mut self, prim: Prim, left: Expr<'a>, right: Expr<'a>, span: Span) -> Result<Expr<'a>> {
         let shape = |value: Expr| {
             self.types

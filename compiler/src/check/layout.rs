@@ -1,8 +1,9 @@
 //! Where a type's parts lie in a buffer. This is the one place that knows the rules.
 //!
-//! HLSL's matrices are rows of columns, and so are the IR's, whichever way they are stored. A column-major matrix is
-//! stored as one vector for each column, a row-major one as one for each row. A matrix with one row or column is a
-//! vector, except in Direct3D's constant buffers, where each of its stored vectors has a register of its own.
+//! HLSL's matrices are rows of columns, and so are the IR's, whichever way they are stored. A
+//! column-major matrix is stored as one vector for each column, a row-major one as one for each
+//! row. A matrix with one row or column is a vector, except in Direct3D's constant buffers, where
+//! each of its stored vectors has a register of its own.
 
 use super::types::{Field, Type, TypeId, Types};
 use crate::diagnostic::Span;
@@ -14,7 +15,8 @@ use std::rc::Rc;
 pub enum Rule {
     Std140,
     Std430,
-    /// DXC's default: a vector needs only its component's alignment, unless it would straddle 16 bytes.
+    /// DXC's default: a vector needs only its component's alignment, unless it would straddle 16
+    /// bytes.
     Relaxed140,
     Relaxed430,
     /// Direct3D's constant buffers.
@@ -33,7 +35,7 @@ impl Rule {
 pub struct Extent {
     pub size: u32,
     pub alignment: u32,
-    /// Between an array's elements, or a matrix's stored vectors.
+    /// The distance between an array's elements, or a matrix's stored vectors.
     pub stride: u32,
 }
 
@@ -41,12 +43,12 @@ pub struct Extent {
 #[derive(Clone, Copy)]
 pub struct Storage {
     pub member: u32,
-    /// The first bit, and how many.
+    /// A bitfield's first bit and its width.
     pub bits: Option<(u32, u32)>,
 }
 
 pub struct StructLayout {
-    /// One for each field.
+    /// The offset of each field.
     pub offsets: Vec<u32>,
     pub extent: Extent,
     /// A field that cannot be where it is asked to be, and why.

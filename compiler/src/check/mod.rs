@@ -1,7 +1,9 @@
-//! Settles names, types, overloads, conversions and templates, and gives the program as a typed tree.
+//! Settles names, types, overloads, conversions and templates, and gives the program as a typed
+//! tree.
 //!
-//! Declarations are checked in order. A function's body waits in a queue until the declaration around it is complete,
-//! so that a method sees its whole struct and a template is checked only when it is instantiated.
+//! Declarations are checked in order. A function's body waits in a queue until the declaration
+//! around it is complete, so that a method sees its whole struct and a template is checked only
+//! when it is instantiated.
 
 mod attributes;
 mod builtin_variables;
@@ -110,7 +112,7 @@ struct Checker<'a, 'c> {
     globals: Vec<Global<'a>>,
     resources: Vec<GlobalId>,
     functions: Vec<Function<'a>>,
-    /// One for each function.
+    /// For each function, the syntax that it comes from.
     sources: Vec<functions::Source<'a>>,
     templates: Vec<templates::Template<'a>>,
     template_depth: u32,

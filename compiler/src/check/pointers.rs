@@ -1,6 +1,7 @@
 //! Buffer device addresses: `vk::BufferPointer`, `vk::RawBufferLoad` and `vk::RawBufferStore`.
 //!
-//! A pointer is a scoped enum over `uint64_t`, which gives it the right layout and only explicit conversions.
+//! A pointer is a scoped enum over `uint64_t`, which gives it the right layout and only explicit
+//! conversions.
 
 use super::Checker;
 use super::calls::Site;
@@ -65,7 +66,8 @@ impl<'a> Checker<'a, '_> {
         Ok(self.node(ExprKind::AtAddress(address), ty, span))
     }
 
-    /// `None` unless the call is `Get` on a pointer or, if `in_vk`, one of the functions on addresses.
+    /// `None` unless the call is `Get` on a pointer or, if `in_vk`, one of the functions on
+    /// addresses.
     pub(super) fn address_call(
         &mut self,
         site: Site<'a, '_>,

@@ -1,11 +1,12 @@
-//! The structs and constants that the language declares, made when they are first named, and the names it refuses.
+//! The structs and constants that the language declares, made when they are first named, and the
+//! names it refuses.
 
 use super::Checker;
 use super::scope::{Entity, ScopeId};
 use super::types::TypeId;
 use crate::diagnostic::{Result, Span};
 use crate::parse::{self, ast::Item, ast::Name};
-use crate::preprocess::lexer::{self, Kind, Token};
+use crate::preprocess::lexer::{self, Token, TokenKind};
 
 fn constant(name: &str, in_vk: bool) -> Option<u32> {
     if in_vk {
@@ -148,7 +149,7 @@ impl<'a> Checker<'a, '_> {
     ) -> Result<&'a [Item<'a>]> {
         let mut tokens = lexer::tokens_at(self.arena, text, span);
         tokens.push(Token {
-            kind: Kind::End,
+            kind: TokenKind::End,
             text: "",
             ..tokens[0]
         });

@@ -55,9 +55,9 @@ pub enum Entity<'a> {
     Type(Qualified),
     Namespace(ScopeId),
     Functions(&'a [Callee]),
-    /// Of a struct, an alias or a variable.
+    /// A template of a struct, an alias or a variable.
     Template(TemplateId),
-    /// Its declaration has an error, which its uses do not repeat.
+    /// A name whose declaration has an error, which its uses do not repeat.
     Broken(Reported),
 }
 
@@ -67,7 +67,8 @@ pub enum Callee {
     Template(TemplateId),
 }
 
-/// The last segment of a path that names nothing declared. It may still be a built-in type or function.
+/// The last segment of a path that names nothing declared. It may still be a built-in type or
+/// function.
 #[derive(Clone, Copy)]
 pub struct Undeclared {
     pub may_be_builtin: bool,

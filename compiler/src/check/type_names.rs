@@ -50,7 +50,8 @@ pub fn is_auto(ty: &TypeName) -> bool {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Declares each name with `declare`. One that fails is marked, so that its uses are not reported too.
+    /// Declares each name with `declare`. One that fails is marked, so that its uses are not
+    /// reported too.
     pub(super) fn each_declarator(
         &mut self,
         variables: &'a ast::Variables<'a>,

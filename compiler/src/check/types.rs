@@ -133,8 +133,8 @@ impl Prim {
     pub fn name(self) -> &'static str {
         #[rustfmt::skip]
         const NAMES: [&str; 16] = [
-            "bool", "int", "min16int", "min16uint", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t",
-            "float", "min16float", "half", "float16_t", "float", "double",
+            "bool", "int", "min16int", "min16uint", "int16_t", "uint16_t", "int", "uint",
+            "int64_t", "uint64_t", "float", "min16float", "half", "float16_t", "float", "double",
         ];
         NAMES[self as usize]
     }

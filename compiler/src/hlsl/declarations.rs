@@ -440,8 +440,9 @@ impl Writer<'_> {
         } else {
             ""
         };
+        let register = format!("register({class}{binding}, space{set})");
         Ok(format!(
-            "{attributes}{coherent}{type_name} {name}{dimensions} : register({class}{binding}, space{set})"
+            "{attributes}{coherent}{type_name} {name}{dimensions} : {register}"
         ))
     }
 }

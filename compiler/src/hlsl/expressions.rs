@@ -1,4 +1,5 @@
-//! Instructions. What is written means the same in HLSL 2018 and 2021, so vectors never meet `?:`, `&&` or `select`.
+//! Instructions. What is written means the same in HLSL 2018 and 2021, so vectors never meet `?:`,
+//! `&&` or `select`.
 
 use super::Writer;
 use super::declarations::numeric_name;

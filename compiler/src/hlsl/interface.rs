@@ -23,11 +23,11 @@ pub enum Holder {
 }
 
 #[derive(Clone, Default)]
-pub struct Struct {
+pub struct InterfaceStruct {
     pub type_name: String,
     pub variable: String,
     pub members: String,
-    /// Of the array, where it is one.
+    /// The length of the array, where the parameter is one.
     pub length: u32,
 }
 
@@ -44,8 +44,9 @@ pub enum Home {
     Expression(String),
 }
 
-/// A member of the input struct that arrives as a parameter of its own, and is copied in. glslang crashes on an input
-/// struct beside a hull or geometry shader's array, and a patch constant function may not take the control point's id.
+/// A member of the input struct that arrives as a parameter of its own, and is copied in. glslang
+/// crashes on an input struct beside a hull or geometry shader's array, and a patch constant
+/// function may not take the control point's id.
 pub struct LooseInput {
     pub declaration: String,
     pub parameter: String,
@@ -56,7 +57,7 @@ pub struct LooseInput {
 #[derive(Default)]
 pub struct Interface {
     /// By [`Holder`].
-    pub structs: [Struct; 5],
+    pub structs: [InterfaceStruct; 5],
     pub homes: FxHashMap<ir::GlobalId, Home>,
     /// Parameters that are not those structs.
     pub parameters: Vec<String>,
@@ -65,12 +66,14 @@ pub struct Interface {
     /// The variable that `ReportHit` is given.
     pub hit_attribute: Option<ir::GlobalId>,
     pub stream: String,
-    /// While a hull shader's main function is written: the variable that stands for its own control point.
+    /// While a hull shader's main function is written: the variable that stands for its own control
+    /// point.
     pub own_point: Option<String>,
 }
 
 impl Interface {
-    /// Those of a function that returns this struct. Only a patch constant function has any and returns the output.
+    /// The loose inputs of a function that returns this struct. Only a patch constant function has
+    /// any and returns the output.
     pub fn loose_inputs(&self, returns: Option<Holder>) -> impl Iterator<Item = &LooseInput> {
         self.loose_inputs
             .iter()
@@ -99,10 +102,10 @@ impl Writer<'_> {
             ("Point", "points"),
             ("Primitive", "facets"),
         ];
-        self.interface.structs = roles.map(|(role, variable)| Struct {
+        self.interface.structs = roles.map(|(role, variable)| InterfaceStruct {
             type_name: self.names.claim(&format!("{name}_{role}")),
             variable: self.names.claim(variable),
-            ..Struct::default()
+            ..InterfaceStruct::default()
         });
         let mut member_names = Names::of_members();
         for index in used {

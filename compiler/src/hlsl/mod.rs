@@ -1,7 +1,8 @@
 //! Writes a legal module as plain HLSL, with no inline SPIR-V.
 //!
-//! Each instruction becomes a statement that declares its value, so the order of evaluation is the IR's. A pointer is
-//! never a value in the output: it is spelt out as an lvalue wherever it is used.
+//! Each instruction becomes a statement that declares its value, so the order of evaluation is the
+//! IR's. A pointer is never a value in the output: it is spelt out as an lvalue wherever it is
+//! used.
 
 mod declarations;
 mod expressions;
@@ -71,16 +72,20 @@ struct Writer<'w> {
     /// Claimed in advance, for resources.
     global_names: Table<GlobalId, Option<String>>,
     interface: interface::Interface,
-    /// For the entry point being written: each function's name, and whether it takes the input and output structs.
+    /// For the entry point being written: each function's name, and whether it takes the input and
+    /// output structs.
     functions: FxHashMap<FunctionId, (String, bool)>,
     body: statements::Body,
 }
 
 impl Writer<'_> {
-    /// The harness looks for the last words, to tell this from a fault.
+    /// Refuses what only SPIR-V can express.
     fn not_portable(&mut self, what: &str) -> Reported {
+        let message = format!("{what} has no portable HLSL");
         self.diagnostics
-            .error(self.span, format!("{what} has no portable HLSL"))
+            .not_portable
+            .get_or_insert_with(|| message.clone());
+        self.diagnostics.error(self.span, message)
     }
 
     fn pointee(&self, function: &crate::ir::Function, pointer: Value) -> TypeId {

@@ -1,4 +1,5 @@
-//! Hands out identifiers that collide with nothing: not each other, and not what HLSL or its compilers reserve.
+//! Hands out identifiers that collide with nothing: not each other, and not what HLSL or its
+//! compilers reserve.
 
 use crate::intrinsics;
 use crate::parse::{self, ast::Modifier};
@@ -6,11 +7,14 @@ use crate::vocabulary;
 use rustc_hash::FxHashMap;
 
 /// Reserved by FXC, DXC or glslang, although `hlslc` takes them as names.
-const RESERVED: &str = "asm asm_fragment auto catch char compile compile_fragment const_cast decltype delete dynamic_cast explicit \
-    friend fxgroup interface layout long mutable new NULL pass pixelfragment private protected public reinterpret_cast short signed \
-    stateblock stateblock_state static_cast sampler1D sampler2D sampler3D samplerCUBE sampler_state technique technique10 \
-    technique11 texture Texture throw try vertexfragment virtual vk printf DebugBreak PixelShader VertexShader GeometryShader \
-    Hullshader HullShader DomainShader ComputeShader BlendState DepthStencilState RasterizerState RenderTargetView DepthStencilView";
+const RESERVED: &str = "\
+    asm asm_fragment auto catch char compile compile_fragment const_cast decltype delete \
+    dynamic_cast explicit friend fxgroup interface layout long mutable new NULL pass \
+    pixelfragment private protected public reinterpret_cast short signed stateblock \
+    stateblock_state static_cast sampler1D sampler2D sampler3D samplerCUBE sampler_state \
+    technique technique10 technique11 texture Texture throw try vertexfragment virtual vk printf \
+    DebugBreak PixelShader VertexShader GeometryShader Hullshader HullShader DomainShader \
+    ComputeShader BlendState DepthStencilState RasterizerState RenderTargetView DepthStencilView";
 
 #[derive(Default)]
 pub struct Names {

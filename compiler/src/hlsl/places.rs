@@ -109,7 +109,8 @@ impl Writer<'_> {
         ty: TypeId,
         value: &str,
     ) -> Result<()> {
-        // A variable index cannot choose among vectors, and within one it may read the others, which a mesh shader may not.
+        // A variable index cannot choose among vectors, and within one it may read the others,
+        // which a mesh shader may not.
         if let (
             Some(count @ 2..),
             Type::Scalar(_),

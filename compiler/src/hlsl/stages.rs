@@ -17,7 +17,8 @@ const TOPOLOGIES: [ExecutionMode; 5] = [
     ExecutionMode::OutputTrianglesEXT,
 ];
 
-/// The execution modes that become attributes of their own, or that HLSL implies. `{}` is the operands.
+/// The execution modes that become attributes of their own, or that HLSL implies. `{}` is the
+/// operands.
 fn attribute(mode: ExecutionMode, stage: Stage) -> Option<&'static str> {
     use ExecutionMode::*;
     Some(match (mode, stage) {
@@ -304,7 +305,8 @@ impl Writer<'_> {
         )
     }
 
-    /// Undoes the wrapper: what comes before its barrier is the main function, and the `if` after it the patch constant function.
+    /// Undoes the wrapper: what comes before its barrier is the main function, and the `if` after
+    /// it the patch constant function.
     fn hull_phases(&mut self, function: &Function) -> Result<(ir::Block, ir::Block)> {
         let is_barrier = |stmt: &Stmt| match *stmt {
             Stmt::Inst(id) => function.insts[id].op == Op::Intrinsic(Intrinsic::PatchBarrier),

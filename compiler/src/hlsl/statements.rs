@@ -2,7 +2,7 @@
 
 use super::Writer;
 use super::declarations::literal;
-use super::interface::{Holder, Struct};
+use super::interface::{Holder, InterfaceStruct};
 use crate::diagnostic::Result;
 use crate::ir::{self, Block, Function, Hint, Stmt, Type, Value};
 use rustc_hash::FxHashMap;
@@ -77,7 +77,7 @@ impl Writer<'_> {
             self.body.variables = format!("    {ty} {variable} = ({ty})0;\n");
         }
         if !self.interface.loose_inputs.is_empty() {
-            let Struct {
+            let InterfaceStruct {
                 type_name,
                 variable,
                 ..
@@ -206,7 +206,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// `continue` must run the continuing block, which is then moved to the top and skipped the first time.
+    /// `continue` must run the continuing block, which is then moved to the top and skipped the
+    /// first time.
     fn repetition(
         &mut self,
         function: &Function,

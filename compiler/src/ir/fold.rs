@@ -1,9 +1,11 @@
-//! Simplifies one instruction from its operands alone. It never looks into memory, so no input is ever folded.
+//! Simplifies one instruction from its operands alone. It never looks into memory, so no input is
+//! ever folded.
 
 use super::*;
 use crate::scalar::Scalar;
 
-/// Returns the value that `inst` equals, if one exists. Otherwise `inst` may have become a simpler instruction.
+/// Returns the value that `inst` equals, if one exists. Otherwise `inst` may have become a simpler
+/// instruction.
 pub fn fold(module: &mut Module, function: &Function, inst: &mut Inst) -> Option<Value> {
     if matches!(inst.op, Op::Load | Op::Store) {
         return None;

@@ -1,7 +1,9 @@
-//! The IR: typed SSA values in nested blocks, with variables read and written by `load` and `store`.
+//! The IR: typed SSA values in nested blocks, with variables read and written by `load` and
+//! `store`.
 //!
-//! There are no phis. A value is visible after its instruction, in its own block and the blocks inside that; whatever
-//! must leave a block goes through a variable. Instructions sit in a flat table, and blocks give their order.
+//! There are no phis. A value is visible after its instruction, in its own block and the blocks
+//! inside that; whatever must leave a block goes through a variable. Instructions sit in a flat
+//! table, and blocks give their order.
 
 pub mod fold;
 mod ids;
@@ -32,7 +34,8 @@ pub struct Module {
     pub precise: bool,
     /// Indices into arrays of resources may differ between invocations.
     pub non_uniform: bool,
-    /// Beyond what the instructions, types and builtins need.
+    /// The capabilities that the source asks for, beyond what the instructions, types and builtins
+    /// need.
     pub capabilities: BTreeSet<u32>,
     pub extensions: BTreeSet<String>,
     pub types: Interner<TypeId, Type>,
@@ -53,7 +56,7 @@ pub struct Annotation {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Operands {
     Literals(Vec<u32>),
-    /// Given as the ids of 32-bit unsigned constants.
+    /// Numbers that are written as the ids of 32-bit unsigned constants.
     Constants(Vec<u32>),
     Strings(Vec<String>),
 }
@@ -97,7 +100,7 @@ pub struct InlineInstruction {
 
 pub struct Global {
     pub name: String,
-    /// A pointer.
+    /// A pointer to what the global holds.
     pub ty: TypeId,
     pub initial: Option<ConstantId>,
     pub decorations: Vec<Annotation>,
@@ -125,11 +128,11 @@ impl Global {
 pub struct Entry {
     pub name: String,
     pub stage: Stage,
-    /// It takes and returns nothing.
+    /// The entry point's function, which takes and returns nothing.
     pub function: FunctionId,
     pub modes: Vec<Annotation>,
-    /// The inputs and outputs that the source declares or uses. They stay whatever the optimiser removes, since a
-    /// declaration alone can change behaviour.
+    /// The inputs and outputs that the source declares or uses. They stay whatever the optimiser
+    /// removes, since a declaration alone can change behaviour.
     pub interface: Vec<GlobalId>,
 }
 
@@ -144,7 +147,7 @@ pub enum Inlining {
 #[derive(Clone)]
 pub struct Variable {
     pub name: String,
-    /// For a local, a pointer.
+    /// A parameter's type, or a pointer to what a local holds.
     pub ty: TypeId,
 }
 
@@ -159,7 +162,8 @@ pub struct Function {
     pub locals: Table<LocalId, Variable>,
     pub insts: Table<InstId, Inst>,
     pub body: Block,
-    /// Whether [`Function::add`] ever got a call. After inlining, the call graph is known without a walk.
+    /// Whether [`Function::add`] ever got a call. After inlining, the call graph is known without a
+    /// walk.
     pub may_call: bool,
 }
 
@@ -168,9 +172,9 @@ pub enum Value {
     Inst(InstId),
     Constant(ConstantId),
     Parameter(ParameterId),
-    /// A pointer to it.
+    /// A pointer to a local variable.
     Local(LocalId),
-    /// A pointer to it.
+    /// A pointer to a global variable.
     Global(GlobalId),
 }
 
@@ -187,12 +191,12 @@ pub struct Inst {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
     Load,
-    /// The pointer, then the value.
+    /// Takes the pointer, then the value.
     Store,
-    /// A pointer, then indices.
+    /// Takes a pointer, then indices, and points to that part.
     Access,
     Extract(u32),
-    /// One argument for each part.
+    /// Makes a composite, from one argument for each part.
     Construct,
     /// Components of one vector; the result's type says how many.
     Shuffle([u8; 4]),
@@ -200,7 +204,7 @@ pub enum Op {
     Binary(BinaryOp),
     Convert,
     Bitcast,
-    /// The condition has as many components as the other two.
+    /// Chooses between two values. The condition has as many components as the other two.
     Select,
     Call(FunctionId),
     Intrinsic(Intrinsic),
@@ -216,7 +220,8 @@ pub enum Op {
     ResolveCounter,
 }
 
-/// One word wide, which halves a statement. On a large module, the passes' time goes in fetching statements.
+/// A list of statements. It is one word wide, which halves a statement. On a large module, the
+/// passes' time goes in fetching statements.
 pub type Block = ThinVec<Stmt>;
 
 #[derive(Clone)]
@@ -228,7 +233,8 @@ pub enum Stmt {
         no: Block,
         hint: Hint,
     },
-    /// `continuing` runs after `body` and after each `continue`. The loop ends there if `until` is true.
+    /// `continuing` runs after `body` and after each `continue`. The loop ends there if `until` is
+    /// true.
     Loop {
         body: Block,
         continuing: Block,
@@ -247,7 +253,7 @@ pub enum Stmt {
     Unreachable,
 }
 
-/// It falls through to the next unless it leaves.
+/// One arm of a `switch`. It falls through to the next unless it leaves.
 #[derive(Clone)]
 pub struct Case {
     /// `None` is `default`.

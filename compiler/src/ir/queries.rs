@@ -167,7 +167,8 @@ impl Module {
         }
     }
 
-    /// The functions that `roots` reach, each after those it calls. The error is a function that reaches itself.
+    /// The functions that `roots` reach, each after those it calls. The error is a function that
+    /// reaches itself.
     pub fn call_order(
         &self,
         roots: impl IntoIterator<Item = FunctionId>,
@@ -227,7 +228,8 @@ impl Function {
         }
     }
 
-    /// The variable, parameter or other pointer that an access chain starts from, and the chain's indices.
+    /// The variable, parameter or other pointer that an access chain starts from, and the chain's
+    /// indices.
     pub fn chain(&self, pointer: Value) -> (Value, Arguments) {
         match self.definition(pointer) {
             Some(Inst {
@@ -287,7 +289,8 @@ pub fn each_stmt(block: &Block, visit: &mut impl FnMut(&Stmt)) {
     }
 }
 
-/// A chain of the three, in a form that the optimiser sees through: every walk takes this step at each statement.
+/// A chain of the three, in a form that the optimiser sees through: every walk takes this step at
+/// each statement.
 fn in_turn<T>(
     mut first: Option<T>,
     mut second: Option<T>,
@@ -407,7 +410,8 @@ impl Op {
         }
     }
 
-    /// Whether it may change memory, as an intrinsic without an effect can through an `out` parameter.
+    /// Whether it may change memory, as an intrinsic without an effect can through an `out`
+    /// parameter.
     pub fn may_write(self) -> bool {
         matches!(
             self,

@@ -11,9 +11,10 @@ use std::hash::Hash;
 pub enum Type {
     Void,
     Scalar(Scalar),
-    /// Of two to four.
+    /// A vector of two to four components.
     Vector(Scalar, u8),
-    /// Of floats: rows, then columns, two to four of each. Indexing gives a row, which SPIR-V calls a column.
+    /// A matrix of floats: rows, then columns, two to four of each. Indexing gives a row, which
+    /// SPIR-V calls a column.
     Matrix(Scalar, u8, u8),
     /// A length of 0 is decided at run time, and a stride of 0 is left to the driver.
     Array {
@@ -23,8 +24,8 @@ pub enum Type {
     },
     Struct(Struct),
     Pointer(StorageClass, TypeId),
-    /// Stands for a resource in variables and values. At run time it is only an index into an array of resources;
-    /// the `resolve` pass finds which array.
+    /// Stands for a resource in variables and values. At run time it is only an index into an array
+    /// of resources; the `resolve` pass finds which array.
     Handle,
     Image(Image),
     Sampler {
@@ -40,7 +41,7 @@ pub enum Type {
 }
 
 impl Type {
-    /// Of a scalar, a vector or a matrix.
+    /// The component type of a scalar, a vector or a matrix.
     pub fn scalar(&self) -> Option<Scalar> {
         match *self {
             Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => {
@@ -63,7 +64,7 @@ pub struct Struct {
 pub struct Member {
     pub name: String,
     pub ty: TypeId,
-    /// Its layout among them.
+    /// The member's decorations, which include its layout.
     pub decorations: Vec<Annotation>,
     /// Whether the source chose its offset.
     pub is_placed: bool,
@@ -93,7 +94,7 @@ pub struct Constant {
 pub enum ConstantKind {
     Scalar(u64),
     Composite(Vec<ConstantId>),
-    /// Of any type but a scalar.
+    /// The zero of any type but a scalar.
     Zero,
     Specialisation {
         name: String,

@@ -1,5 +1,5 @@
-//! Checks that a module means something: scopes, types and jumps. IR read from text is always validated, and in debug
-//! builds so is the result of every pass.
+//! Checks that a module means something: scopes, types and jumps. IR read from text is always
+//! validated, and in debug builds so is the result of every pass.
 
 use super::*;
 use crate::intrinsics::{Lowering, Mode, Pattern, Role};
@@ -25,7 +25,7 @@ pub fn validate(module: &mut Module) -> Result<(), Fault> {
                     "an entry point takes and returns nothing".to_owned(),
                 ));
             }
-            let mut checker = Checker {
+            let mut checker = Validator {
                 module,
                 function,
                 in_scope: table![false; function.insts.len()],
@@ -38,7 +38,7 @@ pub fn validate(module: &mut Module) -> Result<(), Fault> {
     Ok(())
 }
 
-struct Checker<'c> {
+struct Validator<'c> {
     module: &'c mut Module,
     function: &'c Function,
     in_scope: Table<InstId, bool>,
@@ -46,7 +46,7 @@ struct Checker<'c> {
     can_continue: bool,
 }
 
-impl Checker<'_> {
+impl Validator<'_> {
     fn require(&self, holds: bool, fault: &str) -> Result<(), Fault> {
         if holds {
             Ok(())
@@ -272,7 +272,8 @@ impl Checker<'_> {
     }
 }
 
-/// Checks what the back ends rely on: that the intrinsic is an instruction, with its receiver and enough arguments.
+/// Checks what the back ends rely on: that the intrinsic is an instruction, with its receiver and
+/// enough arguments.
 fn fits_signature(module: &Module, intrinsic: Intrinsic, types: &[TypeId]) -> Option<bool> {
     use Intrinsic::{AtVertex, BytesLength, DispatchMesh, Mul, StructuredLength, WorkgroupSize};
     let row = intrinsic.row();

@@ -1,5 +1,6 @@
-//! Gives each resource its globals, sets and bindings, as DXC does: first those with `vk::binding`, then those with a
-//! `register`, then the rest in order of declaration, each at the lowest free binding. Unused resources count too.
+//! Gives each resource its globals, sets and bindings, as DXC does: first those with `vk::binding`,
+//! then those with a `register`, then the rest in order of declaration, each at the lowest free
+//! binding. Unused resources count too.
 
 use super::Lowerer;
 use super::resources::{Resource, sampled_scalar};
@@ -7,7 +8,7 @@ use crate::check::hir::{self, GlobalId, GlobalKind};
 use crate::check::types::{Object, Type, TypeId};
 use crate::diagnostic::Result;
 use crate::ir;
-use crate::options::{Register, Slot};
+use crate::options::{BoundRegister, Slot};
 use crate::parse::ast::Modifier;
 use crate::scalar::Scalar;
 use crate::vocabulary::{Access, Dimension, ObjectKind, RegisterClass};
@@ -15,9 +16,9 @@ use rspirv::spirv::{Decoration, ImageFormat, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// One declaration's globals, which take consecutive bindings.
-struct Request<'a, 'l> {
+struct BindingRequest<'a, 'l> {
     global: &'l hir::Global<'a>,
-    /// Each with its distance from the first binding.
+    /// The globals to bind, each with its distance from the first binding.
     variables: Vec<(ir::GlobalId, u32)>,
     count: u32,
     /// The letter of its registers.
@@ -94,7 +95,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         let spaces_arrays = order.iter().any(is_struct);
         for &id in order {
             let global = &self.globals[id.0];
-            let mut request = Request {
+            let mut request = BindingRequest {
                 global,
                 variables: Vec::new(),
                 count: 0,
@@ -137,7 +138,8 @@ impl<'a, 'l> Lowerer<'a, 'l> {
                 let Some(counter) = self.module.globals[*variable].counter else {
                     continue;
                 };
-                // The `resolve` pass binds the counters of `RWStructuredBuffer`s, since only those in use exist.
+                // The `resolve` pass binds the counters of `RWStructuredBuffer`s, since only those
+                // in use exist.
                 let kind = self
                     .types
                     .object(self.types.innermost(request.global.ty))
@@ -164,10 +166,11 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         }
     }
 
-    /// An image variable and a sampler variable can share one combined descriptor, so the pair needs nothing more.
-    fn require_partner(&mut self, request: &Request, all: &[Request]) -> Result<()> {
-        let is_marked = |request: &Request| request.global.attributes.combined_image_sampler;
-        let is_partner = |other: &Request| {
+    /// An image variable and a sampler variable can share one combined descriptor, so the pair
+    /// needs nothing more.
+    fn require_partner(&mut self, request: &BindingRequest, all: &[BindingRequest]) -> Result<()> {
+        let is_marked = |request: &BindingRequest| request.global.attributes.combined_image_sampler;
+        let is_partner = |other: &BindingRequest| {
             is_marked(other) && other.slot == request.slot && other.class != RegisterClass::Sampler
         };
         if is_marked(request)
@@ -182,7 +185,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         Ok(())
     }
 
-    fn set_of(&self, request: &Request) -> u32 {
+    fn set_of(&self, request: &BindingRequest) -> u32 {
         let space = if let GlobalKind::Resource(Some(register)) = request.global.kind {
             register.space
         } else {
@@ -207,13 +210,13 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         )
     }
 
-    fn stated_slot(&mut self, request: &Request) -> Result<Option<Slot>> {
+    fn stated_slot(&mut self, request: &BindingRequest) -> Result<Option<Slot>> {
         let (global, bindings) = (request.global, &self.options.bindings);
         let register = match global.kind {
             GlobalKind::Resource(Some(register)) => register
                 .slot
                 .filter(|slot| slot.0 != RegisterClass::Constant)
-                .map(|(class, number)| Register {
+                .map(|(class, number)| BoundRegister {
                     class,
                     number,
                     space: register.space.unwrap_or(bindings.default_space),
@@ -244,7 +247,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             set: set.unwrap_or(bindings.default_space),
         });
         Ok(explicit.or(register.map(
-            |Register {
+            |BoundRegister {
                  class,
                  number,
                  space,
@@ -268,7 +271,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         name: &str,
         ty: TypeId,
         spaces_arrays: bool,
-        request: &mut Request<'a, 'l>,
+        request: &mut BindingRequest<'a, 'l>,
     ) -> Result<Resource> {
         let innermost = self.types.innermost(ty);
         let is_struct = matches!(self.types.get(innermost), Type::Struct(_));
@@ -311,7 +314,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         name: &str,
         ty: TypeId,
         spaces_arrays: bool,
-        request: &mut Request<'a, 'l>,
+        request: &mut BindingRequest<'a, 'l>,
     ) -> Result<ir::GlobalId> {
         let (global, innermost) = (request.global, self.types.innermost(ty));
         let object = self.types.object(innermost);

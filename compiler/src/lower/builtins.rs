@@ -1,8 +1,8 @@
-//! Builtin variables. However a builtin is named (semantic, attribute or intrinsic), an entry point has one variable
-//! for it in each direction.
+//! Builtin variables. However a builtin is named (semantic, attribute or intrinsic), an entry point
+//! has one variable for it in each direction.
 
 use super::Lowerer;
-use super::places::{Kind, Place};
+use super::places::{Place, PlaceKind};
 use crate::builtins::{Array, Builtin, Component, Direction, Rate, Stage};
 use crate::check::hir::{self, GlobalKind};
 use crate::check::types::{Type, TypeId};
@@ -77,7 +77,8 @@ impl Lowerer<'_, '_> {
             .error_beside(span, message, self.entry.span, "in this entry point"))
     }
 
-    /// The entry point's variable for a builtin. It has type `ty` unless the source declares one of its own.
+    /// The entry point's variable for a builtin. It has type `ty` unless the source declares one of
+    /// its own.
     pub(super) fn builtin_variable(
         &mut self,
         number: u32,
@@ -185,7 +186,7 @@ impl Lowerer<'_, '_> {
         let value = Place::value(self.emit(Op::Intrinsic(intrinsic), lowered, &[]), own_type);
         Some(Place {
             ty,
-            kind: Kind::Converted(Rc::new(value)),
+            kind: PlaceKind::Converted(Rc::new(value)),
         })
     }
 

@@ -1,7 +1,7 @@
 //! Byte-address buffers, which hold any type in the scalar layout as an array of words.
 
 use super::Lowerer;
-use super::places::{Kind, Place};
+use super::places::{Place, PlaceKind};
 use crate::check::hir::Expr;
 use crate::check::layout::{self, Rule};
 use crate::check::types::{Type, TypeId};
@@ -81,7 +81,8 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    /// The word that holds the byte at `offset`, and that byte's distance in bits from the word's start.
+    /// The word that holds the byte at `offset`, and that byte's distance in bits from the word's
+    /// start.
     fn word(&mut self, at: &Bytes, offset: u32) -> (Place, Value) {
         let address = self.with_constant(BinaryOp::Add, at.address, offset.into());
         let (index, within) = (
@@ -116,7 +117,7 @@ impl<'a> Lowerer<'a, '_> {
                     let ty = self.types.fields(ty)[field].ty;
                     *part = self.load(&Place {
                         ty,
-                        kind: Kind::Bits(Place::value(*part, ty).into(), first, width),
+                        kind: PlaceKind::Bits(Place::value(*part, ty).into(), first, width),
                     })?;
                 }
             }
@@ -183,7 +184,7 @@ impl<'a> Lowerer<'a, '_> {
             for (part, (inner, _, order)) in
                 parts.iter().zip(self.byte_offsets(source.ty, row_major))
             {
-                let whole = if let Kind::Bits(unit, ..) = &part.kind {
+                let whole = if let PlaceKind::Bits(unit, ..) = &part.kind {
                     unit
                 } else {
                     part
@@ -199,7 +200,7 @@ impl<'a> Lowerer<'a, '_> {
         );
         match (prim.machine().bits(), &word.kind) {
             // Atomics, since another invocation may be writing the word's other half.
-            (16, Kind::Memory(pointer, _)) => {
+            (16, PlaceKind::Memory(pointer, _)) => {
                 let narrow = self.module.scalar(Scalar::U16);
                 let narrow = self.emit(Op::Bitcast, narrow, &[value]);
                 let (wide, mask) = (

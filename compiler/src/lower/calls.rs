@@ -1,10 +1,11 @@
 //! Calls and function bodies.
 //!
-//! `out` and `inout` arguments are copied through a local, so a builtin's address never reaches a function. What must
-//! be the same memory in the callee (`this`, memory shared between invocations, a ray's payload) is passed as a pointer,
-//! to an instance of the function made for that address space; the `inline` pass then removes such calls.
+//! `out` and `inout` arguments are copied through a local, so a builtin's address never reaches a
+//! function. What must be the same memory in the callee (`this`, memory shared between invocations,
+//! a ray's payload) is passed as a pointer, to an instance of the function made for that address
+//! space; the `inline` pass then removes such calls.
 
-use super::places::{Kind, Place};
+use super::places::{Place, PlaceKind};
 use super::types::Layout;
 use super::{Body, Lowerer};
 use crate::check::hir::{self, Expr, FunctionId};
@@ -79,7 +80,7 @@ impl<'a> Lowerer<'a, '_> {
             .map(|(parameter, place)| (parameter.ty, parameter.mode, place));
         let (mut passings, mut arguments, mut copies) = (Vec::new(), Vec::new(), Vec::new());
         for (ty, mode, mut place) in receiver.into_iter().chain(parameters) {
-            if let Kind::Vertices(node) = &place.kind {
+            if let PlaceKind::Vertices(node) = &place.kind {
                 let index = self
                     .entry
                     .mesh_outputs
@@ -108,7 +109,7 @@ impl<'a> Lowerer<'a, '_> {
                     copies.push((original, copy));
                 }
             }
-            if let Kind::Memory(pointer, layout) = place.kind {
+            if let PlaceKind::Memory(pointer, layout) = place.kind {
                 passings.push(Passing::Pointer(self.type_of(pointer), layout));
                 arguments.push(pointer);
             }
@@ -227,7 +228,7 @@ impl<'a> Lowerer<'a, '_> {
             Passing::MeshOutput(index) => {
                 return Ok(Place {
                     ty,
-                    kind: Kind::Vertices(self.entry.mesh_outputs[index].clone()),
+                    kind: PlaceKind::Vertices(self.entry.mesh_outputs[index].clone()),
                 });
             }
             Passing::Pointer(pointer, _) => pointer,
@@ -240,7 +241,7 @@ impl<'a> Lowerer<'a, '_> {
         if let Passing::Pointer(_, layout) = passing {
             return Ok(Place {
                 ty,
-                kind: Kind::Memory(parameter, layout),
+                kind: PlaceKind::Memory(parameter, layout),
             });
         }
         let local = self.temporary(name, ty);
@@ -278,7 +279,7 @@ impl<'a> Lowerer<'a, '_> {
                     }
                 }
                 (Mode::In, _) => self.load(place)?,
-                (_, Kind::Memory(pointer, _)) => *pointer,
+                (_, PlaceKind::Memory(pointer, _)) => *pointer,
                 _ => {
                     return Err(self.error(
                         self.span,

@@ -1,7 +1,8 @@
-//! Expressions. Operands are evaluated from left to right, but an assignment's value before its target.
+//! Expressions. Operands are evaluated from left to right, but an assignment's value before its
+//! target.
 
 use super::Lowerer;
-use super::places::{Kind, Place};
+use super::places::{Place, PlaceKind};
 use crate::check::hir::{Expr, ExprKind, LocalId};
 use crate::check::types::{Type, TypeId};
 use crate::diagnostic::Result;
@@ -22,11 +23,12 @@ impl<'a> Lowerer<'a, '_> {
             let place = self.place(expr)?;
             return self.load(&place);
         }
-        // Reading the target back could race with another invocation. Only a bitfield changes what it is given.
+        // Reading the target back could race with another invocation. Only a bitfield changes what
+        // it is given.
         match self.assignment(expr)? {
             (
                 bits @ Place {
-                    kind: Kind::Bits(..),
+                    kind: PlaceKind::Bits(..),
                     ..
                 },
                 _,
@@ -118,7 +120,7 @@ impl<'a> Lowerer<'a, '_> {
                     [only] => self.component(&base, *only),
                     _ => Ok(Place {
                         ty,
-                        kind: Kind::Swizzle(Rc::new(base), components.into()),
+                        kind: PlaceKind::Swizzle(Rc::new(base), components.into()),
                     }),
                 };
             }
@@ -129,7 +131,7 @@ impl<'a> Lowerer<'a, '_> {
                 let (image, coordinate) = (self.resolve(texture)?, self.value(coordinate)?);
                 return Ok(Place {
                     ty,
-                    kind: Kind::Texel {
+                    kind: PlaceKind::Texel {
                         image,
                         coordinate,
                         level: level.map(|level| self.value(level)).transpose()?,
@@ -139,7 +141,7 @@ impl<'a> Lowerer<'a, '_> {
             ExprKind::Convert(operand) => match (self.place(operand)?, self.types.get(ty)) {
                 (
                     Place {
-                        kind: Kind::Resources(first),
+                        kind: PlaceKind::Resources(first),
                         ..
                     },
                     Type::Array(_, None),

@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::calls::Job;
-use super::places::{Kind, Place};
+use super::places::{Place, PlaceKind};
 use super::types::Layout;
 use crate::check::hir::{self, ExprKind, GlobalId, GlobalKind};
 use crate::check::types::TypeId;
@@ -82,7 +82,7 @@ impl Lowerer<'_, '_> {
         }
         Ok(Place {
             ty,
-            kind: Kind::Memory(Value::Global(variable), layout),
+            kind: PlaceKind::Memory(Value::Global(variable), layout),
         })
     }
 
@@ -109,7 +109,8 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    /// A `RayQuery` is a handle, as in Direct3D: declaring one makes the query, and copies refer to it.
+    /// A `RayQuery` is a handle, as in Direct3D: declaring one makes the query, and copies refer to
+    /// it.
     pub(super) fn create_ray_queries(&mut self, place: &Place, name: &str) -> Result<()> {
         if !self.holds_ray_queries(place.ty) {
             return Ok(());
@@ -138,9 +139,9 @@ impl Lowerer<'_, '_> {
             &Place {
                 ty: place.ty,
                 kind: if is_array {
-                    Kind::Resources(first)
+                    PlaceKind::Resources(first)
                 } else {
-                    Kind::Value(first)
+                    PlaceKind::Value(first)
                 },
             },
         )

@@ -1,7 +1,8 @@
-//! The intrinsics that are not HLSL bodies: most become one IR instruction for each row of their operands.
+//! The intrinsics that are not HLSL bodies: most become one IR instruction for each row of their
+//! operands.
 
 use super::Lowerer;
-use super::places::{Kind, Place};
+use super::places::{Place, PlaceKind};
 use super::types::Layout;
 use crate::builtins::Stage;
 use crate::check::hir::Expr;
@@ -115,7 +116,7 @@ impl<'a> Lowerer<'a, '_> {
                 .map(|(argument, mode)| match self.place(*argument)? {
                     place if self.types.object(argument.ty).is_some() => self.resolve_place(&place),
                     Place {
-                        kind: Kind::Memory(pointer, _),
+                        kind: PlaceKind::Memory(pointer, _),
                         ..
                     } if mode == Mode::Reference => Ok(pointer),
                     place => self.load(&place),
@@ -167,7 +168,7 @@ impl<'a> Lowerer<'a, '_> {
         let ty = self.value_type(target.ty);
         let pointer = match (&target.kind, self.space_of(&target)) {
             (
-                Kind::Memory(pointer, _),
+                PlaceKind::Memory(pointer, _),
                 Some(
                     StorageClass::Workgroup
                     | StorageClass::StorageBuffer
@@ -176,7 +177,7 @@ impl<'a> Lowerer<'a, '_> {
                 ),
             ) => Some(*pointer),
             (
-                Kind::Texel {
+                PlaceKind::Texel {
                     image, coordinate, ..
                 },
                 _,
@@ -199,7 +200,8 @@ impl<'a> Lowerer<'a, '_> {
                     .machine(target.ty)
                     .is_some_and(|scalar| scalar.bits() > 16)
         });
-        let message = "an atomic needs a 32- or 64-bit scalar in `groupshared` memory, a buffer, or a texture of scalars";
+        let message = "an atomic needs a 32- or 64-bit scalar in `groupshared` memory, \
+                       a buffer, or a texture of scalars";
         let mut operands = vec![pointer.ok_or_else(|| self.error(arguments[0].span, message))?];
         let mut original = None;
         for (argument, parameter) in arguments

@@ -1,7 +1,7 @@
 //! Reading and writing places.
 
 use super::Lowerer;
-use super::places::{Kind, Place};
+use super::places::{Place, PlaceKind};
 use crate::check::types::Type;
 use crate::diagnostic::Result;
 use crate::ir::{Op, Value};
@@ -11,7 +11,7 @@ use rspirv::spirv::{Decoration, StorageClass};
 
 impl Lowerer<'_, '_> {
     pub(super) fn space_of(&self, place: &Place) -> Option<StorageClass> {
-        let Kind::Memory(pointer, _) = place.kind else {
+        let PlaceKind::Memory(pointer, _) = place.kind else {
             return None;
         };
         self.module
@@ -19,7 +19,8 @@ impl Lowerer<'_, '_> {
             .map(|found| found.0)
     }
 
-    /// What the pointer points to, if that can be moved in one piece to or from a value of the place's type.
+    /// What the pointer points to, if that can be moved in one piece to or from a value of the
+    /// place's type.
     fn direct_type(&mut self, place: &Place, pointer: Value) -> Option<crate::ir::TypeId> {
         let stored = self.module.as_pointer(self.type_of(pointer))?.1;
         (stored == self.value_type(place.ty) || self.module.as_vector(stored).is_some())
@@ -30,22 +31,26 @@ impl Lowerer<'_, '_> {
         self.enforce_instruction_limit()?;
         let ty = self.value_type(place.ty);
         Ok(match &place.kind {
-            Kind::Value(value) => *value,
-            Kind::Memory(pointer, _) if let Some(stored) = self.direct_type(place, *pointer) => {
+            PlaceKind::Value(value) => *value,
+            PlaceKind::Memory(pointer, _)
+                if let Some(stored) = self.direct_type(place, *pointer) =>
+            {
                 let value = self.emit(Op::Load, stored, &[*pointer]);
                 self.emit(Op::Convert, ty, &[value])
             }
-            Kind::Resources(handle) if matches!(self.types.get(place.ty), Type::Array(_, None)) => {
+            PlaceKind::Resources(handle)
+                if matches!(self.types.get(place.ty), Type::Array(_, None)) =>
+            {
                 *handle
             }
-            Kind::Parts(parts) if self.types.numeric(place.ty).is_some() => {
+            PlaceKind::Parts(parts) if self.types.numeric(place.ty).is_some() => {
                 let components = parts
                     .iter()
                     .map(|part| self.load(part))
                     .collect::<Result<Vec<_>>>()?;
                 self.build(place.ty, &mut components.into_iter())
             }
-            Kind::Memory(..) | Kind::Resources(_) | Kind::Parts(_) => {
+            PlaceKind::Memory(..) | PlaceKind::Resources(_) | PlaceKind::Parts(_) => {
                 let parts = self
                     .parts(place)?
                     .iter()
@@ -53,30 +58,30 @@ impl Lowerer<'_, '_> {
                     .collect::<Result<Vec<_>>>()?;
                 self.assemble(place.ty, parts)
             }
-            Kind::Texel {
+            PlaceKind::Texel {
                 image,
                 coordinate,
                 level,
             } => self.read_texel(*image, *coordinate, *level, place.ty),
-            Kind::Bits(unit, first, width) => {
+            PlaceKind::Bits(unit, first, width) => {
                 let unit = self.load(unit)?;
                 self.read_bits(unit, *first, *width, ty)
             }
-            Kind::Swizzle(whole, components) => self.load_swizzle(whole, components, place)?,
-            Kind::Element(whole, index) => {
+            PlaceKind::Swizzle(whole, components) => self.load_swizzle(whole, components, place)?,
+            PlaceKind::Element(whole, index) => {
                 let whole = Place::value(self.load(whole)?, whole.ty);
                 let element = self.element(&whole, *index)?;
                 self.load(&element)?
             }
-            Kind::Converted(inner) => {
+            PlaceKind::Converted(inner) => {
                 let value = self.load(inner)?;
                 self.convert(value, inner.ty, place.ty)?
             }
-            Kind::Negated(inner) => {
+            PlaceKind::Negated(inner) => {
                 let value = self.load(inner)?;
                 self.emit(Op::Unary(UnaryOp::Neg), ty, &[value])
             }
-            Kind::Vertices(_) => {
+            PlaceKind::Vertices(_) => {
                 return Err(self.error(self.span, "a mesh shader's outputs cannot be read"));
             }
         })
@@ -98,7 +103,7 @@ impl Lowerer<'_, '_> {
             Place::value(self.load(whole)?, whole.ty)
         };
         let ty = self.value_type(place.ty);
-        if let (Kind::Value(vector), Some((_, Shape::Vector(2..))), 2..) =
+        if let (PlaceKind::Value(vector), Some((_, Shape::Vector(2..))), 2..) =
             (&whole.kind, self.types.numeric(whole.ty), components.len())
         {
             let mut selection = [0; 4];
@@ -116,33 +121,36 @@ impl Lowerer<'_, '_> {
     pub(super) fn store(&mut self, place: &Place, value: Value) -> Result<()> {
         let source = Place::value(value, place.ty);
         match &place.kind {
-            Kind::Value(_) | Kind::Resources(_) => {}
-            Kind::Memory(pointer, _) if let Some(stored) = self.direct_type(place, *pointer) => {
+            PlaceKind::Value(_) | PlaceKind::Resources(_) => {}
+            PlaceKind::Memory(pointer, _)
+                if let Some(stored) = self.direct_type(place, *pointer) =>
+            {
                 self.require_writable(*pointer)?;
                 let value = self.emit(Op::Convert, stored, &[value]);
                 self.emit_effect(Op::Store, &[*pointer, value]);
             }
-            Kind::Parts(parts) if self.types.numeric(place.ty).is_some() => {
+            PlaceKind::Parts(parts) if self.types.numeric(place.ty).is_some() => {
                 for (part, (component, _)) in parts.iter().zip(self.leaves(&source)?) {
                     self.store(part, component)?;
                 }
             }
-            Kind::Memory(..) | Kind::Parts(_) | Kind::Vertices(_) => {
+            PlaceKind::Memory(..) | PlaceKind::Parts(_) | PlaceKind::Vertices(_) => {
                 for (to, from) in self.parts(place)?.iter().zip(self.parts(&source)?) {
                     let part = self.load(&from)?;
                     self.store(to, part)?;
                 }
             }
-            Kind::Texel {
+            PlaceKind::Texel {
                 image, coordinate, ..
             } => self.write_texel(*image, *coordinate, &source)?,
-            Kind::Bits(unit, first, width) => {
+            PlaceKind::Bits(unit, first, width) => {
                 let old = self.load(unit)?;
                 let new = self.write_bits(old, *first, *width, value);
                 self.store(unit, new)?;
             }
-            Kind::Swizzle(whole, components) => {
-                let is_addressable = !matches!(whole.kind, Kind::Texel { .. } | Kind::Element(..));
+            PlaceKind::Swizzle(whole, components) => {
+                let is_addressable =
+                    !matches!(whole.kind, PlaceKind::Texel { .. } | PlaceKind::Element(..));
                 let target = if is_addressable {
                     (**whole).clone()
                 } else {
@@ -157,8 +165,8 @@ impl Lowerer<'_, '_> {
                 }
             }
             // Writing only the chosen part reads nothing: a mesh shader's outputs cannot be read.
-            Kind::Element(whole, index)
-                if matches!(whole.kind, Kind::Parts(_) | Kind::Swizzle(..))
+            PlaceKind::Element(whole, index)
+                if matches!(whole.kind, PlaceKind::Parts(_) | PlaceKind::Swizzle(..))
                     && self.module.known(*index).is_none() =>
             {
                 let (index_type, boolean) =
@@ -170,17 +178,17 @@ impl Lowerer<'_, '_> {
                     self.only_if(is_chosen, |this| this.store(part, value))?;
                 }
             }
-            Kind::Element(whole, index) => {
+            PlaceKind::Element(whole, index) => {
                 let copy = self.spill(whole)?;
                 let element = self.element(&copy, *index)?;
                 self.store(&element, value)?;
                 self.copy(whole, &copy)?;
             }
-            Kind::Converted(inner) => {
+            PlaceKind::Converted(inner) => {
                 let value = self.convert(value, place.ty, inner.ty)?;
                 self.store(inner, value)?;
             }
-            Kind::Negated(inner) => {
+            PlaceKind::Negated(inner) => {
                 let value = self.emit(Op::Unary(UnaryOp::Neg), self.type_of(value), &[value]);
                 self.store(inner, value)?;
             }
@@ -204,9 +212,10 @@ impl Lowerer<'_, '_> {
                 true
             }
             Some((HitAttributeKHR, _)) => self.entry.stage != crate::builtins::Stage::Intersection,
-            _ => {
-                matches!(self.body.function.root(pointer), Value::Global(root) if self.module.globals[root].has(Decoration::NonWritable))
-            }
+            _ => match self.body.function.root(pointer) {
+                Value::Global(root) => self.module.globals[root].has(Decoration::NonWritable),
+                _ => false,
+            },
         };
         if is_read_only {
             Err(self.error(self.span, "this writes to memory that is read-only"))

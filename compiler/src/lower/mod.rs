@@ -1,7 +1,7 @@
 //! From the typed tree to the IR.
 //!
-//! Each entry point gets its own copy of the functions that it reaches, because what a function does can depend on the
-//! stage: which variable a builtin is, and where a stream's vertices go.
+//! Each entry point gets its own copy of the functions that it reaches, because what a function
+//! does can depend on the stage: which variable a builtin is, and where a stream's vertices go.
 
 mod bindings;
 mod builtins;
@@ -42,7 +42,8 @@ pub fn lower<'a>(
     };
     let body = Body::new(ir::Function::new("", module.void(), Span::NONE));
     let mut lowerer = Lowerer {
-        // `discard` means demotion in HLSL. As in DXC, older targets kill, unless the difference can be asked about.
+        // `discard` means demotion in HLSL. As in DXC, older targets kill, unless the difference
+        // can be asked about.
         demotes: program.has_discard
             && (options.spirv_minor >= 6
                 || options.asks_for("SPV_EXT_demote_to_helper_invocation")
@@ -97,7 +98,7 @@ struct Lowerer<'a, 'l> {
     module: ir::Module,
     demotes: bool,
     layouts: Layouts,
-    /// For each field of a struct.
+    /// For each struct, where each of its fields is kept.
     storages: FxHashMap<TypeId, Vec<Storage>>,
     lowered_types: FxHashMap<(TypeId, Option<types::Layout>), ir::TypeId>,
     variables: FxHashMap<hir::GlobalId, ir::GlobalId>,

@@ -1,4 +1,5 @@
-//! A place is where an expression's value lives, so that it can be read, written or narrowed to a part.
+//! A place is where an expression's value lives, so that it can be read, written or narrowed to a
+//! part.
 
 use super::Lowerer;
 use super::signature::Node;
@@ -14,23 +15,23 @@ use std::rc::Rc;
 #[derive(Clone)]
 pub struct Place {
     pub ty: TypeId,
-    pub kind: Kind,
+    pub kind: PlaceKind,
 }
 
 #[derive(Clone)]
-pub enum Kind {
+pub enum PlaceKind {
     Memory(Value, Option<Layout>),
-    /// Not stored anywhere. A write to it is lost.
+    /// A value that is not stored anywhere. A write to it is lost.
     Value(Value),
     Texel {
         image: Value,
         coordinate: Value,
         level: Option<Value>,
     },
-    /// The first bit, and how many.
+    /// A bitfield: the word that holds it, its first bit, and its width.
     Bits(Rc<Place>, u32, u32),
     Swizzle(Rc<Place>, Rc<[u8]>),
-    /// One for each field, element or component.
+    /// A place for each field, element or component.
     Parts(Rc<[Place]>),
     /// A part of something that can only be read and written whole.
     Element(Rc<Place>, Value),
@@ -47,14 +48,14 @@ impl Place {
     pub fn memory(pointer: Value, ty: TypeId) -> Place {
         Place {
             ty,
-            kind: Kind::Memory(pointer, None),
+            kind: PlaceKind::Memory(pointer, None),
         }
     }
 
     pub fn value(value: Value, ty: TypeId) -> Place {
         Place {
             ty,
-            kind: Kind::Value(value),
+            kind: PlaceKind::Value(value),
         }
     }
 }
@@ -110,8 +111,8 @@ impl Lowerer<'_, '_> {
             .entry(whole.ty)
             .or_insert_with(|| layout::storage(&self.types, fields))[index];
         let kind = match &whole.kind {
-            Kind::Parts(parts) => return Ok(parts[index].clone()),
-            Kind::Memory(pointer, layout) => Kind::Memory(
+            PlaceKind::Parts(parts) => return Ok(parts[index].clone()),
+            PlaceKind::Memory(pointer, layout) => PlaceKind::Memory(
                 self.access_at(*pointer, storage.member),
                 layout.map(|layout| Layout {
                     row_major: field.row_major,
@@ -120,14 +121,14 @@ impl Lowerer<'_, '_> {
             ),
             _ => {
                 let value = self.load(whole)?;
-                Kind::Value(self.extract(value, storage.member))
+                PlaceKind::Value(self.extract(value, storage.member))
             }
         };
         let member = Place { ty: field.ty, kind };
         Ok(match storage.bits {
             Some((first, width)) => Place {
                 ty: field.ty,
-                kind: Kind::Bits(Rc::new(member), first, width),
+                kind: PlaceKind::Bits(Rc::new(member), first, width),
             },
             None => member,
         })
@@ -168,7 +169,7 @@ impl Lowerer<'_, '_> {
             Some(Shape::Scalar | Shape::Vector(1) | Shape::Matrix(1, _))
         );
         let kind = match (&whole.kind, shape, known) {
-            (Kind::Memory(pointer, Some(layout)), Some(Shape::Matrix(rows, columns)), _)
+            (PlaceKind::Memory(pointer, Some(layout)), Some(Shape::Matrix(rows, columns)), _)
                 if self.is_stored_as_columns(whole.ty, *layout) =>
             {
                 let scalar = self.element_type(ty);
@@ -176,7 +177,7 @@ impl Lowerer<'_, '_> {
                     let column = self.access_at(*pointer, column);
                     Place {
                         ty: scalar,
-                        kind: Kind::Memory(
+                        kind: PlaceKind::Memory(
                             if rows > 1 {
                                 self.access(column, index)
                             } else {
@@ -186,41 +187,43 @@ impl Lowerer<'_, '_> {
                         ),
                     }
                 });
-                Kind::Parts(components.collect())
+                PlaceKind::Parts(components.collect())
             }
-            (Kind::Memory(..) | Kind::Value(_), ..) if is_single => whole.kind.clone(),
-            (Kind::Memory(pointer, layout), ..) => {
-                Kind::Memory(self.access(*pointer, index), *layout)
+            (PlaceKind::Memory(..) | PlaceKind::Value(_), ..) if is_single => whole.kind.clone(),
+            (PlaceKind::Memory(pointer, layout), ..) => {
+                PlaceKind::Memory(self.access(*pointer, index), *layout)
             }
-            (Kind::Value(value), _, Some(known))
+            (PlaceKind::Value(value), _, Some(known))
                 if known < self.module.part_count(self.type_of(*value)) as usize =>
             {
-                Kind::Value(self.extract(*value, known as u32))
+                PlaceKind::Value(self.extract(*value, known as u32))
             }
 
-            (Kind::Value(_), ..) => {
+            (PlaceKind::Value(_), ..) => {
                 let copy = self.spill(whole)?;
                 return self.element(&copy, index);
             }
-            (Kind::Resources(handle), ..) => return Ok(self.resource_at(*handle, ty, index)),
-            (Kind::Vertices(node), ..) => return self.interface_place(node, ty, Some(index)),
-            (Kind::Parts(parts), Some(Shape::Matrix(rows, columns)), Some(row))
+            (PlaceKind::Resources(handle), ..) => return Ok(self.resource_at(*handle, ty, index)),
+            (PlaceKind::Vertices(node), ..) => return self.interface_place(node, ty, Some(index)),
+            (PlaceKind::Parts(parts), Some(Shape::Matrix(rows, columns)), Some(row))
                 if row < rows.into() =>
             {
-                Kind::Parts(parts[row * usize::from(columns)..][..columns.into()].into())
+                PlaceKind::Parts(parts[row * usize::from(columns)..][..columns.into()].into())
             }
-            (Kind::Parts(parts), None | Some(Shape::Scalar | Shape::Vector(_)), Some(known))
-                if known < parts.len() =>
-            {
+            (
+                PlaceKind::Parts(parts),
+                None | Some(Shape::Scalar | Shape::Vector(_)),
+                Some(known),
+            ) if known < parts.len() => {
                 return Ok(parts[known].clone());
             }
-            (Kind::Swizzle(base, components), _, Some(known)) if known < components.len() => {
+            (PlaceKind::Swizzle(base, components), _, Some(known)) if known < components.len() => {
                 return self.component(base, components[known]);
             }
-            (Kind::Converted(inner), Some(Shape::Vector(2..)), _) => {
-                Kind::Converted(Rc::new(self.element(inner, index)?))
+            (PlaceKind::Converted(inner), Some(Shape::Vector(2..)), _) => {
+                PlaceKind::Converted(Rc::new(self.element(inner, index)?))
             }
-            _ => Kind::Element(Rc::new(whole.clone()), index),
+            _ => PlaceKind::Element(Rc::new(whole.clone()), index),
         };
         Ok(Place { ty, kind })
     }
@@ -247,14 +250,14 @@ impl Lowerer<'_, '_> {
         Place {
             ty,
             kind: if is_array {
-                Kind::Resources(handle)
+                PlaceKind::Resources(handle)
             } else {
-                Kind::Value(handle)
+                PlaceKind::Value(handle)
             },
         }
     }
 
-    /// Counted row by row.
+    /// One component of a scalar, a vector or a matrix, counted row by row.
     pub(super) fn component(&mut self, whole: &Place, index: u8) -> Result<Place> {
         match self.types.numeric(whole.ty) {
             Some((_, Shape::Matrix(_, columns))) => {
@@ -266,7 +269,8 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The fields of a struct, the elements of an array, the rows of a matrix or the components of a vector.
+    /// The fields of a struct, the elements of an array, the rows of a matrix or the components of
+    /// a vector.
     pub(super) fn parts(&mut self, whole: &Place) -> Result<Vec<Place>> {
         self.enforce_instruction_limit()?;
         let count = match self.types.get(whole.ty) {

@@ -1,7 +1,7 @@
 //! Resources: their IR types, and reaching them through handles.
 
 use super::Lowerer;
-use super::places::{Kind, Place};
+use super::places::{Place, PlaceKind};
 use super::types::Layout;
 use crate::check::hir::Expr;
 use crate::check::layout::Rule;
@@ -49,14 +49,14 @@ fn implied_format(prim: Prim, components: u32) -> ImageFormat {
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn rule(&self, kind: ObjectKind) -> Rule {
         match (self.options.layout, kind) {
-            (options::Layout::Relaxed, ObjectKind::ConstantBuffer) => Rule::Relaxed140,
-            (options::Layout::Relaxed, _) => Rule::Relaxed430,
-            (options::Layout::Gl, ObjectKind::ConstantBuffer) => Rule::Std140,
-            (options::Layout::Gl, _) => Rule::Std430,
-            (options::Layout::Dx, ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer) => {
+            (options::LayoutFlag::Relaxed, ObjectKind::ConstantBuffer) => Rule::Relaxed140,
+            (options::LayoutFlag::Relaxed, _) => Rule::Relaxed430,
+            (options::LayoutFlag::Gl, ObjectKind::ConstantBuffer) => Rule::Std140,
+            (options::LayoutFlag::Gl, _) => Rule::Std430,
+            (options::LayoutFlag::Dx, ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer) => {
                 Rule::Registers
             }
-            (options::Layout::Dx | options::Layout::Scalar, _) => Rule::Scalar,
+            (options::LayoutFlag::Dx | options::LayoutFlag::Scalar, _) => Rule::Scalar,
         }
     }
 
@@ -183,15 +183,15 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn resource_place(&mut self, resource: &Resource, ty: TypeId) -> Place {
         let kind = match resource {
             Resource::Global(global) if !self.types.summary(ty).has_objects => {
-                Kind::Memory(Value::Global(*global), None)
+                PlaceKind::Memory(Value::Global(*global), None)
             }
             Resource::Global(global) => {
                 let handle = self.module.add_type(ir::Type::Handle);
                 let handle = self.emit(Op::Handle, handle, &[Value::Global(*global)]);
                 if self.types.object(ty).is_some() {
-                    Kind::Value(handle)
+                    PlaceKind::Value(handle)
                 } else {
-                    Kind::Resources(handle)
+                    PlaceKind::Resources(handle)
                 }
             }
             Resource::Parts(parts) => {
@@ -204,7 +204,7 @@ impl<'a> Lowerer<'a, '_> {
                         .unwrap_or_else(|| self.element_type(ty));
                     self.resource_place(part, part_type)
                 });
-                Kind::Parts(places.collect())
+                PlaceKind::Parts(places.collect())
             }
         };
         Place { ty, kind }
@@ -250,7 +250,7 @@ impl<'a> Lowerer<'a, '_> {
         };
         Ok(Place {
             ty,
-            kind: Kind::Memory(pointer, Some(self.layout_of(object))),
+            kind: PlaceKind::Memory(pointer, Some(self.layout_of(object))),
         })
     }
 
@@ -288,7 +288,7 @@ impl<'a> Lowerer<'a, '_> {
         let block = self.emit(op, pointer, &[address]);
         Ok(Place {
             ty,
-            kind: Kind::Memory(self.access_at(block, 0), Some(layout)),
+            kind: PlaceKind::Memory(self.access_at(block, 0), Some(layout)),
         })
     }
 

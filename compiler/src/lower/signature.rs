@@ -1,8 +1,25 @@
-//! An entry point's parameters as module-scope inputs and outputs. Structs are taken apart, and each leaf becomes a
-//! builtin or a variable with a location.
+//! An entry point's parameters as module-scope inputs and outputs. Structs are taken apart, and
+//! each leaf becomes a builtin or a variable with a location.
+//!
+//! ```text
+//! struct Out { float4 at : SV_Position; float2 uv[2] : UV; float3 clip : SV_ClipDistance; };
+//! Out main();
+//! ```
+//!
+//! In a vertex shader the result becomes this tree of [`Node`]s:
+//!
+//! ```text
+//! Parts
+//!   Builtin     the variable Position
+//!   Varying     `out.var.UV`, which takes the semantics UV0 and UV1 and two locations
+//!   Distance    elements 0 to 2 of the one ClipDistance array, which other leaves may share
+//! ```
+//!
+//! [`Lowerer::interface_place`] then presents the tree as one place of type `Out`, so the wrapper
+//! around the entry point stores the result as it would to any variable.
 
 use super::Lowerer;
-use super::places::{Kind, Place};
+use super::places::{Place, PlaceKind};
 use crate::builtins::{Array, Builtin, Component, Direction, Stage, TABLE};
 use crate::check::hir::{self, Attributes};
 use crate::check::types::{Type, TypeId};
@@ -265,7 +282,8 @@ impl<'a> Lowerer<'a, '_> {
         Some(builtin)
     }
 
-    /// A semantic's type may differ from the builtin's: it may be shorter, or a scalar where that is an array.
+    /// A semantic's type may differ from the builtin's: it may be shorter, or a scalar where that
+    /// is an array.
     fn declare_builtin(
         &mut self,
         builtin: &'static Builtin,
@@ -443,7 +461,7 @@ impl<'a> Lowerer<'a, '_> {
         };
         Ok(Place {
             ty,
-            kind: Kind::Parts(
+            kind: PlaceKind::Parts(
                 (0..count)
                     .map(|_| self.slice(array, part, indices))
                     .collect::<Result<_>>()?,
@@ -463,7 +481,8 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    /// The inputs or outputs of `node`, seen as the one value of type `ty` that the source declares.
+    /// The inputs or outputs of `node`, seen as the one value of type `ty` that the source
+    /// declares.
     pub(super) fn interface_place(
         &mut self,
         node: &Node,
@@ -483,7 +502,7 @@ impl<'a> Lowerer<'a, '_> {
                 });
                 Ok(Place {
                     ty,
-                    kind: Kind::Parts(parts.collect::<Result<_>>()?),
+                    kind: PlaceKind::Parts(parts.collect::<Result<_>>()?),
                 })
             }
             Node::Varying(variable, is_arrayed) => Ok(seen_as(
@@ -527,11 +546,11 @@ impl<'a> Lowerer<'a, '_> {
                 let mut parts = self.parts(&place)?;
                 parts[1] = Place {
                     ty: parts[1].ty,
-                    kind: Kind::Negated(Rc::new(parts[1].clone())),
+                    kind: PlaceKind::Negated(Rc::new(parts[1].clone())),
                 };
                 return Ok(Place {
                     ty,
-                    kind: Kind::Parts(parts.into()),
+                    kind: PlaceKind::Parts(parts.into()),
                 });
             }
             Some(BuiltIn::FragCoord) if options.dx_position_w => {
@@ -541,14 +560,14 @@ impl<'a> Lowerer<'a, '_> {
                         .scalar_constant(Scalar::F32, 1f32.to_bits().into()),
                     self.load(&parts[3])?,
                 ];
-                parts[3].kind = Kind::Value(self.emit(
+                parts[3].kind = PlaceKind::Value(self.emit(
                     Op::Binary(BinaryOp::Div),
                     self.type_of(operands[0]),
                     &operands,
                 ));
                 return Ok(Place {
                     ty,
-                    kind: Kind::Parts(parts.into()),
+                    kind: PlaceKind::Parts(parts.into()),
                 });
             }
             _ => return Ok(place),
@@ -571,7 +590,7 @@ fn seen_as(place: Place, ty: TypeId) -> Place {
     } else {
         Place {
             ty,
-            kind: Kind::Converted(Rc::new(place)),
+            kind: PlaceKind::Converted(Rc::new(place)),
         }
     }
 }

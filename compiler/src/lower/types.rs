@@ -1,4 +1,5 @@
-//! From HLSL's types to the IR's. A type has one form as a value, and another under each buffer layout.
+//! From HLSL's types to the IR's. A type has one form as a value, and another under each buffer
+//! layout.
 
 use super::Lowerer;
 use crate::check::layout::{self, Rule};
@@ -11,7 +12,7 @@ use rspirv::spirv::Decoration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Layout {
     pub rule: Rule,
-    /// Of the matrices that are not inside a struct.
+    /// The order of the matrices that are not inside a struct.
     pub row_major: bool,
 }
 

@@ -21,7 +21,7 @@ pub struct Varying<'a> {
 }
 
 impl Leaf<'_> {
-    /// As DXC writes it in names: without an index of 0.
+    /// The semantic as DXC writes it in names: without an index of 0.
     fn spelling(&self) -> String {
         match self.semantic {
             (name, 0) => name.to_owned(),
@@ -208,7 +208,8 @@ impl<'a> Lowerer<'a, '_> {
                 "this has one",
             ));
         }
-        // The two tessellation stages split their data differently between parameters, so only names can match them.
+        // The two tessellation stages split their data differently between parameters, so only
+        // names can match them.
         let is_between_tessellation = matches!(
             (self.entry.stage, direction),
             (Stage::Hull, Direction::Out) | (Stage::Domain, Direction::In)

@@ -1,4 +1,5 @@
-//! DXC's command line. Its syntax (one dash or a slash, values joined or apart) is not one that argument parsers take.
+//! DXC's command line. Its syntax (one dash or a slash, values joined or apart) is not one that
+//! argument parsers take.
 
 use super::*;
 
@@ -67,7 +68,7 @@ impl CommandLine {
             optimise: true,
             ..Options::default()
         };
-        let mut reader = Reader {
+        let mut reader = FlagReader {
             rest: &mut arguments,
             command: CommandLine {
                 options,
@@ -82,13 +83,13 @@ impl CommandLine {
     }
 }
 
-struct Reader<'r, 's> {
+struct FlagReader<'r, 's> {
     rest: &'r mut dyn Iterator<Item = &'s str>,
     command: CommandLine,
     has_profile: bool,
 }
 
-impl<'s> Reader<'_, 's> {
+impl<'s> FlagReader<'_, 's> {
     fn argument(&mut self, argument: &'s str) -> Result<()> {
         // `/Zpr` is a flag and `/shaders/a.hlsl` is a file.
         let slashed = argument
@@ -138,13 +139,13 @@ impl<'s> Reader<'_, 's> {
     fn switch(&mut self, flag: &str) -> Result<bool> {
         let options = &mut self.command.options;
         let mut layout = |layout| match std::mem::replace(&mut options.layout, layout) {
-            earlier if earlier == Layout::Relaxed || earlier == layout => Ok(()),
+            earlier if earlier == LayoutFlag::Relaxed || earlier == layout => Ok(()),
             _ => fail("only one of the `-fvk-use-*-layout` flags may be given".into()),
         };
         match flag {
-            "fvk-use-gl-layout" => layout(Layout::Gl)?,
-            "fvk-use-dx-layout" => layout(Layout::Dx)?,
-            "fvk-use-scalar-layout" => layout(Layout::Scalar)?,
+            "fvk-use-gl-layout" => layout(LayoutFlag::Gl)?,
+            "fvk-use-dx-layout" => layout(LayoutFlag::Dx)?,
+            "fvk-use-scalar-layout" => layout(LayoutFlag::Scalar)?,
             "O0" | "Od" | "fcgl" => options.optimise = false,
             "O1" | "O2" | "O3" => options.optimise = true,
             "enable-16bit-types" => options.native_16_bit = true,
@@ -284,7 +285,7 @@ impl<'s> Reader<'_, 's> {
                     .and_then(RegisterClass::from_letter)
                     .filter(|class| class.holds_resources());
                 let class = class.ok_or_else(|| bad(text, "a register such as t0"))?;
-                let register = Register {
+                let register = BoundRegister {
                     class,
                     number: number(&text[1..])?,
                     space: number(value()?)?,

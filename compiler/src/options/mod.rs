@@ -32,7 +32,7 @@ pub struct Options {
     pub(crate) spirv_minor: u8,
     /// The extensions that may be used; `None` allows all.
     pub(crate) extensions: Option<Vec<String>>,
-    pub(crate) layout: Layout,
+    pub(crate) layout: LayoutFlag,
     pub(crate) legacy_buffer_matrix_order: bool,
     pub(crate) bindings: Bindings,
     pub(crate) unknown_image_format: bool,
@@ -66,7 +66,7 @@ pub(crate) enum Denormals {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub(crate) enum LayoutFlag {
     #[default]
     Relaxed,
     Gl,
@@ -89,7 +89,7 @@ pub(crate) struct Bindings {
     pub shifts: Vec<Shift>,
     pub shift_implicit: bool,
     pub default_space: u32,
-    pub registers: Vec<(Register, Slot)>,
+    pub registers: Vec<(BoundRegister, Slot)>,
     pub globals: Option<Slot>,
     pub flatten_arrays: bool,
 }
@@ -103,7 +103,7 @@ pub(crate) struct Shift {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Register {
+pub(crate) struct BoundRegister {
     pub class: RegisterClass,
     pub number: u32,
     pub space: u32,

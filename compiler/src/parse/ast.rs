@@ -54,13 +54,18 @@ macro_rules! modifiers {
 }
 
 modifiers! {
-    Const "const" Constexpr "constexpr" Volatile "volatile" Static "static" Extern "extern" ThreadLocal "thread_local"
-    Uniform "uniform" Shared "shared" GroupShared "groupshared" Precise "precise" Inline "inline" Export "export"
+    Const "const" Constexpr "constexpr" Volatile "volatile" Static "static" Extern "extern"
+    ThreadLocal "thread_local"
+    Uniform "uniform" Shared "shared" GroupShared "groupshared" Precise "precise" Inline "inline"
+    Export "export"
     RowMajor "row_major" ColumnMajor "column_major" Snorm "snorm" Unorm "unorm"
-    GloballyCoherent "globallycoherent" ReorderCoherent "reordercoherent" In "in" Out "out" InOut "inout"
-    NoInterpolation "nointerpolation" Linear "linear" Centroid "centroid" NoPerspective "noperspective"
+    GloballyCoherent "globallycoherent" ReorderCoherent "reordercoherent" In "in" Out "out"
+    InOut "inout"
+    NoInterpolation "nointerpolation" Linear "linear" Centroid "centroid"
+    NoPerspective "noperspective"
     Sample "sample" Center "center"
-    Point "point" Line "line" Triangle "triangle" LineAdjacency "lineadj" TriangleAdjacency "triangleadj"
+    Point "point" Line "line" Triangle "triangle" LineAdjacency "lineadj"
+    TriangleAdjacency "triangleadj"
     Vertices "vertices" Indices "indices" Primitives "primitives" Payload "payload"
 }
 
@@ -133,7 +138,7 @@ pub struct Enum<'a> {
 /// `[name(arguments)]` or `[[vk::name(arguments)]]`.
 #[derive(Clone, Copy, Debug)]
 pub struct Attribute<'a> {
-    /// In lower case, with its namespace: `vk::location`.
+    /// The name in lower case, with its namespace: `vk::location`.
     pub name: &'a str,
     pub arguments: &'a [Expr<'a>],
     pub span: Span,
@@ -151,7 +156,7 @@ pub struct Register {
 pub struct Annotations<'a> {
     pub semantic: Option<Name<'a>>,
     pub register: Option<Register>,
-    /// In bytes.
+    /// The offset that `packoffset` gives, in bytes.
     pub pack_offset: Option<u32>,
     pub bit_width: Option<&'a Expr<'a>>,
 }

@@ -3,7 +3,7 @@
 use super::ast::*;
 use super::{Class, Parser};
 use crate::diagnostic::Result;
-use crate::preprocess::lexer::{self, Kind};
+use crate::preprocess::lexer::{self, TokenKind};
 use crate::vocabulary::RegisterClass;
 
 impl<'a> Parser<'a, '_> {
@@ -14,7 +14,7 @@ impl<'a> Parser<'a, '_> {
             self.take_pragmas();
             let (start, chain) = (self.position, self.chain);
             match self.peek().text {
-                _ if self.peek().kind == Kind::End => break,
+                _ if self.peek().kind == TokenKind::End => break,
                 "}" if braced => break,
                 ";" => self.position += 1,
                 "public" | "private" | "protected" if in_struct && self.ahead(1).is(":") => {
@@ -35,7 +35,7 @@ impl<'a> Parser<'a, '_> {
     /// An earlier error that ran to the end of the file explains a missing brace too.
     pub(super) fn close_brace(&mut self) -> Result<()> {
         match self.failed {
-            Some(reported) if self.peek().kind == Kind::End => Err(reported),
+            Some(reported) if self.peek().kind == TokenKind::End => Err(reported),
             _ => self.expect("}"),
         }
     }

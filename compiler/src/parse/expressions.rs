@@ -4,7 +4,7 @@ use super::Parser;
 use super::ast::*;
 use crate::diagnostic::{Result, Span};
 use crate::limits;
-use crate::preprocess::lexer::{self, Kind};
+use crate::preprocess::lexer::{self, TokenKind};
 use crate::preprocess::precedence;
 use crate::scalar::BinaryOp;
 
@@ -142,8 +142,9 @@ impl<'a> Parser<'a, '_> {
     fn at_parenthesised_type(&self) -> bool {
         self.look_for_type(self.position + 1).is_some_and(|found| {
             let (after, next) = (self.at(found.end), self.at(found.end + 1));
-            // `(a) b` can only be a cast, even where `a` is unknown or depends on a template parameter.
-            let precedes_operand = next.kind == Kind::Number || self.is_name_at(found.end + 1);
+            // `(a) b` can only be a cast, even where `a` is unknown or depends on a template
+            // parameter.
+            let precedes_operand = next.kind == TokenKind::Number || self.is_name_at(found.end + 1);
             match found.is_type {
                 true => {
                     !matches!(after.text, "(" | ".")
@@ -204,13 +205,13 @@ impl<'a> Parser<'a, '_> {
         }
         self.next();
         let kind = match (token.kind, token.text) {
-            (Kind::Number, text) => ExprKind::Number(text),
-            (Kind::Character, text) => {
+            (TokenKind::Number, text) => ExprKind::Number(text),
+            (TokenKind::Character, text) => {
                 ExprKind::Character(lexer::unquote(text).chars().next().map_or(0, u32::from))
             }
-            (Kind::String, text) => {
+            (TokenKind::String, text) => {
                 let mut text = lexer::unquote(text);
-                while self.peek().kind == Kind::String {
+                while self.peek().kind == TokenKind::String {
                     text += &lexer::unquote(self.next().text);
                 }
                 ExprKind::String(self.arena.alloc_str(&text))
@@ -235,7 +236,7 @@ impl<'a> Parser<'a, '_> {
                 )
             }
             _ => {
-                self.position -= usize::from(token.kind != Kind::End);
+                self.position -= usize::from(token.kind != TokenKind::End);
                 return Err(self.expected("an expression"));
             }
         };

@@ -1,5 +1,5 @@
-//! Tokens to a syntax tree, by recursive descent without backtracking. The parser tracks which names are types and
-//! templates, since that decides what `(a) - b` and `a < b > (c)` mean.
+//! Tokens to a syntax tree, by recursive descent without backtracking. The parser tracks which
+//! names are types and templates, since that decides what `(a) - b` and `a < b > (c)` mean.
 
 pub mod ast;
 mod declarations;
@@ -9,13 +9,13 @@ mod types;
 
 use crate::diagnostic::{Diagnostics, Reported, Result, Span};
 use crate::limits;
-use crate::preprocess::lexer::{Kind, Token};
+use crate::preprocess::lexer::{Token, TokenKind};
 use crate::vocabulary;
 use ast::{Item, Name};
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
-/// `tokens` end with [`Kind::End`]. `known_types` are names that the surroundings declare.
+/// `tokens` end with [`TokenKind::End`]. `known_types` are names that the surroundings declare.
 pub fn parse<'a>(
     arena: &'a Bump,
     tokens: Vec<Token<'a>>,
@@ -66,7 +66,8 @@ struct Parser<'a, 'p> {
     diagnostics: &'p mut Diagnostics,
     tokens: Vec<Token<'a>>,
     position: usize,
-    /// Types and templates of every namespace and struct: `using` and inheritance can make any of them visible.
+    /// Types and templates of every namespace and struct: `using` and inheritance can make any of
+    /// them visible.
     lasting: FxHashMap<&'a str, Class>,
     /// Variables, and what blocks and template headers declare.
     local: FxHashMap<&'a str, Class>,
@@ -83,11 +84,12 @@ pub fn is_keyword(word: &str) -> bool {
     #[rustfmt::skip]
     return matches!(
         word,
-        "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "break" | "continue" | "return"
-            | "discard" | "struct" | "class" | "enum" | "typedef" | "using" | "namespace" | "template" | "typename"
-            | "cbuffer" | "tbuffer" | "true" | "false" | "this" | "sizeof" | "operator" | "const" | "static" | "extern"
-            | "in" | "out" | "inout" | "unsigned" | "groupshared" | "uniform" | "volatile" | "inline" | "row_major"
-            | "column_major" | "register" | "packoffset" | "goto" | "union"
+        "if" | "else" | "for" | "while" | "do" | "switch" | "case" | "default" | "break"
+            | "continue" | "return" | "discard" | "struct" | "class" | "enum" | "typedef"
+            | "using" | "namespace" | "template" | "typename" | "cbuffer" | "tbuffer" | "true"
+            | "false" | "this" | "sizeof" | "operator" | "const" | "static" | "extern" | "in"
+            | "out" | "inout" | "unsigned" | "groupshared" | "uniform" | "volatile" | "inline"
+            | "row_major" | "column_major" | "register" | "packoffset" | "goto" | "union"
     );
 }
 
@@ -106,7 +108,7 @@ impl<'a> Parser<'a, '_> {
 
     fn next(&mut self) -> Token<'a> {
         let token = *self.peek();
-        self.position += usize::from(token.kind != Kind::End);
+        self.position += usize::from(token.kind != TokenKind::End);
         token
     }
 
@@ -132,9 +134,11 @@ impl<'a> Parser<'a, '_> {
         let token = *self.peek();
         let previous = self.at(self.position.saturating_sub(1)).span;
         match token.kind {
-            Kind::End => self.error(previous, format!("expected {what}, but the file ends")),
-            Kind::Stray if token.is("\"") => self.error(token.span, "this string is never closed"),
-            Kind::Stray => self.error(
+            TokenKind::End => self.error(previous, format!("expected {what}, but the file ends")),
+            TokenKind::Stray if token.is("\"") => {
+                self.error(token.span, "this string is never closed")
+            }
+            TokenKind::Stray => self.error(
                 token.span,
                 format!("unexpected `{}`", token.text.escape_debug()),
             ),
@@ -156,7 +160,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn is_name_at(&self, position: usize) -> bool {
-        self.at(position).kind == Kind::Name && !is_keyword(self.at(position).text)
+        self.at(position).kind == TokenKind::Name && !is_keyword(self.at(position).text)
     }
 
     fn at_name(&self) -> bool {
@@ -267,22 +271,23 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn take_pragmas(&mut self) {
-        while self.peek().kind == Kind::PackMatrix {
+        while self.peek().kind == TokenKind::PackMatrix {
             self.pragma_row_major = Some(self.next().is("row_major"));
         }
     }
 
-    /// After an error, skips the rest of the statement or declaration that began at `start`, within `chain` operators.
+    /// After an error, skips the rest of the statement or declaration that began at `start`, within
+    /// `chain` operators.
     fn recover(&mut self, start: usize, chain: u32) {
         (self.in_template_arguments, self.chain) = (false, chain);
         let failed_at = self.position;
-        if self.peek().kind == Kind::End {
+        if self.peek().kind == TokenKind::End {
             return;
         }
         self.position = start;
         let (mut braces, mut parentheses) = (0u32, 0u32);
         let is_for = self.peek().is("for");
-        while self.peek().kind != Kind::End
+        while self.peek().kind != TokenKind::End
             && !(braces == 0 && self.peek().is("}") && self.position > start)
         {
             let token = self.next();
@@ -306,7 +311,7 @@ impl<'a> Parser<'a, '_> {
         loop {
             let token = self.next();
             depth += i32::from(token.is(open)) - i32::from(token.is(close));
-            if depth <= 0 || token.kind == Kind::End {
+            if depth <= 0 || token.kind == TokenKind::End {
                 return;
             }
         }

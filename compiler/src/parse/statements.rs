@@ -3,7 +3,7 @@
 use super::Parser;
 use super::ast::*;
 use crate::diagnostic::Result;
-use crate::preprocess::lexer::Kind;
+use crate::preprocess::lexer::TokenKind;
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn block(&mut self) -> Result<&'a [Stmt<'a>]> {
@@ -13,7 +13,7 @@ impl<'a> Parser<'a, '_> {
             let mut statements = Vec::new();
             loop {
                 this.take_pragmas();
-                if this.peek().is("}") || this.peek().kind == Kind::End {
+                if this.peek().is("}") || this.peek().kind == TokenKind::End {
                     return this.keep_all(&statements);
                 }
                 let (start, chain) = (this.position, this.chain);
@@ -87,7 +87,7 @@ impl<'a> Parser<'a, '_> {
             "return" => StmtKind::Return(self.optional_expression(";")?),
             "goto" => return Err(self.error(keyword.span, "HLSL has no `goto`")),
             _ => {
-                self.position -= usize::from(keyword.kind != Kind::End);
+                self.position -= usize::from(keyword.kind != TokenKind::End);
                 if self.at_declaration() {
                     return self.item(attributes, false).map(StmtKind::Item);
                 }
@@ -114,7 +114,7 @@ impl<'a> Parser<'a, '_> {
                 | "_Static_assert"
                 | "static_assert"
         );
-        let declares = |found: super::types::Lookahead| self.at(found.end).kind == Kind::Name;
+        let declares = |found: super::types::Lookahead| self.at(found.end).kind == TokenKind::Name;
         keyword || self.look_for_type(self.position).is_some_and(declares)
     }
 

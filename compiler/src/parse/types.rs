@@ -3,7 +3,7 @@
 use super::ast::*;
 use super::{Class, Parser, is_keyword};
 use crate::diagnostic::Result;
-use crate::preprocess::lexer::Kind;
+use crate::preprocess::lexer::TokenKind;
 
 /// What could be a type name, found by looking ahead.
 pub struct Lookahead {
@@ -15,11 +15,11 @@ impl<'a> Parser<'a, '_> {
     /// Most modifiers are ordinary names unless a name follows, as in `float sample`.
     fn modifier_at(&self, position: usize) -> Option<Modifier> {
         let (token, next) = (self.at(position), self.at(position + 1));
-        if token.kind != Kind::Name {
+        if token.kind != TokenKind::Name {
             return None;
         }
         let modifier = Modifier::from_keyword(token.text)?;
-        (is_keyword(token.text) || next.kind == Kind::Name).then_some(modifier)
+        (is_keyword(token.text) || next.kind == TokenKind::Name).then_some(modifier)
     }
 
     fn modifiers(&mut self, mut modifiers: Modifiers) -> Modifiers {
@@ -122,7 +122,8 @@ impl<'a> Parser<'a, '_> {
         } else {
             self.name()?
         };
-        // A field may share its name with a template, so after a dot the list must be followed by a call.
+        // A field may share its name with a template, so after a dot the list must be followed by a
+        // call.
         let is_called = || {
             self.end_of_angles(self.position)
                 .is_some_and(|(end, _)| matches!(self.at(end).text, "(" | "::"))
@@ -150,7 +151,7 @@ impl<'a> Parser<'a, '_> {
                     format!("`operator{}` cannot be overloaded", symbol.text),
                 ));
             }
-            text if symbol.kind == Kind::Punctuation => text,
+            text if symbol.kind == TokenKind::Punctuation => text,
             _ => return Err(self.error(symbol.span, "conversion operators are not supported")),
         };
         Ok(Name {
@@ -277,7 +278,8 @@ impl<'a> Parser<'a, '_> {
         })
     }
 
-    /// Where only a type can stand, `<` opens its arguments even if the name is unknown, which gives a better error.
+    /// Where only a type can stand, `<` opens its arguments even if the name is unknown, which
+    /// gives a better error.
     fn type_path(&mut self) -> Result<Path<'a>> {
         let mut path = self.path(false)?;
         if path.last.arguments.is_none() && self.peek().is("<") {

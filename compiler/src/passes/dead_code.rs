@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 pub fn run(module: &mut Module) {
     for id in module.live_functions() {
         let function = &mut module.functions[id];
-        // An empty `if` keeps its test alive for one round. A few rounds get nearly all, in linear time.
+        // An empty `if` keeps its test alive for one round. A few rounds get nearly all, in linear
+        // time.
         for _ in 0..4 {
             let is_live = mark(function);
             if !sweep(&mut function.body, &is_live) {

@@ -1,7 +1,8 @@
-//! Removes stores that nothing can see: to a private global that is never read, and those overwritten with nothing in
-//! between that could read them. An output's last store always stays, since the pipeline reads it.
+//! Removes stores that nothing can see: to a private global that is never read, and those
+//! overwritten with nothing in between that could read them. An output's last store always stays,
+//! since the pipeline reads it.
 
-use super::memory::{self, Kind, Path};
+use super::memory::{self, MemoryKind, PartPath};
 use crate::ir::{Block, Function, GlobalId, Module, Op, Stmt, Table, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -21,7 +22,7 @@ pub fn run(module: &mut Module) {
 }
 
 fn sweep(module: &Module, function: &Function, is_read: &Table<GlobalId, bool>, block: &mut Block) {
-    let mut overwritten: FxHashMap<Value, SmallVec<[Path; 1]>> = FxHashMap::default();
+    let mut overwritten: FxHashMap<Value, SmallVec<[PartPath; 1]>> = FxHashMap::default();
     block.reverse();
     block.retain_mut(|stmt| {
         let inst = match stmt {
@@ -36,8 +37,8 @@ fn sweep(module: &Module, function: &Function, is_read: &Table<GlobalId, bool>, 
         if inst.op == Op::Store {
             let at = memory::locate(module, function, inst.arguments[0]);
             match (memory::kind(module, at.root), at.root) {
-                (Kind::Opaque, _) => return true,
-                (Kind::Private, Value::Global(global)) if !is_read[global] => {
+                (MemoryKind::Opaque, _) => return true,
+                (MemoryKind::Private, Value::Global(global)) if !is_read[global] => {
                     return false;
                 }
                 _ => {}

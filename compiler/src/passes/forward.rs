@@ -1,9 +1,22 @@
-//! Folds instructions and branches, replaces loads by values that are already at hand, and unrolls loops. The three
-//! feed each other, so they are one walk.
+//! Folds instructions and branches, replaces loads by values that are already at hand, and unrolls
+//! loops. The three feed each other, so they are one walk.
 //!
-//! What is known of memory is undone on leaving a block, by a trail, which keeps values in scope and the walk linear.
+//! The walk remembers what each part of each variable holds. Here `x` is a local:
+//!
+//! ```text
+//! store(x, 1)              // learns x = 1
+//! if test {
+//!   a = load(x)            // goes, and its users get 1
+//!   store(x, 2)            // learns x = 2, and notes the write
+//!   b = add(load(x), a)    // folds to 3
+//! }                        // undoes to x = 1, then forgets x because of the noted write
+//! c = load(x)              // stays, and learns x = c
+//! ```
+//!
+//! Each change to what is known goes on a trail, which is undone on leaving the block. So no value
+//! is used outside its scope, and a branch costs only as much as it writes.
 
-use super::memory::{self, Kind, Location, Path};
+use super::memory::{self, Location, MemoryKind, PartPath};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{
     self, Block, Case, Function, GlobalId, Hint, Inst, InstId, Module, Op, Stmt, Table, Value,
@@ -14,7 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use thin_vec::{ThinVec, thin_vec};
 
-/// Each includes the ones before it.
+/// How much the walk does. Each level includes the ones before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     Values,
@@ -72,7 +85,7 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
 /// The known parts of one variable, each with the value that it holds.
 #[derive(Clone, Default)]
 struct Facts {
-    parts: SmallVec<[(Path, Value); 1]>,
+    parts: SmallVec<[(PartPath, Value); 1]>,
     /// [`Walk::epoch`] when they were learnt.
     epoch: u32,
 }
@@ -93,7 +106,8 @@ struct Walk<'w> {
     trail: Vec<(Value, Facts)>,
     /// The places written so far. Those written in a nested block are forgotten after it.
     writes: Vec<Location>,
-    /// The function's instructions and the statements that unrolling adds. The walk gives up past the limit.
+    /// The function's instructions and the statements that unrolling adds. The walk gives up past
+    /// the limit.
     size: usize,
     /// How many calls and accesses through parameters were passed: the epoch of private globals.
     calls: u32,
@@ -114,18 +128,19 @@ impl Walk<'_> {
         }
     }
 
-    /// Changes whenever something other than a store may have changed the variable. `None` if nothing can be known.
+    /// Changes whenever something other than a store may have changed the variable. `None` if
+    /// nothing can be known.
     fn epoch(&self, root: Value) -> Option<u32> {
         match memory::kind(self.module, root) {
             _ if self.reach < Reach::Memory || self.escaped.contains(&root) => None,
-            Kind::Local => Some(0),
-            Kind::Private => Some(self.calls),
-            Kind::Interface => Some(self.effects),
-            Kind::Opaque => None,
+            MemoryKind::Local => Some(0),
+            MemoryKind::Private => Some(self.calls),
+            MemoryKind::Interface => Some(self.effects),
+            MemoryKind::Opaque => None,
         }
     }
 
-    fn facts(&self, root: Value) -> &[(Path, Value)] {
+    fn facts(&self, root: Value) -> &[(PartPath, Value)] {
         self.known
             .get(&root)
             .filter(|facts| Some(facts.epoch) == self.epoch(root))
@@ -179,7 +194,7 @@ impl Walk<'_> {
         }
         let whole = memory::handed_over(self.function, inst).map(|root| Location {
             root,
-            path: Path::new(),
+            path: PartPath::new(),
             is_exact: false,
         });
         self.writes.extend(whole);
@@ -282,7 +297,7 @@ impl Walk<'_> {
         let unchanging = match at.root {
             Value::Global(global)
                 if !self.is_written[global]
-                    && memory::kind(self.module, at.root) == Kind::Private =>
+                    && memory::kind(self.module, at.root) == MemoryKind::Private =>
             {
                 self.module.globals[global]
                     .initial
@@ -310,7 +325,7 @@ impl Walk<'_> {
         }
         let mut parts = Vec::new();
         for index in 0..self.module.part_count(load.ty) {
-            let is_this_part = |path: &Path| path.split_last() == Some((&index, &at.path[..]));
+            let is_this_part = |path: &PartPath| path.split_last() == Some((&index, &at.path[..]));
             let (_, value) = facts.iter().find(|(path, _)| is_this_part(path))?;
             parts.push(*value);
         }
@@ -369,7 +384,8 @@ impl Walk<'_> {
         });
     }
 
-    /// Builds a block that `break` can leave, and keeps a `switch` around it only if one does before its end.
+    /// Builds a block that `break` can leave, and keeps a `switch` around it only if one does
+    /// before its end.
     fn once(&mut self, out: &mut Block, build: impl FnOnce(&mut Self, &mut Block)) {
         let (mark, start, mut body) = (self.trail.len(), self.writes.len(), Block::new());
         build(self, &mut body);
@@ -430,7 +446,8 @@ impl Walk<'_> {
         }
     }
 
-    /// Peels iterations off while the loop's test is known. What remains of the loop, if anything, follows them.
+    /// Peels iterations off while the loop's test is known. What remains of the loop, if anything,
+    /// follows them.
     fn unroll(&mut self, stmt: Stmt, out: &mut Block) {
         self.once(out, |this, peeled| {
             for _ in 0..limits::UNROLLED_ITERATIONS {

@@ -1,7 +1,7 @@
 //! Replaces calls by their functions' bodies, from the entry points down.
 //!
-//! A body that returns early goes inside a `switch` with one case, so that `return` can become `break`. From inside a
-//! loop or another `switch`, a flag carries the `break` outwards.
+//! A body that returns early goes inside a `switch` with one case, so that `return` can become
+//! `break`. From inside a loop or another `switch`, a flag carries the `break` outwards.
 
 use crate::diagnostic::{Diagnostics, Result, Span};
 use crate::ir::{
@@ -23,7 +23,7 @@ pub enum Policy {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Traits {
+struct CalleeTraits {
     must_inline: bool,
     returns_early: bool,
 }
@@ -38,7 +38,8 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
     if module.globals.iter().any(|global| has_handles[global.ty]) {
         policy = Policy::Everything;
     }
-    let mut traits: Table<FunctionId, Traits> = table![Traits::default(); module.functions.len()];
+    let mut traits: Table<FunctionId, CalleeTraits> =
+        table![CalleeTraits::default(); module.functions.len()];
     for id in live {
         let function = &module.functions[id];
         let signature = function
@@ -52,7 +53,7 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
                     .as_pointer(ty)
                     .is_some_and(|(space, _)| space != StorageClass::Function)
         };
-        traits[id] = Traits {
+        traits[id] = CalleeTraits {
             must_inline: function.inlining == Inlining::Always
                 || signature.into_iter().any(is_illegal),
             returns_early: function.body.iter().flat_map(Stmt::blocks).any(returns),
@@ -104,7 +105,8 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
             },
         ));
     }
-    // Only the rewritten functions are still called. The others keep their numbers, and give their memory back.
+    // Only the rewritten functions are still called. The others keep their numbers, and give their
+    // memory back.
     module.functions = sources
         .into_iter()
         .map(|source| Function::new("", source.result, source.span))
@@ -125,7 +127,7 @@ fn returns(block: &Block) -> bool {
 #[derive(Clone, Copy)]
 enum Exit {
     Return,
-    /// It is the body's last statement, and only gives its value.
+    /// The `return` is the body's last statement, and only gives its value.
     Yield(Option<Value>),
     Break {
         result: Option<Value>,
@@ -162,7 +164,7 @@ type Outcome<T> = std::result::Result<T, String>;
 struct Inliner<'s, 'm> {
     module: &'m mut Module,
     sources: &'s Table<FunctionId, Function>,
-    traits: &'s Table<FunctionId, Traits>,
+    traits: &'s Table<FunctionId, CalleeTraits>,
     policy: Policy,
     target: Function,
     /// Functions that are still called.
@@ -333,8 +335,8 @@ impl<'s> Inliner<'s, '_> {
         Ok(())
     }
 
-    /// SPIR-V does not let an invocation end in a continuing block. One that may is moved to the top of the body, and
-    /// skipped the first time.
+    /// SPIR-V does not let an invocation end in a continuing block. One that may is moved to the
+    /// top of the body, and skipped the first time.
     fn legal_loop(
         &mut self,
         body: Block,

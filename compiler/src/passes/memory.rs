@@ -5,29 +5,29 @@ use rspirv::spirv::{Decoration, StorageClass};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum MemoryKind {
     /// Only this function's instructions touch it.
     Local,
     /// Called functions touch it too.
     Private,
-    /// An input or an output. Its first value is unknown and its last is used, and any instruction with an effect may
-    /// read or change it.
+    /// An input or an output. Its first value is unknown and its last is used, and any instruction
+    /// with an effect may read or change it.
     Interface,
     /// Shared with other invocations, volatile, or behind a parameter. Every access stays as it is.
     Opaque,
 }
 
-pub fn kind(module: &Module, root: Value) -> Kind {
+pub fn kind(module: &Module, root: Value) -> MemoryKind {
     match root {
-        Value::Local(_) => Kind::Local,
+        Value::Local(_) => MemoryKind::Local,
         Value::Global(global) if !module.globals[global].has(Decoration::Volatile) => {
             match module.global_type(global).0 {
-                StorageClass::Private => Kind::Private,
-                StorageClass::Input | StorageClass::Output => Kind::Interface,
-                _ => Kind::Opaque,
+                StorageClass::Private => MemoryKind::Private,
+                StorageClass::Input | StorageClass::Output => MemoryKind::Interface,
+                _ => MemoryKind::Opaque,
             }
         }
-        _ => Kind::Opaque,
+        _ => MemoryKind::Opaque,
     }
 }
 
@@ -37,14 +37,14 @@ pub fn goes_through_parameter(function: &Function, inst: &Inst) -> bool {
         && matches!(function.root(inst.arguments[0]), Value::Parameter(_))
 }
 
-pub type Path = SmallVec<[u32; 4]>;
+pub type PartPath = SmallVec<[u32; 4]>;
 
 /// A part of a variable.
 #[derive(Clone)]
 pub struct Location {
     pub root: Value,
     /// The indices up to the first that is not known.
-    pub path: Path,
+    pub path: PartPath,
     /// Whether all are known.
     pub is_exact: bool,
 }
@@ -53,12 +53,12 @@ pub fn locate(module: &Module, function: &Function, pointer: Value) -> Location 
     if function.definition(pointer).is_none() {
         return Location {
             root: pointer,
-            path: Path::new(),
+            path: PartPath::new(),
             is_exact: true,
         };
     }
     let (root, indices) = function.chain(pointer);
-    let path: Path = indices
+    let path: PartPath = indices
         .iter()
         .map_while(|index| module.known(*index).map(|index| index as u32))
         .collect();
@@ -95,7 +95,7 @@ pub fn globals_touched_by(module: &Module, op: Op) -> Table<GlobalId, bool> {
     if module
         .globals
         .keys()
-        .all(|global| kind(module, Value::Global(global)) != Kind::Private)
+        .all(|global| kind(module, Value::Global(global)) != MemoryKind::Private)
     {
         return touched;
     }

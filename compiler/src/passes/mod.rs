@@ -1,8 +1,8 @@
 //! Passes over the IR, and the one place that orders them.
 //!
-//! A builtin looks like a private global and is not one. The pipeline writes an input before the shader starts and
-//! reads an output after it ends, and at barriers, emitted vertices and `discard`. [`memory::Kind`] says what each pass
-//! may assume.
+//! A builtin looks like a private global and is not one. The pipeline writes an input before the
+//! shader starts and reads an output after it ends, and at barriers, emitted vertices and
+//! `discard`. [`memory::MemoryKind`] says what each pass may assume.
 
 mod dead_code;
 mod dead_stores;
@@ -49,8 +49,9 @@ const PASSES: [(&str, Run); 9] = [
     ("legalise", legalise),
 ];
 
-/// Forwarding finds more once calls are gone, and leaves stores that nothing reads. Dead code goes before dead stores
-/// because a dead load keeps a store alive, and after them because they leave their values unused.
+/// Forwarding finds more once calls are gone, and leaves stores that nothing reads. Dead code goes
+/// before dead stores because a dead load keeps a store alive, and after them because they leave
+/// their values unused.
 const OPTIONAL: [&str; 5] = [
     "inline",
     "forward-loads",
@@ -122,8 +123,8 @@ fn check(module: &mut Module, after: &str, diagnostics: &mut Diagnostics) -> Res
     Ok(())
 }
 
-/// Does no more than the module needs: calls that SPIR-V cannot express are inlined, and handles resolved. Only if
-/// that is not enough are values propagated and `[unroll]` loops unrolled.
+/// Does no more than the module needs: calls that SPIR-V cannot express are inlined, and handles
+/// resolved. Only if that is not enough are values propagated and `[unroll]` loops unrolled.
 fn legalise(module: &mut Module, diagnostics: &mut Diagnostics) -> Result<()> {
     inline::run(module, inline::Policy::Required, diagnostics)?;
     if !resolve::can_run(module) || verify::needs_constants(module) {

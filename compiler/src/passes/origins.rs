@@ -1,5 +1,5 @@
-//! Follows resources and stage inputs through a function's variables, structs and arrays, to find which global a
-//! value came from.
+//! Follows resources and stage inputs through a function's variables, structs and arrays, to find
+//! which global a value came from.
 
 use super::memory;
 use crate::ir::{
@@ -15,7 +15,7 @@ pub enum Origin {
     #[default]
     Unset,
     /// A global, or the part of an input that the path leads to.
-    At(GlobalId, memory::Path),
+    At(GlobalId, memory::PartPath),
     /// Computed, or from different places on different paths.
     Mixed,
     Parts(Rc<[Origin]>),
@@ -23,7 +23,7 @@ pub enum Origin {
 
 /// Larger arrays of plain data are not followed.
 const PARTS_FOLLOWED: u32 = 256;
-/// Nor are larger arrays of handles.
+/// Larger arrays of handles are not followed.
 const HANDLES_FOLLOWED: u32 = 65536;
 
 impl Origin {
@@ -122,10 +122,11 @@ struct Analysis<'a> {
     values: Table<InstId, Origin>,
     /// Most variables are inlined parameters. Kept apart, they are not copied at each branch.
     stored_once: FxHashMap<Value, Origin>,
-    /// The position of each variable's last load, and of each instruction, in the order of the text.
+    /// The position of each variable's last load, and of each instruction, in the order of the
+    /// text.
     last_loads: FxHashMap<Value, u32>,
     positions: Table<InstId, u32>,
-    /// Of the instruction last followed.
+    /// The position of the instruction last followed.
     position: u32,
     open_loops: u32,
     state: State,
@@ -234,7 +235,7 @@ impl Analysis<'_> {
             return Origin::Mixed;
         }
         match (inst.op, &inst.arguments[..]) {
-            (Op::Handle, [Value::Global(global)]) => Origin::At(*global, memory::Path::new()),
+            (Op::Handle, [Value::Global(global)]) => Origin::At(*global, memory::PartPath::new()),
             (Op::HandleAt, [handle, _]) => self.origin(*handle),
             (Op::Extract(index), [whole]) => self.origin(*whole).part(index),
             (Op::Construct, parts) => {
@@ -284,9 +285,9 @@ impl Analysis<'_> {
             (Value::Global(global), _)
                 if self.module.global_type(global).0 == StorageClass::Input =>
             {
-                Origin::At(global, memory::Path::new())
+                Origin::At(global, memory::PartPath::new())
             }
-            (_, memory::Kind::Local | memory::Kind::Private) => self
+            (_, memory::MemoryKind::Local | memory::MemoryKind::Private) => self
                 .stored_once
                 .get(&root)
                 .or(self.state.as_ref().and_then(|state| state.get(&root)))

@@ -1,5 +1,5 @@
-//! Replaces each use of a handle by the global that it stands for, and gives the intrinsics that need an input itself
-//! a pointer to it.
+//! Replaces each use of a handle by the global that it stands for, and gives the intrinsics that
+//! need an input itself a pointer to it.
 
 use super::origins::{self, Origin};
 use crate::diagnostic::{Diagnostics, Result, Span};

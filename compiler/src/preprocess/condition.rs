@@ -1,7 +1,7 @@
 //! The expressions of `#if` and `#elif`.
 
 use super::Preprocessor;
-use super::lexer::{self, Kind, Token};
+use super::lexer::{self, Token, TokenKind};
 use crate::diagnostic::{Result, Span};
 use crate::limits;
 use crate::scalar::{BinaryOp, Scalar, UnaryOp};
@@ -72,7 +72,7 @@ impl<'a> Preprocessor<'a, '_> {
                 }
             };
             result.push(Token {
-                kind: Kind::Number,
+                kind: TokenKind::Number,
                 text: if answer { "1" } else { "0" },
                 ..*first
             });
@@ -174,7 +174,7 @@ impl<'a> Evaluator<'_, 'a> {
             .next()
             .ok_or((self.last, "expected a value after this"))?;
         match (token.kind, token.text) {
-            (Kind::Number, text) => {
+            (TokenKind::Number, text) => {
                 let (bits, suffix) =
                     lexer::integer(text).ok_or((token.span, "expected an integer"))?;
                 Ok(Number {
@@ -182,11 +182,11 @@ impl<'a> Evaluator<'_, 'a> {
                     unsigned: suffix.contains(['u', 'U']) || bits > i64::MAX as u64,
                 })
             }
-            (Kind::Character, text) => Ok(Number {
+            (TokenKind::Character, text) => Ok(Number {
                 bits: lexer::unquote(text).chars().next().map_or(0, u64::from),
                 unsigned: false,
             }),
-            (Kind::Name, name) => Ok((name == "true").into()),
+            (TokenKind::Name, name) => Ok((name == "true").into()),
             (_, "(") => {
                 let value = self.nested(|this| this.conditional(live))?;
                 if self.eat(")") {

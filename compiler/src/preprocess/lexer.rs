@@ -4,7 +4,7 @@ use crate::diagnostic::Span;
 use bumpalo::Bump;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Name,
     Number,
     String,
@@ -20,7 +20,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     pub span: Span,
     pub line: u32,
@@ -137,14 +137,14 @@ impl<'a> Lexer<'a> {
         let kind = match self.byte(0) {
             _ if !closed => {
                 self.position += 2;
-                Kind::UnclosedComment
+                TokenKind::UnclosedComment
             }
-            _ if self.at_end() => Kind::End,
+            _ if self.at_end() => TokenKind::End,
             b'0'..=b'9' => self.number(),
             b'.' if self.byte(1).is_ascii_digit() => self.number(),
             byte if continues_name(byte) => self.name(),
-            b'"' => self.quoted(b'"', Kind::String),
-            b'\'' => self.quoted(b'\'', Kind::Character),
+            b'"' => self.quoted(b'"', TokenKind::String),
+            b'\'' => self.quoted(b'\'', TokenKind::Character),
             _ => self.punctuation(),
         };
         let mut text = &self.text[first..self.position];
@@ -154,7 +154,7 @@ impl<'a> Lexer<'a> {
                 .map(|piece| piece.trim_end().trim_end_matches('\\'));
             text = self.arena.alloc_str(&pieces.collect::<String>());
         }
-        let is_word = kind != Kind::Name
+        let is_word = kind != TokenKind::Name
             || text.is_ascii()
             || text.chars().all(|c| c.is_alphanumeric() || c == '_');
         let span = Span {
@@ -165,27 +165,27 @@ impl<'a> Lexer<'a> {
             self.position = self.text.len();
         }
         Token {
-            kind: if is_word { kind } else { Kind::Stray },
+            kind: if is_word { kind } else { TokenKind::Stray },
             text,
             span,
             line,
-            starts_line: std::mem::take(&mut self.at_line_start) || kind == Kind::End,
+            starts_line: std::mem::take(&mut self.at_line_start) || kind == TokenKind::End,
             after_space: first != before,
             painted: false,
         }
     }
 
-    fn name(&mut self) -> Kind {
+    fn name(&mut self) -> TokenKind {
         loop {
             if continues_name(self.byte(0)) && (self.byte(0), self.byte(1)) != (0xc2, 0xa0) {
                 self.position += 1;
             } else if !self.skip_splice() {
-                return Kind::Name;
+                return TokenKind::Name;
             }
         }
     }
 
-    fn number(&mut self) -> Kind {
+    fn number(&mut self) -> TokenKind {
         let hexadecimal = self.byte(0) == b'0' && self.byte(1).eq_ignore_ascii_case(&b'x');
         let mut has_point = false;
         loop {
@@ -194,17 +194,19 @@ impl<'a> Lexer<'a> {
                     self.position += 1
                 }
                 // In `1.xxx` and `1.0.rr` the point starts a swizzle.
-                b'.' if has_point || b"xyzwrgba".contains(&self.byte(1)) => return Kind::Number,
+                b'.' if has_point || b"xyzwrgba".contains(&self.byte(1)) => {
+                    return TokenKind::Number;
+                }
                 b'.' => has_point = true,
                 b'#' if self.text[self.position..].starts_with("#INF") => {}
                 byte if byte.is_ascii_alphanumeric() || byte == b'_' => {}
-                _ => return Kind::Number,
+                _ => return TokenKind::Number,
             }
             self.position += 1;
         }
     }
 
-    fn quoted(&mut self, quote: u8, kind: Kind) -> Kind {
+    fn quoted(&mut self, quote: u8, kind: TokenKind) -> TokenKind {
         let (opening, line) = (self.position, self.line);
         self.position += 1;
         while !self.at_end() && self.byte(0) != b'\n' {
@@ -217,10 +219,10 @@ impl<'a> Lexer<'a> {
             }
         }
         (self.position, self.line) = (opening + 1, line);
-        Kind::Stray
+        TokenKind::Stray
     }
 
-    fn punctuation(&mut self) -> Kind {
+    fn punctuation(&mut self) -> TokenKind {
         let length = match (self.byte(0), self.byte(1), self.byte(2)) {
             (b'<', b'<', b'=') | (b'>', b'>', b'=') | (b'.', b'.', b'.') => 3,
             (first @ (b'<' | b'>' | b'+' | b'-' | b'&' | b'|' | b':' | b'#'), second, _)
@@ -239,9 +241,9 @@ impl<'a> Lexer<'a> {
         let known = self.byte(0).is_ascii_punctuation() && !b"@`\\".contains(&self.byte(0));
         self.position += length;
         if known {
-            Kind::Punctuation
+            TokenKind::Punctuation
         } else {
-            Kind::Stray
+            TokenKind::Stray
         }
     }
 }
@@ -254,7 +256,9 @@ pub fn tokens_at<'a>(arena: &'a Bump, text: &'a str, span: Span) -> Vec<Token<'a
         starts_line: false,
         ..lexer.next()
     });
-    tokens.take_while(|token| token.kind != Kind::End).collect()
+    tokens
+        .take_while(|token| token.kind != TokenKind::End)
+        .collect()
 }
 
 /// An integer literal's value and suffix.

@@ -1,7 +1,7 @@
-//! Macro definition and expansion. An expansion is pushed back on the input with a mark at its end; until the mark
-//! is read, the macro is not expanded again.
+//! Macro definition and expansion. An expansion is pushed back on the input with a mark at its end;
+//! until the mark is read, the macro is not expanded again.
 
-use super::lexer::{self, Kind, Token};
+use super::lexer::{self, Token, TokenKind};
 use super::{Preprocessor, predefined};
 use crate::diagnostic::{Result, Span};
 use crate::limits;
@@ -20,8 +20,8 @@ pub enum Pending<'a> {
     EndOf(&'a str),
 }
 
-/// What a token of an expansion counts towards the size limit, beside its text. It keeps the memory of a macro bomb
-/// near that of real source of the limit's size.
+/// What a token of an expansion counts towards the size limit, beside its text. It keeps the memory
+/// of a macro bomb near that of real source of the limit's size.
 const TOKEN_COST: usize = 8;
 
 pub fn spell(tokens: &[Token]) -> String {
@@ -38,7 +38,7 @@ pub fn spell(tokens: &[Token]) -> String {
 impl<'a> Preprocessor<'a, '_> {
     pub(super) fn macro_name(&mut self, directive: Span, rest: &[Token<'a>]) -> Result<&'a str> {
         match rest.first() {
-            Some(name) if name.kind == Kind::Name => Ok(name.text),
+            Some(name) if name.kind == TokenKind::Name => Ok(name.text),
             other => Err(self.diagnostics.error(
                 other.map_or(directive, |t| t.span),
                 "expected a macro's name",
@@ -81,7 +81,7 @@ impl<'a> Preprocessor<'a, '_> {
                     break;
                 }
                 parameters.push(match parameter {
-                    [name] if name.kind == Kind::Name && !definition.variadic => name.text,
+                    [name] if name.kind == TokenKind::Name && !definition.variadic => name.text,
                     [dots] if dots.is("...") => "__VA_ARGS__",
                     [name, dots] if dots.is("...") => name.text,
                     _ => {
@@ -142,7 +142,7 @@ impl<'a> Preprocessor<'a, '_> {
     pub(super) fn expanded(&mut self) -> Result<Token<'a>> {
         loop {
             let token = self.unexpanded()?;
-            if token.kind != Kind::Name || token.painted {
+            if token.kind != TokenKind::Name || token.painted {
                 return Ok(token);
             }
             let Some(&definition) = self.macros.get(token.text) else {
@@ -194,18 +194,21 @@ impl<'a> Preprocessor<'a, '_> {
                 }
                 let feature = spell(&self.arguments(&mut token, 1, false)?[0]);
                 (
-                    Kind::Number,
+                    TokenKind::Number,
                     u8::from(feature == "hlsl_vk_buffer_pointer").to_string(),
                 )
             }
-            "__LINE__" => (Kind::Number, token.line.to_string()),
-            "__FILE__" => (Kind::String, format!("{:?}", self.file().presumed_path)),
+            "__LINE__" => (TokenKind::Number, token.line.to_string()),
+            "__FILE__" => (
+                TokenKind::String,
+                format!("{:?}", self.file().presumed_path),
+            ),
             "__COUNTER__" => {
                 self.counter += 1;
-                (Kind::Number, (self.counter - 1).to_string())
+                (TokenKind::Number, (self.counter - 1).to_string())
             }
             name => match predefined::value(name, self.options) {
-                Some(value) => (Kind::Number, value.to_string()),
+                Some(value) => (TokenKind::Number, value.to_string()),
                 None => return Ok(token),
             },
         };
@@ -233,7 +236,7 @@ impl<'a> Preprocessor<'a, '_> {
                 .get(token.text)
                 .is_some_and(|definition| definition.expanding);
             match token.text {
-                _ if token.kind == Kind::End => {
+                _ if token.kind == TokenKind::End => {
                     return Err(self
                         .diagnostics
                         .error(site.span, "this macro's arguments are never closed"));
@@ -290,7 +293,7 @@ impl<'a> Preprocessor<'a, '_> {
         self.spend(tokens.len() * TOKEN_COST, span)?;
         self.depth += 1;
         self.pending.push(Pending::Token(Token {
-            kind: Kind::End,
+            kind: TokenKind::End,
             text: "",
             ..*first
         }));
@@ -300,7 +303,8 @@ impl<'a> Preprocessor<'a, '_> {
         loop {
             match self.expanded()? {
                 Token {
-                    kind: Kind::End, ..
+                    kind: TokenKind::End,
+                    ..
                 } => break,
                 token => result.push(token),
             }
@@ -345,12 +349,13 @@ impl<'a> Preprocessor<'a, '_> {
                 self.spend(text.len(), site.span)?;
                 let text = self.arena.alloc_str(&format!("\"{text}\""));
                 result.push(Token {
-                    kind: Kind::String,
+                    kind: TokenKind::String,
                     text,
                     ..here(token)
                 });
             } else if let Some(index) = parameter(token) {
-                // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma where there are no arguments.
+                // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma where there are no
+                // arguments.
                 if pasting
                     && of.variadic
                     && index + 1 == arguments.len()

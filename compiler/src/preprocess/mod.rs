@@ -10,7 +10,7 @@ pub use condition::precedence;
 use crate::diagnostic::{Diagnostics, Result, Span};
 use crate::{Includes, Options, limits};
 use bumpalo::Bump;
-use lexer::{Kind, Lexer, Token};
+use lexer::{Lexer, Token, TokenKind};
 use macros::{Macro, Pending};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::path::{Component, Path, PathBuf};
@@ -51,11 +51,14 @@ pub fn preprocess<'a>(
         let token = preprocessor.expanded()?;
         tokens.push(token);
         // `_Pragma("…")` is used to silence warnings, and nothing here acts on it.
-        if matches!(&tokens[..], [.., name, open, _, close] if close.is(")") && name.is("_Pragma") && open.is("("))
+        if let [.., name, open, _, close] = &tokens[..]
+            && close.is(")")
+            && name.is("_Pragma")
+            && open.is("(")
         {
             tokens.truncate(tokens.len() - 4);
         }
-        if token.kind == Kind::End {
+        if token.kind == TokenKind::End {
             return preprocessor.diagnostics.status().map(|()| tokens);
         }
     }
@@ -66,7 +69,7 @@ pub fn print(tokens: &[Token]) -> String {
     let mut text = String::new();
     for token in tokens {
         match token.kind {
-            Kind::PackMatrix => text += &format!("\n#pragma pack_matrix({})\n", token.text),
+            TokenKind::PackMatrix => text += &format!("\n#pragma pack_matrix({})\n", token.text),
             _ if text.is_empty() => text += token.text,
             _ => text.extend([if token.starts_line { "\n" } else { " " }, token.text]),
         }
@@ -156,12 +159,12 @@ impl<'a> Preprocessor<'a, '_> {
         loop {
             let token = self.advance();
             match token.kind {
-                Kind::UnclosedComment => {
+                TokenKind::UnclosedComment => {
                     return Err(self
                         .diagnostics
                         .error(token.span, "this comment is never closed"));
                 }
-                Kind::End => {
+                TokenKind::End => {
                     if let Some(open) = self.file().conditionals.pop() {
                         return Err(self
                             .diagnostics
@@ -172,10 +175,10 @@ impl<'a> Preprocessor<'a, '_> {
                     }
                     self.files.pop();
                 }
-                Kind::Punctuation if token.starts_line && token.is("#") => {
+                TokenKind::Punctuation if token.starts_line && token.is("#") => {
                     let mut line = Vec::new();
                     while !self.file().ahead.starts_line
-                        && self.file().ahead.kind != Kind::UnclosedComment
+                        && self.file().ahead.kind != TokenKind::UnclosedComment
                     {
                         line.push(self.advance());
                     }
@@ -223,7 +226,7 @@ impl<'a> Preprocessor<'a, '_> {
                 .warning(name.span, format!("#warning {}", macros::spell(rest))),
             "pragma" => return Ok(self.pragma(rest)),
             "line" => self.renumber(name, rest)?,
-            _ if name.kind == Kind::Number => self.renumber(name, line)?,
+            _ if name.kind == TokenKind::Number => self.renumber(name, line)?,
             other => {
                 return Err(self
                     .diagnostics
@@ -276,7 +279,7 @@ impl<'a> Preprocessor<'a, '_> {
                 if name.is("pack_matrix") && matches!(order.text, "row_major" | "column_major") =>
             {
                 Some(Token {
-                    kind: Kind::PackMatrix,
+                    kind: TokenKind::PackMatrix,
                     painted: true,
                     ..*order
                 })
@@ -299,7 +302,7 @@ impl<'a> Preprocessor<'a, '_> {
         let renumbered = |line: u32| line.saturating_sub(directive.line + 1) + number;
         (file.lexer.line, file.ahead.line) =
             (renumbered(file.lexer.line), renumbered(file.ahead.line));
-        if let Some(name) = rest.get(1).filter(|token| token.kind == Kind::String) {
+        if let Some(name) = rest.get(1).filter(|token| token.kind == TokenKind::String) {
             file.presumed_path = name.text.trim_matches('"');
         }
         Ok(())
@@ -332,13 +335,16 @@ impl<'a> Preprocessor<'a, '_> {
         )
     }
 
-    /// Looks beside each open file, innermost first, then in the `-I` folders; for `<name>`, those come first.
+    /// Looks beside each open file, innermost first, then in the `-I` folders; for `<name>`, those
+    /// come first.
     fn find_include(
         &mut self,
         tokens: &[Token<'a>],
         span: Span,
     ) -> Result<Option<(String, String)>> {
-        let is_macro = tokens.first().is_some_and(|token| token.kind == Kind::Name);
+        let is_macro = tokens
+            .first()
+            .is_some_and(|token| token.kind == TokenKind::Name);
         let spelling = macros::spell(&if is_macro {
             self.expand_all(tokens, span)?
         } else {

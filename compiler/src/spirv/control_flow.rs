@@ -35,7 +35,7 @@ fn control(hint: Hint) -> u32 {
 }
 
 impl Writer<'_> {
-    /// Its callees are written already.
+    /// Writes a function. The functions that it calls are written already.
     pub(super) fn function(&mut self, index: FunctionId) {
         if self.functions[index] != 0 {
             return;
@@ -121,14 +121,14 @@ impl Writer<'_> {
         }
     }
 
-    /// An instruction with a result.
+    /// Writes an instruction that has a result.
     pub(super) fn compute(&mut self, op: Op, ty: Id, words: &[u32]) -> Id {
         let id = self.id();
         self.out.add(Section::Body, op, Some(ty), Some(id), words);
         id
     }
 
-    /// An instruction without one.
+    /// Writes an instruction that has no result.
     pub(super) fn perform(&mut self, op: Op, words: &[u32]) {
         self.out.add(Section::Body, op, None, None, words);
         self.body.is_open =

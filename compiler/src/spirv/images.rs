@@ -8,7 +8,7 @@ use crate::vocabulary::Dimension;
 use rspirv::spirv::{Capability, ImageFormat, ImageOperands, Op};
 
 #[derive(Clone, Default)]
-struct Request {
+struct ImageRequest {
     /// The image, the coordinate, and the reference, component or texel.
     leading: Vec<Id>,
     optional: Vec<(ImageOperands, Id)>,
@@ -60,7 +60,7 @@ impl Writer<'_> {
             let pointer = self.compute(op, ty, &words);
             return self.inherit_non_uniform(pointer, &words[..1]);
         }
-        let mut request = Request {
+        let mut request = ImageRequest {
             leading: vec![
                 self.image_operand(
                     function,
@@ -70,7 +70,7 @@ impl Writer<'_> {
                         .any(|parameter| matches!(parameter.pattern, Pattern::Sampler { .. })),
                 ),
             ],
-            ..Request::default()
+            ..ImageRequest::default()
         };
         if image.texture.dimension == Dimension::Subpass {
             request.leading.push(self.splat(Scalar::I32, 2, 0));
@@ -168,7 +168,7 @@ impl Writer<'_> {
         self.inherit_non_uniform(id, &operands)
     }
 
-    fn add_operand(&mut self, request: &mut Request, role: Role, id: Id, image: ir::Image) {
+    fn add_operand(&mut self, request: &mut ImageRequest, role: Role, id: Id, image: ir::Image) {
         let kind = match role {
             Role::Bias => ImageOperands::BIAS,
             Role::Level => ImageOperands::LOD,
@@ -212,11 +212,11 @@ impl Writer<'_> {
         &mut self,
         op: Op,
         ty: Id,
-        Request {
+        ImageRequest {
             leading: mut words,
             mut optional,
             status,
-        }: Request,
+        }: ImageRequest,
     ) -> Id {
         optional.sort_by_key(|(kind, _)| kind.bits());
         words.extend(

@@ -140,7 +140,8 @@ impl Writer<'_> {
         id
     }
 
-    /// Vulkan leaves `OpSRem` undefined for a negative operand unless `maintenance8` is on, but not `OpSDiv`.
+    /// Vulkan leaves `OpSRem` undefined for a negative operand unless `maintenance8` is on, but not
+    /// `OpSDiv`.
     fn signed_remainder(&mut self, inst: &Inst, operands: &[Id]) -> Id {
         let ty = self.ty(inst.ty);
         let quotient = self.compute(Op::SDiv, ty, operands);
@@ -199,7 +200,8 @@ impl Writer<'_> {
         self.inherit_non_uniform(id, &operands[..1])
     }
 
-    /// What it takes to index a global by a uniform value and by any value, if it is an array of descriptors.
+    /// What it takes to index a global by a uniform value and by any value, if it is an array of
+    /// descriptors.
     fn descriptor_indexing(&self, global: ir::GlobalId) -> Option<[Capability; 2]> {
         use Capability::*;
         let (space, contents) = self.module.global_type(global);

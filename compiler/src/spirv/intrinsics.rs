@@ -97,7 +97,8 @@ impl Writer<'_> {
                             Type::Matrix(..)
                         )
                     };
-                    // The IR's rows are SPIR-V's columns, so the product is that of the transposes, in reverse.
+                    // The IR's rows are SPIR-V's columns, so the product is that of the transposes,
+                    // in reverse.
                     let op = match (is_matrix(0), is_matrix(1)) {
                         (true, true) => Op::MatrixTimesMatrix,
                         (true, false) => Op::VectorTimesMatrix,
@@ -139,7 +140,8 @@ impl Writer<'_> {
         self.inherit_non_uniform(resource, &[pointer])
     }
 
-    /// The builtin decorates a constant, which then sets the size of every entry point. So it is left off where they differ.
+    /// The builtin decorates a constant, which then sets the size of every entry point. So it is
+    /// left off where they differ.
     fn workgroup_size_constant(&mut self, ty: Id) -> Id {
         let size = self.workgroup_size.unwrap_or([1; 3]);
         let parts = size.map(|axis| self.uint(axis));

@@ -1,5 +1,5 @@
-//! Writes a legal module as SPIR-V. Types, constants and globals are declared when they are first used, so what the
-//! entry points do not reach is left out.
+//! Writes a legal module as SPIR-V. Types, constants and globals are declared when they are first
+//! used, so what the entry points do not reach is left out.
 
 mod control_flow;
 mod declarations;
@@ -77,19 +77,19 @@ struct Writer<'w> {
     imports: FxHashMap<&'w str, Id>,
     /// Types and constants, by opcode, type and operands.
     unique: FxHashMap<(Op, Option<Id>, Words), Id>,
-    /// The id of each, or 0 before it is declared.
+    /// This table and the next three give each item's id, or 0 before it is declared.
     types: Table<ir::TypeId, Id>,
     constants: Table<ir::ConstantId, Id>,
     globals: Table<ir::GlobalId, Id>,
     functions: Table<ir::FunctionId, Id>,
-    /// One for each type.
+    /// For each type, whether it holds a 16-bit scalar.
     has_16_bit_scalars: Table<ir::TypeId, bool>,
-    /// For each type, in bytes.
+    /// For each type, the size in bytes of its widest scalar.
     widest_scalars: Table<ir::TypeId, u32>,
     /// The struct types that are decorated as blocks.
     blocks: FxHashSet<Id>,
     non_uniform: FxHashSet<Id>,
-    /// Of the entry point being written.
+    /// The workgroup size of the entry point being written.
     workgroup_size: Option<[u32; 3]>,
     body: control_flow::Body,
 }
@@ -204,7 +204,8 @@ impl<'w> Writer<'w> {
         if self.out.longest > u16::MAX.into() {
             self.diagnostics.error(
                 Span::NONE,
-                "a value, a `switch` or a name is too long for one SPIR-V instruction, which holds 65535 words",
+                "a value, a `switch` or a name is too long for one SPIR-V instruction, \
+                 which holds 65535 words",
             );
         }
         self.diagnostics

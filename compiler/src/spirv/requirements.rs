@@ -4,7 +4,7 @@ use super::Writer;
 use crate::ir::{Annotation, Operands};
 use rspirv::spirv::{Capability, Decoration, ExecutionMode};
 
-/// For extensions that no version of SPIR-V includes.
+/// The version given to extensions that no version of SPIR-V includes.
 const NEVER_CORE: u8 = u8::MAX;
 
 /// The extension, and the SPIR-V 1.x that includes it.

@@ -1,4 +1,5 @@
-//! The module's words. rspirv encodes each instruction as it comes, so that none is kept in its larger form.
+//! The module's words. rspirv encodes each instruction as it comes, so that none is kept in its
+//! larger form.
 
 use super::Id;
 use rspirv::binary::Assemble;
@@ -7,7 +8,7 @@ use rspirv::grammar;
 use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 
-/// In the order of "Logical Layout of a Module" in the SPIR-V specification.
+/// The parts of a module, in the order of "Logical Layout of a Module" in the SPIR-V specification.
 #[derive(Clone, Copy)]
 pub enum Section {
     Capabilities,

@@ -40,7 +40,8 @@ impl Folder {
 #[test]
 fn it_writes_the_files_that_a_dxc_build_asks_for() {
     let folder = Folder::new();
-    let flags = "-spirv /Tps_6_0 -Emain -nologo -Wno-conversion -Fo out.spv -Fc out.txt -Fh out.h -Vn pixels -MD -MF out.d";
+    let flags = "-spirv /Tps_6_0 -Emain -nologo -Wno-conversion -Fo out.spv -Fc out.txt \
+                 -Fh out.h -Vn pixels -MD -MF out.d";
     assert_eq!(folder.run("my shader.hlsl", flags), (0, String::new()));
     super::validate("", &folder.read("out.spv"));
     assert!(

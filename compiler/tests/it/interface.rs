@@ -56,7 +56,8 @@ fn a_builtin_named_in_every_way_is_one_variable() {
         [[vk::ext_builtin_input(Base)]] int d();
         [[vk::ext_builtin_output(0)]] static float4 position;
         [[vk::ext_builtin_output(0)]] void place(float4 at);
-        float4 main(int e : SV_StartVertexLocation, [[vk::builtin(\"BaseVertex\")]] int f : F, uint g : SV_VertexID) : SV_Position {
+        float4 main(int e : SV_StartVertexLocation, [[vk::builtin(\"BaseVertex\")]] int f : F,
+                    uint g : SV_VertexID) : SV_Position {
             place(a + b + c + d() + e + f + g);
             return position;
         }";
@@ -103,8 +104,8 @@ fn a_builtin_is_listed_by_the_entry_points_that_reach_it() {
 
 #[test]
 fn requirements_follow_from_the_builtin_table() {
-    let source =
-        "[[vk::ext_builtin_output(5014)]] static int stencil; [[vk::ext_builtin_input(9)]] static const int layer;
+    let source = "[[vk::ext_builtin_output(5014)]] static int stencil;
+         [[vk::ext_builtin_input(9)]] static const int layer;
         [[vk::ext_builtin_input(23)]] static const bool helper;
         void main() { if (layer) discard; stencil = helper; }";
     let text = disassembly("-T ps_6_0 -fspv-target-env=vulkan1.3", source);
@@ -123,7 +124,8 @@ fn requirements_follow_from_the_builtin_table() {
 #[test]
 fn a_builtin_that_the_table_lacks_takes_its_requirements_from_attributes() {
     // SecondaryPositionNV.
-    let source = "[[vk::ext_builtin_output(5257), vk::ext_capability(5259), vk::ext_extension(\"SPV_NV_stereo_view_rendering\")]]
+    let source = "[[vk::ext_builtin_output(5257), vk::ext_capability(5259),
+        vk::ext_extension(\"SPV_NV_stereo_view_rendering\")]]
         static float4 second;
         void main() { second = 1; }";
     assert_eq!(
@@ -155,13 +157,15 @@ fn implicit_bindings_fill_the_gaps_in_order_of_declaration() {
         [numthreads(1, 1, 1)] void main() { uncounted[counted.IncrementCounter()] = 1; }";
     assert_eq!(
         decorated("-T cs_6_0", source, "Binding"),
-        "unused=0 $Globals=2 inner=4 Outer=5 counted=6 counter.var.counted=10 uncounted=7 appended=8 counter.var.appended=9 registered=1 bound=3"
+        "unused=0 $Globals=2 inner=4 Outer=5 counted=6 counter.var.counted=10 uncounted=7 \
+         appended=8 counter.var.appended=9 registered=1 bound=3"
     );
 }
 
 #[test]
 fn shifts_apply_by_register_class_and_space() {
-    let source = "Texture2D a : register(t1), b : register(t1, space2); SamplerState c : register(s1); void main() {}";
+    let source = "Texture2D a : register(t1), b : register(t1, space2);
+        SamplerState c : register(s1); void main() {}";
     assert_eq!(
         decorated(
             "-T ps_6_0 -fvk-t-shift 10 all -fvk-t-shift 20 2 -fvk-s-shift 30 1",

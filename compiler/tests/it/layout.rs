@@ -1,4 +1,5 @@
-//! Buffer layouts. The offsets are derived from Vulkan's "Offset and Stride Assignment" and Direct3D's packing rules.
+//! Buffer layouts. The offsets are derived from Vulkan's "Offset and Stride Assignment" and
+//! Direct3D's packing rules.
 
 use super::*;
 

@@ -52,7 +52,8 @@ fn chains_that_build_on_each_other() {
     let chain = " + 1".repeat(8000);
     refused(
         &format!(
-            "template <int n> struct S {{ static const int x = S<n + 1>::x{chain}; }}; static S<0> s;"
+            "template <int n> struct S {{ static const int x = S<n + 1>::x{chain}; }}; \
+             static S<0> s;"
         ),
         "limit of 10000",
     );
@@ -165,7 +166,8 @@ fn many_large_instances() {
     let body = ";".repeat(10_000);
     refused(
         &format!(
-            "template <uint n> void f() {{ f<2 * n>(); f<2 * n + 1>(); {body} }} void main() {{ f<1>(); }}"
+            "template <uint n> void f() {{ f<2 * n>(); f<2 * n + 1>(); {body} }} \
+             void main() {{ f<1>(); }}"
         ),
         "limit of 4000000 expressions",
     );

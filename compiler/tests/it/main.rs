@@ -1,5 +1,6 @@
-//! The compiler from outside: source in, and a module, text or errors out. `UPDATE_EXPECT=1 cargo test -p hlslc`
-//! accepts changes to the expected files. What modules do on a device is the suite's to check.
+//! The compiler from outside: source in, and a module, text or errors out.
+//! `UPDATE_EXPECT=1 cargo test -p hlslc` accepts changes to the expected files. What modules do on
+//! a device is the suite's to check.
 
 mod command_line;
 mod diagnostics;

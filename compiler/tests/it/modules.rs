@@ -1,4 +1,5 @@
-//! Each section of `shaders/*.hlsl` gives a valid module at both levels, and survives both text forms.
+//! Each section of `shaders/*.hlsl` gives a valid module at both levels, and survives both text
+//! forms.
 
 use super::*;
 
@@ -41,7 +42,8 @@ fn portable_hlsl_compiles_again_unless_it_is_marked() {
     each_shader(
         |flags, source| match try_compile(&format!("{flags} --emit hlsl"), source, &[]) {
             refused if source.contains("// not portable") => {
-                assert!(refused.diagnostics.contains("has no portable HLSL"))
+                let reason = refused.not_portable.expect(&refused.diagnostics);
+                assert!(refused.diagnostics.contains(&reason));
             }
             written => {
                 let portable =

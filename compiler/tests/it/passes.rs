@@ -1,4 +1,5 @@
-//! IR in, IR out. The first line of `passes/*.in.ir` names the passes that give the `.out.ir` beside it.
+//! IR in, IR out. The first line of `passes/*.in.ir` names the passes that give the `.out.ir`
+//! beside it.
 
 use super::*;
 
@@ -43,7 +44,8 @@ fn every_pass_has_a_file() {
 
 #[test]
 fn stopping_after_any_pass_leaves_a_valid_module() {
-    let source = "Texture2D t; float4 Get(Texture2D from) { return from[int2(1, 2)]; } float4 main() : SV_Target { return Get(t); }";
+    let source = "Texture2D t; float4 Get(Texture2D from) { return from[int2(1, 2)]; }
+        float4 main() : SV_Target { return Get(t); }";
     let count = text("--list-passes", "").lines().count();
     let modules: Vec<_> = (0..=count)
         .map(|stop| compile(&format!("-T ps_6_0 --stop-after-pass {stop}"), source))
@@ -72,19 +74,37 @@ fn float_bits_survive_the_text() {
 fn ir_that_the_writers_could_not_express_is_refused() {
     for (global, body, fault) in [
         ("Private void", "v void = load(g)", "do not fit Load"),
-        ("Private u32", "v u32 = store(g, u32(1))", "do not fit Store"),
-        ("Private u32", "v void = inline 0 \"\"() inline 0 \"\"(v)", "not in scope"),
-        ("Input f32", "v f32 = intrinsic 128(g, u32(0))", "do not fit Intrinsic(AtVertex)"),
-        ("UniformConstant image(TextureCubeArray, f32, Unknown)", "v f32x4 = intrinsic 209(g, i32x4())", "do not fit"),
+        (
+            "Private u32",
+            "v u32 = store(g, u32(1))",
+            "do not fit Store",
+        ),
+        (
+            "Private u32",
+            "v void = inline 0 \"\"() inline 0 \"\"(v)",
+            "not in scope",
+        ),
+        (
+            "Input f32",
+            "v f32 = intrinsic 128(g, u32(0))",
+            "do not fit Intrinsic(AtVertex)",
+        ),
+        (
+            "UniformConstant image(TextureCubeArray, f32, Unknown)",
+            "v f32x4 = intrinsic 209(g, i32x4())",
+            "do not fit",
+        ),
         (
             "UniformConstant sampler",
-            "h handle = handle(g) t ptr(UniformConstant, image(Texture2D, f32, Unknown)) = resolve(h)
+            "h handle = handle(g)
+             t ptr(UniformConstant, image(Texture2D, f32, Unknown)) = resolve(h)
              v u32x2 = intrinsic 215(t, u32(0))",
             "once handles are resolved",
         ),
     ] {
         let ir = format!(
-            "hlslc_ir 1 spirv 1.0 global g \"\" {global} function f \"\"() void {{ {body} }} entry pixel \"main\" f()"
+            "hlslc_ir 1 spirv 1.0 global g \"\" {global} \
+             function f \"\"() void {{ {body} }} entry pixel \"main\" f()"
         );
         let message = errors("--from-ir -O0", &ir);
         assert!(message.contains(fault), "{message}");

@@ -1,4 +1,5 @@
-//! What `--emit hlsl` writes. That it means the same is checked on the device, by the harness's portable routes.
+//! What `--emit hlsl` writes. That it means the same is checked on the device, by the harness's
+//! portable routes.
 
 use super::*;
 

@@ -49,7 +49,8 @@ fn macros_expand_as_in_c() {
 
 #[test]
 fn conditions_are_evaluated_as_in_c() {
-    let source = "#if defined A && A > 1 || 0 && 1 / 0\nbig\n#elif -1 < 0u\nunsigned\n#elif !defined(A)\nnone\n#else\nsmall\n#endif";
+    let source = "#if defined A && A > 1 || 0 && 1 / 0\nbig\n#elif -1 < 0u\nunsigned\n\
+                  #elif !defined(A)\nnone\n#else\nsmall\n#endif";
     check("-DA=2", source, &[], "big");
     check("-D A", source, &[], "small");
     check("", source, &[], "none");
@@ -75,7 +76,8 @@ fn includes_are_found_beside_their_includers_and_then_in_the_folders() {
         ("inc/b.h", "folder"),
         ("inc/c.h", "c"),
     ];
-    let source = "#include \"lib\\a.h\"\n#include \"lib/../lib/a.h\"\n#define C <c.h>\n#include C\n#if __has_include(\"d.h\")\nd\n#endif";
+    let source = "#include \"lib\\a.h\"\n#include \"lib/../lib/a.h\"\n#define C <c.h>\n\
+                  #include C\n#if __has_include(\"d.h\")\nd\n#endif";
     check("-I inc", source, &files, "a beside c");
 }
 

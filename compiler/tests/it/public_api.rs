@@ -34,6 +34,7 @@ fn a_source_compiles_with_its_includes() {
 
     let alone = hlslc::compile("red.hlsl", source, &options, &NoIncludes);
     assert!(alone.output.is_none() && alone.diagnostics.contains("red.h"));
+    assert_eq!(alone.not_portable, None);
 }
 
 #[test]

@@ -204,9 +204,14 @@ pub(crate) fn hlslc(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcom
     let (path, includes) = (source.path.to_string_lossy(), Includes::of(source, flags));
     let compile = || hlslc::compile(&path, &source.text(), &options, &includes);
     match std::panic::catch_unwind(std::panic::AssertUnwindSafe(compile)) {
-        Ok(compilation) => compilation
-            .output
-            .ok_or_else(|| Outcome::new(Kind::CompileError, compilation.diagnostics.trim_end())),
+        Ok(compilation) => match (compilation.output, compilation.not_portable) {
+            (Some(output), _) => Ok(output),
+            (None, Some(reason)) => Err(Outcome::skip(SkipCause::Compiler, reason)),
+            (None, None) => Err(Outcome::new(
+                Kind::CompileError,
+                compilation.diagnostics.trim_end(),
+            )),
+        },
         Err(panic) => {
             let text = panic
                 .downcast_ref::<String>()
@@ -236,25 +241,12 @@ fn second_flags(flags: &[String]) -> Vec<String> {
 }
 
 fn portable(source: &Source, flags: &[String]) -> Result<Source, Outcome> {
-    match hlslc(source, &[flags, &["--emit".into(), "hlsl".into()]].concat()) {
-        Ok(text) => Ok(Source {
-            path: source.path.with_extension("portable.hlsl"),
-            code: Code::Hlsl(String::from_utf8_lossy(&text).into_owned()),
-            ..source.clone()
-        }),
-        Err(failure) => Err(
-            match failure
-                .message
-                .lines()
-                .find(|line| line.contains("has no portable HLSL"))
-            {
-                Some(line) => {
-                    Outcome::skip(SkipCause::Compiler, line.trim_start_matches("error: "))
-                }
-                None => failure,
-            },
-        ),
-    }
+    let text = hlslc(source, &[flags, &["--emit".into(), "hlsl".into()]].concat())?;
+    Ok(Source {
+        path: source.path.with_extension("portable.hlsl"),
+        code: Code::Hlsl(String::from_utf8_lossy(&text).into_owned()),
+        ..source.clone()
+    })
 }
 
 /// The values of one of DXC's flags that takes its value joined (`-DX`) or as the next word (`-D X`).

@@ -1,6 +1,8 @@
 //! Finds template arguments from a call's arguments, and the specialisation that fits given ones.
 
-use super::{Argument, Pattern, Template, TemplateId, declared_segment, is_forward_declaration};
+use super::{
+    Argument, Template, TemplateId, TemplatePattern, declared_segment, is_forward_declaration,
+};
 use crate::check::Checker;
 use crate::check::hir::FunctionId;
 use crate::check::scope::{Callee, Entity, ScopeId};
@@ -114,7 +116,8 @@ impl<'a> Checker<'a, '_> {
             .map(|bound| bound.1)
     }
 
-    /// Matches what is written against what is given. Returns whether the former is a bare parameter.
+    /// Matches what is written against what is given. Returns whether the former is a bare
+    /// parameter.
     fn deduce(
         &mut self,
         written: &TemplateArgument<'a>,
@@ -263,9 +266,10 @@ impl<'a> Checker<'a, '_> {
         Some(id)
     }
 
-    /// Among templates that fit equally well, the one with the fewest bare parameters in its signature wins.
+    /// Among templates that fit equally well, the one with the fewest bare parameters in its
+    /// signature wins.
     pub(in crate::check) fn generality(&self, template: TemplateId) -> usize {
-        let Pattern {
+        let TemplatePattern {
             parameters,
             item: Item::Function(function),
             ..

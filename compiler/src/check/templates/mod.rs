@@ -1,4 +1,5 @@
-//! Templates. An instance is its declaration checked anew, in a scope where the parameters have their values.
+//! Templates. An instance is its declaration checked anew, in a scope where the parameters have
+//! their values.
 
 mod deduction;
 
@@ -32,21 +33,22 @@ impl Argument {
 
 /// A template's own declaration, or one of its specialisations.
 #[derive(Clone, Copy)]
-struct Pattern<'a> {
+struct TemplatePattern<'a> {
     parameters: &'a [TemplateParameter<'a>],
     item: &'a Item<'a>,
     scope: ScopeId,
 }
 
 pub struct Template<'a> {
-    primary: Pattern<'a>,
+    primary: TemplatePattern<'a>,
     /// The specialisations that have parameters.
-    partial: Vec<Pattern<'a>>,
-    /// Those that have none, until the template is next used and their arguments are worked out.
-    unindexed: Vec<Pattern<'a>>,
-    explicit: FxHashMap<Vec<Argument>, Pattern<'a>>,
+    partial: Vec<TemplatePattern<'a>>,
+    /// Specialisations without an index, until the template is next used and their arguments are
+    /// worked out.
+    unindexed: Vec<TemplatePattern<'a>>,
+    explicit: FxHashMap<Vec<Argument>, TemplatePattern<'a>>,
     /// Methods and statics that are defined outside the struct.
-    outer_members: Vec<Pattern<'a>>,
+    outer_members: Vec<TemplatePattern<'a>>,
     owner: Option<TypeId>,
     instances: FxHashMap<Vec<Argument>, Entity<'a>>,
 }
@@ -88,7 +90,7 @@ impl<'a> Checker<'a, '_> {
         owner: Option<TypeId>,
     ) -> Result<()> {
         let Some(Segment { name, arguments }) = declared_segment(item) else {
-            return self.outer_member(Pattern {
+            return self.outer_member(TemplatePattern {
                 parameters,
                 item,
                 scope: self.scope,
@@ -97,7 +99,7 @@ impl<'a> Checker<'a, '_> {
         if self.options.language < Language::Hlsl2021 {
             return Err(self.error(name.span, "templates need `-HV 2021` or later"));
         }
-        let pattern = Pattern {
+        let pattern = TemplatePattern {
             parameters,
             item,
             scope: self.scope,
@@ -152,7 +154,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     /// `template <typename T> T Box<T>::get() { … }`, for the instances so far and those to come.
-    fn outer_member(&mut self, pattern: Pattern<'a>) -> Result<()> {
+    fn outer_member(&mut self, pattern: TemplatePattern<'a>) -> Result<()> {
         let path = match pattern.item {
             Item::Function(function) => Some(function.path),
             Item::Variables(variables) => variables
@@ -191,7 +193,11 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
-    fn define_outer_member(&mut self, pattern: Pattern<'a>, arguments: &[Argument]) -> Result<()> {
+    fn define_outer_member(
+        &mut self,
+        pattern: TemplatePattern<'a>,
+        arguments: &[Argument],
+    ) -> Result<()> {
         let given: Vec<_> = arguments.iter().copied().map(Some).collect();
         let scope = self
             .bind_parameters(pattern, &given, pattern.parameters[0].name.span)?
@@ -210,7 +216,7 @@ impl<'a> Checker<'a, '_> {
         };
         overloads.iter().find_map(|callee| match *callee {
             Callee::Template(id) => match self.templates[id.0].primary {
-                Pattern {
+                TemplatePattern {
                     item: Item::Function(declared),
                     parameters,
                     ..
@@ -301,7 +307,7 @@ impl<'a> Checker<'a, '_> {
     /// A scope with the parameters bound, and all the arguments, defaults included.
     fn bind_parameters(
         &mut self,
-        pattern: Pattern<'a>,
+        pattern: TemplatePattern<'a>,
         given: &[Option<Argument>],
         span: Span,
     ) -> Result<(ScopeId, Vec<Argument>)> {
@@ -444,7 +450,8 @@ impl<'a> Checker<'a, '_> {
                 .instances
                 .insert(arguments.clone(), Entity::Type(ty.into()));
             this.origins.insert(ty, (template, arguments.clone()));
-            // An error inside a struct is an error, even while a signature that names it is only being tried.
+            // An error inside a struct is an error, even while a signature that names it is only
+            // being tried.
             let was_muted = std::mem::take(&mut this.diagnostics.muted);
             let is_primary = std::ptr::eq(item, primary.item);
             let defined = this

@@ -5,7 +5,7 @@ use crate::builtins::Stage;
 use crate::diagnostic::{Diagnostics, Reported, Result, Span};
 use crate::ir::*;
 use crate::limits;
-use crate::preprocess::lexer::{self, Kind, Lexer, Token};
+use crate::preprocess::lexer::{self, Lexer, Token, TokenKind};
 use crate::scalar::Scalar;
 use crate::vocabulary::ObjectKind;
 use bumpalo::Bump;
@@ -108,13 +108,13 @@ impl<'a> Reader<'a, '_> {
 
     pub fn string(&mut self) -> Result<String> {
         self.word("a string", |this, text| {
-            (this.token.kind == Kind::String).then(|| lexer::unquote(text))
+            (this.token.kind == TokenKind::String).then(|| lexer::unquote(text))
         })
     }
 
     pub fn new_name(&mut self) -> Result<&'a str> {
         self.word("a new name", |this, text| {
-            let is_new = this.token.kind == Kind::Name && !this.names.contains_key(text);
+            let is_new = this.token.kind == TokenKind::Name && !this.names.contains_key(text);
             is_new.then_some(text)
         })
     }
@@ -167,7 +167,7 @@ impl<'a> Reader<'a, '_> {
                 .filter(|minor| *minor <= 6)
         })?;
         let mut counters = Vec::new();
-        while self.token.kind != Kind::End {
+        while self.token.kind != TokenKind::End {
             let declarations = [
                 "precise",
                 "non_uniform",
@@ -230,7 +230,7 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    /// For a type that is made of others.
+    /// Adds a type that is made of others.
     fn add_type(&mut self, ty: Type) -> Result<TypeId> {
         let depth_of = |ty: TypeId| self.type_depths.get(&ty).copied().unwrap_or(0);
         let inner = match &ty {
@@ -339,10 +339,10 @@ impl<'a> Reader<'a, '_> {
                 text.parse().ok().or(by_name(text))
             })?;
             let (are_ids, mut words, mut strings) = (this.eat("ids"), Vec::new(), Vec::new());
-            while this.token.kind == Kind::Number {
+            while this.token.kind == TokenKind::Number {
                 words.push(this.number()?);
             }
-            while this.token.kind == Kind::String && words.is_empty() {
+            while this.token.kind == TokenKind::String && words.is_empty() {
                 strings.push(this.string()?);
             }
             let operands = match (are_ids, strings.is_empty()) {
@@ -429,7 +429,7 @@ impl<'a> Reader<'a, '_> {
                 while self.eat(",") {
                     let is_type = self.eat("type");
                     operands.push(match self.token.kind {
-                        Kind::Number => TypeOperand::Literal(self.number()?),
+                        TokenKind::Number => TypeOperand::Literal(self.number()?),
                         _ if is_type => TypeOperand::Type(self.ty()?),
                         _ => TypeOperand::Constant(self.constant()?),
                     });
@@ -455,7 +455,7 @@ impl<'a> Reader<'a, '_> {
         let kind = if let Type::Scalar(scalar) = *self.module.ty(ty) {
             self.expect("(")?;
             let kind = match self.token.kind {
-                Kind::String => ConstantKind::Specialisation {
+                TokenKind::String => ConstantKind::Specialisation {
                     name: self.string()?,
                     id: self.number()?,
                     default: self.scalar_bits(scalar)?,

@@ -1,4 +1,5 @@
-//! Geometry shaders. A stream's value is its number; appending to it writes that stream's outputs and emits them.
+//! Geometry shaders. A stream's value is its number; appending to it writes that stream's outputs
+//! and emits them.
 
 use super::{Lowerer, Wire};
 use crate::builtins::Direction;

@@ -1,5 +1,5 @@
-//! Mesh and amplification shaders. Many invocations write a mesh shader's outputs, so they are never copied: the
-//! parameters stand for the variables themselves.
+//! Mesh and amplification shaders. Many invocations write a mesh shader's outputs, so they are
+//! never copied: the parameters stand for the variables themselves.
 
 use super::{Lowerer, Wire};
 use crate::builtins::{Builtin, Direction};
@@ -8,7 +8,7 @@ use crate::check::types::Type;
 use crate::diagnostic::Result;
 use crate::intrinsics::Intrinsic;
 use crate::ir::{self, Op, Value};
-use crate::lower::places::{Kind, Place};
+use crate::lower::places::{Place, PlaceKind};
 use crate::lower::signature::{Node, Port};
 use crate::parse::ast::Modifier;
 use rspirv::spirv::{Decoration, ExecutionMode, StorageClass};
@@ -119,7 +119,7 @@ impl<'a> Lowerer<'a, '_> {
         self.entry.mesh_outputs.push(node.clone());
         Ok(Some(Wire::Given(Place {
             ty: parameter.ty,
-            kind: Kind::Vertices(node),
+            kind: PlaceKind::Vertices(node),
         })))
     }
 
@@ -140,8 +140,8 @@ impl<'a> Lowerer<'a, '_> {
             .map(|variable| Node::Varying(variable, true))
     }
 
-    /// The payload is copied to its own address space once every invocation has finished writing it. All of them
-    /// write the same values, since HLSL wants the call to be uniform.
+    /// The payload is copied to its own address space once every invocation has finished writing
+    /// it. All of them write the same values, since HLSL wants the call to be uniform.
     pub(in crate::lower) fn dispatch_mesh(&mut self, arguments: &[Expr<'a>]) -> Result<()> {
         let mut operands = self.values(&arguments[..3])?;
         let (source, ty) = (self.place(arguments[3])?, self.value_type(arguments[3].ty));

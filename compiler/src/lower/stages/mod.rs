@@ -1,5 +1,5 @@
-//! Entry points. A generated wrapper takes and returns nothing: it runs the static initialisers, reads the inputs,
-//! calls the source's function, and writes the outputs.
+//! Entry points. A generated wrapper takes and returns nothing: it runs the static initialisers,
+//! reads the inputs, calls the source's function, and writes the outputs.
 
 mod geometry;
 mod mesh;
@@ -7,7 +7,7 @@ mod ray;
 mod tessellation;
 
 use super::calls::{Instance, Job};
-use super::places::{Kind, Place};
+use super::places::{Place, PlaceKind};
 use super::signature::{Distance, Node, Port};
 use super::varyings::Varying;
 use super::{Body, Lowerer};
@@ -23,7 +23,8 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// A semantic's name and index, its direction and stream, whether it is per patch, and its blend index.
+/// A semantic's name and index, its direction and stream, whether it is per patch, and its blend
+/// index.
 type SemanticKey = (String, u32, Direction, Option<u32>, bool, Option<u32>);
 
 /// What is known of the entry point being lowered.
@@ -270,7 +271,8 @@ impl<'a> Lowerer<'a, '_> {
         })
     }
 
-    /// Declares a function's parameters and result. `patches` are the arrays that a patch constant function receives.
+    /// Declares a function's parameters and result. `patches` are the arrays that a patch constant
+    /// function receives.
     fn wire(
         &mut self,
         id: hir::FunctionId,
@@ -373,7 +375,7 @@ impl<'a> Lowerer<'a, '_> {
                     });
                     Place {
                         ty,
-                        kind: Kind::Parts(vertices.collect::<Result<_>>()?),
+                        kind: PlaceKind::Parts(vertices.collect::<Result<_>>()?),
                     }
                 }
             });

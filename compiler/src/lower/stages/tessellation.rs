@@ -1,5 +1,6 @@
-//! Hull and domain shaders. SPIR-V has one function where HLSL has two, so the wrapper runs the main function, waits
-//! for the whole patch, and lets the first invocation run the patch constant function.
+//! Hull and domain shaders. SPIR-V has one function where HLSL has two, so the wrapper runs the
+//! main function, waits for the whole patch, and lets the first invocation run the patch constant
+//! function.
 
 use super::{Lowerer, Wire};
 use crate::builtins::{Direction, Stage};
