@@ -129,17 +129,16 @@ fn a_subgroup_size_is_required_or_named_as_missing() {
         "#extension GL_KHR_shader_subgroup_basic : require\nvoid main() { seen[0] = gl_SubgroupSize; }",
         1,
     );
-    if device_has("requiredSubgroupSizeStages(compute)") {
-        let size = POOL.device().limits["maxSubgroupSize"] as u32;
-        plan.passes[0].shaders[0].required_subgroup_size = Some(size);
-        assert_eq!(seen(&plan), [size]);
-        plan.passes[0].shaders[0].required_subgroup_size = Some(size * 2);
-        let lacks = format!("maxSubgroupSize of {} (the device has {size})", size * 2);
-        assert_eq!(
-            POOL.execute(&plan, Isolation::Shared { name: "" }),
-            Execution::Unsupported(lacks)
-        );
-    }
+    require("requiredSubgroupSizeStages(compute)");
+    let size = POOL.device().limits["maxSubgroupSize"] as u32;
+    plan.passes[0].shaders[0].required_subgroup_size = Some(size);
+    assert_eq!(seen(&plan), [size]);
+    plan.passes[0].shaders[0].required_subgroup_size = Some(size * 2);
+    let lacks = format!("maxSubgroupSize of {} (the device has {size})", size * 2);
+    assert_eq!(
+        POOL.execute(&plan, Isolation::Shared { name: "" }),
+        Execution::Unsupported(lacks)
+    );
 }
 
 #[test]
@@ -194,10 +193,6 @@ fn an_inconsistent_plan_is_an_error() {
 /// More often than the layer reports an error by default, and beside valid plans.
 #[test]
 fn each_validation_error_lands_on_its_own_plan() {
-    assert!(POOL.validates() || !in_ci());
-    if !POOL.validates() {
-        return;
-    }
     let good = compute("void main() { seen[0] = 1; }", 1);
     let mut unbound = good.clone();
     unbound.passes[0].bindings.clear();

@@ -256,10 +256,8 @@ fn mesh_tasks_are_drawn_directly_or_indirectly() {
     let mesh = "layout(triangles, max_vertices = 3, max_primitives = 1) out; void main() { SetMeshOutputsEXT(3, 1);
         for (int i = 0; i < 3; ++i) gl_MeshVerticesEXT[i].gl_Position = corner(i);
         gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2); }";
-    for indirect in [false, true]
-        .into_iter()
-        .filter(|_| device_has("taskShader"))
-    {
+    require("taskShader");
+    for indirect in [false, true] {
         let draws = vec![Draw {
             records: vec![DrawRecord::MeshTasks { groups: [1, 2, 1] }],
             indirect,

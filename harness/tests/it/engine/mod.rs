@@ -31,19 +31,11 @@ const RGBA8: Format = Format::Color {
 const POISON: u32 = 0xCDCD_CDCD;
 
 fn settings() -> Settings {
-    let validation = if in_ci() {
-        Validation::On
-    } else {
-        Validation::WhereInstalled
-    };
     Settings {
-        validation,
+        device: std::env::var("SHADERPROOF_DEVICE").ok(),
+        validation: Validation::On,
         ..Settings::new(env!("CARGO_BIN_EXE_shaderproof"))
     }
-}
-
-fn in_ci() -> bool {
-    std::env::var_os("CI").is_some()
 }
 
 static POOL: LazyLock<Pool> = LazyLock::new(|| Pool::start(settings()).unwrap());
@@ -55,11 +47,14 @@ fn run(plan: &Plan) -> Readback {
     }
 }
 
-/// Whether the test can run. In CI it must.
-fn device_has(feature: &str) -> bool {
-    let has = POOL.device().has(feature);
-    assert!(has || !in_ci(), "the device lacks {feature}");
-    has
+/// Fails a test that cannot run. Rust's tests cannot skip, and one that returned would be a pass.
+#[track_caller]
+fn require(feature: &str) {
+    assert!(
+        POOL.device().has(feature),
+        "{} lacks {feature}: set SHADERPROOF_DEVICE=lavapipe, for the one that scripts/setup pins",
+        POOL.device().name
+    );
 }
 
 /// `text` may use `seen`, an array of words at binding 0.

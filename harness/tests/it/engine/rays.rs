@@ -46,9 +46,7 @@ fn with_scene(mut plan: Plan) -> Plan {
 
 #[test]
 fn every_ray_stage_runs_with_its_record() {
-    if !device_has("rayTracingPipeline") {
-        return;
-    }
+    require("rayTracingPipeline");
     let record = "layout(shaderRecordEXT) buffer Record { uint data; };";
     let generation = format!(
         "{SCENE} layout(location = 0) rayPayloadEXT uint payload; layout(location = 1) callableDataEXT uint called;
@@ -122,7 +120,6 @@ fn a_ray_query_finds_the_triangle() {
             while (rayQueryProceedEXT(query)) {{}}
             seen[0] = uint(round(rayQueryGetIntersectionTEXT(query, true))); }}"
     );
-    if device_has("rayQuery") {
-        assert_eq!(seen(&with_scene(compute(&text, 1))), [2]);
-    }
+    require("rayQuery");
+    assert_eq!(seen(&with_scene(compute(&text, 1))), [2]);
 }

@@ -130,9 +130,7 @@ fn git_checks_both_ends_and_gives_a_range_where_skips_hide_the_commit() {
 #[test]
 fn a_list_of_drivers_is_bisected() {
     let project = Project::with_cases(1, |_| true);
-    if !project.has_second_driver() {
-        return;
-    }
+    project.add_second_driver();
     let names = [
         "1.json",
         "2.json",
@@ -168,9 +166,7 @@ fn a_list_of_drivers_is_bisected() {
 #[test]
 fn git_bisects_a_driver() {
     let project = Project::with_cases(1, |_| true);
-    if !project.has_second_driver() {
-        return;
-    }
+    project.add_second_driver();
     // The two builds of lavapipe stand for a driver before and after a commit that changes what the case reads back.
     let feature = "VK_EXT_mesh_shader";
     let test = project.read("cases/0000.test").replace(

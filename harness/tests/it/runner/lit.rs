@@ -64,10 +64,11 @@ fn a_validation_error_fails_the_case() {
         "a.test",
         &test.replace("Name: Out, Format: UInt32", "Name: Out, Format: Int32"),
     );
-    let finished = project.run("run a.test");
-    if finished.text.contains("layer on") || std::env::var_os("CI").is_some() {
-        finished.exits(1).says("validation: ").says("VUID-");
-    }
+    project
+        .run("run a.test --validation on")
+        .exits(1)
+        .says("validation: ")
+        .says("VUID-");
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn a_miscompile_is_reduced_to_a_case_that_still_shows_it() {
 }
 
 #[test]
-#[ignore = "a benchmark: run it with --nocapture"]
+#[ignore = "takes minutes: scripts/test-slow runs it"]
 fn three_hundred_lines_reduce_to_twenty() {
     reduces(300);
 }

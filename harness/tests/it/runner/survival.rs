@@ -43,7 +43,7 @@ fn each_fault_of_a_driver_lands_on_its_own_case() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes minutes: scripts/test-slow runs it"]
 fn a_hundred_faults_in_a_thousand_cases() {
     faults_land_on_their_own_cases(1000);
 }

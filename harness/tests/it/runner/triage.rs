@@ -4,30 +4,25 @@ use super::compilers::{COMPILE, miscompile};
 use super::*;
 
 impl Project {
-    /// Makes `second.json` the manifest of the distribution's lavapipe. False where that is the default device too.
-    pub(super) fn has_second_driver(&self) -> bool {
-        let manifests = std::fs::read_dir("/usr/share/vulkan/icd.d")
-            .into_iter()
-            .flatten()
-            .flatten();
+    /// Makes `second.json` the manifest of the distribution's lavapipe, which must not be the
+    /// default device too.
+    pub(super) fn add_second_driver(&self) {
+        const ADVICE: &str = "the test needs two builds of lavapipe, which scripts/test installs";
+        let manifests = std::fs::read_dir("/usr/share/vulkan/icd.d").expect(ADVICE);
         let lavapipe = manifests
-            .map(|file| file.path())
+            .map(|file| file.unwrap().path())
             .find(|path| path.to_string_lossy().contains("lvp_icd"));
-        let is_copied = lavapipe
-            .is_some_and(|manifest| std::fs::copy(manifest, self.path("second.json")).is_ok());
+        std::fs::copy(lavapipe.expect(ADVICE), self.path("second.json")).unwrap();
+
         static IS_ANOTHER: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
         let is_another = *IS_ANOTHER.get_or_init(|| {
             let second = finish(
                 self.command("devices")
                     .env("VK_DRIVER_FILES", self.path("second.json")),
             );
-            is_copied && second.text != self.run("devices").text
+            second.text != self.run("devices").text
         });
-        assert!(
-            is_another || std::env::var_os("CI").is_none(),
-            "CI needs two builds of lavapipe"
-        );
-        is_another
+        assert!(is_another, "{ADVICE}");
     }
 }
 
@@ -224,8 +219,8 @@ fn riddles() -> Vec<Plant> {
 
 fn triage(plant: &Plant) {
     let project = Project::new();
-    if plant.two_devices && !project.has_second_driver() {
-        return;
+    if plant.two_devices {
+        project.add_second_driver();
     }
     let expected: Vec<_> = plant
         .expected
@@ -276,7 +271,7 @@ fn each_party_is_blamed_for_its_own_faults() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
+#[ignore = "takes minutes: scripts/test-slow runs it"]
 fn all_thirty_planted_faults_are_placed() {
     plants().iter().for_each(triage);
 }
