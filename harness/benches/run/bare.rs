@@ -42,7 +42,7 @@ pub fn run(device_index: usize, folder: &Path) {
             }
         });
         // As a worker does, so that neither side pays for the driver's exit handlers.
-        libc::_exit(0)
+        signal_hook::low_level::exit(0)
     }
 }
 

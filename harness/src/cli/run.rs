@@ -10,9 +10,8 @@ use crate::run::options::{CompilerOptions, DeviceOptions, Selection, rerun_comma
 use crate::run::{DEFAULT_FOLDER, Device, Recorder, Session};
 use crate::support::files;
 use crate::support::jobs::default_jobs;
-use crate::support::text;
+use crate::support::{text, unix};
 use anyhow::bail;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -106,8 +105,7 @@ impl ExpectOptions {
 
 pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let selection = &arguments.selection;
-    // A write past a limit on file sizes then fails like one to a full disk, and does not kill the process.
-    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    unix::survive_file_size_limit()?;
     let settings = arguments.device.settings()?;
     let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
     let mut expectations = arguments.expect.read(&selection.paths()?)?;
@@ -237,22 +235,14 @@ fn open_log(folder: &Path, header: Header, resume: bool) -> anyhow::Result<(Run,
     Ok((Run::new(folder, header), log))
 }
 
-/// Writes the reports at once, without waiting for the cases in flight, and then dies of the signal. Workers and
+/// On a signal, writes the reports at once, without waiting for the cases in flight. Workers and
 /// compilers end when this process does.
-fn finish_on_signal(recorder: Arc<Mutex<Recorder>>) -> anyhow::Result<()> {
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
-    std::thread::spawn(move || {
-        let Some(signal) = signals.forever().next() else {
-            return;
-        };
+fn finish_on_signal(recorder: Arc<Mutex<Recorder>>) -> std::io::Result<()> {
+    unix::before_termination(move |signal| {
         let mut recorder = recorder.lock().expect("no panic holds it");
-        recorder.stop(format!(
-            "it was stopped by {}",
-            signal_hook::low_level::signal_name(signal).unwrap_or("a signal")
-        ));
+        recorder.stop(format!("it was stopped by {signal}"));
         recorder.finish();
-        let _ = signal_hook::low_level::emulate_default_handler(signal);
-        std::process::exit(128 + signal);
-    });
-    Ok(())
+        // The lock stays held until the process dies, so that no result follows the log's end.
+        std::mem::forget(recorder);
+    })
 }

@@ -2,6 +2,7 @@
 
 use crate::model::outcome::{Kind, Outcome};
 use crate::model::source::Source;
+use crate::support::unix;
 use crate::support::{process, yaml};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Command, ExitStatus};
@@ -56,11 +57,13 @@ pub(super) fn compile(
     }
 }
 
-/// A wrapping shell reports a signal as 128 and its number, and Rust a panic as 101.
+/// The exit code of a Rust program that panics.
+const PANIC_CODE: i32 = 101;
+
 pub(super) fn is_crash(status: ExitStatus) -> bool {
-    status
-        .code()
-        .is_none_or(|code| code == 101 || (129..160).contains(&code))
+    unix::ended_by_signal(status)
+        || unix::shell_reports_signal(status)
+        || status.code() == Some(PANIC_CODE)
 }
 
 /// Writes the source and its virtual files under `folder`, placed as they are to one another. Returns the source's path.

@@ -5,4 +5,5 @@ pub(crate) mod jobs;
 pub(crate) mod process;
 pub(crate) mod stored;
 pub(crate) mod text;
+pub(crate) mod unix;
 pub mod yaml;

@@ -1,7 +1,7 @@
 //! Runs another program under a deadline, so that neither it nor its children outlive the deadline or this process.
 
+use super::unix::ProcessGroup;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
@@ -24,38 +24,25 @@ impl Finished {
 }
 
 pub(crate) fn run(command: &mut Command, timeout: Duration) -> io::Result<Finished> {
-    // The guard leads the process group, and kills it when its input closes: on request, or however this process dies.
-    let mut guard = Command::new("/bin/sh")
-        .args(["-c", "read -r _; kill -KILL 0"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .process_group(0)
-        .spawn()?;
-    let lifeline = guard.stdin.take();
-    let finished = (|| {
-        let mut log = tempfile::tempfile()?;
-        command
-            .stdin(Stdio::null())
-            .stdout(log.try_clone()?)
-            .stderr(log.try_clone()?);
-        let mut child = command.process_group(guard.id() as i32).spawn()?;
-        let (sender, receiver) = mpsc::channel();
-        std::thread::spawn(move || sender.send(child.wait()));
-        let status = receiver.recv_timeout(timeout).ok().transpose()?;
-        log.seek(SeekFrom::Start(
-            log.metadata()?.len().saturating_sub(MAX_OUTPUT_BYTES),
-        ))?;
-        let mut output = Vec::new();
-        log.take(MAX_OUTPUT_BYTES).read_to_end(&mut output)?;
-        Ok(Finished {
-            status,
-            output: String::from_utf8_lossy(&output).trim_end().to_owned(),
-        })
-    })();
-    drop(lifeline);
-    guard.wait()?;
-    finished
+    let group = ProcessGroup::new()?;
+    let mut log = tempfile::tempfile()?;
+    command
+        .stdin(Stdio::null())
+        .stdout(log.try_clone()?)
+        .stderr(log.try_clone()?);
+    let mut child = group.spawn(command)?;
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(child.wait()));
+    let status = receiver.recv_timeout(timeout).ok().transpose()?;
+
+    let start = log.metadata()?.len().saturating_sub(MAX_OUTPUT_BYTES);
+    log.seek(SeekFrom::Start(start))?;
+    let mut output = Vec::new();
+    log.take(MAX_OUTPUT_BYTES).read_to_end(&mut output)?;
+    Ok(Finished {
+        status,
+        output: String::from_utf8_lossy(&output).trim_end().to_owned(),
+    })
 }
 
 /// The executable that a shell would run for `program`, as an absolute path.

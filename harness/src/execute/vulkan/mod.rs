@@ -61,9 +61,3 @@ impl<T> Called<T> for ash::prelude::VkResult<T> {
         })
     }
 }
-
-/// Ends the process without exit handlers, which may wait forever for a driver's stuck thread.
-pub(crate) fn exit_now(code: i32) -> ! {
-    // SAFETY: `_exit` has no preconditions.
-    unsafe { libc::_exit(code) }
-}

@@ -3,12 +3,10 @@
 use super::protocol::{self, Greeting, Reply, Task};
 use super::{NoDevice, Settings};
 use crate::model::plan::{Admitted, Execution};
+use crate::support::unix::{self, Socket};
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, BufReader, Read, Write};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
@@ -23,7 +21,7 @@ const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) struct Worker {
     child: Mutex<Child>,
-    socket: Mutex<UnixStream>,
+    socket: Mutex<Socket>,
     flights: Arc<Mutex<Flights>>,
     output: Arc<Mutex<VecDeque<u8>>>,
     /// Disconnects when all of the output has been read.
@@ -97,18 +95,16 @@ impl Worker {
     }
 
     fn spawn(settings: &Settings) -> io::Result<Worker> {
-        let (ours, theirs) = UnixStream::pair()?;
         let (pipe, pipe_input) = io::pipe()?;
-        let child = Command::new(&settings.executable)
+        let mut command = Command::new(&settings.executable);
+        command
             .args(&settings.arguments)
             .envs([crate::execute::vulkan::LAYER_ENVIRONMENT])
             .envs(settings.environment.iter().cloned())
-            .stdin(Stdio::from(OwnedFd::from(theirs)))
             .stdout(pipe_input.try_clone()?)
-            .stderr(pipe_input)
-            // Ctrl-C must reach only the supervisor, or it would be recorded as the crash of a case.
-            .process_group(0)
-            .spawn()?;
+            .stderr(pipe_input);
+        // Ctrl-C must reach only the supervisor, or it would be recorded as the crash of a case.
+        let (child, socket) = unix::spawn_with_socket(command)?;
         let output = Arc::<Mutex<VecDeque<u8>>>::default();
         let (open, output_open) = mpsc::channel();
         let tail = output.clone();
@@ -118,7 +114,7 @@ impl Worker {
         });
         Ok(Worker {
             child: Mutex::new(child),
-            socket: Mutex::new(ours),
+            socket: Mutex::new(socket),
             flights: Arc::default(),
             output,
             output_open: Mutex::new(output_open),
@@ -254,7 +250,7 @@ impl End {
     }
 }
 
-fn route_replies(socket: UnixStream, flights: &Mutex<Flights>) {
+fn route_replies(socket: Socket, flights: &Mutex<Flights>) {
     let mut socket = BufReader::new(socket);
     while let Ok((id, reply)) = protocol::receive::<(u64, Reply)>(&mut socket) {
         if let Some((_, Some(sender))) = flights.lock().unwrap().plans.get(&id) {
@@ -286,7 +282,9 @@ fn keep_tail(mut pipe: io::PipeReader, tail: &Mutex<VecDeque<u8>>) {
 
 fn describe(status: Option<ExitStatus>) -> String {
     match status {
-        Some(status) if status.signal().is_some() => format!("the worker was ended by {status}"),
+        Some(status) if unix::ended_by_signal(status) => {
+            format!("the worker was ended by {status}")
+        }
         Some(status) => format!("the worker ended with {status}"),
         None => "the worker stopped answering, and cannot be killed".into(),
     }

@@ -3,9 +3,8 @@
 use super::protocol::{self, Greeting, Reply, Task};
 use crate::execute::vulkan::{self, Engine, Instance};
 use crate::model::plan::{Execution, Plan};
+use crate::support::unix::{self, Socket};
 use std::io::{BufReader, Write};
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, OnceLock};
@@ -16,22 +15,18 @@ const STACK_BYTES: usize = 16 << 20;
 
 /// The worker's `main`. The process ends as soon as its supervisor is gone, whatever the driver is doing.
 pub fn serve() -> ! {
-    let socket = std::io::stdin()
-        .as_fd()
-        .try_clone_to_owned()
-        .map(UnixStream::from);
-    let Some(socket) = socket.ok().filter(|socket| socket.local_addr().is_ok()) else {
+    let Some(socket) = unix::socket_on_stdin() else {
         eprintln!("error: only shaderproof itself starts a worker");
         std::process::exit(2)
     };
     // A panic on one thread would otherwise look like a hang in the driver.
     std::panic::set_hook(Box::new(|panic| {
         eprintln!("internal error in shaderproof's worker: {panic}");
-        vulkan::exit_now(101)
+        unix::exit_now(101)
     }));
     let mut requests = BufReader::new(&socket);
     let Ok(task) = protocol::receive(&mut requests) else {
-        vulkan::exit_now(0)
+        unix::exit_now(0)
     };
     let (sender, queue) = mpsc::channel();
     let server = Server {
@@ -60,12 +55,12 @@ pub fn serve() -> ! {
             }
             sender.send(request).expect("the queue outlives this loop");
         }
-        vulkan::exit_now(0)
+        unix::exit_now(0)
     })
 }
 
 struct Server<'a> {
-    replies: Mutex<&'a UnixStream>,
+    replies: Mutex<&'a Socket>,
     engine: OnceLock<Engine>,
     queue: Mutex<Receiver<(u64, Plan, Vec<String>)>>,
     /// Threads that no queued plan has claimed.
@@ -117,7 +112,7 @@ impl Server<'_> {
     fn send(&self, message: &impl serde::Serialize) {
         let frame = protocol::frame(message);
         if self.replies.lock().unwrap().write_all(&frame).is_err() {
-            vulkan::exit_now(0);
+            unix::exit_now(0);
         }
     }
 }

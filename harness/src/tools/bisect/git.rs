@@ -5,11 +5,10 @@ use crate::compile::{Compiler, Route};
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::run::Device;
 use crate::run::options::{DeviceOptions, seconds};
-use crate::support::process;
 use crate::support::text::{one_line, plain, say};
+use crate::support::{process, unix};
 use crate::tools::lab::Subject;
 use anyhow::{Context, bail};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -95,14 +94,9 @@ impl Worktree {
             repo: repo.to_owned(),
             path,
         };
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+        // Only a signal may remove the worktree through this copy, so the copy is never dropped.
         let doomed = std::mem::ManuallyDrop::new(worktree.clone());
-        std::thread::spawn(move || {
-            if let Some(signal) = signals.forever().next() {
-                doomed.remove();
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-        });
+        unix::before_termination(move |_| doomed.remove())?;
         git(
             repo,
             &[
@@ -244,11 +238,8 @@ impl Bisection<'_> {
         {
             let _ = std::fs::remove_file(self.worktree.path.join(product));
         }
-        let mut shell = Command::new("sh");
         let built = process::run(
-            shell
-                .args(["-c", &arguments.build])
-                .current_dir(&self.worktree.path),
+            unix::shell(&arguments.build).current_dir(&self.worktree.path),
             arguments.build_timeout,
         )?;
         if !built.succeeded() {

@@ -6,6 +6,7 @@ use crate::model::outcome::Kind;
 use crate::results::report::describe_device;
 use crate::run::{Attempt, Device};
 use crate::support::text::plain;
+use crate::support::unix;
 use crate::tools::triage::{Survey, Trial, Verdict};
 
 fn block(text: &str) -> String {
@@ -13,21 +14,6 @@ fn block(text: &str) -> String {
         .lines()
         .map(|line| format!("    {line}\n"))
         .collect()
-}
-
-fn operating_system() -> String {
-    let read = |path| std::fs::read_to_string(path).unwrap_or_default();
-    let release = read("/etc/os-release");
-    let name = release
-        .lines()
-        .find_map(|line| line.strip_prefix("PRETTY_NAME="))
-        .unwrap_or(std::env::consts::OS);
-    format!(
-        "{}, kernel {}, {}",
-        name.trim_matches('"'),
-        read("/proc/sys/kernel/osrelease").trim(),
-        std::env::consts::ARCH
-    )
 }
 
 pub(super) fn validation_log(device: &Device, attempt: &Attempt) -> String {
@@ -70,7 +56,7 @@ pub(super) fn report(
         info.vendor_id,
         info.device_id,
         info.driver_info,
-        operating_system(),
+        unix::describe_system(),
         compiler.label(),
         compiler.version(),
     ));
