@@ -142,7 +142,7 @@ fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<
             plain(&cases[0].golden_path.to_string_lossy())
         );
         blessing
-    });
+    })?;
     let all_skipped = blessings
         .iter()
         .all(|blessing| matches!(blessing, Blessing::Skipped(_)));

@@ -70,12 +70,11 @@ fn run_tests(paths: Vec<PathBuf>, arguments: &Arguments) -> anyhow::Result<ExitC
     let lists_skips = arguments.list && arguments.ignored;
     let skips = jobs::in_parallel(&cases, jobs::default_jobs(), |case| {
         lists_skips && shared.will_skip(case.as_ref())
-    });
+    })?;
     let trial = |(case, skips): (Box<dyn Case>, bool)| {
         let shared = shared.clone();
         let name = case.name().to_owned();
-        let test =
-            move || jobs::in_parallel(&[case], 1, |case| shared.test(case.as_ref())).remove(0);
+        let test = move || shared.test(case.as_ref());
         Trial::ignorable_test(name, test).with_ignored_flag(skips)
     };
     let mut trials: Vec<_> = cases.into_iter().zip(skips).map(trial).collect();

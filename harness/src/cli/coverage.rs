@@ -112,7 +112,7 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
         expectations: &expectations,
         jobs,
     }
-    .prove(&cases);
+    .prove(&cases)?;
     if let Some(why) = device.executor.wedged() {
         bail!(CouldNotTest(format!("the device stopped working: {why}")));
     }

@@ -111,9 +111,7 @@ pub fn main(bundle: &'static include_dir::Dir) -> ExitCode {
         }
         error.exit()
     });
-    let result =
-        crate::support::jobs::in_parallel(&[&command], 1, |command| command.execute()).remove(0);
-    let exit = result.unwrap_or_else(|error| {
+    let exit = command.execute().unwrap_or_else(|error| {
         eprintln!("error: {}", plain(&format!("{error:#}")));
         if error.is::<CouldNotTest>() || error.is::<NoDevice>() {
             Exit::CouldNotTest

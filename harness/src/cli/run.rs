@@ -196,7 +196,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         folder,
         rerun,
     }
-    .run(arguments.jobs.map_or_else(default_jobs, usize::from));
+    .run(arguments.jobs.map_or_else(default_jobs, usize::from))?;
     let mut recorder = recorder.lock().expect("no panic holds it");
     recorder.finish();
     Ok(match report::conclusion(&recorder.run).0 {

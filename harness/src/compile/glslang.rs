@@ -11,10 +11,28 @@ use std::sync::LazyLock;
 
 const MAX_INCLUDE_DEPTH: usize = 200;
 
+/// glslang recurses once for each term of an expression, with no limit of its own: a sum of 5,000
+/// overflows a thread's usual stack. Stack that is never touched costs nothing.
+const STACK_BYTES: usize = 64 << 20;
+
 static COMPILER: LazyLock<shaderc::Result<shaderc::Compiler>> =
     LazyLock::new(shaderc::Compiler::new);
 
 pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || compile_on_this_thread(source, flags))
+            .map_err(|error| {
+                Outcome::new(Kind::HarnessError, format!("cannot start shaderc: {error}"))
+            })?;
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn compile_on_this_thread(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
     let compiler = COMPILER.as_ref().map_err(unavailable)?;
     let mut options = shaderc::CompileOptions::new().map_err(|error| unavailable(&error))?;
     let stage = source

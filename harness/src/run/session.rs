@@ -91,7 +91,7 @@ impl Session<'_> {
         recorder.stopped.is_none()
     }
 
-    pub fn run(&self, jobs: usize) {
+    pub fn run(&self, jobs: usize) -> anyhow::Result<()> {
         let missing =
             |row: events::Row| (row.status == Status::Missing).then(|| row.name.to_owned());
         let owed: Vec<_> = self.recorder().run.rows().filter_map(missing).collect();
@@ -100,7 +100,7 @@ impl Session<'_> {
                 let result = self.first_try(name);
                 self.recorder().record(Event::Result(Box::new(result)));
             }
-        });
+        })?;
         for death in self.device.executor.unexplained_deaths() {
             let excused = death
                 .cases
@@ -122,12 +122,16 @@ impl Session<'_> {
             .filter(|it| it.provisional)
             .cloned()
             .collect();
-        in_parallel(&surprises, 1, |first| {
-            if let Some(result) = self.goes_on().then(|| self.second_try(first)).flatten() {
+        for first in &surprises {
+            if self.goes_on()
+                && let Some(result) = self.second_try(first)
+            {
                 self.recorder().record(Event::Result(Box::new(result)));
             }
-        });
+        }
+        // The last case may have wedged the device, which this records.
         self.goes_on();
+        Ok(())
     }
 
     fn first_try(&self, name: &str) -> CaseResult {

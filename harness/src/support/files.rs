@@ -2,20 +2,24 @@
 
 use anyhow::Context;
 use sha2::{Digest, Sha256};
-use std::path::Component;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::Write;
+use std::path::{Component, Path, PathBuf};
 
 /// Replaces `path` whole or not at all, creating its folder.
 pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(format!(".{}.partial", std::process::id()));
-    let written = std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
-        .and_then(|()| std::fs::write(&partial, contents))
-        .and_then(|()| std::fs::rename(&partial, path));
-    if written.is_err() {
-        let _ = std::fs::remove_file(&partial);
-    }
-    written.with_context(|| format!("cannot write {}", path.display()))
+    let replace = || -> std::io::Result<()> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        std::fs::create_dir_all(folder)?;
+        // A file that tempfile opened itself would be readable only by its owner.
+        let mut partial = tempfile::Builder::new()
+            .suffix(".partial")
+            .make_in(folder, |name| File::create_new(name))?;
+        partial.as_file_mut().write_all(contents.as_ref())?;
+        partial.persist(path)?;
+        Ok(())
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// For a path on the command line.
@@ -74,6 +78,19 @@ pub(crate) fn safe_name(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_written_file_is_like_any_other_and_stands_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let (ours, usual) = (folder.path().join("new/ours"), folder.path().join("usual"));
+        std::fs::write(&usual, "").unwrap();
+        write(&ours, "first").unwrap();
+        write(&ours, "second").unwrap();
+        assert_eq!(std::fs::read_to_string(&ours).unwrap(), "second");
+        let permissions = |path: &Path| path.metadata().unwrap().permissions();
+        assert_eq!(permissions(&ours), permissions(&usual));
+        assert_eq!(folder.path().join("new").read_dir().unwrap().count(), 1);
+    }
 
     #[test]
     fn no_name_leaves_its_folder() {

@@ -1,43 +1,49 @@
 //! Threads that share a list of work.
 
-use std::sync::Mutex;
+use anyhow::Context;
+use rayon::iter::{ParallelBridge, ParallelIterator};
 
-/// hlslc recurses as deep as its limits on nesting allow. Untouched stack costs nothing.
-pub(crate) const STACK_BYTES: usize = 64 << 20;
+/// As much as a main thread has. The readers' limits on nesting count on it.
+const STACK_BYTES: usize = 8 << 20;
 
 pub(crate) fn default_jobs() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Calls `work` on each item, on `jobs` threads that have room for hlslc. The results keep the items' order.
+/// Calls `work` on each item, on `jobs` threads. The items are started in their order, and the
+/// results keep it.
 pub(crate) fn in_parallel<T: Sync, R: Send>(
     items: &[T],
     jobs: usize,
     work: impl Fn(&T) -> R + Sync,
-) -> Vec<R> {
-    let queue = Mutex::new(items.iter().enumerate());
-    let next = || queue.lock().expect("no panic holds it").next();
-    let job = || {
-        std::iter::from_fn(next)
-            .map(|(index, item)| (index, work(item)))
-            .collect::<Vec<_>>()
-    };
-    let mut results: Vec<_> = std::thread::scope(|scope| {
-        let spawn = |_| {
-            std::thread::Builder::new()
-                .stack_size(STACK_BYTES)
-                .spawn_scoped(scope, job)
-        };
-        let threads: Vec<_> = (0..jobs.max(1).min(items.len())).map(spawn).collect();
-        let join = |thread: std::thread::ScopedJoinHandle<'_, _>| {
-            thread
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        };
-        // The threads that did start take the share of any that could not.
-        threads.into_iter().flatten().flat_map(join).collect()
-    });
-    results.extend(job());
+) -> anyhow::Result<Vec<R>> {
+    let threads = jobs.min(items.len()).max(1);
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .stack_size(STACK_BYTES)
+        .build()
+        .with_context(|| format!("cannot start {threads} threads"))?;
+    // `par_iter` would give each thread a range of its own, and the bridge gives them one queue.
+    let queue = items.iter().enumerate().par_bridge();
+    let mut results: Vec<_> =
+        pool.install(|| queue.map(|(index, item)| (index, work(item))).collect());
     results.sort_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::Barrier;
+
+    #[test]
+    fn every_job_is_in_flight_at_once_and_the_results_keep_their_order() {
+        let items: Vec<_> = (0..20).collect();
+        let all_five = Barrier::new(5);
+        let results = in_parallel(&items, 5, |item| {
+            all_five.wait();
+            *item
+        });
+        assert_eq!(results.unwrap(), items);
+    }
 }

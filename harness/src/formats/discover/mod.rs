@@ -55,7 +55,7 @@ pub(crate) fn discover(
     }
     let contents = in_parallel(&named_files, default_jobs(), |(name, path)| {
         readers::read(path, name, lit_options)
-    });
+    })?;
     let mut cases = Vec::new();
     for ((name, _), content) in named_files.into_iter().zip(contents) {
         match content {

@@ -58,12 +58,7 @@ fn unpack(bundle: &'static Dir) -> anyhow::Result<PathBuf> {
         all.iter()
             .flat_map(|file| [file.path().as_os_str().as_encoded_bytes(), file.contents()]),
     );
-    let cache = std::env::var_os("XDG_CACHE_HOME")
-        .map(PathBuf::from)
-        .filter(|folder| folder.is_absolute());
-    let cache = cache
-        .or_else(|| Some(std::env::home_dir()?.join(".cache")))
-        .context("there is no home folder")?;
+    let cache = dirs::cache_dir().context("there is no home folder")?;
     let root = cache.join("shaderproof").join(hash);
     for file in all {
         let path = root.join(file.path());

@@ -40,13 +40,13 @@ enum Fate {
 
 impl Prover<'_> {
     /// Every cell that is not one vendor's, and those of vendors that a case claims.
-    pub fn prove(&self, cases: &[&dyn Case]) -> Vec<CellCoverage> {
+    pub fn prove(&self, cases: &[&dyn Case]) -> anyhow::Result<Vec<CellCoverage>> {
         let cases: Vec<_> = cases
             .iter()
             .copied()
             .filter(|case| !case.proves().is_empty())
             .collect();
-        let claims = with_progress("cases", &cases, self.jobs, |&case| self.run_unmutated(case));
+        let claims = with_progress("cases", &cases, self.jobs, |&case| self.run_unmutated(case))?;
         let mut cells: BTreeMap<Cell, Vec<&Claim>> =
             standard_cells().map(|cell| (cell, Vec::new())).collect();
         for claim in one_from_each_file_first(&claims) {
@@ -269,7 +269,7 @@ fn with_progress<T: Sync, R: Send>(
     items: &[T],
     jobs: usize,
     work: impl Fn(&T) -> R + Sync,
-) -> Vec<R> {
+) -> anyhow::Result<Vec<R>> {
     let style = ProgressStyle::with_template(
         "[{elapsed_precise}] {wide_bar} {pos}/{len} {msg}, {eta} left",
     );
