@@ -19,6 +19,8 @@ pub(crate) struct Expectations {
 }
 
 impl Expectations {
+    /// Logs store this hash, and `--resume` and `merge` compare it. It is of the `Debug` text, so
+    /// the names of these types and of their fields must stay.
     pub fn hash(&self) -> String {
         let Expectations {
             baseline,

@@ -13,6 +13,7 @@ mod lit;
 mod portable;
 mod private_builtins;
 mod reduce;
+mod released;
 mod reports;
 mod schema;
 mod survival;

@@ -229,3 +229,20 @@ fn an_image_mismatch_names_the_pixel_and_writes_three_pictures() {
         );
     }
 }
+
+/// Each of these overflows the 2 MiB that a new thread has by default.
+#[test]
+fn deep_input_does_not_overflow_a_stack() {
+    let project = Project::with_yaml_case().with_golden(GOLDEN);
+    let long_sum = format!("uint sum = {}0;", "seen[2] + ".repeat(10_000));
+    let unused = format!("void unused() {{ {long_sum} }}\nvoid main()");
+    project.write(
+        "suites/compute/ids.glsl",
+        &GLSL.replace("void main()", &unused),
+    );
+    project.run("run suites --compiler shaderc").exits(0);
+
+    let nested = format!("{}{{}}{}", "{ passes: [".repeat(63), "] }".repeat(63));
+    project.write("nested.yaml", &nested);
+    project.run("list nested.yaml").exits(2).says("nested.yaml");
+}

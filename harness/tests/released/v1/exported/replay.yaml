@@ -1,0 +1,5 @@
+replay_version: 1
+name: squares
+modules:
+- shaders/0-squares.hlsl.spv
+case: original/suites/squares.yaml
