@@ -10,17 +10,18 @@ use crate::model::source::{Language, Source};
 use crate::support::files;
 use crate::support::yaml::{self, Error};
 use anyhow::Context;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
 pub(crate) const REPLAY: &str = "replay.yaml";
 pub(crate) const ORIGINAL: &str = "original";
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// Its paths start from its own folder.
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct File {
+pub(crate) struct File {
     replay_version: u32,
     name: String,
     modules: Vec<PathBuf>,

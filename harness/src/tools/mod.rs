@@ -6,4 +6,6 @@ pub(crate) mod coverage;
 pub(crate) mod export;
 pub(crate) mod lab;
 pub(crate) mod reduce;
+#[cfg(test)]
+mod stored_shapes;
 pub(crate) mod triage;

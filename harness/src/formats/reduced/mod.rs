@@ -17,17 +17,18 @@ use crate::model::source::{Language, Source};
 use crate::support::files;
 use crate::support::yaml::{self, Error};
 use hlslc::builtins::Stage;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub(crate) const FILE_NAME: &str = "reduced.yaml";
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 const MAX_EXPECTED_WORDS: usize = 16;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct File {
+pub(crate) struct File {
     reduced_version: u32,
     name: String,
     about: String,
@@ -40,7 +41,7 @@ struct File {
     plan: PathBuf,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Shader {
     file: PathBuf,

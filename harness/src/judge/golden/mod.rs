@@ -7,14 +7,15 @@ pub(crate) use write::{confirm, record};
 use crate::judge::compare::{Observed, Value};
 use crate::model::case::Mismatch;
 use crate::support::yaml::{self, Map};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 /// `{ png: FILE }` stands for the pixels of a picture beside the golden.
 const PNG: &str = "png";
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Golden {
     golden_version: u32,

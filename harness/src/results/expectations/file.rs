@@ -4,14 +4,16 @@ use crate::model::device::DeviceInfo;
 use crate::model::outcome::Kind;
 use crate::results::stored;
 use crate::support::yaml;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{Error as _, IntoDeserializer};
 use serde::{Deserialize, Deserializer, Serialize};
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 pub(crate) const FILE_NAME: &str = crate::model::file_names::EXPECTATIONS;
-const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct File {
     version: u32,
@@ -46,7 +48,11 @@ impl File {
                 None,
                 format!("expectations[{index}]: the reason is empty"),
             )),
-            None => Ok(file),
+            // `expect` may add what only today's version has, and writes the file back.
+            None => Ok(File {
+                version: VERSION,
+                ..file
+            }),
         }
     }
 
@@ -62,7 +68,7 @@ impl File {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Entry {
     pub reason: String,
@@ -108,6 +114,16 @@ impl TryFrom<String> for Expect {
     }
 }
 
+impl JsonSchema for Expect {
+    fn schema_name() -> Cow<'static, str> {
+        "Expect".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "anyOf": [generator.subschema_for::<stored::Kind>(), { "const": "flake" }] })
+    }
+}
+
 impl std::fmt::Display for Expect {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
@@ -125,7 +141,7 @@ impl From<Expect> for String {
 }
 
 /// Every key that is given must hold.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Condition {
     /// A name from [`DeviceInfo::vendor`], or the id as `0x10de`.
@@ -221,7 +237,7 @@ fn vendor<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, 
 }
 
 /// Dotted numbers, without trailing zeros so that 23 equals 23.0.0.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Version(Vec<u32>);
 
