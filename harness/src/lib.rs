@@ -1,7 +1,7 @@
 //! Runs shaders on a Vulkan device and compares the readback with golden files.
 //!
-//! The API is [`test_main`]. The hidden items serve this package's own program, tests, benchmarks and fuzz targets,
-//! and may change.
+//! The API is [`test_main`]. The feature `internals` opens more to this package's own tests,
+//! benchmarks and fuzz targets, and what it opens may change.
 
 #![deny(unsafe_code)]
 
@@ -9,6 +9,7 @@ mod cli;
 mod compile;
 mod execute;
 mod formats;
+#[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod fuzzing;
 mod judge;
@@ -21,6 +22,7 @@ mod tools;
 
 pub use cli::cargo_test::test_main;
 pub use cli::main;
+#[cfg(feature = "internals")]
 #[doc(hidden)]
 pub use {
     execute::Executor, execute::Isolation, execute::worker, model::device, model::plan,
