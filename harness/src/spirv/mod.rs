@@ -1,11 +1,23 @@
-//! Reading SPIR-V modules from any compiler.
+//! SPIR-V modules from any compiler.
+//!
+//! A [`Module`] is plain words. An [`Index`] answers questions about one, and everything else here
+//! is built on it: reflection, what a module needs of a device, and the rules of `check`.
 
 pub(crate) mod check;
+mod grammar;
+mod index;
+mod instruction;
 mod load;
 mod module;
 pub mod reflect;
 pub(crate) mod requirements;
+#[cfg(test)]
+pub(crate) mod testing;
 pub(crate) mod words;
 
+pub(crate) use index::{
+    Block, DeclaredEntry, Function, ImageType, Index, PointerType, Target, Type,
+};
+pub(crate) use instruction::{Id, Instruction};
 pub(crate) use load::load;
 pub use module::Module;

@@ -1,12 +1,9 @@
 //! Where the numbers of a SPIR-V type lie in memory.
 
-use super::Annotations;
-use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Decoration, Op, Word};
+use crate::spirv::{Id, Index, Target, Type};
+use rspirv::spirv::Decoration;
 use std::collections::HashMap;
 use std::sync::Arc;
-
-const MAX_NESTING: u32 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Number {
@@ -28,8 +25,8 @@ impl Scalar {
     }
 }
 
-/// A matrix is an array of vectors, indexed as the source indexes it. Offsets and strides are in bytes, and are zero in
-/// types that have no explicit layout, such as those of stage variables.
+/// A matrix is an array of vectors, indexed as the source indexes it. Offsets and strides are in
+/// bytes, and are zero in types that have no explicit layout, such as those of stage variables.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Layout {
     Scalar(Scalar),
@@ -93,7 +90,8 @@ impl Layout {
         }
     }
 
-    /// The element and stride of a structured buffer: a block that holds one runtime array and nothing else.
+    /// The element and stride of a structured buffer: a block that holds one runtime array and
+    /// nothing else.
     pub fn structured_element(&self) -> Option<(&Arc<Layout>, usize)> {
         let Layout::Struct(members) = self else {
             return None;
@@ -150,99 +148,99 @@ impl Layout {
 }
 
 /// The layouts of a module's data types. Opaque types have none.
-#[derive(Default)]
-pub(super) struct Layouts {
-    with_depth: HashMap<Word, (Arc<Layout>, u32)>,
+pub(super) struct Layouts<'a> {
+    index: &'a Index,
+    by_type: HashMap<Id, Arc<Layout>>,
 }
 
-impl Layouts {
-    pub fn get(&self, id: Word) -> Option<&Arc<Layout>> {
-        self.with_depth.get(&id).map(|entry| &entry.0)
-    }
-
-    /// Types come in the module's order, so a type can only refer to earlier ones.
-    pub fn add(
-        &mut self,
-        ty: &Instruction,
-        notes: &Annotations,
-        constants: &HashMap<Word, u32>,
-    ) -> Option<()> {
-        let id = ty.result_id?;
-        let literal =
-            |index: usize| super::literal(ty.operands.get(index)?).map(|value| value as usize);
-        let part = |index: usize| self.get(ty.operands.get(index)?.id_ref_any()?).cloned();
-        let scalar = |number, bits: usize| {
-            [8, 16, 32, 64]
-                .contains(&bits)
-                .then_some(Layout::Scalar(Scalar {
-                    number,
-                    bits: bits as u8,
-                }))
+impl<'a> Layouts<'a> {
+    pub fn of(index: &'a Index) -> Layouts<'a> {
+        let mut layouts = Layouts {
+            index,
+            by_type: HashMap::new(),
         };
-        let array = |count| {
-            let stride = notes.number(id, None, Decoration::ArrayStride).unwrap_or(0) as usize;
-            Some(Layout::Array {
-                element: part(0)?,
-                count,
-                stride,
-            })
-        };
-        let layout = match ty.class.opcode {
-            Op::TypeBool => scalar(Number::Uint, 32)?,
-            Op::TypeInt => scalar(
-                if literal(1)? == 0 {
-                    Number::Uint
-                } else {
-                    Number::Sint
-                },
-                literal(0)?,
-            )?,
-            Op::TypeFloat if literal(0)? >= 16 => scalar(Number::Float, literal(0)?)?,
-            // In a buffer, a pointer is a device address.
-            Op::TypePointer => scalar(Number::Uint, 64)?,
-            Op::TypeVector => {
-                let Layout::Scalar(scalar) = *part(0)? else {
-                    return None;
-                };
-                Layout::packed(scalar, literal(1)?)
+        // A composite comes after the types that it is made of, so one pass is enough.
+        for global in index.globals() {
+            if let Some(id) = global.result
+                && let Some(layout) = layouts.lay_out(id, Type::declared_by(global))
+            {
+                layouts.by_type.insert(id, Arc::new(layout));
             }
-            Op::TypeMatrix => array(Some(literal(1)?))?,
-            Op::TypeArray => array(Some(
-                *constants.get(&ty.operands.get(1)?.id_ref_any()?)? as usize
-            ))?,
-            Op::TypeRuntimeArray => array(None)?,
-            Op::TypeStruct => Layout::Struct(
-                (0..ty.operands.len())
-                    .map(|index| Some(member(id, index as u32, part(index)?, notes)))
-                    .collect::<Option<_>>()?,
-            ),
-            _ => return None,
-        };
-        let parts = ty
-            .operands
-            .iter()
-            .filter_map(Operand::id_ref_any)
-            .filter_map(|id| self.with_depth.get(&id));
-        let depth = parts.map(|part| part.1 + 1).max().unwrap_or(0);
-        (depth <= MAX_NESTING).then(|| drop(self.with_depth.insert(id, (Arc::new(layout), depth))))
+        }
+        layouts
+    }
+
+    pub fn get(&self, id: Id) -> Option<Arc<Layout>> {
+        self.by_type.get(&id).cloned()
+    }
+
+    fn lay_out(&self, id: Id, declared: Type) -> Option<Layout> {
+        match declared {
+            Type::Bool => scalar(Number::Uint, 32),
+            Type::Int {
+                bits,
+                is_signed: false,
+            } => scalar(Number::Uint, bits),
+            Type::Int {
+                bits,
+                is_signed: true,
+            } => scalar(Number::Sint, bits),
+            Type::Float { bits, .. } if bits >= 16 => scalar(Number::Float, bits),
+            // In a buffer, a pointer is a device address.
+            Type::Pointer(_) => scalar(Number::Uint, 64),
+            Type::Vector { component, count } => match *self.get(component)? {
+                Layout::Scalar(scalar) => Some(Layout::packed(scalar, count as usize)),
+                _ => None,
+            },
+            Type::Matrix { column, count } => self.array(id, column, Some(count)),
+            Type::Array { element, length } => {
+                self.array(id, element, Some(self.index.constant_or_default(length)?))
+            }
+            Type::RuntimeArray { element } => self.array(id, element, None),
+            Type::Struct { members: types } => {
+                let mut members = Vec::new();
+                for (position, &member_type) in (0..).zip(types) {
+                    members.push(self.member(id, position, member_type)?);
+                }
+                Some(Layout::Struct(members))
+            }
+            _ => None,
+        }
+    }
+
+    fn array(&self, id: Id, element: Id, count: Option<u32>) -> Option<Layout> {
+        let stride = self.index.decoration_value(id, Decoration::ArrayStride);
+        Some(Layout::Array {
+            element: self.get(element)?,
+            count: count.map(|count| count as usize),
+            stride: stride.unwrap_or(0) as usize,
+        })
+    }
+
+    fn member(&self, parent: Id, position: u32, member_type: Id) -> Option<Member> {
+        let (index, member) = (self.index, Target::Member(parent, position));
+        let mut layout = self.get(member_type)?;
+        if let Some(stride) = index.decoration_value(member, Decoration::MatrixStride) {
+            let row_major = index.has_decoration(member, Decoration::RowMajor);
+            layout = Arc::new(layout.with_matrix_stride(stride as usize, row_major));
+        }
+        let offset = index.decoration_value(member, Decoration::Offset);
+        Some(Member {
+            name: index
+                .name(member)
+                .map_or_else(|| format!("_{position}"), str::to_owned),
+            offset: offset.unwrap_or(0) as usize,
+            layout,
+        })
     }
 }
 
-fn member(parent: Word, index: u32, layout: Arc<Layout>, notes: &Annotations) -> Member {
-    let number = |decoration| {
-        notes
-            .number(parent, Some(index), decoration)
-            .map(|value| value as usize)
-    };
-    let row_major = notes.has(parent, Some(index), Decoration::RowMajor);
-    Member {
-        name: notes
-            .name(parent, Some(index))
-            .map_or_else(|| format!("_{index}"), str::to_owned),
-        offset: number(Decoration::Offset).unwrap_or(0),
-        layout: match number(Decoration::MatrixStride) {
-            Some(stride) => Arc::new(layout.with_matrix_stride(stride, row_major)),
-            None => layout,
-        },
+fn scalar(number: Number, bits: u32) -> Option<Layout> {
+    match bits {
+        8 | 16 | 32 | 64 => Some(Layout::Scalar(Scalar {
+            number,
+            bits: bits as u8,
+        })),
+        _ => None,
     }
 }

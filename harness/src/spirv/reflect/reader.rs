@@ -1,317 +1,273 @@
-//! Builds a [`Reflection`] from a parsed module, which need not be valid.
+//! Builds a [`Reflection`] from the index of a module, which need not be valid.
 
 use super::layout::Layouts;
-use super::usage::{Use, uses_in_call_tree};
-use super::*;
-use rspirv::spirv::{Dim, StorageClass};
-use std::collections::HashSet;
+use super::usage::{Use, Uses, uses_in_call_tree};
+use super::{
+    DeclaredBuiltin, EntryPoint, Layout, Reflection, Resource, ResourceKind,
+    SpecializationConstant, StageVariable,
+};
+use crate::spirv::{DeclaredEntry, Id, ImageType, Index, Instruction, PointerType, Target, Type};
+use hlslc::builtins::Direction;
+use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
+use std::sync::Arc;
 
-pub(super) fn reflect(module: &Module) -> Result<Reflection, String> {
-    let reader = Reader::new(module);
+pub(super) fn reflect(index: &Index) -> Result<Reflection, String> {
+    let reflector = Reflector {
+        index,
+        layouts: Layouts::of(index),
+    };
     let mut resources = Vec::new();
-    for variable in reader.variables() {
-        if let Some(binding) = reader.notes.number(variable.id, None, Decoration::Binding) {
-            let resource = reader.resource(variable, binding);
-            let problem = || {
-                format!(
-                    "the resource %{} has a type that cannot be bound",
-                    variable.id
-                )
-            };
-            resources.push((variable.id, resource.ok_or_else(problem)?));
+    let mut resource_ids = Vec::new();
+    for variable in reflector.variables() {
+        let id = variable.id;
+        if let Some(binding) = index.decoration_value(id, Decoration::Binding) {
+            let unbindable = || format!("the resource %{id} has a type that cannot be bound");
+            resources.push(
+                reflector
+                    .resource(variable, binding)
+                    .ok_or_else(unbindable)?,
+            );
+            resource_ids.push(id);
         }
     }
-    let constants = module
-        .types_global_values
-        .iter()
-        .filter_map(|global| reader.specialization_constant(global));
+    let entries = index.entries().iter();
+    let entry_points = entries.filter_map(|entry| reflector.entry_point(entry, &resource_ids));
+    let constants = index
+        .globals()
+        .filter_map(|it| reflector.specialization_constant(it));
     Ok(Reflection {
-        entry_points: module
-            .entry_points
-            .iter()
-            .filter_map(|entry| reader.entry_point(entry, &resources))
-            .collect(),
-        resources: resources
-            .into_iter()
-            .map(|(_, resource)| resource)
-            .collect(),
+        entry_points: entry_points.collect(),
+        resources,
         specialization_constants: constants.collect(),
     })
 }
 
-struct Reader<'a> {
-    module: &'a Module,
-    notes: Annotations<'a>,
-    globals: HashMap<Word, &'a Instruction>,
-    constants: HashMap<Word, u32>,
-    layouts: Layouts,
+struct Reflector<'a> {
+    index: &'a Index,
+    layouts: Layouts<'a>,
 }
 
 #[derive(Clone, Copy)]
-struct Variable<'a> {
-    id: Word,
+struct GlobalVariable {
+    id: Id,
     class: StorageClass,
-    pointee: &'a Instruction,
+    /// The type that the variable holds.
+    pointee: Id,
 }
 
-impl<'a> Reader<'a> {
-    fn new(module: &'a Module) -> Self {
-        let notes = Annotations::of(module);
-        let (mut globals, mut constants, mut layouts) =
-            (HashMap::new(), HashMap::new(), Layouts::default());
-        for global in &module.types_global_values {
-            let Some(id) = global.result_id else { continue };
-            globals.insert(id, global);
-            layouts.add(global, &notes, &constants);
-            if matches!(global.class.opcode, Op::Constant | Op::SpecConstant) {
-                constants.extend(
-                    global
-                        .operands
-                        .first()
-                        .and_then(literal)
-                        .map(|value| (id, value)),
-                );
-            }
-        }
-        Reader {
-            module,
-            notes,
-            globals,
-            constants,
-            layouts,
-        }
-    }
-
-    fn operand(&self, instruction: &Instruction, index: usize) -> Option<&'a Instruction> {
-        self.globals
-            .get(&instruction.operands.get(index)?.id_ref_any()?)
-            .copied()
-    }
-
-    fn layout(&self, ty: &Instruction) -> Option<Arc<Layout>> {
-        self.layouts.get(ty.result_id?).cloned()
-    }
-
-    fn variable(&self, global: &Instruction) -> Option<Variable<'a>> {
-        let (Op::Variable, Operand::StorageClass(class)) =
-            (global.class.opcode, global.operands.first()?)
-        else {
+impl Reflector<'_> {
+    fn variable(&self, definition: &Instruction) -> Option<GlobalVariable> {
+        if !definition.is(Op::Variable) {
             return None;
-        };
-        let pointee = self.operand(self.globals.get(&global.result_type?)?, 1)?;
-        Some(Variable {
-            id: global.result_id?,
-            class: *class,
-            pointee,
-        })
+        }
+        let id = definition.result?;
+        let PointerType { class, pointee } = self.index.pointer_type(id)?;
+        Some(GlobalVariable { id, class, pointee })
     }
 
-    fn variables(&self) -> impl Iterator<Item = Variable<'a>> {
-        self.module
-            .types_global_values
-            .iter()
+    fn variables(&self) -> impl Iterator<Item = GlobalVariable> {
+        self.index
+            .globals()
             .filter_map(|global| self.variable(global))
     }
 
-    /// An array's element and length, or any other type and one.
-    fn without_array(&self, ty: &'a Instruction) -> Option<(&'a Instruction, Option<u32>)> {
-        Some(match ty.class.opcode {
-            Op::TypeArray => (
-                self.operand(ty, 0)?,
-                self.constants
-                    .get(&ty.operands.get(1)?.id_ref_any()?)
-                    .copied(),
-            ),
-            Op::TypeRuntimeArray => (self.operand(ty, 0)?, None),
-            _ => (ty, Some(1)),
+    fn name(&self, id: Id) -> String {
+        self.index.name(id).unwrap_or_default().to_owned()
+    }
+
+    fn resource(&self, variable: GlobalVariable, binding: u32) -> Option<Resource> {
+        let index = self.index;
+        let (descriptor_type, count) = match index.type_by_id(variable.pointee) {
+            Type::Array { element, length } => (element, index.constant_or_default(length)),
+            Type::RuntimeArray { element } => (element, None),
+            _ => (variable.pointee, Some(1)),
+        };
+        let set = index.decoration_value(variable.id, Decoration::DescriptorSet);
+        let name = self.resource_name(variable, descriptor_type);
+        Some(Resource {
+            name: name.unwrap_or_default().to_owned(),
+            set: set.unwrap_or(0),
+            binding,
+            count,
+            kind: self.resource_kind(variable, descriptor_type)?,
         })
     }
 
-    fn resource(&self, variable: Variable<'a>, binding: u32) -> Option<Resource> {
-        let (ty, count) = self.without_array(variable.pointee)?;
-        let type_id = ty.result_id?;
-        let number = |decoration| {
-            self.notes
-                .number(variable.id, None, decoration)
-                .unwrap_or(0)
-        };
+    fn resource_name(&self, variable: GlobalVariable, descriptor_type: Id) -> Option<&str> {
+        if let Some(name) = self.index.name(variable.id) {
+            return Some(name);
+        }
+        // glslang calls the array of an HLSL structured buffer `@data`, which no source does.
+        if let Some(block) = self.layouts.get(descriptor_type)
+            && block.structured_element().is_some()
+            && let Some(name) = self.index.name(Target::Member(descriptor_type, 0))
+            && !name.starts_with('@')
+        {
+            return Some(name);
+        }
+        self.index.name(descriptor_type)
+    }
+
+    fn resource_kind(&self, variable: GlobalVariable, descriptor_type: Id) -> Option<ResourceKind> {
+        let index = self.index;
         let is_storage = variable.class == StorageClass::StorageBuffer
-            || self.notes.has(type_id, None, Decoration::BufferBlock);
-        let image = |image: &Instruction| {
-            let is_sampled = literal(image.operands.get(5)?)? == 1;
-            Some(match image.operands.get(1)? {
-                Operand::Dim(Dim::DimBuffer) if is_sampled => ResourceKind::UniformTexelBuffer,
-                Operand::Dim(Dim::DimBuffer) => ResourceKind::StorageTexelBuffer,
-                Operand::Dim(Dim::DimSubpassData) => {
-                    ResourceKind::InputAttachment(number(Decoration::InputAttachmentIndex))
+            || index.has_decoration(descriptor_type, Decoration::BufferBlock);
+        let layout = self.layouts.get(descriptor_type);
+        Some(match index.type_by_id(descriptor_type) {
+            Type::Struct { .. } if is_storage => ResourceKind::StorageBuffer(layout?),
+            Type::Struct { .. } => ResourceKind::UniformBuffer(layout?),
+            Type::Image(image) => self.image_kind(variable, image),
+            Type::SampledImage { image } => {
+                let Type::Image(image) = index.type_by_id(image) else {
+                    return None;
+                };
+                match self.image_kind(variable, image) {
+                    ResourceKind::SampledImage => ResourceKind::CombinedImageSampler,
+                    other => other,
                 }
-                _ if is_sampled => ResourceKind::SampledImage,
-                _ => ResourceKind::StorageImage,
-            })
-        };
-        let kind = match ty.class.opcode {
-            Op::TypeStruct if is_storage => ResourceKind::StorageBuffer(self.layout(ty)?),
-            Op::TypeStruct => ResourceKind::UniformBuffer(self.layout(ty)?),
-            Op::TypeImage => image(ty)?,
-            Op::TypeSampledImage => match image(self.operand(ty, 0)?)? {
-                ResourceKind::SampledImage => ResourceKind::CombinedImageSampler,
-                other => other,
-            },
-            Op::TypeSampler => ResourceKind::Sampler,
-            Op::TypeAccelerationStructureKHR => ResourceKind::AccelerationStructure,
+            }
+            Type::Sampler => ResourceKind::Sampler,
+            Type::AccelerationStructure => ResourceKind::AccelerationStructure,
             _ => return None,
-        };
-        let is_structured = self
-            .layout(ty)
-            .is_some_and(|block| block.structured_element().is_some());
-        let name = (self.notes.name(variable.id, None))
-            .or_else(|| {
-                self.notes
-                    .name(type_id, Some(0))
-                    .filter(|name| is_structured && !name.starts_with('@'))
-            })
-            .or_else(|| self.notes.name(type_id, None));
-        let name = name.unwrap_or_default().to_owned();
-        Some(Resource {
-            name,
-            set: number(Decoration::DescriptorSet),
-            binding,
-            count,
-            kind,
         })
+    }
+
+    fn image_kind(&self, variable: GlobalVariable, image: ImageType) -> ResourceKind {
+        match image.dim {
+            Dim::DimBuffer if image.is_sampled => ResourceKind::UniformTexelBuffer,
+            Dim::DimBuffer => ResourceKind::StorageTexelBuffer,
+            Dim::DimSubpassData => {
+                let decoration = Decoration::InputAttachmentIndex;
+                let attachment = self.index.decoration_value(variable.id, decoration);
+                ResourceKind::InputAttachment(attachment.unwrap_or(0))
+            }
+            _ if image.is_sampled => ResourceKind::SampledImage,
+            _ => ResourceKind::StorageImage,
+        }
     }
 
     fn specialization_constant(&self, global: &Instruction) -> Option<SpecializationConstant> {
-        let id = self
-            .notes
-            .number(global.result_id?, None, Decoration::SpecId)?;
-        let Layout::Scalar(scalar) = **self.layouts.get(global.result_type?)? else {
+        let constant = global.result?;
+        let id = self.index.decoration_value(constant, Decoration::SpecId)?;
+        let Layout::Scalar(scalar) = *self.layouts.get(global.result_type?)? else {
             return None;
         };
-        let name = self
-            .notes
-            .name(global.result_id?, None)
-            .unwrap_or_default()
-            .to_owned();
-        Some(SpecializationConstant { id, name, scalar })
+        Some(SpecializationConstant {
+            id,
+            name: self.name(constant),
+            scalar,
+        })
     }
 
-    fn entry_point(
-        &self,
-        declaration: &Instruction,
-        resources: &[(Word, Resource)],
-    ) -> Option<EntryPoint> {
-        let [
-            Operand::ExecutionModel(model),
-            Operand::IdRef(function),
-            Operand::LiteralString(name),
-            interface @ ..,
-        ] = declaration.operands.as_slice()
-        else {
-            return None;
-        };
-        let uses = uses_in_call_tree(self.module, *function);
-        let used: HashSet<Word> = uses.iter().map(|one| one.global).collect();
-        let mut entry = EntryPoint {
-            name: name.clone(),
-            stage: Stage::from_execution_model(*model)?,
+    /// `resource_ids` are the variables of [`Reflection::resources`].
+    fn entry_point(&self, entry: &DeclaredEntry, resource_ids: &[Id]) -> Option<EntryPoint> {
+        let uses = uses_in_call_tree(self.index, entry);
+        let is_used = |position: &usize| uses.contains_key(&resource_ids[*position]);
+        let mut reflected = EntryPoint {
+            name: entry.name.clone(),
+            stage: entry.stage?,
             inputs: Vec::new(),
             outputs: Vec::new(),
             builtins: Vec::new(),
-            resources: (0..resources.len())
-                .filter(|index| used.contains(&resources[*index].0))
-                .collect(),
-            push_constants: (self.variables())
-                .find(|variable| {
-                    variable.class == StorageClass::PushConstant && used.contains(&variable.id)
-                })
-                .and_then(|variable| self.layout(variable.pointee)),
+            resources: (0..resource_ids.len()).filter(is_used).collect(),
+            push_constants: self.push_constants(&uses),
         };
-        for variable in interface
-            .iter()
-            .filter_map(|id| self.variable(self.globals.get(&id.id_ref_any()?)?))
-        {
+        for &id in &entry.interface {
+            let Some(variable) = self.index.definition(id).and_then(|it| self.variable(it)) else {
+                continue;
+            };
             let (direction, list) = match variable.class {
-                StorageClass::Input => (Direction::In, &mut entry.inputs),
-                StorageClass::Output => (Direction::Out, &mut entry.outputs),
+                StorageClass::Input => (Direction::In, &mut reflected.inputs),
+                StorageClass::Output => (Direction::Out, &mut reflected.outputs),
                 _ => continue,
             };
             list.extend(self.stage_variable(variable));
-            entry.builtins.extend(
-                self.builtins(variable, direction, &uses)
-                    .into_iter()
-                    .flatten(),
-            );
+            reflected
+                .builtins
+                .extend(self.builtins(variable, direction, &uses));
         }
-        // WorkgroupSize decorates a constant, which no interface lists.
-        for constant in self
-            .module
-            .types_global_values
-            .iter()
-            .filter(|global| global.class.opcode != Op::Variable)
-        {
-            let Some(id) = constant.result_id else {
-                continue;
-            };
-            if let Some(number) = self.notes.number(id, None, Decoration::BuiltIn) {
-                entry.builtins.push(DeclaredBuiltin {
-                    number,
-                    direction: Direction::In,
-                    used: used.contains(&id),
-                });
-            }
-        }
-        entry.inputs.sort_by_key(|variable| variable.location);
-        entry.outputs.sort_by_key(|variable| variable.location);
-        Some(entry)
+        reflected.builtins.extend(self.constant_builtins(&uses));
+        reflected.inputs.sort_by_key(|variable| variable.location);
+        reflected.outputs.sort_by_key(|variable| variable.location);
+        Some(reflected)
     }
 
-    fn stage_variable(&self, variable: Variable<'a>) -> Option<StageVariable> {
+    fn push_constants(&self, uses: &Uses) -> Option<Arc<Layout>> {
+        let block = self.variables().find(|variable| {
+            variable.class == StorageClass::PushConstant && uses.contains_key(&variable.id)
+        })?;
+        self.layouts.get(block.pointee)
+    }
+
+    fn stage_variable(&self, variable: GlobalVariable) -> Option<StageVariable> {
         Some(StageVariable {
-            name: self
-                .notes
-                .name(variable.id, None)
-                .unwrap_or_default()
-                .to_owned(),
-            location: self.notes.number(variable.id, None, Decoration::Location)?,
-            layout: self.layout(variable.pointee)?,
+            name: self.name(variable.id),
+            location: self
+                .index
+                .decoration_value(variable.id, Decoration::Location)?,
+            layout: self.layouts.get(variable.pointee)?,
         })
     }
 
     /// The variable's own builtin, or those of its block, as in glslang's `gl_PerVertex`.
     fn builtins(
         &self,
-        variable: Variable<'a>,
+        variable: GlobalVariable,
         direction: Direction,
-        uses: &HashSet<Use>,
-    ) -> Option<Vec<DeclaredBuiltin>> {
-        let uses = uses.iter().filter(|one| {
-            one.global == variable.id && (direction == Direction::In || !one.is_load)
-        });
-        if let Some(number) = self.notes.number(variable.id, None, Decoration::BuiltIn) {
-            return Some(vec![DeclaredBuiltin {
+        uses: &Uses,
+    ) -> Vec<DeclaredBuiltin> {
+        let index = self.index;
+        let all_uses = uses.get(&variable.id).into_iter().flatten();
+        // To read an output back is not to write it.
+        let uses: Vec<&Use> = all_uses
+            .filter(|it| direction == Direction::In || !it.is_load)
+            .collect();
+        if let Some(number) = index.builtin(variable.id) {
+            return vec![DeclaredBuiltin {
                 number,
                 direction,
-                used: uses.count() > 0,
-            }]);
+                used: !uses.is_empty(),
+            }];
         }
-        let (block, _) = self.without_array(variable.pointee)?;
-        let position = usize::from(variable.pointee.class.opcode != Op::TypeStruct);
-        let members = (0..block.operands.len() as u32).filter_map(|member| {
-            let number = self
-                .notes
-                .number(block.result_id?, Some(member), Decoration::BuiltIn)?;
-            let reaches = |one: &Use| {
-                one.indices
-                    .get(position)
-                    .is_none_or(|id| self.constants.get(id) == Some(&member))
+        // In an array of blocks, the first index chooses the vertex and the second the member.
+        let (block, member_depth) = match index.element_type(variable.pointee) {
+            Some(block) => (block, 1),
+            None => (variable.pointee, 0),
+        };
+        let mut builtins = Vec::new();
+        for member in 0..index.member_types(block).len() as u32 {
+            let Some(number) = index.builtin(Target::Member(block, member)) else {
+                continue;
             };
-            Some(DeclaredBuiltin {
+            let used = uses.iter().any(|it| match it.indices.get(member_depth) {
+                Some(&chosen) => index.constant(chosen) == Some(member),
+                None => true,
+            });
+            builtins.push(DeclaredBuiltin {
                 number,
                 direction,
-                used: uses.clone().any(reaches),
-            })
-        });
-        Some(members.collect())
+                used,
+            });
+        }
+        builtins
+    }
+
+    /// WorkgroupSize decorates a constant, which no interface lists.
+    fn constant_builtins(&self, uses: &Uses) -> Vec<DeclaredBuiltin> {
+        let mut builtins = Vec::new();
+        for global in self.index.globals() {
+            if global.op().is_some_and(Op::is_constant)
+                && let Some(id) = global.result
+                && let Some(number) = self.index.builtin(id)
+            {
+                let used = uses.contains_key(&id);
+                builtins.push(DeclaredBuiltin {
+                    number,
+                    direction: Direction::In,
+                    used,
+                });
+            }
+        }
+        builtins
     }
 }

@@ -1,4 +1,6 @@
 use super::*;
+use crate::spirv::testing::{assemble, make_unknown};
+use rspirv::spirv::Op;
 use shaderc::ShaderKind;
 
 fn reflect_glsl(kind: ShaderKind, text: &str) -> Reflection {
@@ -57,7 +59,10 @@ fn a_builtin_in_a_block_is_used_only_if_its_member_is() {
         "#version 450
         layout(vertices = 3) out;
         layout(location = 2) in vec2 shade[];
-        void main() { gl_out[gl_InvocationID].gl_PointSize = gl_in[0].gl_Position.x + gl_out[0].gl_Position.x + shade[0].x; }",
+        void main() {
+            gl_out[gl_InvocationID].gl_PointSize =
+                gl_in[0].gl_Position.x + gl_out[0].gl_Position.x + shade[0].x;
+        }",
     );
     let entry = reflection.entry_point(Stage::Hull, "any name").unwrap();
     let (position, point_size) = (0, 1);
@@ -79,4 +84,29 @@ fn a_builtin_in_a_block_is_used_only_if_its_member_is() {
 #[test]
 fn a_truncated_module_is_an_error() {
     assert!(Reflection::of(&[0x0723_0203, 0x1_0000, 0, 9, 0, 0x0004_003b]).is_err());
+}
+
+#[test]
+fn a_resource_that_only_an_unknown_instruction_names_is_used() {
+    let words = assemble(
+        "OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main \"main\"
+        OpDecorate %idle Binding 0
+        OpDecorate %busy Binding 1
+        %void = OpTypeVoid
+        %signature = OpTypeFunction %void
+        %sampler = OpTypeSampler
+        %pointer = OpTypePointer UniformConstant %sampler
+        %idle = OpVariable %pointer UniformConstant
+        %busy = OpVariable %pointer UniformConstant
+        %main = OpFunction %void None %signature
+        %start = OpLabel
+        %loaded = OpLoad %sampler %busy
+        OpReturn
+        OpFunctionEnd",
+    );
+    let known = Reflection::of(&words).unwrap();
+    assert_eq!(known.entry_points[0].resources, [1]);
+    assert_eq!(Reflection::of(&make_unknown(words, Op::Load)), Ok(known));
 }

@@ -1,77 +1,37 @@
 //! What the functions that an entry point calls really touch.
 
-use rspirv::dr::{Function, Module, Operand};
-use rspirv::spirv::{Op, Word};
-use std::collections::{HashMap, HashSet};
+use crate::spirv::{DeclaredEntry, Function, Id, Index};
+use rspirv::spirv::Op;
+use std::collections::HashMap;
 
-/// An instruction's use of a global variable or a constant.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Use {
-    pub global: Word,
-    /// The first two indices that lead to the part used, which is enough to find a block's member.
-    pub indices: Vec<Word>,
+/// One instruction's use of a variable or a constant.
+pub(super) struct Use<'a> {
+    /// The indices that lead from the variable to the part that is used.
+    pub indices: &'a [Id],
     pub is_load: bool,
 }
 
-pub(super) fn uses_in_call_tree(module: &Module, root: Word) -> HashSet<Use> {
-    let globals: HashSet<Word> = module
-        .types_global_values
-        .iter()
-        .filter_map(|global| global.result_id)
-        .collect();
-    let functions: HashMap<Word, &Function> = module
-        .functions
-        .iter()
-        .filter_map(|function| Some((function.def_id()?, function)))
-        .collect();
-    let mut uses = HashSet::new();
-    let mut pointers: HashMap<Word, (Word, Vec<Word>)> = HashMap::new();
-    let mut seen = HashSet::from([root]);
-    let mut pending = vec![root];
-    while let Some(function) = pending.pop() {
-        let Some(function) = functions.get(&function) else {
+/// The uses of each id. A use of a pointer counts for the variable that the pointer comes from.
+pub(super) type Uses<'a> = HashMap<Id, Vec<Use<'a>>>;
+
+pub(super) fn uses_in_call_tree<'a>(index: &'a Index, entry: &DeclaredEntry) -> Uses<'a> {
+    let mut uses = Uses::new();
+    let functions = index.call_tree(entry.function);
+    for instruction in functions.into_iter().flat_map(Function::body) {
+        // To make a pointer is not yet to use what it points to.
+        if instruction
+            .result
+            .is_some_and(|id| index.pointer(id).is_some())
+        {
             continue;
-        };
-        for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
-            let ids: Vec<Word> = instruction
-                .operands
-                .iter()
-                .filter_map(Operand::id_ref_any)
-                .collect();
-            let origin = |id: &Word| {
-                globals
-                    .contains(id)
-                    .then(|| (*id, Vec::new()))
-                    .or_else(|| pointers.get(id).cloned())
+        }
+        let is_load = instruction.is(Op::Load);
+        for id in index.used_ids(instruction) {
+            let (root, indices) = match index.pointer(id) {
+                Some(pointer) => (pointer.root, &pointer.indices[..]),
+                None => (id, &[][..]),
             };
-            match (
-                instruction.class.opcode,
-                instruction.result_id,
-                ids.split_first(),
-            ) {
-                (
-                    Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject,
-                    Some(result),
-                    Some((base, more)),
-                ) => {
-                    if let Some((global, mut indices)) = origin(base) {
-                        indices.extend(more);
-                        indices.truncate(2);
-                        pointers.insert(result, (global, indices));
-                    }
-                }
-                (opcode, ..) => {
-                    if opcode == Op::FunctionCall {
-                        pending.extend(ids.first().filter(|callee| seen.insert(**callee)));
-                    }
-                    let is_load = opcode == Op::Load;
-                    uses.extend(ids.iter().filter_map(origin).map(|(global, indices)| Use {
-                        global,
-                        indices,
-                        is_load,
-                    }));
-                }
-            }
+            uses.entry(root).or_default().push(Use { indices, is_load });
         }
     }
     uses
