@@ -60,7 +60,7 @@ enum Command {
     Export(crate::tools::export::Arguments),
     /// Find the commit, the driver or the pass that broke a case
     #[command(subcommand)]
-    Bisect(crate::tools::bisect::Command),
+    Bisect(crate::tools::bisect::Search),
     /// Start a suite of your own, with a passing example and a JSON Schema for editors
     Init(setup::InitArguments),
     /// Print the JSON Schema of a case

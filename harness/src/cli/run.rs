@@ -3,11 +3,11 @@
 use crate::execute::worker;
 use crate::formats::discover::is_bundled;
 use crate::model::exit::{CouldNotTest, Exit};
-use crate::results::events::{CompilerInfo, Event, Header, Log, Run, Shard};
+use crate::results::events::{Aspect, CompilerInfo, Event, Header, Log, Run, Shard};
 use crate::results::expectations::{Baseline, Expectations, NameList, file};
 use crate::results::report::{self, describe_device};
 use crate::run::options::{CompilerOptions, DeviceOptions, Selection, rerun_command};
-use crate::run::{DEFAULT_FOLDER, Device, Recorder, Session};
+use crate::run::{DEFAULT_FOLDER, Device, EventRecorder, Session};
 use crate::support::files;
 use crate::support::jobs::default_jobs;
 use crate::support::{text, unix};
@@ -173,7 +173,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         }
         None => (Run::new(folder, header), None),
     };
-    let mut recorder = Recorder::new(run, log, arguments.verbose);
+    let mut recorder = EventRecorder::new(run, log, arguments.verbose);
     for golden in &found.orphaned_goldens {
         recorder.record(Event::Problem {
             message: format!("no case uses the golden {}", golden.display()),
@@ -219,12 +219,14 @@ fn open_log(folder: &Path, header: Header, resume: bool) -> anyhow::Result<(Run,
     let mut log = Log::open(folder).map_err(cannot_write)?;
     if resume && let Some(run) = log.resume()? {
         let mut changes = header.differences(&run.header);
-        changes.extend((header.shard != run.header.shard).then_some("the shard"));
+        if header.shard != run.header.shard {
+            changes.push(Aspect::Shard);
+        }
         if !changes.is_empty() {
             bail!(
                 "cannot resume the run in {}: {} changed",
                 folder.display(),
-                changes.join(" and ")
+                Aspect::list(&changes)
             );
         }
         return Ok((run, log));
@@ -237,7 +239,7 @@ fn open_log(folder: &Path, header: Header, resume: bool) -> anyhow::Result<(Run,
 
 /// On a signal, writes the reports at once, without waiting for the cases in flight. Workers and
 /// compilers end when this process does.
-fn finish_on_signal(recorder: Arc<Mutex<Recorder>>) -> std::io::Result<()> {
+fn finish_on_signal(recorder: Arc<Mutex<EventRecorder>>) -> std::io::Result<()> {
     unix::before_termination(move |signal| {
         let mut recorder = recorder.lock().expect("no panic holds it");
         recorder.stop(format!("it was stopped by {signal}"));

@@ -7,8 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct DeviceInfo {
     pub index: usize,
     pub name: String,
-    /// `discrete`, `integrated`, `virtual`, `cpu` or `other`.
-    pub kind: String,
+    pub kind: DeviceKind,
     pub vendor_id: u32,
     pub device_id: u32,
     /// `VkPhysicalDeviceDriverProperties::driverName`.
@@ -30,6 +29,29 @@ impl DeviceInfo {
     pub fn has(&self, name: &str) -> bool {
         self.features.contains(name) || self.extensions.contains(name)
     }
+}
+
+/// `VkPhysicalDeviceType`. Its lower-case names are printed, and stored in logs.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum DeviceKind {
+    Discrete,
+    Integrated,
+    Virtual,
+    Cpu,
+    #[default]
+    Other,
 }
 
 /// Whether the Khronos validation layer runs.

@@ -150,6 +150,12 @@ impl Kind {
         !matches!(self, Kind::Pass | Kind::Skip)
     }
 
+    /// Whether the case was tried and failed. The other failures say nothing of a compiler or a
+    /// driver.
+    pub fn is_tested_failure(self) -> bool {
+        self.is_failure() && !matches!(self, Kind::Unreadable | Kind::HarnessError | Kind::Wedged)
+    }
+
     /// Whether it failed between the source and a valid module.
     pub fn is_compilers(self) -> bool {
         (Kind::CompileError..=Kind::BrokenRule).contains(&self)

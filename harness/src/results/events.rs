@@ -53,33 +53,58 @@ pub(crate) struct Header {
     pub cases: BTreeMap<String, String>,
 }
 
-pub(crate) const DEVICE_DIFFERS: &str = "the device or its driver";
+/// A part of a run's setting, in which two runs may differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub(crate) enum Aspect {
+    #[strum(to_string = "the device or its driver")]
+    Device,
+    #[strum(to_string = "the compiler")]
+    Compiler,
+    #[strum(to_string = "the cases")]
+    Cases,
+    #[strum(to_string = "the expectations")]
+    Expectations,
+    #[strum(to_string = "validation")]
+    Validation,
+    #[strum(to_string = "the shard")]
+    Shard,
+    #[strum(to_string = "the number of shards")]
+    ShardCount,
+}
+
+impl Aspect {
+    /// Such as `the compiler and the cases`.
+    pub fn list(aspects: &[Aspect]) -> String {
+        let names: Vec<_> = aspects.iter().map(Aspect::to_string).collect();
+        names.join(" and ")
+    }
+}
 
 impl Header {
     /// What keeps the results of two runs from standing together as one.
-    pub fn differences(&self, other: &Header) -> Vec<&'static str> {
+    pub fn differences(&self, other: &Header) -> Vec<Aspect> {
         // Two machines may list one kind of device at different indices.
         let device = DeviceInfo {
             index: other.device.index,
             ..self.device.clone()
         };
         let parts = [
-            (DEVICE_DIFFERS, device != other.device),
-            ("the compiler", self.compiler != other.compiler),
-            ("the cases", self.suite_hash != other.suite_hash),
+            (Aspect::Device, device != other.device),
+            (Aspect::Compiler, self.compiler != other.compiler),
+            (Aspect::Cases, self.suite_hash != other.suite_hash),
             (
-                "the expectations",
+                Aspect::Expectations,
                 self.expectations_hash != other.expectations_hash,
             ),
             (
-                "validation",
+                Aspect::Validation,
                 (self.validation_layer, self.spirv_val)
                     != (other.validation_layer, other.spirv_val),
             ),
         ];
         parts
             .into_iter()
-            .filter_map(|(name, differs)| differs.then_some(name))
+            .filter_map(|(aspect, differs)| differs.then_some(aspect))
             .collect()
     }
 }

@@ -8,7 +8,7 @@ mod session;
 
 pub(crate) use attempt::Attempt;
 pub(crate) use device::Device;
-pub(crate) use session::{Recorder, Session};
+pub(crate) use session::{EventRecorder, Session};
 
 /// Where failures' artefacts go when no folder is named.
 pub(crate) const DEFAULT_FOLDER: &str = "shaderproof-out";

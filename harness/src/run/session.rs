@@ -15,7 +15,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::Instant;
 
 /// Passes each event to the log, the run in memory and the terminal.
-pub(crate) struct Recorder {
+pub(crate) struct EventRecorder {
     pub run: Run,
     /// `None` where no folder was asked for.
     log: Option<Log>,
@@ -25,9 +25,9 @@ pub(crate) struct Recorder {
     stopped: Option<String>,
 }
 
-impl Recorder {
-    pub fn new(run: Run, log: Option<Log>, verbose: bool) -> Recorder {
-        Recorder {
+impl EventRecorder {
+    pub fn new(run: Run, log: Option<Log>, verbose: bool) -> EventRecorder {
+        EventRecorder {
             terminal: Terminal::start(&run, verbose),
             run,
             log,
@@ -71,7 +71,7 @@ pub(crate) struct Session<'a> {
     pub compiler: &'a Compiler,
     pub expectations: &'a Expectations,
     pub found: &'a Found,
-    pub recorder: &'a Mutex<Recorder>,
+    pub recorder: &'a Mutex<EventRecorder>,
     /// Where failures' artefacts go.
     pub folder: &'a Path,
     /// The command that runs a file, or one named case of it.
@@ -79,7 +79,7 @@ pub(crate) struct Session<'a> {
 }
 
 impl Session<'_> {
-    fn recorder(&self) -> MutexGuard<'_, Recorder> {
+    fn recorder(&self) -> MutexGuard<'_, EventRecorder> {
         self.recorder.lock().expect("no panic holds it")
     }
 

@@ -33,13 +33,13 @@ pub(crate) enum Blessing {
 }
 
 /// One route's run of one case, which got as far as a readback.
-struct Run<'a> {
+struct RouteRun<'a> {
     case: &'a YamlCase,
     route: &'a Compiler,
     attempt: Attempt,
 }
 
-impl Run<'_> {
+impl RouteRun<'_> {
     fn observe(&self) -> Result<Vec<Observed<'_>>, String> {
         let (plan, readback) = self
             .attempt
@@ -51,7 +51,7 @@ impl Run<'_> {
     }
 }
 
-impl std::fmt::Display for Run<'_> {
+impl std::fmt::Display for RouteRun<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} by {}", self.case.name, self.route.route)
     }
@@ -128,8 +128,8 @@ impl Blesser<'_> {
         case: &'a YamlCase,
         route: &'a Compiler,
         skipped: &mut String,
-    ) -> Result<Option<Run<'a>>, String> {
-        let run = Run {
+    ) -> Result<Option<RouteRun<'a>>, String> {
+        let run = RouteRun {
             case,
             route,
             attempt: self.device.attempt(case as &dyn Case, route),
@@ -154,8 +154,8 @@ impl Blesser<'_> {
 }
 
 /// The first run's value of each result, if every other run matches it under the case's rule.
-fn agreed<'a>(runs: impl Iterator<Item = &'a Run<'a>>) -> Result<Vec<Observed<'a>>, String> {
-    let mut results: Vec<(&Run, Observed)> = Vec::new();
+fn agreed<'a>(runs: impl Iterator<Item = &'a RouteRun<'a>>) -> Result<Vec<Observed<'a>>, String> {
+    let mut results: Vec<(&RouteRun, Observed)> = Vec::new();
     for run in runs {
         for observed in run.observe()? {
             let Some((first, reference)) =

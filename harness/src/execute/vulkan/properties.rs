@@ -2,7 +2,7 @@
 
 use super::features::{self, vulkan_name};
 use super::{Instance, convert};
-use crate::model::device::DeviceInfo;
+use crate::model::device::{DeviceInfo, DeviceKind};
 use ash::vk;
 use hlslc::builtins::Stage;
 use std::ffi::{CStr, FromBytesUntilNulError};
@@ -36,7 +36,7 @@ pub(super) fn describe(instance: &Instance, index: usize) -> DeviceInfo {
     let mut device = DeviceInfo {
         index,
         name: text(core.device_name_as_c_str()),
-        kind: kind(core.device_type).into(),
+        kind: kind(core.device_type),
         vendor_id: core.vendor_id,
         device_id: core.device_id,
         driver_version: driver_version(core.vendor_id, core.driver_version),
@@ -207,13 +207,13 @@ fn text(text: Result<&CStr, FromBytesUntilNulError>) -> String {
     text.unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn kind(kind: vk::PhysicalDeviceType) -> &'static str {
+fn kind(kind: vk::PhysicalDeviceType) -> DeviceKind {
     match kind {
-        vk::PhysicalDeviceType::DISCRETE_GPU => "discrete",
-        vk::PhysicalDeviceType::INTEGRATED_GPU => "integrated",
-        vk::PhysicalDeviceType::VIRTUAL_GPU => "virtual",
-        vk::PhysicalDeviceType::CPU => "cpu",
-        _ => "other",
+        vk::PhysicalDeviceType::DISCRETE_GPU => DeviceKind::Discrete,
+        vk::PhysicalDeviceType::INTEGRATED_GPU => DeviceKind::Integrated,
+        vk::PhysicalDeviceType::VIRTUAL_GPU => DeviceKind::Virtual,
+        vk::PhysicalDeviceType::CPU => DeviceKind::Cpu,
+        _ => DeviceKind::Other,
     }
 }
 

@@ -10,7 +10,7 @@ mod serve;
 pub use pool::Pool;
 pub use serve::serve;
 
-use crate::model::device::{DeviceInfo, Validation};
+use crate::model::device::{DeviceInfo, DeviceKind, Validation};
 use protocol::{Greeting, Task};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -109,11 +109,11 @@ pub fn choose<'a>(
                 .any(|name| name.to_lowercase().contains(text))
         }
     };
-    let rank = |device: &&DeviceInfo| match device.kind.as_str() {
-        "discrete" => 0,
-        "integrated" => 1,
-        "cpu" => 3,
-        _ => 2,
+    let rank = |device: &&DeviceInfo| match device.kind {
+        DeviceKind::Discrete => 0,
+        DeviceKind::Integrated => 1,
+        DeviceKind::Virtual | DeviceKind::Other => 2,
+        DeviceKind::Cpu => 3,
     };
     devices
         .iter()
@@ -137,21 +137,26 @@ mod tests {
 
     fn chosen(wanted: Option<&str>) -> Option<usize> {
         let rows = [
-            ("llvmpipe (LLVM 15.0.6, 256 bits)", "llvmpipe", "cpu"),
+            (
+                "llvmpipe (LLVM 15.0.6, 256 bits)",
+                "llvmpipe",
+                DeviceKind::Cpu,
+            ),
             (
                 "Intel(R) UHD Graphics 770",
                 "Intel open-source Mesa driver",
-                "integrated",
+                DeviceKind::Integrated,
             ),
-            ("NVIDIA GeForce RTX 4090", "NVIDIA", "discrete"),
+            ("NVIDIA GeForce RTX 4090", "NVIDIA", DeviceKind::Discrete),
         ];
-        let device = |(index, (name, driver, kind)): (usize, (&str, &str, &str))| DeviceInfo {
-            index,
-            name: name.into(),
-            driver: driver.into(),
-            kind: kind.into(),
-            ..DeviceInfo::default()
-        };
+        let device =
+            |(index, (name, driver, kind)): (usize, (&str, &str, DeviceKind))| DeviceInfo {
+                index,
+                name: name.into(),
+                driver: driver.into(),
+                kind,
+                ..DeviceInfo::default()
+            };
         let devices: Vec<_> = rows.into_iter().enumerate().map(device).collect();
         choose(&devices, wanted).ok().map(|device| device.index)
     }

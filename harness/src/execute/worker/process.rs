@@ -1,6 +1,6 @@
 //! One worker process, as its supervisor sees it.
 
-use super::protocol::{self, Greeting, Reply, Task};
+use super::protocol::{self, Greeting, PlanReply, Task};
 use super::{NoDevice, Settings};
 use crate::model::plan::{Admitted, Execution};
 use crate::support::unix::{self, Socket};
@@ -33,7 +33,7 @@ pub(super) struct Worker {
 struct Flights {
     next_id: u64,
     /// Each plan's name, and where its reply goes until the socket closes.
-    plans: BTreeMap<u64, (String, Option<Sender<Reply>>)>,
+    plans: BTreeMap<u64, (String, Option<Sender<PlanReply>>)>,
     closed: bool,
 }
 
@@ -141,14 +141,14 @@ impl Worker {
         let sent = self.socket.lock().unwrap().write_all(&frame);
         drop(frame);
         let reason = match sent.map(|()| reply.recv_timeout(timeout)) {
-            Ok(Ok(Reply {
+            Ok(Ok(PlanReply {
                 execution,
                 tainted: false,
             })) => {
                 self.flights.lock().unwrap().plans.remove(&id);
                 return Ok(execution);
             }
-            Ok(Ok(Reply {
+            Ok(Ok(PlanReply {
                 execution,
                 tainted: true,
             })) => Reason::Tainted(execution),
@@ -252,7 +252,7 @@ impl End {
 
 fn route_replies(socket: Socket, flights: &Mutex<Flights>) {
     let mut socket = BufReader::new(socket);
-    while let Ok((id, reply)) = protocol::receive::<(u64, Reply)>(&mut socket) {
+    while let Ok((id, reply)) = protocol::receive::<(u64, PlanReply)>(&mut socket) {
         if let Some((_, Some(sender))) = flights.lock().unwrap().plans.get(&id) {
             let _ = sender.send(reply);
         }

@@ -17,7 +17,7 @@ pub(super) enum Task {
     },
 }
 
-/// The worker's first message. After `Opened`, each message is an id and a [`Reply`].
+/// The worker's first message. After `Opened`, each message is an id and a [`PlanReply`].
 #[derive(Serialize, Deserialize)]
 pub(super) enum Greeting {
     Devices(Vec<DeviceInfo>),
@@ -29,7 +29,7 @@ pub(super) enum Greeting {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Reply {
+pub(super) struct PlanReply {
     pub execution: Execution,
     /// Another plan in this worker may be the cause, and the worker must be replaced.
     pub tainted: bool,

@@ -1,6 +1,6 @@
 //! The worker's side: one device, and a thread for each plan in flight.
 
-use super::protocol::{self, Greeting, Reply, Task};
+use super::protocol::{self, Greeting, PlanReply, Task};
 use crate::execute::vulkan::{self, Engine, Instance};
 use crate::model::plan::{Execution, Plan};
 use crate::support::unix::{self, Socket};
@@ -105,7 +105,7 @@ impl Server<'_> {
                 (execution, tainted) = (Execution::Invalid(stray), true);
             }
             self.idle.fetch_add(1, Ordering::SeqCst);
-            self.send(&(id, Reply { execution, tainted }));
+            self.send(&(id, PlanReply { execution, tainted }));
         }
     }
 

@@ -6,6 +6,8 @@ use regex::{Regex, RegexSet};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+/// The note of a case that is skipped, and passed in the baseline. It is all that a log stores of
+/// that fact, so its words are part of the format.
 pub(crate) const NEWLY_SKIPPED: &str = "passed in the baseline";
 
 /// Lines of `name,Status[,seconds]`.

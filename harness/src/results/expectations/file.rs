@@ -106,7 +106,7 @@ impl TryFrom<String> for Expect {
         match kind {
             Err(_) if text == "flake" => Ok(Expect::Flake),
             Ok(Kind::Skip) => Ok(Expect::Skip),
-            Ok(kind) if kind >= Kind::CompileError => Ok(Expect::Failure(kind)),
+            Ok(kind) if kind.is_tested_failure() => Ok(Expect::Failure(kind)),
             _ => Err(format!(
                 "`{text}` is not `flake`, `skip` or a kind of failure, such as `mismatch` or `crash`"
             )),

@@ -70,7 +70,7 @@ pub(crate) fn new_entries(file: &File, run: &Run) -> Vec<Entry> {
     for result in run.results.values() {
         let expect = match result.status {
             Status::Flake => Expect::Flake,
-            status if status.is_surprise() && result.outcome.kind >= Kind::CompileError => {
+            status if status.is_surprise() && result.outcome.kind.is_tested_failure() => {
                 Expect::Failure(result.outcome.kind)
             }
             _ => continue,

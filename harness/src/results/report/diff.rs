@@ -3,12 +3,12 @@
 use super::describe_device;
 use crate::model::exit::Exit;
 use crate::model::outcome::{Kind, Status};
-use crate::results::events::{Row, Run};
+use crate::results::events::{Aspect, Row, Run};
 use crate::support::text::{one_line, say};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
-enum Change {
+enum Transition {
     Regressions,
     Missing,
     #[strum(to_string = "New known failures")]
@@ -24,23 +24,23 @@ enum Change {
 }
 
 /// By outcomes, so that a change of baseline between the runs hides nothing.
-fn change(old: Option<Row>, new: Option<Row>) -> Option<Change> {
+fn change(old: Option<Row>, new: Option<Row>) -> Option<Transition> {
     let Some(new) = new else {
-        return Some(Change::Removed);
+        return Some(Transition::Removed);
     };
     let kind = |row: Row| row.result.map(|result| result.outcome.kind);
     let before = old
         .filter(|row| !row.status.is_flake() && row.status != Status::Missing)
         .and_then(kind);
     match (before, kind(new)) {
-        _ if new.status == Status::Missing => Some(Change::Missing),
-        _ if new.status.is_flake() => Some(Change::Flakes),
+        _ if new.status == Status::Missing => Some(Transition::Missing),
+        _ if new.status.is_flake() => Some(Transition::Flakes),
         (before, now) if before == now => None,
-        (_, Some(Kind::Skip)) => Some(Change::Skips),
-        (Some(before), Some(Kind::Pass)) if before.is_failure() => Some(Change::Fixes),
-        (_, Some(Kind::Pass)) => Some(Change::Passes),
-        _ if new.status == Status::ExpectedFail => Some(Change::KnownFailures),
-        _ => Some(Change::Regressions),
+        (_, Some(Kind::Skip)) => Some(Transition::Skips),
+        (Some(before), Some(Kind::Pass)) if before.is_failure() => Some(Transition::Fixes),
+        (_, Some(Kind::Pass)) => Some(Transition::Passes),
+        _ if new.status == Status::ExpectedFail => Some(Transition::KnownFailures),
+        _ => Some(Transition::Regressions),
     }
 }
 
@@ -111,7 +111,7 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
     if changes.is_empty() {
         say!("\nNo case changed its result.");
     }
-    if changes.keys().any(|change| *change <= Change::Missing) {
+    if changes.keys().any(|change| *change <= Transition::Missing) {
         Exit::Regression
     } else {
         Exit::AsExpected
@@ -144,7 +144,7 @@ fn causes(old: &Run, new: &Run, (before, after): (Row, Row)) -> String {
             "driver",
             old.header
                 .differences(&new.header)
-                .contains(&crate::results::events::DEVICE_DIFFERS),
+                .contains(&Aspect::Device),
         ),
         ("compiler", old.header.compiler != new.header.compiler),
         (

@@ -39,11 +39,11 @@ struct Group {
     is_surprise: bool,
     tone: &'static str,
     shown: bool,
-    cases: Vec<Entry>,
+    cases: Vec<CaseSection>,
 }
 
 #[derive(Default, Serialize)]
-struct Entry {
+struct CaseSection {
     name: String,
     remark: String,
     seconds: String,
@@ -121,12 +121,12 @@ pub(super) fn page(run: &Run) -> anyhow::Result<String> {
     render(include_str!("templates/run.html"), values)
 }
 
-fn entry(run: &Run, row: &Row, budget: &mut u64) -> Entry {
+fn entry(run: &Run, row: &Row, budget: &mut u64) -> CaseSection {
     let name = one_line(row.name);
     let Some(result) = row.result else {
-        return Entry {
+        return CaseSection {
             name,
-            ..Entry::default()
+            ..CaseSection::default()
         };
     };
     let (outcome, note) = (
@@ -139,7 +139,7 @@ fn entry(run: &Run, row: &Row, budget: &mut u64) -> Entry {
         Kind::Skip => one_line(&format!("{} ({note})", outcome.message)),
         kind => kind.name().to_owned(),
     };
-    let mut entry = Entry {
+    let mut entry = CaseSection {
         name,
         remark,
         seconds: format!("{:.2} s", result.seconds),
@@ -149,7 +149,7 @@ fn entry(run: &Run, row: &Row, budget: &mut u64) -> Entry {
             .collect(),
         note,
         rerun: plain(result.rerun.as_deref().unwrap_or_default()),
-        ..Entry::default()
+        ..CaseSection::default()
     };
     if outcome.kind.is_failure() {
         embed(run, row.name, &mut entry, budget);
@@ -157,7 +157,7 @@ fn entry(run: &Run, row: &Row, budget: &mut u64) -> Entry {
     entry
 }
 
-fn embed(run: &Run, name: &str, entry: &mut Entry, budget: &mut u64) {
+fn embed(run: &Run, name: &str, entry: &mut CaseSection, budget: &mut u64) {
     let folder = run.artefacts(name);
     let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
     let mut files: Vec<_> = files

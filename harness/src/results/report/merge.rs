@@ -1,6 +1,6 @@
 //! `shaderproof merge`: the shards of one run, as if it had not been split.
 
-use crate::results::events::{self, Event, Header, Log, Run, Shard};
+use crate::results::events::{self, Aspect, Event, Header, Log, Run, Shard};
 use crate::support::files;
 use anyhow::bail;
 use std::path::Path;
@@ -10,15 +10,14 @@ pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> a
     let first = &shards[0];
     for (position, shard) in shards.iter().enumerate() {
         let mut differences = shard.header.differences(&first.header);
-        differences.extend(
-            (shard.header.shard.count != first.header.shard.count)
-                .then_some("the number of shards"),
-        );
+        if shard.header.shard.count != first.header.shard.count {
+            differences.push(Aspect::ShardCount);
+        }
         let (this, that) = (shard.folder.display(), first.folder.display());
         if !differences.is_empty() {
             bail!(
                 "{that} and {this} are not shards of one run: they differ in {}",
-                differences.join(" and ")
+                Aspect::list(&differences)
             );
         }
         if let Some(twin) = shards[..position]

@@ -26,7 +26,7 @@ impl From<DeviceInfo> for Device {
         Self {
             index: device.index,
             name: device.name,
-            kind: device.kind,
+            kind: device.kind.to_string(),
             vendor_id: device.vendor_id,
             device_id: device.device_id,
             driver: device.driver,
@@ -45,7 +45,7 @@ impl From<Device> for DeviceInfo {
         Self {
             index: device.index,
             name: device.name,
-            kind: device.kind,
+            kind: device.kind.parse().unwrap_or_default(),
             vendor_id: device.vendor_id,
             device_id: device.device_id,
             driver: device.driver,

@@ -8,7 +8,7 @@ mod passes;
 use crate::model::exit::Exit;
 
 #[derive(clap::Subcommand, Debug)]
-pub(crate) enum Command {
+pub(crate) enum Search {
     /// Find the commit of a compiler or a driver that broke the case. The last line is its full hash
     Git(git::Arguments),
     /// Find the first of a list of prebuilt drivers on which the case fails
@@ -17,12 +17,12 @@ pub(crate) enum Command {
     Passes(passes::Arguments),
 }
 
-impl Command {
+impl Search {
     pub fn execute(&self) -> anyhow::Result<Exit> {
         match self {
-            Command::Git(arguments) => git::command(arguments),
-            Command::Drivers(arguments) => drivers::command(arguments),
-            Command::Passes(arguments) => passes::command(arguments),
+            Search::Git(arguments) => git::command(arguments),
+            Search::Drivers(arguments) => drivers::command(arguments),
+            Search::Passes(arguments) => passes::command(arguments),
         }
     }
 }

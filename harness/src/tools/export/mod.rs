@@ -115,10 +115,10 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         None => Err("a case whose modules are missing or refused".into()),
     };
     if let Ok(script) = &script {
-        files::write(&folder.join(AMBER), script)?;
+        files::write(&folder.join(AMBER), &script.text)?;
     }
     let amber = match script {
-        Ok(script) if script.contains("\nEXPECT ") => {
+        Ok(script) if script.expects_values => {
             format!(
                 "`{AMBER}` is the same case in AmberScript. It expects what a passing run read back."
             )

@@ -1,12 +1,12 @@
 //! The edits that make a source smaller. They keep the rest of the text as it was typed, and need not compile: the oracle
 //! decides. Each leaves fewer tokens or fewer names, so reduction ends.
 
-use super::syntax::{self, Node, span, statements};
+use super::syntax::{self, TokenTree, span, statements};
 use std::cmp::Reverse;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pass {
+pub(super) enum Tactic {
     /// Comments, and runs of statements or declarations, the longest first.
     Delete,
     /// A variable's declaration goes, and one of the names that fed it, or a constant, takes its place.
@@ -54,16 +54,21 @@ const OPERATORS: [&str; 18] = [
     "!=",
 ];
 
-impl Pass {
-    pub const ALL: [Pass; 4] = [Pass::Delete, Pass::Bypass, Pass::Unwrap, Pass::Simplify];
+impl Tactic {
+    pub const ALL: [Tactic; 4] = [
+        Tactic::Delete,
+        Tactic::Bypass,
+        Tactic::Unwrap,
+        Tactic::Simplify,
+    ];
 
     pub fn edits(self, text: &str) -> Vec<Edit> {
         let mut finder = Finder {
-            pass: self,
+            tactic: self,
             text,
             edits: Vec::new(),
         };
-        if self == Pass::Delete {
+        if self == Tactic::Delete {
             let comments = syntax::comments(text);
             finder.edits.extend(
                 comments
@@ -101,16 +106,16 @@ impl Pass {
 }
 
 struct Finder<'a> {
-    pass: Pass,
+    tactic: Tactic,
     text: &'a str,
     edits: Vec<Edit>,
 }
 
 impl Finder<'_> {
     /// `end` is where the block's names go out of scope.
-    fn block(&mut self, nodes: &[Node], end: usize) {
+    fn block(&mut self, nodes: &[TokenTree], end: usize) {
         let statements = statements(nodes);
-        if self.pass == Pass::Delete {
+        if self.tactic == Tactic::Delete {
             let sizes = std::iter::successors(Some(statements.len().next_power_of_two()), |size| {
                 Some(size / 2)
             });
@@ -122,11 +127,11 @@ impl Finder<'_> {
             }
         }
         for statement in statements {
-            match self.pass {
-                Pass::Delete => {}
-                Pass::Bypass => self.bypass(statement, end),
-                Pass::Unwrap => self.unwrap(statement),
-                Pass::Simplify => self.simplify(statement),
+            match self.tactic {
+                Tactic::Delete => {}
+                Tactic::Bypass => self.bypass(statement, end),
+                Tactic::Unwrap => self.unwrap(statement),
+                Tactic::Simplify => self.simplify(statement),
             }
             statement
                 .iter()
@@ -135,7 +140,7 @@ impl Finder<'_> {
         }
     }
 
-    fn bypass(&mut self, statement: &[Node], end: usize) {
+    fn bypass(&mut self, statement: &[TokenTree], end: usize) {
         let Some(equals @ 2..) = statement.iter().position(|node| node.text == "=") else {
             return;
         };
@@ -179,7 +184,7 @@ impl Finder<'_> {
         }
     }
 
-    fn unwrap(&mut self, statement: &[Node]) {
+    fn unwrap(&mut self, statement: &[TokenTree]) {
         let whole = span(statement);
         let Some(start) = statement.iter().position(|node| node.text != "[") else {
             return;
@@ -205,9 +210,9 @@ impl Finder<'_> {
     }
 
     /// Of a statement, a list of arguments, or what lies in brackets. What is assigned to, and a loop's header, stay.
-    fn simplify(&mut self, nodes: &[Node]) {
+    fn simplify(&mut self, nodes: &[TokenTree]) {
         let is_assignment =
-            |node: &Node| node.text.ends_with('=') && !OPERATORS.contains(&node.text);
+            |node: &TokenTree| node.text.ends_with('=') && !OPERATORS.contains(&node.text);
         let commas: Vec<_> = nodes
             .split(|node| node.text == ",")
             .filter(|part| !part.is_empty())
@@ -271,49 +276,50 @@ impl Finder<'_> {
 mod tests {
     use super::*;
 
-    fn results(pass: Pass, text: &str) -> Vec<String> {
-        pass.edits(text)
+    fn results(tactic: Tactic, text: &str) -> Vec<String> {
+        tactic
+            .edits(text)
             .iter()
             .map(|edit| edit.apply(text).trim().to_owned())
             .collect()
     }
 
     #[test]
-    fn each_pass_offers_its_edits() {
-        for (pass, text, wanted) in [
-            (Pass::Delete, "struct S { int a; } s; int b;", "int b;"),
+    fn each_tactic_offers_its_edits() {
+        for (tactic, text, wanted) in [
+            (Tactic::Delete, "struct S { int a; } s; int b;", "int b;"),
             (
-                Pass::Delete,
+                Tactic::Delete,
                 "#define A \\\n 1\nint b; // why",
                 "int b; // why",
             ),
             (
-                Pass::Delete,
+                Tactic::Delete,
                 "{ if (a) b(); else { c(); } d(); }",
                 "{  d(); }",
             ),
             (
-                Pass::Bypass,
+                Tactic::Bypass,
                 "{ int b = f(a) + 2; g(b, b); } b;",
                 "{  g(a, a); } b;",
             ),
-            (Pass::Unwrap, "[unroll] for (;;) { a(); }", "a();"),
+            (Tactic::Unwrap, "[unroll] for (;;) { a(); }", "a();"),
             (
-                Pass::Unwrap,
+                Tactic::Unwrap,
                 "if (a) { b(); } else { c(); }",
                 "if (a) { b(); }",
             ),
-            (Pass::Simplify, "x = a + max(b, c * 2);", "x = a + c * 2;"),
+            (Tactic::Simplify, "x = a + max(b, c * 2);", "x = a + c * 2;"),
             (
-                Pass::Simplify,
+                Tactic::Simplify,
                 "void f(int a, int b) {}",
                 "void f(int b) {}",
             ),
         ] {
             assert!(
-                results(pass, text).iter().any(|result| result == wanted),
+                results(tactic, text).iter().any(|result| result == wanted),
                 "{:#?}",
-                results(pass, text)
+                results(tactic, text)
             );
         }
     }
@@ -322,11 +328,11 @@ mod tests {
     fn barriers_loop_headers_and_stores_indices_stay() {
         let text = "groupshared int g; void f() { for (i = 0; i < n; i++) { o[i + 1] = 2; } GroupMemoryBarrier(); }";
         assert!(
-            results(Pass::Delete, text)
+            results(Tactic::Delete, text)
                 .iter()
                 .all(|result| result.contains("Barrier") || !result.contains("shared"))
         );
-        for result in results(Pass::Simplify, text) {
+        for result in results(Tactic::Simplify, text) {
             assert!(
                 result.contains("(i = 0; i < n; i++) { o[i + 1] ="),
                 "{result}"
@@ -340,9 +346,9 @@ mod tests {
             "", "}{", "a = ;", "((", "if", "x = , ;", "é = ü;", "return", "a b = ;",
         ] {
             assert!(
-                Pass::ALL
+                Tactic::ALL
                     .iter()
-                    .flat_map(|pass| results(*pass, text))
+                    .flat_map(|tactic| results(*tactic, text))
                     .all(|result| result.len() <= text.len()),
                 "{text}"
             );

@@ -11,7 +11,7 @@ use crate::model::exit::Exit;
 use crate::run::options::seconds;
 use crate::support::text::{one_line, plain, say};
 use crate::tools::lab::LabOptions;
-use edits::Pass;
+use edits::Tactic;
 use indicatif::ProgressBar;
 use oracle::Oracle;
 use std::collections::HashSet;
@@ -117,13 +117,13 @@ impl Reducer<'_> {
         let mut progressed = true;
         while progressed && self.has_time() {
             progressed = self.reduce_work()?;
-            for pass in Pass::ALL {
+            for tactic in Tactic::ALL {
                 // Edits inside statements are many, so they wait until no whole statement can go.
-                if pass == Pass::Simplify && progressed {
+                if tactic == Tactic::Simplify && progressed {
                     break;
                 }
                 for index in 0..self.best.sources.len() {
-                    progressed |= self.reduce_source(index, pass)?;
+                    progressed |= self.reduce_source(index, tactic)?;
                 }
             }
             if self.bar.is_hidden() {
@@ -149,20 +149,21 @@ impl Reducer<'_> {
         Ok(progressed)
     }
 
-    fn reduce_source(&mut self, index: usize, pass: Pass) -> anyhow::Result<bool> {
+    fn reduce_source(&mut self, index: usize, tactic: Tactic) -> anyhow::Result<bool> {
         let (mut progressed, mut position) = (false, 0);
-        let mut edits = pass.edits(&self.best.sources[index].text());
+        let mut edits = tactic.edits(&self.best.sources[index].text());
         while let Some(edit) = edits.get(position).filter(|_| self.has_time()) {
             let before = &self.best.sources[index].text();
             let after = edit.apply(before);
             let still_returns =
                 syntax::open_ended_functions(&after) <= syntax::open_ended_functions(before);
             if still_returns
-                && self.try_candidate(self.best.with_text(index, after), pass == Pass::Delete)?
+                && self
+                    .try_candidate(self.best.with_text(index, after), tactic == Tactic::Delete)?
             {
                 // Go on from the same place in the new text.
                 let rank = edit.rank;
-                edits = pass.edits(&self.best.sources[index].text());
+                edits = tactic.edits(&self.best.sources[index].text());
                 (progressed, position) = (true, edits.partition_point(|edit| edit.rank < rank));
             } else {
                 position += 1;

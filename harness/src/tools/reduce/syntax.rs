@@ -14,14 +14,14 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// A token, or a pair of brackets with what they hold.
-pub(super) struct Node<'a> {
+pub(super) struct TokenTree<'a> {
     /// The token, or the opening bracket.
     pub text: &'a str,
     pub span: Range<usize>,
-    pub children: Vec<Node<'a>>,
+    pub children: Vec<TokenTree<'a>>,
 }
 
-impl Node<'_> {
+impl TokenTree<'_> {
     pub fn is_group(&self) -> bool {
         matches!(self.text, "(" | "[" | "{")
     }
@@ -57,11 +57,11 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = regex::Match<'_>> {
 }
 
 /// A bracket that is never closed, or nests deeper than a compiler allows, is left out.
-pub(super) fn parse(text: &str) -> Vec<Node<'_>> {
+pub(super) fn parse(text: &str) -> Vec<TokenTree<'_>> {
     const MAX_NESTING: usize = 256;
-    let (mut open, mut nodes) = (Vec::<(Node, Vec<Node>)>::new(), Vec::new());
+    let (mut open, mut nodes) = (Vec::<(TokenTree, Vec<TokenTree>)>::new(), Vec::new());
     for token in tokens(text) {
-        let node = Node {
+        let node = TokenTree {
             text: token.as_str(),
             span: token.range(),
             children: Vec::new(),
@@ -72,7 +72,7 @@ pub(super) fn parse(text: &str) -> Vec<Node<'_>> {
             }
         } else if let Some((group, outer)) = open.pop_if(|_| matches!(node.text, ")" | "]" | "}")) {
             let children = std::mem::replace(&mut nodes, outer);
-            nodes.push(Node {
+            nodes.push(TokenTree {
                 span: group.span.start..node.span.end,
                 children,
                 ..group
@@ -88,7 +88,7 @@ pub(super) fn parse(text: &str) -> Vec<Node<'_>> {
 }
 
 /// The statements, declarations and directives of a block.
-pub(super) fn statements<'a>(nodes: &'a [Node<'a>]) -> Vec<&'a [Node<'a>]> {
+pub(super) fn statements<'a>(nodes: &'a [TokenTree<'a>]) -> Vec<&'a [TokenTree<'a>]> {
     let (mut statements, mut start) = (Vec::new(), 0);
     for (index, node) in nodes.iter().enumerate() {
         let next = nodes.get(index + 1).map_or("", |next| next.text);
@@ -114,14 +114,14 @@ pub(super) fn statements<'a>(nodes: &'a [Node<'a>]) -> Vec<&'a [Node<'a>]> {
 }
 
 /// Whether a name may follow the braces, as in `struct S { … } s;` and GLSL's blocks.
-fn is_type_body(statement: &[Node]) -> bool {
+fn is_type_body(statement: &[TokenTree]) -> bool {
     [
         "struct", "layout", "typedef", "uniform", "buffer", "in", "out",
     ]
     .contains(&statement[0].text)
 }
 
-pub(super) fn span(nodes: &[Node]) -> Range<usize> {
+pub(super) fn span(nodes: &[TokenTree]) -> Range<usize> {
     nodes.first().map_or(0, |first| first.span.start)..nodes.last().map_or(0, |last| last.span.end)
 }
 
@@ -158,13 +158,13 @@ pub(super) fn with_includes(source: &Source) -> String {
 
 /// How many functions that give a value do not end in a `return`, which compilers may only warn of.
 pub(super) fn open_ended_functions(text: &str) -> usize {
-    fn ends_in_return(body: &Node) -> bool {
+    fn ends_in_return(body: &TokenTree) -> bool {
         statements(&body.children)
             .into_iter()
             .rfind(|statement| !statement[0].text.starts_with('#'))
             .is_some_and(returns)
     }
-    fn returns(statement: &[Node]) -> bool {
+    fn returns(statement: &[TokenTree]) -> bool {
         let mut bodies = statement.iter().filter(|node| node.text == "{");
         let has = |word| statement.iter().filter(|node| node.text == word).count();
         match statement[0].text {
@@ -173,8 +173,8 @@ pub(super) fn open_ended_functions(text: &str) -> usize {
             _ => has("return") + has("{") > has("else") && bodies.all(ends_in_return),
         }
     }
-    fn count(nodes: &[Node]) -> usize {
-        let in_declaration = |declaration: &[Node]| {
+    fn count(nodes: &[TokenTree]) -> usize {
+        let in_declaration = |declaration: &[TokenTree]| {
             let Some(body) = declaration.iter().find(|node| node.text == "{") else {
                 return 0;
             };

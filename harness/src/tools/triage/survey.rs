@@ -86,7 +86,7 @@ impl<'a> Survey<'a> {
                 }
                 let attempt = once();
                 kind = attempt.outcome.kind;
-                if !trial.fails() && kind >= Kind::CompileError {
+                if !trial.fails() && kind.is_tested_failure() {
                     trial.attempt = attempt;
                 }
             }

@@ -38,12 +38,18 @@ const FEATURES: [(&str, &str); 5] = [
 
 type Lack = String;
 
+pub(super) struct Script {
+    pub text: String,
+    /// False if the script only runs the work, since no passing run wrote anything.
+    pub expects_values: bool,
+}
+
 /// `right` is what a passing run read back, and `wrong` what a failing one did.
 pub(super) fn script(
     plan: &Plan,
     right: Option<&Outputs>,
     wrong: Option<&Outputs>,
-) -> Result<String, Lack> {
+) -> Result<Script, Lack> {
     let mut writer = Writer {
         plan,
         needs: BTreeSet::new(),
@@ -66,11 +72,15 @@ pub(super) fn script(
         .iter()
         .map(|line| format!("{line}\n"))
         .collect();
-    Ok(format!(
+    let text = format!(
         "#!amber\n\n{needs}\n{}\n{}{expectations}",
         writer.declarations,
         passes.concat()
-    ))
+    );
+    Ok(Script {
+        text,
+        expects_values: !expectations.is_empty(),
+    })
 }
 
 struct Writer<'a> {

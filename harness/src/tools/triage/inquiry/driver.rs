@@ -8,6 +8,8 @@ use crate::model::plan::Plan;
 use crate::run::Attempt;
 use crate::tools::triage::Trial;
 use crate::tools::triage::verdict::{Blame, Confidence, Verdict};
+use rspirv::dr::Operand;
+use rspirv::spirv::Capability;
 
 impl Inquiry<'_> {
     /// The same module passes in `other`.
@@ -146,8 +148,28 @@ fn uses_subgroups(plan: &Plan) -> bool {
         .modules
         .iter()
         .filter_map(|module| crate::spirv::load(&module.words).ok());
-    let mut capabilities = modules
+    modules
         .flat_map(|module| module.capabilities)
-        .map(|it| it.operands[0].to_string());
-    capabilities.any(|name| name.starts_with("Group") || name.starts_with("Subgroup"))
+        .any(|declared| matches!(declared.operands[..], [Operand::Capability(it)] if is_of_subgroups(it)))
+}
+
+/// Whether a module with this capability of Vulkan's can see how large its subgroup is.
+fn is_of_subgroups(capability: Capability) -> bool {
+    use Capability::*;
+    matches!(
+        capability,
+        Groups
+            | GroupNonUniform
+            | GroupNonUniformVote
+            | GroupNonUniformArithmetic
+            | GroupNonUniformBallot
+            | GroupNonUniformShuffle
+            | GroupNonUniformShuffleRelative
+            | GroupNonUniformClustered
+            | GroupNonUniformQuad
+            | GroupNonUniformPartitionedEXT
+            | GroupNonUniformRotateKHR
+            | SubgroupBallotKHR
+            | SubgroupVoteKHR
+    )
 }
