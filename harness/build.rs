@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-/// In dependency order. Newer glslang has fewer of them.
+/// glslang's and SPIRV-Tools' archives, in dependency order. Newer glslang has fewer of them.
 const ARCHIVES: [&str; 8] = [
     "glslang",
     "MachineIndependent",
@@ -25,9 +25,9 @@ fn main() {
     }
 }
 
-/// shaderc-sys asks for the shared library after its archive, which makes the linker export the archives' symbols. A
-/// linker script takes its place, and repeats the archives where GNU ld needs them. Unlike a linker's flag, a search path
-/// also reaches the packages that depend on this one.
+/// shaderc-sys asks for the shared library after its archive, which makes the linker export the
+/// archives' symbols. A linker script takes its place, and repeats the archives where GNU ld needs
+/// them. Unlike a linker's flag, a search path also reaches the packages that depend on this one.
 fn replace_shared_shaderc(archives: &[PathBuf]) {
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it"));
     let names: String = archives
@@ -39,8 +39,8 @@ fn replace_shared_shaderc(archives: &[PathBuf]) {
     println!("cargo::rustc-link-search=native={}", folder.display());
 }
 
-/// Statically where it can be. A worker that had the system's libstdc++ loaded could not load a driver or a layer that
-/// brings a newer one. Returns the archive.
+/// Links the C++ library, statically where it can be. A worker that had the system's libstdc++
+/// loaded could not load a driver or a layer that brings a newer one. Returns the archive.
 fn link_cpp_library() -> Option<PathBuf> {
     if std::env::var("CARGO_CFG_TARGET_VENDOR").is_ok_and(|vendor| vendor == "apple") {
         println!("cargo::rustc-link-lib=c++");
@@ -51,20 +51,21 @@ fn link_cpp_library() -> Option<PathBuf> {
         .output()
         .map(|output| output.stdout);
     let archive = PathBuf::from(String::from_utf8_lossy(&printed.unwrap_or_default()).trim());
-    match archive.parent().filter(|_| archive.is_absolute()) {
-        Some(folder) => {
+    match archive.parent() {
+        Some(folder) if archive.is_absolute() => {
             println!("cargo::rustc-link-search=native={}", folder.display());
             println!("cargo::rustc-link-lib=static:-bundle=stdc++");
-            // Exported, the archives' symbols would replace a driver's own. A shared libshaderc that is not
-            // replaced, which the linker reads and then drops, refers to them.
+            // Exported, the archives' symbols would replace a driver's own. A shared libshaderc
+            // that is not replaced, which the linker reads and then drops, refers to them.
             println!("cargo::rustc-link-arg=-Wl,--exclude-libs,ALL,--allow-shlib-undefined");
         }
-        None => println!("cargo::rustc-link-lib=stdc++"),
+        _ => println!("cargo::rustc-link-lib=stdc++"),
     }
     archive.is_absolute().then_some(archive)
 }
 
-/// Debian's and Ubuntu's `libshaderc_combined.a` leaves out glslang and SPIRV-Tools. Returns their archives.
+/// Debian's and Ubuntu's `libshaderc_combined.a` leaves out glslang and SPIRV-Tools. Returns their
+/// archives.
 fn link_glslang() -> Vec<PathBuf> {
     // These make shaderc-sys take a self-contained library from elsewhere.
     for variable in ["SHADERC_LIB_DIR", "VULKAN_SDK"] {

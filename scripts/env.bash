@@ -9,7 +9,8 @@ shaderproof_use_pinned_tools() {
   export VK_LAYER_PATH=${VK_LAYER_PATH:-$tools/layers}
   [[ -z ${VK_DRIVER_FILES:-}${VK_ICD_FILENAMES:-} ]] || return 0
 
-  # The pinned lavapipe takes the place of the system's. Every other driver stays, from the loader's own search path.
+  # The pinned lavapipe takes the place of the system's. Every other driver stays, from the loader's
+  # own search path.
   drivers=$(echo "$tools"/conda/share/vulkan/icd.d/lvp_icd*.json)
   IFS=: read -ra folders <<<"${XDG_CONFIG_HOME:-${HOME:-}/.config}:${XDG_CONFIG_DIRS:-/etc/xdg}:/etc:\
 ${XDG_DATA_HOME:-${HOME:-}/.local/share}:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}"

@@ -1,4 +1,5 @@
-//! Fills the folder that it is given with a corpus for each target, from the suite and the tests of this checkout.
+//! Fills the folder that it is given with a corpus for each target, from the suite and the tests of
+//! this checkout.
 
 use shaderproof::fuzzing::{Example, examples};
 use shaderproof_fuzz::{NEXT_FILE, compile, flags};
@@ -22,7 +23,7 @@ impl Corpus {
         )
     }
 
-    /// With the IR and the SPIR-V that it compiles to.
+    /// Adds a shader, with the IR and the SPIR-V that it compiles to.
     fn add_shader(&self, source: &str) -> Result<()> {
         self.add("hlsl", source)?;
         let flags = flags(source);

@@ -1,5 +1,5 @@
-//! What the targets of `fuzz/` call. Each takes an input as far as it can go without a device. Any error is a good
-//! answer: only a panic, a hang or a runaway allocation is a finding.
+//! What the targets of `harness/fuzz` call. Each takes an input as far as it can go without a
+//! device. Any error is a good answer: only a panic, a hang or a runaway allocation is a finding.
 
 use crate::compile::{self, Compiler, Route};
 use crate::formats::readers::CaseFile;
@@ -100,10 +100,10 @@ fn untouched(plan: &Plan) -> Readback {
 
 /// A case of a suite, as seeds for the targets.
 pub struct Example {
-    /// With its includes merged.
+    /// The case's YAML, with its includes merged.
     pub case: String,
     pub golden: String,
-    /// The flags and the preprocessed text of each.
+    /// The flags and the preprocessed text of each shader.
     pub shaders: Vec<(Vec<String>, String)>,
     /// What shaderc makes of the GLSL.
     pub twins: Vec<Vec<u8>>,

@@ -1,6 +1,8 @@
-//! Times hlslc beside shaderc's HLSL front end, in process and as a process, and against the size of its source.
+//! Times hlslc beside shaderc's HLSL front end, in process and as a process, and against the size
+//! of its source.
 //!
-//! `cargo bench --bench compile -- PATH-TO-HLSLC`. The two sides take turns, each with its default optimisation.
+//! `cargo bench --bench compile -- PATH-TO-HLSLC`. The two sides take turns, each with its default
+//! optimisation.
 
 use std::process::Command;
 use std::time::Instant;
@@ -87,7 +89,7 @@ fn main() {
     );
 }
 
-/// The median time of each, in seconds.
+/// The median time of each side, in seconds.
 fn side_by_side(rounds: usize, first: impl Fn(), second: impl Fn()) -> (f64, f64) {
     let time = |work: &dyn Fn()| {
         let start = Instant::now();

@@ -1,5 +1,6 @@
-//! The least that running each module takes: create its pipeline, submit one dispatch, and wait. Nothing is compiled,
-//! uploaded, read back or compared, and each thread keeps its buffer, descriptors and command buffer.
+//! The least that running each module takes: create its pipeline, submit one dispatch, and wait.
+//! Nothing is compiled, uploaded, read back or compared, and each thread keeps its buffer,
+//! descriptors and command buffer.
 
 use ash::prelude::VkResult;
 use ash::vk;

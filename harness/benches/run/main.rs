@@ -1,7 +1,8 @@
-//! Times `shaderproof run` beside a bare Vulkan loop over the same modules, and that loop over hlslc's modules beside
-//! shaderc's. Validation and driver caches are off.
+//! Times `shaderproof run` beside a bare Vulkan loop over the same modules, and that loop over
+//! hlslc's modules beside shaderc's. Validation and driver caches are off.
 //!
-//! `cargo bench --bench run [-- CASES]`. Both sides are whole processes on the default device, and take turns.
+//! `cargo bench --bench run [-- CASES]`. Both sides are whole processes on the default device, and
+//! take turns.
 
 mod bare;
 mod modules;

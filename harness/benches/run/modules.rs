@@ -1,9 +1,11 @@
-//! The same shaders through each compiler, to see whether a fast compile only leaves more for the driver to do.
+//! The same shaders through each compiler, to see whether a fast compile only leaves more for the
+//! driver to do.
 
 use shaderc::OptimizationLevel;
 use std::path::{Path, PathBuf};
 
-/// Compute shaders over the bare loop's one buffer, apart at blank lines. `SALT` makes each module distinct.
+/// Compute shaders over the bare loop's one buffer, apart at blank lines. `SALT` makes each module
+/// distinct.
 const WORKLOADS: &str = include_str!("workloads.hlsl");
 
 pub fn by_hlslc(source: &str) -> Vec<u8> {

@@ -1,9 +1,11 @@
 //! What the fuzz targets share.
 
-/// Ends the first part of an input that holds two files: a shader and what it includes, or a case and its golden.
+/// Ends the first part of an input that holds two files: a shader and what it includes, or a case
+/// and its golden.
 pub const NEXT_FILE: &str = "\n#--- next file\n";
 
-/// Hands each input to a function. Built without cargo-fuzz, the program replays the files that it is given.
+/// Hands each input to a function. Built without cargo-fuzz, the program replays the files that it
+/// is given.
 #[macro_export]
 macro_rules! target {
     ($exercise:ident) => {

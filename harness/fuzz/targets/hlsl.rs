@@ -1,4 +1,5 @@
-//! The preprocessor and HLSL, through to each writer. An input's first line gives its profile and flags.
+//! The preprocessor and HLSL, through to each writer. An input's first line gives its profile and
+//! flags.
 
 #![cfg_attr(fuzzing, no_main)]
 

@@ -1,4 +1,5 @@
-//! IR text, through the validator and the passes to each writer. An input's first line may give flags.
+//! IR text, through the validator and the passes to each writer. An input's first line may give
+//! flags.
 
 #![cfg_attr(fuzzing, no_main)]
 

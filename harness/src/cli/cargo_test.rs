@@ -23,10 +23,12 @@ const WORKER_FLAG: &str = "--shaderproof-worker";
 
 const ORPHANS_TEST: &str = "every-golden-has-a-case";
 
-/// The `main` of a test target with `harness = false`: each case in these files and folders is a test.
+/// The `main` of a test target with `harness = false`: each case in these files and folders is a
+/// test.
 ///
-/// `SHADERPROOF_DEVICE` and `SHADERPROOF_COMPILER` stand for `--device` and `--compiler`. Where `CI` is set, a missing
-/// device, validation layer or spirv-val fails every test; elsewhere the tests are ignored for want of a device.
+/// `SHADERPROOF_DEVICE` and `SHADERPROOF_COMPILER` stand for `--device` and `--compiler`. Where
+/// `CI` is set, a missing device, validation layer or spirv-val fails every test; elsewhere the
+/// tests are ignored for want of a device.
 pub fn test_main(paths: &[impl AsRef<Path>]) -> ExitCode {
     if std::env::args_os()
         .nth(1)
@@ -65,7 +67,8 @@ fn run_tests(paths: Vec<PathBuf>, arguments: &Arguments) -> anyhow::Result<ExitC
         rig: OnceLock::new(),
     });
 
-    // nextest shows whatever it has started as passed or failed, so it must learn of a skip when it lists the tests.
+    // nextest shows whatever it has started as passed or failed, so it must learn of a skip when it
+    // lists the tests.
     let cases: Vec<_> = found.cases.into_values().collect();
     let lists_skips = arguments.list && arguments.ignored;
     let skips = jobs::in_parallel(&cases, jobs::default_jobs(), |case| {
@@ -109,7 +112,7 @@ struct Shared {
     paths: Vec<PathBuf>,
     compiler: Compiler,
     only_lists: bool,
-    /// Opened by the first test that runs.
+    /// The device and the expectations for it, which the first test to run opens.
     rig: OnceLock<anyhow::Result<(Device, Expectations)>>,
 }
 

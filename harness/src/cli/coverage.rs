@@ -81,7 +81,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     Ok(exit)
 }
 
-/// Also says whether every file could be read.
+/// Measures one device's coverage, and says whether every file could be read.
 fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
     let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
     let mut expectations = arguments.expect.read(&arguments.selection.paths()?)?;
@@ -101,7 +101,8 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
     );
     if !device.executor.validates() && device.validator.is_none() {
         eprintln!(
-            "warning: without the validation layer or spirv-val, a mutant that is not valid may count as caught"
+            "warning: without the validation layer or spirv-val, a mutant that is not valid may \
+             count as caught"
         );
     }
     let cases: Vec<_> = found.cases.values().map(Box::as_ref).collect();

@@ -1,5 +1,5 @@
-//! The command line. A command returns its [`Exit`]; an error is wrong usage, unless it is [`CouldNotTest`] or
-//! [`NoDevice`].
+//! The command line. A command returns its [`Exit`]; an error is wrong usage, unless it is
+//! [`CouldNotTest`] or [`NoDevice`].
 
 mod bless;
 pub(crate) mod cargo_test;
@@ -56,7 +56,8 @@ enum Command {
     Triage(crate::tools::triage::Arguments),
     /// Shrink a failing case while it still fails, and a witness still gives the right answer
     Reduce(crate::tools::reduce::Arguments),
-    /// Write a folder for a vendor: a report, the exact modules, a case that replays them, and AmberScript
+    /// Write a folder for a vendor: a report, the exact modules, a case that replays them, and
+    /// AmberScript
     Export(crate::tools::export::Arguments),
     /// Find the commit, the driver or the pass that broke a case
     #[command(subcommand)]

@@ -70,7 +70,7 @@ pub(super) struct ExpectOptions {
 }
 
 impl ExpectOptions {
-    /// With the entries for every device and compiler.
+    /// Reads the expectations, with the entries for every device and compiler.
     pub fn read(&self, paths: &[PathBuf]) -> anyhow::Result<Expectations> {
         let mut own = self.expectations.clone();
         if own.is_empty() && !self.no_expectations {

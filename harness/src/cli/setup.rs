@@ -9,11 +9,13 @@ use anyhow::ensure;
 use clap::CommandFactory;
 use std::path::{Path, PathBuf};
 
-/// The example's first line names it.
+/// The example's first line names this file.
 const SCHEMA_FILE: &str = "case.schema.json";
 
 macro_rules! example_files {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../examples/own_suite/", $name)))),*] };
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../examples/own_suite/", $name)))),*]
+    };
 }
 
 const EXAMPLE: [(&str, &str); 4] = example_files![

@@ -30,26 +30,27 @@ pub(crate) enum Event {
     /// The last line, unless the process was killed or a resumed run follows.
     End {
         seconds: f64,
-        /// Why it did not finish.
+        /// Why the run did not finish.
         stopped: Option<String>,
     },
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Header {
-    /// RFC 3339, in UTC.
+    /// When the run started, as RFC 3339 in UTC.
     pub started: String,
     pub harness: String,
     pub device: DeviceInfo,
     pub compiler: CompilerInfo,
     pub validation_layer: bool,
     pub spirv_val: bool,
-    /// Covers `cases`, and the options that decide how they are read.
+    /// A hash of `cases`, and of the options that decide how they are read.
     pub suite_hash: String,
-    /// Covers the baseline, the lists and the expectations in force.
+    /// A hash of the baseline, the lists and the expectations in force.
     pub expectations_hash: String,
     pub shard: Shard,
-    /// The name and hash of every case, those of other shards too, so that a merge knows what a lost shard owed.
+    /// The name and hash of every case, those of other shards too, so that a merge knows what a
+    /// lost shard owed.
     pub cases: BTreeMap<String, String>,
 }
 
@@ -125,7 +126,7 @@ impl std::fmt::Display for CompilerInfo {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
-    /// From 1.
+    /// The shard's number, counted from 1.
     pub index: usize,
     pub count: usize,
 }
@@ -133,7 +134,8 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Shard = Shard { index: 1, count: 1 };
 
-    /// Deals out the cases, in the order of their names, so that each shard gets its share of a slow folder.
+    /// Deals out the cases, in the order of their names, so that each shard gets its share of a
+    /// slow folder.
     pub fn select<T>(self, sorted: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
         sorted
             .skip(self.index.saturating_sub(1))
@@ -171,7 +173,8 @@ pub(crate) struct CaseResult {
     pub seconds: f64,
     /// The hash of each module.
     pub modules: Vec<String>,
-    /// Why the status is not simply the outcome's: an expectation's reason, or what a second run showed.
+    /// Why the status is not simply the outcome's: an expectation's reason, or what a second run
+    /// showed.
     pub note: Option<String>,
     /// The command that runs this case again.
     pub rerun: Option<String>,
@@ -305,7 +308,8 @@ pub(crate) struct Row<'a> {
     pub result: Option<&'a CaseResult>,
 }
 
-/// Also returns the length of the whole lines. A last line with no end is what a kill or a full disk leaves.
+/// Returns the run, and the length of the log's whole lines. A last line with no end is what a kill
+/// or a full disk leaves.
 fn read_log(path: &Path) -> anyhow::Result<(Option<Run>, u64)> {
     let mut reader = BufReader::new(
         File::open(path).with_context(|| format!("cannot read {}", path.display()))?,

@@ -5,7 +5,8 @@ use crate::model::source::Code;
 use crate::support::files;
 use std::path::Path;
 
-/// For each shader `N-NAME` and its module `N-NAME.spv`; for each picture `NAME.expected.png` and its two fellows.
+/// Writes each shader as `N-NAME`, and its module as `N-NAME.spv`. A picture that differs gives
+/// `N-NAME.expected.png`, and the same with `actual` and `difference`.
 pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
     let _ = std::fs::remove_dir_all(folder);
     for (index, source) in attempt.sources.iter().enumerate() {

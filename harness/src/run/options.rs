@@ -31,7 +31,8 @@ pub(crate) struct GuardOptions {
     /// The validation layer and spirv-val [default: each is on where it is installed]
     #[arg(long)]
     pub validation: Option<Switch>,
-    /// For one case on the device, and for one run of an external compiler or of shaderc's HLSL front end
+    /// For one case on the device, and for one run of an external compiler or of shaderc's HLSL
+    /// front end
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub timeout: Duration,
 }
@@ -107,7 +108,8 @@ fn words<'a>(options: impl IntoIterator<Item = (&'a str, Option<String>)>) -> Ve
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Compiler")]
 pub(crate) struct CompilerOptions {
-    /// hlslc, shaderc (the GLSL twins), shaderc-hlsl, portable, portable-hlslc, or an executable that takes DXC's flags
+    /// hlslc, shaderc (the GLSL twins), shaderc-hlsl, portable, portable-hlslc, or an executable
+    /// that takes DXC's flags
     #[arg(long, value_name = "NAME|PATH", default_value = "hlslc")]
     pub compiler: Route,
     /// Give the compiler this flag too

@@ -17,7 +17,7 @@ use std::time::Instant;
 /// Passes each event to the log, the run in memory and the terminal.
 pub(crate) struct EventRecorder {
     pub run: Run,
-    /// `None` where no folder was asked for.
+    /// The log, or `None` where no folder was asked for.
     log: Option<Log>,
     terminal: Terminal,
     started: Instant,
@@ -170,7 +170,7 @@ impl Session<'_> {
         result
     }
 
-    /// `None` where the second try says nothing.
+    /// Runs a surprise again, alone. Gives `None` where the second try says nothing.
     fn second_try(&self, first: &CaseResult) -> Option<CaseResult> {
         let case = self.found.cases[&first.name].as_ref();
         let attempt = self.device.execute(

@@ -22,7 +22,7 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<(
     replace().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// For a path on the command line.
+/// Parses a path on the command line, which must exist.
 pub(crate) fn existing_path(text: &str) -> std::io::Result<PathBuf> {
     std::fs::metadata(text).and_then(|_| std::path::absolute(text))
 }

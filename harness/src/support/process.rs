@@ -1,4 +1,5 @@
-//! Runs another program under a deadline, so that neither it nor its children outlive the deadline or this process.
+//! Runs another program under a deadline, so that neither it nor its children outlive the deadline
+//! or this process.
 
 use super::unix::ProcessGroup;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -11,7 +12,7 @@ use std::time::Duration;
 const MAX_OUTPUT_BYTES: u64 = 64 << 10;
 
 pub(crate) struct Finished {
-    /// `None` if it was killed at the deadline.
+    /// How the program ended, or `None` if it was killed at the deadline.
     pub status: Option<ExitStatus>,
     /// Standard output and standard error together.
     pub output: String,

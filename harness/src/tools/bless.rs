@@ -1,5 +1,5 @@
-//! Writes and confirms goldens. A result counts only where the HLSL and its GLSL twin give it alike, each with a module
-//! that really uses the builtins that the case claims.
+//! Writes and confirms goldens. A result counts only where the HLSL and its GLSL twin give it
+//! alike, each with a module that really uses the builtins that the case claims.
 
 use crate::compile::Compiler;
 use crate::formats::suite::YamlCase;
@@ -23,11 +23,11 @@ pub(crate) struct Blesser<'a> {
 
 pub(crate) enum Blessing {
     Written,
-    /// With the difference from the old golden.
+    /// The golden was replaced, and the old one differed in this.
     Replaced(String),
     Confirmed,
     AlreadyConfirmed,
-    /// With the reason why there was nothing to compare.
+    /// There was nothing to compare, for this reason.
     Skipped(String),
     Refused(String),
 }
@@ -122,7 +122,8 @@ impl Blesser<'_> {
         }))
     }
 
-    /// `None`, with the reason in `skipped`, where the case does not apply to this device or route.
+    /// Runs one route. Gives `None`, with the reason in `skipped`, where the case does not apply to
+    /// this device or route.
     fn run<'a>(
         &self,
         case: &'a YamlCase,

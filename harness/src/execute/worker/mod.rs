@@ -1,5 +1,5 @@
-//! Drivers crash and hang, so only worker processes touch them. A [`Pool`] supervises them, and [`serve`] is their
-//! `main`.
+//! Drivers crash and hang, so only worker processes touch them. A [`Pool`] supervises them, and
+//! [`serve`] is their `main`.
 
 mod pool;
 mod probe;
@@ -24,7 +24,7 @@ pub struct Settings {
     /// An index, or part of a name. `None` prefers a GPU to a CPU driver.
     pub device: Option<String>,
     pub validation: Validation,
-    /// For one plan.
+    /// How long one plan may take.
     pub timeout: Duration,
     /// Added to the workers' environment: a driver's manifest, or caches turned off.
     pub environment: Vec<(OsString, OsString)>,
@@ -84,13 +84,15 @@ pub fn devices(settings: &Settings) -> Result<Vec<DeviceInfo>, NoDevice> {
     }
 }
 
-/// The device that `wanted` names: see [`Settings::device`]. Letter case does not count, and a driver's name does.
+/// The device that `wanted` names: see [`Settings::device`]. Letter case does not count, and a
+/// driver's name does.
 pub fn choose<'a>(
     devices: &'a [DeviceInfo],
     wanted: Option<&str>,
 ) -> Result<&'a DeviceInfo, NoDevice> {
     let wanted = wanted.map(|text| text.trim().to_lowercase());
-    // A number past the last index may be part of a name, as in `--device 4090`, but `1` never means "LLVM 15".
+    // A number past the last index may be part of a name, as in `--device 4090`, but `1` never
+    // means "LLVM 15".
     let index = wanted
         .as_deref()
         .filter(|text| text.len() < 3)

@@ -1,8 +1,9 @@
 //! Runs plans in a shared worker, and finds the plan to blame when that worker dies.
 //!
-//! A death says little: any plan in flight may be the cause, or an earlier one that left the driver corrupt. So each
-//! plan that was in flight runs again in a fresh worker, while nothing else uses the device, and only what happens there
-//! is charged to it. Each fresh worker first runs a known-good probe, so that a wedged device is charged to no plan.
+//! A death says little: any plan in flight may be the cause, or an earlier one that left the driver
+//! corrupt. So each plan that was in flight runs again in a fresh worker, while nothing else uses
+//! the device, and only what happens there is charged to it. Each fresh worker first runs a
+//! known-good probe, so that a wedged device is charged to no plan.
 
 use super::process::{End, START_TIMEOUT, Worker};
 use super::protocol::{Greeting, Task};

@@ -52,7 +52,7 @@ pub(super) fn judge(execution: Execution) -> Result<(), String> {
     }
 }
 
-/// Built here, so that it depends on no compiler.
+/// The probe's shader, built here so that it depends on no compiler.
 fn module() -> Result<Vec<u32>, Error> {
     let mut b = Builder::new();
     b.set_version(1, 3);

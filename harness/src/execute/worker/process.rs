@@ -40,7 +40,7 @@ struct Flights {
 /// How a worker ended.
 #[derive(Debug)]
 pub(super) struct End {
-    /// What the plan that caused it is charged with.
+    /// What the plan that caused the end is charged with.
     pub fault: Execution,
     pub last_output: String,
     /// The names of the plans that were in flight.

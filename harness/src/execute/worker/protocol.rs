@@ -1,5 +1,5 @@
-//! What a supervisor and a worker say to each other, over a socket that is the worker's standard input. Drivers print
-//! to standard output and error, so neither of those can carry it.
+//! What a supervisor and a worker say to each other, over a socket that is the worker's standard
+//! input. Drivers print to standard output and error, so neither of those can carry it.
 
 use crate::model::device::{DeviceInfo, Validation};
 use crate::model::plan::Execution;

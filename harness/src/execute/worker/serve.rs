@@ -13,7 +13,8 @@ use std::thread;
 /// Drivers' compilers recurse deeply, and are written for a main thread's stack.
 const STACK_BYTES: usize = 16 << 20;
 
-/// The worker's `main`. The process ends as soon as its supervisor is gone, whatever the driver is doing.
+/// The worker's `main`. The process ends as soon as its supervisor is gone, whatever the driver is
+/// doing.
 pub fn serve() -> ! {
     let Some(socket) = unix::socket_on_stdin() else {
         eprintln!("error: only shaderproof itself starts a worker");

@@ -67,7 +67,7 @@ impl Baseline {
         Ok(Baseline(statuses))
     }
 
-    /// By deqp-runner's rules.
+    /// The status of an outcome against the baseline, by deqp-runner's rules, and a note on it.
     pub fn status(&self, name: &str, kind: Kind) -> (Status, Option<String>) {
         use Status::*;
         let found = self

@@ -1,4 +1,5 @@
-//! `expectations.yaml`: known failures, each with its reason and the devices and compilers that it applies to.
+//! `expectations.yaml`: known failures, each with its reason and the devices and compilers that it
+//! applies to.
 
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::Kind;
@@ -108,7 +109,8 @@ impl TryFrom<String> for Expect {
             Ok(Kind::Skip) => Ok(Expect::Skip),
             Ok(kind) if kind.is_tested_failure() => Ok(Expect::Failure(kind)),
             _ => Err(format!(
-                "`{text}` is not `flake`, `skip` or a kind of failure, such as `mismatch` or `crash`"
+                "`{text}` is not `flake`, `skip` or a kind of failure, such as `mismatch` or \
+                 `crash`"
             )),
         }
     }
@@ -217,7 +219,8 @@ impl DeviceInfo {
     }
 }
 
-/// As [`Condition::holds`] compares it. A misspelt one would otherwise match no device, and say nothing.
+/// Reads a vendor in the form that [`Condition::holds`] compares. A misspelt one would otherwise
+/// match no device, and say nothing.
 fn vendor<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     let Some(text) = Option::<String>::deserialize(deserializer)? else {
         return Ok(None);

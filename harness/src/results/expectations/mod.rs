@@ -14,7 +14,7 @@ pub(crate) struct Expectations {
     pub baseline: Baseline,
     pub skips: NameList,
     pub flakes: NameList,
-    /// Those that apply to this device and compiler.
+    /// The entries that apply to this device and compiler.
     pub entries: Vec<Entry>,
 }
 

@@ -5,8 +5,8 @@ use crate::model::outcome::{Kind, Status};
 use crate::results::events::{CaseResult, Run};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Drops what the run contradicts, and names that no case has. `names` are all the cases that are known to exist, where
-/// that is known. Returns a line for each change.
+/// Drops what the run contradicts, and names that no case has. `names` are all the cases that are
+/// known to exist, where that is known. Returns a line for each change.
 pub(crate) fn drop_stale(
     file: &mut File,
     run: &Run,
@@ -63,7 +63,8 @@ pub(crate) fn drop_stale(
     changes
 }
 
-/// Entries for the failures and flakes that neither the run nor `file` expects. Their reasons are empty.
+/// Entries for the failures and flakes that neither the run nor `file` expects. Their reasons are
+/// empty.
 pub(crate) fn new_entries(file: &File, run: &Run) -> Vec<Entry> {
     let (device, compiler) = (&run.header.device, &run.header.compiler.name);
     let mut groups = BTreeMap::<_, Vec<_>>::new();

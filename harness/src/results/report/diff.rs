@@ -23,7 +23,7 @@ enum Transition {
     Removed,
 }
 
-/// By outcomes, so that a change of baseline between the runs hides nothing.
+/// Compares outcomes and not statuses, so that a change of baseline between the runs hides nothing.
 fn change(old: Option<Row>, new: Option<Row>) -> Option<Transition> {
     let Some(new) = new else {
         return Some(Transition::Removed);

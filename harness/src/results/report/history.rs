@@ -7,7 +7,8 @@ use crate::support::text::{one_line, say};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
-const LEGEND: &str = ". pass, F fail, C crash, T timeout, M missing, ~ flake, k known failure, + unexpected pass, - skip";
+const LEGEND: &str = ". pass, F fail, C crash, T timeout, M missing, ~ flake, k known failure, \
+    + unexpected pass, - skip";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,7 +25,7 @@ struct Line {
     name: String,
     trend: Trend,
     remark: String,
-    /// One for each run, where the run has the case.
+    /// A square for each run, where the run has the case.
     cells: Vec<Option<Square>>,
 }
 
@@ -149,7 +150,7 @@ fn line<'a>(
     }
 }
 
-/// Of one device's nights, with the first night of a failure that lasts.
+/// The trend over one device's nights, with the first night of a failure that lasts.
 fn trend(rows: &[Option<Row>]) -> (Trend, Option<usize>) {
     let passed = |(night, row): (usize, &Option<Row>)| {
         let row = row.filter(|row| row.status != Status::Missing)?;

@@ -10,7 +10,8 @@ use base64::Engine;
 use minijinja::context;
 use serde::Serialize;
 
-/// Of sources, disassemblies and pictures. The worst cases come first, and so get it.
+/// The room in a page for sources, disassemblies and pictures. The worst cases come first, and so
+/// get that room.
 const MAX_EMBEDDED_BYTES: u64 = 8 << 20;
 const MAX_MESSAGE_CHARACTERS: usize = 8000;
 const OPEN_AT_FIRST: usize = 3;
@@ -22,7 +23,7 @@ pub(crate) fn render(template: &str, values: minijinja::Value) -> anyhow::Result
     Ok(environment.render_named_str("content.html", template, values)?)
 }
 
-/// The class of `page.html` that colours it.
+/// The class of `page.html` that colours a status.
 pub(super) fn tone(status: Status) -> &'static str {
     match status {
         Status::Pass => "good",

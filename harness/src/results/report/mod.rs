@@ -104,7 +104,7 @@ pub(crate) fn conclusion(run: &Run) -> (Exit, String) {
     }
 }
 
-/// Such as `2 Fail, 10 Pass`.
+/// The count of each status, such as `2 Fail, 10 Pass`.
 pub(crate) fn tally(run: &Run) -> String {
     run.counts()
         .iter()

@@ -13,7 +13,7 @@ use std::fmt::Write;
 use std::time::{Duration, Instant};
 
 const PLAIN_PROGRESS_EVERY: Duration = Duration::from_secs(15);
-/// Of each list in the summary, and of each message. The reports have the rest.
+/// The most lines of each list in the summary, and of each message. The reports have the rest.
 const MAX_LINES: usize = 40;
 
 pub(crate) fn describe_device(device: &DeviceInfo) -> String {
@@ -29,7 +29,8 @@ pub(crate) fn describe_device(device: &DeviceInfo) -> String {
     ))
 }
 
-/// At the whole run's rate. indicatif goes by the last few seconds, so after one timeout it would say months.
+/// At the whole run's rate. indicatif goes by the last few seconds, so after one timeout it would
+/// say months.
 fn time_left(elapsed: Duration, done: u64, total: u64) -> Duration {
     elapsed.mul_f64(total.saturating_sub(done) as f64 / done.max(1) as f64)
 }

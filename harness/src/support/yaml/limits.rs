@@ -1,12 +1,13 @@
-//! Keeps the time and memory that a text takes in step with its size. serde_yaml's own guards do not: it counts aliases
-//! and not what they stand for, and it checks depth only after a scan whose time grows with the square of it. It keeps
-//! its events to itself, so they come from another port of the same parser.
+//! Keeps the time and memory that a text takes in step with its size. serde_yaml's own guards do
+//! not: it counts aliases and not what they stand for, and it checks depth only after a scan whose
+//! time grows with the square of it. It keeps its events to itself, so they come from another port
+//! of the same parser.
 
 use libyaml_safer::{EventData, Parser};
 use std::collections::HashMap;
 use std::io::BufReader;
 
-/// The same as serde_yaml's.
+/// The same limit on nesting as serde_yaml has.
 const MAX_DEPTH: usize = 128;
 const MAX_ALIASED_BYTES: usize = 1 << 20;
 
@@ -37,14 +38,14 @@ pub(super) fn check(text: &str) -> Result<(), (usize, String)> {
     })
 }
 
-/// Each counts a byte for every value, and its text.
+/// The sizes of what has been parsed. A value counts as one byte plus its text.
 #[derive(Default)]
 struct Sizes {
     total: usize,
     aliased: usize,
     /// The lists and maps that have not ended, each with its anchor and the total before it.
     open: Vec<(Option<String>, usize)>,
-    /// `None` while it is open.
+    /// The size of each anchored value, or `None` while that value is open.
     anchored: HashMap<String, Option<usize>>,
 }
 

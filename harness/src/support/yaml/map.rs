@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::HashSet;
 use std::marker::PhantomData;
 
-/// Keys are found by a scan.
+/// A map must stay small, since its keys are found by a scan.
 const MAX_KEYS: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq)]

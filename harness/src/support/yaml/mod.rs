@@ -1,6 +1,8 @@
-//! YAML text to typed values and back. The only module that calls `serde_yaml`, which is no longer maintained.
+//! YAML text to typed values and back. The only module that calls `serde_yaml`, which is no longer
+//! maintained.
 //!
-//! An enum with data is a map of one key (`patches: 3`), not a tag. A `String` takes any scalar as it was typed.
+//! An enum with data is a map of one key (`patches: 3`), not a tag. A `String` takes any scalar as
+//! it was typed.
 
 mod limits;
 mod map;
@@ -20,7 +22,7 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     pub path: PathBuf,
-    /// From 1.
+    /// The line, counted from 1.
     pub line: Option<usize>,
     pub message: String,
 }
@@ -34,7 +36,8 @@ impl Error {
         }
     }
 
-    /// An error at the first line of `text` that holds `word` outside a comment, for faults found after parsing.
+    /// An error at the first line of `text` that holds `word` outside a comment, for faults found
+    /// after parsing.
     pub fn near(path: &Path, text: &str, word: &str, message: impl ToString) -> Error {
         let is_edge = |letter: Option<char>| {
             letter.is_none_or(|letter| !letter.is_alphanumeric() && letter != '_')
@@ -152,7 +155,8 @@ fn without_idle_tabs(text: &str) -> Cow<'_, str> {
         .collect()
 }
 
-/// A character that looks like a space, on the line of an error or on the one before, where its cause often lies.
+/// A character that looks like a space, on the line of an error or on the one before, where its
+/// cause often lies.
 fn unseen_cause(text: &str, line: usize) -> Option<String> {
     let near = text
         .lines()

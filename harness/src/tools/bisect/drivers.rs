@@ -17,7 +17,13 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     subject: Subject,
     /// The drivers' ICD manifests in order, from one where the case passes to one where it fails
-    #[arg(value_name = "MANIFEST", num_args = 2.., required = true, value_parser = existing_path, help_heading = None)]
+    #[arg(
+        value_name = "MANIFEST",
+        num_args = 2..,
+        required = true,
+        value_parser = existing_path,
+        help_heading = None
+    )]
     manifests: Vec<PathBuf>,
     /// An index, or part of a name, among each driver's devices
     #[arg(long, value_name = "TEXT", help_heading = None)]

@@ -84,7 +84,7 @@ struct Worktree {
 }
 
 impl Worktree {
-    /// It is removed on a signal too.
+    /// The worktree is removed when it is dropped, and also on a signal.
     fn add(repo: &Path, revision: &str) -> anyhow::Result<Worktree> {
         let path = tempfile::Builder::new()
             .prefix("shaderproof-bisect-")
@@ -138,7 +138,7 @@ struct Bisection<'a> {
     arguments: &'a Arguments,
     worktree: Worktree,
     compiler: Compiler,
-    /// Opened anew for each revision of a driver.
+    /// The device, which is opened anew for each revision of a driver.
     device: Option<Device>,
 }
 
@@ -227,10 +227,14 @@ impl Bisection<'_> {
     /// The inner error says why the revision cannot be tested.
     fn build(&mut self, revision: &str) -> anyhow::Result<Result<(), String>> {
         let (arguments, product) = (self.arguments, self.arguments.product());
-        self.device.take_if(|_| arguments.built_driver.is_some());
+        if arguments.built_driver.is_some() {
+            // The build replaces the driver that the worker has loaded.
+            self.device = None;
+        }
         self.worktree
             .git(&["checkout", "--quiet", "--force", "--detach", revision])?;
-        // Otherwise a build that leaves nothing would have the last revision's product tested in its place.
+        // Otherwise a build that leaves nothing would have the last revision's product tested in
+        // its place.
         if self
             .worktree
             .git(&["ls-files", "--error-unmatch", "--", product])
@@ -293,7 +297,8 @@ impl Bisection<'_> {
                     if left[1..].iter().all(|commit| skipped.contains(*commit)) =>
                 {
                     say!(
-                        "\nRevisions that cannot be tested hide the first bad commit. It is one of these:"
+                        "\nRevisions that cannot be tested hide the first bad commit. \
+                         It is one of these:"
                     );
                     left.iter().rev().try_for_each(|commit| self.show(commit))?;
                     say!(
@@ -347,13 +352,15 @@ impl Bisection<'_> {
         Ok(())
     }
 
-    /// Builds both again, so that a stale build or a lucky run cannot name an innocent commit.
+    /// Builds and tests the culprit and its parent again, so that a stale build or a lucky run
+    /// cannot name an innocent commit.
     fn confirm(&mut self, culprit: &str, judge: &mut Judge) -> anyhow::Result<Exit> {
         say!("Confirming it against its parent:");
         let parent = self.worktree.git(&["rev-parse", &format!("{culprit}^")])?;
         if self.mark(&parent, judge)? != Mark::Good || self.mark(culprit, judge)? != Mark::Bad {
             bail!(CouldNotTest(format!(
-                "the search ended at {}, but testing it again beside its parent does not bear that out",
+                "the search ended at {}, but testing it again beside its parent does not bear that \
+                 out",
                 &culprit[..12]
             )));
         }

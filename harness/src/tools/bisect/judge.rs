@@ -1,4 +1,5 @@
-//! Whether one revision is good or bad. The bad end teaches it what the failure looks like, and how often it shows.
+//! Whether one revision is good or bad. The bad end teaches it what the failure looks like, and how
+//! often it shows.
 
 use crate::compile::Compiler;
 use crate::execute::Isolation;
@@ -14,16 +15,18 @@ use std::collections::{BTreeMap, BTreeSet};
 const STEADY_RUNS: usize = 8;
 const STEADY_TIMEOUTS: usize = 2;
 const MEASURING_RUNS: usize = 40;
-/// Even a steady failure might have hidden behind luck.
+/// Tries of each revision where the failure is steady. Even such a failure might have hidden behind
+/// luck.
 const STEADY_TRIES: usize = 3;
-/// The chance of calling a bad revision good, if the failure is half as frequent as it was measured to be.
+/// The chance of calling a bad revision good, if the failure is half as frequent as it was measured
+/// to be.
 const RISK: f64 = 1e-4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Mark {
     Good,
     Bad,
-    /// With the reason.
+    /// The revision cannot be tested, for this reason.
     Skip(String),
 }
 
@@ -43,13 +46,14 @@ impl std::fmt::Display for Mark {
 
 pub(super) struct Judge {
     case: Box<dyn Case>,
-    /// Those seen at the bad end.
+    /// The signatures of the failures that the bad end showed.
     failures: BTreeSet<String>,
-    /// Its wrong values change from run to run, so only what they are of can be matched.
+    /// The wrong values change from run to run, so only the names of the wrong resources are
+    /// matched.
     values_vary: bool,
     compiles: usize,
     runs: usize,
-    /// By the modules' hashes, on the device at hand.
+    /// The marks so far on the device at hand, by the modules' hashes.
     seen: BTreeMap<Vec<String>, Mark>,
     pub device_runs: usize,
     pub description: String,

@@ -1,4 +1,5 @@
-//! `shaderproof bisect`: over a repository's history, over prebuilt drivers, or over hlslc's passes.
+//! `shaderproof bisect`: over a repository's history, over prebuilt drivers, or over hlslc's
+//! passes.
 
 mod drivers;
 mod git;
@@ -9,11 +10,13 @@ use crate::model::exit::Exit;
 
 #[derive(clap::Subcommand, Debug)]
 pub(crate) enum Search {
-    /// Find the commit of a compiler or a driver that broke the case. The last line is its full hash
+    /// Find the commit of a compiler or a driver that broke the case. The last line is its full
+    /// hash
     Git(git::Arguments),
     /// Find the first of a list of prebuilt drivers on which the case fails
     Drivers(drivers::Arguments),
-    /// Find the first of hlslc's passes that changes the result, and show the IR before and after it
+    /// Find the first of hlslc's passes that changes the result, and show the IR before and after
+    /// it
     Passes(passes::Arguments),
 }
 

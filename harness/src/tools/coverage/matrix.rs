@@ -37,7 +37,7 @@ pub(crate) struct DeviceCoverage {
     pub cells: Vec<CellCoverage>,
 }
 
-/// It is serialised only for the template of the page.
+/// One cell on one device. It is serialised only for the template of the page.
 #[derive(Clone, Serialize)]
 pub(crate) struct CellCoverage {
     pub builtin: String,
@@ -63,7 +63,7 @@ pub(crate) struct Remark {
 
 /// One cell on every device.
 pub(crate) struct Merged<'a> {
-    /// From the device where it has its best state.
+    /// The cell on the device where it has its best state.
     pub best: &'a CellCoverage,
     pub by_device: Vec<(&'a DeviceCoverage, &'a CellCoverage)>,
 }
@@ -99,7 +99,7 @@ impl CellCoverage {
         }
     }
 
-    /// As `proves` spells it.
+    /// The cell's name, as `proves` spells it.
     pub fn name(&self) -> String {
         format!("{}/{}/{}", self.builtin, self.stage, self.direction)
     }
@@ -127,7 +127,7 @@ impl Matrix {
         Ok(file.into())
     }
 
-    /// In the order of the builtins' numbers.
+    /// Each cell over all devices, in the order of the builtins' numbers.
     pub fn merged(&self) -> Vec<Merged<'_>> {
         let mut cells = BTreeMap::<_, Merged>::new();
         for device in &self.devices {

@@ -93,14 +93,11 @@ impl Prover<'_> {
         }
         let (mut fates, mut remarks) = (BTreeMap::new(), Vec::new());
         for claim in claims {
-            let plan = claim
-                .plan
-                .as_ref()
-                .filter(|_| claim.outcome.kind == Kind::Pass);
-            match plan
-                .ok_or_else(|| claim.outcome.message.clone())
-                .and_then(|plan| Mutator::new(plan, cell))
-            {
+            let mutator = match &claim.plan {
+                Some(plan) if claim.outcome.kind == Kind::Pass => Mutator::new(plan, cell),
+                _ => Err(claim.outcome.message.clone()),
+            };
+            match mutator {
                 Ok(mutator) => self.try_mutants(claim, &mutator, &mut fates),
                 Err(why) => remarks.push(Remark::new(claim.case.name(), why)),
             }

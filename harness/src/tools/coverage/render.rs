@@ -17,7 +17,8 @@ const STATES: [State; 5] = [
     State::Unsupported,
     State::Untested,
 ];
-const LEGEND: &str = "P proven, 1 proven with its one possible value, e exercised, F failing, - unsupported, ? untested";
+const LEGEND: &str = "P proven, 1 proven with its one possible value, e exercised, F failing, \
+    - unsupported, ? untested";
 const STAGE_HEADINGS: &str = "  vs  hs  ds  gs  ps  cs  as  ms  rg  is  ah  ch  mi  ca";
 
 fn mark(cell: &CellCoverage) -> &'static str {
@@ -149,10 +150,15 @@ fn page(matrix: &Matrix, cells: &[Merged]) -> anyhow::Result<String> {
             )
         })
         .collect();
+    let devices: Vec<_> = matrix
+        .devices
+        .iter()
+        .map(|it| one_line(&format!("{}, with {}", it.device, it.compiler)))
+        .collect();
     let values = context! {
         tally => tally(matrix),
         legend => LEGEND,
-        devices => matrix.devices.iter().map(|it| one_line(&format!("{}, with {}", it.device, it.compiler))).collect::<Vec<_>>(),
+        devices => devices,
         stages => Stage::all().map(Stage::name).collect::<Vec<_>>(),
         rows => minijinja::value::Serde(&rows),
     };

@@ -30,7 +30,8 @@ pub(super) fn validation_log(device: &Device, attempt: &Attempt) -> String {
         "no error was received, but the run did not finish"
     };
     format!(
-        "spirv-val: {}\nshaderproof check: {}\nKhronos validation layer, with synchronisation validation: {}\n",
+        "spirv-val: {}\nshaderproof check: {}\n\
+         Khronos validation layer, with synchronisation validation: {}\n",
         entry(device.validator.is_some(), Kind::InvalidModule, "no error"),
         entry(true, Kind::BrokenRule, "no error"),
         entry(device.executor.validates(), Kind::Validation, layer_clean),
@@ -50,7 +51,8 @@ pub(super) fn report(
     );
     let info = device.info();
     let facts = block(&format!(
-        "Case:     {}\nDevice:   {}\nIds:      vendor {:#06x}, device {:#06x}\nDriver:   {}\nOS:       {}\nCompiler: {} {}",
+        "Case:     {}\nDevice:   {}\nIds:      vendor {:#06x}, device {:#06x}\nDriver:   {}\n\
+         OS:       {}\nCompiler: {} {}",
         survey.lab.case.name(),
         describe_device(info),
         info.vendor_id,
@@ -62,8 +64,8 @@ pub(super) fn report(
     ));
     let reproduce = match replays {
         true => format!(
-            "In this folder, `shaderproof run {REPLAY}` runs the exact modules with no compiler. It judges them by the copy \
-             of the case in `{ORIGINAL}/`."
+            "In this folder, `shaderproof run {REPLAY}` runs the exact modules with no compiler. \
+             It judges them by the copy of the case in `{ORIGINAL}/`."
         ),
         false => {
             "The compiler did not give every module, so there is nothing to replay.".to_owned()

@@ -106,12 +106,9 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
             trial?.attempt.readback.as_ref()?,
         ))
     });
+    let wrong = if trial.fails() { actual } else { None };
     let script = match &attempt.plan {
-        Some(plan) => amber::script(
-            plan,
-            right.as_ref(),
-            actual.as_ref().filter(|_| trial.fails()),
-        ),
+        Some(plan) => amber::script(plan, right.as_ref(), wrong.as_ref()),
         None => Err("a case whose modules are missing or refused".into()),
     };
     if let Ok(script) = &script {
@@ -120,12 +117,14 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     let amber = match script {
         Ok(script) if script.expects_values => {
             format!(
-                "`{AMBER}` is the same case in AmberScript. It expects what a passing run read back."
+                "`{AMBER}` is the same case in AmberScript. It expects what a passing run read \
+                 back."
             )
         }
         Ok(_) => {
             format!(
-                "`{AMBER}` runs the same work in Amber. It expects no values, since no passing run wrote any."
+                "`{AMBER}` runs the same work in Amber. It expects no values, since no passing run \
+                 wrote any."
             )
         }
         Err(lack) => format!("There is no AmberScript, since Amber lacks a way to express {lack}."),

@@ -1,5 +1,5 @@
-//! What `triage`, `reduce`, `export` and `bisect` share: the case under study, the devices and routes to try it on, and
-//! the probes of its results.
+//! What `triage`, `reduce`, `export` and `bisect` share: the case under study, the devices and
+//! routes to try it on, and the probes of its results.
 
 mod instrument;
 mod probe;
@@ -24,7 +24,8 @@ use std::path::PathBuf;
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct Subject {
-    /// A case's file, or its name in the project's suites. Of a file's several cases, the first that fails is taken
+    /// A case's file, or its name in the project's suites. Of a file's several cases, the first
+    /// that fails is taken
     #[arg(value_name = "CASE")]
     case: PathBuf,
     /// The one to take, of a file's several cases
@@ -35,7 +36,7 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
-    /// At least one.
+    /// The cases that the arguments name, of which there is at least one.
     pub fn cases(&self) -> anyhow::Result<Vec<Box<dyn Case>>> {
         let (root, name) = match self.case.exists() {
             true => (self.case.clone(), self.name.clone()),
@@ -76,8 +77,11 @@ pub(crate) fn first_failing(
     mut cases: Vec<Box<dyn Case>>,
     attempts: impl Fn(&dyn Case) -> Vec<Kind>,
 ) -> Box<dyn Case> {
+    if cases.len() == 1 {
+        return cases.swap_remove(0);
+    }
     let mut passing = None;
-    for index in (0..cases.len()).filter(|_| cases.len() > 1) {
+    for index in 0..cases.len() {
         let kinds = attempts(cases[index].as_ref());
         if kinds.iter().any(|kind| kind.is_failure()) {
             return cases.swap_remove(index);
@@ -112,9 +116,15 @@ pub(crate) struct LabOptions {
     )]
     flags: Vec<String>,
     /// Try this driver's devices as well as the installed ones. It may be given again
-    #[arg(long = "driver", value_name = "MANIFEST", value_parser = existing_path, help_heading = "Compilers and devices")]
+    #[arg(
+        long = "driver",
+        value_name = "MANIFEST",
+        value_parser = existing_path,
+        help_heading = "Compilers and devices"
+    )]
     drivers: Vec<PathBuf>,
-    /// Where the case fails on several devices, study the one whose name or driver version holds this
+    /// Where the case fails on several devices, study the one whose name or driver version holds
+    /// this
     #[arg(long, value_name = "TEXT", help_heading = "Compilers and devices")]
     device: Option<String>,
     #[command(flatten)]
@@ -165,7 +175,8 @@ impl LabOptions {
         } else {
             Compiler::new(Route::Hlslc)
         };
-        // The other routes all share hlslc's front end, so without a twin glslang's is the only second opinion.
+        // The other routes all share hlslc's front end, so without a twin glslang's is the only
+        // second opinion.
         let independent = if sources(Language::Glsl).is_ok() {
             Route::Shaderc
         } else {

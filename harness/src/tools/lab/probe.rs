@@ -6,7 +6,7 @@ use crate::model::plan::{Binding, Buffer, Descriptor, Execution, Plan, Readback}
 use crate::run::Device;
 use std::collections::BTreeSet;
 
-/// The first four are the indices of their flags.
+/// What makes a result undefined. The numbers of the first four are the indices of their flags.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub(crate) enum Hazard {
     #[strum(to_string = "an access out of bounds")]
@@ -78,7 +78,8 @@ pub(crate) fn probe(
     }
 }
 
-/// `plan` gives a right result on `device`. It has read uninitialised memory if other contents there make it wrong.
+/// `plan` gives a right result on `device`. It has read uninitialised memory if other contents
+/// there make it wrong.
 pub(crate) fn undefined_behaviour(
     device: &Device,
     plan: &Plan,

@@ -1,5 +1,5 @@
-//! The edits that make a source smaller. They keep the rest of the text as it was typed, and need not compile: the oracle
-//! decides. Each leaves fewer tokens or fewer names, so reduction ends.
+//! The edits that make a source smaller. They keep the rest of the text as it was typed, and need
+//! not compile: the oracle decides. Each leaves fewer tokens or fewer names, so reduction ends.
 
 use super::syntax::{self, TokenTree, span, statements};
 use std::cmp::Reverse;
@@ -9,7 +9,8 @@ use std::ops::Range;
 pub(super) enum Tactic {
     /// Comments, and runs of statements or declarations, the longest first.
     Delete,
-    /// A variable's declaration goes, and one of the names that fed it, or a constant, takes its place.
+    /// A variable's declaration goes, and one of the names that fed it, or a constant, takes its
+    /// place.
     Bypass,
     /// A branch or a loop gives way to its body.
     Unwrap,
@@ -20,7 +21,7 @@ pub(super) enum Tactic {
 pub(super) struct Edit {
     /// Edits are tried in this order: by size, then by place.
     pub rank: (Reverse<usize>, usize),
-    /// In order, and not overlapping.
+    /// Each range with its new text. The ranges are in order, and do not overlap.
     replacements: Vec<(Range<usize>, String)>,
 }
 
@@ -32,7 +33,7 @@ impl Edit {
         }
     }
 
-    /// Empty lines go too.
+    /// The edited text, without its empty lines.
     pub fn apply(&self, text: &str) -> String {
         let mut edited = text.to_owned();
         self.replacements
@@ -209,7 +210,8 @@ impl Finder<'_> {
         }
     }
 
-    /// Of a statement, a list of arguments, or what lies in brackets. What is assigned to, and a loop's header, stay.
+    /// Finds the edits within a statement, a list of arguments, or what lies in brackets. What is
+    /// assigned to, and a loop's header, stay.
     fn simplify(&mut self, nodes: &[TokenTree]) {
         let is_assignment =
             |node: &TokenTree| node.text.ends_with('=') && !OPERATORS.contains(&node.text);

@@ -1,5 +1,5 @@
-//! `shaderproof reduce`: shrinks a case's sources, draws and buffers while the suspect still fails as it did, and a
-//! witness still gives a well-defined answer.
+//! `shaderproof reduce`: shrinks a case's sources, draws and buffers while the suspect still fails
+//! as it did, and a witness still gives a well-defined answer.
 
 mod edits;
 mod oracle;
@@ -100,7 +100,7 @@ impl Reducer<'_> {
         )
     }
 
-    /// Whether it ended because no edit was left.
+    /// Edits until no edit is left, which gives true, or until the time is spent.
     fn reduce(&mut self) -> anyhow::Result<bool> {
         for index in 0..self.best.sources.len() {
             let source = self.best.sources[index].clone();
@@ -135,8 +135,8 @@ impl Reducer<'_> {
 
     fn reduce_work(&mut self) -> anyhow::Result<bool> {
         let (mut progressed, mut position) = (false, 0);
-        while let Some(plan) =
-            work::smaller(&self.best.frozen.plan, position).filter(|_| self.has_time())
+        while self.has_time()
+            && let Some(plan) = work::smaller(&self.best.frozen.plan, position)
         {
             let mut candidate = self.best.clone();
             candidate.frozen.plan = plan;
@@ -152,7 +152,9 @@ impl Reducer<'_> {
     fn reduce_source(&mut self, index: usize, tactic: Tactic) -> anyhow::Result<bool> {
         let (mut progressed, mut position) = (false, 0);
         let mut edits = tactic.edits(&self.best.sources[index].text());
-        while let Some(edit) = edits.get(position).filter(|_| self.has_time()) {
+        while self.has_time()
+            && let Some(edit) = edits.get(position)
+        {
             let before = &self.best.sources[index].text();
             let after = edit.apply(before);
             let still_returns =

@@ -1,11 +1,34 @@
-//! Decides whether a smaller case still shows the failure. The golden is of no use once the shader changes, so the right
-//! answer is the witness's, as long as the probes find that it rests on nothing undefined.
+//! Decides whether a smaller case still shows the failure.
+//!
+//! The golden is of no use once the shader changes. So the right answer comes from a *witness*: a
+//! compiler and a device with which the case passed. But an edit can also make a shader undefined,
+//! and then any two results may differ and blame no one. So the witness's result counts only while
+//! the probes of [`crate::tools::lab`] find nothing that the case did not have at first.
+//!
+//! For example, the *suspect* compiles `*` as `+`. With `In[0]` holding 5, it stores 8 in `Out[0]`,
+//! where the witness stores 15:
+//!
+//! ```hlsl
+//! uint factor;
+//! factor = 3;
+//! uint value = In[0] + In[1] - In[1];
+//! Out[0] = value * factor;
+//! Out[1] = 7;
+//! ```
+//!
+//! | Edit | Witness's `Out[0]` | Suspect's | The edit is |
+//! |---|---|---|---|
+//! | Delete `Out[1] = 7;` | 15 | 8 | Kept |
+//! | Replace `value` with `1` | 3 | 4 | Kept: the values are new, but the same word is wrong |
+//! | Delete `* factor` | 5 | 5 | Refused: the failure is gone |
+//! | Delete `factor = 3;` | Anything | Anything | Refused: it depends on how `factor` is filled |
+//! | Delete `uint factor;` | None | None | Refused: the witness cannot compile it |
 
 use crate::compile::{Compiler, Route};
 use crate::execute::Isolation;
 use crate::formats::reduced::{Candidate, Frozen, Proof};
 use crate::judge::outputs::{Difference, Outputs, differences, initial_outputs, outputs};
-use crate::model::case::{self};
+use crate::model::case;
 use crate::model::exit::CouldNotTest;
 use crate::model::outcome::{Kind, Outcome};
 use crate::model::plan::{Module, Plan};
@@ -30,7 +53,8 @@ struct Party<'a> {
     name: String,
     device: &'a Device,
     compiler: &'a Compiler,
-    /// By the hash of a source: the shaders that an edit leaves alone are compiled once.
+    /// The modules so far, by the hash of their source. The shaders that an edit leaves alone are
+    /// compiled once.
     modules: RefCell<HashMap<String, Module>>,
 }
 
@@ -65,17 +89,29 @@ impl Party<'_> {
     }
 }
 
+/// How the suspect has failed again.
+enum Recurrence {
+    /// It read back these outputs, which are wrong in a word that was wrong at first.
+    WrongValues(Outputs),
+    /// It read back nothing, for the same reason as at first: a crash, say.
+    SameError,
+}
+
 pub(super) struct Oracle<'a> {
     suspect: Party<'a>,
     witness: Party<'a>,
-    /// On the witness's device. It does not optimise, since that may remove the very behaviour that the probes look for.
+    /// The compiler whose modules the probes instrument, on the witness's device. It does not
+    /// optimise, since that may remove the very behaviour that the probes look for.
     prober: Option<Party<'a>>,
+    /// How the suspect failed at first.
     failure: Outcome,
+    /// How often the suspect runs a candidate that does not fail.
     tries: usize,
     /// The words that were wrong at first. No others count.
     wrong: BTreeSet<(String, usize)>,
+    /// The first failure was smaller than unspecified precision, so such differences count.
     is_exact: bool,
-    /// Those that the case had at first, or `None` where the probes cannot run.
+    /// The hazards that the case had at first, or `None` where the probes cannot run.
     allowed: Option<BTreeSet<Hazard>>,
     /// The outputs that the fixed stages read, of those that the case wrote at first.
     needed_outputs: BTreeSet<case::Cell>,
@@ -93,7 +129,10 @@ impl std::fmt::Display for Oracle<'_> {
             self.witness.name
         )?;
         if self.prober.is_none() && !self.witness.compiler.is_unoptimised() {
-            f.write_str("\nWarning: no unoptimised route passes, and an optimiser may hide undefined behaviour from the probes.")?;
+            f.write_str(
+                "\nWarning: no unoptimised route passes, and an optimiser may hide \
+                 undefined behaviour from the probes.",
+            )?;
         }
         match &self.allowed {
             None => f.write_str(
@@ -107,7 +146,8 @@ impl std::fmt::Display for Oracle<'_> {
 }
 
 impl<'a> Oracle<'a> {
-    /// With the case as it is.
+    /// Finds the suspect and a witness. Also returns the unreduced case, and the proof that it
+    /// fails.
     pub fn establish(lab: &'a Lab) -> anyhow::Result<(Oracle<'a>, Candidate, Proof)> {
         let survey = Survey::measure(lab, REPEATS);
         let stop = |why: &str| CouldNotTest(format!("{why}\n{}", survey.table()));
@@ -118,7 +158,8 @@ impl<'a> Oracle<'a> {
         let has_same_source = |trial: &&Trial| {
             trial.passes() && compiler(trial).language() == compiler(failure).language()
         };
-        // Where the suspect passes on another device, the witness is one that differs from it in the device alone.
+        // Where the suspect passes on another device, the witness is one that differs from it in
+        // the device alone.
         let preference = |trial: &&Trial| {
             (
                 trial.route != failure.route,
@@ -126,9 +167,17 @@ impl<'a> Oracle<'a> {
                 compiler(trial).route != Route::Hlslc,
             )
         };
-        let witness = survey.trials.iter().filter(has_same_source).min_by_key(preference).ok_or_else(|| {
-            stop("no other device or compiler passes with this source, so none can witness: add one with --driver or --compiler")
-        })?;
+        let witness = survey
+            .trials
+            .iter()
+            .filter(has_same_source)
+            .min_by_key(preference)
+            .ok_or_else(|| {
+                stop(
+                    "no other device or compiler passes with this source, so none can witness: add \
+                one with --driver or --compiler",
+                )
+            })?;
         let plan = witness.attempt.plan.as_ref().expect("it passed");
         let sources = &witness.attempt.sources;
         if sources.len() != plan.modules.len()
@@ -205,7 +254,8 @@ impl<'a> Oracle<'a> {
         ))
     }
 
-    /// `Some` for a candidate to keep. Unless it `may_write_less`, it must not have made its invocations share a place.
+    /// Gives a proof for a candidate that is to be kept. Unless it `may_write_less`, it must write
+    /// more than half as many words as the best one, or else its invocations may now share a place.
     pub fn judge(
         &mut self,
         candidate: &Candidate,
@@ -257,7 +307,7 @@ impl<'a> Oracle<'a> {
         if !may_write_less && written.len() * 2 <= self.written && self.written > 0 {
             return None;
         }
-        let actual =
+        let recurrence =
             (0..self.tries).find_map(|_| self.failing_run(candidate, &plan, &with_zeros))?;
 
         let right = self.witness.run(&plan).ok()?;
@@ -270,41 +320,47 @@ impl<'a> Oracle<'a> {
             .allowed
             .as_ref()
             .is_none_or(|allowed| allowed.contains(&Hazard::Uninitialised));
-        let is_defined = may_read_garbage || {
+        if !may_read_garbage {
             let with_garbage = probed(Fill::Garbage)?;
-            with_garbage == with_zeros && agrees(&with_zeros)
-        };
-        let words = match actual {
-            Some(actual) => {
-                Some(self.wrong_words(&plan, &right, &actual)).filter(|words| !words.is_empty())?
+            if with_garbage != with_zeros || !agrees(&with_zeros) {
+                return None;
             }
-            None => written.clone(),
-        };
-        is_defined.then(|| {
-            self.written = written.len();
-            Proof {
-                words,
-                is_exact: self.is_exact,
+        }
+        let written_count = written.len();
+        let words = match recurrence {
+            Recurrence::WrongValues(actual) => {
+                let wrong = self.wrong_words(&plan, &right, &actual);
+                if wrong.is_empty() {
+                    return None;
+                }
+                wrong
             }
+            Recurrence::SameError => written,
+        };
+        self.written = written_count;
+        Some(Proof {
+            words,
+            is_exact: self.is_exact,
         })
     }
 
-    /// `Some` if the suspect fails as it did at first, with its outputs if they are what is wrong.
+    /// Runs the suspect once. `None` unless it fails as it did at first.
     fn failing_run(
         &self,
         candidate: &Candidate,
         plan: &Plan,
         right: &Outputs,
-    ) -> Option<Option<Outputs>> {
+    ) -> Option<Recurrence> {
         match self
             .suspect
             .plan(candidate)
             .and_then(|plan| self.suspect.run(&plan))
         {
-            Ok(actual) => {
-                (!self.wrong_words(plan, right, &actual).is_empty()).then_some(Some(actual))
+            Ok(actual) => (!self.wrong_words(plan, right, &actual).is_empty())
+                .then_some(Recurrence::WrongValues(actual)),
+            Err(outcome) => {
+                (outcome.signature() == self.failure.signature()).then_some(Recurrence::SameError)
             }
-            Err(outcome) => (outcome.signature() == self.failure.signature()).then_some(None),
         }
     }
 

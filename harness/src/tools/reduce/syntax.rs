@@ -1,4 +1,5 @@
-//! Just enough of the syntax of HLSL and GLSL to edit them as text: tokens, brackets and statements.
+//! Just enough of the syntax of HLSL and GLSL to edit them as text: tokens, brackets and
+//! statements.
 
 use crate::compile::{Compiler, Includes, Route};
 use crate::model::source::{Language, Source};
@@ -31,7 +32,7 @@ impl TokenTree<'_> {
             .starts_with(|c: char| c.is_alphabetic() || c == '_')
     }
 
-    /// Between the brackets.
+    /// The span between the brackets.
     pub fn inside(&self) -> Range<usize> {
         self.span.start + 1..self.span.end - 1
     }
@@ -56,7 +57,8 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = regex::Match<'_>> {
         .filter(|token| !is_comment(token.as_str()))
 }
 
-/// A bracket that is never closed, or nests deeper than a compiler allows, is left out.
+/// Groups the tokens by their brackets. A bracket that is never closed, or nests deeper than a
+/// compiler allows, is left out.
 pub(super) fn parse(text: &str) -> Vec<TokenTree<'_>> {
     const MAX_NESTING: usize = 256;
     let (mut open, mut nodes) = (Vec::<(TokenTree, Vec<TokenTree>)>::new(), Vec::new());
@@ -70,7 +72,9 @@ pub(super) fn parse(text: &str) -> Vec<TokenTree<'_>> {
             if open.len() < MAX_NESTING {
                 open.push((node, std::mem::take(&mut nodes)));
             }
-        } else if let Some((group, outer)) = open.pop_if(|_| matches!(node.text, ")" | "]" | "}")) {
+        } else if matches!(node.text, ")" | "]" | "}")
+            && let Some((group, outer)) = open.pop()
+        {
             let children = std::mem::replace(&mut nodes, outer);
             nodes.push(TokenTree {
                 span: group.span.start..node.span.end,
@@ -125,7 +129,8 @@ pub(super) fn span(nodes: &[TokenTree]) -> Range<usize> {
     nodes.first().map_or(0, |first| first.span.start)..nodes.last().map_or(0, |last| last.span.end)
 }
 
-/// `None` for GLSL, and for a source with no directives, which keeps its comments and its layout.
+/// The source after preprocessing. `None` for GLSL, and for a source with no directives, which
+/// keeps its comments and its layout.
 pub(super) fn preprocessed(source: &Source) -> Option<String> {
     let is_needed = source.language() == Some(Language::Hlsl)
         && tokens(&source.text()).any(|token| token.as_str().starts_with('#'));

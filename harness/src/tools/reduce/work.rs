@@ -54,7 +54,8 @@ pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
             }
         }
     }
-    // The probes see an index past the end of a storage buffer, but not a fetch or a fixed member past the end of another.
+    // The probes see an index past the end of a storage buffer, but not a fetch or a fixed member
+    // past the end of another.
     let resizable: Vec<_> = (0..plan.buffers.len())
         .map(|index| is_storage(&plan, index))
         .collect();
@@ -68,8 +69,11 @@ pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
 }
 
 fn drop_one<T>(items: &mut Vec<T>, is_chosen: &mut impl FnMut(bool) -> bool) {
-    if let Some(index) = (0..items.len()).find(|_| is_chosen(items.len() > 1)) {
-        items.remove(index);
+    for index in 0..items.len() {
+        if is_chosen(items.len() > 1) {
+            items.remove(index);
+            return;
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op};
 use std::collections::BTreeSet;
 
-/// Those that the entry points read or write.
+/// The builtins that the entry points read or write.
 pub(crate) fn builtins(modules: &[Module]) -> BTreeSet<Cell> {
     let entries = modules
         .iter()

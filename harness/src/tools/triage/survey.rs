@@ -8,19 +8,20 @@ use crate::tools::lab::{Lab, try_once};
 
 /// Runs of a route that is not under suspicion.
 const WITNESS_REPEATS: usize = 3;
-/// A failure that costs a timeout or a new worker each time is measured with fewer runs, while it never fails to show.
+/// A failure that costs a timeout or a new worker each time is measured with fewer runs, while it
+/// never fails to show.
 const SLOW_REPEATS: [(Status, usize); 2] = [(Status::Timeout, 2), (Status::Crash, 5)];
 
 pub(crate) struct Survey<'a> {
     pub lab: &'a Lab,
-    /// By route, then by device.
+    /// A trial for each pair, ordered by route and then by device.
     pub trials: Vec<Trial>,
 }
 
 pub(crate) struct Trial {
     pub route: usize,
     pub device: usize,
-    /// The first that failed, or else the first.
+    /// The first run that failed, or else the first run.
     pub attempt: Attempt,
     pub runs: usize,
     pub failures: usize,
@@ -35,7 +36,7 @@ impl Trial {
         self.kind() == Kind::Pass
     }
 
-    /// In some runs at least.
+    /// Whether any of the runs failed.
     pub fn fails(&self) -> bool {
         self.failures > 0
     }

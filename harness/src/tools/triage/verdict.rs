@@ -24,7 +24,7 @@ pub(super) enum Confidence {
 pub(crate) struct Verdict {
     pub blame: Blame,
     pub(super) confidence: Option<Confidence>,
-    /// The compiler or the device.
+    /// The name of the compiler or the device that is blamed.
     pub(super) party: Option<String>,
     /// The share of the runs that failed.
     pub(super) rate: Option<f64>,
@@ -60,7 +60,7 @@ impl Verdict {
         self
     }
 
-    /// For a verdict that rests on these two devices.
+    /// Sets the confidence of a verdict that rests on these two devices.
     pub(super) fn resting_on(self, a: &DeviceInfo, b: &DeviceInfo) -> Verdict {
         match a.driver == b.driver {
             true => Verdict {

@@ -149,7 +149,7 @@ fn compute(text: &str, words: usize) -> Plan {
     )
 }
 
-/// In the last pass.
+/// Adds a binding to the last pass.
 fn bind(plan: &mut Plan, binding: u32, descriptors: &[Descriptor]) {
     plan.passes.last_mut().unwrap().bindings.push(Binding {
         set: 0,

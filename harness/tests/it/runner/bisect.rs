@@ -24,7 +24,8 @@ fn git(project: &Project, arguments: &str) -> String {
     .to_owned()
 }
 
-/// 64 commits of a compiler, with their hashes. From the planted one on, it adds wrongly where `fault` holds.
+/// 64 commits of a compiler, with their hashes. From the planted one on, it adds wrongly where
+/// `fault` holds.
 fn history(project: &Project, fault: &str, builds: impl Fn(u32) -> bool) -> Vec<String> {
     project.write("repo/untouched", "");
     git(project, "init --quiet");
@@ -167,7 +168,8 @@ fn a_list_of_drivers_is_bisected() {
 fn git_bisects_a_driver() {
     let project = Project::with_cases(1, |_| true);
     project.add_second_driver();
-    // The two builds of lavapipe stand for a driver before and after a commit that changes what the case reads back.
+    // The two builds of lavapipe stand for a driver before and after a commit that changes what the
+    // case reads back.
     let feature = "VK_EXT_mesh_shader";
     let test = project.read("cases/0000.test").replace(
         "-T cs_6_0",
@@ -201,7 +203,8 @@ fn git_bisects_a_driver() {
 #[test]
 fn passes_names_the_first_that_changes_the_result() {
     let project = Project::with_cases(1, |_| true);
-    // hlslc's own executable is not built with these tests, so this stands in for one whose second pass is wrong.
+    // hlslc's own executable is not built with these tests, so this stands in for one whose second
+    // pass is wrong.
     let body = format!(
         r#"count=$(grep -oP -- '--stop-after-pass \K\d+' <<<"$*")
         case $* in

@@ -58,7 +58,8 @@ fn a_wrong_result_names_the_element_and_both_values() {
 #[test]
 fn a_validation_error_fails_the_case() {
     let project = Project::new();
-    // The shader stores unsigned integers in a view of signed ones, and the values come out right all the same.
+    // The shader stores unsigned integers in a view of signed ones, and the values come out right
+    // all the same.
     let test = marked_test(41, true).replace("RWStructuredBuffer", "RWBuffer");
     project.write(
         "a.test",

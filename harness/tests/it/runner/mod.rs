@@ -60,7 +60,8 @@ fn finish(command: &mut Command) -> Finished {
     }
 }
 
-/// A test that runs `source` on one group, with `In` holding 1 to 4, and expects these values of `Out`.
+/// A test that runs `source` on one group, with `In` holding 1 to 4, and expects these values of
+/// `Out`.
 fn lit_test(source: &str, expected: &[u32]) -> String {
     let size = expected.len() * 4;
     format!(
@@ -109,7 +110,7 @@ impl Project {
         )
     }
 
-    /// In `cases/`, each marked with [`FIRST_MARK`] and its index.
+    /// A project with lit tests in `cases/`, each marked with [`FIRST_MARK`] and its index.
     fn with_cases(count: u32, passes: impl Fn(u32) -> bool) -> Project {
         let project = Project::new();
         (0..count).for_each(|index| project.set_case(index, passes(index)));
@@ -136,7 +137,8 @@ impl Project {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// Written by another process: a file that any thread of this one has open for writing cannot be executed.
+    /// Written by another process: a file that any thread of this one has open for writing cannot
+    /// be executed.
     fn script(&self, name: &str, body: &str) {
         self.write("script.txt", &format!("#!/bin/bash\n{body}\n"));
         finish(
@@ -161,7 +163,7 @@ impl Project {
         finish(&mut self.command(arguments))
     }
 
-    /// Under the fault layer, whose counts start again.
+    /// Runs the program under the fault layer, whose counts start again.
     fn run_with_faults(&self, arguments: &str, rules: &str) -> Finished {
         finish(&mut self.command_with_faults(arguments, rules))
     }
@@ -173,7 +175,7 @@ impl Project {
         command
     }
 
-    /// From the `results.csv` in `folder`.
+    /// Each case's status, from the `results.csv` in `folder`.
     fn statuses(&self, folder: &str) -> BTreeMap<String, String> {
         let mut builder = csv::ReaderBuilder::new();
         let rows = builder

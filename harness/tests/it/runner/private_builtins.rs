@@ -13,7 +13,8 @@ const OUTPUT_CASES: [&str; 3] = [
     "hazards/output-stores.last-store",
 ];
 
-/// Runs the cases with a compiler that puts the faulty pass between hlslc's lowering and its optimiser.
+/// Runs the cases with a compiler that puts the faulty pass between hlslc's lowering and its
+/// optimiser.
 fn run_with_private(class: &str, cases: &[&str]) -> (Project, Finished) {
     let hlslc = Path::new(PROGRAM).with_file_name("hlslc");
     assert!(

@@ -2,7 +2,8 @@
 
 use super::*;
 
-/// A shader of about `lines` lines in which every statement feeds the result, with that result. One uses `max`.
+/// A shader of about `lines` lines in which every statement feeds the result, with that result. One
+/// uses `max`.
 fn long_shader(lines: u32) -> (String, u32) {
     let (mut functions, mut body, mut value) =
         (String::new(), String::from("    uint v0 = In[1];\n"), 2u32);
@@ -92,7 +93,8 @@ fn three_hundred_lines_reduce_to_twenty() {
 #[test]
 fn reduction_does_not_drift_into_undefined_behaviour() {
     let project = Project::new();
-    // The fault shows whatever these compute, so only the probes keep `a` written, `n` in bounds and the loop finite.
+    // The fault shows whatever these compute, so only the probes keep `a` written, `n` in bounds
+    // and the loop finite.
     let source = "[numthreads(1, 1, 1)] void main() {
         uint a[2];
         a[1] = 0;

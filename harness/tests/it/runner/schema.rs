@@ -1,4 +1,5 @@
-//! The JSON Schema for editors accepts every case of the suite, and refuses what the reader refuses.
+//! The JSON Schema for editors accepts every case of the suite, and refuses what the reader
+//! refuses.
 
 use super::Project;
 use serde_json::Value;

@@ -135,7 +135,8 @@ fn killed_twenty_times_and_resumed_a_run_equals_an_unbroken_one() {
 #[test]
 fn a_full_disk_stops_the_run_and_resume_finishes_it_unless_something_changed() {
     let project = Project::with_cases(8, |_| true);
-    // A limit on the size of the harness's files fails a write part of the way through, as a full disk does.
+    // A limit on the size of the harness's files fails a write part of the way through, as a full
+    // disk does.
     let fill = "[[ -f fill ]] && rm fill && prlimit --pid $PPID --fsize=$(($(stat -c %s out/results.jsonl) + 700))";
     project.compiler("cc", &format!("{fill}\n{}", compilers::COMPILE));
     let arguments = "run cases --out out --validation off --compiler ./cc --jobs 1";

@@ -30,7 +30,7 @@ results:
 ";
 
 impl Project {
-    /// With the case `compute/ids`, and no golden.
+    /// A project with the case `compute/ids`, and no golden.
     pub(super) fn with_yaml_case() -> Project {
         let project = Project::new();
         for (extension, text) in [("yaml", CASE), ("hlsl", HLSL), ("glsl", GLSL)] {

@@ -1,4 +1,5 @@
-//! A plan as AmberScript, by google/amber's `docs/amber_script.md`. An error names what Amber cannot express.
+//! A plan as AmberScript, by google/amber's `docs/amber_script.md`. An error names what Amber
+//! cannot express.
 
 mod pipeline;
 
@@ -8,7 +9,7 @@ use crate::spirv::requirements::Requirements;
 use hlslc::builtins::Stage;
 use std::collections::BTreeSet;
 
-/// Of each resource.
+/// The most words of one resource that a script expects.
 const MAX_EXPECTED_WORDS: usize = 256;
 
 /// The features of shaders that `DEVICE_FEATURE` knows, under the prefix that it wants.
@@ -36,6 +37,7 @@ const FEATURES: [(&str, &str); 5] = [
     ),
 ];
 
+/// What Amber cannot express, such as "multiview".
 type Lack = String;
 
 pub(super) struct Script {
@@ -194,7 +196,7 @@ impl Writer<'_> {
         )
     }
 
-    /// Returns the line that attaches it.
+    /// Declares the shader, and returns the line that attaches it.
     fn shader(&mut self, name: String, shader: &Shader) -> Result<String, Lack> {
         let kind = match shader.stage {
             Stage::Vertex => "vertex",
@@ -284,7 +286,8 @@ impl Writer<'_> {
         Ok(line + "\n")
     }
 
-    /// Of the words that the failing run got wrong, or else of those that the passing run wrote.
+    /// The `EXPECT` lines for the words that the failing run got wrong, or else for those that the
+    /// passing run wrote.
     fn expectations(&self, right: &Outputs, wrong: Option<&Outputs>) -> Result<String, Lack> {
         let mut words = wrong
             .map(|wrong| differences(self.plan, right, wrong))
@@ -315,11 +318,10 @@ impl Writer<'_> {
                 (_, Some(index)) => (format!("image_{index}"), self.plan.images[index].format),
                 _ => continue,
             };
-            for word in words
-                .iter()
-                .take(MAX_EXPECTED_WORDS)
-                .filter(|_| self.declared.contains(&name))
-            {
+            if !self.declared.contains(&name) {
+                continue;
+            }
+            for word in words.iter().take(MAX_EXPECTED_WORDS) {
                 lines += &match (format, image) {
                     (
                         Format::Color {

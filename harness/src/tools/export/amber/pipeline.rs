@@ -189,8 +189,8 @@ impl Writer<'_> {
         self.declare("SAMPLER", format!("sampler_{index}"), text)
     }
 
-    /// Returns the commands that clear them. Amber clears every colour target alike, so this takes zero, and a pixel is
-    /// only compared where it was drawn.
+    /// Binds the targets, and returns the commands that clear them. Amber clears every colour
+    /// target alike, so this takes zero, and a pixel is only compared where it was drawn.
     fn targets(
         &mut self,
         pipeline: &str,

@@ -12,7 +12,7 @@ use rspirv::dr::Operand;
 use rspirv::spirv::Capability;
 
 impl Inquiry<'_> {
-    /// The same module passes in `other`.
+    /// The verdict where the failing module passes on the device of `other`.
     pub(super) fn against_driver(&self, other: &Trial) -> Verdict {
         let (survey, failure) = (self.survey, self.failure);
         let (here, there) = (
@@ -64,10 +64,16 @@ impl Inquiry<'_> {
             unknown.evidence.insert(0, evidence);
             return unknown;
         }
-        let verdict = Verdict { party: Some(here), ..Verdict::new(Blame::Driver, evidence) }
-            .and("The module is valid, and no other route contradicts this.")
-            .and("The result does not hang on access out of bounds, uninitialised memory, the subgroup size or precision.")
-            .resting_on(device.info(), self.device(other).info());
+        let verdict = Verdict {
+            party: Some(here),
+            ..Verdict::new(Blame::Driver, evidence)
+        }
+        .and("The module is valid, and no other route contradicts this.")
+        .and(
+            "The result does not hang on access out of bounds, uninitialised memory, the \
+                subgroup size or precision.",
+        )
+        .resting_on(device.info(), self.device(other).info());
         match failure.kind() {
             Kind::Timeout | Kind::OutOfMemory => Verdict {
                 confidence: Some(Confidence::Likely),
@@ -134,10 +140,12 @@ impl Inquiry<'_> {
             (results(&self.failure.attempt)?, results(&other.attempt)?);
         differences(plan, &right, &wrong).iter().all(|difference| difference.may_be_precision).then(|| {
             let evidence =
-                "The two results differ no more than unspecified precision, NaNs or infinities could explain.";
+                "The two results differ no more than unspecified precision, NaNs or infinities \
+                 could explain.";
             Verdict::unknown(
                 evidence.into(),
-                "compare the case's tolerance with the precision that Vulkan requires of its operations.",
+                "compare the case's tolerance with the precision that Vulkan requires of its \
+                 operations.",
             )
         })
     }

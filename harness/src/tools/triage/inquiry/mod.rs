@@ -1,4 +1,5 @@
-//! From the survey to a verdict. Each rule names a party only on evidence that rules the others out.
+//! From the survey to a verdict. Each rule names a party only on evidence that rules the others
+//! out.
 
 mod driver;
 
@@ -108,7 +109,8 @@ impl Inquiry<'_> {
         identity(a) != identity(b)
     }
 
-    /// The trials that reached the device. glslang's HLSL front end silently drops builtins that it does not know.
+    /// The trials that reached the device. glslang's HLSL front end silently drops builtins that it
+    /// does not know.
     fn witnesses(&self) -> impl Iterator<Item = &Trial> {
         let builtins = interface::builtins(&self.failure.attempt.modules);
         self.survey.trials.iter().filter(move |trial| {
@@ -145,7 +147,7 @@ impl Inquiry<'_> {
         }
     }
 
-    /// The failing module passes nowhere.
+    /// The verdict where the failing module passes nowhere.
     fn against_module(&self) -> Verdict {
         let (survey, failure) = (self.survey, self.failure);
         let name = survey.route_name(failure.route);
@@ -206,16 +208,17 @@ impl Inquiry<'_> {
             .collect();
         let extra = used
             .iter()
-            .find(|trial| theirs.iter().all(|set| !set.contains(trial)));
+            .find(|cell| theirs.iter().all(|set| !set.contains(cell)));
         let lacking = theirs[0]
             .iter()
-            .find(|trial| !used.contains(trial) && theirs.iter().all(|set| set.contains(trial)));
-        // A twin may reach the same values through other builtins, so alone it only speaks for those that the case is about.
+            .find(|cell| !used.contains(cell) && theirs.iter().all(|set| set.contains(cell)));
+        // A twin may reach the same values through other builtins, so alone it only speaks for
+        // those that the case is about.
         let has_same_source = passing
             .iter()
             .any(|trial| *self.route(trial) != Route::Shaderc)
             && *self.route(failure) != Route::Shaderc;
-        let is_claimed = lacking.is_some_and(|trial| survey.lab.case.proves().contains(trial));
+        let is_claimed = lacking.is_some_and(|cell| survey.lab.case.proves().contains(cell));
         if (extra.is_some() || lacking.is_some()) && has_same_source || is_claimed {
             let confidence = if extra.is_some() && lacking.is_some() {
                 Confidence::Certain
@@ -240,7 +243,8 @@ impl Inquiry<'_> {
             .find(|trial| has_passing_route(trial))
         else {
             let evidence = format!(
-                "On one device, {name}'s valid module fails where {other}'s passes: either it or the driver is wrong."
+                "On one device, {name}'s valid module fails where {other}'s passes: either it or \
+                 the driver is wrong."
             );
             return Verdict::unknown(evidence, ANOTHER_DEVICE);
         };
@@ -249,7 +253,8 @@ impl Inquiry<'_> {
             .join(" and ");
         let evidence =
             format!("{name} fails on {devices}, where another route passes, such as {other}.");
-        // An optimiser may have folded the undefined behaviour away, in the very way that makes its module pass.
+        // An optimiser may have folded the undefined behaviour away, in the very way that makes its
+        // module pass.
         let is_unoptimised = |trial: &&&Trial| survey.lab.routes[trial.route].is_unoptimised();
         let probed = passing
             .iter()
@@ -265,7 +270,7 @@ impl Inquiry<'_> {
         }
     }
 
-    /// No route passes anywhere.
+    /// The verdict where no route passes anywhere.
     fn against_case(&self) -> Verdict {
         let failure = self.failure;
         let witnesses: Vec<_> = self.witnesses().collect();
@@ -279,7 +284,8 @@ impl Inquiry<'_> {
             );
             return Verdict::unknown(
                 evidence,
-                "look in the case for undefined behaviour, or for values that the specification leaves open.",
+                "look in the case for undefined behaviour, or for values that the specification \
+                 leaves open.",
             );
         }
         if !matches!(failure.kind(), Kind::Mismatch | Kind::Validation) {
@@ -330,7 +336,8 @@ impl Inquiry<'_> {
         }
     }
 
-    /// Probes a trial that passes.
+    /// Probes a trial that passes. Gives a verdict unless the probes clear it of undefined
+    /// behaviour.
     fn undefined(&self, trial: &Trial) -> Option<Verdict> {
         let (device, plan) = (self.device(trial), trial.attempt.plan.as_ref()?);
         let is_right = |readback: &_| {

@@ -1,5 +1,5 @@
-//! Generated programs that read and write builtins, through every route, against an interpreter's answer.
-//! `SHADERPROOF_SEEDS=FIRST..END` chooses other programs.
+//! Generated programs that read and write builtins, through every route, against an interpreter's
+//! answer. `SHADERPROOF_SEEDS=FIRST..END` chooses other programs.
 
 mod evaluate;
 mod program;

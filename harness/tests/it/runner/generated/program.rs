@@ -1,5 +1,5 @@
-//! Random pixel shaders with no undefined behaviour: every value is a `uint`, every variable is initialised, indices are
-//! masked, loops are counted, and only statements have effects.
+//! Random pixel shaders with no undefined behaviour: every value is a `uint`, every variable is
+//! initialised, indices are masked, loops are counted, and only statements have effects.
 
 use fastrand::Rng;
 
@@ -7,7 +7,8 @@ use fastrand::Rng;
 pub const STATICS: usize = 2;
 pub const VARIABLES: usize = STATICS + SHAPES.len();
 
-/// The declaration of a variable, and how its component `#` is spelt when the index is constant, and when it is not.
+/// The declaration of a variable, and how its component `#` is spelt when the index is constant,
+/// and when it is not.
 const SHAPES: [(&str, [&str; 4], Option<&str>); 4] = [
     ("uint4 @", [".x", ".g", "[2]", ".wz.x"], Some("[#]")),
     ("uint @[4]", ["[0]", "[1]", "[2]", "[3]"], Some("[#]")),
@@ -36,7 +37,7 @@ pub enum Expr {
     Literal(u32),
     /// From the builtin input FragCoord.
     Column,
-    /// Of the loop at that depth.
+    /// The counter of the loop at that depth.
     Counter(usize),
     Read(Place),
     Binary(&'static str, Box<[Expr; 2]>),
@@ -47,12 +48,13 @@ pub enum Stmt {
     Assign(Place, Option<&'static str>, Expr),
     /// Copies one whole variable to another, by a flat conversion.
     Copy(usize, usize),
-    /// The result's place, the function, its argument, and a component of a local as its `inout` argument.
+    /// The result's place, the function, its argument, and a component of a local as its `inout`
+    /// argument.
     Call(Place, usize, Expr, (usize, usize)),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
-    /// With that many iterations, tested last if so.
+    /// A loop's number of iterations, whether its test comes last, and its body.
     Loop(u32, bool, Vec<Stmt>),
-    /// On the low two bits; the last case is `default`.
+    /// A switch on the low two bits, whose last case is `default`.
     Switch(Expr, Vec<Vec<Stmt>>),
     Break,
     Continue,
