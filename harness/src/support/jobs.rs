@@ -3,7 +3,7 @@
 use anyhow::Context;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
-/// As much as a main thread has. The readers' limits on nesting count on it.
+/// As much as a main thread has, so that work which is safe there is safe in a job.
 const STACK_BYTES: usize = 8 << 20;
 
 pub(crate) fn default_jobs() -> usize {

@@ -230,7 +230,8 @@ fn an_image_mismatch_names_the_pixel_and_writes_three_pictures() {
     }
 }
 
-/// Each of these overflows the 2 MiB that a new thread has by default.
+/// The sum overflows glslang on the 2 MiB that a new thread has by default. The passes nest as deep
+/// as YAML may.
 #[test]
 fn deep_input_does_not_overflow_a_stack() {
     let project = Project::with_yaml_case().with_golden(GOLDEN);
