@@ -1,7 +1,7 @@
 //! Compares two readbacks word by word, and tells a wrong value from one that unspecified precision could explain.
 
 use crate::model::plan::{
-    Descriptor, Format, Image, ImageContents, Numeric, Plan, Readback, Texels,
+    ClearValue, Command, Descriptor, Format, Image, ImageContents, Numeric, Plan, Readback, Texels,
 };
 use crate::spirv::reflect::{Layout, Number, Reflection, ResourceKind};
 use rspirv::spirv::Op;
@@ -44,7 +44,7 @@ fn places(plan: &Plan) -> BTreeMap<String, Place> {
             .enumerate()
             .filter(|(_, image)| image.read_back)
     };
-    let stencils = images().filter(|(_, image)| image.format == Format::D32FloatS8Uint);
+    let stencils = images().filter(|(_, image)| image.format.has_second_aspect());
     let all = (buffers.map(|(index, buffer)| (buffer.name.clone(), Place::Buffer(index))))
         .chain(images().map(|(index, image)| (image.name.clone(), Place::Image(index))))
         .chain(
@@ -192,24 +192,32 @@ impl Contents {
     }
 }
 
+/// The buffer that a buffer is a copy of, or else itself.
+fn original(plan: &Plan, buffer: usize) -> usize {
+    let source = plan
+        .commands
+        .iter()
+        .rev()
+        .find_map(|command| match *command {
+            Command::CopyBuffer { from, to } if to == buffer => Some(from),
+            _ => None,
+        });
+    source.unwrap_or(buffer)
+}
+
 fn contents(plan: &Plan, place: &Place) -> Contents {
-    let of_format = |format| match format {
-        Format::Color {
-            bits,
-            numeric: Numeric::Float,
-            ..
-        } => Element::Float(bits),
-        Format::Color {
-            bits,
-            numeric: Numeric::Unorm | Numeric::Snorm,
-            ..
-        } => Element::Normalised(usize::from(bits / 8).max(1)),
-        Format::Color { .. } => Element::Integer,
-        Format::D16Unorm => Element::Normalised(2),
-        Format::D32Float | Format::D32FloatS8Uint => Element::Float(32),
+    let of_format = |format: Format| {
+        let bits = format.numbers().0.bits;
+        match format.numeric() {
+            Numeric::Float => Element::Float(bits),
+            Numeric::Unorm | Numeric::Snorm | Numeric::Srgb | Numeric::Ufloat => {
+                Element::Normalised(usize::from(bits / 8))
+            }
+            _ => Element::Integer,
+        }
     };
     let buffer = match *place {
-        Place::Buffer(index) => index,
+        Place::Buffer(index) => original(plan, index),
         Place::Image(index) => return Contents::Uniform(of_format(plan.images[index].format)),
         Place::Stencil(_) => return Contents::Uniform(Element::Integer),
     };
@@ -225,7 +233,7 @@ fn contents(plan: &Plan, place: &Place) -> Contents {
                 Descriptor::StorageTexelBuffer(index, format) if index == buffer => {
                     Some(Contents::Uniform(of_format(format)))
                 }
-                Descriptor::StorageBuffer(index) if index == buffer => {
+                Descriptor::StorageBuffer(range) if range == buffer.into() => {
                     let modules = pass
                         .shaders
                         .iter()
@@ -293,11 +301,13 @@ pub(crate) fn initial_outputs(plan: &Plan) -> Outputs {
                 data: data.clone(),
                 stencil: Vec::new(),
             },
-            ImageContents::DepthStencil { depth, stencil } if size == 4 => Texels {
-                data: depth.to_le_bytes().repeat(count),
-                stencil: vec![*stencil; count],
-            },
-            ImageContents::Color(words)
+            ImageContents::Cleared(ClearValue::DepthStencil { depth, stencil }) if size == 4 => {
+                Texels {
+                    data: depth.to_le_bytes().repeat(count),
+                    stencil: vec![*stencil; count],
+                }
+            }
+            ImageContents::Cleared(ClearValue::Color(words))
                 if matches!(image.format, Format::Color { bits: 32, .. }) =>
             {
                 Texels {

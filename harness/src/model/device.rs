@@ -29,6 +29,23 @@ impl DeviceInfo {
     pub fn has(&self, name: &str) -> bool {
         self.features.contains(name) || self.extensions.contains(name)
     }
+
+    /// Whether two descriptions are of one kind of device, with one driver.
+    pub(crate) fn is_same_as(&self, other: &DeviceInfo) -> bool {
+        // Two machines may list the device at different indices.
+        let mut own = DeviceInfo {
+            index: other.index,
+            ..self.clone()
+        };
+        let mut other = other.clone();
+        // Later releases of shaderproof record more of a device, which is no change of the device.
+        if !own.limits.keys().eq(other.limits.keys()) {
+            own.limits.retain(|name, _| other.limits.contains_key(name));
+            other.limits.retain(|name, _| own.limits.contains_key(name));
+            own.features.clone_from(&other.features);
+        }
+        own == other
+    }
 }
 
 /// `VkPhysicalDeviceType`. Its lower-case names are printed, and stored in logs.
@@ -61,4 +78,24 @@ pub enum Validation {
     On,
     Off,
     WhereInstalled,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fuller_description_of_a_device_is_not_another_device() {
+        let mut earlier = DeviceInfo::default();
+        earlier.limits.insert("subgroupSize".into(), 8);
+        let mut later = earlier.clone();
+        later.features.insert("depthClamp".into());
+        assert!(!earlier.is_same_as(&later));
+        later
+            .limits
+            .insert("minStorageBufferOffsetAlignment".into(), 16);
+        assert!(earlier.is_same_as(&later) && later.is_same_as(&earlier));
+        later.limits.insert("subgroupSize".into(), 4);
+        assert!(!earlier.is_same_as(&later));
+    }
 }

@@ -84,13 +84,8 @@ impl Aspect {
 impl Header {
     /// What keeps the results of two runs from standing together as one.
     pub fn differences(&self, other: &Header) -> Vec<Aspect> {
-        // Two machines may list one kind of device at different indices.
-        let device = DeviceInfo {
-            index: other.device.index,
-            ..self.device.clone()
-        };
         let parts = [
-            (Aspect::Device, device != other.device),
+            (Aspect::Device, !self.device.is_same_as(&other.device)),
             (Aspect::Compiler, self.compiler != other.compiler),
             (Aspect::Cases, self.suite_hash != other.suite_hash),
             (

@@ -50,6 +50,24 @@ macro_rules! same_variants {
 }
 pub(crate) use same_variants;
 
+/// Implements `From` each way between two structs whose fields convert by `From`.
+macro_rules! same_fields {
+    ($stored:ty, $internal:ty: $($field:ident),+ $(,)?) => {
+        impl From<$internal> for $stored {
+            fn from(value: $internal) -> Self {
+                Self { $($field: value.$field.into(),)+ }
+            }
+        }
+
+        impl From<$stored> for $internal {
+            fn from(value: $stored) -> Self {
+                Self { $($field: value.$field.into(),)+ }
+            }
+        }
+    };
+}
+pub(crate) use same_fields;
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -109,10 +109,13 @@ fn geometry_input(scope: &mut Scope, geometry: &Geometry) -> Result<Input> {
             )
         }
     };
-    let flags = match geometry.opaque {
-        true => vk::GeometryFlagsKHR::OPAQUE,
-        false => vk::GeometryFlagsKHR::NO_DUPLICATE_ANY_HIT_INVOCATION,
-    };
+    let mut flags = vk::GeometryFlagsKHR::empty();
+    if geometry.opaque {
+        flags |= vk::GeometryFlagsKHR::OPAQUE;
+    }
+    if !geometry.may_repeat_any_hit {
+        flags |= vk::GeometryFlagsKHR::NO_DUPLICATE_ANY_HIT_INVOCATION;
+    }
     Ok((
         vk::AccelerationStructureGeometryKHR::default()
             .geometry_type(kind)

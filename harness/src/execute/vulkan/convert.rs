@@ -1,81 +1,64 @@
 //! The plan's enumerations as Vulkan's.
 
 use super::Result;
-use crate::model::plan::{
-    AddressMode, CompareOp, Cull, Descriptor, Execution, Filter, Format, FrontFace, ImageKind,
-    Numeric, StencilOp, Topology,
-};
+use crate::model::plan::*;
 use ash::vk;
 use hlslc::builtins::Stage;
 
 pub(super) fn format(format: Format) -> Result<vk::Format> {
-    use Numeric::*;
-    let (channels, bits, numeric) = match format {
-        Format::D16Unorm => return Ok(vk::Format::D16_UNORM),
-        Format::D32Float => return Ok(vk::Format::D32_SFLOAT),
-        Format::D32FloatS8Uint => return Ok(vk::Format::D32_SFLOAT_S8_UINT),
-        Format::Color {
-            channels,
-            bits,
-            numeric,
-        } => (channels, bits, numeric),
-    };
-    // For each size and count of channels, Vulkan numbers the numeric types consecutively.
-    let firsts = match bits {
-        8 => [
-            vk::Format::R8_UNORM,
-            vk::Format::R8G8_UNORM,
-            vk::Format::R8G8B8_UNORM,
-            vk::Format::R8G8B8A8_UNORM,
-        ],
-        16 => [
-            vk::Format::R16_UNORM,
-            vk::Format::R16G16_UNORM,
-            vk::Format::R16G16B16_UNORM,
-            vk::Format::R16G16B16A16_UNORM,
-        ],
-        32 => [
-            vk::Format::R32_UINT,
-            vk::Format::R32G32_UINT,
-            vk::Format::R32G32B32_UINT,
-            vk::Format::R32G32B32A32_UINT,
-        ],
-        _ => [
-            vk::Format::R64_UINT,
-            vk::Format::R64G64_UINT,
-            vk::Format::R64G64B64_UINT,
-            vk::Format::R64G64B64A64_UINT,
-        ],
-    };
-    let step = match (bits, numeric) {
-        (8 | 16, Unorm) | (32 | 64, Uint) => Some(0),
-        (8 | 16, Snorm) | (32 | 64, Sint) => Some(1),
-        (32 | 64, Float) => Some(2),
-        (8 | 16, Uint) => Some(4),
-        (8 | 16, Sint) => Some(5),
-        (16, Float) => Some(6),
-        _ => None,
-    };
-    match firsts.get(usize::from(channels).wrapping_sub(1)).zip(step) {
-        Some((first, step)) => Ok(vk::Format::from_raw(first.as_raw() + step)),
-        None => Err(Execution::Error(format!(
-            "Vulkan has no format of {channels} {bits}-bit {numeric:?} channels"
-        ))),
+    match Format::all().iter().position(|&known| known == format) {
+        Some(index) => Ok(vk::Format::from_raw(index as i32 + 1)),
+        None => Err(Execution::Error(format!("Vulkan has no format {format}"))),
     }
 }
 
 /// The aspect that holds `Texels::data`.
 pub(super) fn main_aspect(format: Format) -> vk::ImageAspectFlags {
-    match format {
-        Format::Color { .. } => vk::ImageAspectFlags::COLOR,
-        _ => vk::ImageAspectFlags::DEPTH,
+    if format.is_color() {
+        vk::ImageAspectFlags::COLOR
+    } else if format.has_depth() {
+        vk::ImageAspectFlags::DEPTH
+    } else {
+        vk::ImageAspectFlags::STENCIL
     }
 }
 
 pub(super) fn aspects(format: Format) -> vk::ImageAspectFlags {
-    match format {
-        Format::D32FloatS8Uint => vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL,
-        _ => main_aspect(format),
+    if format.has_second_aspect() {
+        vk::ImageAspectFlags::DEPTH | vk::ImageAspectFlags::STENCIL
+    } else {
+        main_aspect(format)
+    }
+}
+
+pub(super) fn blend_factor(factor: BlendFactor) -> vk::BlendFactor {
+    vk::BlendFactor::from_raw(factor as i32)
+}
+
+pub(super) fn blend_op(operation: BlendOp) -> vk::BlendOp {
+    vk::BlendOp::from_raw(match operation {
+        BlendOp::Basic(basic) => basic as i32,
+        BlendOp::Advanced(index) => vk::BlendOp::ZERO_EXT.as_raw() + i32::from(index),
+    })
+}
+
+pub(super) fn logic_op(operation: LogicOp) -> vk::LogicOp {
+    vk::LogicOp::from_raw(operation as i32)
+}
+
+pub(super) fn border_color(border: Border) -> vk::BorderColor {
+    vk::BorderColor::from_raw(border as i32)
+}
+
+pub(super) fn descriptor_type(descriptor: Descriptor) -> vk::DescriptorType {
+    match descriptor {
+        Descriptor::UniformBuffer(range) if range.dynamic_offset.is_some() => {
+            vk::DescriptorType::UNIFORM_BUFFER_DYNAMIC
+        }
+        Descriptor::StorageBuffer(range) if range.dynamic_offset.is_some() => {
+            vk::DescriptorType::STORAGE_BUFFER_DYNAMIC
+        }
+        _ => static_descriptor_type(descriptor),
     }
 }
 
@@ -134,16 +117,19 @@ conversions! {
     }
     stencil_op: StencilOp => StencilOp {
         Keep KEEP, Zero ZERO, Replace REPLACE, Increment INCREMENT_AND_CLAMP, Decrement DECREMENT_AND_CLAMP,
-        Invert INVERT
+        Invert INVERT, IncrementAndWrap INCREMENT_AND_WRAP, DecrementAndWrap DECREMENT_AND_WRAP
     }
     topology: Topology => PrimitiveTopology {
         Points POINT_LIST, Lines LINE_LIST, LineStrip LINE_STRIP, Triangles TRIANGLE_LIST,
         TriangleStrip TRIANGLE_STRIP, TriangleFan TRIANGLE_FAN, LinesWithAdjacency LINE_LIST_WITH_ADJACENCY,
-        TrianglesWithAdjacency TRIANGLE_LIST_WITH_ADJACENCY, Patches PATCH_LIST
+        TrianglesWithAdjacency TRIANGLE_LIST_WITH_ADJACENCY, Patches PATCH_LIST,
+        LineStripWithAdjacency LINE_STRIP_WITH_ADJACENCY,
+        TriangleStripWithAdjacency TRIANGLE_STRIP_WITH_ADJACENCY
     }
     front_face: FrontFace => FrontFace { CounterClockwise COUNTER_CLOCKWISE, Clockwise CLOCKWISE }
-    cull_mode: Cull => CullModeFlags { None NONE, Front FRONT, Back BACK }
-    descriptor_type: Descriptor => DescriptorType {
+    cull_mode: Cull => CullModeFlags { None NONE, Front FRONT, Back BACK, FrontAndBack FRONT_AND_BACK }
+    polygon_mode: PolygonMode => PolygonMode { Fill FILL, Line LINE, Point POINT }
+    static_descriptor_type: Descriptor => DescriptorType {
         UniformBuffer UNIFORM_BUFFER, StorageBuffer STORAGE_BUFFER, UniformTexelBuffer UNIFORM_TEXEL_BUFFER,
         StorageTexelBuffer STORAGE_TEXEL_BUFFER, SampledImage SAMPLED_IMAGE, StorageImage STORAGE_IMAGE,
         InputAttachment INPUT_ATTACHMENT, Sampler SAMPLER, CombinedImageSampler COMBINED_IMAGE_SAMPLER,
@@ -156,35 +142,39 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_colour_format_is_the_one_of_that_name() {
-        use Numeric::*;
-        let mut found = 0;
-        for (numeric, suffix) in [
-            (Unorm, "UNORM"),
-            (Snorm, "SNORM"),
-            (Uint, "UINT"),
-            (Sint, "SINT"),
-            (Float, "SFLOAT"),
-        ] {
-            for (bits, channels) in [8, 16, 24, 32, 64]
-                .into_iter()
-                .flat_map(|bits| (0..6).map(move |n| (bits, n)))
-            {
-                if let Ok(format) = format(Format::Color {
-                    channels,
-                    bits,
-                    numeric,
-                }) {
-                    let prefix: String = "RGBA"
-                        .chars()
-                        .take(channels.into())
-                        .map(|c| format!("{c}{bits}"))
-                        .collect();
-                    assert_eq!(format!("{format:?}"), format!("{prefix}_{suffix}"));
-                    found += 1;
-                }
-            }
+    fn each_format_is_the_one_of_that_name() {
+        for &own in Format::all() {
+            assert_eq!(format!("{:?}", format(own).unwrap()), own.to_string());
         }
-        assert_eq!(found, 4 * (4 + 5 + 3 + 3));
+        assert_eq!(
+            Format::all().len() as i32,
+            vk::Format::D32_SFLOAT_S8_UINT.as_raw()
+        );
+    }
+
+    /// Reading Vulkan's name of each number gives the value that has the number.
+    fn check_numbers<T: std::str::FromStr, V: PartialEq + std::fmt::Debug>(
+        count: i32,
+        from_raw: fn(i32) -> V,
+        convert: fn(T) -> V,
+    ) {
+        for theirs in (0..count).map(from_raw) {
+            let own = format!("{theirs:?}").to_lowercase().parse().ok();
+            assert_eq!(own.map(convert), Some(theirs));
+        }
+    }
+
+    #[test]
+    fn the_enumerations_that_are_cast_have_vulkans_order() {
+        check_numbers(19, vk::BlendFactor::from_raw, blend_factor);
+        check_numbers(5, vk::BlendOp::from_raw, |basic| {
+            blend_op(BlendOp::Basic(basic))
+        });
+        check_numbers(16, vk::LogicOp::from_raw, logic_op);
+        check_numbers(6, vk::BorderColor::from_raw, border_color);
+        for (index, name) in (0..).zip(ADVANCED_BLEND_OPS) {
+            let theirs = blend_op(BlendOp::Advanced(index));
+            assert_eq!(format!("{theirs:?}"), format!("{name}_EXT"));
+        }
     }
 }

@@ -4,12 +4,14 @@ use super::images::LAYOUT;
 use super::resources::Resources;
 use super::scope::Scope;
 use super::{Called, Result, convert, validation};
-use crate::model::plan::{Binding, Descriptor, Execution, Format, Pass};
+use crate::model::plan::{Binding, Descriptor, Execution, Format, ImageView, Pass};
 use ash::vk;
 
 pub(super) struct Bound {
     pub layout: vk::PipelineLayout,
     sets: Vec<vk::DescriptorSet>,
+    /// In the order of sets, bindings and array elements.
+    dynamic_offsets: Vec<u32>,
     stages: vk::ShaderStageFlags,
     push_constants: Vec<u8>,
 }
@@ -44,7 +46,14 @@ impl Bound {
             .fold(vk::ShaderStageFlags::empty(), |all, shader| {
                 all | convert::stage(shader.stage)
             });
-        Bound::from_slots(scope, &slots, stages, &pass.push_constants)
+        let mut push_constants = pass.push_constants.clone();
+        resources
+            .addresses
+            .make_real(&mut push_constants, &pass.push_addresses);
+        Ok(Bound {
+            dynamic_offsets: dynamic_offsets(pass),
+            ..Bound::from_slots(scope, &slots, stages, &push_constants)?
+        })
     }
 
     pub fn from_slots(
@@ -84,6 +93,7 @@ impl Bound {
         Ok(Bound {
             layout,
             sets,
+            dynamic_offsets: Vec::new(),
             stages,
             push_constants,
         })
@@ -100,7 +110,8 @@ impl Bound {
         unsafe {
             raw.cmd_bind_pipeline(commands, point, pipeline);
             if !self.sets.is_empty() {
-                raw.cmd_bind_descriptor_sets(commands, point, self.layout, 0, &self.sets, &[]);
+                let (sets, offsets) = (&self.sets, &self.dynamic_offsets);
+                raw.cmd_bind_descriptor_sets(commands, point, self.layout, 0, sets, offsets);
             }
             if !self.push_constants.is_empty() {
                 raw.cmd_push_constants(commands, self.layout, self.stages, 0, &self.push_constants);
@@ -108,6 +119,17 @@ impl Bound {
         }
         validation::stop_after_errors()
     }
+}
+
+fn dynamic_offsets(pass: &Pass) -> Vec<u32> {
+    let mut bindings: Vec<_> = pass.bindings.iter().collect();
+    bindings.sort_by_key(|binding| (binding.set, binding.binding));
+    let descriptors = bindings
+        .into_iter()
+        .flat_map(|binding| &binding.descriptors);
+    descriptors
+        .filter_map(|descriptor| descriptor.buffer_range()?.dynamic_offset)
+        .collect()
 }
 
 fn set_layout(
@@ -196,13 +218,22 @@ impl Slot {
     fn new(scope: &mut Scope, binding: &Binding, resources: &Resources) -> Result<Slot> {
         let mut contents = Contents::default();
         let image = vk::DescriptorImageInfo::default().image_layout(LAYOUT);
+        let shader_view = |scope: &mut Scope, view: ImageView| {
+            resources.images[view.image].shader_view(scope, view.first_level)
+        };
         for &descriptor in &binding.descriptors {
             match descriptor {
-                Descriptor::UniformBuffer(buffer) | Descriptor::StorageBuffer(buffer) => {
-                    let whole = vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE);
-                    contents
-                        .buffers
-                        .push(whole.buffer(resources.buffers[buffer]));
+                Descriptor::UniformBuffer(part) | Descriptor::StorageBuffer(part) => {
+                    let range = match (part.size, part.dynamic_offset) {
+                        (None, None) => vk::WHOLE_SIZE,
+                        _ => part.bytes(&resources.plan.buffers),
+                    };
+                    let buffer = resources.buffers[part.buffer];
+                    contents.buffers.push(vk::DescriptorBufferInfo {
+                        buffer,
+                        offset: part.offset,
+                        range,
+                    });
                 }
                 Descriptor::UniformTexelBuffer(buffer, format) => {
                     let feature = vk::FormatFeatureFlags::UNIFORM_TEXEL_BUFFER;
@@ -222,21 +253,24 @@ impl Slot {
                         feature,
                     )?);
                 }
-                Descriptor::SampledImage(index)
-                | Descriptor::StorageImage(index)
-                | Descriptor::InputAttachment(index) => {
+                Descriptor::SampledImage(view) | Descriptor::StorageImage(view) => {
                     contents
                         .images
-                        .push(image.image_view(resources.images[index].shader_view(scope)?));
+                        .push(image.image_view(shader_view(scope, view)?));
+                }
+                Descriptor::InputAttachment(index) => {
+                    contents
+                        .images
+                        .push(image.image_view(shader_view(scope, index.into())?));
                 }
                 Descriptor::Sampler(sampler) => contents
                     .images
                     .push(image.sampler(resources.samplers[sampler])),
                 Descriptor::CombinedImageSampler {
-                    image: index,
+                    image: view,
                     sampler,
                 } => {
-                    let view = resources.images[index].shader_view(scope)?;
+                    let view = shader_view(scope, view)?;
                     contents
                         .images
                         .push(image.image_view(view).sampler(resources.samplers[sampler]));

@@ -2,7 +2,7 @@
 
 use super::{Called, Instance, Result, features, properties};
 use crate::model::device::DeviceInfo;
-use crate::model::plan::Execution;
+use crate::model::plan::{DepthRules, Execution};
 use ash::{ext, khr, vk};
 use gpu_allocator::AllocationSizes;
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
@@ -12,7 +12,7 @@ use std::sync::Mutex;
 const MEMORY_BLOCK_BYTES: u64 = 16 << 20;
 
 /// The choices that are fixed when a device is created.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Flavour {
     /// Robustness changes the code that a driver generates, so only plans that need it have it.
     pub robust: bool,
@@ -20,6 +20,7 @@ pub(super) struct Flavour {
     pub density_maps: bool,
     /// With ray tracing, NVIDIA's driver starts CUDA too, which is slow and can fail.
     pub rays: bool,
+    pub depth_rules: DepthRules,
 }
 
 /// The extensions of [`Flavour::rays`], and their features that a module can need.
@@ -202,6 +203,12 @@ impl Flavour {
         }
         if !self.rays {
             disabled.extend(RAY_TRACING);
+        }
+        if !self.depth_rules.unrestricted_range {
+            disabled.push("VK_EXT_depth_range_unrestricted");
+        }
+        if !self.depth_rules.clamp_zero_one {
+            disabled.push("VK_EXT_depth_clamp_zero_one");
         }
         disabled
     }

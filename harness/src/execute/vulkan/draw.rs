@@ -6,58 +6,84 @@ use super::resources::Resources;
 use super::scope::Scope;
 use super::shaders::Stages;
 use super::{Result, convert, graphics_pipeline};
-use crate::model::plan::{Draw, DrawRecord, Graphics};
+use crate::model::plan::{Draw, DrawRecord, Execution, Graphics};
 use ash::vk;
 use gpu_allocator::MemoryLocation;
 
-pub(super) fn record(
-    scope: &mut Scope,
-    graphics: &Graphics,
-    stages: &Stages,
-    bound: &Bound,
-    resources: &Resources,
-) -> Result<()> {
-    let mut attachments: Vec<_> = graphics
-        .targets()
-        .chain(graphics.input_attachments.iter().copied())
-        .chain(graphics.density_map)
-        .collect();
-    attachments.sort_unstable();
-    attachments.dedup();
-    let render_pass = render_pass(scope, graphics, &attachments, resources)?;
-    let (framebuffer, extent) = framebuffer(scope, graphics, render_pass, &attachments, resources)?;
-    let samples = graphics
-        .targets()
-        .next()
-        .map_or(1, |image| resources.plan.images[image].samples);
-    let pipeline =
-        graphics_pipeline::create(scope, graphics, stages, bound.layout, render_pass, samples)?;
-    let (raw, commands) = (scope.raw(), scope.commands());
-    let begin = vk::RenderPassBeginInfo::default()
-        .render_pass(render_pass)
-        .framebuffer(framebuffer)
-        .render_area(extent.into());
-    // SAFETY: the command buffer is recording, and the scope owns the handles.
-    unsafe { raw.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE) };
-    // With multiview, beginning a render pass unbinds everything.
-    bound.bind(scope, vk::PipelineBindPoint::GRAPHICS, pipeline)?;
-    for (binding, vertices) in (0..).zip(&graphics.vertex_buffers) {
-        // SAFETY: the command buffer is recording, and the scope owns the buffer.
-        unsafe {
-            raw.cmd_bind_vertex_buffers(
-                commands,
-                binding,
-                &[resources.buffers[vertices.buffer]],
-                &[0],
-            )
-        };
+pub(super) struct Drawing<'p> {
+    graphics: &'p Graphics,
+    render_pass: vk::RenderPass,
+    framebuffer: vk::Framebuffer,
+    extent: vk::Extent2D,
+    pipeline: vk::Pipeline,
+}
+
+impl<'p> Drawing<'p> {
+    pub fn new(
+        scope: &mut Scope,
+        graphics: &'p Graphics,
+        stages: &Stages,
+        layout: vk::PipelineLayout,
+        resources: &Resources,
+    ) -> Result<Drawing<'p>> {
+        check_blending(scope, graphics, resources)?;
+        let mut attachments: Vec<_> = graphics.attachments().collect();
+        attachments.sort_unstable();
+        attachments.dedup();
+        let render_pass = render_pass(scope, graphics, &attachments, resources)?;
+        let (framebuffer, extent) =
+            framebuffer(scope, graphics, render_pass, &attachments, resources)?;
+        let first_target = graphics.targets().next();
+        let samples = first_target.map_or(1, |image| resources.plan.images[image].samples);
+        let pipeline =
+            graphics_pipeline::create(scope, graphics, stages, layout, render_pass, samples)?;
+        Ok(Drawing {
+            graphics,
+            render_pass,
+            framebuffer,
+            extent,
+            pipeline,
+        })
     }
-    graphics
-        .draws
-        .iter()
-        .try_for_each(|draw| record_draw(scope, draw, resources))?;
-    // SAFETY: the render pass was begun above.
-    unsafe { raw.cmd_end_render_pass(commands) };
+
+    pub fn record(&self, scope: &mut Scope, bound: &Bound, resources: &Resources) -> Result<()> {
+        let (raw, commands) = (scope.raw(), scope.commands());
+        let begin = vk::RenderPassBeginInfo::default()
+            .render_pass(self.render_pass)
+            .framebuffer(self.framebuffer)
+            .render_area(self.extent.into());
+        // SAFETY: the command buffer is recording, and the scope owns the handles.
+        unsafe { raw.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE) };
+        // With multiview, beginning a render pass unbinds everything.
+        bound.bind(scope, vk::PipelineBindPoint::GRAPHICS, self.pipeline)?;
+        for (binding, vertices) in (0..).zip(&self.graphics.vertex_buffers) {
+            let buffer = resources.buffers[vertices.buffer];
+            // SAFETY: the command buffer is recording, and the scope owns the buffer.
+            unsafe { raw.cmd_bind_vertex_buffers(commands, binding, &[buffer], &[0]) };
+        }
+        for draw in &self.graphics.draws {
+            record_draw(scope, draw, resources)?;
+        }
+        // SAFETY: the render pass was begun above.
+        unsafe { raw.cmd_end_render_pass(commands) };
+        Ok(())
+    }
+}
+
+fn check_blending(scope: &Scope, graphics: &Graphics, resources: &Resources) -> Result<()> {
+    let blending = vk::FormatFeatureFlags::COLOR_ATTACHMENT_BLEND;
+    for target in graphics.color_targets.iter().flatten() {
+        let format = resources.images[target.image].format;
+        let features = scope
+            .device
+            .format_properties(format)
+            .optimal_tiling_features;
+        if target.blend.is_some() && !features.contains(blending) {
+            return Err(Execution::Unsupported(format!(
+                "{format:?} for {blending:?}"
+            )));
+        }
+    }
     Ok(())
 }
 
@@ -104,10 +130,19 @@ fn render_pass(
         .map(|&image| refer(Some(image)))
         .collect();
     let depth_stencil = refer(graphics.depth_stencil.as_ref().map(|target| target.image));
-    let subpasses = [vk::SubpassDescription::default()
+    let resolves: Vec<_> = graphics
+        .color_targets
+        .iter()
+        .map(|target| refer(target.as_ref().and_then(|target| target.resolve)))
+        .collect();
+    let mut subpass = vk::SubpassDescription::default()
         .color_attachments(&colors)
         .input_attachments(&inputs)
-        .depth_stencil_attachment(&depth_stencil)];
+        .depth_stencil_attachment(&depth_stencil);
+    if graphics.resolve_targets().next().is_some() {
+        subpass = subpass.resolve_attachments(&resolves);
+    }
+    let subpasses = [subpass];
     let view_masks = [graphics.view_mask];
     let mut multiview = vk::RenderPassMultiviewCreateInfo::default().view_masks(&view_masks);
     let mut density = vk::RenderPassFragmentDensityMapCreateInfoEXT::default()
@@ -135,31 +170,33 @@ fn framebuffer(
     attachments: &[usize],
     resources: &Resources,
 ) -> Result<(vk::Framebuffer, vk::Extent2D)> {
-    let images = attachments.iter().map(|&index| &resources.images[index]);
-    let views: Vec<_> = images
-        .map(|image| image.layers_view(scope, convert::aspects(image.plan.format)))
-        .collect::<Result<_>>()?;
-    let targets = || {
-        graphics
-            .targets()
-            .map(|index| &resources.plan.images[index])
-    };
+    let mut views = Vec::new();
+    for &index in attachments {
+        let image = &resources.images[index];
+        let aspects = convert::aspects(image.plan.format);
+        views.push(image.layers_view(scope, aspects, graphics.level_of(index))?);
+    }
+    let images = &resources.plan.images;
     let [width, height] = [0, 1].map(|axis| {
         let scissors = graphics
             .viewports
             .iter()
             .map(|viewport| viewport.scissor[axis].saturating_add(viewport.scissor[axis + 2]));
-        targets()
-            .map(|image| image.extent[axis])
+        graphics
+            .targets()
+            .map(|index| images[index].level_extent(graphics.level_of(index))[axis])
             .min()
             .or(scissors.max())
             .unwrap_or(1)
     });
-    let layers = targets()
-        .map(|image| image.layers)
-        .min()
-        .filter(|_| graphics.view_mask == 0)
-        .unwrap_or(1);
+    let layers = match graphics.view_mask {
+        0 => graphics
+            .targets()
+            .map(|index| images[index].layers)
+            .min()
+            .unwrap_or(1),
+        _ => 1,
+    };
     let info = vk::FramebufferCreateInfo::default()
         .render_pass(render_pass)
         .attachments(&views)
@@ -176,10 +213,10 @@ fn framebuffer(
 fn record_draw(scope: &mut Scope, draw: &Draw, resources: &Resources) -> Result<()> {
     let (raw, mesh, commands) = (scope.raw(), &scope.device.mesh, scope.commands());
     if let Some(indices) = draw.indices {
-        let kind = if indices.bits == 16 {
-            vk::IndexType::UINT16
-        } else {
-            vk::IndexType::UINT32
+        let kind = match indices.bits {
+            8 => vk::IndexType::UINT8_KHR,
+            16 => vk::IndexType::UINT16,
+            _ => vk::IndexType::UINT32,
         };
         // SAFETY: the command buffer is recording, and the scope owns the buffer.
         unsafe { raw.cmd_bind_index_buffer(commands, resources.buffers[indices.buffer], 0, kind) };

@@ -1,22 +1,23 @@
 //! One plan from start to readback.
 
-use super::descriptors::Bound;
 use super::device::{Device, Flavour, RAY_TRACING};
+use super::passes::Prepared;
 use super::resources::Resources;
 use super::scope::Scope;
-use super::shaders::{self, Stages};
-use super::{Instance, Result, draw, rays, validation};
-use crate::model::device::DeviceInfo;
-use crate::model::plan::{Execution, Pass, Plan, Readback, Work};
 
-use ash::vk;
-use std::sync::OnceLock;
+use super::{Instance, Result, shaders, validation};
+use crate::model::device::DeviceInfo;
+use crate::model::plan::{Command, Execution, Pass, Plan, Readback, Work};
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::{Mutex, OnceLock};
 
 pub(crate) struct Engine {
     instance: Instance,
     info: DeviceInfo,
     /// One for each [`Flavour`], created when a plan first needs it.
-    devices: [[[OnceLock<Result<Device>>; 2]; 2]; 2],
+    devices: Mutex<HashMap<Flavour, &'static OnceLock<Result<Device>>>>,
 }
 
 impl Engine {
@@ -55,12 +56,12 @@ impl Engine {
     }
 
     fn device(&self, flavour: Flavour) -> Result<&Device> {
-        let Flavour {
-            robust,
-            density_maps,
-            rays,
-        } = flavour;
-        let slot = &self.devices[usize::from(robust)][usize::from(density_maps)][usize::from(rays)];
+        let mut devices = self.devices.lock().unwrap();
+        let slot = *devices
+            .entry(flavour)
+            .or_insert_with(|| Box::leak(Box::default()));
+        // Plans for the devices that exist need not wait while this one is created.
+        drop(devices);
         slot.get_or_init(|| Device::new(&self.instance, &self.info, flavour))
             .as_ref()
             .map_err(Clone::clone)
@@ -73,6 +74,7 @@ impl Engine {
             density_maps: self.info.has("fragmentDensityMap")
                 && (plan.passes.iter().any(reads_density_map) || needs("fragmentDensityMap")),
             rays: !plan.acceleration_structures.is_empty() || RAY_TRACING.into_iter().any(needs),
+            depth_rules: plan.depth_rules,
         }
     }
 
@@ -84,24 +86,26 @@ impl Engine {
             .map(|module| shaders::module(scope, &module.words))
             .collect::<Result<_>>()?;
         let resources = Resources::new(scope, plan)?;
-        for pass in &plan.passes {
+        let mut prepared = HashMap::new();
+        for command in &plan.commands {
             scope.barrier();
+            let &Command::Run(index) = command else {
+                resources.transfer(scope, command)?;
+                continue;
+            };
+            let pass = &plan.passes[index];
             if reads_density_map(pass) {
                 // The driver may read the map on the host, while the render pass is recorded.
                 scope.submit()?;
                 scope.begin()?;
             }
-            let stages = Stages::new(&pass.shaders, &modules)?;
-            let bound = Bound::new(scope, pass, &resources)?;
-            match &pass.work {
-                Work::Dispatch { base, groups } => {
-                    dispatch(scope, &stages, &bound, *base, *groups)?
+            let pass = match prepared.entry(index) {
+                Entry::Occupied(earlier) => earlier.into_mut(),
+                Entry::Vacant(first) => {
+                    first.insert(Prepared::new(scope, pass, &modules, &resources)?)
                 }
-                Work::Graphics(graphics) => {
-                    draw::record(scope, graphics, &stages, &bound, &resources)?
-                }
-                Work::TraceRays(tracing) => rays::record(scope, tracing, &stages, &bound)?,
-            }
+            };
+            pass.record(scope, &resources)?;
         }
         scope.barrier();
         resources.read_back(scope)
@@ -110,45 +114,4 @@ impl Engine {
 
 fn reads_density_map(pass: &Pass) -> bool {
     matches!(&pass.work, Work::Graphics(graphics) if graphics.density_map.is_some())
-}
-
-pub(super) fn dispatch(
-    scope: &mut Scope,
-    stages: &Stages,
-    bound: &Bound,
-    base: [u32; 3],
-    [x, y, z]: [u32; 3],
-) -> Result<()> {
-    let has_base = base != [0; 3];
-    let flags = if has_base {
-        vk::PipelineCreateFlags::DISPATCH_BASE
-    } else {
-        vk::PipelineCreateFlags::empty()
-    };
-    let created = stages.with_infos(|stages| {
-        let info = vk::ComputePipelineCreateInfo::default()
-            .flags(flags)
-            .stage(stages[0])
-            .layout(bound.layout);
-        // SAFETY: the structure borrows what it points to, and the scope owns its handles.
-        unsafe {
-            scope
-                .raw()
-                .create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
-        }
-    });
-    let pipeline = scope.own_pipeline("vkCreateComputePipelines", created)?;
-    bound.bind(scope, vk::PipelineBindPoint::COMPUTE, pipeline)?;
-    // SAFETY: the command buffer is recording, with the pipeline and its descriptors bound.
-    unsafe {
-        match has_base {
-            true => {
-                scope
-                    .raw()
-                    .cmd_dispatch_base(scope.commands(), base[0], base[1], base[2], x, y, z)
-            }
-            false => scope.raw().cmd_dispatch(scope.commands(), x, y, z),
-        }
-    }
-    Ok(())
 }

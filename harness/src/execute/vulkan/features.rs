@@ -6,7 +6,10 @@ use ash::vk;
 /// Extensions that have no features, or that others depend on.
 const PLAIN_EXTENSIONS: &[&str] = &[
     "VK_AMD_shader_explicit_vertex_parameter",
+    "VK_AMD_shader_trinary_minmax",
+    "VK_EXT_blend_operation_advanced",
     "VK_EXT_conservative_rasterization",
+    "VK_EXT_depth_range_unrestricted",
     "VK_EXT_post_depth_coverage",
     "VK_EXT_shader_stencil_export",
     "VK_EXT_shader_subgroup_ballot",
@@ -17,6 +20,7 @@ const PLAIN_EXTENSIONS: &[&str] = &[
     "VK_GOOGLE_user_type",
     "VK_KHR_deferred_host_operations",
     "VK_KHR_dynamic_rendering",
+    "VK_KHR_pipeline_library",
     "VK_KHR_shader_non_semantic_info",
     "VK_NV_shader_subgroup_partitioned",
     "VK_NV_viewport_array2",
@@ -27,11 +31,13 @@ pub(super) fn vulkan_name(field: &str) -> String {
     let mut words = field.split('_');
     let mut name = words.next().unwrap_or_default().to_owned();
     for word in words {
-        let capitals = if matches!(word, "sm" | "rte" | "rtz") {
-            word.len()
-        } else {
-            1
+        let capitals = match word {
+            "sm" | "rte" | "rtz" | "etc2" | "astc" | "ldr" | "bc" => word.len(),
+            _ => 1,
         };
+        if word == "ldr" {
+            name.push('_');
+        }
         name.extend([&word[..capitals].to_uppercase(), &word[capitals..]]);
     }
     name
@@ -77,7 +83,7 @@ macro_rules! features {
                 enabled.chain.push(Box::new(group));
                 enabled.extensions.extend([$($provider),+]);
             })*
-            enabled.extensions.retain(|&name| device.extensions.contains(name));
+            enabled.extensions.retain(|name| device.extensions.contains(*name) && !except.contains(name));
             enabled
         }
     };
@@ -92,7 +98,12 @@ features! {
         shader_storage_image_write_without_format shader_uniform_buffer_array_dynamic_indexing
         shader_sampled_image_array_dynamic_indexing shader_storage_buffer_array_dynamic_indexing
         shader_storage_image_array_dynamic_indexing shader_clip_distance shader_cull_distance shader_float64
-        shader_int64 shader_int16 shader_resource_residency shader_resource_min_lod;
+        shader_int64 shader_int16 shader_resource_residency shader_resource_min_lod logic_op depth_clamp
+        depth_bias_clamp fill_mode_non_solid depth_bounds wide_lines alpha_to_one sampler_anisotropy
+        texture_compression_etc2 texture_compression_astc_ldr texture_compression_bc occlusion_query_precise
+        pipeline_statistics_query sparse_binding sparse_residency_buffer sparse_residency_image2_d
+        sparse_residency_image3_d sparse_residency2_samples sparse_residency4_samples sparse_residency8_samples
+        sparse_residency16_samples sparse_residency_aliased variable_multisample_rate inherited_queries;
     PhysicalDeviceVulkan11Features "VK_VERSION_1_2": storage_buffer16_bit_access
         uniform_and_storage_buffer16_bit_access storage_push_constant16 storage_input_output16 multiview
         multiview_geometry_shader multiview_tessellation_shader variable_pointers_storage_buffer variable_pointers
@@ -113,6 +124,11 @@ features! {
         shader_terminate_invocation subgroup_size_control compute_full_subgroups
         shader_zero_initialize_workgroup_memory shader_integer_dot_product maintenance4;
     PhysicalDeviceMaintenance5FeaturesKHR "VK_KHR_maintenance5": maintenance5;
+    PhysicalDeviceIndexTypeUint8FeaturesKHR "VK_KHR_index_type_uint8" | "VK_EXT_index_type_uint8": index_type_uint8;
+    PhysicalDevicePrimitiveTopologyListRestartFeaturesEXT "VK_EXT_primitive_topology_list_restart":
+        primitive_topology_list_restart primitive_topology_patch_list_restart;
+    PhysicalDeviceDepthClampZeroOneFeaturesEXT "VK_EXT_depth_clamp_zero_one": depth_clamp_zero_one;
+    PhysicalDeviceCooperativeMatrixFeaturesKHR "VK_KHR_cooperative_matrix": cooperative_matrix;
     PhysicalDeviceMeshShaderFeaturesEXT "VK_EXT_mesh_shader": task_shader mesh_shader multiview_mesh_shader
         primitive_fragment_shading_rate_mesh_shader;
     PhysicalDeviceAccelerationStructureFeaturesKHR "VK_KHR_acceleration_structure": acceleration_structure;

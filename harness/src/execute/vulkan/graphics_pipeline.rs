@@ -5,7 +5,8 @@ use super::scope::Scope;
 use super::shaders::Stages;
 use super::{Result, convert};
 use crate::model::plan::{
-    ColorTarget, Conservative, DepthStencil, Graphics, ShadingRate, Topology, Viewport,
+    Blend, ColorTarget, Conservative, DepthStencil, Graphics, ShadingRate, Stencil, Topology,
+    Viewport,
 };
 use ash::vk;
 
@@ -22,7 +23,8 @@ pub(super) fn create(
         .vertex_binding_descriptions(&bindings)
         .vertex_attribute_descriptions(&attributes);
     let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-        .topology(convert::topology(graphics.topology));
+        .topology(convert::topology(graphics.topology))
+        .primitive_restart_enable(graphics.primitive_restart);
     let control_points = if let Topology::Patches(points) = graphics.topology {
         points
     } else {
@@ -35,11 +37,7 @@ pub(super) fn create(
         .viewports(&viewports)
         .scissors(&scissors);
     let mut conservative = graphics.conservative.map(conservative);
-    let mut rasterization = vk::PipelineRasterizationStateCreateInfo::default()
-        .rasterizer_discard_enable(viewports.is_empty())
-        .cull_mode(convert::cull_mode(graphics.cull))
-        .front_face(convert::front_face(graphics.front_face))
-        .line_width(1.0);
+    let mut rasterization = rasterization(graphics);
     if let Some(conservative) = &mut conservative {
         rasterization = rasterization.push_next(conservative);
     }
@@ -53,7 +51,11 @@ pub(super) fn create(
         .map(depth_stencil)
         .unwrap_or_default();
     let targets: Vec<_> = graphics.color_targets.iter().map(color_target).collect();
-    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&targets);
+    let blend = vk::PipelineColorBlendStateCreateInfo::default()
+        .logic_op_enable(graphics.logic_op.is_some())
+        .logic_op(graphics.logic_op.map(convert::logic_op).unwrap_or_default())
+        .attachments(&targets)
+        .blend_constants(graphics.blend_constants);
     let mut shading_rate = graphics.shading_rate.as_ref().map(shading_rate);
     let created = stages.with_infos(|infos| {
         let mut info = vk::GraphicsPipelineCreateInfo::default()
@@ -152,22 +154,54 @@ fn viewport(viewport: &Viewport) -> (vk::Viewport, vk::Rect2D) {
     )
 }
 
+fn rasterization(graphics: &Graphics) -> vk::PipelineRasterizationStateCreateInfo<'static> {
+    let state = graphics.rasterization;
+    let bias = state.depth_bias.unwrap_or_default();
+    vk::PipelineRasterizationStateCreateInfo::default()
+        .rasterizer_discard_enable(graphics.viewports.is_empty())
+        .cull_mode(convert::cull_mode(graphics.cull))
+        .front_face(convert::front_face(graphics.front_face))
+        .polygon_mode(convert::polygon_mode(state.polygon_mode))
+        .line_width(state.line_width)
+        .depth_clamp_enable(state.depth_clamp)
+        .depth_bias_enable(state.depth_bias.is_some())
+        .depth_bias_constant_factor(bias.constant)
+        .depth_bias_slope_factor(bias.slope)
+        .depth_bias_clamp(bias.clamp)
+}
+
 fn color_target(target: &Option<ColorTarget>) -> vk::PipelineColorBlendAttachmentState {
     let mask = target.as_ref().map_or(0, |target| target.write_mask & 0xF);
-    vk::PipelineColorBlendAttachmentState::default()
-        .color_write_mask(vk::ColorComponentFlags::from_raw(mask.into()))
+    let state = vk::PipelineColorBlendAttachmentState::default()
+        .color_write_mask(vk::ColorComponentFlags::from_raw(mask.into()));
+    let Some(Blend { color, alpha }) = target.as_ref().and_then(|target| target.blend) else {
+        return state;
+    };
+    state
+        .blend_enable(true)
+        .src_color_blend_factor(convert::blend_factor(color.source))
+        .dst_color_blend_factor(convert::blend_factor(color.destination))
+        .color_blend_op(convert::blend_op(color.operation))
+        .src_alpha_blend_factor(convert::blend_factor(alpha.source))
+        .dst_alpha_blend_factor(convert::blend_factor(alpha.destination))
+        .alpha_blend_op(convert::blend_op(alpha.operation))
 }
 
 fn depth_stencil(state: &DepthStencil) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
-    let face = state.stencil.as_ref().map(|stencil| vk::StencilOpState {
+    let face = |stencil: Stencil| vk::StencilOpState {
         fail_op: convert::stencil_op(stencil.fail),
         pass_op: convert::stencil_op(stencil.pass),
         depth_fail_op: convert::stencil_op(stencil.depth_fail),
         compare_op: convert::compare_op(stencil.test),
-        compare_mask: 0xFF,
-        write_mask: 0xFF,
+        compare_mask: stencil.compare_mask.into(),
+        write_mask: stencil.write_mask.into(),
         reference: stencil.reference.into(),
-    });
+    };
+    let [front, back] = state
+        .stencil
+        .map(|faces| faces.map(face))
+        .unwrap_or_default();
+    let [min_bound, max_bound] = state.depth_bounds.unwrap_or_default();
     vk::PipelineDepthStencilStateCreateInfo::default()
         // Vulkan writes depth only while the test is on.
         .depth_test_enable(state.depth_test.is_some() || state.depth_write)
@@ -177,9 +211,12 @@ fn depth_stencil(state: &DepthStencil) -> vk::PipelineDepthStencilStateCreateInf
                 .map_or(vk::CompareOp::ALWAYS, convert::compare_op),
         )
         .depth_write_enable(state.depth_write)
-        .stencil_test_enable(face.is_some())
-        .front(face.unwrap_or_default())
-        .back(face.unwrap_or_default())
+        .depth_bounds_test_enable(state.depth_bounds.is_some())
+        .min_depth_bounds(min_bound)
+        .max_depth_bounds(max_bound)
+        .stencil_test_enable(state.stencil.is_some())
+        .front(front)
+        .back(back)
 }
 
 fn conservative(

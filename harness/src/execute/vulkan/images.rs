@@ -3,9 +3,10 @@
 use super::scope::Scope;
 use super::{Result, convert};
 use crate::model::plan::{
-    self, Descriptor, Execution, Format, ImageContents, ImageKind, Plan, Work,
+    self, ClearValue, Command, Descriptor, Execution, ImageContents, ImageKind, Plan, Work,
 };
 use ash::vk::{self, ImageUsageFlags as Usage};
+use std::ops::Range;
 
 /// Every image has this layout from its creation on.
 pub(super) const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
@@ -24,37 +25,38 @@ pub(super) fn usages(plan: &Plan) -> Vec<Usage> {
         (true, _) => Usage::TRANSFER_DST | Usage::SAMPLED,
     };
     let mut usages: Vec<_> = plan.images.iter().map(transfers).collect();
-    for pass in &plan.passes {
-        for &descriptor in pass
-            .bindings
-            .iter()
-            .flat_map(|binding| &binding.descriptors)
+    for command in &plan.commands {
+        if let Command::CopyImage { from: image, .. } | Command::CopyFromImage { image, .. } =
+            command
         {
-            match descriptor {
-                Descriptor::SampledImage(image)
-                | Descriptor::CombinedImageSampler { image, .. } => usages[image] |= Usage::SAMPLED,
-                Descriptor::StorageImage(image) => usages[image] |= Usage::STORAGE,
-                Descriptor::InputAttachment(image) => usages[image] |= Usage::INPUT_ATTACHMENT,
-                _ => {}
-            }
+            usages[*image] |= Usage::TRANSFER_SRC;
         }
+    }
+    for descriptor in plan.descriptors() {
+        if let Some(view) = descriptor.image_view() {
+            usages[view.image] |= match descriptor {
+                Descriptor::StorageImage(_) => Usage::STORAGE,
+                Descriptor::InputAttachment(_) => Usage::INPUT_ATTACHMENT,
+                _ => Usage::SAMPLED,
+            };
+        }
+    }
+    for pass in &plan.passes {
         let Work::Graphics(graphics) = &pass.work else {
             continue;
         };
-        for image in graphics.targets() {
-            usages[image] |= match plan.images[image].format {
-                Format::Color { .. } => Usage::COLOR_ATTACHMENT,
-                _ => Usage::DEPTH_STENCIL_ATTACHMENT,
+        for image in graphics.targets().chain(graphics.resolve_targets()) {
+            usages[image] |= match plan.images[image].format.is_color() {
+                true => Usage::COLOR_ATTACHMENT,
+                false => Usage::DEPTH_STENCIL_ATTACHMENT,
             };
         }
-        graphics
-            .input_attachments
-            .iter()
-            .for_each(|&image| usages[image] |= Usage::INPUT_ATTACHMENT);
-        graphics
-            .density_map
-            .iter()
-            .for_each(|&image| usages[image] |= Usage::FRAGMENT_DENSITY_MAP_EXT);
+        for &image in &graphics.input_attachments {
+            usages[image] |= Usage::INPUT_ATTACHMENT;
+        }
+        if let Some(image) = graphics.density_map {
+            usages[image] |= Usage::FRAGMENT_DENSITY_MAP_EXT;
+        }
     }
     usages
 }
@@ -99,26 +101,22 @@ impl<'p> Image<'p> {
         })
     }
 
-    /// For descriptors, which see one aspect.
-    pub fn shader_view(&self, scope: &mut Scope) -> Result<vk::ImageView> {
-        self.view(
-            scope,
-            convert::view_type(self.plan.kind),
-            self.whole(convert::main_aspect(self.plan.format)),
-        )
+    /// A view for descriptors, which see one aspect.
+    pub fn shader_view(&self, scope: &mut Scope, first_level: u32) -> Result<vk::ImageView> {
+        let levels = first_level..self.plan.mip_levels;
+        let range = self.range(convert::main_aspect(self.plan.format), levels);
+        self.view(scope, convert::view_type(self.plan.kind), range)
     }
 
-    /// The first mip level, with every layer.
+    /// A view of one mip level, with every layer.
     pub fn layers_view(
         &self,
         scope: &mut Scope,
         aspects: vk::ImageAspectFlags,
+        level: u32,
     ) -> Result<vk::ImageView> {
-        self.view(
-            scope,
-            vk::ImageViewType::TYPE_2D_ARRAY,
-            self.whole(aspects).level_count(1),
-        )
+        let range = self.range(aspects, level..level + 1);
+        self.view(scope, vk::ImageViewType::TYPE_2D_ARRAY, range)
     }
 
     fn view(
@@ -138,65 +136,116 @@ impl<'p> Image<'p> {
         })
     }
 
-    fn whole(&self, aspects: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
+    fn range(
+        &self,
+        aspects: vk::ImageAspectFlags,
+        levels: Range<u32>,
+    ) -> vk::ImageSubresourceRange {
         vk::ImageSubresourceRange::default()
             .aspect_mask(aspects)
-            .level_count(self.plan.mip_levels)
+            .base_mip_level(levels.start)
+            .level_count(levels.end - levels.start)
             .layer_count(self.plan.layers)
     }
 
-    /// Gives it its layout and its initial contents. Texels are at `offset` in `staging`.
+    fn level(&self, aspects: vk::ImageAspectFlags, level: u32) -> vk::ImageSubresourceLayers {
+        vk::ImageSubresourceLayers::default()
+            .aspect_mask(aspects)
+            .mip_level(level)
+            .layer_count(self.plan.layers)
+    }
+
+    /// Gives the image its layout and its initial contents. Texels are at `offset` in `staging`.
     pub fn fill(&self, scope: &Scope, staging: vk::Buffer, offset: usize) {
-        let (raw, commands) = (scope.raw(), scope.commands());
-        let whole = [self.whole(convert::aspects(self.plan.format))];
+        let levels = 0..self.plan.mip_levels;
         let transition = vk::ImageMemoryBarrier::default()
             .dst_access_mask(vk::AccessFlags::TRANSFER_WRITE)
             .new_layout(LAYOUT)
             .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
             .image(self.raw)
-            .subresource_range(whole[0]);
-        let (top, transfer) = (
-            vk::PipelineStageFlags::TOP_OF_PIPE,
-            vk::PipelineStageFlags::TRANSFER,
-        );
-        // SAFETY: the command buffer is recording. The plan is valid, so the contents fit the format and fill the image.
+            .subresource_range(self.range(convert::aspects(self.plan.format), levels.clone()));
+        // SAFETY: the command buffer is recording, and the scope owns the image.
         unsafe {
-            raw.cmd_pipeline_barrier(
-                commands,
-                top,
-                transfer,
+            scope.raw().cmd_pipeline_barrier(
+                scope.commands(),
+                vk::PipelineStageFlags::TOP_OF_PIPE,
+                vk::PipelineStageFlags::TRANSFER,
                 Default::default(),
                 &[],
                 &[],
                 &[transition],
             );
-            let clear_depth_stencil = |depth, stencil| {
-                let value = vk::ClearDepthStencilValue { depth, stencil };
-                raw.cmd_clear_depth_stencil_image(commands, self.raw, LAYOUT, &value, &whole);
-            };
-            match self.plan.initial {
-                ImageContents::Color(uint32) => {
-                    raw.cmd_clear_color_image(
-                        commands,
-                        self.raw,
-                        LAYOUT,
-                        &vk::ClearColorValue { uint32 },
-                        &whole,
-                    );
+        }
+        match self.plan.initial {
+            ImageContents::Cleared(value) => self.clear(scope, levels, value),
+            ImageContents::Texels(_) => {
+                if self.plan.format.has_second_aspect() {
+                    let zero = ClearValue::DepthStencil {
+                        depth: 0.0,
+                        stencil: 0,
+                    };
+                    self.clear(scope, levels.clone(), zero);
+                    scope.barrier();
                 }
-                ImageContents::DepthStencil { depth, stencil } => {
-                    clear_depth_stencil(depth, stencil.into())
+                self.copy_in(scope, levels, staging, offset);
+            }
+        }
+    }
+
+    pub fn clear(&self, scope: &Scope, levels: Range<u32>, value: ClearValue) {
+        let (raw, commands) = (scope.raw(), scope.commands());
+        let ranges = [self.range(convert::aspects(self.plan.format), levels)];
+        // SAFETY: the command buffer is recording. The plan is valid, so the value suits the format.
+        unsafe {
+            match value {
+                ClearValue::Color(uint32) => {
+                    let value = vk::ClearColorValue { uint32 };
+                    raw.cmd_clear_color_image(commands, self.raw, LAYOUT, &value, &ranges);
                 }
-                ImageContents::Texels(_) => {
-                    if self.plan.format == Format::D32FloatS8Uint {
-                        clear_depth_stencil(0.0, 0);
-                        scope.barrier();
-                    }
-                    let regions = self.regions(convert::main_aspect(self.plan.format), offset);
-                    raw.cmd_copy_buffer_to_image(commands, staging, self.raw, LAYOUT, &regions);
+                ClearValue::DepthStencil { depth, stencil } => {
+                    let value = vk::ClearDepthStencilValue {
+                        depth,
+                        stencil: stencil.into(),
+                    };
+                    raw.cmd_clear_depth_stencil_image(commands, self.raw, LAYOUT, &value, &ranges);
                 }
             }
+        }
+    }
+
+    /// Fills the main aspect of `levels` from `buffer`, where they lie one after another.
+    pub fn copy_in(&self, scope: &Scope, levels: Range<u32>, buffer: vk::Buffer, offset: usize) {
+        let regions = self.regions(convert::main_aspect(self.plan.format), levels, offset);
+        // SAFETY: the command buffer is recording. The plan is valid, so the buffer holds the levels.
+        unsafe {
+            scope.raw().cmd_copy_buffer_to_image(
+                scope.commands(),
+                buffer,
+                self.raw,
+                LAYOUT,
+                &regions,
+            )
+        }
+    }
+
+    /// Copies the first level to an image of the same format and size.
+    pub fn copy_to(&self, scope: &Scope, other: &Image) {
+        let level = self.level(convert::aspects(self.plan.format), 0);
+        let region = vk::ImageCopy::default()
+            .src_subresource(level)
+            .dst_subresource(level)
+            .extent(extent(self.plan.extent));
+        // SAFETY: the command buffer is recording. The plan is valid, so the region fits both images.
+        unsafe {
+            scope.raw().cmd_copy_image(
+                scope.commands(),
+                self.raw,
+                LAYOUT,
+                other.raw,
+                LAYOUT,
+                &[region],
+            )
         }
     }
 
@@ -204,10 +253,11 @@ impl<'p> Image<'p> {
         &self,
         scope: &Scope,
         aspect: vk::ImageAspectFlags,
+        levels: Range<u32>,
         staging: vk::Buffer,
         offset: usize,
     ) {
-        let regions = self.regions(aspect, offset);
+        let regions = self.regions(aspect, levels, offset);
         // SAFETY: the command buffer is recording, and the staging buffer has room for the aspect at `offset`.
         unsafe {
             scope.raw().cmd_copy_image_to_buffer(
@@ -221,7 +271,12 @@ impl<'p> Image<'p> {
     }
 
     /// The mip levels, packed one after another.
-    fn regions(&self, aspect: vk::ImageAspectFlags, start: usize) -> Vec<vk::BufferImageCopy> {
+    fn regions(
+        &self,
+        aspect: vk::ImageAspectFlags,
+        levels: Range<u32>,
+        start: usize,
+    ) -> Vec<vk::BufferImageCopy> {
         let texel_bytes = if aspect == vk::ImageAspectFlags::STENCIL {
             1
         } else {
@@ -229,17 +284,13 @@ impl<'p> Image<'p> {
         };
         let mut offset = start as u64;
         let region = |level| {
-            let layers = vk::ImageSubresourceLayers::default()
-                .aspect_mask(aspect)
-                .mip_level(level)
-                .layer_count(self.plan.layers);
             let region = vk::BufferImageCopy::default()
                 .buffer_offset(offset)
-                .image_subresource(layers);
+                .image_subresource(self.level(aspect, level));
             offset += self.plan.level_samples(level) * texel_bytes;
             region.image_extent(extent(self.plan.level_extent(level)))
         };
-        (0..self.plan.mip_levels).map(region).collect()
+        levels.map(region).collect()
     }
 }
 

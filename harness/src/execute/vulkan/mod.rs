@@ -9,12 +9,14 @@
 //!   process of its own.
 //!
 //! Synchronisation is deliberately plain, since a fault in it would be blamed on a compiler or a driver: images stay in
-//! the general layout, and a full barrier separates upload, each build, each pass and readback. Resources are
+//! the general layout, and a full barrier separates upload, each build, each command and readback. Resources are
 //! device-local and filled through a staging buffer on every device, so that CI runs the path that a discrete GPU takes.
 
 #![allow(unsafe_code)]
 
 mod acceleration;
+mod addresses;
+mod compute;
 mod convert;
 mod descriptors;
 mod device;
@@ -25,6 +27,7 @@ mod graphics_pipeline;
 mod images;
 mod instance;
 mod multisample;
+mod passes;
 mod properties;
 mod rays;
 mod resources;

@@ -1,12 +1,13 @@
 //! Reads back a multisampled image. No copy can, and a resolve would blend the samples, so a compute shader fetches each
 //! one as four 32-bit channels, and the host packs those in the image's format.
 
+use super::Result;
+use super::compute::Dispatch;
 use super::descriptors::{Bound, Contents, Slot};
 use super::images::{Image, LAYOUT};
 use super::scope::Scope;
 use super::shaders::{self, Stages};
-use super::{Result, execute};
-use crate::model::plan::{self, Format, Numeric, Shader, Texels};
+use crate::model::plan::{self, Channel, Execution, Format, Numeric, Shader, Texels};
 use ash::vk;
 use hlslc::builtins::Stage;
 use rspirv::binary::Assemble;
@@ -21,24 +22,23 @@ pub(super) fn fetch(
     aspect: vk::ImageAspectFlags,
     fetched: vk::Buffer,
 ) -> Result<()> {
-    let numeric = match image.plan.format {
-        Format::Color { numeric, .. } => numeric,
-        _ if aspect == vk::ImageAspectFlags::STENCIL => Numeric::Uint,
-        _ => Numeric::Float,
+    let numeric = match aspect {
+        vk::ImageAspectFlags::STENCIL => Numeric::Uint,
+        _ => image.plan.format.numeric(),
     };
+    if matches!(numeric, Numeric::Srgb | Numeric::Ufloat) {
+        let format = image.plan.format;
+        return Err(Execution::Unsupported(format!(
+            "a way to read back the samples of {format}, which shaderproof cannot pack"
+        )));
+    }
     let module = shaders::module(
         scope,
         &module(image.plan, numeric).expect("the shader is well formed"),
     )?;
-    let shader = Shader {
-        module: 0,
-        stage: Stage::Compute,
-        entry: "main".into(),
-        specialization: vec![],
-        required_subgroup_size: None,
-    };
+    let stages = Stages::new(&[Shader::new(0, Stage::Compute, "main")], &[module])?;
     let view = vk::DescriptorImageInfo::default()
-        .image_view(image.layers_view(scope, aspect)?)
+        .image_view(image.layers_view(scope, aspect, 0)?)
         .image_layout(LAYOUT);
     let buffer = vk::DescriptorBufferInfo::default()
         .buffer(fetched)
@@ -70,13 +70,8 @@ pub(super) fn fetch(
     ];
     let bound = Bound::from_slots(scope, &slots, vk::ShaderStageFlags::COMPUTE, &[])?;
     let [width, height, _] = image.plan.extent;
-    execute::dispatch(
-        scope,
-        &Stages::new(&[shader], &[module])?,
-        &bound,
-        [0; 3],
-        [width, height, image.plan.layers],
-    )
+    let groups = [width, height, image.plan.layers];
+    Dispatch::new(scope, &stages, bound.layout, [0; 3], groups)?.record(scope, &bound)
 }
 
 /// One invocation for each texel stores its samples.
@@ -176,34 +171,36 @@ fn module(image: &plan::Image, numeric: Numeric) -> std::result::Result<Vec<u32>
 }
 
 pub(super) fn pack(format: Format, main: &[u8], stencil: &[u8]) -> Texels {
-    let data = match format {
-        Format::Color {
-            channels,
-            bits,
-            numeric,
-        } => pack_channels(main, channels.into(), bits.into(), numeric),
-        Format::D16Unorm => pack_channels(main, 1, 16, Numeric::Unorm),
-        Format::D32Float | Format::D32FloatS8Uint => pack_channels(main, 1, 32, Numeric::Float),
-    };
     Texels {
-        data,
-        stencil: pack_channels(stencil, 1, 8, Numeric::Uint),
+        data: pack_samples(main, format),
+        stencil: pack_samples(stencil, Format::S8Uint),
     }
 }
 
-fn pack_channels(fetched: &[u8], channels: usize, bits: usize, numeric: Numeric) -> Vec<u8> {
-    let words = fetched
-        .chunks_exact(FETCHED_BYTES)
-        .flat_map(|sample| &sample.as_chunks::<4>().0[..channels]);
-    let pack = |&word: &[u8; 4]| {
-        let value = f32::from_le_bytes(word);
-        let packed = match (numeric, bits) {
-            (Numeric::Unorm, _) => (value * ((1 << bits) - 1) as f32).round() as i64,
-            (Numeric::Snorm, _) => (value * ((1 << (bits - 1)) - 1) as f32).round() as i64,
-            (Numeric::Float, 16) => half::f16::from_f32(value).to_bits().into(),
-            _ => u32::from_le_bytes(word).into(),
-        };
-        packed.to_le_bytes().into_iter().take(bits / 8)
-    };
-    words.flat_map(pack).collect()
+fn pack_samples(fetched: &[u8], format: Format) -> Vec<u8> {
+    let components = format.components();
+    let mut packed = Vec::new();
+    for sample in fetched.chunks_exact(FETCHED_BYTES) {
+        let mut texel = 0u128;
+        for component in &components {
+            let place = match component.channel {
+                Channel::Green => 1,
+                Channel::Blue => 2,
+                Channel::Alpha => 3,
+                _ => 0,
+            };
+            let word = u32::from_le_bytes(sample.as_chunks().0[place]);
+            let (value, bits) = (f64::from(f32::from_bits(word)), component.bits);
+            let code = match (component.numeric, bits) {
+                (Numeric::Unorm, _) => (value * f64::from((1 << bits) - 1)).round() as i64,
+                (Numeric::Snorm, _) => (value * f64::from((1 << (bits - 1)) - 1)).round() as i64,
+                (Numeric::Float, 16) => half::f16::from_f64(value).to_bits().into(),
+                _ => word.into(),
+            };
+            texel |= (code as u128 & ((1 << bits) - 1)).unbounded_shl(component.first_bit);
+        }
+        let bytes = texel.to_le_bytes().into_iter().chain(std::iter::repeat(0));
+        packed.extend(bytes.take(format.bytes()));
+    }
+    packed
 }

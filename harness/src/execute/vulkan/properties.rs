@@ -100,7 +100,9 @@ fn add_core_limits(device: &mut DeviceInfo, limits: &vk::PhysicalDeviceLimits) {
         max_tessellation_generation_level max_tessellation_patch_size max_geometry_shader_invocations
         max_compute_shared_memory_size max_compute_work_group_invocations sub_pixel_precision_bits max_viewports
         max_framebuffer_layers max_color_attachments max_clip_distances max_cull_distances
-        max_combined_clip_and_cull_distances);
+        max_combined_clip_and_cull_distances min_uniform_buffer_offset_alignment
+        min_storage_buffer_offset_alignment max_descriptor_set_uniform_buffers_dynamic
+        max_descriptor_set_storage_buffers_dynamic);
     for (axis, count) in limits.max_compute_work_group_count.into_iter().enumerate() {
         device
             .limits
@@ -170,6 +172,11 @@ fn add_later_properties(device: &mut DeviceInfo, source: &Source) {
         let rays: vk::PhysicalDeviceRayTracingPipelinePropertiesKHR = source.get();
         limits!(device, rays; max_ray_recursion_depth shader_group_handle_size shader_group_handle_alignment
             shader_group_base_alignment);
+    }
+    if device.has("VK_EXT_blend_operation_advanced") {
+        let blending: vk::PhysicalDeviceBlendOperationAdvancedPropertiesEXT = source.get();
+        limits!(device, blending; advanced_blend_max_color_attachments);
+        truths!(device, blending; advanced_blend_all_operations);
     }
     if device.has("VK_EXT_conservative_rasterization") {
         let conservative: vk::PhysicalDeviceConservativeRasterizationPropertiesEXT = source.get();

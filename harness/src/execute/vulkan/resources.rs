@@ -1,9 +1,12 @@
 //! A plan's resources on the device, and the staging buffer through which they are filled and read back.
 
+use super::addresses::Addresses;
 use super::images::{self, Image};
 use super::scope::{Buffer, Scope};
 use super::{Result, acceleration, convert, multisample};
-use crate::model::plan::{self, Descriptor, Format, ImageContents, Plan, Readback, Texels};
+use crate::model::plan::{
+    self, Command, Descriptor, Format, ImageContents, Plan, Readback, Texels,
+};
 use ash::vk::{self, BufferUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
 use std::ops::Range;
@@ -19,6 +22,7 @@ pub(super) struct Resources<'p> {
     pub images: Vec<Image<'p>>,
     pub samplers: Vec<vk::Sampler>,
     pub structures: Vec<vk::AccelerationStructureKHR>,
+    pub addresses: Addresses,
     staging: Buffer,
     layout: StagingLayout,
 }
@@ -59,7 +63,7 @@ impl StagingLayout {
 }
 
 fn staged_bytes(image: &plan::Image) -> [usize; 2] {
-    let has_stencil = image.format == Format::D32FloatS8Uint;
+    let has_stencil = image.format.has_second_aspect();
     let samples = image.bytes() as usize / image.format.bytes().max(1);
     let (main, stencil) = match image.samples {
         1 => (image.format.bytes(), 1),
@@ -92,17 +96,24 @@ impl<'p> Resources<'p> {
             Usage::TRANSFER_SRC | Usage::TRANSFER_DST,
             MemoryLocation::GpuToCpu,
         )?;
+        let address_usage = match plan.has_addresses() {
+            true => Usage::SHADER_DEVICE_ADDRESS,
+            false => Usage::empty(),
+        };
         let mut buffers = Vec::new();
-        for ((buffer, range), usage) in plan
-            .buffers
-            .iter()
-            .zip(&layout.buffers)
-            .zip(texel_usages(plan))
-        {
-            let raw = device_buffer(scope, buffer.data.len(), usage)?;
-            scope.mapped(staging)[range.clone()].copy_from_slice(&buffer.data);
+        for (buffer, usage) in plan.buffers.iter().zip(texel_usages(plan)) {
+            buffers.push(device_buffer(
+                scope,
+                buffer.data.len(),
+                usage | address_usage,
+            )?);
+        }
+        let addresses = Addresses::new(scope, plan, &buffers);
+        for ((buffer, range), &raw) in plan.buffers.iter().zip(&layout.buffers).zip(&buffers) {
+            let staged = &mut scope.mapped(staging)[range.clone()];
+            staged.copy_from_slice(&buffer.data);
+            addresses.make_real(staged, &buffer.addresses);
             copy(scope, (staging.raw, range.start), (raw, 0), range.len());
-            buffers.push(raw);
         }
         for (image, [main, stencil]) in images.iter().zip(&layout.images) {
             match &image.plan.initial {
@@ -129,9 +140,55 @@ impl<'p> Resources<'p> {
             images,
             samplers,
             structures: structures.collect::<Result<_>>()?,
+            addresses,
             staging,
             layout,
         })
+    }
+
+    /// Records a command that runs no pass.
+    pub fn transfer(&self, scope: &mut Scope, command: &Command) -> Result<()> {
+        match *command {
+            Command::Run(_) => unreachable!("a pass records itself"),
+            Command::Update {
+                buffer,
+                offset,
+                ref data,
+            } => {
+                let upload = MemoryLocation::CpuToGpu;
+                let staging = scope.buffer(data.len() as u64, Usage::TRANSFER_SRC, upload)?;
+                scope.mapped(staging)[..data.len()].copy_from_slice(data);
+                copy(
+                    scope,
+                    (staging.raw, 0),
+                    (self.buffers[buffer], offset as usize),
+                    data.len(),
+                );
+            }
+            Command::Clear {
+                image,
+                level,
+                value,
+            } => self.images[image].clear(scope, level..level + 1, value),
+            Command::CopyBuffer { from, to } => {
+                let [first, second] = [from, to].map(|index| self.plan.buffers[index].data.len());
+                copy(
+                    scope,
+                    (self.buffers[from], 0),
+                    (self.buffers[to], 0),
+                    first.min(second),
+                );
+            }
+            Command::CopyImage { from, to } => self.images[from].copy_to(scope, &self.images[to]),
+            Command::CopyToImage { buffer, image } => {
+                self.images[image].copy_in(scope, 0..1, self.buffers[buffer], 0)
+            }
+            Command::CopyFromImage { image, buffer } => {
+                let aspect = convert::main_aspect(self.plan.images[image].format);
+                self.images[image].copy_out(scope, aspect, 0..1, self.buffers[buffer], 0);
+            }
+        }
+        Ok(())
     }
 
     /// Records the copies, submits everything, and returns what was copied.
@@ -168,7 +225,8 @@ impl<'p> Resources<'p> {
                 .filter(|(_, range)| !range.is_empty())
             {
                 if image.plan.samples == 1 {
-                    image.copy_out(scope, aspect, self.staging.raw, range.start);
+                    let levels = 0..image.plan.mip_levels;
+                    image.copy_out(scope, aspect, levels, self.staging.raw, range.start);
                 } else {
                     let fetched = device_buffer(scope, range.len(), Usage::empty())?;
                     multisample::fetch(scope, image, aspect, fetched)?;
@@ -195,7 +253,7 @@ impl<'p> Resources<'p> {
                         read_back: false, ..
                     } => Texels::default(),
                     plan::Image { samples: 1, .. } => Texels {
-                        data: staged[main].to_vec(),
+                        data: without_unused_bits(image.format, staged[main].to_vec()),
                         stencil: staged[stencil].to_vec(),
                     },
                     _ => multisample::pack(image.format, &staged[main], &staged[stencil]),
@@ -203,11 +261,12 @@ impl<'p> Resources<'p> {
         Ok(Readback {
             buffers: buffers
                 .map(|(buffer, range)| {
-                    if buffer.read_back {
-                        staged[range].to_vec()
-                    } else {
-                        vec![]
+                    if !buffer.read_back {
+                        return Vec::new();
                     }
+                    let mut bytes = staged[range].to_vec();
+                    self.addresses.make_nominal(&mut bytes, &buffer.addresses);
+                    bytes
                 })
                 .collect(),
             images: images.collect(),
@@ -218,13 +277,8 @@ impl<'p> Resources<'p> {
 /// For each buffer. A view's format must support every texel usage of its buffer, so it gets none that it does not need.
 fn texel_usages(plan: &Plan) -> Vec<Usage> {
     let mut usages = vec![Usage::empty(); plan.buffers.len()];
-    for descriptor in plan
-        .passes
-        .iter()
-        .flat_map(|pass| &pass.bindings)
-        .flat_map(|binding| &binding.descriptors)
-    {
-        match *descriptor {
+    for descriptor in plan.descriptors() {
+        match descriptor {
             Descriptor::UniformTexelBuffer(buffer, _) => {
                 usages[buffer] |= Usage::UNIFORM_TEXEL_BUFFER
             }
@@ -237,8 +291,20 @@ fn texel_usages(plan: &Plan) -> Vec<Usage> {
     usages
 }
 
-fn device_buffer(scope: &mut Scope, bytes: usize, texel_usage: Usage) -> Result<vk::Buffer> {
-    let usage = texel_usage
+/// A copy leaves the byte above a 24-bit depth undefined.
+fn without_unused_bits(format: Format, mut texels: Vec<u8>) -> Vec<u8> {
+    if matches!(format, Format::D24Unorm | Format::D24UnormS8Uint) {
+        texels
+            .iter_mut()
+            .skip(3)
+            .step_by(4)
+            .for_each(|byte| *byte = 0);
+    }
+    texels
+}
+
+fn device_buffer(scope: &mut Scope, bytes: usize, more_usage: Usage) -> Result<vk::Buffer> {
+    let usage = more_usage
         | Usage::TRANSFER_SRC
         | Usage::TRANSFER_DST
         | Usage::UNIFORM_BUFFER
@@ -268,15 +334,16 @@ fn copy(scope: &Scope, from: (vk::Buffer, usize), to: (vk::Buffer, usize), bytes
 }
 
 fn create_sampler(scope: &mut Scope, sampler: &plan::Sampler) -> Result<vk::Sampler> {
-    let address = convert::address_mode(sampler.address);
+    let [u, v, w] = sampler.address.map(convert::address_mode);
     let info = vk::SamplerCreateInfo::default()
         .min_filter(convert::filter(sampler.min_filter))
         .mag_filter(convert::filter(sampler.mag_filter))
         .mipmap_mode(convert::mipmap_mode(sampler.mip_filter))
-        .address_mode_u(address)
-        .address_mode_v(address)
-        .address_mode_w(address)
-        .border_color(vk::BorderColor::FLOAT_TRANSPARENT_BLACK)
+        .address_mode_u(u)
+        .address_mode_v(v)
+        .address_mode_w(w)
+        .border_color(convert::border_color(sampler.border))
+        .unnormalized_coordinates(sampler.unnormalized)
         .mip_lod_bias(sampler.lod_bias)
         .min_lod(sampler.lod_range[0])
         .max_lod(sampler.lod_range[1])
@@ -311,6 +378,7 @@ mod tests {
         ];
         let pass = Pass {
             shaders: vec![],
+            push_addresses: vec![],
             bindings: vec![Binding {
                 set: 0,
                 binding: 0,
@@ -322,11 +390,7 @@ mod tests {
                 groups: [1; 3],
             },
         };
-        let buffer = plan::Buffer {
-            name: String::new(),
-            data: vec![],
-            read_back: false,
-        };
+        let buffer = plan::Buffer::default();
         let plan = Plan {
             buffers: vec![buffer; 3],
             passes: vec![pass],

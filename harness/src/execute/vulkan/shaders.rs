@@ -23,6 +23,7 @@ struct Stage {
     constants: Vec<vk::SpecializationMapEntry>,
     constant_data: Vec<u8>,
     subgroup_size: Option<u32>,
+    subgroup_flags: vk::PipelineShaderStageCreateFlags,
 }
 
 impl Stages {
@@ -47,6 +48,7 @@ impl Stages {
                 constants,
                 constant_data,
                 subgroup_size: shader.required_subgroup_size,
+                subgroup_flags: subgroup_flags(shader),
             })
         };
         shaders.iter().map(stage).collect::<Result<_>>().map(Stages)
@@ -68,6 +70,7 @@ impl Stages {
                 .zip(&mut extras)
                 .map(|(stage, (specialization, subgroup_size))| {
                     let mut info = vk::PipelineShaderStageCreateInfo::default()
+                        .flags(stage.subgroup_flags)
                         .stage(stage.flags)
                         .module(stage.module)
                         .name(&stage.entry);
@@ -99,4 +102,15 @@ impl Stage {
                 .required_subgroup_size(self.subgroup_size.unwrap_or(0)),
         )
     }
+}
+
+fn subgroup_flags(shader: &Shader) -> vk::PipelineShaderStageCreateFlags {
+    let mut flags = vk::PipelineShaderStageCreateFlags::empty();
+    if shader.full_subgroups {
+        flags |= vk::PipelineShaderStageCreateFlags::REQUIRE_FULL_SUBGROUPS;
+    }
+    if shader.varying_subgroup_size {
+        flags |= vk::PipelineShaderStageCreateFlags::ALLOW_VARYING_SUBGROUP_SIZE;
+    }
+    flags
 }

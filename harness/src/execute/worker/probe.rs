@@ -11,14 +11,7 @@ use rspirv::spirv::{self, Decoration, StorageClass};
 const STORED: u32 = 0x600D_600D;
 
 pub(super) fn plan() -> Plan {
-    let shader = Shader {
-        module: 0,
-        stage: Stage::Compute,
-        entry: "main".into(),
-        specialization: vec![],
-        required_subgroup_size: None,
-    };
-    Plan {
+    let mut plan = Plan {
         modules: vec![Module {
             words: module().expect("the probe is well formed"),
         }],
@@ -26,22 +19,24 @@ pub(super) fn plan() -> Plan {
             name: "probe".into(),
             data: vec![0; 4],
             read_back: true,
-        }],
-        passes: vec![Pass {
-            shaders: vec![shader],
-            bindings: vec![Binding {
-                set: 0,
-                binding: 0,
-                descriptors: vec![Descriptor::StorageBuffer(0)],
-            }],
-            push_constants: vec![],
-            work: Work::Dispatch {
-                base: [0; 3],
-                groups: [1; 3],
-            },
+            addresses: Vec::new(),
         }],
         ..Plan::default()
-    }
+    };
+    let work = Work::Dispatch {
+        base: [0; 3],
+        groups: [1; 3],
+    };
+    let descriptors = vec![Descriptor::StorageBuffer(0.into())];
+    plan.push_pass(Pass {
+        bindings: vec![Binding {
+            set: 0,
+            binding: 0,
+            descriptors,
+        }],
+        ..Pass::new(vec![Shader::new(0, Stage::Compute, "main")], work)
+    });
+    plan
 }
 
 pub(super) fn judge(execution: Execution) -> Result<(), String> {

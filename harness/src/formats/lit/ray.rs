@@ -250,6 +250,7 @@ fn geometry<'a>(
             transform: triangles.transform,
         };
         geometry.push(Geometry {
+            may_repeat_any_hit: false,
             primitives,
             opaque: triangles.opaque.unwrap_or(true),
         });
@@ -258,6 +259,7 @@ fn geometry<'a>(
         let primitives =
             Primitives::Boxes(floats(bytes(&boxes.buffer)?, boxes.count, boxes.stride)?);
         geometry.push(Geometry {
+            may_repeat_any_hit: false,
             primitives,
             opaque: boxes.opaque.unwrap_or(true),
         });
@@ -336,6 +338,7 @@ pub(super) fn tracing(
         })
     };
     Ok(RayTracing {
+        libraries: None,
         size,
         max_recursion: pipeline
             .ray_tracing_pipeline_config

@@ -23,7 +23,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub(crate) const FILE_NAME: &str = "reduced.yaml";
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 const MAX_EXPECTED_WORDS: usize = 16;
 
 #[derive(Serialize, Deserialize, JsonSchema)]

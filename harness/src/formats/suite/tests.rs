@@ -124,8 +124,8 @@ fn each_fault_is_named_with_its_line() {
             "a.yaml:8: the case claims `FragCoord/pixel/in` and has no",
         ),
         (
-            format!("{CASE}version: 2\nnew_key: 1"),
-            "a.yaml:8: the file has version 2",
+            format!("{CASE}version: 3\nnew_key: 1"),
+            "a.yaml:8: the file has version 3",
         ),
         (format!("{CASE}include: [a.yaml]"), "includes form a cycle"),
         (

@@ -1,19 +1,25 @@
 //! The state and the draws of a graphics pass.
 
-use super::Format;
+use super::{Blend, Format, LogicOp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Graphics {
     pub topology: Topology,
+    /// Whether an index of all ones ends a primitive.
+    pub primitive_restart: bool,
     pub vertex_buffers: Vec<VertexBuffer>,
-    /// Each with its scissor.
+    /// Each has its scissor. With none, nothing is rasterised.
     pub viewports: Vec<Viewport>,
     pub front_face: FrontFace,
     pub cull: Cull,
+    pub rasterization: Rasterization,
     /// By location. `None` leaves one unused.
     pub color_targets: Vec<Option<ColorTarget>>,
+    pub blend_constants: [f32; 4],
+    /// It takes the place of blending, in every target.
+    pub logic_op: Option<LogicOp>,
     pub depth_stencil: Option<DepthStencil>,
     /// Images by input attachment index.
     pub input_attachments: Vec<usize>,
@@ -39,8 +45,33 @@ pub enum Topology {
     TriangleFan,
     LinesWithAdjacency,
     TrianglesWithAdjacency,
+    LineStripWithAdjacency,
+    TriangleStripWithAdjacency,
     /// With this many control points.
     Patches(u32),
+}
+
+impl Topology {
+    /// The number of vertices in the first primitive.
+    pub fn vertices(self) -> u32 {
+        match self {
+            Topology::Points => 1,
+            Topology::Lines | Topology::LineStrip => 2,
+            Topology::Triangles | Topology::TriangleStrip | Topology::TriangleFan => 3,
+            Topology::LinesWithAdjacency | Topology::LineStripWithAdjacency => 4,
+            Topology::TrianglesWithAdjacency | Topology::TriangleStripWithAdjacency => 6,
+            Topology::Patches(points) => points,
+        }
+    }
+
+    /// Whether the primitives are separate ones, other than patches.
+    pub fn is_list(self) -> bool {
+        use Topology::*;
+        matches!(
+            self,
+            Points | Lines | Triangles | LinesWithAdjacency | TrianglesWithAdjacency
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,13 +113,67 @@ pub enum Cull {
     None,
     Front,
     Back,
+    FrontAndBack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rasterization {
+    pub polygon_mode: PolygonMode,
+    pub line_width: f32,
+    /// Whether depth is clamped to the viewport's range, in place of clipping at near and far.
+    pub depth_clamp: bool,
+    pub depth_bias: Option<DepthBias>,
+}
+
+impl Default for Rasterization {
+    fn default() -> Self {
+        Rasterization {
+            polygon_mode: PolygonMode::Fill,
+            line_width: 1.0,
+            depth_clamp: false,
+            depth_bias: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum PolygonMode {
+    Fill,
+    Line,
+    Point,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DepthBias {
+    pub constant: f32,
+    pub slope: f32,
+    /// The largest bias, or zero for no limit.
+    pub clamp: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ColorTarget {
     pub image: usize,
+    pub level: u32,
     /// Bit 0 is red.
     pub write_mask: u8,
+    pub blend: Option<Blend>,
+    /// The image that the samples are resolved to at the end of the pass.
+    pub resolve: Option<usize>,
+}
+
+impl ColorTarget {
+    /// All channels of the first level are replaced.
+    pub fn new(image: usize) -> ColorTarget {
+        ColorTarget {
+            image,
+            level: 0,
+            write_mask: 0xF,
+            blend: None,
+            resolve: None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -97,21 +182,28 @@ pub struct DepthStencil {
     /// `None` turns the test off.
     pub depth_test: Option<CompareOp>,
     pub depth_write: bool,
-    pub stencil: Option<Stencil>,
+    /// Fragments are discarded where the stored depth is outside these.
+    pub depth_bounds: Option<[f32; 2]>,
+    /// For front faces, then for back faces.
+    pub stencil: Option<[Stencil; 2]>,
 }
 
-/// The same for both faces.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stencil {
     pub test: CompareOp,
     pub reference: u8,
     pub pass: StencilOp,
     pub fail: StencilOp,
     pub depth_fail: StencilOp,
+    pub compare_mask: u8,
+    pub write_mask: u8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::EnumString,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum CompareOp {
     Never,
     Less,
@@ -132,6 +224,8 @@ pub enum StencilOp {
     Increment,
     Decrement,
     Invert,
+    IncrementAndWrap,
+    DecrementAndWrap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -180,7 +274,7 @@ pub enum DrawRecord {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct IndexBuffer {
     pub buffer: usize,
-    /// 16 or 32.
+    /// 8, 16 or 32.
     pub bits: u8,
 }
 
@@ -193,5 +287,35 @@ impl Graphics {
             .flatten()
             .map(|target| target.image);
         colors.chain(self.depth_stencil.iter().map(|target| target.image))
+    }
+
+    pub fn resolve_targets(&self) -> impl Iterator<Item = usize> {
+        self.color_targets
+            .iter()
+            .flatten()
+            .filter_map(|target| target.resolve)
+    }
+
+    /// Every image of the render pass. One that has two roles comes twice.
+    pub fn attachments(&self) -> impl Iterator<Item = usize> {
+        self.targets()
+            .chain(self.resolve_targets())
+            .chain(self.input_attachments.iter().copied())
+            .chain(self.density_map)
+    }
+
+    /// The mip level of an attachment that the pass sees.
+    pub fn level_of(&self, image: usize) -> u32 {
+        let mut targets = self.color_targets.iter().flatten();
+        targets
+            .find(|target| target.image == image)
+            .map_or(0, |target| target.level)
+    }
+
+    pub fn blends(&self) -> impl Iterator<Item = Blend> {
+        self.color_targets
+            .iter()
+            .flatten()
+            .filter_map(|target| target.blend)
     }
 }

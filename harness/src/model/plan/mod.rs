@@ -1,7 +1,10 @@
 //! A [`Plan`] is everything that a device needs to run one case, as plain data. It is all that the Vulkan code sees,
 //! and what mutation, reduction and export work on. Parts refer to one another by index.
 
+mod blend;
+mod commands;
 mod execution;
+mod format;
 mod graphics;
 mod ray;
 mod requirements;
@@ -9,7 +12,10 @@ mod resources;
 mod validate;
 
 pub use crate::spirv::Module;
+pub use blend::*;
+pub use commands::*;
 pub use execution::Execution;
+pub use format::*;
 pub use graphics::*;
 pub use ray::*;
 pub use requirements::Admitted;
@@ -25,10 +31,46 @@ pub struct Plan {
     pub images: Vec<Image>,
     pub samplers: Vec<Sampler>,
     pub acceleration_structures: Vec<AccelerationStructure>,
-    /// Run in order. Each sees all that the earlier ones wrote.
     pub passes: Vec<Pass>,
+    /// They run in order, and each sees all that the earlier ones wrote.
+    pub commands: Vec<Command>,
     /// Whether accesses out of bounds are part of the case, so that it needs `robustBufferAccess`.
     pub robust_access: bool,
+    pub depth_rules: DepthRules,
+}
+
+impl Plan {
+    /// Adds a pass, and the command that runs it once, after all the others.
+    pub fn push_pass(&mut self, pass: Pass) {
+        self.commands.push(Command::Run(self.passes.len()));
+        self.passes.push(pass);
+    }
+
+    pub fn descriptors(&self) -> impl Iterator<Item = Descriptor> {
+        let bindings = self.passes.iter().flat_map(|pass| &pass.bindings);
+        bindings.flat_map(|binding| binding.descriptors.iter().copied())
+    }
+
+    /// Whether a buffer or the push constants hold a device address.
+    pub fn has_addresses(&self) -> bool {
+        self.buffers
+            .iter()
+            .any(|buffer| !buffer.addresses.is_empty())
+            || self
+                .passes
+                .iter()
+                .any(|pass| !pass.push_addresses.is_empty())
+    }
+}
+
+/// The extensions that change what becomes of a depth outside 0 to 1. A device has them enabled
+/// only for the plans that ask.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct DepthRules {
+    /// VK_EXT_depth_range_unrestricted.
+    pub unrestricted_range: bool,
+    /// The feature `depthClampZeroOne`.
+    pub clamp_zero_one: bool,
 }
 
 /// One pipeline, with what is bound to it and the work that it does.
@@ -37,7 +79,22 @@ pub struct Pass {
     pub shaders: Vec<Shader>,
     pub bindings: Vec<Binding>,
     pub push_constants: Vec<u8>,
+    /// The offsets in `push_constants` of the [addresses](Buffer::address) that they hold.
+    pub push_addresses: Vec<usize>,
     pub work: Work,
+}
+
+impl Pass {
+    /// A pass with nothing bound.
+    pub fn new(shaders: Vec<Shader>, work: Work) -> Pass {
+        Pass {
+            shaders,
+            bindings: Vec::new(),
+            push_constants: Vec::new(),
+            push_addresses: Vec::new(),
+            work,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,6 +106,23 @@ pub struct Shader {
     /// Constant ids with their values' bytes.
     pub specialization: Vec<(u32, Vec<u8>)>,
     pub required_subgroup_size: Option<u32>,
+    /// Whether every subgroup must be launched with all of its invocations active.
+    pub full_subgroups: bool,
+    pub varying_subgroup_size: bool,
+}
+
+impl Shader {
+    pub fn new(module: usize, stage: hlslc::builtins::Stage, entry: impl Into<String>) -> Shader {
+        Shader {
+            module,
+            stage,
+            entry: entry.into(),
+            specialization: Vec::new(),
+            required_subgroup_size: None,
+            full_subgroups: false,
+            varying_subgroup_size: false,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,7 +132,7 @@ pub enum Work {
     TraceRays(RayTracing),
 }
 
-/// The contents after the last pass, at the plan's indices. What is not read back is empty.
+/// The contents after the last command, at the plan's indices. What is not read back is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Readback {
     pub buffers: Vec<Vec<u8>>,
@@ -68,8 +142,9 @@ pub struct Readback {
 /// Tightly packed, in the order mip level, layer, z, y, x, sample.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Texels {
-    /// The colour or depth aspect.
+    /// The main aspect: the colour, or else the depth, or else the stencil.
     pub data: Vec<u8>,
+    /// The stencil of a format that has a depth too.
     pub stencil: Vec<u8>,
 }
 

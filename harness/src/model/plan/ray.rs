@@ -16,8 +16,9 @@ pub type Transform = [f32; 12];
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Geometry {
     pub primitives: Primitives,
-    /// A geometry that is not opaque calls its any-hit shader exactly once for each hit.
     pub opaque: bool,
+    /// Whether one hit may call the any-hit shader more than once.
+    pub may_repeat_any_hit: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,6 +52,32 @@ pub struct RayTracing {
     pub miss: Vec<Record<usize>>,
     pub hit: Vec<Record<HitGroup>>,
     pub callable: Vec<Record<usize>>,
+    pub libraries: Option<Libraries>,
+}
+
+/// The pipeline libraries that a ray-tracing pipeline is linked from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Libraries {
+    pub max_payload_bytes: u32,
+    pub max_attribute_bytes: u32,
+    pub list: Vec<Library>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Library {
+    /// The pass's shaders that it holds. All the shaders of one record lie in one library.
+    pub shaders: Vec<usize>,
+    /// The earlier library that it is linked into, or `None` for the pipeline itself.
+    pub parent: Option<usize>,
+}
+
+impl RayTracing {
+    /// The index of the library that holds a shader, or `None` for the pipeline itself.
+    pub fn library_of(&self, shader: usize) -> Option<usize> {
+        let list = &self.libraries.as_ref()?.list;
+        list.iter()
+            .position(|library| library.shaders.contains(&shader))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,4 +93,12 @@ pub struct HitGroup {
     pub any_hit: Option<usize>,
     /// Present exactly in groups for boxes.
     pub intersection: Option<usize>,
+}
+
+impl HitGroup {
+    pub fn shaders(self) -> impl Iterator<Item = usize> {
+        [self.closest_hit, self.any_hit, self.intersection]
+            .into_iter()
+            .flatten()
+    }
 }

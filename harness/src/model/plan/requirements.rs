@@ -81,6 +81,13 @@ impl Plan {
             }
         }
         device.feature_if(self.robust_access, "robustBufferAccess")?;
+        device.feature_if(self.has_addresses(), "bufferDeviceAddress")?;
+        let DepthRules {
+            unrestricted_range,
+            clamp_zero_one,
+        } = self.depth_rules;
+        device.feature_if(unrestricted_range, "VK_EXT_depth_range_unrestricted")?;
+        device.feature_if(clamp_zero_one, "depthClampZeroOne")?;
         device.feature_if(
             !self.acceleration_structures.is_empty(),
             "accelerationStructure",
@@ -94,7 +101,7 @@ impl Plan {
         let mirrors_once = self
             .samplers
             .iter()
-            .any(|sampler| sampler.address == AddressMode::MirrorOnce);
+            .any(|sampler| sampler.address.contains(&AddressMode::MirrorOnce));
         device.feature_if(mirrors_once, "samplerMirrorClampToEdge")?;
         for pass in &self.passes {
             for shader in &pass.shaders {
@@ -115,8 +122,12 @@ impl Plan {
                     let end = u64::from(base[axis]) + u64::from(groups[axis]);
                     device.limit(&format!("maxComputeWorkGroupCount[{axis}]"), end)
                 })?,
-                Work::Graphics(graphics) => device.graphics(graphics, pass)?,
+                Work::Graphics(graphics) => {
+                    device.graphics(graphics, pass)?;
+                    device.fixed_functions(graphics)?;
+                }
                 Work::TraceRays(rays) => {
+                    device.feature_if(rays.libraries.is_some(), "VK_KHR_pipeline_library")?;
                     device.limit("maxRayRecursionDepth", rays.max_recursion.into())?
                 }
             }
@@ -148,6 +159,18 @@ impl Needs<'_> {
         }
     }
 
+    fn alignment(&self, name: &str, range: BufferRange) -> Result<(), Unfit> {
+        let alignment = self.0.limits.get(name).copied().unwrap_or(1);
+        for offset in [range.offset, range.start()] {
+            if !offset.is_multiple_of(alignment) {
+                return Err(Unfit::Lacks(format!(
+                    "a {name} that allows the offset {offset} (the device has {alignment})"
+                )));
+            }
+        }
+        Ok(())
+    }
+
     fn shader(&self, shader: &Shader, usage: Usage) -> Result<(), Unfit> {
         let stage = shader.stage;
         self.feature_if(stage == Stage::Amplification, "taskShader")?;
@@ -176,6 +199,8 @@ impl Needs<'_> {
             Stage::Mesh => self.limit("maxMeshWorkGroupInvocations", invocations)?,
             _ => {}
         }
+        self.feature_if(shader.full_subgroups, "computeFullSubgroups")?;
+        self.feature_if(shader.varying_subgroup_size, "subgroupSizeControl")?;
         let Some(size) = shader.required_subgroup_size.map(u64::from) else {
             return Ok(());
         };
@@ -215,8 +240,14 @@ impl Needs<'_> {
             .flat_map(|binding| &binding.descriptors)
         {
             match descriptor {
-                UniformBuffer(buffer) => self.limit("maxUniformBufferRange", bytes(buffer))?,
-                StorageBuffer(buffer) => self.limit("maxStorageBufferRange", bytes(buffer))?,
+                UniformBuffer(range) => {
+                    self.limit("maxUniformBufferRange", range.bytes(&plan.buffers))?;
+                    self.alignment("minUniformBufferOffsetAlignment", range)?;
+                }
+                StorageBuffer(range) => {
+                    self.limit("maxStorageBufferRange", range.bytes(&plan.buffers))?;
+                    self.alignment("minStorageBufferOffsetAlignment", range)?;
+                }
                 UniformTexelBuffer(buffer, format) | StorageTexelBuffer(buffer, format) => {
                     self.limit(
                         "maxTexelBufferElements",
@@ -236,21 +267,89 @@ impl Needs<'_> {
                 InputAttachment(_) | AccelerationStructure(_) => continue,
             };
             *counts.entry(limit).or_insert(0) += 1;
+            let dynamic_limit = match descriptor {
+                UniformBuffer(BufferRange {
+                    dynamic_offset: Some(_),
+                    ..
+                }) => "maxDescriptorSetUniformBuffersDynamic",
+                StorageBuffer(BufferRange {
+                    dynamic_offset: Some(_),
+                    ..
+                }) => "maxDescriptorSetStorageBuffersDynamic",
+                _ => continue,
+            };
+            *counts.entry(dynamic_limit).or_insert(0) += 1;
         }
         counts
             .into_iter()
             .try_for_each(|(limit, count)| self.limit(limit, count))
     }
 
+    /// The needs of input assembly, rasterisation, the depth test and blending.
+    fn fixed_functions(&self, graphics: &Graphics) -> Result<(), Unfit> {
+        let Rasterization {
+            polygon_mode,
+            line_width,
+            depth_clamp,
+            depth_bias,
+        } = graphics.rasterization;
+        let restarts = graphics.primitive_restart;
+        let has_patches = matches!(graphics.topology, Topology::Patches(_));
+        let mut indices = graphics.draws.iter().filter_map(|draw| draw.indices);
+        let depth_bounds = graphics
+            .depth_stencil
+            .as_ref()
+            .and_then(|it| it.depth_bounds);
+        let writing = |target: &Option<ColorTarget>| {
+            target
+                .as_ref()
+                .map(|target| (target.write_mask, target.blend))
+        };
+        let mut neighbours = graphics.color_targets.windows(2);
+        let has_dual_sources = graphics.blends().any(|blend| blend.has_dual_sources());
+        let equations = || graphics.blends().flat_map(|blend| blend.equations());
+        let is_advanced = equations().any(|it| matches!(it.operation, BlendOp::Advanced(_)));
+        let features = [
+            (
+                restarts && graphics.topology.is_list(),
+                "primitiveTopologyListRestart",
+            ),
+            (restarts && has_patches, "primitiveTopologyPatchListRestart"),
+            (indices.any(|indices| indices.bits == 8), "indexTypeUint8"),
+            (polygon_mode != PolygonMode::Fill, "fillModeNonSolid"),
+            (line_width != 1.0, "wideLines"),
+            (depth_clamp, "depthClamp"),
+            (
+                depth_bias.is_some_and(|bias| bias.clamp != 0.0),
+                "depthBiasClamp",
+            ),
+            (depth_bounds.is_some(), "depthBounds"),
+            (
+                neighbours.any(|pair| writing(&pair[0]) != writing(&pair[1])),
+                "independentBlend",
+            ),
+            (has_dual_sources, "dualSrcBlend"),
+            (is_advanced, "VK_EXT_blend_operation_advanced"),
+            (
+                equations().any(|it| it.operation.is_optional()),
+                "advancedBlendAllOperations",
+            ),
+            (graphics.logic_op.is_some(), "logicOp"),
+        ];
+        for (needed, name) in features {
+            self.feature_if(needed, name)?;
+        }
+        if is_advanced {
+            let targets = graphics.color_targets.len() as u64;
+            self.limit("advancedBlendMaxColorAttachments", targets)?;
+        }
+        Ok(())
+    }
+
     fn graphics(&self, graphics: &Graphics, pass: &Pass) -> Result<(), Unfit> {
         let has = |stage| pass.shaders.iter().any(|shader| shader.stage == stage);
         let multiview = graphics.view_mask != 0;
-        let masks = || {
-            graphics
-                .color_targets
-                .iter()
-                .map(|target| target.as_ref().map(|target| target.write_mask))
-        };
+
         let indirect = || graphics.draws.iter().filter(|draw| draw.indirect);
         let has_first_instance = |record: &DrawRecord| {
             matches!(
@@ -272,7 +371,6 @@ impl Needs<'_> {
             (true, "VK_QUEUE_GRAPHICS_BIT"),
             (graphics.viewports.len() > 1, "multiViewport"),
             (graphics.sample_shading, "sampleRateShading"),
-            (masks().min() != masks().max(), "independentBlend"),
             (multiview && has(Stage::Hull), "multiviewTessellationShader"),
             (multiview && has(Stage::Geometry), "multiviewGeometryShader"),
             (multiview && has(Stage::Mesh), "multiviewMeshShader"),

@@ -44,7 +44,7 @@ pub(crate) fn probe(
     for module in &mut probed.modules {
         module.words = instrument::instrument(&module.words, binding, fill)?;
     }
-    let descriptors = vec![Descriptor::StorageBuffer(plan.buffers.len())];
+    let descriptors = vec![Descriptor::StorageBuffer(plan.buffers.len().into())];
     probed.passes.iter_mut().for_each(|pass| {
         pass.bindings.push(Binding {
             set: 0,
@@ -56,6 +56,7 @@ pub(crate) fn probe(
         name: "hazards".into(),
         data: vec![0; 4 * instrument::FLAGS as usize],
         read_back: true,
+        addresses: Vec::new(),
     });
     probed.robust_access |= device.info().has("robustBufferAccess");
     match device.executor.execute(&probed, Isolation::Once) {

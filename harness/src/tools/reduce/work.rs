@@ -1,6 +1,6 @@
 //! Smaller work for a plan: fewer groups, draws, instances and vertices, and shorter buffers.
 
-use crate::model::plan::{DrawRecord, Plan, Topology, Work};
+use crate::model::plan::{Descriptor, DrawRecord, Plan, Work};
 
 /// The plan with the `position`th of its possible edits, or `None` past the last.
 pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
@@ -20,14 +20,7 @@ pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
             Work::TraceRays(rays) => counts.extend(rays.size.iter_mut().map(|count| (count, 1))),
             Work::Graphics(graphics) => {
                 drop_one(&mut graphics.draws, &mut is_chosen);
-                let primitive = match graphics.topology {
-                    Topology::Points => 1,
-                    Topology::Lines | Topology::LineStrip => 2,
-                    Topology::Triangles | Topology::TriangleStrip | Topology::TriangleFan => 3,
-                    Topology::LinesWithAdjacency => 4,
-                    Topology::TrianglesWithAdjacency => 6,
-                    Topology::Patches(points) => points.max(1),
-                };
+                let primitive = graphics.topology.vertices().max(1);
                 for draw in &mut graphics.draws {
                     drop_one(&mut draw.records, &mut is_chosen);
                     for record in &mut draw.records {
@@ -78,11 +71,6 @@ fn drop_one<T>(items: &mut Vec<T>, is_chosen: &mut impl FnMut(bool) -> bool) {
 }
 
 fn is_storage(plan: &Plan, buffer: usize) -> bool {
-    let mut descriptors = plan
-        .passes
-        .iter()
-        .flat_map(|pass| &pass.bindings)
-        .flat_map(|binding| &binding.descriptors);
-    descriptors
-        .any(|descriptor| *descriptor == crate::model::plan::Descriptor::StorageBuffer(buffer))
+    plan.descriptors()
+        .any(|descriptor| descriptor == Descriptor::StorageBuffer(buffer.into()))
 }

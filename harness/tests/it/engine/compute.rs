@@ -44,7 +44,10 @@ fn every_kind_of_buffer_is_bound() {
     bind(
         &mut plan,
         1,
-        &[Descriptor::UniformBuffer(2), Descriptor::UniformBuffer(1)],
+        &[
+            Descriptor::UniformBuffer(2.into()),
+            Descriptor::UniformBuffer(1.into()),
+        ],
     );
     plan.passes[0].bindings[1].set = 2;
     bind(&mut plan, 2, &[Descriptor::UniformTexelBuffer(1, UINT)]);
@@ -80,7 +83,11 @@ fn textures_have_their_levels_layers_and_samplers() {
         Image {
             kind: ImageKind::D3,
             extent: [2, 1, 2],
-            ..image(UINT, [0; 2], ImageContents::Color([7; 4]))
+            ..image(
+                UINT,
+                [0; 2],
+                ImageContents::Cleared(ClearValue::Color([7; 4])),
+            )
         },
     ];
     let nearest = Filter::Nearest;
@@ -88,23 +95,25 @@ fn textures_have_their_levels_layers_and_samplers() {
         min_filter: nearest,
         mag_filter: nearest,
         mip_filter: nearest,
-        address: AddressMode::Repeat,
+        address: [AddressMode::Repeat; 3],
+        border: Border::default(),
+        unnormalized: false,
         lod_bias: 0.0,
         lod_range: [0.0, 8.0],
         compare,
     };
     plan.samplers = vec![sampler(None), sampler(Some(CompareOp::Less))];
-    bind(&mut plan, 1, &[Descriptor::SampledImage(0)]);
+    bind(&mut plan, 1, &[Descriptor::SampledImage(0.into())]);
     bind(&mut plan, 2, &[Descriptor::Sampler(0)]);
     bind(
         &mut plan,
         3,
         &[Descriptor::CombinedImageSampler {
-            image: 1,
+            image: 1.into(),
             sampler: 1,
         }],
     );
-    bind(&mut plan, 4, &[Descriptor::StorageImage(2)]);
+    bind(&mut plan, 4, &[Descriptor::StorageImage(2.into())]);
     let readback = run(&plan);
     assert_eq!(words(&readback.buffers[0]), [6, 101, 1]);
     assert_eq!(readback.images[0].data, texels);
@@ -184,8 +193,11 @@ fn an_inconsistent_plan_is_an_error() {
     });
     assert_eq!(short, "`image` takes 16 bytes, and is given 15");
     let huge = error(|plan| {
-        plan.images
-            .push(image(FLOAT4, [u32::MAX; 2], ImageContents::Color([0; 4])))
+        plan.images.push(image(
+            FLOAT4,
+            [u32::MAX; 2],
+            ImageContents::Cleared(ClearValue::Color([0; 4])),
+        ))
     });
     assert!(huge.ends_with("the limit is 2 GiB"), "{huge}");
 }

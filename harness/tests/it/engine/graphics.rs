@@ -29,10 +29,7 @@ fn draw(records: &[DrawRecord]) -> Vec<Draw> {
 
 /// One triangle, to image 0, which has two pixels.
 fn state() -> Graphics {
-    let color_targets = vec![Some(ColorTarget {
-        image: 0,
-        write_mask: 0xF,
-    })];
+    let color_targets = vec![Some(ColorTarget::new(0))];
     Graphics {
         viewports: vec![viewport(0, 2)],
         color_targets,
@@ -51,7 +48,11 @@ fn graphics(shaders: &[(Stage, &str)], words: usize, state: Graphics) -> Plan {
         .zip(&texts)
         .map(|((stage, _), text)| (*stage, text.as_str()))
         .collect();
-    let images = vec![image(UINT, [2, 1], ImageContents::Color([POISON; 4]))];
+    let images = vec![image(
+        UINT,
+        [2, 1],
+        ImageContents::Cleared(ClearValue::Color([POISON; 4])),
+    )];
     Plan {
         images,
         ..plan(&shaders, words, Work::Graphics(Box::new(state)))
@@ -114,26 +115,29 @@ fn each_sample_of_colour_depth_and_stencil_is_read_back() {
     let pixel = "layout(location = 1) out vec4 target; void main() {
         target = vec4(gl_SampleID, gl_FragCoord.x >= 1, 255, 128) / 255; gl_SampleMask[0] = 13; }";
     let keep = StencilOp::Keep;
-    let stencil = Some(Stencil {
+    let face = Stencil {
+        compare_mask: u8::MAX,
+        write_mask: u8::MAX,
         test: CompareOp::Always,
         reference: 9,
         pass: StencilOp::Replace,
         fail: keep,
         depth_fail: keep,
-    });
+    };
     let state = Graphics {
         color_targets: vec![
             None,
             Some(ColorTarget {
-                image: 0,
                 write_mask: 0b1011,
+                ..ColorTarget::new(0)
             }),
         ],
         depth_stencil: Some(DepthStencil {
             image: 1,
             depth_test: Some(CompareOp::Less),
             depth_write: true,
-            stencil,
+            depth_bounds: None,
+            stencil: Some([face; 2]),
         }),
         ..state()
     };
@@ -141,17 +145,21 @@ fn each_sample_of_colour_depth_and_stencil_is_read_back() {
     plan.images = vec![
         Image {
             samples: 4,
-            ..image(RGBA8, [2, 1], ImageContents::Color([0; 4]))
+            ..image(
+                RGBA8,
+                [2, 1],
+                ImageContents::Cleared(ClearValue::Color([0; 4])),
+            )
         },
         Image {
             samples: 4,
             ..image(
                 Format::D32FloatS8Uint,
                 [2, 1],
-                ImageContents::DepthStencil {
+                ImageContents::Cleared(ClearValue::DepthStencil {
                     depth: 1.0,
                     stencil: 3,
-                },
+                }),
             )
         },
     ];
@@ -338,7 +346,7 @@ fn state_that_a_device_lacks_is_named() {
         plan.images.push(image(
             density,
             [2, 1],
-            ImageContents::Color([1f32.to_bits(); 4]),
+            ImageContents::Cleared(ClearValue::Color([1f32.to_bits(); 4])),
         ));
         match POOL.device().has(feature) {
             true => assert_eq!(pixels(&plan), [7, 7]),

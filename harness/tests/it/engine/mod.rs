@@ -120,22 +120,11 @@ fn add_pass(plan: &mut Plan, shaders: &[(Stage, &str)], work: Work) {
     let shader = |&(stage, text): &(Stage, &str)| {
         plan.modules.push(glsl(stage, text));
         let module = plan.modules.len() - 1;
-        Shader {
-            module,
-            stage,
-            entry: "main".into(),
-            specialization: vec![],
-            required_subgroup_size: None,
-        }
+        Shader::new(module, stage, "main")
     };
     let shaders = shaders.iter().map(shader).collect();
-    plan.passes.push(Pass {
-        shaders,
-        bindings: vec![],
-        push_constants: vec![],
-        work,
-    });
-    bind(plan, 0, &[Descriptor::StorageBuffer(0)]);
+    plan.push_pass(Pass::new(shaders, work));
+    bind(plan, 0, &[Descriptor::StorageBuffer(0.into())]);
 }
 
 fn compute(text: &str, words: usize) -> Plan {
@@ -163,6 +152,7 @@ fn buffer(words: &[u32]) -> Buffer {
         name: "buffer".into(),
         data: bytes(words),
         read_back: true,
+        addresses: Vec::new(),
     }
 }
 

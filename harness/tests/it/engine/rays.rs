@@ -33,6 +33,7 @@ fn with_scene(mut plan: Plan) -> Plan {
         bottom_levels: [triangles, boxes]
             .map(|primitives| {
                 vec![Geometry {
+                    may_repeat_any_hit: false,
                     primitives,
                     opaque: false,
                 }]
@@ -82,6 +83,7 @@ fn every_ray_stage_runs_with_its_record() {
         }
     }
     let tracing = RayTracing {
+        libraries: None,
         size: [3, 1, 1],
         max_recursion: 1,
         ray_generation: with(0, 0),

@@ -66,22 +66,19 @@ impl Lowering<'_> {
                 "render target `{name}` is not one colour image with one level"
             ));
         }
-        target.initial = ImageContents::Color([0; 4]);
+        target.initial = ImageContents::Cleared(ClearValue::Color([0; 4]));
         let depth = Image {
             name: "depth".into(),
             format: Format::D32Float,
-            initial: ImageContents::DepthStencil {
+            initial: ImageContents::Cleared(ClearValue::DepthStencil {
                 depth: 1.0,
                 stencil: 0,
-            },
+            }),
             read_back: false,
             ..target.clone()
         };
         let viewports = viewports(bindings, depth.extent)?;
-        let color_targets = vec![Some(ColorTarget {
-            image: elements[0],
-            write_mask: 0xf,
-        })];
+        let color_targets = vec![Some(ColorTarget::new(elements[0]))];
         self.origins.0.push(Origin {
             buffer,
             are_images: true,
@@ -123,6 +120,7 @@ impl Lowering<'_> {
                 image,
                 depth_test,
                 depth_write: true,
+                depth_bounds: None,
                 stencil: None,
             }),
             draws: vec![Draw {

@@ -143,7 +143,8 @@ pub(super) fn lower(
         }
         _ => Work::Graphics(Box::new(lowering.graphics(&stages, groups)?)),
     };
-    lowering.plan.passes.push(Pass {
+    lowering.plan.push_pass(Pass {
+        push_addresses: Vec::new(),
         shaders,
         bindings,
         push_constants: push_constants(pipeline)?,
@@ -240,6 +241,8 @@ fn shaders(pipeline: &Pipeline, modules: &[usize]) -> Result<Vec<plan::Shader>, 
             entry,
             specialization,
             required_subgroup_size: None,
+            full_subgroups: false,
+            varying_subgroup_size: false,
         });
     }
     Ok(shaders)
@@ -322,21 +325,21 @@ impl Lowering<'_> {
             .transpose()?;
         let descriptor = |&index: &usize| match (resource.kind.as_str(), sampler) {
             (_, Some(sampler)) => Ok(Descriptor::CombinedImageSampler {
-                image: index,
+                image: index.into(),
                 sampler,
             }),
-            _ if texture.is_some() && is_written => Ok(Descriptor::StorageImage(index)),
-            _ if texture.is_some() => Ok(Descriptor::SampledImage(index)),
+            _ if texture.is_some() && is_written => Ok(Descriptor::StorageImage(index.into())),
+            _ if texture.is_some() => Ok(Descriptor::SampledImage(index.into())),
             ("Buffer", _) => Ok(Descriptor::UniformTexelBuffer(index, format()?)),
             ("RWBuffer", _) => Ok(Descriptor::StorageTexelBuffer(index, format()?)),
-            ("ConstantBuffer", _) => Ok(Descriptor::UniformBuffer(index)),
+            ("ConstantBuffer", _) => Ok(Descriptor::UniformBuffer(index.into())),
             (
                 "StructuredBuffer"
                 | "RWStructuredBuffer"
                 | "ByteAddressBuffer"
                 | "RWByteAddressBuffer",
                 _,
-            ) => Ok(Descriptor::StorageBuffer(index)),
+            ) => Ok(Descriptor::StorageBuffer(index.into())),
             (kind, _) => Err(format!("`{kind}` is not a kind of resource")),
         };
         bind(
@@ -350,6 +353,7 @@ impl Lowering<'_> {
                 name: format!("{name}.counter"),
                 data: vec![0; 4],
                 read_back: true,
+                addresses: Vec::new(),
             };
             counters.extend(
                 elements
@@ -359,7 +363,7 @@ impl Lowering<'_> {
             let descriptors = counters
                 .iter()
                 .copied()
-                .map(Descriptor::StorageBuffer)
+                .map(|counter| Descriptor::StorageBuffer(counter.into()))
                 .collect();
             bind(
                 place
@@ -405,6 +409,7 @@ impl Lowering<'_> {
                     name,
                     data,
                     read_back,
+                    addresses: Vec::new(),
                 },
             )),
         };

@@ -157,13 +157,15 @@ impl Lowering<'_> {
             min_filter: filter(sampler.min_filter),
             mag_filter: filter(sampler.mag_filter),
             mip_filter: Filter::Nearest,
-            address: match sampler.address {
+            address: [match sampler.address {
                 Address::Clamp => AddressMode::Clamp,
                 Address::Repeat => AddressMode::Repeat,
                 Address::Mirror => AddressMode::Mirror,
                 Address::Border => AddressMode::Border,
                 Address::MirrorOnce => AddressMode::MirrorOnce,
-            },
+            }; 3],
+            border: Default::default(),
+            unnormalized: false,
             lod_bias: sampler.lod_bias,
             lod_range: [sampler.min_lod, sampler.max_lod.unwrap_or(f32::MAX)],
             compare,

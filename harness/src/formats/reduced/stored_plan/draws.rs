@@ -1,6 +1,6 @@
 //! The stored draws of a graphics pass, and the vertices that they read.
 
-use super::resources::Format;
+use super::format::Format;
 use crate::model::plan;
 use crate::support::stored::convert_all;
 use schemars::JsonSchema;
@@ -17,6 +17,8 @@ pub(crate) enum Topology {
     TriangleFan,
     LinesWithAdjacency,
     TrianglesWithAdjacency,
+    LineStripWithAdjacency,
+    TriangleStripWithAdjacency,
     Patches(u32),
 }
 
@@ -31,6 +33,8 @@ impl From<plan::Topology> for Topology {
             plan::Topology::TriangleFan => Self::TriangleFan,
             plan::Topology::LinesWithAdjacency => Self::LinesWithAdjacency,
             plan::Topology::TrianglesWithAdjacency => Self::TrianglesWithAdjacency,
+            plan::Topology::LineStripWithAdjacency => Self::LineStripWithAdjacency,
+            plan::Topology::TriangleStripWithAdjacency => Self::TriangleStripWithAdjacency,
             plan::Topology::Patches(points) => Self::Patches(points),
         }
     }
@@ -47,6 +51,8 @@ impl From<Topology> for plan::Topology {
             Topology::TriangleFan => Self::TriangleFan,
             Topology::LinesWithAdjacency => Self::LinesWithAdjacency,
             Topology::TrianglesWithAdjacency => Self::TrianglesWithAdjacency,
+            Topology::LineStripWithAdjacency => Self::LineStripWithAdjacency,
+            Topology::TriangleStripWithAdjacency => Self::TriangleStripWithAdjacency,
             Topology::Patches(points) => Self::Patches(points),
         }
     }

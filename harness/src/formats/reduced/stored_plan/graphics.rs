@@ -1,8 +1,9 @@
 //! The stored state of a graphics pass.
 
+use super::blend::{Blend, LogicOp};
 use super::draws::{Draw, Topology, VertexBuffer};
 use crate::model::plan;
-use crate::support::stored::{convert_all, same_variants};
+use crate::support::stored::{convert_all, same_fields, same_variants};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,14 @@ pub(crate) struct Graphics {
     shading_rate: Option<ShadingRate>,
     density_map: Option<usize>,
     draws: Vec<Draw>,
+    #[serde(default)]
+    primitive_restart: bool,
+    #[serde(default)]
+    rasterization: Option<Rasterization>,
+    #[serde(default)]
+    blend_constants: [f32; 4],
+    #[serde(default)]
+    logic_op: Option<LogicOp>,
 }
 
 impl From<plan::Graphics> for Graphics {
@@ -45,6 +54,10 @@ impl From<plan::Graphics> for Graphics {
             shading_rate: graphics.shading_rate.map(Into::into),
             density_map: graphics.density_map,
             draws: convert_all(graphics.draws),
+            primitive_restart: graphics.primitive_restart,
+            rasterization: Some(graphics.rasterization.into()),
+            blend_constants: graphics.blend_constants,
+            logic_op: graphics.logic_op.map(Into::into),
         }
     }
 }
@@ -70,6 +83,10 @@ impl From<Graphics> for plan::Graphics {
             shading_rate: graphics.shading_rate.map(Into::into),
             density_map: graphics.density_map,
             draws: convert_all(graphics.draws),
+            primitive_restart: graphics.primitive_restart,
+            rasterization: graphics.rasterization.map(Into::into).unwrap_or_default(),
+            blend_constants: graphics.blend_constants,
+            logic_op: graphics.logic_op.map(Into::into),
         }
     }
 }
@@ -116,14 +133,21 @@ pub(crate) enum Cull {
     None,
     Front,
     Back,
+    FrontAndBack,
 }
 
-same_variants!(Cull, plan::Cull: None, Front, Back);
+same_variants!(Cull, plan::Cull: None, Front, Back, FrontAndBack);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct ColorTarget {
     image: usize,
     write_mask: u8,
+    #[serde(default)]
+    level: u32,
+    #[serde(default)]
+    blend: Option<Blend>,
+    #[serde(default)]
+    resolve: Option<usize>,
 }
 
 impl From<plan::ColorTarget> for ColorTarget {
@@ -131,6 +155,9 @@ impl From<plan::ColorTarget> for ColorTarget {
         Self {
             image: target.image,
             write_mask: target.write_mask,
+            level: target.level,
+            blend: target.blend.map(Into::into),
+            resolve: target.resolve,
         }
     }
 }
@@ -140,6 +167,9 @@ impl From<ColorTarget> for plan::ColorTarget {
         Self {
             image: target.image,
             write_mask: target.write_mask,
+            level: target.level,
+            blend: target.blend.map(Into::into),
+            resolve: target.resolve,
         }
     }
 }
@@ -150,6 +180,11 @@ pub(crate) struct DepthStencil {
     depth_test: Option<CompareOp>,
     depth_write: bool,
     stencil: Option<Stencil>,
+    /// Without it `stencil` serves back faces too.
+    #[serde(default)]
+    back_stencil: Option<Stencil>,
+    #[serde(default)]
+    depth_bounds: Option<[f32; 2]>,
 }
 
 impl From<plan::DepthStencil> for DepthStencil {
@@ -158,18 +193,22 @@ impl From<plan::DepthStencil> for DepthStencil {
             image: target.image,
             depth_test: target.depth_test.map(Into::into),
             depth_write: target.depth_write,
-            stencil: target.stencil.map(Into::into),
+            stencil: target.stencil.map(|[front, _]| front.into()),
+            back_stencil: target.stencil.map(|[_, back]| back.into()),
+            depth_bounds: target.depth_bounds,
         }
     }
 }
 
 impl From<DepthStencil> for plan::DepthStencil {
     fn from(target: DepthStencil) -> Self {
+        let [front, back] = [target.stencil, target.back_stencil].map(|face| face.map(Into::into));
         Self {
             image: target.image,
             depth_test: target.depth_test.map(Into::into),
             depth_write: target.depth_write,
-            stencil: target.stencil.map(Into::into),
+            stencil: front.map(|front| [front, back.unwrap_or(front)]),
+            depth_bounds: target.depth_bounds,
         }
     }
 }
@@ -181,31 +220,19 @@ pub(crate) struct Stencil {
     pass: StencilOp,
     fail: StencilOp,
     depth_fail: StencilOp,
+    #[serde(default = "all_bits")]
+    compare_mask: u8,
+    #[serde(default = "all_bits")]
+    write_mask: u8,
 }
 
-impl From<plan::Stencil> for Stencil {
-    fn from(stencil: plan::Stencil) -> Self {
-        Self {
-            test: stencil.test.into(),
-            reference: stencil.reference,
-            pass: stencil.pass.into(),
-            fail: stencil.fail.into(),
-            depth_fail: stencil.depth_fail.into(),
-        }
-    }
+fn all_bits() -> u8 {
+    u8::MAX
 }
 
-impl From<Stencil> for plan::Stencil {
-    fn from(stencil: Stencil) -> Self {
-        Self {
-            test: stencil.test.into(),
-            reference: stencil.reference,
-            pass: stencil.pass.into(),
-            fail: stencil.fail.into(),
-            depth_fail: stencil.depth_fail.into(),
-        }
-    }
-}
+same_fields!(
+    Stencil, plan::Stencil: test, reference, pass, fail, depth_fail, compare_mask, write_mask
+);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -234,9 +261,14 @@ pub(crate) enum StencilOp {
     Increment,
     Decrement,
     Invert,
+    IncrementAndWrap,
+    DecrementAndWrap,
 }
 
-same_variants!(StencilOp, plan::StencilOp: Keep, Zero, Replace, Increment, Decrement, Invert);
+same_variants!(
+    StencilOp, plan::StencilOp:
+    Keep, Zero, Replace, Increment, Decrement, Invert, IncrementAndWrap, DecrementAndWrap
+);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -270,3 +302,55 @@ impl From<ShadingRate> for plan::ShadingRate {
         }
     }
 }
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Rasterization {
+    polygon_mode: PolygonMode,
+    line_width: f32,
+    depth_clamp: bool,
+    depth_bias: Option<DepthBias>,
+}
+
+impl From<plan::Rasterization> for Rasterization {
+    fn from(state: plan::Rasterization) -> Self {
+        Self {
+            polygon_mode: state.polygon_mode.into(),
+            line_width: state.line_width,
+            depth_clamp: state.depth_clamp,
+            depth_bias: state.depth_bias.map(Into::into),
+        }
+    }
+}
+
+impl From<Rasterization> for plan::Rasterization {
+    fn from(state: Rasterization) -> Self {
+        Self {
+            polygon_mode: state.polygon_mode.into(),
+            line_width: state.line_width,
+            depth_clamp: state.depth_clamp,
+            depth_bias: state.depth_bias.map(Into::into),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum PolygonMode {
+    Fill,
+    Line,
+    Point,
+}
+
+same_variants!(
+    PolygonMode, plan::PolygonMode:
+    Fill, Line, Point
+);
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct DepthBias {
+    constant: f32,
+    slope: f32,
+    clamp: f32,
+}
+
+same_fields!(DepthBias, plan::DepthBias: constant, slope, clamp);

@@ -9,7 +9,10 @@
 //! version. Never rename or remove what is here.
 
 mod bindings;
+mod blend;
+mod commands;
 mod draws;
+mod format;
 mod graphics;
 mod passes;
 mod ray;
@@ -17,7 +20,7 @@ mod resources;
 
 use super::Frozen;
 use crate::model::plan;
-use crate::support::stored::convert_all;
+use crate::support::stored::{convert_all, same_fields};
 use passes::Pass;
 use ray::AccelerationStructure;
 use resources::{Buffer, Image, Sampler};
@@ -58,12 +61,26 @@ pub(crate) struct Plan {
     samplers: Vec<Sampler>,
     acceleration_structures: Vec<AccelerationStructure>,
     passes: Vec<Pass>,
+    /// Without them each pass runs once, in order.
+    #[serde(default)]
+    commands: Option<Vec<commands::Command>>,
     robust_access: bool,
+    #[serde(default)]
+    depth_rules: DepthRules,
 }
+
+#[derive(Default, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct DepthRules {
+    unrestricted_range: bool,
+    clamp_zero_one: bool,
+}
+
+same_fields!(DepthRules, plan::DepthRules: unrestricted_range, clamp_zero_one);
 
 impl From<plan::Plan> for Plan {
     fn from(whole: plan::Plan) -> Self {
         Self {
+            commands: Some(convert_all(whole.commands)),
             modules: convert_all(whole.modules),
             buffers: convert_all(whole.buffers),
             images: convert_all(whole.images),
@@ -71,13 +88,19 @@ impl From<plan::Plan> for Plan {
             acceleration_structures: convert_all(whole.acceleration_structures),
             passes: convert_all(whole.passes),
             robust_access: whole.robust_access,
+            depth_rules: whole.depth_rules.into(),
         }
     }
 }
 
 impl From<Plan> for plan::Plan {
     fn from(whole: Plan) -> Self {
+        let commands = match whole.commands {
+            Some(commands) => convert_all(commands),
+            None => (0..whole.passes.len()).map(plan::Command::Run).collect(),
+        };
         Self {
+            commands,
             modules: convert_all(whole.modules),
             buffers: convert_all(whole.buffers),
             images: convert_all(whole.images),
@@ -85,6 +108,7 @@ impl From<Plan> for plan::Plan {
             acceleration_structures: convert_all(whole.acceleration_structures),
             passes: convert_all(whole.passes),
             robust_access: whole.robust_access,
+            depth_rules: whole.depth_rules.into(),
         }
     }
 }

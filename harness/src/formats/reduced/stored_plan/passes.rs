@@ -4,7 +4,7 @@ use super::bindings::Binding;
 use super::graphics::Graphics;
 use super::ray::RayTracing;
 use crate::model::plan;
-use crate::support::stored::{convert_all, same_variants};
+use crate::support::stored::{convert_all, same_fields, same_variants};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,8 @@ pub(crate) struct Pass {
     shaders: Vec<Shader>,
     bindings: Vec<Binding>,
     push_constants: Vec<u8>,
+    #[serde(default)]
+    push_addresses: Vec<usize>,
     work: Work,
 }
 
@@ -22,6 +24,7 @@ impl From<plan::Pass> for Pass {
             shaders: convert_all(pass.shaders),
             bindings: convert_all(pass.bindings),
             push_constants: pass.push_constants,
+            push_addresses: pass.push_addresses,
             work: pass.work.into(),
         }
     }
@@ -33,6 +36,7 @@ impl From<Pass> for plan::Pass {
             shaders: convert_all(pass.shaders),
             bindings: convert_all(pass.bindings),
             push_constants: pass.push_constants,
+            push_addresses: pass.push_addresses,
             work: pass.work.into(),
         }
     }
@@ -45,31 +49,17 @@ pub(crate) struct Shader {
     entry: String,
     specialization: Vec<(u32, Vec<u8>)>,
     required_subgroup_size: Option<u32>,
+    #[serde(default)]
+    full_subgroups: bool,
+    #[serde(default)]
+    varying_subgroup_size: bool,
 }
 
-impl From<plan::Shader> for Shader {
-    fn from(shader: plan::Shader) -> Self {
-        Self {
-            module: shader.module,
-            stage: shader.stage.into(),
-            entry: shader.entry,
-            specialization: shader.specialization,
-            required_subgroup_size: shader.required_subgroup_size,
-        }
-    }
-}
-
-impl From<Shader> for plan::Shader {
-    fn from(shader: Shader) -> Self {
-        Self {
-            module: shader.module,
-            stage: shader.stage.into(),
-            entry: shader.entry,
-            specialization: shader.specialization,
-            required_subgroup_size: shader.required_subgroup_size,
-        }
-    }
-}
+same_fields!(
+    Shader, plan::Shader:
+    module, stage, entry, specialization, required_subgroup_size, full_subgroups,
+    varying_subgroup_size
+);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

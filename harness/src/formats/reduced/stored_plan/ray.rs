@@ -1,7 +1,7 @@
 //! Stored acceleration structures and ray-tracing passes.
 
 use crate::model::plan;
-use crate::support::stored::convert_all;
+use crate::support::stored::{convert_all, same_fields};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -44,25 +44,11 @@ impl From<AccelerationStructure> for plan::AccelerationStructure {
 pub(crate) struct Geometry {
     primitives: Primitives,
     opaque: bool,
+    #[serde(default)]
+    may_repeat_any_hit: bool,
 }
 
-impl From<plan::Geometry> for Geometry {
-    fn from(geometry: plan::Geometry) -> Self {
-        Self {
-            primitives: geometry.primitives.into(),
-            opaque: geometry.opaque,
-        }
-    }
-}
-
-impl From<Geometry> for plan::Geometry {
-    fn from(geometry: Geometry) -> Self {
-        Self {
-            primitives: geometry.primitives.into(),
-            opaque: geometry.opaque,
-        }
-    }
-}
+same_fields!(Geometry, plan::Geometry: primitives, opaque, may_repeat_any_hit);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) enum Primitives {
@@ -152,6 +138,8 @@ pub(crate) struct RayTracing {
     miss: Vec<ShaderRecord>,
     hit: Vec<HitRecord>,
     callable: Vec<ShaderRecord>,
+    #[serde(default)]
+    libraries: Option<Libraries>,
 }
 
 impl From<plan::RayTracing> for RayTracing {
@@ -163,6 +151,7 @@ impl From<plan::RayTracing> for RayTracing {
             miss: convert_all(rays.miss),
             hit: convert_all(rays.hit),
             callable: convert_all(rays.callable),
+            libraries: rays.libraries.map(Into::into),
         }
     }
 }
@@ -176,6 +165,7 @@ impl From<RayTracing> for plan::RayTracing {
             miss: convert_all(rays.miss),
             hit: convert_all(rays.hit),
             callable: convert_all(rays.callable),
+            libraries: rays.libraries.map(Into::into),
         }
     }
 }
@@ -254,3 +244,38 @@ impl From<HitGroup> for plan::HitGroup {
         }
     }
 }
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Libraries {
+    max_payload_bytes: u32,
+    max_attribute_bytes: u32,
+    list: Vec<Library>,
+}
+
+impl From<plan::Libraries> for Libraries {
+    fn from(libraries: plan::Libraries) -> Self {
+        Self {
+            max_payload_bytes: libraries.max_payload_bytes,
+            max_attribute_bytes: libraries.max_attribute_bytes,
+            list: convert_all(libraries.list),
+        }
+    }
+}
+
+impl From<Libraries> for plan::Libraries {
+    fn from(libraries: Libraries) -> Self {
+        Self {
+            max_payload_bytes: libraries.max_payload_bytes,
+            max_attribute_bytes: libraries.max_attribute_bytes,
+            list: convert_all(libraries.list),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub(crate) struct Library {
+    shaders: Vec<usize>,
+    parent: Option<usize>,
+}
+
+same_fields!(Library, plan::Library: shaders, parent);

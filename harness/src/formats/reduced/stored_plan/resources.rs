@@ -1,8 +1,9 @@
 //! Stored buffers, images and samplers.
 
+use super::format::Format;
 use super::graphics::CompareOp;
 use crate::model::plan;
-use crate::support::stored::same_variants;
+use crate::support::stored::{same_fields, same_variants};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,27 +12,11 @@ pub(crate) struct Buffer {
     name: String,
     data: Vec<u8>,
     read_back: bool,
+    #[serde(default)]
+    addresses: Vec<usize>,
 }
 
-impl From<plan::Buffer> for Buffer {
-    fn from(buffer: plan::Buffer) -> Self {
-        Self {
-            name: buffer.name,
-            data: buffer.data,
-            read_back: buffer.read_back,
-        }
-    }
-}
-
-impl From<Buffer> for plan::Buffer {
-    fn from(buffer: Buffer) -> Self {
-        Self {
-            name: buffer.name,
-            data: buffer.data,
-            read_back: buffer.read_back,
-        }
-    }
-}
+same_fields!(Buffer, plan::Buffer: name, data, read_back, addresses);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Image {
@@ -101,8 +86,8 @@ pub(crate) enum ImageContents {
 impl From<plan::ImageContents> for ImageContents {
     fn from(contents: plan::ImageContents) -> Self {
         match contents {
-            plan::ImageContents::Color(bits) => Self::Color(bits),
-            plan::ImageContents::DepthStencil { depth, stencil } => {
+            plan::ImageContents::Cleared(plan::ClearValue::Color(bits)) => Self::Color(bits),
+            plan::ImageContents::Cleared(plan::ClearValue::DepthStencil { depth, stencil }) => {
                 Self::DepthStencil { depth, stencil }
             }
             plan::ImageContents::Texels(bytes) => Self::Texels(bytes),
@@ -113,73 +98,14 @@ impl From<plan::ImageContents> for ImageContents {
 impl From<ImageContents> for plan::ImageContents {
     fn from(contents: ImageContents) -> Self {
         match contents {
-            ImageContents::Color(bits) => Self::Color(bits),
-            ImageContents::DepthStencil { depth, stencil } => Self::DepthStencil { depth, stencil },
+            ImageContents::Color(bits) => Self::Cleared(plan::ClearValue::Color(bits)),
+            ImageContents::DepthStencil { depth, stencil } => {
+                Self::Cleared(plan::ClearValue::DepthStencil { depth, stencil })
+            }
             ImageContents::Texels(bytes) => Self::Texels(bytes),
         }
     }
 }
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub(crate) enum Format {
-    Color {
-        channels: u8,
-        bits: u8,
-        numeric: Numeric,
-    },
-    D16Unorm,
-    D32Float,
-    D32FloatS8Uint,
-}
-
-impl From<plan::Format> for Format {
-    fn from(format: plan::Format) -> Self {
-        match format {
-            plan::Format::Color {
-                channels,
-                bits,
-                numeric,
-            } => Self::Color {
-                channels,
-                bits,
-                numeric: numeric.into(),
-            },
-            plan::Format::D16Unorm => Self::D16Unorm,
-            plan::Format::D32Float => Self::D32Float,
-            plan::Format::D32FloatS8Uint => Self::D32FloatS8Uint,
-        }
-    }
-}
-
-impl From<Format> for plan::Format {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Color {
-                channels,
-                bits,
-                numeric,
-            } => Self::Color {
-                channels,
-                bits,
-                numeric: numeric.into(),
-            },
-            Format::D16Unorm => Self::D16Unorm,
-            Format::D32Float => Self::D32Float,
-            Format::D32FloatS8Uint => Self::D32FloatS8Uint,
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub(crate) enum Numeric {
-    Unorm,
-    Snorm,
-    Uint,
-    Sint,
-    Float,
-}
-
-same_variants!(Numeric, plan::Numeric: Unorm, Snorm, Uint, Sint, Float);
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Sampler {
@@ -187,6 +113,13 @@ pub(crate) struct Sampler {
     mag_filter: Filter,
     mip_filter: Filter,
     address: AddressMode,
+    /// Without them `address` serves v and w too.
+    #[serde(default)]
+    address_v_and_w: Option<[AddressMode; 2]>,
+    #[serde(default)]
+    border: Option<Border>,
+    #[serde(default)]
+    unnormalized: bool,
     lod_bias: f32,
     lod_range: [f32; 2],
     compare: Option<CompareOp>,
@@ -194,11 +127,15 @@ pub(crate) struct Sampler {
 
 impl From<plan::Sampler> for Sampler {
     fn from(sampler: plan::Sampler) -> Self {
+        let [u, v, w] = sampler.address;
         Self {
             min_filter: sampler.min_filter.into(),
             mag_filter: sampler.mag_filter.into(),
             mip_filter: sampler.mip_filter.into(),
-            address: sampler.address.into(),
+            address: u.into(),
+            address_v_and_w: Some([v.into(), w.into()]),
+            border: Some(sampler.border.into()),
+            unnormalized: sampler.unnormalized,
             lod_bias: sampler.lod_bias,
             lod_range: sampler.lod_range,
             compare: sampler.compare.map(Into::into),
@@ -208,11 +145,17 @@ impl From<plan::Sampler> for Sampler {
 
 impl From<Sampler> for plan::Sampler {
     fn from(sampler: Sampler) -> Self {
+        let u = sampler.address.into();
+        let [v, w] = sampler
+            .address_v_and_w
+            .map_or([u; 2], |modes| modes.map(Into::into));
         Self {
             min_filter: sampler.min_filter.into(),
             mag_filter: sampler.mag_filter.into(),
             mip_filter: sampler.mip_filter.into(),
-            address: sampler.address.into(),
+            address: [u, v, w],
+            border: sampler.border.map(Into::into).unwrap_or_default(),
+            unnormalized: sampler.unnormalized,
             lod_bias: sampler.lod_bias,
             lod_range: sampler.lod_range,
             compare: sampler.compare.map(Into::into),
@@ -240,3 +183,20 @@ pub(crate) enum AddressMode {
 }
 
 same_variants!(AddressMode, plan::AddressMode: Clamp, Repeat, Mirror, Border, MirrorOnce);
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Border {
+    FloatTransparentBlack,
+    IntTransparentBlack,
+    FloatOpaqueBlack,
+    IntOpaqueBlack,
+    FloatOpaqueWhite,
+    IntOpaqueWhite,
+}
+
+same_variants!(
+    Border, plan::Border:
+    FloatTransparentBlack, IntTransparentBlack, FloatOpaqueBlack, IntOpaqueBlack,
+    FloatOpaqueWhite, IntOpaqueWhite
+);

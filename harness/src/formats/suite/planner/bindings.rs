@@ -126,7 +126,8 @@ fn descriptors(
         ));
     }
     let descriptor = |name| match counted {
-        Some(_) => buffers::counter(pass, name, plan).map(Descriptor::StorageBuffer),
+        Some(_) => buffers::counter(pass, name, plan)
+            .map(|counter| Descriptor::StorageBuffer(counter.into())),
         None => descriptor(pass, &resource.kind, name),
     };
     names.into_iter().map(descriptor).collect()
@@ -144,12 +145,12 @@ fn descriptor(pass: &Spec, kind: &ResourceKind, name: &str) -> Result<Descriptor
             .ok_or_else(|| needs("format"))
     };
     Ok(match kind {
-        ResourceKind::UniformBuffer(_) => Descriptor::UniformBuffer(buffer()?),
-        ResourceKind::StorageBuffer(_) => Descriptor::StorageBuffer(buffer()?),
+        ResourceKind::UniformBuffer(_) => Descriptor::UniformBuffer(buffer()?.into()),
+        ResourceKind::StorageBuffer(_) => Descriptor::StorageBuffer(buffer()?.into()),
         ResourceKind::UniformTexelBuffer => Descriptor::UniformTexelBuffer(buffer()?, format()?),
         ResourceKind::StorageTexelBuffer => Descriptor::StorageTexelBuffer(buffer()?, format()?),
-        ResourceKind::SampledImage => Descriptor::SampledImage(image()?),
-        ResourceKind::StorageImage => Descriptor::StorageImage(image()?),
+        ResourceKind::SampledImage => Descriptor::SampledImage(image()?.into()),
+        ResourceKind::StorageImage => Descriptor::StorageImage(image()?.into()),
         ResourceKind::InputAttachment(_) => Descriptor::InputAttachment(image()?),
         ResourceKind::Sampler => Descriptor::Sampler(index_of(&pass.samplers, "sampler", name)?),
         ResourceKind::CombinedImageSampler => {
@@ -159,7 +160,7 @@ fn descriptor(pass: &Spec, kind: &ResourceKind, name: &str) -> Result<Descriptor
                 .as_ref()
                 .ok_or_else(|| needs("sampler"))?;
             Descriptor::CombinedImageSampler {
-                image: image()?,
+                image: image()?.into(),
                 sampler: index_of(&pass.samplers, "sampler", sampler)?,
             }
         }

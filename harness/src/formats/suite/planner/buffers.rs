@@ -42,7 +42,7 @@ pub(super) fn shapes(spec: &Spec, pipelines: &[Pipeline]) -> Result<Vec<Option<S
             )),
         };
         match (buffer.format, declared_block(name, pipelines)) {
-            (Some(format), _) => elements(Arc::new(format.layout()), format.0.bytes()),
+            (Some(format), _) => elements(Arc::new(format.0.layout()), format.0.bytes()),
             (None, Some(block)) => match block.structured_element() {
                 Some((element, stride)) => elements(element.clone(), stride),
                 None => {
@@ -132,6 +132,7 @@ pub(super) fn create(
             name: name.to_owned(),
             data,
             read_back: spec.expect.get(name).is_some(),
+            addresses: Vec::new(),
         })
     };
     spec.buffers.iter().zip(shapes).map(create).collect()
@@ -154,6 +155,7 @@ pub(super) fn counter(spec: &Spec, name: &str, plan: &mut Plan) -> Result<usize,
                 name,
                 data: first_value.to_le_bytes().into(),
                 read_back,
+                addresses: Vec::new(),
             });
             plan.buffers.len() - 1
         }))

@@ -1,7 +1,8 @@
 //! The state and the draws of a graphics pass.
 
+use super::targets::{color_targets, depth_stencil};
 use super::{Fault, fault, images, index_of};
-use crate::formats::suite::spec::{AttributeSpec, DepthStencilSpec, DrawSpec, Spec, ViewportSpec};
+use crate::formats::suite::spec::{AttributeSpec, DrawSpec, Spec, ViewportSpec};
 use crate::judge::compare::{Spread, encode};
 use crate::model::plan::*;
 use hlslc::builtins::Stage;
@@ -12,7 +13,7 @@ pub(super) fn graphics(pass: &Spec, buffers: &mut Vec<Buffer>) -> Result<Graphic
         buffers.push(Buffer {
             name,
             data,
-            read_back: false,
+            ..Buffer::default()
         });
         buffers.len() - 1
     };
@@ -53,11 +54,23 @@ pub(super) fn graphics(pass: &Spec, buffers: &mut Vec<Buffer>) -> Result<Graphic
 
     let mut graphics = Graphics {
         topology: pass.topology.unwrap_or_default(),
+        primitive_restart: pass.primitive_restart == Some(true),
         vertex_buffers,
         viewports: Vec::new(),
         front_face: pass.front_face.unwrap_or_default(),
         cull: pass.cull.unwrap_or_default(),
+        rasterization: Rasterization {
+            depth_clamp: pass.depth_clamp == Some(true),
+            depth_bias: pass.depth_bias.as_ref().map(|bias| DepthBias {
+                constant: bias.constant.unwrap_or(0.0),
+                slope: bias.slope.unwrap_or(0.0),
+                clamp: bias.clamp.unwrap_or(0.0),
+            }),
+            ..Rasterization::default()
+        },
         color_targets: color_targets(pass)?,
+        blend_constants: pass.blend_constants.unwrap_or_default(),
+        logic_op: None,
         depth_stencil: pass
             .depth_stencil
             .as_ref()
@@ -98,7 +111,7 @@ fn attribute_data(attribute: &AttributeSpec) -> Result<(Format, Vec<u8>), String
         .zip(bytes.chunks_mut(format.0.bytes()))
         .enumerate()
     {
-        encode(value, &format.layout(), place, Spread::Refused)
+        encode(value, &format.0.layout(), place, Spread::Refused)
             .map_err(|error| format!(", data[{index}]{error}"))?;
     }
     Ok((format.0, bytes))
@@ -106,16 +119,22 @@ fn attribute_data(attribute: &AttributeSpec) -> Result<(Format, Vec<u8>), String
 
 fn index_data(pass: &Spec) -> Result<Option<(u8, Vec<u8>)>, Fault> {
     let Some(indices) = &pass.indices else {
+        if pass.primitive_restart == Some(true) {
+            return Err(fault(
+                "primitive_restart",
+                "`primitive_restart` needs `indices`",
+            ));
+        }
         return Ok(None);
     };
     let bits = pass.index_bits.unwrap_or(32);
-    if ![16, 32].contains(&bits)
+    if ![8, 16, 32].contains(&bits)
         || indices.is_empty()
         || indices.iter().any(|index| u64::from(*index) >> bits != 0)
     {
         return Err(fault(
             "indices",
-            "`index_bits` is 16 or 32, and `indices` holds at least one number of that size",
+            "`index_bits` is 8, 16 or 32, and `indices` holds at least one number of that size",
         ));
     }
     let bytes = indices
@@ -187,8 +206,11 @@ fn record(pass: &Spec, draw: &DrawSpec) -> Result<DrawRecord, Fault> {
                 .unwrap_or((indices.len() as u32).saturating_sub(first_index));
             let read = indices.get(first_index as usize..end(first_index, count) as usize);
             let read = read.ok_or_else(|| problem("the draw reads past the end of `indices`"))?;
+            let all_ones = u32::MAX.unbounded_shr(32 - u32::from(pass.index_bits.unwrap_or(32)));
+            let restart = (pass.primitive_restart == Some(true)).then_some(all_ones);
             let highest = read
                 .iter()
+                .filter(|&&index| Some(index) != restart)
                 .map(|index| end(index.wrapping_add_signed(vertex_offset), 1))
                 .max();
             (
@@ -243,58 +265,4 @@ fn viewports(pass: &Spec, attachment: Option<[u32; 3]>) -> Vec<Viewport> {
         }
     };
     specs.into_iter().map(viewport).collect()
-}
-
-fn color_targets(pass: &Spec) -> Result<Vec<Option<ColorTarget>>, Fault> {
-    let names = pass.targets.as_deref().unwrap_or_default();
-    if let Some(name) = pass
-        .write_masks
-        .keys()
-        .find(|name| !names.iter().flatten().any(|target| target == name))
-    {
-        return Err(fault(
-            "write_masks",
-            format!("`{name}` is not one of the `targets`"),
-        ));
-    }
-    let target = |name: &String| {
-        let channels = pass.write_masks.get(name).map_or("rgba", String::as_str);
-        let write_mask = channels
-            .chars()
-            .try_fold(0, |mask, channel| Some(mask | 1 << "rgba".find(channel)?));
-        let problem = || {
-            fault(
-                "write_masks",
-                format!("`{channels}` is not a write mask: use letters of \"rgba\""),
-            )
-        };
-        Ok(ColorTarget {
-            image: index_of(&pass.images, "image", name)?,
-            write_mask: write_mask.ok_or_else(problem)?,
-        })
-    };
-    names
-        .iter()
-        .map(|name| name.as_ref().map(target).transpose())
-        .collect()
-}
-
-fn depth_stencil(pass: &Spec, spec: &DepthStencilSpec) -> Result<DepthStencil, Fault> {
-    let name = spec
-        .image
-        .as_ref()
-        .ok_or_else(|| fault("depth_stencil", "`depth_stencil` needs an `image`"))?;
-    Ok(DepthStencil {
-        image: index_of(&pass.images, "image", name)?,
-        // Vulkan writes depth only while the test is on.
-        depth_test: Some(spec.test.unwrap_or(CompareOp::Always)),
-        depth_write: spec.write.unwrap_or(true),
-        stencil: spec.stencil.as_ref().map(|stencil| Stencil {
-            test: stencil.test.unwrap_or(CompareOp::Always),
-            reference: stencil.reference.unwrap_or(0),
-            pass: stencil.pass.unwrap_or(StencilOp::Replace),
-            fail: stencil.fail.unwrap_or(StencilOp::Keep),
-            depth_fail: stencil.depth_fail.unwrap_or(StencilOp::Keep),
-        }),
-    })
 }

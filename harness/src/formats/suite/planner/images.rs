@@ -1,11 +1,12 @@
 //! Images and samplers.
 
 use super::{Fault, fault};
-use crate::formats::suite::spec::{FormatName, ImageSpec, KindName, SamplerSpec, Spec};
+use crate::formats::suite::spec::{ImageSpec, KindName, SamplerSpec, Spec};
 use crate::judge::compare::{Extent, POISON, Shape, Spread, Value, encode, number_at};
 use crate::judge::golden::read_picture;
 use crate::model::plan::{
-    AddressMode, Filter, Format, Image, ImageContents, ImageKind, Numeric, Readback, Sampler,
+    AddressMode, ClearValue, Filter, Format, Image, ImageContents, ImageKind, Numeric, Readback,
+    Sampler,
 };
 use crate::spirv::reflect::{Layout, Number, Scalar};
 use std::sync::Arc;
@@ -74,7 +75,7 @@ fn level_shape(image: &Image, level: u32) -> Shape {
         samples: image.samples as usize,
     };
     Shape {
-        element: Arc::new(FormatName(image.format).layout()),
+        element: Arc::new(image.format.layout()),
         stride: image.format.bytes(),
         extent,
     }
@@ -121,7 +122,8 @@ fn contents(image: &Image, spec: &ImageSpec) -> Result<ImageContents, String> {
     ) && image.kind == ImageKind::D2;
     let mut bytes = match (&spec.clear, &spec.data, &spec.png) {
         (clear, None, None) if image.mip_levels == 1 => {
-            return cleared(image.format, clear.as_ref(), spec.clear_stencil);
+            return cleared(image.format, clear.as_ref(), spec.clear_stencil)
+                .map(ImageContents::Cleared);
         }
         _ if image.samples > 1 => return Err(": a multisampled image can only be cleared".into()),
         (None, Some(data), None) => texels(0, data)?,
@@ -145,16 +147,11 @@ fn cleared(
     format: Format,
     value: Option<&Value>,
     stencil: Option<u8>,
-) -> Result<ImageContents, String> {
-    let (scalar, channels) = FormatName(format).texel();
+) -> Result<ClearValue, String> {
+    let (scalar, channels) = format.numbers();
     let mut texel = [POISON; 32];
     if let Some(value) = value {
-        encode(
-            value,
-            &FormatName(format).layout(),
-            &mut texel,
-            Spread::Allowed,
-        )?;
+        encode(value, &format.layout(), &mut texel, Spread::Allowed)?;
     }
     let number = |channel: usize| number_at(&texel, channel * scalar.bytes(), scalar);
     let largest_code =
@@ -164,13 +161,13 @@ fn cleared(
             return Err(": an image of 64-bit channels needs `data`".into());
         }
         Format::Color { numeric, .. } => {
-            ImageContents::Color(std::array::from_fn(|channel| match numeric {
+            ClearValue::Color(std::array::from_fn(|channel| match numeric {
                 _ if channel >= channels => 0,
                 Numeric::Unorm | Numeric::Snorm => {
                     ((number(channel) / largest_code) as f32).to_bits()
                 }
                 Numeric::Float => (number(channel) as f32).to_bits(),
-                Numeric::Uint | Numeric::Sint => number(channel) as i64 as u32,
+                _ => number(channel) as i64 as u32,
             }))
         }
         _ => {
@@ -180,7 +177,7 @@ fn cleared(
                 1.0
             };
             let depth = value.map_or(1.0, |_| (number(0) / scale) as f32);
-            ImageContents::DepthStencil {
+            ClearValue::DepthStencil {
                 depth,
                 stencil: stencil.unwrap_or(POISON),
             }
@@ -250,7 +247,9 @@ pub(super) fn sampler(spec: &SamplerSpec) -> Sampler {
         min_filter: spec.min_filter.unwrap_or(filter),
         mag_filter: filter,
         mip_filter: spec.mip_filter.unwrap_or(Filter::Nearest),
-        address: spec.address.unwrap_or(AddressMode::Clamp),
+        address: [spec.address.unwrap_or(AddressMode::Clamp); 3],
+        border: Default::default(),
+        unnormalized: false,
         lod_bias: spec.lod_bias.unwrap_or(0.0),
         lod_range: spec.lod_range.unwrap_or([0.0, 1000.0]),
         compare: spec.compare,

@@ -5,6 +5,7 @@ mod buffers;
 mod graphics;
 mod images;
 mod ray;
+mod targets;
 
 use super::spec::{ShaderSpec, Spec};
 use super::validate::{Fault, fault};
@@ -136,7 +137,8 @@ pub(super) fn plan(spec: &Spec, modules: Vec<Module>, device: &DeviceInfo) -> Re
             .iter()
             .map(|linked| shader(linked, device))
             .collect::<Result<_, _>>()?;
-        plan.passes.push(Pass {
+        plan.push_pass(Pass {
+            push_addresses: Vec::new(),
             shaders,
             bindings,
             push_constants: push_constants(pipeline, device)?,
@@ -176,11 +178,9 @@ fn shader(linked: &Linked, device: &DeviceInfo) -> Result<Shader, NotRun> {
         ));
     }
     Ok(Shader {
-        module: linked.module,
-        stage: linked.entry.stage,
-        entry: linked.entry.name.clone(),
         specialization,
         required_subgroup_size: linked.spec.subgroup_size,
+        ..Shader::new(linked.module, linked.entry.stage, &linked.entry.name)
     })
 }
 

@@ -108,6 +108,7 @@ fn geometry(spec: &GeometrySpec) -> Option<Geometry> {
         _ => return None,
     };
     Some(Geometry {
+        may_repeat_any_hit: false,
         primitives,
         opaque: spec.opaque.unwrap_or(true),
     })
@@ -173,6 +174,7 @@ pub(super) fn tracing(pass: &Spec, spec: &TraceSpec) -> Result<RayTracing, Fault
         .keys()
         .try_for_each(|name| index_of(&pass.shaders, "shader", name).map(drop))?;
     Ok(RayTracing {
+        libraries: None,
         size: spec.size.unwrap_or([1; 3]),
         max_recursion: spec.max_recursion.unwrap_or(1),
         ray_generation: table(&None, Stage::RayGeneration)?

@@ -19,7 +19,7 @@ use hlslc::builtins::Stage;
 use layer::layered;
 use std::path::PathBuf;
 
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 layered! {
     /// A whole case, or one layer of it.
@@ -60,11 +60,17 @@ layered! {
         index_bits: Option<u8>,
         attributes: Option<Vec<AttributeSpec>>,
         topology: Option<Topology>,
+        primitive_restart: Option<bool>,
         viewports: Option<Vec<ViewportSpec>>,
         front_face: Option<FrontFace>,
         cull: Option<Cull>,
         targets: Option<Vec<Option<String>>>,
         write_masks: Map<String>,
+        /// By the name of the target.
+        blend: Map<BlendSpec>,
+        blend_constants: Option<[f32; 4]>,
+        depth_bias: Option<DepthBiasSpec>,
+        depth_clamp: Option<bool>,
         depth_stencil: Option<DepthStencilSpec>,
         sample_shading: Option<bool>,
         view_mask: Option<u32>,

@@ -3,7 +3,7 @@
 use super::layer::{Layer, layered};
 use crate::judge::compare::Value;
 use crate::model::plan::{AddressMode, CompareOp, Filter, Format, Numeric};
-use crate::spirv::reflect::{Layout, Number, Scalar};
+
 use crate::support::yaml::Map;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -112,79 +112,44 @@ pub(crate) enum KindName {
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct FormatName(pub Format);
 
-const NUMERICS: [(Numeric, &str); 5] = [
-    (Numeric::Unorm, "unorm"),
-    (Numeric::Snorm, "snorm"),
-    (Numeric::Uint, "uint"),
-    (Numeric::Sint, "sint"),
-    (Numeric::Float, "float"),
+const NUMERICS: [Numeric; 5] = [
+    Numeric::Unorm,
+    Numeric::Snorm,
+    Numeric::Uint,
+    Numeric::Sint,
+    Numeric::Float,
 ];
 
 impl FormatName {
     pub fn all() -> impl Iterator<Item = FormatName> {
-        let colors = NUMERICS.into_iter().flat_map(|(numeric, _)| {
-            let widths: &[u8] = match numeric {
-                Numeric::Unorm | Numeric::Snorm => &[8, 16],
-                Numeric::Uint | Numeric::Sint => &[8, 16, 32, 64],
-                Numeric::Float => &[16, 32, 64],
-            };
-            widths.iter().flat_map(move |&bits| {
-                (1..=4).map(move |channels| Format::Color {
-                    channels,
-                    bits,
-                    numeric,
-                })
-            })
-        });
-        colors
-            .chain([Format::D16Unorm, Format::D32Float, Format::D32FloatS8Uint])
-            .map(FormatName)
-    }
-
-    /// One texel's colour or depth. Normalised formats hold their integer codes.
-    pub fn texel(self) -> (Scalar, usize) {
-        let (number, bits, channels) = match self.0 {
-            Format::Color {
-                channels,
-                bits,
-                numeric: Numeric::Float,
-            } => (Number::Float, bits, channels),
-            Format::Color {
-                channels,
-                bits,
-                numeric: Numeric::Snorm | Numeric::Sint,
-            } => (Number::Sint, bits, channels),
-            Format::Color { channels, bits, .. } => (Number::Uint, bits, channels),
-            Format::D16Unorm => (Number::Uint, 16, 1),
-            Format::D32Float | Format::D32FloatS8Uint => (Number::Float, 32, 1),
+        let has_name = |format: &Format| match format {
+            Format::Color { numeric, .. } => NUMERICS.contains(numeric),
+            _ => matches!(
+                format,
+                Format::D16Unorm | Format::D32Float | Format::D32FloatS8Uint
+            ),
         };
-        (Scalar { number, bits }, channels.into())
-    }
-
-    pub fn layout(self) -> Layout {
-        let (scalar, channels) = self.texel();
-        Layout::packed(scalar, channels)
+        Format::all()
+            .iter()
+            .copied()
+            .filter(has_name)
+            .map(FormatName)
     }
 }
 
 impl From<FormatName> for String {
-    fn from(format: FormatName) -> String {
-        match format.0 {
+    fn from(FormatName(format): FormatName) -> String {
+        let name = match format {
             Format::Color {
                 channels,
                 bits,
                 numeric,
             } => {
-                let name = NUMERICS
-                    .iter()
-                    .find(|row| row.0 == numeric)
-                    .map_or("", |row| row.1);
-                format!("{}{bits}_{name}", &"rgba"[..channels.into()])
+                format!("{}{bits}_{numeric}", &"rgba"[..channels.into()])
             }
-            Format::D16Unorm => "d16_unorm".into(),
-            Format::D32Float => "d32_float".into(),
-            Format::D32FloatS8Uint => "d32_float_s8_uint".into(),
-        }
+            _ => format.to_string(),
+        };
+        name.to_lowercase().replace("sfloat", "float")
     }
 }
 

@@ -3,7 +3,7 @@
 use super::FormatName;
 use super::layer::{Layer, layered};
 use crate::judge::compare::Value;
-use crate::model::plan::{CompareOp, StencilOp};
+use crate::model::plan::{BasicBlendOp, BlendFactor, CompareOp, StencilOp};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -82,7 +82,29 @@ layered! {
         image: Option<String>,
         test: Option<CompareOp>,
         write: Option<bool>,
+        /// Fragments are discarded where the stored depth is outside these.
+        bounds: Option<[f32; 2]>,
         stencil: Option<StencilSpec>,
+    }
+}
+
+layered! {
+    /// Alpha is blended as the colour is, unless it has keys of its own.
+    struct BlendSpec {
+        source: Option<BlendFactor>,
+        destination: Option<BlendFactor>,
+        operation: Option<BasicBlendOp>,
+        source_alpha: Option<BlendFactor>,
+        destination_alpha: Option<BlendFactor>,
+        alpha_operation: Option<BasicBlendOp>,
+    }
+}
+
+layered! {
+    struct DepthBiasSpec {
+        constant: Option<f32>,
+        slope: Option<f32>,
+        clamp: Option<f32>,
     }
 }
 

@@ -226,7 +226,9 @@ impl<'a> Reader<'a> {
             .find(|it| (Some(it.set), Some(it.binding)) == (set, binding))?
             .descriptors[0]
         {
-            Descriptor::StorageBuffer(buffer) | Descriptor::UniformBuffer(buffer) => Some(buffer),
+            Descriptor::StorageBuffer(range) | Descriptor::UniformBuffer(range) => {
+                Some(range.buffer)
+            }
             _ => None,
         }
     }

@@ -52,6 +52,17 @@ pub(super) fn script(
     right: Option<&Outputs>,
     wrong: Option<&Outputs>,
 ) -> Result<Script, Lack> {
+    if !plan
+        .commands
+        .iter()
+        .cloned()
+        .eq((0..plan.passes.len()).map(Command::Run))
+    {
+        return Err("commands between its passes".into());
+    }
+    if plan.has_addresses() {
+        return Err("a buffer's device address".into());
+    }
     let mut writer = Writer {
         plan,
         needs: BTreeSet::new(),
@@ -92,31 +103,6 @@ struct Writer<'a> {
     declarations: String,
 }
 
-fn format_name(format: Format) -> String {
-    match format {
-        Format::Color {
-            channels,
-            bits,
-            numeric,
-        } => {
-            let channels: String = "RGBA"
-                .chars()
-                .take(channels.into())
-                .map(|channel| format!("{channel}{bits}"))
-                .collect();
-            let numeric = if numeric == Numeric::Float {
-                "SFLOAT".into()
-            } else {
-                format!("{numeric:?}").to_uppercase()
-            };
-            format!("{channels}_{numeric}")
-        }
-        Format::D16Unorm => "D16_UNORM".into(),
-        Format::D32Float => "D32_SFLOAT".into(),
-        Format::D32FloatS8Uint => "D32_SFLOAT_S8_UINT".into(),
-    }
-}
-
 const WORDS: Format = Format::Color {
     channels: 1,
     bits: 32,
@@ -145,7 +131,7 @@ fn values(bytes: &[u8], format: Format) -> Result<String, Lack> {
             float if float.fract() == 0.0 => Ok(format!("{float:.1}")),
             float => Ok(float.to_string()),
         },
-        _ => Err(format!("the exact bytes of {}", format_name(format))),
+        _ => Err(format!("the exact bytes of {format}")),
     };
     let padded = [bytes, &[0; 3]].concat();
     let values: Vec<_> = padded
@@ -179,7 +165,7 @@ impl Writer<'_> {
         let ty = if format == WORDS {
             "uint32".to_owned()
         } else {
-            format_name(format)
+            format.to_string()
         };
         Ok(self.declare(
             "BUFFER",
@@ -277,6 +263,9 @@ impl Writer<'_> {
                 .map_err(|_| "a specialisation constant that is not 32 bits wide")?;
             line += &format!(" SPECIALIZE {id} AS uint32 {}", u32::from_le_bytes(word));
         }
+        if shader.full_subgroups || shader.varying_subgroup_size {
+            return Err("this control of subgroups".into());
+        }
         if let Some(size) = shader.required_subgroup_size {
             self.need_if(true, "SubgroupSizeControl.subgroupSizeControl");
             self.needs
@@ -361,16 +350,13 @@ impl Writer<'_> {
     }
 
     fn texel_format(&self, buffer: usize) -> Format {
-        let mut descriptors = self
+        let typed = self
             .plan
-            .passes
-            .iter()
-            .flat_map(|pass| &pass.bindings)
-            .flat_map(|it| &it.descriptors);
-        let typed = descriptors.find_map(|descriptor| match *descriptor {
-            Descriptor::StorageTexelBuffer(index, format) if index == buffer => Some(format),
-            _ => None,
-        });
+            .descriptors()
+            .find_map(|descriptor| match descriptor {
+                Descriptor::StorageTexelBuffer(index, format) if index == buffer => Some(format),
+                _ => None,
+            });
         typed.unwrap_or(WORDS)
     }
 }

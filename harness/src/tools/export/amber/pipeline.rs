@@ -1,6 +1,6 @@
 //! A pass as an Amber pipeline, with the commands that run it.
 
-use super::{Lack, WORDS, Writer, format_name, values};
+use super::{Lack, WORDS, Writer, values};
 use crate::model::plan::*;
 use hlslc::builtins::Stage;
 
@@ -18,6 +18,30 @@ fn word(value: impl serde::Serialize) -> String {
         .unwrap_or_default()
         .trim_matches('"')
         .to_owned()
+}
+
+fn whole_buffer(range: BufferRange) -> Result<usize, Lack> {
+    refuse_if(range != range.buffer.into(), "this range of a buffer")?;
+    Ok(range.buffer)
+}
+
+fn stencil_block(face: &str, state: &Stencil) -> String {
+    let [pass, fail, depth_fail] = [state.pass, state.fail, state.depth_fail].map(|op| match op {
+        StencilOp::Increment | StencilOp::Decrement => word(op) + "_and_clamp",
+        _ => word(op),
+    });
+    let Stencil {
+        reference,
+        compare_mask,
+        write_mask,
+        ..
+    } = state;
+    format!(
+        "  STENCIL {face}\n    TEST on\n    FAIL_OP {fail}\n    PASS_OP {pass}\n    \
+         DEPTH_FAIL_OP {depth_fail}\n    COMPARE_OP {}\n    COMPARE_MASK {compare_mask}\n    \
+         WRITE_MASK {write_mask}\n    REFERENCE {reference}\n  END\n",
+        word(state.test)
+    )
 }
 
 fn on(is_on: bool) -> &'static str {
@@ -79,12 +103,14 @@ impl Writer<'_> {
         for descriptor in descriptors {
             let name;
             (name, role) = match *descriptor {
-                Descriptor::UniformBuffer(index) => {
-                    (self.buffer(index, WORDS)?, " AS uniform".into())
-                }
-                Descriptor::StorageBuffer(index) => {
-                    (self.buffer(index, WORDS)?, " AS storage".into())
-                }
+                Descriptor::UniformBuffer(range) => (
+                    self.buffer(whole_buffer(range)?, WORDS)?,
+                    " AS uniform".into(),
+                ),
+                Descriptor::StorageBuffer(range) => (
+                    self.buffer(whole_buffer(range)?, WORDS)?,
+                    " AS storage".into(),
+                ),
                 Descriptor::UniformTexelBuffer(index, format) => (
                     self.buffer(index, format)?,
                     " AS uniform_texel_buffer".into(),
@@ -93,12 +119,8 @@ impl Writer<'_> {
                     self.buffer(index, format)?,
                     " AS storage_texel_buffer".into(),
                 ),
-                Descriptor::SampledImage(index) => {
-                    (self.texture(index)?, " AS sampled_image".into())
-                }
-                Descriptor::StorageImage(index) => {
-                    (self.texture(index)?, " AS storage_image".into())
-                }
+                Descriptor::SampledImage(view) => (self.texture(view)?, " AS sampled_image".into()),
+                Descriptor::StorageImage(view) => (self.texture(view)?, " AS storage_image".into()),
                 Descriptor::Sampler(index) => (self.sampler(index), String::new()),
                 Descriptor::CombinedImageSampler { image, sampler } => (
                     self.texture(image)?,
@@ -122,7 +144,8 @@ impl Writer<'_> {
         ))
     }
 
-    fn texture(&mut self, index: usize) -> Result<String, Lack> {
+    fn texture(&mut self, view: ImageView) -> Result<String, Lack> {
+        let index = view.image;
         let Image {
             format,
             kind,
@@ -144,16 +167,17 @@ impl Writer<'_> {
         };
         let bytes = match initial {
             ImageContents::Texels(bytes) => bytes.clone(),
-            ImageContents::Color(words) => {
+            ImageContents::Cleared(ClearValue::Color(words)) => {
                 let texel = words.map(u32::to_le_bytes);
                 texel.as_flattened()[..format.bytes().min(16)]
                     .repeat((width * height * depth) as usize)
             }
-            ImageContents::DepthStencil { .. } => return Err("a depth texture".into()),
+            ImageContents::Cleared(ClearValue::DepthStencil { .. }) => {
+                return Err("a depth texture".into());
+            }
         };
         let text = format!(
-            "DATA_TYPE {} {size} DATA\n{}\nEND",
-            format_name(*format),
+            "DATA_TYPE {format} {size} DATA\n{}\nEND",
             values(&bytes, *format)?
         );
         Ok(self.declare("IMAGE", format!("image_{index}"), text))
@@ -168,16 +192,17 @@ impl Writer<'_> {
             compare,
             ..
         } = self.plan.samplers[index];
-        let address = match address {
+        let address = address.map(|mode| match mode {
             AddressMode::Clamp => "clamp_to_edge",
             AddressMode::Repeat => "repeat",
             AddressMode::Mirror => "mirrored_repeat",
             AddressMode::Border => "clamp_to_border",
-            AddressMode::MirrorOnce => "mirrored_clamp_to_edge",
-        };
+            AddressMode::MirrorOnce => "mirror_clamp_to_edge",
+        });
         let address: String = "UVW"
             .chars()
-            .map(|axis| format!(" ADDRESS_MODE_{axis} {address}"))
+            .zip(address)
+            .map(|(axis, address)| format!(" ADDRESS_MODE_{axis} {address}"))
             .collect();
         let compare = compare
             .map(|op| format!(" COMPARE on COMPARE_OP {}", word(op)))
@@ -203,6 +228,15 @@ impl Writer<'_> {
             "culling or a winding order",
         )?;
         refuse_if(graphics.view_mask != 0, "multiview")?;
+        refuse_if(graphics.primitive_restart, "primitive restart")?;
+        refuse_if(
+            graphics.rasterization != Rasterization::default(),
+            "this state of the rasteriser",
+        )?;
+        refuse_if(
+            graphics.blends().next().is_some() || graphics.logic_op.is_some(),
+            "blending onto a target's first contents",
+        )?;
         refuse_if(
             graphics.sample_shading || graphics.conservative.is_some(),
             "sample shading or conservative rasterisation",
@@ -233,13 +267,13 @@ impl Writer<'_> {
             Ok::<_, Lack>(writer.declare(
                 "BUFFER",
                 format!("image_{index}"),
-                format!("FORMAT {}", format_name(image.format)),
+                format!("FORMAT {}", image.format),
             ))
         };
         for (location, color) in graphics.color_targets.iter().enumerate() {
             let color = color
                 .as_ref()
-                .filter(|color| color.write_mask == 0xf)
+                .filter(|&color| *color == ColorTarget::new(color.image))
                 .ok_or("an unused or masked colour target")?;
             *body += &format!(
                 "  BIND BUFFER {} AS color LOCATION {location}\n",
@@ -251,9 +285,11 @@ impl Writer<'_> {
             image,
             depth_test,
             depth_write,
+            depth_bounds,
             stencil,
         }) = &graphics.depth_stencil
         {
+            refuse_if(depth_bounds.is_some(), "a test of depth bounds")?;
             *body += &format!("  BIND BUFFER {} AS depth_stencil\n", target(self, *image)?);
             let (test, write, compare) = (
                 on(depth_test.is_some()),
@@ -263,23 +299,11 @@ impl Writer<'_> {
             *body += &format!(
                 "  DEPTH\n    TEST {test}\n    WRITE {write}\n    COMPARE_OP {compare}\n  END\n"
             );
-            if let Some(Stencil {
-                test,
-                reference,
-                pass,
-                fail,
-                depth_fail,
-            }) = stencil
-            {
-                let [pass, fail, depth_fail] = [pass, fail, depth_fail]
-                    .map(|op| word(op).replace("crement", "crement_and_clamp"));
-                *body += &format!(
-                    "  STENCIL front_and_back\n    TEST on\n    FAIL_OP {fail}\n    PASS_OP {pass}\n    DEPTH_FAIL_OP {depth_fail}\n    \
-                     COMPARE_OP {}\n    COMPARE_MASK 255\n    WRITE_MASK 255\n    REFERENCE {reference}\n  END\n",
-                    word(test)
-                );
+            for (face, state) in ["front", "back"].into_iter().zip(stencil.iter().flatten()) {
+                *body += &stencil_block(face, state);
             }
-            if let ImageContents::DepthStencil { depth, stencil } = self.plan.images[*image].initial
+            if let ImageContents::Cleared(ClearValue::DepthStencil { depth, stencil }) =
+                self.plan.images[*image].initial
             {
                 clear += &format!(
                     "CLEAR_DEPTH {pipeline} {depth:?}\nCLEAR_STENCIL {pipeline} {stencil}\n"
@@ -313,6 +337,8 @@ impl Writer<'_> {
             Topology::TriangleFan => "TRIANGLE_FAN",
             Topology::LinesWithAdjacency => "LINE_LIST_WITH_ADJACENCY",
             Topology::TrianglesWithAdjacency => "TRIANGLE_LIST_WITH_ADJACENCY",
+            Topology::LineStripWithAdjacency => "LINE_STRIP_WITH_ADJACENCY",
+            Topology::TriangleStripWithAdjacency => "TRIANGLE_STRIP_WITH_ADJACENCY",
             Topology::Patches(points) => {
                 *body += &format!("  PATCH_CONTROL_POINTS {points}\n");
                 "PATCH_LIST"
@@ -335,7 +361,6 @@ impl Writer<'_> {
                 format,
             } in attributes
             {
-                let format = format_name(*format);
                 *body += &format!(
                     "  VERTEX_DATA {name} LOCATION {location} RATE {rate} FORMAT {format} OFFSET {offset} STRIDE {stride}\n"
                 );
@@ -347,7 +372,7 @@ impl Writer<'_> {
                 .data
                 .chunks_exact(usize::from(bits / 8));
             let widened: Vec<_> = chunks
-                .flat_map(|index| [index, &[0; 2]].concat()[..4].to_vec())
+                .flat_map(|index| [index, &[0; 3]].concat()[..4].to_vec())
                 .collect();
             *body += &format!(
                 "  INDEX_DATA {}\n",
@@ -372,11 +397,11 @@ impl Writer<'_> {
                     DrawRecord::Indexed {
                         count,
                         instances,
-                        first_index,
+                        first_index: 0,
                         vertex_offset: 0,
                         first_instance,
-                    } => (" INDEXED", first_index, count, first_instance, instances),
-                    _ => return Err("a base vertex".into()),
+                    } => (" INDEXED", 0, count, first_instance, instances),
+                    _ => return Err("a first index or a base vertex".into()),
                 };
                 vertices = vertices.max(u64::from(first) + u64::from(count));
                 commands += &format!(

@@ -1,0 +1,57 @@
+//! Swaps the addresses that a plan holds for the device's own, and back.
+
+use super::scope::Scope;
+use crate::model::plan::{self, Plan};
+use ash::vk;
+use std::ops::RangeInclusive;
+
+/// Where each of a plan's buffers lies on the device, up to the address just past its end. It is
+/// empty for a plan that holds no address.
+#[derive(Default)]
+pub(super) struct Addresses(Vec<RangeInclusive<u64>>);
+
+impl Addresses {
+    /// `buffers` are the plan's, created with the usage for addresses if it holds any.
+    pub fn new(scope: &Scope, plan: &Plan, buffers: &[vk::Buffer]) -> Addresses {
+        if !plan.has_addresses() {
+            return Addresses::default();
+        }
+        let place = |(buffer, &raw): (&plan::Buffer, &vk::Buffer)| {
+            let info = vk::BufferDeviceAddressInfo::default().buffer(raw);
+            // SAFETY: the buffer is bound and has the usage, and the plan was admitted, so the
+            // device has bufferDeviceAddress.
+            let start = unsafe { scope.raw().get_buffer_device_address(&info) };
+            start..=start + buffer.data.len() as u64
+        };
+        Addresses(plan.buffers.iter().zip(buffers).map(place).collect())
+    }
+
+    /// Puts the device's addresses in place of the plan's, at the offsets `places` of `bytes`.
+    pub fn make_real(&self, bytes: &mut [u8], places: &[usize]) {
+        for &at in places {
+            if let Some((buffer, offset)) = plan::Buffer::addressed(bytes, at) {
+                let real = self.0[buffer].start() + offset;
+                bytes[at..at + 8].copy_from_slice(&real.to_le_bytes());
+            }
+        }
+    }
+
+    /// The reverse, for each of `places` that still points into a buffer.
+    pub fn make_nominal(&self, bytes: &mut [u8], places: &[usize]) {
+        for &at in places {
+            let Some(place) = bytes[at..].first_chunk_mut::<8>() else {
+                continue;
+            };
+            let real = u64::from_le_bytes(*place);
+            // One buffer's end may be the next one's start, which is the likelier meaning.
+            let holders = self
+                .0
+                .iter()
+                .enumerate()
+                .filter(|(_, range)| range.contains(&real));
+            if let Some((buffer, range)) = holders.max_by_key(|(_, range)| range.start()) {
+                *place = (plan::Buffer::address(buffer) + (real - range.start())).to_le_bytes();
+            }
+        }
+    }
+}
