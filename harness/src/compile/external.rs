@@ -1,5 +1,6 @@
-//! Any executable that takes DXC's flags, in a process group of its own and under a deadline.
+//! A compiler that `--compiler` names, in a process group of its own and under a deadline.
 
+use super::dialect::{self, Dialect};
 use crate::model::outcome::{Kind, Outcome};
 use crate::model::source::Source;
 use crate::support::unix;
@@ -8,10 +9,12 @@ use std::path::{Component, Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
+/// `own_flags` are the source's, in DXC's spelling. `user_flags` are given as they are.
 pub(super) fn compile(
     program: &Path,
     source: &Source,
-    flags: &[String],
+    own_flags: &[String],
+    user_flags: &[String],
     timeout: Duration,
 ) -> Result<Vec<u8>, Outcome> {
     let name = program.display();
@@ -20,11 +23,19 @@ pub(super) fn compile(
     let scratch = tempfile::tempdir().map_err(cannot_run)?;
     let output = scratch.path().join("output.spv");
     let mut command = Command::new(program);
-    if !flags.iter().any(|flag| flag == "-spirv") {
+    let dialect = Dialect::of(program);
+    let flags = [&dialect.flags(source, own_flags)?, user_flags].concat();
+    if dialect == Dialect::Dxc && !flags.iter().any(|flag| flag == "-spirv") {
         command.arg("-spirv");
     }
     command.args(flags);
-    let input = if yaml::read_text(&source.path).is_ok_and(|text| text == source.text()) {
+    // DXC reads a file as users save it. The others get it with plain line ends, and no byte-order
+    // mark.
+    let is_on_disk = match dialect {
+        Dialect::Dxc => yaml::read_text(&source.path).is_ok_and(|text| text == source.text()),
+        _ => std::fs::read(&source.path).is_ok_and(|bytes| bytes == source.text().as_bytes()),
+    };
+    let input = if is_on_disk && source.virtual_files.is_empty() {
         std::path::absolute(&source.path).map_err(cannot_run)?
     } else {
         if let Some(folder) = source.path.parent().filter(|folder| folder.is_dir()) {
@@ -32,8 +43,11 @@ pub(super) fn compile(
         }
         write_sources(source, &scratch.path().join("source")).map_err(cannot_run)?
     };
-    let finished =
-        process::run(command.arg("-Fo").arg(&output).arg(input), timeout).map_err(cannot_run)?;
+    command.arg(dialect.output_flag()).arg(&output).arg(input);
+    if dialect == Dialect::Slangc {
+        command.args(dialect::slang_entry(source, own_flags));
+    }
+    let finished = process::run(&mut command, timeout).map_err(cannot_run)?;
 
     let said = finished
         .output
@@ -92,10 +106,10 @@ fn write_sources(source: &Source, folder: &Path) -> std::io::Result<PathBuf> {
     Ok(written)
 }
 
-/// The first line that `--version` prints, if the program knows that flag.
+/// The first line of the version that the program prints, if it knows the flag for that.
 pub(super) fn version(program: &Path) -> String {
     match process::run(
-        Command::new(program).arg("--version"),
+        Command::new(program).arg(Dialect::of(program).version_flag()),
         Duration::from_secs(2),
     ) {
         Ok(finished) if finished.succeeded() => finished

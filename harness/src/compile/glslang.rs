@@ -1,6 +1,7 @@
 //! shaderc, in this process, for GLSL and for HLSL.
 
-use super::{Includes, flag_values};
+use super::target::Target;
+use super::{Includes, flag_values, too_new};
 use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::source::{Language, Source};
 
@@ -17,6 +18,13 @@ const STACK_BYTES: usize = 64 << 20;
 
 static COMPILER: LazyLock<shaderc::Result<shaderc::Compiler>> =
     LazyLock::new(shaderc::Compiler::new);
+
+/// The skip for GLSL that does not compile because this shaderc is too old for it.
+pub(super) fn lacks_extension(source: &Source) -> Option<Outcome> {
+    too_new::in_glsl(&source.text(), |probe| {
+        compile(&source.with_text(probe.into()), &[Target::NEWEST.flag()]).is_ok()
+    })
+}
 
 pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
     std::thread::scope(|scope| {
@@ -39,17 +47,12 @@ fn compile_on_this_thread(source: &Source, flags: &[String]) -> Result<Vec<u8>, 
         .stage
         .ok_or_else(|| Outcome::skip(SkipCause::Compiler, "shaderc cannot compile a library"))?;
 
-    let (vulkan, spirv) = target(Some(stage), flags)?;
-    // The HLSL front end declares buffers in a way that SPIR-V 1.4 removed.
-    let is_too_new =
-        source.language() == Some(Language::Hlsl) && spirv as u32 > SpirvVersion::V1_3 as u32;
-    let (vulkan, spirv) = if is_too_new {
-        (EnvVersion::Vulkan1_1, SpirvVersion::V1_3)
-    } else {
-        (vulkan, spirv)
-    };
-    options.set_target_env(shaderc::TargetEnv::Vulkan, vulkan as u32);
-    options.set_target_spirv(spirv);
+    let mut target = Target::of(source, flags)?;
+    if source.language() == Some(Language::Hlsl) {
+        // The HLSL front end declares buffers in a way that SPIR-V 1.4 removed.
+        target = target.min(Target::VULKAN_1_1);
+    }
+    set_target(&mut options, target);
     for definition in flag_values(flags, "-D") {
         let (name, value) = definition.split_once('=').unwrap_or((definition, "1"));
         options.add_macro_definition(name, Some(value));
@@ -106,12 +109,11 @@ fn compile_on_this_thread(source: &Source, flags: &[String]) -> Result<Vec<u8>, 
     }
 }
 
-pub(super) fn assemble(source: &Source, text: &str, flags: &[String]) -> Result<Vec<u8>, Outcome> {
+/// The header gives the newest version, whatever the text uses.
+pub(super) fn assemble(source: &Source, text: &str) -> Result<Vec<u8>, Outcome> {
     let compiler = COMPILER.as_ref().map_err(unavailable)?;
     let mut options = shaderc::CompileOptions::new().map_err(|error| unavailable(&error))?;
-    let (vulkan, spirv) = target(source.stage, flags)?;
-    options.set_target_env(shaderc::TargetEnv::Vulkan, vulkan as u32);
-    options.set_target_spirv(spirv);
+    set_target(&mut options, Target::NEWEST);
     let refuse = |why: String| {
         Outcome::new(
             Kind::CompileError,
@@ -123,7 +125,10 @@ pub(super) fn assemble(source: &Source, text: &str, flags: &[String]) -> Result<
     }
     match compiler.assemble(text, Some(&options)) {
         Ok(artifact) => Ok(artifact.as_binary_u8().to_vec()),
-        Err(error) => Err(refuse(error.to_string())),
+        Err(error) => {
+            let said = error.to_string();
+            Err(too_new::in_assembly(&said).unwrap_or_else(|| refuse(said.trim_end().into())))
+        }
     }
 }
 
@@ -131,21 +136,12 @@ fn unavailable(error: &shaderc::Error) -> Outcome {
     Outcome::new(Kind::HarnessError, format!("shaderc: {error}"))
 }
 
-fn target(stage: Option<Stage>, flags: &[String]) -> Result<(EnvVersion, SpirvVersion), Outcome> {
-    Ok(match flag_values(flags, "-fspv-target-env=").pop() {
-        None if stage >= Some(Stage::Amplification) => (EnvVersion::Vulkan1_2, SpirvVersion::V1_5),
-        None | Some("vulkan1.0") => (EnvVersion::Vulkan1_0, SpirvVersion::V1_0),
-        Some("vulkan1.1") => (EnvVersion::Vulkan1_1, SpirvVersion::V1_3),
-        Some("vulkan1.1spirv1.4") => (EnvVersion::Vulkan1_1, SpirvVersion::V1_4),
-        Some("vulkan1.2") => (EnvVersion::Vulkan1_2, SpirvVersion::V1_5),
-        Some("vulkan1.3") => (EnvVersion::Vulkan1_3, SpirvVersion::V1_6),
-        Some(other) => {
-            return Err(Outcome::skip(
-                SkipCause::Compiler,
-                format!("shaderc cannot target {other}"),
-            ));
-        }
-    })
+fn set_target(options: &mut shaderc::CompileOptions, target: Target) {
+    use {EnvVersion::*, SpirvVersion::*};
+    let vulkan = [Vulkan1_0, Vulkan1_1, Vulkan1_2, Vulkan1_3][usize::from(target.vulkan_minor())];
+    let spirv = [V1_0, V1_1, V1_2, V1_3, V1_4, V1_5, V1_6][usize::from(target.spirv_minor())];
+    options.set_target_env(shaderc::TargetEnv::Vulkan, vulkan as u32);
+    options.set_target_spirv(spirv);
 }
 
 fn shader_kind(stage: Stage) -> ShaderKind {

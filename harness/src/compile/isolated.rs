@@ -96,8 +96,6 @@ fn ask(request: &Request, timeout: Duration) -> anyhow::Result<Reply> {
 pub(crate) fn serve(folder: &Path) -> anyhow::Result<()> {
     let request: Request = postcard::from_bytes(&std::fs::read(folder.join(REQUEST_FILE))?)?;
     let source = Source {
-        path: request.path.into(),
-        code: Code::Hlsl(request.text),
         virtual_files: request
             .virtual_files
             .into_iter()
@@ -105,6 +103,7 @@ pub(crate) fn serve(folder: &Path) -> anyhow::Result<()> {
             .collect(),
         stage: request.stage.as_deref().and_then(Stage::from_name),
         flags: request.flags,
+        ..Source::new(request.path.into(), Code::Hlsl(request.text))
     };
     let reply: Reply = glslang::compile(&source, &source.flags)
         .map_err(|failure| (failure.kind, failure.skip_cause, failure.message));

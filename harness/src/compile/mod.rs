@@ -1,18 +1,24 @@
 //! The routes from a [`Source`] to SPIR-V. A route's failure is an [`Outcome`] that blames the compiler.
 
+mod dialect;
 mod external;
 mod glslang;
 mod includes;
 pub(crate) mod isolated;
+mod optimiser;
+mod target;
+mod too_new;
 mod validator;
 
 pub(crate) use includes::Includes;
+pub(crate) use target::Target;
 pub(crate) use validator::Validator;
 
 use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::Module;
 use crate::model::source::{Code, Language, Source};
 use crate::support::{files, process};
+use dialect::Dialect;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -27,7 +33,7 @@ pub(crate) enum Route {
     Portable,
     /// `hlslc --emit hlsl`, then hlslc again.
     PortableHlslc,
-    /// An executable that takes DXC's flags.
+    /// glslc, slangc, or an executable that takes DXC's flags.
     External(PathBuf),
 }
 
@@ -88,11 +94,22 @@ impl Compiler {
         }
     }
 
+    /// The language that the compiler takes, of a shader that is written in both.
     pub fn language(&self) -> Language {
-        if self.route == Route::Shaderc {
-            Language::Glsl
-        } else {
-            Language::Hlsl
+        match &self.route {
+            Route::Shaderc => Language::Glsl,
+            Route::External(program) if Dialect::of(program) == Dialect::Glslc => Language::Glsl,
+            _ => Language::Hlsl,
+        }
+    }
+
+    /// Whether the module of `source` is this compiler's work. SPIR-V is no compiler's, and a
+    /// compiler of HLSL leaves GLSL to shaderc.
+    pub fn translates(&self, source: &Source) -> bool {
+        match source.code {
+            Code::Hlsl(_) => true,
+            Code::Glsl(_) => self.language() == Language::Glsl,
+            Code::Assembly(_) | Code::Binary(_) => false,
         }
     }
 
@@ -131,7 +148,8 @@ impl Compiler {
     }
 
     pub fn is_unoptimised(&self) -> bool {
-        self.route == Route::Shaderc || self.flags.iter().any(|flag| flag == "-O0")
+        let has = |wanted: &str| self.flags.iter().any(|flag| flag == wanted);
+        has("-O0") || self.language() == Language::Glsl && !has("-O") && !has("-Os")
     }
 
     pub fn with_flags(&self, more: &[&str]) -> Compiler {
@@ -152,36 +170,87 @@ impl Compiler {
     pub fn text(&self, source: &Source) -> Result<String, Outcome> {
         let flags = [source.flags.as_slice(), &self.flags].concat();
         let bytes = match &self.route {
-            Route::External(program) => external::compile(program, source, &flags, self.timeout)?,
+            Route::External(program) => {
+                external::compile(program, source, &source.flags, &self.flags, self.timeout)?
+            }
             _ => hlslc(source, &flags)?,
         };
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     pub fn compile(&self, source: &Source) -> Result<Module, Outcome> {
-        let flags = [source.flags.as_slice(), &self.flags].concat();
-        let bytes = match &source.code {
-            Code::Binary(module) => return Ok(module.clone()),
-            Code::Assembly(text) => glslang::assemble(source, text, &flags)?,
-            Code::Hlsl(_) | Code::Glsl(_) => self.translate(source, &flags)?,
+        let module = match &source.code {
+            Code::Binary(module) => module.clone(),
+            Code::Assembly(text) => self.assemble(source, text)?,
+            _ if self.translates(source) => self.translate_for_target(source)?,
+            _ => Compiler::new(Route::Shaderc).translate_for_target(source)?,
         };
-        Module::from_bytes(&bytes)
+        if source.optimisations.is_empty() {
+            return Ok(module);
+        }
+        optimiser::optimise(&module, &source.optimisations, self.timeout)
+    }
+
+    fn module(&self, bytes: &[u8]) -> Result<Module, Outcome> {
+        Module::from_bytes(bytes)
             .map_err(|why| Outcome::new(Kind::InvalidModule, format!("{}: {why}", self.name())))
     }
 
-    fn translate(&self, source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
-        match &self.route {
+    fn assemble(&self, source: &Source, text: &str) -> Result<Module, Outcome> {
+        let bytes = match &self.route {
+            Route::External(program) if Dialect::of(program) == Dialect::Glslc => {
+                // glslc knows assembly by the file's extension alone.
+                let renamed = Source {
+                    path: source.path.with_extension("spvasm"),
+                    ..source.clone()
+                };
+                external::compile(program, &renamed, &[], &[], self.timeout)?
+            }
+            _ => glslang::assemble(source, text)?,
+        };
+        let mut module = self.module(&bytes)?;
+        let target = Target::named(&source.flags)?.unwrap_or_else(|| Target::needed_by(&module));
+        module.set_minor_version(target.spirv_minor());
+        Ok(module)
+    }
+
+    fn translate_for_target(&self, source: &Source) -> Result<Module, Outcome> {
+        let has_target = target::is_named(&source.flags) || target::is_named(&self.flags);
+        let module = if source.finds_target && !has_target {
+            target::compile_for_lowest(source.stage, |target| {
+                self.translate(source, &[&source.flags[..], &[target.flag()]].concat())
+            })
+        } else {
+            self.translate(source, &source.flags)
+        };
+        module.map_err(|failure| match (&self.route, &source.code, failure.kind) {
+            (Route::Shaderc, Code::Glsl(_), Kind::CompileError) => {
+                glslang::lacks_extension(source).unwrap_or(failure)
+            }
+            _ => failure,
+        })
+    }
+
+    /// `own_flags` stand for the source's.
+    fn translate(&self, source: &Source, own_flags: &[String]) -> Result<Module, Outcome> {
+        let flags = &[own_flags, &self.flags].concat();
+        let bytes = match &self.route {
             Route::Hlslc => hlslc(source, flags),
-            Route::Shaderc => glslang::compile(source, flags),
-            Route::ShadercHlsl => isolated::compile(source, flags, self.timeout),
+            Route::Shaderc if source.language() == Some(Language::Glsl) => {
+                glslang::compile(source, flags)
+            }
+            Route::Shaderc | Route::ShadercHlsl => isolated::compile(source, flags, self.timeout),
             Route::Portable => isolated::compile(
                 &portable(source, flags)?,
                 &second_flags(flags),
                 self.timeout,
             ),
             Route::PortableHlslc => hlslc(&portable(source, flags)?, &second_flags(flags)),
-            Route::External(program) => external::compile(program, source, flags, self.timeout),
-        }
+            Route::External(program) => {
+                external::compile(program, source, own_flags, &self.flags, self.timeout)
+            }
+        };
+        self.module(&bytes?)
     }
 }
 

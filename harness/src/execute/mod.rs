@@ -6,3 +6,5 @@ pub(crate) mod vulkan;
 pub mod worker;
 
 pub use executor::{Executor, Isolation, UnexplainedDeath};
+
+pub(crate) use vulkan::is_device_feature;

@@ -50,6 +50,14 @@ pub(crate) fn check(words: &[String]) -> Result<(), (&str, String)> {
     Ok(())
 }
 
+/// Whether a word is one of spirv-opt's passes, or a set of them. Its other flags name files.
+pub(crate) fn is_optimisation(word: &str) -> bool {
+    static PASS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^(-Os?|--[a-z][-a-z0-9]*(=[-\w:.]*)?)$").expect("it is valid")
+    });
+    PASS.is_match(word)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

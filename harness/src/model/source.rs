@@ -18,6 +18,10 @@ pub(crate) struct Source {
     /// DXC's flags, without the input and `-Fo`. For GLSL only `-D`, `-I` and `-fspv-target-env`
     /// count, and for assembly only the last.
     pub flags: Vec<String>,
+    /// Whether, where no flag names a target, the source gets the lowest at which it is valid.
+    pub finds_target: bool,
+    /// The passes of spirv-opt that the module goes through.
+    pub optimisations: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,14 +42,21 @@ pub(crate) enum Language {
 }
 
 impl Source {
-    pub fn binary(path: PathBuf, module: Module) -> Source {
+    /// A source with no stage and no flags.
+    pub fn new(path: PathBuf, code: Code) -> Source {
         Source {
             path,
-            code: Code::Binary(module),
+            code,
             virtual_files: Vec::new(),
             stage: None,
             flags: Vec::new(),
+            finds_target: false,
+            optimisations: Vec::new(),
         }
+    }
+
+    pub fn binary(path: PathBuf, module: Module) -> Source {
+        Source::new(path, Code::Binary(module))
     }
 
     /// SPIR-V, in either form, has no language.
@@ -83,6 +94,26 @@ impl Language {
         match self {
             Language::Hlsl => Code::Hlsl(text),
             Language::Glsl => Code::Glsl(text),
+        }
+    }
+}
+
+impl Code {
+    /// The extension of a file that holds code of this kind.
+    pub fn extension(&self) -> &'static str {
+        match self {
+            Code::Hlsl(_) => "hlsl",
+            Code::Glsl(_) => "glsl",
+            Code::Assembly(_) => "spvasm",
+            Code::Binary(_) => "spv",
+        }
+    }
+
+    /// The contents of such a file.
+    pub fn bytes(&self) -> Vec<u8> {
+        match self {
+            Code::Hlsl(text) | Code::Glsl(text) | Code::Assembly(text) => text.clone().into_bytes(),
+            Code::Binary(module) => module.bytes(),
         }
     }
 }

@@ -108,8 +108,8 @@ fn words<'a>(options: impl IntoIterator<Item = (&'a str, Option<String>)>) -> Ve
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Compiler")]
 pub(crate) struct CompilerOptions {
-    /// hlslc, shaderc (the GLSL twins), shaderc-hlsl, portable, portable-hlslc, or an executable
-    /// that takes DXC's flags
+    /// hlslc, shaderc (the GLSL twins), shaderc-hlsl, portable, portable-hlslc, a glslc, a slangc,
+    /// or an executable that takes DXC's flags
     #[arg(long, value_name = "NAME|PATH", default_value = "hlslc")]
     pub compiler: Route,
     /// Give the compiler this flag too

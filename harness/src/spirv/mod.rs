@@ -13,6 +13,7 @@ pub mod reflect;
 pub(crate) mod requirements;
 #[cfg(test)]
 pub(crate) mod testing;
+pub(crate) mod version;
 pub(crate) mod words;
 
 pub(crate) use index::{

@@ -5,6 +5,7 @@ use crate::support::files;
 use rspirv::binary::Disassemble;
 use rspirv::spirv::MAGIC_NUMBER;
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Module {
@@ -17,11 +18,23 @@ impl Module {
         let words: Vec<u32> = words.iter().map(|word| u32::from_le_bytes(*word)).collect();
         if !rest.is_empty() || words.len() < 5 || words[0] != MAGIC_NUMBER {
             return Err(format!(
-                "the output, of {} bytes, is not a SPIR-V module",
+                "these {} bytes are not a SPIR-V module",
                 bytes.len()
             ));
         }
         Ok(Module { words })
+    }
+
+    /// The error names the file.
+    pub(crate) fn read(path: &Path) -> Result<Module, String> {
+        let bytes = std::fs::read(path).map_err(|error| error.to_string());
+        let module = bytes.and_then(|bytes| Module::from_bytes(&bytes));
+        module.map_err(|why| format!("{}: {why}", path.display()))
+    }
+
+    /// Makes the header claim SPIR-V 1.`minor`.
+    pub(crate) fn set_minor_version(&mut self, minor: u8) {
+        self.words[1] = u32::from_le_bytes([0, minor, 1, 0]);
     }
 
     pub(crate) fn bytes(&self) -> Vec<u8> {

@@ -1,5 +1,6 @@
 //! The features and extensions that are enabled wherever they are supported. One list serves to query and to enable.
 
+use super::properties;
 use crate::model::device::DeviceInfo;
 use ash::vk;
 
@@ -43,6 +44,14 @@ pub(super) fn vulkan_name(field: &str) -> String {
     name
 }
 
+/// Whether a device that has the feature or the float control of this name would report it.
+pub(crate) fn is_device_feature(name: &str) -> bool {
+    FIELDS
+        .iter()
+        .chain(properties::FLOAT_CONTROLS)
+        .any(|field| vulkan_name(field) == name)
+}
+
 /// What `vkCreateDevice` is given.
 pub(super) struct Enabled {
     pub core: vk::PhysicalDeviceFeatures,
@@ -52,6 +61,9 @@ pub(super) struct Enabled {
 
 macro_rules! features {
     (core: $($core:ident)*; $($structure:ident $($provider:literal)|+: $($field:ident)*;)*) => {
+        /// ash's names for all the features.
+        const FIELDS: &[&str] = &[$(stringify!($core),)* $($(stringify!($field),)*)*];
+
         /// Adds the supported features to `device`, which has its versions and extensions.
         pub(super) fn query(instance: &ash::Instance, physical: vk::PhysicalDevice, device: &mut DeviceInfo) {
             let mut supported = Vec::new();

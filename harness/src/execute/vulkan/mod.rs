@@ -36,6 +36,7 @@ mod shaders;
 mod validation;
 
 pub(crate) use execute::Engine;
+pub(crate) use features::is_device_feature;
 pub(crate) use instance::Instance;
 pub(crate) use validation::{LAYER_ENVIRONMENT, take_stray_errors};
 

@@ -23,6 +23,28 @@ macro_rules! truths {
     };
 }
 
+macro_rules! float_controls {
+    ($($field:ident)*) => {
+        /// ash's names for the properties that say which float controls a device has.
+        pub(super) const FLOAT_CONTROLS: &[&str] = &[$(stringify!($field)),*];
+
+        fn add_float_controls(device: &mut DeviceInfo, source: &vk::PhysicalDeviceVulkan12Properties) {
+            truths!(device, source; $($field)*);
+        }
+    };
+}
+
+float_controls! {
+    shader_signed_zero_inf_nan_preserve_float16 shader_signed_zero_inf_nan_preserve_float32
+    shader_signed_zero_inf_nan_preserve_float64 shader_denorm_preserve_float16
+    shader_denorm_preserve_float32 shader_denorm_preserve_float64
+    shader_denorm_flush_to_zero_float16 shader_denorm_flush_to_zero_float32
+    shader_denorm_flush_to_zero_float64 shader_rounding_mode_rte_float16
+    shader_rounding_mode_rte_float32 shader_rounding_mode_rte_float64
+    shader_rounding_mode_rtz_float16 shader_rounding_mode_rtz_float32
+    shader_rounding_mode_rtz_float64
+}
+
 pub(super) fn describe(instance: &Instance, index: usize) -> DeviceInfo {
     let (instance, physical) = (&instance.raw, instance.physical_devices[index]);
     // SAFETY: the instance lives forever.
@@ -144,12 +166,7 @@ fn add_later_properties(device: &mut DeviceInfo, source: &Source) {
     let v12: vk::PhysicalDeviceVulkan12Properties = source.get();
     device.driver = text(v12.driver_name_as_c_str());
     device.driver_info = text(v12.driver_info_as_c_str());
-    truths!(device, v12; shader_signed_zero_inf_nan_preserve_float16 shader_signed_zero_inf_nan_preserve_float32
-        shader_signed_zero_inf_nan_preserve_float64 shader_denorm_preserve_float16 shader_denorm_preserve_float32
-        shader_denorm_preserve_float64 shader_denorm_flush_to_zero_float16 shader_denorm_flush_to_zero_float32
-        shader_denorm_flush_to_zero_float64 shader_rounding_mode_rte_float16 shader_rounding_mode_rte_float32
-        shader_rounding_mode_rte_float64 shader_rounding_mode_rtz_float16 shader_rounding_mode_rtz_float32
-        shader_rounding_mode_rtz_float64);
+    add_float_controls(device, &v12);
     if device.has("VK_VERSION_1_3") {
         let v13: vk::PhysicalDeviceVulkan13Properties = source.get();
         limits!(device, v13; min_subgroup_size max_subgroup_size max_compute_workgroup_subgroups);

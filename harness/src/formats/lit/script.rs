@@ -332,11 +332,10 @@ impl Interpreter<'_> {
         self.products
             .insert(output, Product::Module(self.script.sources.len()));
         self.script.sources.push(Source {
-            path,
-            code: Code::Hlsl(text),
             virtual_files,
             stage,
             flags,
+            ..Source::new(path, Code::Hlsl(text))
         });
         Ok(())
     }

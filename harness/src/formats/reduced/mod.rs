@@ -11,9 +11,10 @@ use super::readers::{CaseFile, Cases};
 use crate::judge::outputs::{differences, outputs};
 use crate::model::case::{Case, Mismatch, NotRun};
 use crate::model::device::DeviceInfo;
+use crate::model::flags;
 use crate::model::outcome::SkipCause;
 use crate::model::plan::{Module, Plan, Readback};
-use crate::model::source::{Language, Source};
+use crate::model::source::{Code, Language, Source};
 use crate::support::files;
 use crate::support::yaml::{self, Error};
 use hlslc::builtins::Stage;
@@ -47,6 +48,12 @@ struct Shader {
     file: PathBuf,
     stage: Option<String>,
     flags: Vec<String>,
+    /// Whether, where no flag names a target, the shader gets the lowest at which it is valid.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    finds_target: bool,
+    /// The passes of spirv-opt.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    optimisations: Vec<String>,
 }
 
 /// The folder always holds a whole case: each state's files go in a new folder, and one rename makes them the case's.
@@ -69,18 +76,14 @@ pub(crate) fn write(
             .iter()
             .position(|other| other.code == source.code)
             .unwrap_or(0);
-        let extension = if source.language() == Some(Language::Hlsl) {
-            "hlsl"
-        } else {
-            "glsl"
-        };
-        let file = inner.join(format!("shader-{first}.{extension}"));
-        files::write(&folder.join(&file), source.text().as_bytes())?;
-        let flags = source.flags.clone();
+        let file = inner.join(format!("shader-{first}.{}", source.code.extension()));
+        files::write(&folder.join(&file), source.code.bytes())?;
         shaders.push(Shader {
             file,
             stage: source.stage.map(|stage| stage.name().to_owned()),
-            flags,
+            flags: source.flags.clone(),
+            finds_target: source.finds_target,
+            optimisations: source.optimisations.clone(),
         });
     }
     let plan = inner.join("plan.json");
@@ -130,21 +133,27 @@ pub(super) fn read(&CaseFile { path, text, .. }: &CaseFile) -> Result<Cases, Err
             .stage
             .as_ref()
             .map(|name| Stage::from_name(name).ok_or(format!("`{name}` is not a stage")));
-        let flags = shader.flags.clone();
-        crate::model::flags::check(&flags).map_err(|(_, why)| refuse(why))?;
+        flags::check(&shader.flags).map_err(|(_, why)| refuse(why))?;
+        if let Some(word) = shader
+            .optimisations
+            .iter()
+            .find(|it| !flags::is_optimisation(it))
+        {
+            return Err(refuse(format!("`{word}` is not a pass of spirv-opt")));
+        }
         let path = path.with_file_name(&shader.file);
-        let language = if path.extension().is_some_and(|it| it == "glsl") {
-            Language::Glsl
-        } else {
-            Language::Hlsl
+        let code = match path.extension().and_then(|it| it.to_str()) {
+            Some("spv") => Code::Binary(Module::read(&path).map_err(refuse)?),
+            Some("spvasm") => Code::Assembly(yaml::read_text(&path)?),
+            Some("glsl") => Code::Glsl(yaml::read_text(&path)?),
+            _ => Code::Hlsl(yaml::read_text(&path)?),
         };
-        let (text, stage) = (yaml::read_text(&path)?, stage.transpose().map_err(refuse)?);
         Ok(Source {
-            path,
-            code: language.code(text),
-            virtual_files: Vec::new(),
-            stage,
-            flags,
+            stage: stage.transpose().map_err(refuse)?,
+            flags: shader.flags.clone(),
+            finds_target: shader.finds_target,
+            optimisations: shader.optimisations.clone(),
+            ..Source::new(path, code)
         })
     };
     let sources = file
@@ -189,17 +198,17 @@ impl Case for Reduced {
     }
 
     fn shaders(&self, language: Language, _: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
-        match self
+        let has_hlsl = self
             .sources
             .iter()
-            .all(|source| source.language() == Some(language))
-        {
-            true => Ok(self.sources.clone()),
-            false => Err(NotRun::Skip(
+            .any(|source| source.language() == Some(Language::Hlsl));
+        if has_hlsl && language == Language::Glsl {
+            return Err(NotRun::Skip(
                 SkipCause::Compiler,
-                "a reduced case has its sources in one language".into(),
-            )),
+                "a reduced case has no GLSL twin".into(),
+            ));
         }
+        Ok(self.sources.clone())
     }
 
     fn plan(&self, modules: Vec<Module>, _: &DeviceInfo) -> Result<Plan, NotRun> {

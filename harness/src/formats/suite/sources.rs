@@ -8,7 +8,6 @@ use crate::model::plan::Module;
 use crate::model::source::{Language, Source};
 use crate::support::yaml;
 use hlslc::builtins::Stage;
-use std::path::Path;
 
 use std::collections::BTreeSet;
 
@@ -20,7 +19,10 @@ pub(super) fn source(
     language: Language,
 ) -> Result<Source, NotRun> {
     if let Some(path) = &shader.spirv {
-        return Ok(Source::binary(path.clone(), read_module(path)?));
+        return Ok(Source::binary(
+            path.clone(),
+            Module::read(path).map_err(NotRun::Fail)?,
+        ));
     }
     let stage = shader.stage().map_err(NotRun::Fail)?;
     let path = match language {
@@ -78,21 +80,13 @@ pub(super) fn source(
     }
     let text = yaml::read_text(&path).map_err(|error| NotRun::Fail(error.to_string()))?;
     Ok(Source {
-        path,
-        code: language.code(text),
-        virtual_files: Vec::new(),
         stage: (!is_library).then_some(stage),
         flags,
+        finds_target: language == Language::Glsl,
+        ..Source::new(path, language.code(text))
     })
 }
 
 fn is_mesh((name, shader): (&str, &ShaderSpec)) -> bool {
     shader.stage.as_deref().unwrap_or(name) == Stage::Mesh.name()
-}
-
-fn read_module(path: &Path) -> Result<Module, NotRun> {
-    let module = std::fs::read(path)
-        .map_err(|error| error.to_string())
-        .and_then(|bytes| Module::from_bytes(&bytes));
-    module.map_err(|error| NotRun::Fail(format!("{}: {error}", path.display())))
 }
