@@ -44,7 +44,7 @@ void main() {
   int truncated = N(7);
   truncated *= 0.5;
   s.arithmetic = int4(-N(7) / N(2), -N(7) % N(3), truncated, -N(1) < uint(N(1)));
-  s.shifts = uint2(N(1) << (N(1) + 32), 0x80000000 >> N(4));
+  s.shifts = uint2(N(1) << (N(1) + 32), 0x80000000u >> N(4));
 
   float3x3 m = {N(1), 2, 3, 4, 5, 6, 7, 8, 9};
   s.corner = (float4)(float2x2)m;

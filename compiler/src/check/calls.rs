@@ -2,7 +2,8 @@
 
 use super::Checker;
 use super::expressions::is_place;
-use super::hir::{Expr, ExprKind, FunctionId};
+use super::hir::{Expr, ExprKind, FunctionId, LocalId};
+use super::ranking::Cost;
 use super::scope::{Callee, Entity};
 use super::templates::Argument;
 use super::types::{Type, TypeId};
@@ -24,7 +25,7 @@ pub struct Site<'a, 's> {
 struct Match {
     function: FunctionId,
     /// The cost of the conversions, then how general a template it is.
-    rank: (u32, usize),
+    rank: (Cost, usize),
 }
 
 impl<'a> Checker<'a, '_> {
@@ -93,7 +94,8 @@ impl<'a> Checker<'a, '_> {
                     return place;
                 }
                 if let Some(overload) = self.best_intrinsic(site, false) {
-                    return self.call_intrinsic(overload?.1, site);
+                    let call = self.call_intrinsic(overload?.1, site)?;
+                    return self.with_stated_order(call, path.last.arguments);
                 }
                 match self.member_entity(base, path)? {
                     Entity::Functions(overloads) => return self.call_best(overloads, site),
@@ -167,7 +169,9 @@ impl<'a> Checker<'a, '_> {
             .matches(overloads, site)
             .first()
             .map(|best| best.rank.0);
-        if best_cost.is_none_or(|cost| cost > 0) && (unqualified || overloads.is_empty()) {
+        if best_cost.is_none_or(|cost| cost > Cost::default())
+            && (unqualified || overloads.is_empty())
+        {
             let was_muted = self.diagnostics.muted;
             self.diagnostics.muted |= !overloads.is_empty();
             let intrinsic = self.best_intrinsic(site, in_vk);
@@ -213,22 +217,6 @@ impl<'a> Checker<'a, '_> {
         ))
     }
 
-    pub(super) fn argument_cost(&self, argument: Expr<'a>, ty: TypeId, mode: Mode) -> Option<u32> {
-        let is_copyable = |ty| self.types.numeric(ty).is_some();
-        match mode {
-            Mode::In => self.conversion_cost(argument.ty, ty),
-            _ if argument.ty == ty => Some(0),
-            _ if self.types.path_to_base(argument.ty, ty).is_some() => {
-                self.conversion_cost(argument.ty, ty)
-            }
-            Mode::Out if is_copyable(ty) => self.conversion_cost(ty, argument.ty),
-            Mode::InOut if is_copyable(ty) => self
-                .conversion_cost(ty, argument.ty)
-                .and(self.conversion_cost(argument.ty, ty)),
-            _ => None,
-        }
-    }
-
     /// The overloads that can take the arguments, best first.
     fn matches(&mut self, overloads: &[Callee], site: Site<'a, '_>) -> Vec<Match> {
         let types: Vec<_> = site.arguments.iter().map(|argument| argument.ty).collect();
@@ -246,14 +234,13 @@ impl<'a> Checker<'a, '_> {
                 .defaults
                 .get(types.len()..)
                 .filter(|rest| rest.iter().all(Option::is_some))?;
-            let costs = site
-                .arguments
-                .iter()
-                .zip(parameters)
-                .map(|(argument, wanted)| self.argument_cost(*argument, wanted.ty, wanted.mode));
+            let mut cost = Cost::default();
+            for (argument, wanted) in types.iter().zip(parameters) {
+                self.add_argument(&mut cost, *argument, wanted.ty, wanted.mode)?;
+            }
             Some(Match {
                 function,
-                rank: (costs.sum::<Option<u32>>()?, generality),
+                rank: (cost, generality),
             })
         });
         let mut matches: Vec<_> = candidates.collect();
@@ -303,6 +290,7 @@ impl<'a> Checker<'a, '_> {
         self.queue_body(id);
         let function = &self.functions[id.0];
         let (parameters, result, owner) = (function.parameters, function.result.ty, function.this);
+        let is_instruction = function.result.attributes.instruction.is_some();
         if matches!(self.types.get(result), Type::Struct(_)) {
             self.require_storable(result, site.span)?;
         }
@@ -311,6 +299,7 @@ impl<'a> Checker<'a, '_> {
                 let object = site
                     .receiver
                     .map_or_else(|| self.this(site.name.span), Ok)?;
+                self.note_passed_on(object, (id, None));
                 Some(self.as_base(object, owner, site.name.span)?)
             }
             None => None,
@@ -322,6 +311,11 @@ impl<'a> Checker<'a, '_> {
                 None => self.default_argument(id, index, site.span)?,
             };
             let argument = self.pass(argument, parameter.ty, parameter.mode)?;
+            match parameter.mode {
+                Mode::In => {}
+                _ if is_instruction => self.note_address_taken(argument),
+                _ => self.note_passed_on(argument, (id, Some(LocalId(index)))),
+            }
             if parameter.attributes.literal
                 && self
                     .constant_of(argument)
@@ -374,7 +368,7 @@ impl<'a> Checker<'a, '_> {
             Mode::Reference if !is_place(argument) => {
                 return Err(self.error(argument.span, "this argument must be a variable"));
             }
-            Mode::Reference => {}
+            Mode::Reference => self.note_address_taken(argument),
             // DXC lets a global resource stand for an `inout` parameter, which is how people mark
             // one that is written to.
             Mode::InOut if self.types.summary(ty).has_objects && is_place(argument) => {}

@@ -1,4 +1,4 @@
-//! Literals and constant expressions. Operands are folded before their operator, so folding looks
+//! Constant expressions. Operands are folded before their operator, so folding looks
 //! one level deep.
 
 use super::Checker;
@@ -6,30 +6,15 @@ use super::hir::{Expr, ExprKind, GlobalKind};
 use super::types::{Type, TypeId};
 use crate::diagnostic::{Result, Span};
 use crate::intrinsics::{Intrinsic, Lowering};
-use crate::options::Language;
+
 use crate::parse::ast;
-use crate::preprocess::lexer;
+
 use crate::scalar::{BinaryOp, Scalar, UnaryOp};
-use crate::vocabulary::{Prim, Shape};
+use crate::vocabulary::Shape;
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn constant(&mut self, ty: TypeId, bits: u64, span: Span) -> Expr<'a> {
         self.node(ExprKind::Constant(self.keep_all(&[bits])), ty, span)
-    }
-
-    pub(super) fn number(&mut self, text: &str, span: Span) -> Result<Expr<'a>> {
-        let adapts = self.options.language < Language::Hlsl202x;
-        let is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
-        let parsed = match !is_hexadecimal && text.contains(['.', 'e', 'E', 'f', 'F', 'h', 'H']) {
-            true => float_literal(text, adapts),
-            false => integer_literal(text, adapts),
-        };
-        let (prim, bits) = parsed.ok_or_else(|| {
-            self.error(span, format!("`{text}` is not a number that HLSL can hold"))
-        })?;
-        let available = self.available_prim(prim, span)?;
-        let ty = self.types.scalar(available);
-        Ok(self.constant(ty, prim.machine().convert(available.machine(), bits), span))
     }
 
     pub(super) fn constant_of(&self, value: Expr<'a>) -> Option<&'a [u64]> {
@@ -245,54 +230,4 @@ impl<'a> Checker<'a, '_> {
                 .collect(),
         )
     }
-}
-
-fn float_literal(text: &str, adapts: bool) -> Option<(Prim, u64)> {
-    let (digits, prim) = match text.split_at(text.len() - 1) {
-        _ if text.ends_with("#INF") => (
-            text,
-            if adapts {
-                Prim::LiteralFloat
-            } else {
-                Prim::Float
-            },
-        ),
-        (digits, "f" | "F") => (digits, Prim::Float),
-        (digits, "h" | "H") => (digits, Prim::Half),
-        (digits, "l" | "L") => (digits, Prim::Double),
-        _ => (
-            text,
-            if adapts {
-                Prim::LiteralFloat
-            } else {
-                Prim::Float
-            },
-        ),
-    };
-    let digits = if digits == "1.#INF" { "inf" } else { digits };
-    // A 32-bit value read through a double would be rounded twice.
-    let bits = match prim.machine() {
-        Scalar::F32 => digits.parse::<f32>().ok()?.to_bits().into(),
-        _ => digits.parse::<f64>().ok()?.to_bits(),
-    };
-    Some((prim, bits))
-}
-
-fn integer_literal(text: &str, adapts: bool) -> Option<(Prim, u64)> {
-    let (value, suffix) = lexer::integer(text)?;
-    let (unsigned, longs) = (
-        suffix.contains(['u', 'U']),
-        suffix.matches(['l', 'L']).count(),
-    );
-    let is_decimal = !text.starts_with('0');
-    // Before 202x, `l` names a 32-bit `long`.
-    let is_wide = longs > usize::from(adapts);
-    let prim = match value {
-        _ if suffix.is_empty() && adapts && value <= i64::MAX as u64 => Prim::LiteralInt,
-        ..=0x7fff_ffff if !unsigned && !is_wide => Prim::Int,
-        ..=0xffff_ffff if (unsigned || !is_decimal) && !is_wide => Prim::Uint,
-        ..=0x7fff_ffff_ffff_ffff if !unsigned => Prim::Int64,
-        _ => Prim::Uint64,
-    };
-    Some((prim, value))
 }

@@ -8,7 +8,8 @@ use crate::options::Language;
 use crate::parse::ast;
 use crate::vocabulary::{ObjectKind, Prim, Shape};
 
-// Costs of the kinds of conversion. Overload resolution adds them up over the arguments.
+// How far each kind of conversion goes. These choose among an intrinsic's rows, and settle ties
+// between a function's overloads.
 const SPLAT: u32 = 8;
 const PROMOTION: u32 = 20;
 const SIGN_CHANGE: u32 = 100;
@@ -203,6 +204,7 @@ impl<'a> Checker<'a, '_> {
     /// Applies a conversion that is known to be allowed. What could be assigned to stays so where
     /// it can.
     pub(super) fn converted(&mut self, value: Expr<'a>, to: TypeId) -> Expr<'a> {
+        let value = self.settled(value, to);
         if value.ty == to {
             return value;
         }
@@ -212,14 +214,8 @@ impl<'a> Checker<'a, '_> {
                 self.field_of(derived, index, value.span)
             });
         }
-        let kind = match (*value.kind, self.types.get(value.ty), self.types.get(to)) {
-            (ExprKind::Conditional(test, yes, no), Type::Numeric(prim, _), _)
-                if prim.is_literal() =>
-            {
-                ExprKind::Conditional(test, self.converted(yes, to), self.converted(no, to))
-            }
+        let kind = match (self.types.get(value.ty), self.types.get(to)) {
             (
-                _,
                 Type::Numeric(a, Shape::Vector(_)),
                 Type::Numeric(b, shape @ (Shape::Scalar | Shape::Vector(_))),
             ) if a == b && u64::from(shape.count()) <= self.types.summary(value.ty).leaves => {
@@ -241,15 +237,10 @@ impl<'a> Checker<'a, '_> {
 
     /// Gives a literal the type that it has where nothing asks for another.
     pub(super) fn concrete(&mut self, value: Expr<'a>) -> Result<Expr<'a>> {
-        let is_wide = self
-            .known_integer(value)
-            .is_some_and(|number| !(-(1 << 31)..1 << 32).contains(&number));
-        let ty = match self.types.get(value.ty) {
-            Type::Numeric(Prim::LiteralInt, shape) if is_wide => {
-                self.types.shaped(Prim::Int64, shape)
-            }
-            _ => self.concrete_type(value.ty),
+        let Type::Numeric(prim, shape) = self.types.get(value.ty) else {
+            return Ok(value);
         };
+        let ty = self.types.shaped(self.natural_prim(prim, &[value]), shape);
         self.convert(value, ty)
     }
 
@@ -342,7 +333,7 @@ impl<'a> Checker<'a, '_> {
                 let takes_leaf_type = shape.count() == 1 || self.types.numeric(ty).is_some();
                 let target_prim = match self.types.numeric(leaves[position]) {
                     Some((leaf_prim, _)) if takes_leaf_type => leaf_prim,
-                    _ => concrete_prim(prim),
+                    _ => self.natural_prim(prim, &[*part]),
                 };
                 let target = self.types.shaped(target_prim, shape);
                 *part = self.converted(*part, target);

@@ -9,6 +9,7 @@ use crate::parse::ast::{Modifiers, Name, Register};
 use crate::scalar::{BinaryOp, UnaryOp};
 use crate::vocabulary::Hint;
 use rspirv::spirv::{ImageFormat, StorageClass};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct GlobalId(pub usize);
@@ -17,7 +18,7 @@ pub struct GlobalId(pub usize);
 pub struct FunctionId(pub usize);
 
 /// An index into [`Function::locals`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LocalId(pub usize);
 
 pub struct Program<'a> {
@@ -30,6 +31,8 @@ pub struct Program<'a> {
     /// `vk::ext_capability` and `vk::ext_extension` on an alias or a field, which count where the
     /// type is used.
     pub type_attributes: Vec<(TypeId, &'a Attributes<'a>)>,
+    /// The parameters that must be the caller's own memory, with their functions. `None` is `this`.
+    pub addressed: FxHashSet<(FunctionId, Option<LocalId>)>,
     pub has_precise: bool,
     pub has_discard: bool,
     pub asks_if_helper: bool,

@@ -2,16 +2,17 @@
 
 use super::Checker;
 use super::calls::Site;
-use super::conversions::concrete_prim;
+
 use super::hir::{Expr, ExprKind};
 use super::operators::{common_prim, common_shape};
+use super::ranking::Cost;
 use super::scope::Entity;
 use super::types::{Object, Type, TypeId};
 use crate::diagnostic::{Result, Span};
 use crate::intrinsics::{
-    self, Family, Intrinsic, Lowering, Mode, Pattern, Role, Row, RowParameter, ScalarSet, ShapeSet,
+    self, Family, Intrinsic, Lowering, Mode, Pattern, Role, RowParameter, ScalarSet, ShapeSet,
 };
-use crate::parse::ast::Name;
+use crate::parse::ast::{Name, TemplateArgument};
 use crate::scalar::{BinaryOp, Scalar};
 use crate::vocabulary::{Access, Dimension, ObjectKind, Prim, Shape};
 use rspirv::spirv::Op;
@@ -91,13 +92,12 @@ fn families(kind: ObjectKind) -> Vec<Family> {
 
 /// The scalar that `T` takes for arguments of `prim`.
 fn fit_scalar(scalars: ScalarSet, prim: Prim) -> Option<Prim> {
-    let prim = concrete_prim(prim);
     let scalar = prim.machine();
     let integer = |bits| scalar.is_integer() && scalar.bits() == bits;
     let (fits, otherwise) = match scalars {
         ScalarSet::Any => (true, None),
         ScalarSet::Bool => (false, Some(Prim::Bool)),
-        ScalarSet::Numeric => (scalar != Scalar::Bool, Some(Prim::Int)),
+        ScalarSet::Numeric => (scalar != Scalar::Bool, Some(Prim::Float)),
         ScalarSet::Real => (scalar.is_float(), Some(Prim::Float)),
         ScalarSet::Float => (
             matches!(scalar, Scalar::F16 | Scalar::F32),
@@ -106,9 +106,9 @@ fn fit_scalar(scalars: ScalarSet, prim: Prim) -> Option<Prim> {
         ScalarSet::Float16 => (scalar == Scalar::F16, None),
         ScalarSet::Float32 => (scalar == Scalar::F32, Some(Prim::Float)),
         ScalarSet::Double => (false, Some(Prim::Double)),
-        ScalarSet::Int => (scalar.is_integer(), Some(Prim::Uint)),
+        ScalarSet::Int => (scalar.is_integer(), Some(Prim::Int)),
         ScalarSet::Int16 => (integer(16), None),
-        ScalarSet::Int32 => (integer(32), Some(Prim::Uint)),
+        ScalarSet::Int32 => (integer(32), Some(Prim::Int)),
         ScalarSet::Uint32 => (false, Some(Prim::Uint)),
         ScalarSet::Int64 => (integer(64), None),
         ScalarSet::Bits16 => (scalar.bits() == 16, None),
@@ -147,7 +147,7 @@ impl<'a> Checker<'a, '_> {
         &mut self,
         site: Site<'a, '_>,
         in_vk: bool,
-    ) -> Option<Result<(u32, Overload)>> {
+    ) -> Option<Result<(Cost, Overload)>> {
         let name = site.name.text;
         let candidates: Vec<Intrinsic> = match site.receiver {
             _ if name.starts_with("__") && !self.in_intrinsic_body() => return None,
@@ -165,10 +165,12 @@ impl<'a> Checker<'a, '_> {
         if candidates.is_empty() {
             return None;
         }
-        let mut best: Option<(u32, Overload)> = None;
+        let mut best: Option<(Cost, Overload)> = None;
         for intrinsic in candidates {
             match self.try_overload(intrinsic, site) {
-                Ok(Some(found)) if best.is_none_or(|best| found.0 < best.0) => best = Some(found),
+                Ok(Some(found)) if best.is_none_or(|best| found.0.distance < best.0.distance) => {
+                    best = Some(found)
+                }
                 Ok(_) => {}
                 Err(reported) => return Some(Err(reported)),
             }
@@ -180,7 +182,7 @@ impl<'a> Checker<'a, '_> {
         &mut self,
         intrinsic: Intrinsic,
         site: Site<'a, '_>,
-    ) -> Result<Option<(u32, Overload)>> {
+    ) -> Result<Option<(Cost, Overload)>> {
         let receiver = site.receiver.map(|receiver| receiver.ty);
         let parameters: Vec<_> = intrinsic
             .row()
@@ -194,9 +196,7 @@ impl<'a> Checker<'a, '_> {
             return Ok(None);
         }
         let is_mul = intrinsic == Intrinsic::Mul;
-        let Some(generic) =
-            self.deduce_generic(intrinsic.row(), &parameters, site.arguments, is_mul)
-        else {
+        let Some(generic) = self.deduce_generic(intrinsic, &parameters, site.arguments) else {
             return Ok(None);
         };
         let given = parameters
@@ -219,26 +219,29 @@ impl<'a> Checker<'a, '_> {
         };
         // `mul` takes any two shapes, and converts its arguments itself.
         if is_mul {
-            return Ok(Some((0, overload)));
+            return Ok(Some((Cost::default(), overload)));
         }
-        let mut total = 0;
+        let mut total = Cost::default();
         for (parameter, argument) in parameters.iter().zip(site.arguments) {
             let ty = self.parameter_type(parameter.pattern, *argument, overload, site.span)?;
-            let Some(cost) = self.argument_cost(*argument, ty, parameter.mode) else {
+            if self
+                .add_argument(&mut total, argument.ty, ty, parameter.mode)
+                .is_none()
+            {
                 return Ok(None);
-            };
-            total += cost;
+            }
         }
         Ok(Some((total, overload)))
     }
 
     fn deduce_generic(
         &self,
-        row: &Row,
+        intrinsic: Intrinsic,
         parameters: &[RowParameter],
-        arguments: &[Expr],
-        any_shapes: bool,
+        arguments: &[Expr<'a>],
     ) -> Option<(Prim, Shape)> {
+        let (row, any_shapes) = (intrinsic.row(), intrinsic == Intrinsic::Mul);
+        let mut deciding = Vec::new();
         let (mut prim, mut shape) = (None, Shape::Scalar);
         for (parameter, argument) in parameters.iter().zip(arguments) {
             let has_prim = matches!(
@@ -254,6 +257,7 @@ impl<'a> Checker<'a, '_> {
             }
             let found = self.types.numeric(argument.ty)?;
             if has_prim {
+                deciding.push(*argument);
                 prim = Some(prim.map_or(found.0, |prim| common_prim(prim, found.0)));
             }
             if has_shape && !any_shapes {
@@ -264,11 +268,25 @@ impl<'a> Checker<'a, '_> {
                 break;
             }
         }
+        let are_literals = prim == Some(Prim::LiteralInt);
+        let decides_result = matches!(
+            row.result,
+            Pattern::Generic | Pattern::GenericVector(_) | Pattern::Transposed
+        );
         let prim = match (prim, row.traits.scalars) {
             (Some(Prim::LiteralInt), ScalarSet::Bits16) => Prim::Int16,
             (Some(Prim::LiteralFloat), ScalarSet::Bits16) => Prim::Float16,
-            (prim, _) => prim.unwrap_or(Prim::Float),
+            // The choice between two literals is still a literal.
+            (Some(prim), _) if intrinsic == Intrinsic::Select => prim,
+            (Some(prim), _) => self.natural_prim(prim, &deciding),
+            (None, _) => Prim::Float,
         };
+        // DXC reads a literal as unsigned where the result's type does not depend on it.
+        let is_unsigned = prim == Prim::Int
+            && are_literals
+            && !decides_result
+            && self.are_never_negative(&deciding);
+        let prim = if is_unsigned { Prim::Uint } else { prim };
         Some((
             fit_scalar(row.traits.scalars, prim)?,
             fit_shape(row.traits.shapes, shape)?,
@@ -428,6 +446,31 @@ impl<'a> Checker<'a, '_> {
             _ => ExprKind::Intrinsic(overload.intrinsic, arguments),
         };
         Ok(self.node(kind, result, span))
+    }
+
+    /// Gives `Load<row_major T>` and `Store<row_major T>` a last argument that says the order.
+    pub(super) fn with_stated_order(
+        &mut self,
+        call: Expr<'a>,
+        written: Option<&'a [TemplateArgument<'a>]>,
+    ) -> Result<Expr<'a>> {
+        let (
+            ExprKind::Intrinsic(
+                method @ (Intrinsic::BytesLoad | Intrinsic::RWBytesStore),
+                arguments,
+            ),
+            Some([TemplateArgument::Type(name)]),
+        ) = (*call.kind, written)
+        else {
+            return Ok(call);
+        };
+        let stated = super::type_names::stated_order(self.type_name(name)?.modifiers);
+        let Some(row_major) = stated.or(name.pragma_row_major) else {
+            return Ok(call);
+        };
+        let order = self.constant(TypeId::BOOL, row_major.into(), call.span);
+        let arguments = self.keep_all(&[arguments, &[order]].concat());
+        Ok(self.node(ExprKind::Intrinsic(method, arguments), call.ty, call.span))
     }
 
     /// `printf` takes any number of values, which no signature in the table can say.

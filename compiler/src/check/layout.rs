@@ -7,6 +7,7 @@
 
 use super::types::{Field, Type, TypeId, Types};
 use crate::diagnostic::Span;
+use crate::scalar::Scalar;
 use crate::vocabulary::Shape;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -39,10 +40,12 @@ pub struct Extent {
     pub stride: u32,
 }
 
-/// Where a field is kept. Adjacent bitfields of one type share a member.
+/// Where a field is kept. Adjacent bitfields whose types have one size share a member.
 #[derive(Clone, Copy)]
 pub struct Storage {
     pub member: u32,
+    /// The member's type. For bitfields it is the first one's, or `uint` in place of `bool`.
+    pub ty: TypeId,
     /// A bitfield's first bit and its width.
     pub bits: Option<(u32, u32)>,
 }
@@ -67,30 +70,37 @@ fn align(offset: u32, alignment: u32) -> u32 {
 }
 
 pub fn storage(types: &Types, fields: &[Field]) -> Vec<Storage> {
-    let mut members = 0;
-    // The open member's type, and how many of its bits are taken.
-    let mut open = None;
-    let place = |field: &Field| {
-        let scalar = types.machine(field.ty);
-        let capacity = scalar.map_or(0, |scalar| scalar.bits());
-        let first = match (field.bit_width, open) {
-            (Some(width @ 1..), Some((same, taken)))
-                if same == scalar && taken + width <= capacity =>
-            {
-                taken
+    let mut placed: Vec<Storage> = Vec::with_capacity(fields.len());
+    let size = |ty| types.machine(ty).map_or(0, Scalar::bits);
+    for field in fields {
+        let storage = match (field.bit_width, placed.last()) {
+            (
+                Some(width @ 1..),
+                Some(
+                    &open @ Storage {
+                        bits: Some((first, taken)),
+                        ..
+                    },
+                ),
+            ) if size(open.ty) == size(field.ty) && first + taken + width <= size(field.ty) => {
+                Storage {
+                    bits: Some((first + taken, width)),
+                    ..open
+                }
             }
-            _ => {
-                members += 1;
-                0
-            }
+            (width, last) => Storage {
+                member: last.map_or(0, |last| last.member + 1),
+                ty: if width.is_some() && field.ty == TypeId::BOOL {
+                    TypeId::UINT
+                } else {
+                    field.ty
+                },
+                bits: width.map(|width| (0, width)),
+            },
         };
-        open = field.bit_width.map(|width| (scalar, first + width));
-        Storage {
-            member: members - 1,
-            bits: field.bit_width.map(|width| (first, width)),
-        }
-    };
-    fields.iter().map(place).collect()
+        placed.push(storage);
+    }
+    placed
 }
 
 /// How many vectors a matrix is stored as, and their length. `None` where it is stored as one.

@@ -5,6 +5,7 @@
 //! around it is complete, so that a method sees its whole struct and a template is checked only
 //! when it is instantiated.
 
+mod addresses;
 mod attributes;
 mod builtin_variables;
 mod calls;
@@ -19,10 +20,12 @@ pub mod hir;
 mod intrinsic_bodies;
 mod intrinsics;
 pub mod layout;
+mod literals;
 mod members;
 mod operators;
 mod pointers;
 mod prelude;
+mod ranking;
 mod scope;
 mod statements;
 mod structs;
@@ -69,6 +72,7 @@ pub fn check<'a>(
         body: functions::Body::default(),
         open_buffer: None,
         default_buffer: None,
+        addresses: addresses::Addresses::default(),
         no_attributes: arena.alloc(Attributes::default()),
         type_attributes: Vec::new(),
         has_precise: false,
@@ -81,6 +85,7 @@ pub fn check<'a>(
     checker.check_queued_bodies();
     checker.diagnostics.status()?;
     let Checker {
+        addresses,
         types,
         globals,
         resources,
@@ -92,6 +97,7 @@ pub fn check<'a>(
         ..
     } = checker;
     Ok(Program {
+        addressed: addresses.needed(),
         types,
         globals,
         resources,
@@ -133,6 +139,7 @@ struct Checker<'a, 'c> {
     open_buffer: Option<GlobalId>,
     /// `$Globals`.
     default_buffer: Option<GlobalId>,
+    addresses: addresses::Addresses,
     no_attributes: &'a Attributes<'a>,
     type_attributes: Vec<(TypeId, &'a Attributes<'a>)>,
     has_precise: bool,

@@ -8,16 +8,23 @@ use crate::diagnostic::{Reported, Result, Span};
 use crate::intrinsics::Intrinsic;
 use crate::options::Language;
 use crate::parse::ast::{self, Prefix};
-use crate::scalar::{BinaryOp, UnaryOp};
+use crate::scalar::{BinaryOp, ScalarKind, UnaryOp};
 use crate::vocabulary::{Prim, Shape};
 
-/// The scalar that two operands are converted to. [`Prim`] is declared in order of rank.
+/// The scalar that two operands are converted to. Unlike in C, the result is unsigned if either
+/// integer is, even the narrower one.
 pub fn common_prim(a: Prim, b: Prim) -> Prim {
+    // `Prim` is declared in order of rank.
     let (lower, higher) = if (a as u8) < b as u8 { (a, b) } else { (b, a) };
-    if lower.is_literal() {
-        higher
-    } else {
-        concrete_prim(higher)
+    if lower == higher || lower.is_literal() {
+        return higher;
+    }
+    let is_unsigned = lower.machine().kind() == ScalarKind::Unsigned;
+    match (lower, higher) {
+        (_, Prim::Half) if lower != Prim::Bool => Prim::Float,
+        (_, Prim::Int) if is_unsigned => Prim::Uint,
+        (_, Prim::Int64) if is_unsigned => Prim::Uint64,
+        _ => concrete_prim(higher),
     }
 }
 
@@ -53,18 +60,6 @@ impl<'a> Checker<'a, '_> {
         )
     }
 
-    /// A literal stays one only while its value is known.
-    fn operation_prim(&self, prim: Prim, operands: &[Expr<'a>]) -> Prim {
-        if operands
-            .iter()
-            .all(|operand| self.constant_of(*operand).is_some())
-        {
-            prim
-        } else {
-            concrete_prim(prim)
-        }
-    }
-
     /// Converts an operand, which may also be a scoped enum.
     fn operand(&mut self, value: Expr<'a>, ty: TypeId) -> Result<Expr<'a>> {
         if matches!(self.types.get(value.ty), Type::Enum(_)) {
@@ -95,7 +90,7 @@ impl<'a> Checker<'a, '_> {
         let prim = if op == Prefix::Not {
             Prim::Bool
         } else {
-            self.operation_prim(promoted(prim), &[operand])
+            promoted(prim)
         };
         let ty = self.types.shaped(prim, shape);
         let operand = self.operand(operand, ty)?;
@@ -116,45 +111,60 @@ impl<'a> Checker<'a, '_> {
         right: Expr<'a>,
         span: Span,
     ) -> Result<(Prim, Shape)> {
-        let common = self
-            .types
-            .numeric(left.ty)
-            .zip(self.types.numeric(right.ty))
-            .and_then(|((a, left), (b, right))| {
-                let common = common_prim(a, b);
-                let prim = match op {
-                    _ if (op.is_shift() || op.is_bitwise()) && common.machine().is_float() => {
-                        return None;
-                    }
-                    BinaryOp::Shl | BinaryOp::Shr
-                        if a.is_literal() && !b.is_literal() && b.machine().bits() == 64 =>
-                    {
-                        Prim::Int64
-                    }
-                    BinaryOp::Shl | BinaryOp::Shr => promoted(a),
-                    BinaryOp::And | BinaryOp::Or | BinaryOp::Xor | BinaryOp::Eq | BinaryOp::Ne => {
-                        common
-                    }
-                    _ => promoted(common),
-                };
-                Some((prim, common_shape(left, right)?))
-            });
-        let (prim, shape) =
-            common.ok_or_else(|| self.wrong_operands(op.symbol(), &[left, right], span))?;
+        let operands = [left, right];
+        let (Some((a, left_shape)), Some((b, right_shape))) =
+            (self.types.numeric(left.ty), self.types.numeric(right.ty))
+        else {
+            return Err(self.wrong_operands(op.symbol(), &operands, span));
+        };
+        let common = common_prim(a, b);
+        let needs_integers = op.is_shift() || op.is_bitwise();
+        let shape = match common_shape(left_shape, right_shape) {
+            Some(shape) if !(needs_integers && common.machine().is_float()) => shape,
+            _ => return Err(self.wrong_operands(op.symbol(), &operands, span)),
+        };
         let by_zero = matches!(op, BinaryOp::Div | BinaryOp::Rem)
             && self
                 .constant_of(right)
                 .is_some_and(|bits| bits.contains(&0));
-        Ok(match self.operation_prim(prim, &[left, right]) {
-            Prim::LiteralInt if by_zero => (Prim::Int, shape),
-            // `0xffffffff >> n` and `0x80000000 >> n` are meant to shift zeros in.
-            Prim::Int if op.is_shift() && prim.is_literal() => match self.known_integer(left) {
-                Some(0x8000_0000..=0xffff_ffff) => (Prim::Uint, shape),
-                Some(0x1_0000_0000..) => (Prim::Int64, shape),
-                _ => (Prim::Int, shape),
-            },
-            prim => (prim, shape),
-        })
+        let are_known = operands
+            .iter()
+            .all(|operand| self.constant_of(*operand).is_some());
+        let prim = match op {
+            _ if op.is_shift() && a.is_literal() && !b.is_literal() => {
+                self.shifted_literal(right, span)
+            }
+            _ if op.is_shift() => promoted(a),
+            _ if by_zero || (op.is_comparison() && !are_known) => {
+                self.natural_prim(promoted(common), &operands)
+            }
+            _ if op.is_bitwise() => common,
+            _ => promoted(common),
+        };
+        let prim = if common == Prim::Bool && matches!(op, BinaryOp::Eq | BinaryOp::Ne) {
+            common
+        } else {
+            prim
+        };
+        Ok((prim, shape))
+    }
+
+    /// The scalar of `1 << count`, where the literal has no type of its own to keep.
+    fn shifted_literal(&mut self, count: Expr<'a>, span: Span) -> Prim {
+        let is_enum = matches!(self.types.get(count.ty), Type::Enum(_));
+        let prim = match self.types.numeric(count.ty) {
+            Some((Prim::Uint, _)) if !is_enum => Prim::Uint,
+            _ => Prim::Int,
+        };
+        if self.options.warn_of_shifted_literals {
+            let message = format!(
+                "this literal is shifted as `{}`; \
+                 a suffix such as `u` or `ll` says which type is meant",
+                prim.name()
+            );
+            self.diagnostics.warning(span, message);
+        }
+        prim
     }
 
     pub(super) fn binary(
@@ -175,7 +185,13 @@ impl<'a> Checker<'a, '_> {
         } else {
             ty
         };
-        Ok(self.node(kind, result, span))
+        let value = self.node(kind, result, span);
+        // Bitwise operators promote `bool` too. Converting the result instead has the same value.
+        if prim == Prim::Bool && op.is_bitwise() && !self.in_intrinsic_body() {
+            let promoted = self.types.shaped(Prim::Int, shape);
+            return Ok(self.converted(value, promoted));
+        }
+        Ok(value)
     }
 
     pub(super) fn logical(
@@ -260,7 +276,7 @@ impl<'a> Checker<'a, '_> {
                 let shape = common_shape(shape, test_shape)
                     .ok_or_else(|| self.wrong_operands("?:", &[test, yes], span))?;
                 let (ty, mask) = (
-                    self.types.shaped(concrete_prim(prim), shape),
+                    self.types.shaped(prim, shape),
                     self.types.shaped(Prim::Bool, shape),
                 );
                 let operands = [

@@ -164,10 +164,13 @@ impl<'a> Checker<'a, '_> {
 
     fn bit_width(&mut self, ty: TypeId, width: &ast::Expr<'a>) -> Result<u32> {
         match self.types.numeric(ty) {
-            Some((prim, Shape::Scalar)) if prim.machine().is_integer() => {
+            Some((prim, Shape::Scalar)) if !prim.machine().is_float() => {
                 self.constant_in(width, 0, prim.machine().bits(), "a bitfield's width")
             }
-            _ => Err(self.error(width.span, "a bitfield must be an integer or an enum")),
+            _ => Err(self.error(
+                width.span,
+                "a bitfield must be an integer, a `bool` or an enum",
+            )),
         }
     }
 
@@ -179,6 +182,7 @@ impl<'a> Checker<'a, '_> {
             has_objects: outer.has_objects || inner.has_objects,
             has_data: outer.has_data || inner.has_data,
             has_unsized: false,
+            has_bitfields: outer.has_bitfields || inner.has_bitfields || field.bit_width.is_some(),
         };
         self.enforce_size_limits(summary, field.name.span)?;
         let definition = self.struct_mut(owner);

@@ -40,7 +40,7 @@ pub struct Declared<'a> {
     pub declarator: &'a ast::Declarator<'a>,
 }
 
-fn stated_order(modifiers: Modifiers) -> Option<bool> {
+pub fn stated_order(modifiers: Modifiers) -> Option<bool> {
     (modifiers.has(Modifier::RowMajor) || modifiers.has(Modifier::ColumnMajor))
         .then(|| modifiers.has(Modifier::RowMajor))
 }
@@ -319,7 +319,7 @@ impl<'a> Checker<'a, '_> {
                     .filter(|found| found.1 == Shape::Scalar)?
                     .0
             }
-            Some(Argument::Value(_)) => return None,
+            Some(_) => return None,
         };
         let size = |index| match arguments.get(index) {
             None => Some(4),

@@ -87,6 +87,7 @@ pub struct Summary {
     pub has_objects: bool,
     pub has_data: bool,
     pub has_unsized: bool,
+    pub has_bitfields: bool,
 }
 
 pub struct Enum<'a> {

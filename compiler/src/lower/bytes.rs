@@ -2,7 +2,7 @@
 
 use super::Lowerer;
 use super::places::{Place, PlaceKind};
-use crate::check::hir::Expr;
+use crate::check::hir::{Expr, ExprKind};
 use crate::check::layout::{self, Rule};
 use crate::check::types::{Type, TypeId};
 use crate::diagnostic::Result;
@@ -18,8 +18,12 @@ pub struct Bytes {
 }
 
 impl<'a> Lowerer<'a, '_> {
-    pub(super) fn bytes_are_row_major(&self) -> bool {
-        self.options.legacy_buffer_matrix_order || self.options.row_major
+    /// `stated` is the argument that the checker adds for an order between the angle brackets.
+    pub(super) fn bytes_are_row_major(&self, stated: Option<&Expr>) -> bool {
+        match stated.map(|order| order.kind) {
+            Some(ExprKind::Constant(bits)) => bits[0] != 0,
+            _ => self.options.legacy_buffer_matrix_order || self.options.row_major,
+        }
     }
 
     pub(super) fn bytes_at(
@@ -43,12 +47,16 @@ impl<'a> Lowerer<'a, '_> {
             Type::Struct(_) => {
                 let layout = self.layouts.of_struct(&self.types, ty, Rule::Scalar);
                 let legacy = self.options.legacy_buffer_matrix_order;
-                self.types
-                    .fields(ty)
-                    .iter()
-                    .zip(&layout.offsets)
-                    .map(|(field, offset)| (*offset, field.ty, field.row_major || legacy))
-                    .collect()
+                let fields = self.types.fields(ty);
+                let mut parts = Vec::new();
+                for (index, storage) in layout::storage(&self.types, fields).iter().enumerate() {
+                    parts.push((
+                        layout.offsets[index],
+                        storage.ty,
+                        fields[index].row_major || legacy,
+                    ));
+                }
+                parts
             }
             Type::Array(_, Some(length)) => {
                 let stride = self
@@ -117,7 +125,7 @@ impl<'a> Lowerer<'a, '_> {
                     let ty = self.types.fields(ty)[field].ty;
                     *part = self.load(&Place {
                         ty,
-                        kind: PlaceKind::Bits(Place::value(*part, ty).into(), first, width),
+                        kind: PlaceKind::Bits(Place::value(*part, storage.ty).into(), first, width),
                     })?;
                 }
             }
@@ -161,11 +169,7 @@ impl<'a> Lowerer<'a, '_> {
         ))
     }
 
-    pub(super) fn store_bytes(&mut self, at: &Bytes, source: &Place) -> Result<()> {
-        self.store_bytes_at(at, 0, source, self.bytes_are_row_major())
-    }
-
-    fn store_bytes_at(
+    pub(super) fn store_bytes(
         &mut self,
         at: &Bytes,
         offset: u32,
@@ -189,7 +193,7 @@ impl<'a> Lowerer<'a, '_> {
                 } else {
                     part
                 };
-                self.store_bytes_at(at, offset + inner, whole, order)?;
+                self.store_bytes(at, offset + inner, whole, order)?;
             }
             return Ok(());
         };
@@ -226,7 +230,7 @@ impl<'a> Lowerer<'a, '_> {
                 let pair = self.module.vector(Scalar::U32, 2);
                 let pair = self.emit(Op::Bitcast, pair, &[value]);
                 let pair = Place::value(pair, self.types.vector(Prim::Uint, 2));
-                self.store_bytes_at(at, offset, &pair, false)
+                self.store_bytes(at, offset, &pair, false)
             }
             _ => {
                 let bits = self.emit(

@@ -1,9 +1,9 @@
 //! Calls and function bodies.
 //!
 //! `out` and `inout` arguments are copied through a local, so a builtin's address never reaches a
-//! function. What must be the same memory in the callee (`this`, memory shared between invocations,
-//! a ray's payload) is passed as a pointer, to an instance of the function made for that address
-//! space; the `inline` pass then removes such calls.
+//! function. What must be the same memory in the callee (`this`, an atomic's destination, a ray's
+//! payload) is passed as a pointer, to an instance of the function made for that address space; the
+//! `inline` pass then removes such calls.
 
 use super::places::{Place, PlaceKind};
 use super::types::Layout;
@@ -72,14 +72,16 @@ impl<'a> Lowerer<'a, '_> {
                 "declared here",
             ));
         }
-        let receiver = this.map(|this| (this.ty, Mode::Reference, this));
-        let parameters = function
-            .parameters
-            .iter()
-            .zip(places)
-            .map(|(parameter, place)| (parameter.ty, parameter.mode, place));
+        let receiver = this.map(|this| (this.ty, Mode::Reference, this, true));
+        let parameters = function.parameters.iter().zip(places).enumerate().map(
+            |(index, (parameter, place))| {
+                let is_addressed = self.addressed.contains(&(id, Some(hir::LocalId(index))));
+                (parameter.ty, parameter.mode, place, is_addressed)
+            },
+        );
+        let parameters: Vec<_> = parameters.collect();
         let (mut passings, mut arguments, mut copies) = (Vec::new(), Vec::new(), Vec::new());
-        for (ty, mode, mut place) in receiver.into_iter().chain(parameters) {
+        for (ty, mode, mut place, is_addressed) in receiver.into_iter().chain(parameters) {
             if let PlaceKind::Vertices(node) = &place.kind {
                 let index = self
                     .entry
@@ -94,13 +96,13 @@ impl<'a> Lowerer<'a, '_> {
                 arguments.push(self.load(&place)?);
                 continue;
             }
-            if !self.is_passed_itself(&place, ty, mode) {
+            if !self.is_passed_itself(&place, ty, mode, is_addressed) {
                 let copy = self.temporary("argument", ty);
                 // DXC leaves alone what an `out` parameter does not write, and shaders rely on it.
-                let is_plain = matches!(
-                    self.space_of(&place),
-                    Some(StorageClass::Function | StorageClass::Private)
-                ) && place.ty == ty;
+                let is_plain = place.ty == ty
+                    && self
+                        .space_of(&place)
+                        .is_some_and(|space| space != StorageClass::Output);
                 if mode != Mode::Out || is_plain {
                     self.copy(&copy, &place)?;
                 }
@@ -126,11 +128,16 @@ impl<'a> Lowerer<'a, '_> {
         Ok(result)
     }
 
-    fn is_passed_itself(&self, place: &Place, ty: TypeId, mode: Mode) -> bool {
-        use StorageClass::{Function, Input, Output, Private};
+    fn is_passed_itself(&self, place: &Place, ty: TypeId, mode: Mode, is_addressed: bool) -> bool {
+        use StorageClass::*;
         match self.space_of(place) {
             None | Some(Input | Output) => false,
             Some(Function | Private) => mode == Mode::Reference,
+            Some(Workgroup | StorageBuffer | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT)
+                if mode != Mode::Reference && !is_addressed =>
+            {
+                false
+            }
             Some(_) => place.ty == ty,
         }
     }

@@ -74,12 +74,14 @@ impl<'a> Lowerer<'a, '_> {
             }
             (Intrinsic::BytesLoad, _) => {
                 let place = self.bytes_at(arguments[0], arguments[1], ty)?;
-                self.load_bytes(&place, 0, ty, self.bytes_are_row_major())
+                self.load_bytes(&place, 0, ty, self.bytes_are_row_major(arguments.get(2)))
             }
             (Intrinsic::RWBytesStore, _) => {
                 let place = self.bytes_at(arguments[0], arguments[1], arguments[2].ty)?;
                 let source = Place::value(self.value(arguments[2])?, arguments[2].ty);
-                self.store_bytes(&place, &source).map(|()| self.zero(ty))
+                let row_major = self.bytes_are_row_major(arguments.get(3));
+                self.store_bytes(&place, 0, &source, row_major)?;
+                Ok(self.zero(ty))
             }
             (Intrinsic::StreamAppend | Intrinsic::StreamRestartStrip, _) => {
                 self.stream_method(arguments).map(|()| self.zero(ty))

@@ -232,13 +232,18 @@ impl Lowerer<'_, '_> {
 
     /// Shifting the field to the top and back extends its sign, if it has one.
     fn read_bits(&mut self, unit: Value, first: u32, width: u32, ty: crate::ir::TypeId) -> Value {
-        let size = self
+        let scalar = self
             .module
             .as_vector(ty)
-            .map_or(32, |(scalar, _)| scalar.bits());
+            .map_or(Scalar::U32, |found| found.0);
         if width == 0 {
             return self.splat_constant(ty, 0);
         }
+        if scalar == Scalar::Bool {
+            let lowest_bit = self.with_constant(BinaryOp::And, unit, 1 << first);
+            return self.emit(Op::Convert, ty, &[lowest_bit]);
+        }
+        let size = scalar.bits();
         let unit = self.emit(Op::Convert, ty, &[unit]);
         let at_top = self.with_constant(BinaryOp::Shl, unit, (size - first - width).into());
         self.with_constant(BinaryOp::Shr, at_top, (size - width).into())

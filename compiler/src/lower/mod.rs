@@ -28,7 +28,7 @@ use crate::diagnostic::{Diagnostics, Reported, Result, Span};
 use crate::ir::{self, Block, Inst, Op, Value};
 use crate::{Options, limits};
 use places::Place;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn lower<'a>(
     program: Program<'a>,
@@ -52,6 +52,7 @@ pub fn lower<'a>(
         globals: &program.globals,
         functions: &program.functions,
         type_attributes: &program.type_attributes,
+        addressed: &program.addressed,
         options,
         diagnostics,
         module,
@@ -93,6 +94,7 @@ struct Lowerer<'a, 'l> {
     globals: &'l [hir::Global<'a>],
     functions: &'l [hir::Function<'a>],
     type_attributes: &'l [(TypeId, &'a hir::Attributes<'a>)],
+    addressed: &'l FxHashSet<(hir::FunctionId, Option<hir::LocalId>)>,
     options: &'l Options,
     diagnostics: &'l mut Diagnostics,
     module: ir::Module,

@@ -124,7 +124,10 @@ impl Lowerer<'_, '_> {
                 PlaceKind::Value(self.extract(value, storage.member))
             }
         };
-        let member = Place { ty: field.ty, kind };
+        let member = Place {
+            ty: storage.ty,
+            kind,
+        };
         Ok(match storage.bits {
             Some((first, width)) => Place {
                 ty: field.ty,

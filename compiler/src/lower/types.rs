@@ -21,6 +21,12 @@ pub fn is_native_matrix(scalar: Scalar, shape: Shape) -> bool {
     scalar.is_float() && matches!(shape, Shape::Matrix(2.., 2..))
 }
 
+fn literal(member: &ir::Member, decoration: Decoration) -> Option<u32> {
+    ir::find(&member.decorations, decoration as u32)?
+        .first()
+        .copied()
+}
+
 impl Lowerer<'_, '_> {
     pub(super) fn value_type(&mut self, ty: TypeId) -> ir::TypeId {
         self.lowered_type(ty, None)
@@ -159,7 +165,7 @@ impl Lowerer<'_, '_> {
             let mut member = match &placed {
                 Some((rule, layout)) => self.member(
                     name,
-                    field.ty,
+                    storage.ty,
                     Layout {
                         rule: *rule,
                         row_major: field.row_major,
@@ -168,7 +174,7 @@ impl Lowerer<'_, '_> {
                 ),
                 None => ir::Member {
                     name: name.to_owned(),
-                    ty: self.value_type(field.ty),
+                    ty: self.value_type(storage.ty),
                     decorations: Vec::new(),
                     is_placed: false,
                 },
@@ -182,11 +188,69 @@ impl Lowerer<'_, '_> {
             member.is_placed = rule.is_some() && field.offset.is_some();
             members.push(member);
         }
+        if rule == Some(Rule::Registers) {
+            self.make_room_after_matrices(&mut members);
+        }
         ir::Struct {
             name: self.types.name(ty),
             is_block: false,
             members,
         }
+    }
+
+    /// Direct3D lets a member use the rest of a matrix's last register. In SPIR-V a `ColMajor`
+    /// matrix owns all of that, but an array of its vectors, which lies the same way, does not.
+    fn make_room_after_matrices(&mut self, members: &mut [ir::Member]) {
+        let offset = |member: &ir::Member| literal(member, Decoration::Offset);
+        let mut order: Vec<_> = (0..members.len()).collect();
+        order.sort_by_key(|index| offset(&members[*index]));
+        for pair in order.windows(2) {
+            if offset(&members[pair[1]]).is_some_and(|next| next % 16 != 0) {
+                let member = &mut members[pair[0]];
+                member.ty = self.with_last_matrix_as_array(member.ty, &mut member.decorations);
+            }
+        }
+    }
+
+    /// `decorations` are those of the member that has the type, or an array of it.
+    fn with_last_matrix_as_array(
+        &mut self,
+        ty: ir::TypeId,
+        decorations: &mut Vec<Annotation>,
+    ) -> ir::TypeId {
+        let is_by_columns = ir::find(decorations, Decoration::ColMajor as u32).is_some();
+        let changed = match self.module.ty(ty).clone() {
+            ir::Type::Matrix(scalar, rows, columns) if is_by_columns => {
+                let stride = ir::find(decorations, Decoration::MatrixStride as u32)
+                    .map_or(0, |operands| operands[0]);
+                let of_matrices = [Decoration::ColMajor as u32, Decoration::MatrixStride as u32];
+                decorations.retain(|decoration| !of_matrices.contains(&decoration.number));
+                ir::Type::Array {
+                    element: self.module.vector(scalar, columns),
+                    length: rows.into(),
+                    stride,
+                }
+            }
+            ir::Type::Array {
+                element,
+                length,
+                stride,
+            } => ir::Type::Array {
+                element: self.with_last_matrix_as_array(element, decorations),
+                length,
+                stride,
+            },
+            ir::Type::Struct(mut definition) => {
+                let members = definition.members.iter_mut();
+                if let Some(last) = members.max_by_key(|member| literal(member, Decoration::Offset))
+                {
+                    last.ty = self.with_last_matrix_as_array(last.ty, &mut last.decorations);
+                }
+                ir::Type::Struct(definition)
+            }
+            _ => return ty,
+        };
+        self.module.add_type(changed)
     }
 
     pub(super) fn member(

@@ -1,7 +1,7 @@
 //! Taking values apart, putting them together, and converting them.
 
 use super::Lowerer;
-use super::places::Place;
+use super::places::{Place, PlaceKind};
 use crate::check::layout;
 use crate::check::types::{Type, TypeId};
 use crate::diagnostic::Result;
@@ -104,8 +104,7 @@ impl Lowerer<'_, '_> {
                 } else {
                     None
                 };
-                let unit =
-                    open.unwrap_or_else(|| Value::Constant(self.module.zero(self.type_of(part))));
+                let unit = open.unwrap_or_else(|| self.zero(storage.ty));
                 members.push(storage.bits.map_or(part, |(first, width)| {
                     self.write_bits(unit, first, width, part)
                 }));
@@ -131,6 +130,19 @@ impl Lowerer<'_, '_> {
         {
             return Ok(self.emit(Op::Convert, lowered, &[value]));
         }
+        let is_scalar = |ty| {
+            self.types
+                .numeric(ty)
+                .is_some_and(|(_, shape)| shape.count() == 1)
+        };
+        if is_scalar(from) && self.types.summary(to).has_bitfields {
+            return self.splat_over_words(value, from, to);
+        }
+        if is_scalar(to) && self.types.summary(from).has_bitfields {
+            let word = self.first_word(Place::value(value, from))?;
+            let value = self.load(&word)?;
+            return self.convert(value, word.ty, to);
+        }
         let mut leaves = self.leaves(&Place::value(value, from))?;
         if let (
             Type::Numeric(_, Shape::Matrix(_, wide)),
@@ -143,6 +155,46 @@ impl Lowerer<'_, '_> {
                 .collect();
         }
         self.build_converted(to, &leaves)
+    }
+
+    /// A scalar cast to a struct fills each word of bitfields whole, not each field.
+    fn splat_over_words(&mut self, value: Value, from: TypeId, to: TypeId) -> Result<Value> {
+        self.require_room(self.types.summary(to).leaves as usize)?;
+        let parts = match self.types.get(to) {
+            Type::Array(element, length) => {
+                vec![self.convert(value, from, element)?; length.unwrap_or(0) as usize]
+            }
+            _ => {
+                let mut members = layout::storage(&self.types, self.types.fields(to));
+                members.dedup_by_key(|storage| storage.member);
+                let mut parts = Vec::new();
+                for member in members {
+                    parts.push(self.convert(value, from, member.ty)?);
+                }
+                parts
+            }
+        };
+        let lowered = self.value_type(to);
+        Ok(self.emit(Op::Construct, lowered, &parts))
+    }
+
+    /// What a cast to a scalar takes: the first leaf, or the whole word where that is a bitfield.
+    fn first_word(&mut self, whole: Place) -> Result<Place> {
+        if let PlaceKind::Bits(word, ..) = &whole.kind {
+            return Ok((**word).clone());
+        }
+        let first = match self.types.get(whole.ty) {
+            _ if self.is_leaf(whole.ty) => return Ok(whole),
+            Type::Struct(_) => {
+                let fields = self.types.fields(whole.ty);
+                let index = fields
+                    .iter()
+                    .position(|field| self.types.summary(field.ty).leaves > 0);
+                self.field(&whole, index.unwrap_or(0))?
+            }
+            _ => self.element_at(&whole, 0)?,
+        };
+        self.first_word(first)
     }
 
     /// A single leaf is repeated, and spare ones are dropped.

@@ -66,6 +66,7 @@ impl CommandLine {
         let options = Options {
             entry: "main".into(),
             optimise: true,
+            warn_of_shifted_literals: true,
             ..Options::default()
         };
         let mut reader = FlagReader {
@@ -155,6 +156,7 @@ impl<'s> FlagReader<'_, 's> {
             "ffinite-math-only" => options.finite_math = true,
             "no-warnings" | "w" => options.hide_warnings = true,
             "Wno-return-type" => options.allow_missing_return = true,
+            "Wno-ambig-lit-shift" => options.warn_of_shifted_literals = false,
             "WX" | "Werror" => options.warnings_are_errors = true,
             "fspv-use-legacy-buffer-matrix-order" => options.legacy_buffer_matrix_order = true,
             "fspv-use-unknown-image-format" => options.unknown_image_format = true,

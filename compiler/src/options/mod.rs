@@ -28,6 +28,7 @@ pub struct Options {
     pub(crate) hide_warnings: bool,
     pub(crate) warnings_are_errors: bool,
     pub(crate) allow_missing_return: bool,
+    pub(crate) warn_of_shifted_literals: bool,
     /// The x of SPIR-V 1.x.
     pub(crate) spirv_minor: u8,
     /// The extensions that may be used; `None` allows all.

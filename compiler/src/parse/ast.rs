@@ -208,9 +208,16 @@ pub struct Buffer<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct TemplateParameter<'a> {
     pub name: Name<'a>,
-    /// `None` for a type parameter.
-    pub value_type: Option<TypeName<'a>>,
+    pub kind: TemplateParameterKind<'a>,
     pub default: Option<TemplateArgument<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum TemplateParameterKind<'a> {
+    Type,
+    /// An integer of that type.
+    Value(TypeName<'a>),
+    Template,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -105,53 +105,74 @@ impl<'a> Parser<'a, '_> {
                 self.end_of_statement()
                     .map(|()| Item::StaticAssert(self.keep(condition), message))
             }
-            "operator" => {
-                Err(self.error(self.peek().span, "conversion operators are not supported"))
-            }
+            "operator" => self.conversion_operator(attributes),
             _ => self.variables_or_function(attributes, is_template),
         }
     }
 
+    /// `operator float() { … }`
+    fn conversion_operator(&mut self, attributes: &'a [Attribute<'a>]) -> Result<Item<'a>> {
+        let start = self.position;
+        self.next();
+        let result = self.type_name()?;
+        self.position = start;
+        let path = self.path(false)?;
+        let message =
+            "as in DXC, no cast or conversion calls this operator: a cast takes the fields";
+        self.diagnostics.warning(path.span, message);
+        if !self.peek().is("(") {
+            return Err(self.expected("`(`"));
+        }
+        self.scoped(|this| this.function(attributes, result, path))
+    }
+
+    fn template_parameter(&mut self) -> Result<TemplateParameter<'a>> {
+        let is_template = self.eat("template");
+        if is_template {
+            self.scoped(|this| this.angle_list(Self::template_parameter))?;
+        }
+        let is_type = matches!(self.peek().text, "typename" | "class")
+            && !matches!(self.ahead(2).text, "::" | "<");
+        let kind = match (is_type, is_template) {
+            (true, true) => TemplateParameterKind::Template,
+            (true, false) => TemplateParameterKind::Type,
+            (false, true) => return Err(self.expected("`class`")),
+            (false, false) => TemplateParameterKind::Value(self.type_name()?),
+        };
+        self.position += usize::from(is_type);
+        if self.peek().is("...") {
+            return Err(self.error(self.peek().span, "variadic templates are not supported"));
+        }
+        let name = if self.at_name() {
+            self.name()?
+        } else {
+            Name {
+                text: "",
+                span: self.peek().span,
+            }
+        };
+        self.declare_local(
+            name.text,
+            Class {
+                is_type,
+                is_template,
+            },
+        );
+        let default = if self.eat("=") {
+            Some(self.type_or_value()?)
+        } else {
+            None
+        };
+        Ok(TemplateParameter {
+            name,
+            kind,
+            default,
+        })
+    }
+
     fn template(&mut self, outer: &'a [Attribute<'a>]) -> Result<Item<'a>> {
         self.next();
-        let parameters = self.angle_list(|this| {
-            let is_type = matches!(this.peek().text, "typename" | "class")
-                && !matches!(this.ahead(2).text, "::" | "<");
-            let value_type = if is_type {
-                None
-            } else {
-                Some(this.type_name()?)
-            };
-            this.position += usize::from(is_type);
-            if this.peek().is("...") {
-                return Err(this.error(this.peek().span, "variadic templates are not supported"));
-            }
-            let name = if this.at_name() {
-                this.name()?
-            } else {
-                Name {
-                    text: "",
-                    span: this.peek().span,
-                }
-            };
-            this.declare_local(
-                name.text,
-                Class {
-                    is_type,
-                    is_template: false,
-                },
-            );
-            let default = if this.eat("=") {
-                Some(this.type_or_value()?)
-            } else {
-                None
-            };
-            Ok(TemplateParameter {
-                name,
-                value_type,
-                default,
-            })
-        })?;
+        let parameters = self.angle_list(Self::template_parameter)?;
         let inner = self.attributes()?;
         if matches!(self.peek().text, "struct" | "class")
             && matches!(self.ahead(2).text, "{" | ":" | ";")

@@ -141,6 +141,21 @@ impl<'a> Parser<'a, '_> {
 
     fn operator_name(&mut self) -> Result<Name<'a>> {
         let start = self.next().span;
+        if self.peek().kind == TokenKind::Name {
+            let first = self.position;
+            self.nested(Self::type_name)?;
+            let words: Vec<_> = self.tokens[first..self.position]
+                .iter()
+                .map(|token| token.text)
+                .collect();
+            let text = self
+                .arena
+                .alloc_str(&format!("operator {}", words.join(" ")));
+            return Ok(Name {
+                text,
+                span: self.since(start),
+            });
+        }
         let symbol = self.next();
         let symbol = match symbol.text {
             "(" => self.expect(")").map(|()| "()")?,
@@ -152,7 +167,7 @@ impl<'a> Parser<'a, '_> {
                 ));
             }
             text if symbol.kind == TokenKind::Punctuation => text,
-            _ => return Err(self.error(symbol.span, "conversion operators are not supported")),
+            _ => return Err(self.error(symbol.span, "expected an operator's symbol")),
         };
         Ok(Name {
             text: self.arena.alloc_str(&format!("operator{symbol}")),
@@ -236,11 +251,9 @@ impl<'a> Parser<'a, '_> {
         let base = match self.peek().text {
             "struct" | "class" => self.nested(Self::struct_type)?,
             "enum" => self.enum_type()?,
-            "interface" | "union" if self.is_name_at(self.position + 1) => {
-                return Err(self.error(
-                    self.peek().span,
-                    format!("`{}` is not supported", self.peek().text),
-                ));
+            "interface" if self.is_name_at(self.position + 1) => self.nested(Self::struct_type)?,
+            "union" if self.is_name_at(self.position + 1) => {
+                return Err(self.error(self.peek().span, "`union` is not supported"));
             }
             "unsigned" => {
                 self.next();

@@ -122,11 +122,16 @@ fn released_numbers_keep_their_rows() {
     let released = table::number(&[], include_str!("../released/opcodes.json"));
     let committed = table::number(&[], COMMITTED);
     let rows = table::read(TABLE).unwrap();
+    // These had bodies in HLSL, so no IR ever named them.
+    let retired = [
+        "RWBytes.InterlockedMin:signed",
+        "RWBytes.InterlockedMax:signed",
+    ];
     assert_eq!(released.len(), 344);
     for (name, number) in released {
         assert_eq!(committed.get(&name), Some(&number), "`{name}`");
         assert!(
-            rows.iter().any(|row| row.name == name),
+            rows.iter().any(|row| row.name == name) || retired.contains(&name.as_str()),
             "`{name}` has lost its row"
         );
     }

@@ -165,6 +165,9 @@ impl<'a> Checker<'a, '_> {
         let Some(written) = path.last.arguments else {
             return deduction.bind(path, Argument::Type(ty)) && dimensions.is_empty();
         };
+        if let Some((template, _)) = self.origins.get(&ty) {
+            deduction.bind(path, Argument::Template(*template));
+        }
         let number = |value: u32| Argument::Value(value.into());
         let actual = match self.types.get(ty) {
             Type::Numeric(prim, shape) => {

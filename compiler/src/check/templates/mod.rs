@@ -10,7 +10,8 @@ use crate::diagnostic::{Result, Span};
 use crate::limits;
 use crate::options::Language;
 use crate::parse::ast::{
-    self, ExprKind, Item, Segment, TemplateArgument, TemplateParameter, TypeBase,
+    self, ExprKind, Item, Segment, TemplateArgument, TemplateParameter, TemplateParameterKind,
+    TypeBase,
 };
 use crate::vocabulary::Shape;
 use rustc_hash::FxHashMap;
@@ -19,6 +20,7 @@ use rustc_hash::FxHashMap;
 pub enum Argument {
     Type(TypeId),
     Value(i128),
+    Template(TemplateId),
 }
 
 impl Argument {
@@ -54,7 +56,7 @@ pub struct Template<'a> {
 }
 
 /// An index into the checker's templates.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TemplateId(usize);
 
 fn declared_segment<'a>(item: &Item<'a>) -> Option<Segment<'a>> {
@@ -293,6 +295,17 @@ impl<'a> Checker<'a, '_> {
             }) => Some(*path),
             _ => None,
         };
+        if let Some(path) = named
+            && path.last.arguments.is_none()
+        {
+            let found = match self.qualifying_scope(path)? {
+                Some(scope) => self.member_of(scope, path.last.name.text),
+                None => self.lookup(path.last.name.text),
+            };
+            if let Some(Entity::Template(template)) = found {
+                return Ok(Argument::Template(template));
+            }
+        }
         // The parser cannot know which of the two a dependent name is.
         match (named.map(|path| self.resolve(path)).transpose()?, written) {
             (Some(Entity::Type(qualified)), _) => Ok(Argument::Type(qualified.ty)),
@@ -329,9 +342,14 @@ impl<'a> Checker<'a, '_> {
                     );
                 }
             };
-            let (entity, argument) = match (argument, &parameter.value_type) {
-                (Argument::Type(ty), None) => (Entity::Type(ty.into()), argument),
-                (Argument::Value(value), Some(ty)) => {
+            let (entity, argument) = match (argument, &parameter.kind) {
+                (Argument::Type(ty), TemplateParameterKind::Type) => {
+                    (Entity::Type(ty.into()), argument)
+                }
+                (Argument::Template(id), TemplateParameterKind::Template) => {
+                    (Entity::Template(id), argument)
+                }
+                (Argument::Value(value), TemplateParameterKind::Value(ty)) => {
                     let ty = self.within(scope, |this| this.type_name(ty))?.ty;
                     let scalar = self.types.numeric(ty).filter(|(prim, shape)| {
                         *shape == Shape::Scalar && !prim.machine().is_float()
@@ -349,7 +367,11 @@ impl<'a> Checker<'a, '_> {
                     )
                 }
                 (_, kind) => {
-                    let wanted = if kind.is_some() { "a value" } else { "a type" };
+                    let wanted = match kind {
+                        TemplateParameterKind::Type => "a type",
+                        TemplateParameterKind::Value(_) => "a value",
+                        TemplateParameterKind::Template => "a template",
+                    };
                     return Err(self.error(
                         span,
                         format!(
@@ -399,7 +421,11 @@ impl<'a> Checker<'a, '_> {
         template: TemplateId,
         segment: &Segment<'a>,
     ) -> Result<Entity<'a>> {
-        let name = segment.name;
+        // `segment` may name the template through a parameter.
+        let name = ast::Name {
+            text: self.template_name(template),
+            ..segment.name
+        };
         let given: Vec<_> = self
             .template_arguments(segment.arguments.unwrap_or_default())?
             .into_iter()
@@ -469,11 +495,17 @@ impl<'a> Checker<'a, '_> {
         })
     }
 
+    fn template_name(&self, template: TemplateId) -> &'a str {
+        declared_segment(self.templates[template.0].primary.item)
+            .map_or("", |segment| segment.name.text)
+    }
+
     fn describe(&self, argument: Argument) -> String {
         match argument {
             // Names of nested instances can double at each level.
             Argument::Type(ty) => self.types.name(ty).chars().take(120).collect(),
             Argument::Value(value) => value.to_string(),
+            Argument::Template(id) => self.template_name(id).to_owned(),
         }
     }
 }

@@ -132,9 +132,7 @@ impl<'a> Lowerer<'a, '_> {
         }
         self.refuse_conflicting_modes()?;
         let (mut prologue, ()) = self.block(|this| {
-            for function in this.entry.initialisers.clone().into_values() {
-                this.emit_effect(Op::Call(function), &[]);
-            }
+            this.run_initialisers();
             Ok(())
         })?;
         if self.entry.is_ordered && entry.stage == Stage::Pixel {
@@ -164,6 +162,12 @@ impl<'a> Lowerer<'a, '_> {
             interface,
         });
         Ok(())
+    }
+
+    fn run_initialisers(&mut self) {
+        for function in self.entry.initialisers.clone().into_values() {
+            self.emit_effect(Op::Call(function), &[]);
+        }
     }
 
     /// A static whose initialiser calls a function runs it even if nothing uses the variable.

@@ -13,6 +13,7 @@ use crate::lower::signature::{Node, Port};
 use crate::scalar::BinaryOp;
 use crate::vocabulary::ObjectKind;
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode};
+use std::mem::take;
 use std::rc::Rc;
 
 impl<'a> Lowerer<'a, '_> {
@@ -133,6 +134,31 @@ impl<'a> Lowerer<'a, '_> {
         self.emit_effect(Op::Intrinsic(Intrinsic::PatchBarrier), &[]);
         let (zero, boolean) = (self.module.uint(0), self.value_type(TypeId::BOOL));
         let is_first = self.emit(Op::Binary(BinaryOp::Eq), boolean, &[invocation, zero]);
-        self.only_if(is_first, |this| this.call_wired(&constants, None))
+        self.only_if(is_first, |this| {
+            this.with_own_statics(|this| this.call_wired(&constants, None))
+        })
+    }
+
+    /// In Direct3D the two functions run apart, so neither sees what the other does to a static.
+    /// What `build` calls therefore gets variables of its own, initialised afresh.
+    fn with_own_statics(&mut self, build: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.finish_functions()?;
+        let globals = self.globals;
+        let is_static =
+            |id: &hir::GlobalId| matches!(globals[id.0].kind, hir::GlobalKind::Static(_));
+        let variables: Vec<_> = self.variables.extract_if(|id, _| is_static(id)).collect();
+        let instances = take(&mut self.entry.instances);
+        let initialisers = take(&mut self.entry.initialisers);
+        let flags = take(&mut self.entry.pending_flags);
+        let (mut calls, ()) = self.block(build)?;
+        self.finish_functions()?;
+        self.run_initialisers();
+        self.body.block.append(&mut calls);
+        self.variables.retain(|id, _| !is_static(id));
+        self.variables.extend(variables);
+        self.entry.instances = instances;
+        self.entry.initialisers = initialisers;
+        self.entry.pending_flags = flags;
+        Ok(())
     }
 }

@@ -1,0 +1,7 @@
+about: A byte-address `InterlockedMin` or `InterlockedMax` takes its sign from the value.
+include: [../_operands.yaml]
+shaders:
+  compute: { hlsl: byte-address-atomics.hlsl }
+buffers:
+  seen: { count: 6 }
+  raw: { data: [5, 5, 5] }

@@ -1,0 +1,7 @@
+about: A conversion operator is called only by its name.
+include: [../_operands.yaml]
+flags: ["-no-warnings"]
+shaders:
+  compute: { hlsl: conversion-operator.hlsl }
+buffers:
+  seen: { count: 2 }

@@ -1,0 +1,7 @@
+about: Most intrinsics have no form for `double`, and compute in `float`.
+include: [../_operands.yaml]
+flags: ["-no-warnings"]
+shaders:
+  compute: { hlsl: double-arguments.hlsl }
+buffers:
+  seen: { count: 4 }

@@ -1,0 +1,6 @@
+about: Overloads are ranked by the steps to and from the type that the two have in common.
+include: [../_operands.yaml]
+shaders:
+  compute: { hlsl: overload-rank.hlsl }
+buffers:
+  seen: { count: 6 }

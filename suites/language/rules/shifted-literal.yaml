@@ -1,0 +1,7 @@
+about: A literal shifted by a `uint` is unsigned, and by anything else an `int`.
+include: [../_operands.yaml]
+flags: ["-no-warnings"]
+shaders:
+  compute: { hlsl: shifted-literal.hlsl }
+buffers:
+  seen: { count: 6 }

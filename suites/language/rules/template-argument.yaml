@@ -1,0 +1,6 @@
+about: A template may be the argument of a template.
+include: [../_operands.yaml]
+shaders:
+  compute: { hlsl: template-argument.hlsl }
+buffers:
+  seen: { count: 2 }
