@@ -3,8 +3,8 @@
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::Module;
+use crate::spirv::Index;
 use crate::support::process;
-use rspirv::dr::Operand;
 use rspirv::spirv::Capability;
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -90,13 +90,10 @@ impl Validator {
     /// A distribution's validator does not know every capability, and 2023's refuses a mesh shader's per-primitive
     /// array of a builtin. Neither is the compiler's fault.
     fn is_too_old(&self, module: &Module, said: &str) -> bool {
-        let Ok(module) = crate::spirv::load(&module.words) else {
+        let Ok(index) = Index::of(&module.words) else {
             return false;
         };
-        let is_mesh = module
-            .capabilities
-            .iter()
-            .any(|it| it.operands == [Operand::Capability(Capability::MeshShadingEXT)]);
+        let is_mesh = index.has_capability(Capability::MeshShadingEXT);
         let year = || {
             let version = process::run(Command::new(&self.program).arg("--version"), TIMEOUT)
                 .ok()?

@@ -1,39 +1,18 @@
-//! What a module asks of a device, by the "SPIR-V Environment" appendix of the Vulkan specification.
-//!
-//! This runs for every plan, and must cope with instructions newer than rspirv's grammar, so it reads raw words.
+//! What a module asks of a device, by the Vulkan specification's appendix "SPIR-V Environment".
 
 mod tables;
 
-use super::words::{RawInstruction, split, string, within};
+use super::{Function, Index};
 use hlslc::builtins::Stage;
-use rspirv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, StorageClass};
-use std::collections::{HashMap, HashSet};
+use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, Op};
 use tables::{of_capability, of_extension};
 
-/// Features, properties or extensions, by the names that [`crate::model::device::DeviceInfo::has`] takes. Any one will do.
+/// Features, properties or extensions, of which any one will do. The names are those that
+/// [`crate::model::device::DeviceInfo::has`] takes.
 pub(crate) type AnyOf = &'static [&'static str];
 
-#[derive(Default)]
 pub(crate) struct Requirements {
-    spirv_minor: u32,
-    capabilities: Vec<u32>,
-    extensions: Vec<String>,
-    entry_points: Vec<EntryPoint>,
-    functions: HashMap<u32, Function>,
-    subgroup_builtins: HashSet<u32>,
-}
-
-struct EntryPoint {
-    model: u32,
-    function: u32,
-    name: String,
-    interface: Vec<u32>,
-}
-
-#[derive(Default)]
-struct Function {
-    calls: Vec<u32>,
-    usage: Usage,
+    index: Index,
 }
 
 /// What an entry point's call tree does that devices allow in some stages only.
@@ -42,156 +21,104 @@ pub(crate) struct Usage {
     pub subgroups: bool,
     pub quads: bool,
     pub stores: bool,
-    /// Zero unless it is given by literals.
+    /// The size is zero unless the module gives it by literals.
     pub workgroup_size: [u32; 3],
 }
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Refusal {
-    /// No device may be given this.
+    /// No device may be given the module, for this reason.
     Invalid(String),
-    /// It is not known which feature enables this.
+    /// It is not known which feature enables this capability, extension or version.
     Unknown(String),
 }
 
 impl Requirements {
     pub fn read(words: &[u32]) -> Result<Requirements, Refusal> {
-        let (spirv_minor, instructions) = split(words).map_err(Refusal::Invalid)?;
-        let mut module = Requirements {
-            spirv_minor,
-            ..Requirements::default()
-        };
-        // The types and values that point into a buffer.
-        let mut buffer_pointers = HashSet::new();
-        let mut current = 0;
-        for RawInstruction { op, operands, .. } in instructions {
-            match (op, operands) {
-                (Op::Capability, &[capability]) => module.capabilities.push(capability),
-                (Op::Extension, name) => module.extensions.push(string(name).0),
-                (Op::EntryPoint, &[model, function, ref tail @ ..]) => {
-                    let (name, interface) = string(tail);
-                    module.entry_points.push(EntryPoint {
-                        model,
-                        function,
-                        name,
-                        interface: interface.to_vec(),
-                    });
-                }
-                (Op::ExecutionMode, &[function, mode, x, y, z])
-                    if mode == ExecutionMode::LocalSize as u32 =>
-                {
-                    module.function(function).usage.workgroup_size = [x, y, z];
-                }
-                (Op::Decorate, &[id, decoration, builtin])
-                    if decoration == Decoration::BuiltIn as u32 && is_subgroup_builtin(builtin) =>
-                {
-                    module.subgroup_builtins.insert(id);
-                }
-                (Op::TypePointer, &[id, class, _]) if is_buffer(class) => {
-                    _ = buffer_pointers.insert(id)
-                }
-                (
-                    Op::Variable | Op::AccessChain | Op::InBoundsAccessChain,
-                    &[pointer_type, id, ..],
-                ) if buffer_pointers.contains(&pointer_type) => {
-                    buffer_pointers.insert(id);
-                }
-                (Op::Function, &[_, id, ..]) => current = id,
-                (Op::FunctionCall, &[_, _, callee, ..]) => {
-                    module.function(current).calls.push(callee)
-                }
-                (Op::Store, [pointer, ..]) if buffer_pointers.contains(pointer) => {
-                    module.function(current).usage.stores = true;
-                }
-                _ if op == Op::ImageWrite || within(op, Op::AtomicStore, Op::AtomicXor) => {
-                    module.function(current).usage.stores = true;
-                }
-                _ if within(op, Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap) => {
-                    module.function(current).usage.subgroups = true;
-                    module.function(current).usage.quads |= within(
-                        op,
-                        Op::GroupNonUniformQuadBroadcast,
-                        Op::GroupNonUniformQuadSwap,
-                    );
-                }
-                _ => {}
-            }
-        }
-        Ok(module)
-    }
-
-    fn function(&mut self, id: u32) -> &mut Function {
-        self.functions.entry(id).or_default()
+        let index = Index::of(words).map_err(Refusal::Invalid)?;
+        Ok(Requirements { index })
     }
 
     /// What the module needs, whichever entry point runs.
     pub fn of_module(&self) -> Result<Vec<AnyOf>, Refusal> {
-        let version: AnyOf = match self.spirv_minor {
+        let version: AnyOf = match self.index.minor_version() {
             0..=5 => &[],
             6 => &["VK_VERSION_1_3"],
             minor => return Err(Refusal::Unknown(format!("SPIR-V 1.{minor}"))),
         };
-        let capabilities = self.capabilities.iter().map(|&number| {
-            let capability = Capability::from_u32(number);
-            capability
-                .and_then(of_capability)
-                .ok_or_else(|| match capability {
-                    // The core capabilities that the table lacks are OpenCL's and OpenGL's.
-                    Some(capability) if number <= Capability::UniformDecoration as u32 => {
-                        Refusal::Invalid(format!(
-                            "Vulkan does not allow the capability {capability:?}"
-                        ))
-                    }
-                    Some(capability) => Refusal::Unknown(format!("the capability {capability:?}")),
-                    None => Refusal::Unknown(format!("the capability {number}")),
-                })
-        });
-        let extensions = self
-            .extensions
-            .iter()
-            .map(|name| of_extension(name).ok_or(Refusal::Unknown(name.clone())));
-        let mut needs = capabilities
-            .chain(extensions)
-            .chain([Ok(version)])
-            .collect::<Result<Vec<_>, _>>()?;
+        let mut needs = Vec::new();
+        for &number in self.index.capabilities() {
+            needs.push(need_of_capability(number)?);
+        }
+        for name in self.index.extensions() {
+            needs.push(of_extension(name).ok_or_else(|| Refusal::Unknown(name.clone()))?);
+        }
+        needs.push(version);
         needs.retain(|any_of| !any_of.is_empty());
         Ok(needs)
     }
 
     /// `None` if there is no such entry point.
     pub fn of_entry_point(&self, stage: Stage, name: &str) -> Option<Usage> {
-        let model = stage.execution_model() as u32;
-        let entry = self
-            .entry_points
-            .iter()
-            .find(|entry| entry.model == model && entry.name == name)?;
-        let mut usage = self
-            .functions
-            .get(&entry.function)
-            .map(|function| function.usage)
-            .unwrap_or_default();
-        usage.subgroups |= entry
-            .interface
-            .iter()
-            .any(|id| self.subgroup_builtins.contains(id));
-        let (mut pending, mut seen) = (vec![entry.function], HashSet::new());
-        while let Some(id) = pending.pop() {
-            if let Some(function) = self.functions.get(&id).filter(|_| seen.insert(id)) {
-                usage.subgroups |= function.usage.subgroups;
-                usage.quads |= function.usage.quads;
-                usage.stores |= function.usage.stores;
-                pending.extend(&function.calls);
-            }
+        let index = &self.index;
+        let entry = index.entry(stage, name)?;
+        let mut usage = Usage::default();
+        if let Some(&[x, y, z]) = index.mode(entry, ExecutionMode::LocalSize) {
+            usage.workgroup_size = [x, y, z];
+        }
+        for &variable in &entry.interface {
+            usage.subgroups |= index.builtin(variable).is_some_and(is_subgroup_builtin);
+        }
+        let functions = index.call_tree(entry.function);
+        for it in functions.into_iter().flat_map(Function::body) {
+            let last = Op::GroupNonUniformQuadSwap;
+            usage.subgroups |= it.is_within(Op::GroupNonUniformElect, last);
+            usage.quads |= it.is_within(Op::GroupNonUniformQuadBroadcast, last);
+            usage.stores |= index.writes_resource(it);
         }
         Some(usage)
     }
+
+    /// Whether the module declares one of Vulkan's subgroup capabilities, so that its result may
+    /// depend on the size of a subgroup.
+    pub fn uses_subgroups(&self) -> bool {
+        let numbers = self.index.capabilities().iter();
+        let mut capabilities = numbers.filter_map(|&number| Capability::from_u32(number));
+        capabilities.any(is_subgroup_capability)
+    }
 }
 
-fn is_buffer(class: u32) -> bool {
-    use StorageClass::*;
+fn need_of_capability(number: u32) -> Result<AnyOf, Refusal> {
+    let Some(capability) = Capability::from_u32(number) else {
+        return Err(Refusal::Unknown(format!("the capability {number}")));
+    };
+    if let Some(need) = of_capability(capability) {
+        return Ok(need);
+    }
+    // The core capabilities that the table lacks are OpenCL's and OpenGL's.
+    if number <= Capability::UniformDecoration as u32 {
+        let why = format!("Vulkan does not allow the capability {capability:?}");
+        return Err(Refusal::Invalid(why));
+    }
+    Err(Refusal::Unknown(format!("the capability {capability:?}")))
+}
+
+fn is_subgroup_capability(capability: Capability) -> bool {
+    use Capability::*;
     matches!(
-        StorageClass::from_u32(class),
-        Some(Uniform | StorageBuffer | PhysicalStorageBuffer)
+        capability,
+        GroupNonUniform
+            | GroupNonUniformVote
+            | GroupNonUniformArithmetic
+            | GroupNonUniformBallot
+            | GroupNonUniformShuffle
+            | GroupNonUniformShuffleRelative
+            | GroupNonUniformClustered
+            | GroupNonUniformQuad
+            | GroupNonUniformPartitionedEXT
+            | GroupNonUniformRotateKHR
+            | SubgroupBallotKHR
+            | SubgroupVoteKHR
     )
 }
 
@@ -208,18 +135,64 @@ fn is_subgroup_builtin(number: u32) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::spirv::testing::{assemble, make_unknown};
+
+    fn declaring(capability: u32) -> Requirements {
+        Requirements::read(&assemble(&format!("OpCapability !{capability}"))).unwrap()
+    }
 
     fn needs(capability: u32) -> Result<Vec<AnyOf>, Refusal> {
-        let words = [
-            rspirv::spirv::MAGIC_NUMBER,
-            0x0001_0300,
-            0,
-            1,
-            0,
-            2 << 16 | Op::Capability as u32,
-            capability,
-        ];
-        Requirements::read(&words)?.of_module()
+        declaring(capability).of_module()
+    }
+
+    #[test]
+    fn only_a_subgroup_capability_uses_subgroups() {
+        assert!(declaring(Capability::GroupNonUniformBallot as u32).uses_subgroups());
+        assert!(declaring(Capability::SubgroupVoteKHR as u32).uses_subgroups());
+        assert!(!declaring(Capability::DeviceGroup as u32).uses_subgroups());
+    }
+
+    #[test]
+    fn a_store_in_a_callee_is_found_past_an_unknown_instruction() {
+        let words = assemble(
+            r#"OpCapability Int64
+            OpEntryPoint GLCompute %main "main"
+            OpEntryPoint Vertex %idle "idle"
+            OpExecutionMode %main LocalSize 4 2 1
+            %void = OpTypeVoid
+            %signature = OpTypeFunction %void
+            %uint = OpTypeInt 32 0
+            %pointer = OpTypePointer Uniform %uint
+            %buffer = OpVariable %pointer Uniform
+            %main = OpFunction %void None %signature
+            %a = OpLabel
+            %call = OpFunctionCall %void %helper
+            OpReturn
+            OpFunctionEnd
+            %idle = OpFunction %void None %signature
+            %b = OpLabel
+            OpReturn
+            OpFunctionEnd
+            %helper = OpFunction %void None %signature
+            %c = OpLabel
+            %value = OpUndef %uint
+            %copy = OpCopyObject %pointer %buffer
+            OpStore %copy %value
+            OpReturn
+            OpFunctionEnd"#,
+        );
+        let module = Requirements::read(&make_unknown(words, Op::Undef)).unwrap();
+        assert_eq!(module.of_module().unwrap(), [["shaderInt64"]]);
+        let storing = Usage {
+            stores: true,
+            workgroup_size: [4, 2, 1],
+            ..Usage::default()
+        };
+        assert_eq!(module.of_entry_point(Stage::Compute, "main"), Some(storing));
+        assert_eq!(
+            module.of_entry_point(Stage::Vertex, "idle"),
+            Some(Usage::default())
+        );
     }
 
     #[test]

@@ -1,14 +1,24 @@
-//! The feature that enables each SPIR-V capability and extension. `vulkan::features` enables all that are named here.
+//! The feature that enables each SPIR-V capability and extension. `vulkan::features` enables all
+//! that are named here.
 
 use super::AnyOf;
 use rspirv::spirv::Capability;
 
-#[rustfmt::skip]
 pub(super) fn of_capability(capability: Capability) -> Option<AnyOf> {
     use Capability::*;
     Some(match capability {
-        Matrix | Shader | InputAttachment | Sampled1D | Image1D | SampledBuffer | ImageBuffer | ImageQuery
-        | DerivativeControl | StorageImageExtendedFormats | DeviceGroup | ShaderNonUniform => &[],
+        Matrix
+        | Shader
+        | InputAttachment
+        | Sampled1D
+        | Image1D
+        | SampledBuffer
+        | ImageBuffer
+        | ImageQuery
+        | DerivativeControl
+        | StorageImageExtendedFormats
+        | DeviceGroup
+        | ShaderNonUniform => &[],
         Geometry => &["geometryShader"],
         Tessellation => &["tessellationShader"],
         Float16 => &["shaderFloat16"],
@@ -16,14 +26,38 @@ pub(super) fn of_capability(capability: Capability) -> Option<AnyOf> {
         Int8 => &["shaderInt8"],
         Int16 => &["shaderInt16"],
         Int64 => &["shaderInt64"],
-        Int64Atomics => &["shaderBufferInt64Atomics", "shaderSharedInt64Atomics", "shaderImageInt64Atomics"],
+        Int64Atomics => &[
+            "shaderBufferInt64Atomics",
+            "shaderSharedInt64Atomics",
+            "shaderImageInt64Atomics",
+        ],
         Int64ImageEXT => &["shaderImageInt64Atomics"],
-        AtomicFloat16AddEXT => &["shaderBufferFloat16AtomicAdd", "shaderSharedFloat16AtomicAdd"],
-        AtomicFloat32AddEXT => &["shaderBufferFloat32AtomicAdd", "shaderSharedFloat32AtomicAdd", "shaderImageFloat32AtomicAdd"],
-        AtomicFloat64AddEXT => &["shaderBufferFloat64AtomicAdd", "shaderSharedFloat64AtomicAdd"],
-        AtomicFloat16MinMaxEXT => &["shaderBufferFloat16AtomicMinMax", "shaderSharedFloat16AtomicMinMax"],
-        AtomicFloat32MinMaxEXT => &["shaderBufferFloat32AtomicMinMax", "shaderSharedFloat32AtomicMinMax", "shaderImageFloat32AtomicMinMax"],
-        AtomicFloat64MinMaxEXT => &["shaderBufferFloat64AtomicMinMax", "shaderSharedFloat64AtomicMinMax"],
+        AtomicFloat16AddEXT => &[
+            "shaderBufferFloat16AtomicAdd",
+            "shaderSharedFloat16AtomicAdd",
+        ],
+        AtomicFloat32AddEXT => &[
+            "shaderBufferFloat32AtomicAdd",
+            "shaderSharedFloat32AtomicAdd",
+            "shaderImageFloat32AtomicAdd",
+        ],
+        AtomicFloat64AddEXT => &[
+            "shaderBufferFloat64AtomicAdd",
+            "shaderSharedFloat64AtomicAdd",
+        ],
+        AtomicFloat16MinMaxEXT => &[
+            "shaderBufferFloat16AtomicMinMax",
+            "shaderSharedFloat16AtomicMinMax",
+        ],
+        AtomicFloat32MinMaxEXT => &[
+            "shaderBufferFloat32AtomicMinMax",
+            "shaderSharedFloat32AtomicMinMax",
+            "shaderImageFloat32AtomicMinMax",
+        ],
+        AtomicFloat64MinMaxEXT => &[
+            "shaderBufferFloat64AtomicMinMax",
+            "shaderSharedFloat64AtomicMinMax",
+        ],
         TessellationPointSize | GeometryPointSize => &["shaderTessellationAndGeometryPointSize"],
         ImageGatherExtended => &["shaderImageGatherExtended"],
         StorageImageMultisample | ImageMSArray => &["shaderStorageImageMultisample"],
@@ -39,8 +73,12 @@ pub(super) fn of_capability(capability: Capability) -> Option<AnyOf> {
         StorageBufferArrayNonUniformIndexing => &["shaderStorageBufferArrayNonUniformIndexing"],
         StorageImageArrayNonUniformIndexing => &["shaderStorageImageArrayNonUniformIndexing"],
         InputAttachmentArrayNonUniformIndexing => &["shaderInputAttachmentArrayNonUniformIndexing"],
-        UniformTexelBufferArrayNonUniformIndexing => &["shaderUniformTexelBufferArrayNonUniformIndexing"],
-        StorageTexelBufferArrayNonUniformIndexing => &["shaderStorageTexelBufferArrayNonUniformIndexing"],
+        UniformTexelBufferArrayNonUniformIndexing => {
+            &["shaderUniformTexelBufferArrayNonUniformIndexing"]
+        }
+        StorageTexelBufferArrayNonUniformIndexing => {
+            &["shaderStorageTexelBufferArrayNonUniformIndexing"]
+        }
         RuntimeDescriptorArray => &["runtimeDescriptorArray"],
         ClipDistance => &["shaderClipDistance"],
         CullDistance => &["shaderCullDistance"],
@@ -51,7 +89,9 @@ pub(super) fn of_capability(capability: Capability) -> Option<AnyOf> {
         TransformFeedback => &["transformFeedback"],
         GeometryStreams => &["geometryStreams"],
         StorageImageReadWithoutFormat => &["shaderStorageImageReadWithoutFormat", "VK_VERSION_1_3"],
-        StorageImageWriteWithoutFormat => &["shaderStorageImageWriteWithoutFormat", "VK_VERSION_1_3"],
+        StorageImageWriteWithoutFormat => {
+            &["shaderStorageImageWriteWithoutFormat", "VK_VERSION_1_3"]
+        }
         MultiViewport => &["multiViewport"],
         ShaderLayer => &["shaderOutputLayer"],
         ShaderViewportIndex => &["shaderOutputViewportIndex"],
@@ -85,15 +125,39 @@ pub(super) fn of_capability(capability: Capability) -> Option<AnyOf> {
         VulkanMemoryModelDeviceScope => &["vulkanMemoryModelDeviceScope"],
         WorkgroupMemoryExplicitLayoutKHR => &["workgroupMemoryExplicitLayout"],
         WorkgroupMemoryExplicitLayout8BitAccessKHR => &["workgroupMemoryExplicitLayout8BitAccess"],
-        WorkgroupMemoryExplicitLayout16BitAccessKHR => &["workgroupMemoryExplicitLayout16BitAccess"],
-        DenormPreserve => &["shaderDenormPreserveFloat16", "shaderDenormPreserveFloat32", "shaderDenormPreserveFloat64"],
-        DenormFlushToZero => &["shaderDenormFlushToZeroFloat16", "shaderDenormFlushToZeroFloat32", "shaderDenormFlushToZeroFloat64"],
-        SignedZeroInfNanPreserve => &["shaderSignedZeroInfNanPreserveFloat16", "shaderSignedZeroInfNanPreserveFloat32", "shaderSignedZeroInfNanPreserveFloat64"],
-        RoundingModeRTE => &["shaderRoundingModeRTEFloat16", "shaderRoundingModeRTEFloat32", "shaderRoundingModeRTEFloat64"],
-        RoundingModeRTZ => &["shaderRoundingModeRTZFloat16", "shaderRoundingModeRTZFloat32", "shaderRoundingModeRTZFloat64"],
+        WorkgroupMemoryExplicitLayout16BitAccessKHR => {
+            &["workgroupMemoryExplicitLayout16BitAccess"]
+        }
+        DenormPreserve => &[
+            "shaderDenormPreserveFloat16",
+            "shaderDenormPreserveFloat32",
+            "shaderDenormPreserveFloat64",
+        ],
+        DenormFlushToZero => &[
+            "shaderDenormFlushToZeroFloat16",
+            "shaderDenormFlushToZeroFloat32",
+            "shaderDenormFlushToZeroFloat64",
+        ],
+        SignedZeroInfNanPreserve => &[
+            "shaderSignedZeroInfNanPreserveFloat16",
+            "shaderSignedZeroInfNanPreserveFloat32",
+            "shaderSignedZeroInfNanPreserveFloat64",
+        ],
+        RoundingModeRTE => &[
+            "shaderRoundingModeRTEFloat16",
+            "shaderRoundingModeRTEFloat32",
+            "shaderRoundingModeRTEFloat64",
+        ],
+        RoundingModeRTZ => &[
+            "shaderRoundingModeRTZFloat16",
+            "shaderRoundingModeRTZFloat32",
+            "shaderRoundingModeRTZFloat64",
+        ],
         FloatControls2 => &["shaderFloatControls2"],
         ExpectAssumeKHR => &["shaderExpectAssume"],
-        DotProduct | DotProductInputAll | DotProductInput4x8Bit | DotProductInput4x8BitPacked => &["shaderIntegerDotProduct"],
+        DotProduct | DotProductInputAll | DotProductInput4x8Bit | DotProductInput4x8BitPacked => {
+            &["shaderIntegerDotProduct"]
+        }
         DemoteToHelperInvocation => &["shaderDemoteToHelperInvocation"],
         ShaderClockKHR => &["shaderSubgroupClock"],
         ComputeDerivativeGroupQuadsKHR => &["computeDerivativeGroupQuads"],
@@ -103,7 +167,10 @@ pub(super) fn of_capability(capability: Capability) -> Option<AnyOf> {
         FragmentBarycentricKHR => &["fragmentShaderBarycentric"],
         FragmentDensityEXT => &["fragmentDensityMap"],
         FragmentFullyCoveredEXT => &["fullyCoveredFragmentShaderInputVariable"],
-        FragmentShadingRateKHR => &["pipelineFragmentShadingRate", "primitiveFragmentShadingRate"],
+        FragmentShadingRateKHR => &[
+            "pipelineFragmentShadingRate",
+            "primitiveFragmentShadingRate",
+        ],
         FragmentShaderSampleInterlockEXT => &["fragmentShaderSampleInterlock"],
         FragmentShaderPixelInterlockEXT => &["fragmentShaderPixelInterlock"],
         FragmentShaderShadingRateInterlockEXT => &["fragmentShaderShadingRateInterlock"],
@@ -121,13 +188,21 @@ pub(super) fn of_capability(capability: Capability) -> Option<AnyOf> {
 }
 
 /// Empty for an extension that Vulkan 1.2 includes, or whose capabilities decide.
-#[rustfmt::skip]
 pub(super) fn of_extension(name: &str) -> Option<AnyOf> {
     Some(match name.strip_prefix("SPV_")? {
-        "KHR_16bit_storage" | "KHR_8bit_storage" | "KHR_device_group" | "KHR_float_controls" | "KHR_multiview"
-        | "KHR_no_integer_wrap_decoration" | "KHR_physical_storage_buffer" | "KHR_shader_draw_parameters"
-        | "KHR_storage_buffer_storage_class" | "KHR_variable_pointers" | "KHR_vulkan_memory_model"
-        | "EXT_descriptor_indexing" | "EXT_shader_viewport_index_layer" => &[],
+        "KHR_16bit_storage"
+        | "KHR_8bit_storage"
+        | "KHR_device_group"
+        | "KHR_float_controls"
+        | "KHR_multiview"
+        | "KHR_no_integer_wrap_decoration"
+        | "KHR_physical_storage_buffer"
+        | "KHR_shader_draw_parameters"
+        | "KHR_storage_buffer_storage_class"
+        | "KHR_variable_pointers"
+        | "KHR_vulkan_memory_model"
+        | "EXT_descriptor_indexing"
+        | "EXT_shader_viewport_index_layer" => &[],
         "KHR_non_semantic_info" => &["VK_KHR_shader_non_semantic_info", "VK_VERSION_1_3"],
         "KHR_terminate_invocation" => &["shaderTerminateInvocation"],
         "KHR_integer_dot_product" => &["shaderIntegerDotProduct"],
@@ -158,7 +233,9 @@ pub(super) fn of_extension(name: &str) -> Option<AnyOf> {
         "EXT_fragment_shader_interlock" => &["VK_EXT_fragment_shader_interlock"],
         "EXT_shader_image_int64" => &["VK_EXT_shader_image_atomic_int64"],
         "EXT_shader_atomic_float_add" => &["VK_EXT_shader_atomic_float"],
-        "EXT_shader_atomic_float_min_max" | "EXT_shader_atomic_float16_add" => &["VK_EXT_shader_atomic_float2"],
+        "EXT_shader_atomic_float_min_max" | "EXT_shader_atomic_float16_add" => {
+            &["VK_EXT_shader_atomic_float2"]
+        }
         "GOOGLE_decorate_string" => &["VK_GOOGLE_decorate_string"],
         "GOOGLE_hlsl_functionality1" => &["VK_GOOGLE_hlsl_functionality1"],
         "GOOGLE_user_type" => &["VK_GOOGLE_user_type"],

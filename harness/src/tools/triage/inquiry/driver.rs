@@ -6,10 +6,9 @@ use crate::judge::outputs::differences;
 use crate::model::outcome::Kind;
 use crate::model::plan::Plan;
 use crate::run::Attempt;
+use crate::spirv::requirements::Requirements;
 use crate::tools::triage::Trial;
 use crate::tools::triage::verdict::{Blame, Confidence, Verdict};
-use rspirv::dr::Operand;
-use rspirv::spirv::Capability;
 
 impl Inquiry<'_> {
     /// The verdict where the failing module passes on the device of `other`.
@@ -152,32 +151,6 @@ impl Inquiry<'_> {
 }
 
 fn uses_subgroups(plan: &Plan) -> bool {
-    let modules = plan
-        .modules
-        .iter()
-        .filter_map(|module| crate::spirv::load(&module.words).ok());
-    modules
-        .flat_map(|module| module.capabilities)
-        .any(|declared| matches!(declared.operands[..], [Operand::Capability(it)] if is_of_subgroups(it)))
-}
-
-/// Whether a module with this capability of Vulkan's can see how large its subgroup is.
-fn is_of_subgroups(capability: Capability) -> bool {
-    use Capability::*;
-    matches!(
-        capability,
-        Groups
-            | GroupNonUniform
-            | GroupNonUniformVote
-            | GroupNonUniformArithmetic
-            | GroupNonUniformBallot
-            | GroupNonUniformShuffle
-            | GroupNonUniformShuffleRelative
-            | GroupNonUniformClustered
-            | GroupNonUniformQuad
-            | GroupNonUniformPartitionedEXT
-            | GroupNonUniformRotateKHR
-            | SubgroupBallotKHR
-            | SubgroupVoteKHR
-    )
+    let uses_them = |words| Requirements::read(words).is_ok_and(|it| it.uses_subgroups());
+    plan.modules.iter().any(|module| uses_them(&module.words))
 }
