@@ -1,200 +1,185 @@
-//! Each entry point's builtins against the table: stage, direction, type, Flat, Volatile and execution mode.
+//! Each entry point's builtins against the table: stage, direction, type, Flat, Volatile and
+//! execution mode.
 
-use super::Finding;
-use super::index::{EntryPoint, Index, Pointer, finding};
-use super::pointers::written;
-use crate::spirv::words::RawInstruction;
-use hlslc::builtins::{Array, Builtin, Component, Direction, Shape, Stage};
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, MemoryAccess, Op};
+use super::pointers::InterfacePointer;
+use super::shapes::{has_shape, shape_name};
+use super::{Finding, show_direction, show_id};
+use crate::spirv::{DeclaredEntry, Function, Id, Index, Instruction, Target};
+use hlslc::builtins::{Builtin, Component, Direction, Stage};
+use rspirv::spirv::{BuiltIn, Capability, Decoration, MemoryAccess, Op};
 use std::collections::HashMap;
 
 /// A variable, or a member of its block, that is a builtin.
 struct Declaration {
     builtin: &'static Builtin,
-    variable: u32,
-    /// The block's type, and the member's index.
-    member: Option<(u32, u32)>,
+    variable: Id,
+    /// What has the `BuiltIn` decoration: the variable, or a member of its block's type.
+    target: Target,
     /// Whether the block is in an array.
     block_is_arrayed: bool,
-    value_type: u32,
+    value_type: Id,
     direction: Direction,
 }
 
 /// An instruction that reads or writes through a pointer.
-type Access<'a> = (RawInstruction<'a>, Pointer);
+struct Access<'a> {
+    instruction: &'a Instruction,
+    indices: &'a [Id],
+}
 
-struct Entry<'a> {
-    module: &'a Index<'a>,
-    point: &'a EntryPoint<'a>,
+/// Applies the rules to one entry point.
+struct EntryChecker<'a> {
+    index: &'a Index,
+    entry: &'a DeclaredEntry,
     stage: Stage,
     /// From SPIR-V 1.6 on, demotion changes HelperInvocation.
     demotes: bool,
+    findings: &'a mut Vec<Finding>,
 }
 
-pub(super) fn check(module: &Index) -> Vec<Finding> {
+pub(super) fn check(index: &Index) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for point in &module.entry_points {
-        let Some(stage) =
-            ExecutionModel::from_u32(point.model).and_then(Stage::from_execution_model)
-        else {
+    for entry in index.entries() {
+        let Some(stage) = entry.stage else {
             continue;
         };
-        let tree = module.call_tree(point.function);
+        let functions = index.call_tree(entry.function);
+        let code: Vec<_> = functions.into_iter().flat_map(Function::body).collect();
         let demotes =
-            module.spirv_minor >= 6 && tree.iter().any(|it| it.op == Op::DemoteToHelperInvocation);
-        let entry = Entry {
-            module,
-            point,
+            index.minor_version() >= 6 && code.iter().any(|it| it.is(Op::DemoteToHelperInvocation));
+        let mut checker = EntryChecker {
+            index,
+            entry,
             stage,
             demotes,
+            findings: &mut findings,
         };
-        let mut accesses: HashMap<u32, Vec<Access>> =
-            point.interface.iter().map(|&id| (id, Vec::new())).collect();
-        for instruction in tree {
-            for pointer in accessed(instruction).filter_map(|id| module.pointers.get(&id)) {
-                accesses
-                    .entry(pointer.root)
-                    .or_default()
-                    .push((instruction, *pointer));
-            }
-        }
-        for (&variable, accesses) in &accesses {
-            for declaration in declarations(module, variable) {
-                let own: Vec<_> = accesses
+        for (variable, accesses) in accesses_by_variable(index, entry, &code) {
+            for declaration in declarations(index, variable) {
+                let own = accesses
                     .iter()
-                    .filter(|(_, pointer)| declaration.is_reached_by(module, pointer))
-                    .copied()
-                    .collect();
-                entry.check(&declaration, &own, &mut findings);
+                    .filter(|it| declaration.is_reached_by(index, it));
+                let own: Vec<_> = own.map(|access| access.instruction).collect();
+                checker.check(&declaration, &own);
             }
         }
     }
     findings
 }
 
-fn accessed(instruction: RawInstruction) -> impl Iterator<Item = u32> {
-    let read = match instruction.op {
-        Op::Load => instruction.operands.get(2),
-        Op::CopyMemory => instruction.operands.get(1),
-        // The first argument, as of InterpolateAtSample.
-        Op::ExtInst => instruction.operands.get(4),
-        _ => None,
-    };
-    read.copied().into_iter().chain(written(instruction))
+/// A variable that the interface lists is there even if nothing accesses it.
+fn accesses_by_variable<'a>(
+    index: &'a Index,
+    entry: &DeclaredEntry,
+    code: &[&'a Instruction],
+) -> HashMap<Id, Vec<Access<'a>>> {
+    let listed = entry.interface.iter().map(|&id| (id, Vec::new()));
+    let mut accesses: HashMap<Id, Vec<Access>> = listed.collect();
+    for &instruction in code {
+        for id in [read_pointer(instruction), instruction.written_pointer()] {
+            if let Some(pointer) = id.and_then(|id| InterfacePointer::of(index, id)) {
+                let access = Access {
+                    instruction,
+                    indices: pointer.indices,
+                };
+                accesses.entry(pointer.root).or_default().push(access);
+            }
+        }
+    }
+    accesses
 }
 
-fn declarations(module: &Index, variable: u32) -> Vec<Declaration> {
-    let (Some(pointer), Some(held)) = (module.pointers.get(&variable), module.pointee(variable))
-    else {
+fn read_pointer(instruction: &Instruction) -> Option<Id> {
+    match (instruction.op()?, &instruction.operands[..]) {
+        (Op::Load, &[pointer, ..]) | (Op::CopyMemory, &[_, pointer, ..]) => Some(pointer),
+        // A function such as InterpolateAtSample reads through its first argument.
+        (Op::ExtInst, &[_set, _function, pointer, ..]) => Some(pointer),
+        _ => None,
+    }
+}
+
+fn declarations(index: &Index, variable: Id) -> Vec<Declaration> {
+    let pointer = InterfacePointer::of(index, variable);
+    let (Some(pointer), Some(pointer_type)) = (pointer, index.pointer_type(variable)) else {
         return Vec::new();
     };
-    let direction = if pointer.is_output {
-        Direction::Out
-    } else {
-        Direction::In
-    };
-    let block = element(module, held).map_or(held, |(element, _)| element);
-    let members = match module.definition(block) {
-        Some((Op::TypeStruct, [_, members @ ..])) => members,
-        _ => &[],
-    };
-    let members = (0..)
-        .zip(members)
-        .map(|(index, &value_type)| ((block, Some(index)), value_type));
-    let declare = |(target, value_type): ((u32, Option<u32>), u32)| {
-        let builtin = Builtin::by_number(*module.builtins.get(&target)?)?;
-        let member = target.1.map(|index| (block, index));
-        Some(Declaration {
-            builtin,
-            variable,
-            member,
-            block_is_arrayed: block != held,
-            value_type,
-            direction,
-        })
-    };
-    members
-        .chain([((variable, None), held)])
-        .filter_map(declare)
-        .collect()
+    let held = pointer_type.pointee;
+    let block = index.element_type(held).unwrap_or(held);
+    let mut candidates = vec![(Target::Whole(variable), held)];
+    for (member, &member_type) in (0..).zip(index.member_types(block)) {
+        candidates.push((Target::Member(block, member), member_type));
+    }
+    let mut declarations = Vec::new();
+    for (target, value_type) in candidates {
+        if let Some(builtin) = index.builtin(target).and_then(Builtin::by_number) {
+            declarations.push(Declaration {
+                builtin,
+                variable,
+                target,
+                block_is_arrayed: block != held,
+                value_type,
+                direction: pointer.direction,
+            });
+        }
+    }
+    declarations
 }
 
 impl Declaration {
-    /// An access to a whole block uses no member in particular: glslang declares every member that a stage might have.
-    fn is_reached_by(&self, module: &Index, pointer: &Pointer) -> bool {
-        let index = pointer.indices[usize::from(self.block_is_arrayed)];
-        self.member.is_none_or(|(_, member)| {
-            index.and_then(|index| module.constant(index)) == Some(member)
-        })
+    /// An access to a whole block uses no member in particular: glslang declares every member that
+    /// a stage might have.
+    fn is_reached_by(&self, index: &Index, access: &Access) -> bool {
+        let Target::Member(_, member) = self.target else {
+            return true;
+        };
+        let chosen = access.indices.get(usize::from(self.block_is_arrayed));
+        chosen.is_some_and(|&id| index.constant(id) == Some(member))
     }
 
-    fn has(&self, module: &Index, decoration: Decoration) -> bool {
-        module.has_decoration(self.variable, None, decoration)
-            || self.member.is_some_and(|(block, member)| {
-                module.has_decoration(block, Some(member), decoration)
-            })
+    fn has(&self, index: &Index, decoration: Decoration) -> bool {
+        index.has_decoration(self.variable, decoration)
+            || index.has_decoration(self.target, decoration)
     }
 }
 
-impl Entry<'_> {
-    fn check(&self, declaration: &Declaration, accesses: &[Access], findings: &mut Vec<Finding>) {
-        let (module, builtin, stage) = (self.module, declaration.builtin, self.stage);
-        let direction = if declaration.direction == Direction::In {
-            "input"
-        } else {
-            "output"
-        };
-        let subject = format!(
-            "the {direction} {} of {} shader `{}`",
-            builtin.name,
-            stage.name(),
-            self.point.name.escape_debug()
-        );
-        let mut at_variable = |fault: String| {
-            let message = format!("{subject}, {}, {fault}", module.name(declaration.variable));
-            findings.push(module.finding_at(declaration.variable, message));
-        };
-        // Vendors' extensions, and compilers, disagree with the specification on where and how theirs are declared.
-        if !builtin.vendor {
-            self.declaration_fault(declaration, !accesses.is_empty())
-                .into_iter()
-                .for_each(&mut at_variable);
-        }
-        let is_written = accesses
-            .iter()
-            .any(|&(instruction, _)| written(instruction).is_some());
-        if let Some(mode) = builtin
-            .mode
-            .filter(|&mode| is_written && !module.has_mode(self.point, mode))
+impl EntryChecker<'_> {
+    /// `accesses` are the instructions of the call tree that read or write the builtin.
+    fn check(&mut self, declaration: &Declaration, accesses: &[&Instruction]) {
+        let (builtin, is_used) = (declaration.builtin, !accesses.is_empty());
+        // Vendors' extensions, and compilers, disagree with the specification on where and how
+        // the vendors' builtins are declared.
+        if !builtin.vendor
+            && let Some(fault) = self.declaration_fault(declaration, is_used)
         {
-            at_variable(format!(
-                "is written, so the entry point needs the execution mode {mode:?}"
-            ));
+            self.report(declaration, &fault);
         }
-        if accesses.is_empty()
-            || !builtin.is_volatile(stage, self.demotes)
-            || declaration.has(module, Decoration::Volatile)
+        if let Some(mode) = builtin.mode
+            && accesses.iter().any(|it| it.written_pointer().is_some())
+            && self.index.mode(self.entry, mode).is_none()
         {
+            let fault = format!("is written, so the entry point needs the execution mode {mode:?}");
+            self.report(declaration, &fault);
+        }
+        if is_used && builtin.is_volatile(self.stage, self.demotes) {
+            self.check_volatile(declaration, accesses);
+        }
+    }
+
+    /// Under the Vulkan memory model each load is Volatile, and otherwise the variable is.
+    fn check_volatile(&mut self, declaration: &Declaration, accesses: &[&Instruction]) {
+        if declaration.has(self.index, Decoration::Volatile) {
             return;
         }
-        if !module.vulkan_memory_model {
-            return at_variable(
-                "can change while the shader runs, so it must be decorated Volatile".into(),
-            );
+        if !self.index.has_capability(Capability::VulkanMemoryModel) {
+            let fault = "can change while the shader runs, so it must be decorated Volatile";
+            return self.report(declaration, fault);
         }
-        for &(load, _) in accesses
-            .iter()
-            .filter(|(instruction, _)| instruction.op == Op::Load)
-        {
-            if load
-                .operands
-                .get(3)
-                .is_none_or(|flags| flags & MemoryAccess::VOLATILE.bits() == 0)
-            {
-                findings.push(finding(
-                    load,
-                    &format!("reads {subject}, which can change, so it must be Volatile"),
-                ));
+        for load in accesses.iter().filter(|it| it.is(Op::Load)) {
+            let flags = load.operands.get(1).copied().unwrap_or(0);
+            if !MemoryAccess::from_bits_retain(flags).contains(MemoryAccess::VOLATILE) {
+                let subject = self.subject(declaration);
+                let action = format!("reads {subject}, which can change, so it must be Volatile");
+                self.findings.push(Finding::about(load, &action));
             }
         }
     }
@@ -211,103 +196,61 @@ impl Entry<'_> {
             return is_used
                 .then(|| format!("is not allowed there. Vulkan has it {}", places(builtin)));
         }
-        let is_arrayed = builtin.is_arrayed(self.stage, direction) && declaration.member.is_none();
-        let value_type = match is_arrayed {
-            true => element(self.module, declaration.value_type).map(|(element, _)| element),
-            false => Some(declaration.value_type),
+        let is_variable = matches!(declaration.target, Target::Whole(_));
+        let (value_type, each) = if is_variable && builtin.is_arrayed(self.stage, direction) {
+            (
+                self.index.element_type(declaration.value_type),
+                "an array, each element ",
+            )
+        } else {
+            (Some(declaration.value_type), "")
         };
-        if !value_type.is_some_and(|value_type| has_shape(self.module, value_type, builtin.shape)) {
-            let each = if is_arrayed {
-                "an array, each element "
-            } else {
-                ""
-            };
-            return Some(format!(
-                "has the wrong type: it must be {each}{}",
-                shape_name(builtin.shape)
-            ));
+        if !value_type.is_some_and(|id| has_shape(self.index, id, builtin.shape)) {
+            let shape = shape_name(builtin.shape);
+            return Some(format!("has the wrong type: it must be {each}{shape}"));
         }
         let is_integer = matches!(builtin.shape.component, Component::Int | Component::Uint);
         let needs_flat = is_integer && (self.stage, direction) == (Stage::Pixel, Direction::In);
-        (needs_flat && !declaration.has(self.module, Decoration::Flat))
-            .then(|| "is an integer, so it must be decorated Flat".into())
+        if needs_flat && !declaration.has(self.index, Decoration::Flat) {
+            return Some("is an integer, so it must be decorated Flat".into());
+        }
+        None
+    }
+
+    /// Adds a finding at the builtin's variable.
+    fn report(&mut self, declaration: &Declaration, fault: &str) {
+        let variable = show_id(self.index, declaration.variable);
+        let message = format!("{}, {variable}, {fault}", self.subject(declaration));
+        let definition = self.index.definition(declaration.variable);
+        self.findings
+            .extend(definition.map(|it| Finding::at(it, message)));
+    }
+
+    /// The builtin as a message names it, such as "the input FragCoord of pixel shader `main`".
+    fn subject(&self, declaration: &Declaration) -> String {
+        format!(
+            "the {} {} of {} shader `{}`",
+            show_direction(declaration.direction),
+            declaration.builtin.name,
+            self.stage.name(),
+            self.entry.name.escape_debug()
+        )
     }
 }
 
+/// Where Vulkan has a builtin, such as "as an input of pixel shaders".
 fn places(builtin: &Builtin) -> String {
-    let list = |role: &str, stages: &[Stage]| {
-        let names: Vec<_> = stages.iter().map(|stage| stage.name()).collect();
-        (!names.is_empty()).then(|| format!("as an {role} of {} shaders", names.join(", ")))
-    };
-    list("input", builtin.inputs)
-        .into_iter()
-        .chain(list("output", builtin.outputs))
-        .collect::<Vec<_>>()
-        .join(", and ")
-}
-
-/// An array's element type, and its length where that is a plain constant.
-fn element(module: &Index, array: u32) -> Option<(u32, Option<u32>)> {
-    match module.definition(array)? {
-        (Op::TypeArray, &[_, element, length]) => Some((element, module.constant(length))),
-        (Op::TypeRuntimeArray, &[_, element]) => Some((element, None)),
-        _ => None,
-    }
-}
-
-fn has_shape(module: &Index, value_type: u32, shape: Shape) -> bool {
-    if shape.array != Array::No {
-        return element(module, value_type).is_some_and(|(element, length)| {
-            let fits = length.is_none_or(|length| {
-                shape.array == Array::AnyLength || shape.array == Array::Of(length)
-            });
-            fits && has_shape(
-                module,
-                element,
-                Shape {
-                    array: Array::No,
-                    ..shape
-                },
-            )
-        });
-    }
-    match (module.definition(value_type), shape.component) {
-        (Some((Op::TypeMatrix, &[_, column, count])), _) => {
-            count == u32::from(shape.columns)
-                && count > 1
-                && has_shape(
-                    module,
-                    column,
-                    Shape {
-                        columns: 1,
-                        ..shape
-                    },
-                )
+    let mut places = Vec::new();
+    for direction in [Direction::In, Direction::Out] {
+        let stages: Vec<_> = builtin
+            .stages(direction)
+            .iter()
+            .map(|it| it.name())
+            .collect();
+        if !stages.is_empty() {
+            let role = show_direction(direction);
+            places.push(format!("as an {role} of {} shaders", stages.join(", ")));
         }
-        _ if shape.columns > 1 => false,
-        (Some((Op::TypeVector, &[_, component, count])), _) => {
-            count == u32::from(shape.width)
-                && count > 1
-                && has_shape(module, component, Shape { width: 1, ..shape })
-        }
-        (Some((Op::TypeBool, _)), Component::Bool)
-        | (Some((Op::TypeInt, &[_, 32, _])), Component::Int | Component::Uint)
-        | (Some((Op::TypeFloat, &[_, 32])), Component::Float) => shape.width == 1,
-        _ => false,
     }
-}
-
-/// As HLSL spells it, such as `float3[3]`.
-fn shape_name(shape: Shape) -> String {
-    let component = format!("{:?}", shape.component).to_lowercase();
-    let size = match (shape.columns, shape.width) {
-        (1, 1) => String::new(),
-        (1, width) => width.to_string(),
-        (columns, width) => format!("{columns}x{width}"),
-    };
-    match shape.array {
-        Array::No => format!("{component}{size}"),
-        Array::Of(length) => format!("{component}{size}[{length}]"),
-        Array::AnyLength => format!("{component}{size}[]"),
-    }
+    places.join(", and ")
 }

@@ -1,99 +1,154 @@
-//! Inputs and outputs have no address. A pointer to one is only loaded, stored through (an output), indexed, copied, or
-//! given to an instruction that is made for it.
+//! Inputs and outputs have no address. A pointer to one is only loaded, stored through (an output),
+//! indexed, copied, or given to an instruction that is made for it.
 
-use super::Finding;
-use super::index::{Index, Pointer, finding};
-use crate::spirv::words::{RawInstruction, within};
-use rspirv::spirv::Op;
+use super::{Finding, show_direction, show_id};
+use crate::spirv::{Id, Index, Instruction};
+use hlslc::builtins::Direction;
+use rspirv::spirv::{BuiltIn, Op, StorageClass};
 
-const RULE: &str = "inputs and outputs have no address, so it may only be loaded, stored through, indexed or copied";
+const RULE: &str = "inputs and outputs have no address, \
+    so it may only be loaded, stored through, indexed or copied";
 
-pub(super) fn check(module: &Index) -> Vec<Finding> {
+/// A pointer into an input or an output.
+#[derive(Clone, Copy)]
+pub(super) struct InterfacePointer<'a> {
+    /// The variable or parameter that the pointer comes from.
+    pub root: Id,
+    pub direction: Direction,
+    pub indices: &'a [Id],
+}
+
+impl<'a> InterfacePointer<'a> {
+    pub fn of(index: &'a Index, id: Id) -> Option<InterfacePointer<'a>> {
+        let pointer = index.pointer(id)?;
+        let direction = match index.pointer_type(pointer.root)?.class {
+            StorageClass::Output => Direction::Out,
+            StorageClass::Input => Direction::In,
+            // Older OpenCL compilers put builtins in other storage classes.
+            _ if index.builtin(pointer.root).is_some() => Direction::In,
+            _ => return None,
+        };
+        Some(InterfacePointer {
+            root: pointer.root,
+            direction,
+            indices: &pointer.indices,
+        })
+    }
+
+    /// What the pointer points into, such as "the input builtin FragCoord".
+    fn describe(self, index: &Index) -> String {
+        let direction = show_direction(self.direction);
+        let Some(number) = index.builtin(self.root) else {
+            return format!("the {direction} {}", show_id(index, self.root));
+        };
+        match BuiltIn::from_u32(number) {
+            Some(builtin) => format!("the {direction} builtin {builtin:?}"),
+            None => format!("the {direction} builtin {number}"),
+        }
+    }
+}
+
+pub(super) fn check(index: &Index) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let functions = module
-        .functions
-        .iter()
-        .map(|(&id, body)| (format!(" in function {}", module.name(id)), body));
-    for (place, body) in functions.chain([(String::new(), &module.globals)]) {
-        for &instruction in body {
-            let (verb, suspects) = misuse(module, instruction);
-            for pointer in suspects.iter().filter_map(|id| module.pointers.get(id)) {
-                let action =
-                    verb.replace("{}", &format!("a pointer to {}", describe(module, pointer)));
-                findings.push(finding(instruction, &format!("{action}{place}: {RULE}")));
-            }
-            if let Some(input) = written(instruction)
-                .and_then(|id| module.pointers.get(&id))
-                .filter(|it| !it.is_output)
-            {
-                findings.push(finding(
-                    instruction,
-                    &format!("writes to {}{place}", describe(module, input)),
-                ));
-            }
+    for global in index.globals() {
+        check_instruction(index, global, "", &mut findings);
+    }
+    for function in index.functions() {
+        let place = format!(" in function {}", show_id(index, function.id));
+        for instruction in function.instructions {
+            check_instruction(index, instruction, &place, &mut findings);
         }
     }
     findings
 }
 
-/// What the instruction does to the operands that must not be such pointers.
-fn misuse<'a>(module: &Index, instruction: RawInstruction<'a>) -> (&'static str, &'a [u32]) {
-    let after_result = instruction.operands.get(2..).unwrap_or_default();
-    let (op, operands) = match (instruction.op, after_result) {
-        (Op::Store, _) => {
-            return (
-                "stores {}",
-                instruction.operands.get(1..2).unwrap_or_default(),
-            );
+fn check_instruction(
+    index: &Index,
+    instruction: &Instruction,
+    place: &str,
+    findings: &mut Vec<Finding>,
+) {
+    if let Some((misuse, suspects)) = Misuse::by(index, instruction) {
+        for pointer in suspects
+            .iter()
+            .filter_map(|&id| InterfacePointer::of(index, id))
+        {
+            let action = misuse.describe(&format!("a pointer to {}", pointer.describe(index)));
+            findings.push(Finding::about(
+                instruction,
+                &format!("{action}{place}: {RULE}"),
+            ));
         }
-        (Op::ReturnValue, _) => return ("returns {}", instruction.operands),
-        (Op::SpecConstantOp, [op, rest @ ..]) => (Op::from_u32(*op).unwrap_or(Op::Nop), rest),
-        other => other,
-    };
-    let first = |count| operands.get(..count).unwrap_or_default();
-    match (op, operands) {
-        (
+    }
+    if let Some(written) = instruction.written_pointer()
+        && let Some(pointer) = InterfacePointer::of(index, written)
+        && pointer.direction == Direction::In
+    {
+        let action = format!("writes to {}{place}", pointer.describe(index));
+        findings.push(Finding::about(instruction, &action));
+    }
+}
+
+/// Something that needs a pointer to be an address.
+#[derive(Clone, Copy)]
+enum Misuse {
+    Cast,
+    ConvertToInteger,
+    Arithmetic,
+    Compare,
+    Select,
+    Pass,
+    Return,
+    Store,
+    StoreInComposite,
+}
+
+impl Misuse {
+    /// What the instruction does, and the operands to which it does that.
+    fn by<'a>(index: &Index, instruction: &'a Instruction) -> Option<(Misuse, &'a [Id])> {
+        let (op, operands) = match (instruction.op()?, &instruction.operands[..]) {
+            (Op::SpecConstantOp, [op, rest @ ..]) => (Op::from_u32(*op)?, rest),
+            other => other,
+        };
+        let first = operands.get(..1)?;
+        Some(match op {
             Op::Bitcast
             | Op::PtrCastToGeneric
             | Op::GenericCastToPtr
-            | Op::GenericCastToPtrExplicit,
-            _,
-        ) => ("casts {}", first(1)),
-        (Op::ConvertPtrToU, _) => ("converts {} to an integer", operands),
-        // LLVM indexes by stepping zero elements first.
-        (Op::PtrAccessChain | Op::InBoundsPtrAccessChain, [_, step, ..])
-            if module.constant(*step) != Some(0) =>
-        {
-            ("does arithmetic on {}", first(1))
-        }
-        (Op::PtrDiff, _) => ("does arithmetic on {}", operands),
-        (Op::PtrEqual | Op::PtrNotEqual, _) => ("compares {}", operands),
-        (Op::Select | Op::Phi, _) => ("selects {}", operands),
-        (Op::FunctionCall, _) => ("passes {} to a call", operands),
-        (Op::Variable, [_, initializer @ ..]) => ("stores {}", initializer),
-        (Op::CompositeInsert, _) => ("stores {} in a composite", first(1)),
-        (Op::CompositeConstruct | Op::ConstantComposite | Op::SpecConstantComposite, _) => {
-            ("stores {} in a composite", operands)
-        }
-        _ => ("", &[]),
+            | Op::GenericCastToPtrExplicit => (Misuse::Cast, first),
+            Op::ConvertPtrToU => (Misuse::ConvertToInteger, operands),
+            // LLVM indexes by stepping zero elements first.
+            Op::PtrAccessChain | Op::InBoundsPtrAccessChain
+                if index.constant(*operands.get(1)?) != Some(0) =>
+            {
+                (Misuse::Arithmetic, first)
+            }
+            Op::PtrDiff => (Misuse::Arithmetic, operands),
+            Op::PtrEqual | Op::PtrNotEqual => (Misuse::Compare, operands),
+            Op::Select | Op::Phi => (Misuse::Select, operands),
+            Op::FunctionCall => (Misuse::Pass, operands),
+            Op::ReturnValue => (Misuse::Return, operands),
+            // The second operand is the stored value, or the variable's initialiser.
+            Op::Store | Op::Variable => (Misuse::Store, operands.get(1..2)?),
+            Op::CompositeInsert => (Misuse::StoreInComposite, first),
+            Op::CompositeConstruct | Op::ConstantComposite | Op::SpecConstantComposite => {
+                (Misuse::StoreInComposite, operands)
+            }
+            _ => return None,
+        })
     }
-}
 
-/// The pointer through which the instruction writes.
-pub(super) fn written(instruction: RawInstruction) -> Option<u32> {
-    match instruction.op {
-        Op::Store | Op::CopyMemory | Op::CopyMemorySized | Op::AtomicStore => {
-            instruction.operands.first().copied()
+    fn describe(self, pointer: &str) -> String {
+        match self {
+            Misuse::Cast => format!("casts {pointer}"),
+            Misuse::ConvertToInteger => format!("converts {pointer} to an integer"),
+            Misuse::Arithmetic => format!("does arithmetic on {pointer}"),
+            Misuse::Compare => format!("compares {pointer}"),
+            Misuse::Select => format!("selects {pointer}"),
+            Misuse::Pass => format!("passes {pointer} to a call"),
+            Misuse::Return => format!("returns {pointer}"),
+            Misuse::Store => format!("stores {pointer}"),
+            Misuse::StoreInComposite => format!("stores {pointer} in a composite"),
         }
-        op if within(op, Op::AtomicExchange, Op::AtomicXor) => instruction.operands.get(2).copied(),
-        _ => None,
-    }
-}
-
-fn describe(module: &Index, pointer: &Pointer) -> String {
-    let direction = if pointer.is_output { "output" } else { "input" };
-    match module.builtin_name(pointer.root) {
-        Some(builtin) => format!("the {direction} builtin {builtin}"),
-        None => format!("the {direction} {}", module.name(pointer.root)),
     }
 }

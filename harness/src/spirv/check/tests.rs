@@ -1,17 +1,23 @@
 use super::check;
+use crate::spirv::testing::{assemble, damaged_copies, make_unknown};
+use rspirv::spirv::Op;
 
-const TYPES: &str = "%void = OpTypeVoid\n %fn = OpTypeFunction %void\n %bool = OpTypeBool\n %uint = OpTypeInt 32 0
-    %ulong = OpTypeInt 64 0\n %float = OpTypeFloat 32\n %uint3 = OpTypeVector %uint 3\n %ulong3 = OpTypeVector %ulong 3
-    %float4 = OpTypeVector %float 4\n %true = OpConstantTrue %bool\n %zero = OpConstant %uint 0\n %one = OpConstant %uint 1
-    %half = OpConstant %float 0.5\n %floats = OpTypeArray %float %one\n %positions = OpTypeArray %float4 %one\n";
-
-fn assemble(text: &str) -> Vec<u32> {
-    let assembled = shaderc::Compiler::new().unwrap().assemble(text, None);
-    assembled
-        .unwrap_or_else(|error| panic!("{error}"))
-        .as_binary()
-        .to_vec()
-}
+const TYPES: &str = "
+    %void = OpTypeVoid
+    %fn = OpTypeFunction %void
+    %bool = OpTypeBool
+    %uint = OpTypeInt 32 0
+    %ulong = OpTypeInt 64 0
+    %float = OpTypeFloat 32
+    %uint3 = OpTypeVector %uint 3
+    %ulong3 = OpTypeVector %ulong 3
+    %float4 = OpTypeVector %float 4
+    %true = OpConstantTrue %bool
+    %zero = OpConstant %uint 0
+    %one = OpConstant %uint 1
+    %half = OpConstant %float 0.5
+    %floats = OpTypeArray %float %one
+    %positions = OpTypeArray %float4 %one";
 
 fn messages(words: &[u32]) -> Vec<String> {
     let without_ids = |message: &str| {
@@ -40,13 +46,31 @@ fn assert_finds(words: &[u32], expected: &str) {
 
 fn kernel(body: &str) -> Vec<u32> {
     assemble(&format!(
-        "OpCapability Kernel\n OpCapability Addresses\n OpMemoryModel Physical64 OpenCL
-        OpEntryPoint Kernel %main \"main\" %id\n OpName %main \"main\"\n OpDecorate %id BuiltIn GlobalInvocationId\n {TYPES}
-        %in3 = OpTypePointer Input %ulong3\n %in = OpTypePointer Input %ulong\n %generic = OpTypePointer Generic %ulong3
-        %local = OpTypePointer Function %in3\n %pair = OpTypeStruct %in3\n %id = OpVariable %in3 Input
-        %takes = OpTypeFunction %void %in3\n %callee = OpFunction %void None %takes\n %p = OpFunctionParameter %in3
-        %a = OpLabel\n OpReturn\n OpFunctionEnd
-        %main = OpFunction %void None %fn\n %b = OpLabel\n %slot = OpVariable %local Function\n {body}\n OpReturn\n OpFunctionEnd"
+        "OpCapability Kernel
+        OpCapability Addresses
+        OpMemoryModel Physical64 OpenCL
+        OpEntryPoint Kernel %main \"main\" %id
+        OpName %main \"main\"
+        OpDecorate %id BuiltIn GlobalInvocationId
+        {TYPES}
+        %in3 = OpTypePointer Input %ulong3
+        %in = OpTypePointer Input %ulong
+        %generic = OpTypePointer Generic %ulong3
+        %local = OpTypePointer Function %in3
+        %pair = OpTypeStruct %in3
+        %id = OpVariable %in3 Input
+        %takes = OpTypeFunction %void %in3
+        %callee = OpFunction %void None %takes
+        %p = OpFunctionParameter %in3
+        %a = OpLabel
+        OpReturn
+        OpFunctionEnd
+        %main = OpFunction %void None %fn
+        %b = OpLabel
+        %slot = OpVariable %local Function
+        {body}
+        OpReturn
+        OpFunctionEnd"
     ))
 }
 
@@ -55,14 +79,17 @@ fn a_builtin_has_no_address() {
     let rows = [
         (
             "%x = OpBitcast %in %id",
-            "% = OpBitcast casts a pointer to the input builtin GlobalInvocationId in function % (main)",
+            "% = OpBitcast casts a pointer to the input builtin GlobalInvocationId \
+            in function % (main)",
         ),
         (
             "%x = OpPtrCastToGeneric %generic %id",
             "OpPtrCastToGeneric casts",
         ),
         (
-            "%c = OpCopyObject %in3 %id\n %e = OpAccessChain %in %c %one\n %x = OpConvertPtrToU %ulong %e",
+            "%c = OpCopyObject %in3 %id
+            %e = OpAccessChain %in %c %one
+            %x = OpConvertPtrToU %ulong %e",
             "to an integer",
         ),
         (
@@ -88,21 +115,37 @@ fn a_builtin_has_no_address() {
             "",
         ),
     ];
-    rows.into_iter()
-        .for_each(|(body, expected)| assert_finds(&kernel(body), expected));
+    for (body, expected) in rows {
+        assert_finds(&kernel(body), expected);
+    }
 }
 
-/// `declaration` is the builtin, its storage class and its type. `notes` are execution modes and decorations.
+/// `declaration` is the builtin, its storage class and its type. `notes` are execution modes and
+/// decorations.
 fn shader(model: &str, declaration: &str, notes: &str, body: &str) -> Vec<u32> {
     let [builtin, class, held] = declaration.split(' ').collect::<Vec<_>>()[..] else {
         unreachable!()
     };
     let body = body.replace("LOAD", &format!("%value = OpLoad {held} %it"));
     assemble(&format!(
-        "OpCapability Shader\n OpMemoryModel Logical GLSL450\n OpEntryPoint {model} %main \"main\" %it\n {notes}
-        OpDecorate %it BuiltIn {builtin}\n {TYPES} %pointer = OpTypePointer {class} {held}\n %it = OpVariable %pointer {class}
-        %main = OpFunction %void None %fn\n %a = OpLabel\n %call = OpFunctionCall %void %helper\n OpReturn\n OpFunctionEnd
-        %helper = OpFunction %void None %fn\n %b = OpLabel\n {body}\n OpReturn\n OpFunctionEnd"
+        "OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint {model} %main \"main\" %it
+        {notes}
+        OpDecorate %it BuiltIn {builtin}
+        {TYPES}
+        %pointer = OpTypePointer {class} {held}
+        %it = OpVariable %pointer {class}
+        %main = OpFunction %void None %fn
+        %a = OpLabel
+        %call = OpFunctionCall %void %helper
+        OpReturn
+        OpFunctionEnd
+        %helper = OpFunction %void None %fn
+        %b = OpLabel
+        {body}
+        OpReturn
+        OpFunctionEnd"
     ))
 }
 
@@ -252,18 +295,22 @@ fn no_truncation_passes_and_no_damage_panics() {
         "",
         "OpStore %it %half",
     );
-    (0..whole.len()).for_each(|length| assert_ne!(check(&whole[..length]), Ok(vec![]), "{length}"));
+    for length in 0..whole.len() {
+        assert_ne!(check(&whole[..length]), Ok(vec![]), "{length}");
+    }
     for module in [whole, kernel("%x = OpBitcast %in %id")] {
-        for (index, value) in
-            (0..module.len()).flat_map(|index| (0..24).map(move |value| (index, value)))
-        {
-            let mut damaged = module.clone();
-            damaged[index] = if value < 20 {
-                value
-            } else {
-                damaged[index] ^ (1 << (value - 4))
-            };
+        for damaged in damaged_copies(&module) {
             let _ = check(&damaged);
         }
     }
+}
+
+#[test]
+fn an_unknown_instruction_is_accepted_and_hides_nothing() {
+    let body = "%x = OpBitcast %in %id\n OpStore %slot %id";
+    assert_eq!(messages(&kernel(body)).len(), 2);
+    assert_finds(
+        &make_unknown(kernel(body), Op::Bitcast),
+        "OpStore stores a pointer",
+    );
 }

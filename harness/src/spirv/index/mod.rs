@@ -55,7 +55,7 @@ use std::ops::Range;
 /// SPIR-V allows 255 levels of structs. This leaves room for an array at each.
 const MAX_NESTING: usize = 512;
 
-pub(crate) const TRUNCATED: &str = "the module is truncated: a function is missing or unfinished";
+pub(super) const TRUNCATED: &str = "the module is truncated: a function is missing or unfinished";
 
 pub(crate) struct Index {
     pub(super) header: ModuleHeader,
