@@ -11,6 +11,7 @@ use crate::model::source::Language;
 use crate::spirv::check;
 use crate::spirv::reflect::{Reflection, ResourceKind};
 use crate::spirv::requirements::Requirements;
+use crate::spirv::{Editor, Index};
 use crate::support::yaml;
 use std::path::Path;
 
@@ -23,6 +24,7 @@ pub fn module(bytes: &[u8]) {
         Requirements::read(&module.words),
     );
     let _ = requirements.as_ref().map(Requirements::of_module);
+    edit(&module);
     let Ok(reflection) = Reflection::of(&module.words) else {
         return;
     };
@@ -38,6 +40,16 @@ pub fn module(bytes: &[u8]) {
             std::hint::black_box(layout.size());
         }
     }
+}
+
+/// Writes a module back unchanged, and then cut down to its first entry point.
+fn edit(module: &Module) -> Option<()> {
+    let index = Index::of(&module.words).ok()?;
+    let mut editor = Editor::new(&index);
+    assert_eq!(editor.finish().ok()?, *module);
+    editor.keep_only_entry(index.entries().first()?);
+    Index::of(&editor.finish().ok()?.words).ok()?;
+    Some(())
 }
 
 pub fn lit_test(text: &str) {

@@ -21,6 +21,22 @@ pub(super) struct ModuleHeader {
 }
 
 impl ModuleHeader {
+    pub fn words(self) -> [u32; HEADER_WORDS] {
+        [
+            MAGIC_NUMBER,
+            self.version,
+            self.generator,
+            self.bound,
+            self.schema,
+        ]
+    }
+
+    pub fn set_minor_version(&mut self, minor: u8) {
+        let mut bytes = self.version.to_le_bytes();
+        bytes[1] = minor;
+        self.version = u32::from_le_bytes(bytes);
+    }
+
     pub fn minor_version(self) -> u8 {
         self.version.to_le_bytes()[1]
     }
@@ -40,6 +56,21 @@ pub(crate) struct Instruction {
 }
 
 impl Instruction {
+    pub fn new(
+        op: Op,
+        result_type: Option<Id>,
+        result: Option<Id>,
+        operands: impl IntoIterator<Item = u32>,
+    ) -> Instruction {
+        Instruction {
+            opcode: op as u16,
+            result_type,
+            result,
+            operands: operands.into_iter().collect(),
+            offset: 0,
+        }
+    }
+
     /// `None` for an instruction that rspirv's grammar lacks.
     pub fn op(&self) -> Option<Op> {
         Op::from_u32(self.opcode.into())
@@ -64,6 +95,25 @@ impl Instruction {
         let writes = matches!(self.op()?, Op::Store | Op::CopyMemory | Op::CopyMemorySized)
             || self.is_within(Op::AtomicStore, Op::AtomicXor);
         writes.then(|| self.operands[0])
+    }
+
+    pub(super) fn encode(&self, words: &mut Vec<u32>) -> Result<(), String> {
+        let start = words.len();
+        words.push(self.opcode.into());
+        words.extend(
+            self.result_type
+                .iter()
+                .chain(&self.result)
+                .chain(&self.operands),
+        );
+        let length = words.len() - start;
+        if length > u16::MAX.into() {
+            return Err(format!(
+                "an instruction of {length} words is too long for SPIR-V"
+            ));
+        }
+        words[start] |= (length as u32) << 16;
+        Ok(())
     }
 
     /// `words` are those after the first. `None` if they are too few for the opcode.
@@ -121,4 +171,12 @@ pub(super) fn read_string(words: &[u32]) -> (String, &[u32]) {
     let bytes: Vec<u8> = bytes.take_while(|&byte| byte != 0).collect();
     let rest = words.get(bytes.len() / 4 + 1..).unwrap_or_default();
     (String::from_utf8_lossy(&bytes).into_owned(), rest)
+}
+
+/// A literal string, which ends with a zero byte and is padded to whole words.
+pub(super) fn string_words(text: &str) -> Vec<u32> {
+    let mut bytes = text.as_bytes().to_vec();
+    bytes.resize((bytes.len() / 4 + 1) * 4, 0);
+    let words = bytes.as_chunks().0.iter();
+    words.map(|word| u32::from_le_bytes(*word)).collect()
 }

@@ -1,9 +1,11 @@
 //! SPIR-V modules from any compiler.
 //!
-//! A [`Module`] is plain words. An [`Index`] answers questions about one, and everything else here
-//! is built on it: reflection, what a module needs of a device, and the rules of `check`.
+//! A [`Module`] is plain words. An [`Index`] answers questions about one, and an [`Editor`] makes a
+//! changed copy. Reflection, what a module needs of a device, and the rules of `check` are all
+//! built on the index.
 
 pub(crate) mod check;
+mod editor;
 mod grammar;
 mod index;
 mod instruction;
@@ -16,6 +18,7 @@ pub(crate) mod testing;
 pub(crate) mod version;
 pub(crate) mod words;
 
+pub(crate) use editor::Editor;
 pub(crate) use index::{
     Block, DeclaredEntry, Function, ImageType, Index, PointerType, Target, Type,
 };

@@ -169,6 +169,14 @@ impl Index {
         Some(&self.instructions[*self.definitions.get(&id)?])
     }
 
+    /// Whether an instruction is a function of the extended set GLSL.std.450.
+    pub fn is_glsl_function(&self, instruction: &Instruction) -> bool {
+        instruction.is(Op::ExtInst)
+            && self.definition(instruction.operands[0]).is_some_and(|set| {
+                set.is(Op::ExtInstImport) && read_string(&set.operands).0 == "GLSL.std.450"
+            })
+    }
+
     /// The positions in [`Instruction::operands`] that hold ids. Every word of an unknown
     /// instruction counts, since any of them may be an id.
     pub fn id_positions(&self, instruction: &Instruction) -> Vec<usize> {
