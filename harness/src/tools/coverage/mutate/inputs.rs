@@ -1,26 +1,29 @@
 //! The wrong value of an input.
 
 use super::Mutant;
-use super::emit::{Emitter, add_once};
-use super::site::{Index, Scalar, Site};
+use super::program::Program;
+use super::site::{Site, SiteScalar, Subscript};
+use crate::spirv::{Editor, Id};
 use hlslc::builtins::{Builtin, Component, Direction, Stage};
-use rspirv::dr::Operand;
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 
 pub(super) enum WrongInput<'a> {
+    /// The true value, for the control.
     Right,
+    /// The scalar at these indices is nudged.
     Component(&'a [u32]),
     Zero,
-    /// Another input, and the type of its scalars.
-    Variable(Site, Word),
-    /// WorkgroupSize, which is no variable.
-    Constants(Vec<Word>),
+    /// Another input is read.
+    Variable(Site),
+    /// WorkgroupSize is read, which is no variable. These are its three constants.
+    WorkgroupSize(Vec<Id>),
 }
 
 impl<'a> WrongInput<'a> {
     /// Declares what the wrong value needs.
     pub fn new(
-        emitter: &mut Emitter,
+        program: &Program,
+        editor: &mut Editor,
         site: &Site,
         mutant: &'a Mutant,
     ) -> Result<WrongInput<'a>, String> {
@@ -29,136 +32,111 @@ impl<'a> WrongInput<'a> {
             Mutant::Component(indices) => WrongInput::Component(indices),
             Mutant::Zero => WrongInput::Zero,
             Mutant::Swap(number) if *number == BuiltIn::WorkgroupSize as u32 => {
-                WrongInput::Constants(workgroup_size(emitter)?)
+                WrongInput::WorkgroupSize(workgroup_size(program, editor)?)
             }
             Mutant::Swap(number) => {
-                let other = declare(
-                    emitter,
-                    site,
-                    Builtin::by_number(*number).expect("it is from the table"),
-                );
-                let scalar_type = emitter.program.scalar_of(other.value_type);
-                WrongInput::Variable(other, scalar_type)
+                let other = Builtin::by_number(*number).expect("a swap comes from the table");
+                WrongInput::Variable(declare_input(program, editor, site, other))
             }
         })
     }
 
-    pub fn of(&self, emitter: &mut Emitter, scalar: &Scalar) -> Option<Word> {
+    /// The wrong value of one scalar, or `None` if the mutant leaves that scalar right.
+    pub fn of(&self, editor: &mut Editor, scalar: &SiteScalar) -> Option<Id> {
         let value = match self {
-            WrongInput::Right => return Some(scalar.value),
+            WrongInput::Right => scalar.value,
             WrongInput::Component(wanted) => {
-                return scalar.if_at(emitter, wanted, |emitter| scalar.nudged(emitter));
+                scalar.if_at(editor, wanted, |editor| scalar.nudged(editor))?
             }
-            WrongInput::Zero => {
-                return Some(emitter.global(Op::ConstantNull, Some(scalar.scalar_type), vec![]));
-            }
-            WrongInput::Variable(other, scalar_type) => {
-                let path = scalar
-                    .vertex
-                    .into_iter()
-                    .chain(other.member.map(Index::Known))
-                    .chain(scalar.indices.iter().copied());
-                let path: Vec<_> = path.map(|index| index.id(emitter)).collect();
-                let pointer_type = emitter.pointer_type(StorageClass::Input, *scalar_type);
-                let pointer = match path.is_empty() {
-                    true => other.id,
-                    false => emitter.op(
-                        Op::AccessChain,
-                        pointer_type,
-                        [other.id].into_iter().chain(path),
-                    ),
-                };
-                (emitter.op(Op::Load, *scalar_type, [pointer]), *scalar_type)
-            }
-            WrongInput::Constants(sizes) => {
-                let uint = emitter.uint_type();
-                let vector_type = emitter.global(
-                    Op::TypeVector,
-                    None,
-                    vec![Operand::IdRef(uint), Operand::LiteralBit32(3)],
-                );
-                let (vector, axis) = (
-                    emitter.op(Op::CompositeConstruct, vector_type, sizes.clone()),
-                    scalar.indices[0].id(emitter),
-                );
-                (
-                    emitter.op(Op::VectorExtractDynamic, uint, [vector, axis]),
-                    uint,
-                )
+            WrongInput::Zero => editor.declare(Op::ConstantNull, Some(scalar.scalar_type), []),
+            WrongInput::Variable(other) => load_same_scalar(editor, other, scalar),
+            WrongInput::WorkgroupSize(sizes) => {
+                let uint = editor.uint_type();
+                let uint3 = editor.declare(Op::TypeVector, None, [uint, 3]);
+                let vector = editor.emit(Op::CompositeConstruct, uint3, sizes.clone());
+                let axis = scalar.subscripts[0].id(editor);
+                editor.emit(Op::VectorExtractDynamic, uint, [vector, axis])
             }
         };
-        Some(match value {
-            (value, own_type) if own_type == scalar.scalar_type => value,
-            (value, _) => emitter.op(Op::Bitcast, scalar.scalar_type, [value]),
-        })
+        // Another input may have the other signedness.
+        if editor.definition(value)?.result_type != Some(scalar.scalar_type) {
+            return Some(editor.emit(Op::Bitcast, scalar.scalar_type, [value]));
+        }
+        Some(value)
     }
 }
 
-fn workgroup_size(emitter: &mut Emitter) -> Result<Vec<Word>, String> {
-    let program = emitter.program;
-    let sizes = program
-        .mode(ExecutionMode::LocalSize)
-        .or(program.mode(ExecutionMode::LocalSizeId));
-    let size = |operand: &Operand| {
-        operand
-            .id_ref_any()
-            .unwrap_or_else(|| emitter.uint(operand.unwrap_literal_bit32()))
+/// Loads the scalar of the input `other` that has the same vertex and subscripts as `scalar`.
+fn load_same_scalar(editor: &mut Editor, other: &Site, scalar: &SiteScalar) -> Id {
+    let mut subscripts = Vec::from_iter(scalar.vertex);
+    subscripts.extend(other.member.map(Subscript::Known));
+    subscripts.extend(scalar.subscripts);
+    let mut chain = vec![other.id];
+    chain.extend(subscripts.iter().map(|subscript| subscript.id(editor)));
+
+    let scalar_type = editor.index.scalar_type(other.value_type);
+    let pointer_type = editor.pointer_type(StorageClass::Input, scalar_type);
+    let pointer = if subscripts.is_empty() {
+        other.id
+    } else {
+        editor.emit(Op::AccessChain, pointer_type, chain)
     };
-    Ok(sizes
-        .ok_or("the module states no workgroup size")?
-        .iter()
-        .map(size)
-        .collect())
+    editor.emit(Op::Load, scalar_type, [pointer])
 }
 
-/// The input `builtin`, declared like `like` if the program does not have it.
-fn declare(emitter: &mut Emitter, like: &Site, builtin: &'static Builtin) -> Site {
-    let (program, stage) = (emitter.program, emitter.program.stage);
-    let minor = emitter.raise_version(builtin.requirements(stage, 0).spirv_minor);
-    let requirements = builtin.requirements(stage, minor);
+fn workgroup_size(program: &Program, editor: &mut Editor) -> Result<Vec<Id>, String> {
+    if let Some(sizes) = program.mode(ExecutionMode::LocalSize) {
+        return Ok(sizes.iter().map(|&size| editor.uint(size)).collect());
+    }
+    match program.mode(ExecutionMode::LocalSizeId) {
+        Some(constants) => Ok(constants.to_vec()),
+        None => Err("the module states no workgroup size".into()),
+    }
+}
+
+/// The input `builtin`, with all that it requires. If the program lacks it, it is declared with
+/// the type of `like`.
+fn declare_input(
+    program: &Program,
+    editor: &mut Editor,
+    like: &Site,
+    builtin: &'static Builtin,
+) -> Site {
+    let stage = program.stage;
+    editor.raise_version(builtin.requirements(stage, 0).spirv_minor);
+    let requirements = builtin.requirements(stage, editor.minor_version());
     for capability in requirements.capabilities {
-        add_once(
-            &mut emitter.module.capabilities,
-            Op::Capability,
-            vec![Operand::Capability(capability)],
-        );
+        editor.require_capability(capability);
     }
     for extension in requirements.extensions {
-        add_once(
-            &mut emitter.module.extensions,
-            Op::Extension,
-            vec![Operand::LiteralString(extension.into())],
-        );
+        editor.require_extension(extension);
     }
-    let site = Site::find(program, builtin.number, Direction::In).unwrap_or_else(|| {
-        let held = program
-            .pointer_type(like.id)
-            .map(|(_, held)| held)
-            .filter(|_| like.member.is_none());
-        let id = emitter.variable(StorageClass::Input, held.unwrap_or(like.value_type));
-        emitter.decorate(
-            id,
-            Decoration::BuiltIn,
-            BuiltIn::from_u32(builtin.number).map(Operand::BuiltIn),
-        );
-        Site {
-            builtin,
-            id,
-            member: None,
-            ..like.clone()
-        }
-    });
-    emitter.list_in_interface(site.id, StorageClass::Input);
-    if stage == Stage::Pixel && matches!(builtin.shape.component, Component::Int | Component::Uint)
-    {
-        emitter.decorate(site.id, Decoration::Flat, None);
+    let site = Site::find(program, builtin.number, Direction::In)
+        .unwrap_or_else(|| new_input(editor, like, builtin));
+    editor.list_in_interfaces(site.id, StorageClass::Input);
+    let is_integer = matches!(builtin.shape.component, Component::Int | Component::Uint);
+    if stage == Stage::Pixel && is_integer {
+        editor.decorate(site.id, Decoration::Flat, &[]);
     }
-    let demotes = minor >= 6
-        && program
-            .body()
-            .any(|it| it.class.opcode == Op::DemoteToHelperInvocation);
+    let demotes =
+        editor.minor_version() >= 6 && program.body().any(|it| it.is(Op::DemoteToHelperInvocation));
     if builtin.is_volatile(stage, demotes) {
-        emitter.decorate(site.id, Decoration::Volatile, None);
+        editor.decorate(site.id, Decoration::Volatile, &[]);
     }
     site
+}
+
+fn new_input(editor: &mut Editor, like: &Site, builtin: &'static Builtin) -> Site {
+    let held = match editor.index.pointer_type(like.id) {
+        Some(pointer) if like.member.is_none() => pointer.pointee,
+        _ => like.value_type,
+    };
+    let id = editor.variable(StorageClass::Input, held, None);
+    editor.decorate(id, Decoration::BuiltIn, &[builtin.number]);
+    Site {
+        builtin,
+        id,
+        member: None,
+        ..like.clone()
+    }
 }

@@ -1,11 +1,13 @@
-//! Makes plans in which one builtin has a wrong value, and which are otherwise as well defined as the original.
+//! Makes plans in which one builtin has a wrong value, and which are otherwise as well defined as
+//! the original.
 //!
-//! An input is often both recorded and used to find the place for the record, as in `seen[id] = id`. Changing the index
-//! would make writes collide or leave the buffer, and a readback that then differs proves nothing. So the mutant computes
-//! each value twice, from the true builtin and from the wrong one ([`shadow`]), and [`flow`] decides which uses take which.
+//! An input is often both recorded and used to find the place for the record, as in
+//! `seen[id] = id`. Changing the index would make writes collide or leave the buffer, and a
+//! readback that then differs proves nothing. So the mutant computes each value twice, from the
+//! true builtin and from the wrong one ([`shadow`]), and [`flow`] decides which uses take which.
 
-mod emit;
 mod flow;
+mod graph;
 mod inputs;
 mod outputs;
 mod program;
@@ -19,18 +21,19 @@ use crate::model::device::DeviceInfo;
 use crate::model::plan::{Module, Plan};
 use hlslc::builtins::{Builtin, Direction};
 use program::Program;
-use rspirv::binary::Assemble;
 use site::Site;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Mutant {
-    /// Rewritten like the others, with the right value. A case that fails this one shows nothing by failing those.
+    /// The shader is rewritten as for the other mutants, with the right value. A case that fails
+    /// the control shows nothing by failing the others.
     Control,
     /// The scalar at these indices has another value.
     Component(Vec<u32>),
+    /// Every scalar of an input is zero.
     Zero,
-    /// The builtin of this number is read in its place.
+    /// The builtin of this number is read in place of the input.
     Swap(u32),
 }
 
@@ -51,11 +54,11 @@ impl std::fmt::Display for Mutant {
 /// Why a mutant is not run.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum NotBuilt {
-    /// No case on this device could catch it.
+    /// No case on this device could catch the mutant.
     Omitted(String),
-    /// This case cannot, and another might.
+    /// This case cannot catch the mutant, and another might.
     NotHere(String),
-    /// It changes a part of an output that the shader never writes.
+    /// The mutant changes a part of an output that the shader never writes.
     Unwritten,
 }
 
@@ -63,13 +66,14 @@ pub(super) enum NotBuilt {
 pub(super) struct Mutator<'a> {
     plan: &'a Plan,
     cell: Cell,
-    /// One for each shader of each pass.
+    /// A program for each shader of each pass.
     programs: Vec<Program>,
-    targets: Vec<Target>,
+    subjects: Vec<Subject>,
 }
 
-/// A shader that uses the cell.
-struct Target {
+/// A shader that uses the cell, and so is mutated.
+struct Subject {
+    /// The index in [`Mutator::programs`].
     program: usize,
     site: Site,
     flow: flow::Flow,
@@ -79,42 +83,41 @@ impl<'a> Mutator<'a> {
     /// The error says why this plan cannot prove the cell.
     pub fn new(plan: &'a Plan, cell: Cell) -> Result<Mutator<'a>, String> {
         let programs = Program::all_of(plan)?;
-        let target = |(index, program): (usize, &Program)| {
-            let site = Site::find(program, cell.builtin, cell.direction)
-                .filter(|site| site.is_used(program))?;
-            let flow = match cell.direction {
-                Direction::In => flow::analyse(plan, &programs, index, &site),
-                Direction::Out => flow::Flow::default(),
-            };
-            Some(Target {
-                program: index,
-                site,
-                flow,
-            })
-        };
-        let of_stage = programs
-            .iter()
-            .enumerate()
-            .filter(|(_, program)| program.stage == cell.stage);
-        let targets: Vec<_> = of_stage.filter_map(target).collect();
-        match targets.is_empty() {
-            true => Err("the module does not use the builtin".into()),
-            false => Ok(Mutator {
-                plan,
-                cell,
-                programs,
-                targets,
-            }),
+        let mut subjects = Vec::new();
+        for (position, program) in programs.iter().enumerate() {
+            if program.stage == cell.stage
+                && let Some(site) = Site::find(program, cell.builtin, cell.direction)
+                && site.is_used(program)
+            {
+                let flow = match cell.direction {
+                    Direction::In => flow::analyse(plan, &programs, position, &site),
+                    Direction::Out => flow::Flow::default(),
+                };
+                subjects.push(Subject {
+                    program: position,
+                    site,
+                    flow,
+                });
+            }
         }
+        if subjects.is_empty() {
+            return Err("the module does not use the builtin".into());
+        }
+        Ok(Mutator {
+            plan,
+            cell,
+            programs,
+            subjects,
+        })
     }
 
-    /// All that must be caught, by this case or another.
+    /// The mutants that must be caught, by this case or another.
     pub fn mutants(&self) -> BTreeSet<Mutant> {
-        let components = self
-            .targets
-            .iter()
-            .flat_map(|target| target.site.components(&self.programs[target.program]));
-        let mut mutants: BTreeSet<_> = components.map(Mutant::Component).collect();
+        let mut mutants = BTreeSet::new();
+        for subject in &self.subjects {
+            let components = subject.site.components(&self.programs[subject.program]);
+            mutants.extend(components.into_iter().map(Mutant::Component));
+        }
         if self.cell.direction == Direction::In {
             mutants.insert(Mutant::Zero);
             mutants.extend(swaps::neighbours(self.cell).map(|other| Mutant::Swap(other.number)));
@@ -124,56 +127,51 @@ impl<'a> Mutator<'a> {
 
     /// The mutated modules are the plan's last.
     pub fn build(&self, mutant: &Mutant, device: &DeviceInfo) -> Result<Plan, NotBuilt> {
-        swaps::always_equal(self.cell, mutant, device)
-            .map_or(Ok(()), |why| Err(NotBuilt::Omitted(why)))?;
-        // A wrong output may still lead a later stage astray, as an index. That must stay within its own buffer.
+        if let Some(why) = swaps::always_equal(self.cell, mutant, device) {
+            return Err(NotBuilt::Omitted(why));
+        }
+        // A wrong output may still lead a later stage astray, as an index. That access must stay
+        // within its own buffer.
         let mut plan = Plan {
             robust_access: true,
             ..self.plan.clone()
         };
         let mut refusal = None;
-        for target in &self.targets {
-            let program = &self.programs[target.program];
-            match self.mutate(target, program, mutant) {
+        for subject in &self.subjects {
+            let program = &self.programs[subject.program];
+            match self.mutate(subject, mutant) {
                 Ok(module) => {
                     plan.passes[program.pass].shaders[program.shader].module = plan.modules.len();
-                    plan.modules.push(Module {
-                        words: module.assemble(),
-                    });
+                    plan.modules.push(module);
                 }
                 Err(why) => refusal = Some(why),
             }
         }
-        match (
-            refusal.filter(|_| plan.modules.len() == self.plan.modules.len()),
-            plan.lacks(device),
-        ) {
-            (Some(why), _) => Err(why),
-            (None, Some(what)) if matches!(mutant, Mutant::Swap(_)) => {
-                Err(NotBuilt::Omitted(format!("the device lacks {what}")))
-            }
-            (None, _) => Ok(plan),
+        let is_mutated = plan.modules.len() > self.plan.modules.len();
+        if !is_mutated && let Some(why) = refusal {
+            return Err(why);
         }
+        if matches!(mutant, Mutant::Swap(_))
+            && let Some(what) = plan.lacks(device)
+        {
+            return Err(NotBuilt::Omitted(format!("the device lacks {what}")));
+        }
+        Ok(plan)
     }
 
-    fn mutate(
-        &self,
-        target: &Target,
-        program: &Program,
-        mutant: &Mutant,
-    ) -> Result<rspirv::dr::Module, NotBuilt> {
+    fn mutate(&self, subject: &Subject, mutant: &Mutant) -> Result<Module, NotBuilt> {
+        let (program, site) = (&self.programs[subject.program], &subject.site);
         if self.cell.direction == Direction::Out {
-            return outputs::mutate(self.plan, program, &target.site, mutant);
+            return outputs::mutate(self.plan, program, site, mutant);
         }
-        if target.flow.sinks.is_empty() {
-            return Err(NotBuilt::NotHere(
-                "the builtin is only used to index or to branch, and never recorded".into(),
-            ));
+        if subject.flow.sinks.is_empty() {
+            let why = "the builtin is only used to index or to branch, and never recorded";
+            return Err(NotBuilt::NotHere(why.into()));
         }
         if let Mutant::Swap(other) = mutant {
-            swaps::check_defined(self.plan, &self.programs, program, &target.site, *other)
+            swaps::check_defined(self.plan, &self.programs, program, site, *other)
                 .map_err(NotBuilt::NotHere)?;
         }
-        shadow::rewrite(program, &target.site, &target.flow, mutant).map_err(NotBuilt::NotHere)
+        shadow::rewrite(program, site, &subject.flow, mutant).map_err(NotBuilt::NotHere)
     }
 }

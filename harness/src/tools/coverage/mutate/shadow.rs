@@ -1,24 +1,25 @@
-//! Rewrites a program so that whatever depends on an input is computed twice: from its true value, and from a wrong one.
+//! Rewrites a program so that whatever depends on an input is computed twice: from the true value,
+//! and from a wrong one. The second copy of an id is its *shadow*. [`super::flow`] has an example.
 
 use super::Mutant;
-use super::emit::{Emitter, ids};
-use super::flow::{Flow, Place};
+use super::flow::Flow;
 use super::inputs::WrongInput;
-use super::program::{Program, id_at};
+use super::program::Program;
 use super::roles::{free_operands, shift_mask};
-use super::site::{Index, Site};
-use rspirv::dr::{Function, Instruction, Module, Operand};
-use rspirv::spirv::{Op, StorageClass, Word};
+use super::site::{Site, Subscript};
+use crate::spirv::{Editor, Function, Id, Instruction, Module};
+use rspirv::spirv::{Op, StorageClass};
 use std::collections::HashMap;
 
-struct Rewriter<'a> {
-    emitter: Emitter<'a>,
+struct Doubler<'a> {
+    program: &'a Program,
+    editor: Editor<'a>,
     site: &'a Site,
     flow: &'a Flow,
     wrong: WrongInput<'a>,
-    /// The second copy of each doubled id. A function's is the variable in which it returns its second result.
-    shadows: HashMap<Word, Word>,
-    /// The mutant reaches some value that the program loads.
+    /// The shadow of each doubled id. A function's is the variable that takes its second result.
+    shadows: HashMap<Id, Id>,
+    /// Whether the mutant reaches some value that the program loads.
     is_changed: bool,
 }
 
@@ -28,234 +29,204 @@ pub(super) fn rewrite(
     flow: &Flow,
     mutant: &Mutant,
 ) -> Result<Module, String> {
-    let mut emitter = Emitter::new(program);
-    let wrong = WrongInput::new(&mut emitter, site, mutant)?;
-    let mut rewriter = Rewriter {
-        emitter,
+    let mut editor = Editor::new(&program.index);
+    let wrong = WrongInput::new(program, &mut editor, site, mutant)?;
+    let mut doubler = Doubler {
+        program,
+        editor,
         site,
         flow,
         wrong,
         shadows: HashMap::new(),
         is_changed: false,
     };
-    program
-        .module
-        .all_inst_iter()
-        .for_each(|instruction| rewriter.declare(instruction));
-    rewriter.emitter.module.functions = program
-        .module
-        .functions
-        .iter()
-        .map(|function| rewriter.function(function))
-        .collect();
-    match rewriter.is_changed {
-        true => Ok(rewriter.emitter.module),
-        false => Err("the shader does not read that component".into()),
+    for instruction in program.index.instructions() {
+        doubler.name_shadow(instruction);
     }
+    for function in program.index.functions() {
+        doubler.double_parameters(function);
+        doubler.shadow_constant_input(function);
+        for instruction in function.body() {
+            doubler.double_instruction(instruction, function);
+        }
+    }
+    if !doubler.is_changed {
+        return Err("the shader does not read that component".into());
+    }
+    doubler.editor.finish()
 }
 
-impl Rewriter<'_> {
-    fn declare(&mut self, instruction: &Instruction) {
+impl Doubler<'_> {
+    /// Every shadow has its id before any code is written, since a phi or a call may come first.
+    fn name_shadow(&mut self, instruction: &Instruction) {
         let Some(id) = instruction
-            .result_id
+            .result
             .filter(|id| self.flow.doubled.contains(id))
         else {
             return;
         };
         let private = StorageClass::Private;
-        let shadow = match instruction.class.opcode {
-            Op::Function => self
-                .emitter
-                .variable(private, self.emitter.program.type_of(id)),
-            Op::Variable if instruction.operands[0] == Operand::StorageClass(private) => {
-                let shadow = self.emitter.new_global(
-                    Op::Variable,
-                    instruction.result_type,
-                    instruction.operands.clone(),
-                );
-                self.emitter.list_in_interface(shadow, private);
+        let shadow = match (instruction.op(), instruction.result_type) {
+            (Some(Op::Function), Some(returned)) => self.editor.variable(private, returned, None),
+            (Some(Op::Variable), pointer) if instruction.operands[0] == private as u32 => {
+                let shadow =
+                    self.editor
+                        .define(Op::Variable, pointer, instruction.operands.clone());
+                self.editor.list_in_interfaces(shadow, private);
                 shadow
             }
-            _ => self.emitter.fresh_id(),
+            _ => self.editor.fresh_id(),
         };
         self.shadows.insert(id, shadow);
     }
 
-    /// What is not doubled is the same in both copies.
-    fn shadow(&self, id: Word) -> Word {
+    /// An id that is not doubled is the same in both copies.
+    fn shadow(&self, id: Id) -> Id {
         self.shadows.get(&id).copied().unwrap_or(id)
-    }
-
-    /// A copy of `instruction` whose result and first operands are the second copies.
-    fn double(&self, instruction: &Instruction, operands: usize) -> Instruction {
-        let mut double = instruction.clone();
-        double.result_id = double.result_id.map(|id| self.shadow(id));
-        for id in double
-            .operands
-            .iter_mut()
-            .take(operands)
-            .filter_map(Operand::id_ref_any_mut)
-        {
-            *id = self.shadow(*id);
-        }
-        double
-    }
-
-    fn double_shift(&mut self, shift: &Instruction) -> Instruction {
-        let (program, mut double) = (self.emitter.program, self.double(shift, 2));
-        let amount_type = program.type_of(id_at(shift, 1));
-        let mask = self.emitter.constant(
-            program.scalar_of(amount_type),
-            shift_mask(program, shift).unwrap_or(0),
-        );
-        let mask = match program.parts(amount_type).len() {
-            0 => mask,
-            width => self
-                .emitter
-                .op(Op::CompositeConstruct, amount_type, vec![mask; width]),
-        };
-        double.operands[1] = Operand::IdRef(self.emitter.op(
-            Op::BitwiseAnd,
-            amount_type,
-            [id_at(&double, 1), mask],
-        ));
-        double
     }
 
     fn is_doubled(&self, instruction: &Instruction) -> bool {
         instruction
-            .result_id
+            .result
             .is_some_and(|id| self.shadows.contains_key(&id))
     }
 
-    fn function(&mut self, original: &Function) -> Function {
-        let (program, mut function) = (self.emitter.program, original.clone());
-        let doubled = original
-            .parameters
-            .iter()
-            .filter(|parameter| self.is_doubled(parameter));
-        function
-            .parameters
-            .extend(doubled.map(|parameter| self.double(parameter, 0)));
-        let definition = function
-            .def
-            .as_mut()
-            .expect("a loaded function has a definition");
-        let types = function
-            .parameters
-            .iter()
-            .filter_map(|parameter| parameter.result_type);
-        let signature = ids(definition.result_type.into_iter().chain(types));
-        definition.operands[1] =
-            Operand::IdRef(self.emitter.global(Op::TypeFunction, None, signature));
-        let mut needs_constant = self.site.is_constant(program);
-        for block in &mut function.blocks {
-            for (position, instruction) in std::mem::take(&mut block.instructions)
-                .into_iter()
-                .enumerate()
-            {
-                // A function's variables come first.
-                if needs_constant
-                    && !matches!(
-                        instruction.class.opcode,
-                        Op::Variable | Op::Line | Op::NoLine
-                    )
-                {
-                    let wrong = self.wrong_value(self.site.id, &[]);
-                    self.shadows.insert(self.site.id, wrong);
-                    needs_constant = false;
-                }
-                self.instruction(
-                    instruction,
-                    (block.label_id().unwrap_or(0), position),
-                    original.def_id().unwrap_or(0),
-                );
+    /// A copy of `instruction` whose result and first `count` operands are the shadows.
+    fn second_copy(&self, instruction: &Instruction, count: usize) -> Instruction {
+        let mut copy = instruction.clone();
+        copy.result = copy.result.map(|id| self.shadow(id));
+        for position in self.program.index.id_positions(instruction) {
+            if position < count {
+                copy.operands[position] = self.shadow(copy.operands[position]);
             }
-            block.instructions = std::mem::take(&mut self.emitter.block);
         }
-        function
+        copy
     }
 
-    fn wrong_value(&mut self, value: Word, indices: &[Index]) -> Word {
-        let value_type = self.emitter.program.type_of(value);
-        let wrong = self.site.map(
-            &mut self.emitter,
-            value,
-            value_type,
-            indices,
-            &|emitter, scalar| self.wrong.of(emitter, scalar),
-        );
+    /// The shadows of a function's parameters follow all of its own.
+    fn double_parameters(&mut self, function: Function) {
+        let Some(last) = function.parameters().last() else {
+            return;
+        };
+        self.editor.move_after(last);
+        let mut signature = Vec::from_iter(function.header().result_type);
+        signature.extend(function.parameters().filter_map(|it| it.result_type));
+        for parameter in function.parameters() {
+            if self.is_doubled(parameter) {
+                self.editor.insert(self.second_copy(parameter, 0));
+                signature.extend(parameter.result_type);
+            }
+        }
+        let function_type = self.editor.declare(Op::TypeFunction, None, signature);
+        self.editor.edit(function.header()).operands[1] = function_type;
+    }
+
+    /// An input that is a constant has no load, so each function computes the wrong value as soon
+    /// as it has declared its variables.
+    fn shadow_constant_input(&mut self, function: Function) {
+        if self.site.is_constant(self.program)
+            && let Some(first) = function
+                .body()
+                .find(|it| !it.is(Op::Variable) && !it.is_line())
+        {
+            self.editor.move_before(first);
+            let wrong = self.wrong_value(self.site.id, &[]);
+            self.shadows.insert(self.site.id, wrong);
+        }
+    }
+
+    fn wrong_value(&mut self, value: Id, subscripts: &[Subscript]) -> Id {
+        let wrong =
+            self.site
+                .replace_scalars(&mut self.editor, value, subscripts, &|editor, scalar| {
+                    self.wrong.of(editor, scalar)
+                });
         self.is_changed |= wrong.is_some();
         wrong.unwrap_or(value)
     }
 
-    fn instruction(&mut self, mut instruction: Instruction, place: Place, function: Word) {
-        let (program, first) = (self.emitter.program, id_at(&instruction, 0));
-        if let Some(&operand) = self.flow.sinks.get(&place) {
-            instruction.operands[operand] =
-                Operand::IdRef(self.shadow(id_at(&instruction, operand)));
+    fn double_instruction(&mut self, instruction: &Instruction, function: Function) {
+        let (index, operands) = (&self.program.index, &instruction.operands);
+        if let Some(&sink) = self.flow.sinks.get(&instruction.offset) {
+            self.editor.edit(instruction).operands[sink] = self.shadow(operands[sink]);
         }
-        let (result_type, shadow) = (
+        self.editor.move_after(instruction);
+        if let Some(subscripts) = self.site.access(self.program, instruction)
+            && let Some(loaded) = instruction.result
+        {
+            let wrong = self.wrong_value(loaded, &subscripts);
+            return self.define_shadow(instruction, Op::CopyObject, wrong);
+        }
+        if let Some(mask) = shift_mask(index, instruction)
+            && self.shadows.contains_key(&operands[1])
+        {
+            return self.double_shift(instruction, mask);
+        }
+        match instruction.op() {
+            Some(Op::Store | Op::CopyMemory) if self.shadows.contains_key(&operands[0]) => {
+                self.editor.insert(self.second_copy(instruction, 2));
+            }
+            Some(Op::ReturnValue) => {
+                if let Some(&second_result) = self.shadows.get(&function.id) {
+                    self.editor.move_before(instruction);
+                    self.editor
+                        .emit_store(second_result, self.shadow(operands[0]));
+                }
+            }
+            Some(Op::FunctionCall) => self.double_call(instruction),
+            _ if self.is_doubled(instruction) => {
+                // What computes no value is a variable, a load or an access chain. Only its
+                // pointer is doubled, and its indices stay true.
+                let count = free_operands(index, instruction).unwrap_or(1);
+                self.editor.insert(self.second_copy(instruction, count));
+            }
+            _ => {}
+        }
+    }
+
+    /// Defines the shadow of an instruction's result as `op operand`.
+    fn define_shadow(&mut self, instruction: &Instruction, op: Op, operand: Id) {
+        let shadow = instruction.result.map(|id| self.shadow(id));
+        self.editor.insert(Instruction::new(
+            op,
             instruction.result_type,
-            instruction.result_id.map(|id| self.shadow(id)),
-        );
-        if let (Some(indices), Some(loaded)) = (
-            self.site.access(program, &instruction),
-            instruction.result_id,
-        ) {
-            self.emitter.block.push(instruction);
-            let wrong = self.wrong_value(loaded, &indices);
-            return self.emitter.block.push(Instruction::new(
-                Op::CopyObject,
-                result_type,
-                shadow,
-                ids([wrong]),
-            ));
+            shadow,
+            [operand],
+        ));
+    }
+
+    /// A call runs once, and passes and returns both copies.
+    fn double_call(&mut self, call: &Instruction) {
+        for (argument, parameter) in self.program.arguments(call) {
+            if self.shadows.contains_key(&parameter) {
+                let shadow = self.shadow(argument);
+                self.editor.edit(call).operands.push(shadow);
+            }
         }
-        let second = match instruction.class.opcode {
-            Op::Store | Op::CopyMemory => self
-                .shadows
-                .contains_key(&first)
-                .then(|| self.double(&instruction, 2)),
-            Op::ReturnValue => {
-                let stored = self
-                    .shadows
-                    .get(&function)
-                    .map(|&result| ids([result, self.shadow(first)]));
-                self.emitter.block.extend(
-                    stored.map(|operands| Instruction::new(Op::Store, None, None, operands)),
-                );
-                None
-            }
-            Op::FunctionCall => {
-                let parameters = program
-                    .function(first)
-                    .into_iter()
-                    .flat_map(|callee| &callee.parameters);
-                let doubled = (1..)
-                    .zip(parameters)
-                    .filter(|(_, parameter)| self.is_doubled(parameter));
-                let arguments =
-                    ids(doubled.map(|(operand, _)| self.shadow(id_at(&instruction, operand))));
-                instruction.operands.extend(arguments);
-                self.shadows
-                    .get(&first)
-                    .map(|&result| Instruction::new(Op::Load, result_type, shadow, ids([result])))
-            }
-            _ if self.shadows.contains_key(&id_at(&instruction, 1))
-                && shift_mask(program, &instruction).is_some() =>
-            {
-                Some(self.double_shift(&instruction))
-            }
-            // What computes no value is a variable, a load or an access chain, whose indices stay true.
-            _ => self.is_doubled(&instruction).then(|| {
-                self.double(
-                    &instruction,
-                    free_operands(program, &instruction).unwrap_or(1),
-                )
-            }),
-        };
-        self.emitter.block.push(instruction);
-        self.emitter.block.extend(second);
+        if let Some(&second_result) = self.shadows.get(&call.operands[0]) {
+            self.define_shadow(call, Op::Load, second_result);
+        }
+    }
+
+    /// The wrong amount is masked, so that the second shift is defined too.
+    fn double_shift(&mut self, shift: &Instruction, mask: u32) {
+        let index = &self.program.index;
+        let amount_type = index
+            .type_of(shift.operands[1])
+            .expect("the amount is an integer");
+        self.editor.move_before(shift);
+        let mut mask = self.editor.constant(index.scalar_type(amount_type), mask);
+        let width = index.part_types(amount_type).len();
+        if width > 0 {
+            mask = self
+                .editor
+                .emit(Op::CompositeConstruct, amount_type, vec![mask; width]);
+        }
+        let mut copy = self.second_copy(shift, 2);
+        copy.operands[1] = self
+            .editor
+            .emit(Op::BitwiseAnd, amount_type, [copy.operands[1], mask]);
+        self.editor.move_after(shift);
+        self.editor.insert(copy);
     }
 }

@@ -1,252 +1,247 @@
-//! Where a builtin lies in a program, and how to change its scalars within any value that is loaded or stored there.
+//! Where a builtin lies in a program, and how to change its scalars within any value that is loaded
+//! or stored there.
 
-use super::emit::Emitter;
-use super::program::{Program, id_at};
+use super::program::Program;
+use crate::spirv::{Editor, Id, Index, Instruction, Target, Type};
 use hlslc::builtins::{Builtin, Direction};
-use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{Op, StorageClass, Word};
+use rspirv::spirv::{BuiltIn, Op, StorageClass};
 
 #[derive(Clone)]
 pub(super) struct Site {
     pub builtin: &'static Builtin,
     pub direction: Direction,
     /// The variable, or for WorkgroupSize the constant.
-    pub id: Word,
-    /// Whether the first index chooses a vertex or a primitive.
+    pub id: Id,
+    /// Whether the first subscript chooses a vertex or a primitive.
     pub is_arrayed: bool,
-    /// The next index, in a block.
+    /// The member that is the builtin, where the variable holds a block.
     pub member: Option<u32>,
-    /// The type for one vertex or primitive.
-    pub value_type: Word,
+    /// The builtin's type for one vertex or primitive.
+    pub value_type: Id,
 }
 
 /// An index into a composite.
 #[derive(Clone, Copy)]
-pub(super) enum Index {
+pub(super) enum Subscript {
     Known(u32),
-    Computed(Word),
+    Computed(Id),
 }
 
 /// One scalar of a builtin.
-pub(super) struct Scalar<'a> {
-    pub value: Word,
-    pub scalar_type: Word,
-    pub vertex: Option<Index>,
-    /// Within [`Site::value_type`].
-    pub indices: &'a [Index],
+pub(super) struct SiteScalar<'a> {
+    pub value: Id,
+    pub scalar_type: Id,
+    pub vertex: Option<Subscript>,
+    /// Where the scalar lies within [`Site::value_type`].
+    pub subscripts: &'a [Subscript],
 }
 
-/// Gives a scalar's replacement, or `None` to leave it.
-pub(super) type Change<'c> = dyn Fn(&mut Emitter, &Scalar) -> Option<Word> + 'c;
+/// Gives a scalar's replacement, or `None` to leave the scalar as it is.
+pub(super) type Replacer<'r> = dyn Fn(&mut Editor, &SiteScalar) -> Option<Id> + 'r;
+
+/// Whether the builtin lists the vertices of each of a mesh's primitives.
+pub(super) fn is_index_list(builtin: &Builtin) -> bool {
+    use BuiltIn::{PrimitiveLineIndicesEXT, PrimitivePointIndicesEXT, PrimitiveTriangleIndicesEXT};
+    matches!(
+        BuiltIn::from_u32(builtin.number),
+        Some(PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT)
+    )
+}
 
 impl Site {
     pub fn find(program: &Program, number: u32, direction: Direction) -> Option<Site> {
         let builtin = Builtin::by_number(number)?;
-        let is_index_list = builtin.name.ends_with("IndicesEXT");
-        let is_arrayed = is_index_list || builtin.is_arrayed(program.stage, direction);
-        let class = if direction == Direction::In {
-            StorageClass::Input
-        } else {
-            StorageClass::Output
-        };
-        let is_decorated = |id: Word, member: Option<u32>| {
-            program
-                .module
-                .annotations
-                .iter()
-                .any(|annotation| match annotation.operands[..] {
-                    [Operand::IdRef(target), _, Operand::BuiltIn(found)] => {
-                        (target, None, found as u32) == (id, member, number)
-                    }
-                    [
-                        Operand::IdRef(target),
-                        Operand::LiteralBit32(index),
-                        _,
-                        Operand::BuiltIn(found),
-                    ] => (target, Some(index), found as u32) == (id, member, number),
-                    _ => false,
-                })
-        };
-        let site = |global: &Instruction| {
-            let id = global.result_id?;
-            let site = |member, value_type| {
-                Some(Site {
-                    builtin,
-                    direction,
-                    id,
-                    is_arrayed,
-                    member,
-                    value_type,
-                })
-            };
-            let Some((found, held)) = program.pointer_type(id) else {
-                return site(None, global.result_type?).filter(|_| is_decorated(id, None));
-            };
-            let held = if is_arrayed {
-                *program.parts(held).first()?
-            } else {
-                held
-            };
-            if found != class {
-                return None;
-            }
-            let member = (0..)
-                .zip(program.parts(held))
-                .find(|&(index, _)| is_decorated(held, Some(index)));
-            match member {
-                Some((index, member_type)) => site(Some(index), member_type),
-                None => site(None, held).filter(|_| is_decorated(id, None)),
-            }
-        };
+        let globals = program.index.globals().filter_map(|global| global.result);
+        let sites = globals.filter_map(|id| Site::at(program, id, builtin, direction));
         // A library may have a variable for each of its entry points.
-        program
-            .module
-            .types_global_values
-            .iter()
-            .filter_map(site)
-            .max_by_key(|site| site.is_used(program))
+        sites.max_by_key(|site| site.is_used(program))
+    }
+
+    /// The site, if the global `id` is the builtin or holds it.
+    fn at(
+        program: &Program,
+        id: Id,
+        builtin: &'static Builtin,
+        direction: Direction,
+    ) -> Option<Site> {
+        let index = &program.index;
+        let is_arrayed = is_index_list(builtin) || builtin.is_arrayed(program.stage, direction);
+        let class = match direction {
+            Direction::In => StorageClass::Input,
+            Direction::Out => StorageClass::Output,
+        };
+        let held = match index.pointer_type(id) {
+            Some(pointer) if pointer.class != class => return None,
+            Some(pointer) if is_arrayed => index.part_types(pointer.pointee).next()?,
+            Some(pointer) => pointer.pointee,
+            None => index.type_of(id)?,
+        };
+        let whole = Site {
+            builtin,
+            direction,
+            id,
+            is_arrayed,
+            member: None,
+            value_type: held,
+        };
+        for (member, &value_type) in (0..).zip(index.member_types(held)) {
+            if index.builtin(Target::Member(held, member)) == Some(builtin.number) {
+                return Some(Site {
+                    member: Some(member),
+                    value_type,
+                    ..whole
+                });
+            }
+        }
+        (index.builtin(id) == Some(builtin.number)).then_some(whole)
     }
 
     pub fn is_constant(&self, program: &Program) -> bool {
-        program.opcode(self.id) != Op::Variable
+        program.index.pointer(self.id).is_none()
     }
 
     pub fn is_used(&self, program: &Program) -> bool {
-        match self.is_constant(program) {
-            true => program
-                .body()
-                .any(|instruction| instruction.operands.contains(&Operand::IdRef(self.id))),
-            false => program
-                .body()
-                .any(|instruction| self.access(program, instruction).is_some()),
+        if self.is_constant(program) {
+            let mut used = program.body().flat_map(|it| program.index.used_ids(it));
+            return used.any(|id| id == self.id);
         }
+        program.body().any(|it| self.access(program, it).is_some())
     }
 
-    /// The indices from the variable, if this instruction loads the input or stores the output.
-    pub fn access(&self, program: &Program, instruction: &Instruction) -> Option<Vec<Index>> {
-        let op = if self.direction == Direction::In {
-            Op::Load
-        } else {
-            Op::Store
-        };
-        let (root, indices) = program
-            .path(id_at(instruction, 0))
-            .filter(|_| instruction.class.opcode == op)?;
-        let index = |&id: &Word| {
-            program
-                .constant(id)
-                .map_or(Index::Computed(id), Index::Known)
-        };
-        let indices: Vec<_> = indices.iter().map(index).collect();
-        (*root == self.id && self.may_hold(&indices)).then_some(indices)
+    /// The values by which an input enters the program: its loads, or the constant itself.
+    pub fn read_values(&self, program: &Program) -> Vec<Id> {
+        if self.is_constant(program) {
+            return vec![self.id];
+        }
+        let loads = program
+            .body()
+            .filter(|it| self.access(program, it).is_some());
+        loads.filter_map(|load| load.result).collect()
     }
 
-    fn may_hold(&self, indices: &[Index]) -> bool {
-        match (self.member, indices.get(usize::from(self.is_arrayed))) {
-            (Some(member), Some(&Index::Known(index))) => member == index,
+    /// The subscripts from the variable, if this instruction loads the input or stores the output.
+    pub fn access(&self, program: &Program, instruction: &Instruction) -> Option<Vec<Subscript>> {
+        let op = match self.direction {
+            Direction::In => Op::Load,
+            Direction::Out => Op::Store,
+        };
+        if !instruction.is(op) {
+            return None;
+        }
+        let pointer = program.index.pointer(instruction.operands[0])?;
+        let subscript = |&id: &Id| match program.index.constant(id) {
+            Some(value) => Subscript::Known(value),
+            None => Subscript::Computed(id),
+        };
+        let subscripts: Vec<_> = pointer.indices.iter().map(subscript).collect();
+        (pointer.root == self.id && self.may_hold(&subscripts)).then_some(subscripts)
+    }
+
+    /// Whether the part of the variable at these subscripts is in the builtin, or contains it.
+    fn may_hold(&self, subscripts: &[Subscript]) -> bool {
+        match (self.member, subscripts.get(usize::from(self.is_arrayed))) {
+            (Some(member), Some(&Subscript::Known(chosen))) => member == chosen,
             _ => true,
         }
     }
 
-    /// The indices of each scalar.
+    /// The indices of each of the builtin's scalars.
     pub fn components(&self, program: &Program) -> Vec<Vec<u32>> {
-        fn below(program: &Program, value_type: Word, indices: Vec<u32>) -> Vec<Vec<u32>> {
-            let parts = program.parts(value_type);
-            if parts.is_empty() {
-                return vec![indices];
-            }
-            (0..)
-                .zip(parts)
-                .flat_map(|(index, part)| below(program, part, [&indices[..], &[index]].concat()))
-                .collect()
-        }
-        below(program, self.value_type, Vec::new())
+        let mut components = Vec::new();
+        list_scalars(&program.index, self.value_type, Vec::new(), &mut components);
+        components
     }
 
-    /// `value`, which lies at `indices` from the variable, with the builtin's scalars changed. `None` if none is.
-    pub fn map(
+    /// A copy of `value`, which lies at `subscripts` from the variable, with the builtin's scalars
+    /// replaced. `None` if none is replaced. The new code goes at the editor's cursor.
+    pub fn replace_scalars(
         &self,
-        emitter: &mut Emitter,
-        value: Word,
-        value_type: Word,
-        indices: &[Index],
-        change: &Change,
-    ) -> Option<Word> {
-        if !self.may_hold(indices) {
+        editor: &mut Editor,
+        value: Id,
+        subscripts: &[Subscript],
+        replacer: &Replacer,
+    ) -> Option<Id> {
+        if !self.may_hold(subscripts) {
             return None;
         }
-        let part_types = emitter.program.parts(value_type);
-        if part_types.is_empty() {
-            let vertex = indices.first().copied().filter(|_| self.is_arrayed);
-            let indices =
-                indices.get(usize::from(self.is_arrayed) + usize::from(self.member.is_some())..)?;
-            return change(
-                emitter,
-                &Scalar {
-                    value,
-                    scalar_type: value_type,
-                    vertex,
-                    indices,
-                },
-            );
+        let (index, value_type) = (editor.index, editor.definition(value)?.result_type?);
+        let part_types = index.part_types(value_type);
+        if part_types.len() == 0 {
+            let (vertex, rest) = subscripts.split_at_checked(usize::from(self.is_arrayed))?;
+            let scalar = SiteScalar {
+                value,
+                scalar_type: value_type,
+                vertex: vertex.first().copied(),
+                subscripts: rest.get(usize::from(self.member.is_some())..)?,
+            };
+            return replacer(editor, &scalar);
         }
-        let (mut parts, mut is_changed) = (Vec::new(), false);
-        for (index, part_type) in (0..).zip(part_types) {
-            let part = emitter.extract(part_type, value, index);
-            let changed = self.map(
-                emitter,
-                part,
-                part_type,
-                &[indices, &[Index::Known(index)]].concat(),
-                change,
-            );
+        let mut parts = Vec::new();
+        let mut is_changed = false;
+        for (position, part_type) in (0..).zip(part_types) {
+            let part = editor.emit(Op::CompositeExtract, part_type, [value, position]);
+            let to_part = [subscripts, &[Subscript::Known(position)]].concat();
+            let changed = self.replace_scalars(editor, part, &to_part, replacer);
             is_changed |= changed.is_some();
             parts.push(changed.unwrap_or(part));
         }
-        is_changed.then(|| emitter.op(Op::CompositeConstruct, value_type, parts))
+        is_changed.then(|| editor.emit(Op::CompositeConstruct, value_type, parts))
     }
 }
 
-impl Index {
-    pub fn id(self, emitter: &mut Emitter) -> Word {
+/// Adds the indices of each scalar of a value that lies at `path`.
+fn list_scalars(index: &Index, value_type: Id, path: Vec<u32>, found: &mut Vec<Vec<u32>>) {
+    let part_types = index.part_types(value_type);
+    if part_types.len() == 0 {
+        return found.push(path);
+    }
+    for (position, part_type) in (0..).zip(part_types) {
+        list_scalars(index, part_type, [&path[..], &[position]].concat(), found);
+    }
+}
+
+impl Subscript {
+    pub fn id(self, editor: &mut Editor) -> Id {
         match self {
-            Index::Known(index) => emitter.uint(index),
-            Index::Computed(id) => id,
+            Subscript::Known(value) => editor.uint(value),
+            Subscript::Computed(id) => id,
         }
     }
 }
 
-impl Scalar<'_> {
-    /// What `other` gives if this is the component at `wanted`, which may only be known when the shader runs.
+impl SiteScalar<'_> {
+    /// What `other` gives, if this scalar is the component at `wanted`. With a computed subscript
+    /// that is known only when the shader runs, so the new code selects.
     pub fn if_at(
         &self,
-        emitter: &mut Emitter,
+        editor: &mut Editor,
         wanted: &[u32],
-        other: impl FnOnce(&mut Emitter) -> Word,
-    ) -> Option<Word> {
-        let pairs = || self.indices.iter().copied().zip(wanted.iter().copied());
-        if pairs().any(|(index, wanted)| matches!(index, Index::Known(index) if index != wanted)) {
-            return None;
-        }
-        let mut result = other(emitter);
-        for (index, wanted) in pairs() {
-            if let Index::Computed(index) = index {
-                let (bool_type, wanted) = (emitter.bool_type(), emitter.uint(wanted));
-                let is_it = emitter.op(Op::IEqual, bool_type, [index, wanted]);
-                result = emitter.op(Op::Select, self.scalar_type, [is_it, result, self.value]);
+        other: impl FnOnce(&mut Editor) -> Id,
+    ) -> Option<Id> {
+        let mut comparisons = Vec::new();
+        for (&subscript, &wanted) in self.subscripts.iter().zip(wanted) {
+            match subscript {
+                Subscript::Known(value) if value != wanted => return None,
+                Subscript::Known(_) => {}
+                Subscript::Computed(id) => comparisons.push((id, wanted)),
             }
+        }
+        let mut result = other(editor);
+        for (computed, wanted) in comparisons {
+            let (bool_type, wanted) = (editor.bool_type(), editor.uint(wanted));
+            let is_it = editor.emit(Op::IEqual, bool_type, [computed, wanted]);
+            result = editor.emit(Op::Select, self.scalar_type, [is_it, result, self.value]);
         }
         Some(result)
     }
 
-    /// A value near this one.
-    pub fn nudged(&self, emitter: &mut Emitter) -> Word {
-        match emitter.program.opcode(self.scalar_type) {
-            Op::TypeBool => emitter.op(Op::LogicalNot, self.scalar_type, [self.value]),
-            Op::TypeFloat => {
-                emitter.with_constant(Op::FAdd, self.scalar_type, self.value, 0.25f32.to_bits())
-            }
-            _ => emitter.with_constant(Op::IAdd, self.scalar_type, self.value, 1),
-        }
+    /// A value near this scalar's.
+    pub fn nudged(&self, editor: &mut Editor) -> Id {
+        let (op, step) = match editor.index.type_by_id(self.scalar_type) {
+            Type::Bool => return editor.emit(Op::LogicalNot, self.scalar_type, [self.value]),
+            Type::Float { .. } => (Op::FAdd, 0.25f32.to_bits()),
+            _ => (Op::IAdd, 1),
+        };
+        editor.emit_with_constant(op, self.scalar_type, self.value, step)
     }
 }

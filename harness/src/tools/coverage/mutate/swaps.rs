@@ -1,4 +1,4 @@
-//! Which other builtins an input could be mistaken for, and when reading one of them shows anything.
+//! Which other builtins an input could be mistaken for, and when reading one shows anything.
 
 use super::Mutant;
 use super::program::Program;
@@ -13,26 +13,20 @@ const ONE_DEVICE: &str = "DeviceIndex is always zero on a single device";
 
 /// The other inputs of the cell's stage that have its type, whatever their signedness.
 pub(super) fn neighbours(cell: Cell) -> impl Iterator<Item = &'static Builtin> {
-    let kind = move |builtin: &Builtin| {
-        let component = if builtin.shape.component == Component::Int {
-            Component::Uint
-        } else {
-            builtin.shape.component
-        };
-        (
-            Shape {
-                component,
-                ..builtin.shape
-            },
-            builtin.is_arrayed(cell.stage, Direction::In),
-        )
-    };
-    let own = Builtin::by_number(cell.builtin).map(kind);
-    let is_legal = move |other: &&Builtin| !other.vendor && other.allows(cell.stage, Direction::In);
-    TABLE
-        .iter()
-        .filter(is_legal)
-        .filter(move |other| other.number != cell.builtin && Some(kind(other)) == own)
+    let own = Builtin::by_number(cell.builtin).map(|own| unsigned_type(own, cell.stage));
+    TABLE.iter().filter(move |other| {
+        let is_legal = !other.vendor && other.allows(cell.stage, Direction::In);
+        is_legal && other.number != cell.builtin && Some(unsigned_type(other, cell.stage)) == own
+    })
+}
+
+/// An input's shape without its signedness, and whether the stage has an array of that shape.
+fn unsigned_type(builtin: &Builtin, stage: Stage) -> (Shape, bool) {
+    let mut shape = builtin.shape;
+    if shape.component == Component::Int {
+        shape.component = Component::Uint;
+    }
+    (shape, builtin.is_arrayed(stage, Direction::In))
 }
 
 /// Why no case on `device` can tell the mutant from the builtin.
@@ -64,11 +58,9 @@ pub(super) fn check_defined(
         return Ok(());
     };
     let pass = || programs.iter().filter(|other| other.pass == program.pass);
-    let is_earlier = |other: &&Program| {
-        other.stage != program.stage
-            && (program.stage == Stage::Pixel || other.stage < program.stage)
-    };
-    let previous = pass().filter(is_earlier).max_by_key(|other| other.stage);
+    let earlier = programs.iter().filter(|other| other.runs_before(program));
+    let previous = earlier.max_by_key(|other| other.stage);
+    // How many scalars of `other` the previous stage writes.
     let written = previous.and_then(|previous| {
         Site::find(previous, other, Direction::Out)
             .filter(|site| site.is_used(previous))
