@@ -3,6 +3,7 @@
 use crate::model::plan::{
     ClearValue, Command, Descriptor, Format, Image, ImageContents, Numeric, Plan, Readback, Texels,
 };
+use crate::spirv::Index;
 use crate::spirv::reflect::{Layout, Number, Reflection, ResourceKind};
 use rspirv::spirv::Op;
 use std::collections::BTreeMap;
@@ -258,30 +259,28 @@ fn contents(plan: &Plan, place: &Place) -> Contents {
 
 /// Whether a module both computes a float that Vulkan only bounds, and turns floats into integers or truths.
 fn converts_approximations(plan: &Plan) -> bool {
-    use crate::spirv::words::{split, within};
-    let instructions = plan
+    let (mut approximates, mut converts) = (false, false);
+    for index in plan
         .modules
         .iter()
-        .filter_map(|module| split(&module.words).ok())
-        .flat_map(|(_, all)| all);
-    let (mut approximates, mut converts) = (false, false);
-    for instruction in instructions {
-        let op = instruction.op;
-        // GLSL.std.450 from Radians to MatrixInverse, FMix, SmoothStep, Fma, and from Length to Refract.
-        let is_inexact_function = op == Op::ExtInst
-            && matches!(
-                instruction.operands.get(3),
-                Some(11..=34 | 46 | 49 | 50 | 66..=72)
-            );
-        approximates |= is_inexact_function
-            || matches!(op, Op::FDiv | Op::FRem | Op::FMod | Op::Dot)
-            || within(
-                op,
-                Op::ImageSampleImplicitLod,
-                Op::ImageSampleProjDrefExplicitLod,
-            );
-        converts |= matches!(op, Op::ConvertFToS | Op::ConvertFToU | Op::Bitcast)
-            || within(op, Op::FOrdEqual, Op::FUnordGreaterThanEqual);
+        .filter_map(|it| Index::of(&it.words).ok())
+    {
+        for it in index.instructions() {
+            // GLSL.std.450 from Radians to MatrixInverse, FMix, SmoothStep, Fma, and from Length
+            // to Refract.
+            let is_inexact_function = index.is_glsl_function(it)
+                && matches!(it.operands[1], 11..=34 | 46 | 49 | 50 | 66..=72);
+            approximates |= is_inexact_function
+                || matches!(it.op(), Some(Op::FDiv | Op::FRem | Op::FMod | Op::Dot))
+                || it.is_within(
+                    Op::ImageSampleImplicitLod,
+                    Op::ImageSampleProjDrefExplicitLod,
+                );
+            converts |= matches!(
+                it.op(),
+                Some(Op::ConvertFToS | Op::ConvertFToU | Op::Bitcast)
+            ) || it.is_within(Op::FOrdEqual, Op::FUnordGreaterThanEqual);
+        }
     }
     approximates && converts
 }

@@ -1,22 +1,20 @@
-//! rspirv's loader, mended: on its own it refuses `OpExecutionModeId`, which glslang emits for SPIR-V 1.6, and
-//! non-semantic instructions outside a block. It also panics on some damaged modules.
+//! Loads a module into rspirv's own form, which is used only to show it as text.
+//!
+//! rspirv's loader is mended here. On its own it refuses `OpExecutionModeId`, which glslang emits
+//! for SPIR-V 1.6, and non-semantic instructions outside a block. It also panics on some damaged
+//! modules.
 
-use super::words::{RawInstruction, split};
+use super::instruction::{malformed, split};
 use rspirv::binary::{Consumer, ParseAction};
-use rspirv::dr::{Instruction, Loader, Module, ModuleHeader};
+use rspirv::dr::{self, Loader};
 use rspirv::spirv::Op;
 
-/// Use this in place of `rspirv::dr::load_words`.
-pub(crate) fn load(words: &[u32]) -> Result<Module, String> {
-    if let Some(malformed) = split(words)?
-        .1
-        .iter()
-        .find(|instruction| would_panic(instruction))
-    {
-        return Err(format!(
-            "the instruction at word {} is malformed",
-            malformed.offset
-        ));
+/// Use this in place of `rspirv::dr::load_words`. Unlike an index, it refuses a module that has an
+/// instruction which rspirv does not know.
+pub(crate) fn load(words: &[u32]) -> Result<dr::Module, String> {
+    let (_, instructions) = split(words)?;
+    if let Some(instruction) = instructions.iter().find(|it| would_panic(it)) {
+        return Err(malformed(instruction.offset));
     }
     let mut mended = Mended::default();
     rspirv::binary::parse_words(words, &mut mended).map_err(|error| error.to_string())?;
@@ -26,15 +24,12 @@ pub(crate) fn load(words: &[u32]) -> Result<Module, String> {
     Ok(module)
 }
 
-/// An `OpSpecConstantOp` of an opcode whose operands rspirv can read only in an instruction of their own.
-fn would_panic(instruction: &RawInstruction) -> bool {
-    let inner = instruction
-        .operands
-        .get(2)
-        .and_then(|&number| Op::from_u32(number));
-    instruction.op == Op::SpecConstantOp
+/// Whether this is an `OpSpecConstantOp` of an opcode whose operands rspirv can read only in an
+/// instruction of their own.
+fn would_panic(instruction: &super::Instruction) -> bool {
+    instruction.is(Op::SpecConstantOp)
         && matches!(
-            inner,
+            Op::from_u32(instruction.operands[0]),
             Some(Op::Constant | Op::SpecConstant | Op::SpecConstantOp | Op::Switch)
         )
 }
@@ -43,8 +38,8 @@ fn would_panic(instruction: &RawInstruction) -> bool {
 struct Mended {
     loader: Loader,
     in_function: bool,
-    modes: Vec<Instruction>,
-    globals: Vec<Instruction>,
+    modes: Vec<dr::Instruction>,
+    globals: Vec<dr::Instruction>,
 }
 
 impl Consumer for Mended {
@@ -56,11 +51,11 @@ impl Consumer for Mended {
         self.loader.finalize()
     }
 
-    fn consume_header(&mut self, header: ModuleHeader) -> ParseAction {
+    fn consume_header(&mut self, header: dr::ModuleHeader) -> ParseAction {
         self.loader.consume_header(header)
     }
 
-    fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
+    fn consume_instruction(&mut self, instruction: dr::Instruction) -> ParseAction {
         match instruction.class.opcode {
             Op::ExecutionModeId => self.modes.push(instruction),
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR if !self.in_function => {

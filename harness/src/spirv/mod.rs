@@ -16,7 +16,6 @@ pub(crate) mod requirements;
 #[cfg(test)]
 pub(crate) mod testing;
 pub(crate) mod version;
-pub(crate) mod words;
 
 pub(crate) use editor::Editor;
 pub(crate) use index::{

@@ -1,245 +1,213 @@
-//! The checks that go before an index, a texel's access, a division, a shift and a loop's next turn.
+//! The checks before an index, a texel's access, a division, a shift and a loop's next turn.
 
-use super::{Id, Literal, Writer, id_at, literal_at};
+use super::{Instrumenter, IntegerShape};
+use crate::spirv::{Function, Id, Instruction, PointerType, Type};
 use crate::tools::lab::Hazard;
-use rspirv::dr::{Function, Instruction, Operand};
-use rspirv::spirv::{Capability, Dim, ImageOperands, Op, Word};
+use rspirv::spirv::{Capability, Dim, ImageOperands, Op};
 use std::collections::HashSet;
 
-/// Of all the loops of one invocation. lavapipe itself gives up at 65,535.
+/// The most turns of all the loops of one invocation. lavapipe itself gives up at 65,535.
 const MAX_ITERATIONS: u32 = 50_000;
 
-impl Writer {
-    pub(super) fn function(&mut self, function: &mut Function) {
-        let of = |op| {
-            function
-                .all_inst_iter()
-                .filter(move |it| it.class.opcode == op)
-        };
-        let merges: HashSet<_> = of(Op::LoopMerge)
-            .filter_map(|merge| id_at(merge, 0))
-            .collect();
-        let breaks = function.blocks.iter().filter(|block| {
-            let branch = block
-                .instructions
-                .last()
-                .filter(|last| last.class.opcode == Op::Branch);
-            branch
-                .and_then(|branch| id_at(branch, 0))
-                .is_some_and(|target| merges.contains(&target))
-        });
-        let exits: HashSet<_> = breaks
-            .filter_map(|block| block.label_id())
-            .chain(merges.iter().copied())
-            .collect();
+/// The blocks that follow a loop, and those that only break to one of them.
+fn loop_exits(function: Function) -> HashSet<Id> {
+    let loops = function.body().filter(|it| it.is(Op::LoopMerge));
+    let merges: HashSet<Id> = loops.map(|merge| merge.operands[0]).collect();
+    let mut exits = merges.clone();
+    for block in function.blocks() {
+        if let Some(last) = block.instructions.last()
+            && last.is(Op::Branch)
+            && merges.contains(&last.operands[0])
+        {
+            exits.insert(block.label);
+        }
+    }
+    exits
+}
 
-        let mut is_at_start = true;
-        let id = function.def_id();
-        for block in &mut function.blocks {
-            for instruction in std::mem::take(&mut block.instructions) {
-                let mut instruction = self.filled(&instruction).unwrap_or(instruction);
-                let op = instruction.class.opcode;
-                if !matches!(op, Op::Variable | Op::Line | Op::NoLine)
-                    && std::mem::take(&mut is_at_start)
-                {
-                    self.fill_shared_memory(id);
-                }
-                // A merge instruction stays next to its branch.
-                let merge = self
-                    .block
-                    .pop_if(|last| matches!(last.class.opcode, Op::LoopMerge | Op::SelectionMerge));
-                if op == Op::BranchConditional {
-                    self.leave_long_loop(&mut instruction, &exits);
-                }
-                self.check(&instruction);
-                self.block.extend(merge.into_iter().chain([instruction]));
+impl Instrumenter<'_> {
+    pub(super) fn instrument_function(&mut self, function: Function) {
+        if let Some(first) = function
+            .body()
+            .find(|it| !it.is(Op::Variable) && !it.is_line())
+        {
+            self.editor.move_before(first);
+            self.fill_shared_memory(function.id);
+        }
+        let exits = loop_exits(function);
+        let mut follows_merge = false;
+        for instruction in function.body() {
+            if let Some(filled) = self.filled(instruction) {
+                *self.editor.edit(instruction) = filled;
             }
-            block.instructions = std::mem::take(&mut self.block);
+            // A merge instruction stays next to its branch, so the cursor stays before both.
+            if !follows_merge {
+                self.editor.move_before(instruction);
+            }
+            follows_merge = instruction.is(Op::LoopMerge) || instruction.is(Op::SelectionMerge);
+            if instruction.is(Op::BranchConditional) {
+                self.leave_long_loop(instruction, &exits);
+            }
+            self.check(instruction);
         }
     }
 
     /// `None` where there is nothing to check.
     fn check(&mut self, instruction: &Instruction) -> Option<()> {
-        match instruction.class.opcode {
+        let operands = &instruction.operands;
+        match instruction.op()? {
             Op::AccessChain | Op::InBoundsAccessChain => self.check_indices(instruction),
             Op::VectorExtractDynamic | Op::VectorInsertDynamic => {
-                let count = literal_at(self.type_of(id_at(instruction, 0)?)?, 1)?;
-                self.flag_from(
-                    Hazard::OutOfBounds,
-                    instruction.operands.last()?.id_ref_any()?,
-                    count,
-                )
+                let count = self.index.part_types(self.type_of(operands[0])?).len();
+                self.flag_from(Hazard::OutOfBounds, *operands.last()?, count as u32)
             }
             Op::ImageFetch | Op::ImageRead | Op::ImageWrite => self.check_texel(instruction),
             Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod => {
-                let divisor = id_at(instruction, 1)?;
-                let zero = self.constant(self.type_of(divisor)?.result_id?, 0);
+                let divisor = operands[1];
+                let zero = self.integer(self.type_of(divisor)?, 0);
                 self.flag_at_least(Hazard::DivisionByZero, zero, divisor)
             }
             Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic => {
-                let (bits, _) = self.integer_shape(self.type_of(id_at(instruction, 0)?)?)?;
-                self.flag_from(Hazard::WideShift, id_at(instruction, 1)?, bits)
+                let shifted = self.integer_shape(self.type_of(operands[0])?)?;
+                self.flag_from(Hazard::WideShift, operands[1], shifted.bits)
             }
             Op::LoopMerge => {
-                let (uint, one) = (self.uint(), self.number(1));
-                let before = self.emit(Op::Load, uint, &[self.iterations]);
-                let after = self.emit(Op::IAdd, uint, &[before, one]);
-                self.store(self.iterations, after);
+                let uint = self.editor.uint_type();
+                let before = self.editor.emit(Op::Load, uint, [self.iterations]);
+                let after = self.editor.emit_with_constant(Op::IAdd, uint, before, 1);
+                self.editor.emit_store(self.iterations, after);
                 self.flag_from(Hazard::EndlessLoop, after, MAX_ITERATIONS)
             }
             _ => None,
         }
     }
 
-    fn flag_from(&mut self, hazard: Hazard, value: Word, limit: u32) -> Option<()> {
-        let limit = self.constant(self.type_of(value)?.result_id?, limit);
+    fn flag_from(&mut self, hazard: Hazard, value: Id, limit: u32) -> Option<()> {
+        let limit = self.integer(self.type_of(value)?, limit);
         self.flag_at_least(hazard, value, limit)
     }
 
-    /// Without sign, so that a negative index is too large.
-    fn flag_at_least(&mut self, hazard: Hazard, value: Word, limit: Word) -> Option<()> {
+    /// The comparison is unsigned, so that a negative index is too large.
+    fn flag_at_least(&mut self, hazard: Hazard, value: Id, limit: Id) -> Option<()> {
         let shape = self.integer_shape(self.type_of(value)?)?;
-        self.integer_shape(self.type_of(limit)?)
-            .filter(|other| *other == shape)?;
-        let (bool, uint) = (self.bool(), self.uint());
-        let failed = if shape.1 == 1 {
-            self.emit(Op::UGreaterThanEqual, bool, &[value, limit])
+        if self.integer_shape(self.type_of(limit)?)? != shape {
+            return None;
+        }
+        let editor = &mut self.editor;
+        let (bool, uint) = (editor.bool_type(), editor.uint_type());
+        let failed = if shape.count == 1 {
+            editor.emit(Op::UGreaterThanEqual, bool, [value, limit])
         } else {
-            let bools = self.ty(Op::TypeVector, vec![Id(bool), Literal(shape.1)]);
-            let each = self.emit(Op::UGreaterThanEqual, bools, &[value, limit]);
-            self.emit(Op::Any, bool, &[each])
+            let bools = editor.declare(Op::TypeVector, None, [bool, shape.count]);
+            let each = editor.emit(Op::UGreaterThanEqual, bools, [value, limit]);
+            editor.emit(Op::Any, bool, [each])
         };
-        let [flag, zero, one] = [hazard as u32, 0, 1].map(|value| self.number(value));
-        let index = self.emit(Op::Select, uint, &[failed, flag, zero]);
-        let to_flag = self.pointer(self.flags_class, uint);
-        let pointer = self.emit(Op::AccessChain, to_flag, &[self.flags, zero, index]);
-        self.store(pointer, one);
+        let [flag, zero, one] = [hazard as u32, 0, 1].map(|value| editor.uint(value));
+        let element = editor.emit(Op::Select, uint, [failed, flag, zero]);
+        let to_flag = editor.pointer_type(self.flags_class, uint);
+        let pointer = editor.emit(Op::AccessChain, to_flag, [self.flags, zero, element]);
+        editor.emit_store(pointer, one);
         Some(())
     }
 
-    /// The pointer that a chain of chains starts from, and all of their indices.
-    fn root(&self, chain: &Instruction) -> Option<(Word, Vec<Word>)> {
-        let base = id_at(chain, 0)?;
-        let is_chain = |it: &&Instruction| {
-            matches!(it.class.opcode, Op::AccessChain | Op::InBoundsAccessChain)
-        };
-        let (root, mut indices) = self
-            .definitions
-            .get(&base)
-            .filter(is_chain)
-            .map_or(Some((base, Vec::new())), |it| self.root(it))?;
-        indices.extend(chain.operands[1..].iter().filter_map(Operand::id_ref_any));
-        Some((root, indices))
-    }
-
+    /// The walk starts at the variable, since a runtime array's length is asked of its block.
     fn check_indices(&mut self, chain: &Instruction) -> Option<()> {
-        let (root, indices) = self.root(chain)?;
-        let pointer = self.type_of(root)?.clone();
-        let (class, mut ty) = (
-            pointer.operands.first()?.unwrap_storage_class(),
-            id_at(&pointer, 1)?,
-        );
+        let (&base, own_indices) = chain.operands.split_first()?;
+        let (root, indices) = match self.index.pointer(chain.result?) {
+            Some(pointer) => (pointer.root, &pointer.indices[..]),
+            None => (base, own_indices),
+        };
+        let PointerType {
+            class,
+            pointee: mut current,
+        } = self.index.pointer_type(root)?;
+        // The struct type and the member that the previous index chose.
         let mut outer = None;
         for (depth, &index) in indices.iter().enumerate() {
-            let definition = self.definitions.get(&ty)?.clone();
-            let is_own = depth + chain.operands.len() > indices.len();
-            let member = || literal_at(self.definitions.get(&index)?, 0);
-            let member = if definition.class.opcode == Op::TypeStruct {
-                member()?
-            } else {
-                0
-            };
-            match (definition.class.opcode, outer) {
+            let whole = self.index.type_by_id(current);
+            let is_own = depth + own_indices.len() >= indices.len();
+            match (whole, outer) {
                 _ if !is_own => None,
-                (Op::TypeVector | Op::TypeMatrix, _) => {
-                    self.flag_from(Hazard::OutOfBounds, index, literal_at(&definition, 1)?)
+                (Type::Vector { count, .. } | Type::Matrix { count, .. }, _) => {
+                    self.flag_from(Hazard::OutOfBounds, index, count)
                 }
-                (Op::TypeArray, _) => {
-                    self.flag_at_least(Hazard::OutOfBounds, index, id_at(&definition, 1)?)
+                (Type::Array { length, .. }, _) => {
+                    self.flag_at_least(Hazard::OutOfBounds, index, length)
                 }
-                (Op::TypeRuntimeArray, Some((block, member))) => {
-                    let (to_block, uint) = (self.pointer(class, block), self.uint());
-                    let path = [&[root], &indices[..depth - 1]].concat();
-                    let block = if depth == 1 {
-                        root
-                    } else {
-                        self.emit(Op::AccessChain, to_block, &path)
-                    };
-                    let (length, instruction) = self.define(
-                        Op::ArrayLength,
-                        Some(uint),
-                        vec![Id(block), Literal(member)],
-                    );
-                    self.block.push(instruction);
+                (Type::RuntimeArray { .. }, Some((block_type, member))) => {
+                    let mut block = root;
+                    if depth > 1 {
+                        let to_block = self.editor.pointer_type(class, block_type);
+                        let path = [&[root], &indices[..depth - 1]].concat();
+                        block = self.editor.emit(Op::AccessChain, to_block, path);
+                    }
+                    let uint = self.editor.uint_type();
+                    let length = self.editor.emit(Op::ArrayLength, uint, [block, member]);
                     self.flag_at_least(Hazard::OutOfBounds, index, length)
                 }
                 _ => None,
             };
-            outer = (definition.class.opcode == Op::TypeStruct).then_some((ty, member));
-            ty = id_at(&definition, member as usize)?;
+            (outer, current) = match whole {
+                Type::Struct { members } => {
+                    let member = self.index.constant(index)?;
+                    (Some((current, member)), *members.get(member as usize)?)
+                }
+                Type::Vector {
+                    component: part, ..
+                }
+                | Type::Matrix { column: part, .. } => (None, part),
+                _ => (None, self.index.element_type(current)?),
+            };
         }
         Some(())
     }
 
     fn check_texel(&mut self, access: &Instruction) -> Option<()> {
-        let (image, coordinate) = (id_at(access, 0)?, id_at(access, 1)?);
-        let (image_type, coordinate_type) = (
-            self.type_of(image)?.clone(),
-            self.type_of(coordinate)?.clone(),
-        );
-        let (axes, has_levels) = match image_type.operands.get(1)? {
-            Operand::Dim(Dim::DimBuffer) => (1, false),
-            Operand::Dim(Dim::Dim1D) => (1, true),
-            Operand::Dim(Dim::Dim2D) => (2, true),
-            Operand::Dim(Dim::Dim3D) => (3, true),
+        let (image, coordinate) = (access.operands[0], access.operands[1]);
+        let coordinate_type = self.type_of(coordinate)?;
+        let Type::Image(image_type) = self.index.type_by_id(self.type_of(image)?) else {
+            return None;
+        };
+        let (axes, has_levels) = match image_type.dim {
+            Dim::DimBuffer => (1, false),
+            Dim::Dim1D => (1, true),
+            Dim::Dim2D => (2, true),
+            Dim::Dim3D => (3, true),
             _ => return None,
         };
-        let (arrayed, multisampled, sampled) = (
-            literal_at(&image_type, 3)?,
-            literal_at(&image_type, 4)?,
-            literal_at(&image_type, 5)?,
-        );
-        self.integer_shape(&coordinate_type)
-            .filter(|shape| *shape == (32, axes + arrayed))?;
-        let query = Instruction::new(
-            Op::Capability,
-            None,
-            None,
-            vec![Operand::Capability(Capability::ImageQuery)],
-        );
-        if !self.module.capabilities.contains(&query) {
-            self.module.capabilities.push(query);
+        let count = axes + u32::from(image_type.is_arrayed);
+        if self.integer_shape(coordinate_type)? != (IntegerShape { bits: 32, count }) {
+            return None;
         }
-        let size = if has_levels && multisampled == 0 && sampled == 1 {
-            let has_level = matches!(access.operands.get(2), Some(Operand::ImageOperands(it)) if it.contains(ImageOperands::LOD));
-            let level = if has_level {
-                id_at(access, 3)?
-            } else {
-                self.number(0)
+        self.editor.require_capability(Capability::ImageQuery);
+        let size = if has_levels && !image_type.is_multisampled && image_type.is_sampled {
+            let level = match access.operands[2..] {
+                [flags, level, ..] if flags & ImageOperands::LOD.bits() != 0 => level,
+                _ => self.editor.uint(0),
             };
-            self.emit(
-                Op::ImageQuerySizeLod,
-                coordinate_type.result_id?,
-                &[image, level],
-            )
+            self.editor
+                .emit(Op::ImageQuerySizeLod, coordinate_type, [image, level])
         } else {
-            self.emit(Op::ImageQuerySize, coordinate_type.result_id?, &[image])
+            self.editor
+                .emit(Op::ImageQuerySize, coordinate_type, [image])
         };
         self.flag_at_least(Hazard::OutOfBounds, coordinate, size)
     }
 
-    /// So that a loop which would never end does not hang the device.
-    fn leave_long_loop(&mut self, branch: &mut Instruction, exits: &HashSet<Word>) -> Option<()> {
-        let (compare, combine) =
-            match [id_at(branch, 1)?, id_at(branch, 2)?].map(|target| exits.contains(&target)) {
-                [true, false] => (Op::UGreaterThanEqual, Op::LogicalOr),
-                [false, true] => (Op::ULessThan, Op::LogicalAnd),
-                _ => return None,
-            };
-        let (uint, bool, limit) = (self.uint(), self.bool(), self.number(MAX_ITERATIONS));
-        let count = self.emit(Op::Load, uint, &[self.iterations]);
-        let comparison = self.emit(compare, bool, &[count, limit]);
-        branch.operands[0] = Id(self.emit(combine, bool, &[id_at(branch, 0)?, comparison]));
-        Some(())
+    /// Makes a branch leave its loop at the limit, so that an endless loop hangs no device.
+    fn leave_long_loop(&mut self, branch: &Instruction, exits: &HashSet<Id>) {
+        let leaves = |operand: usize| exits.contains(&branch.operands[operand]);
+        let (compare, combine) = match (leaves(1), leaves(2)) {
+            (true, false) => (Op::UGreaterThanEqual, Op::LogicalOr),
+            (false, true) => (Op::ULessThan, Op::LogicalAnd),
+            _ => return,
+        };
+        let editor = &mut self.editor;
+        let (uint, bool) = (editor.uint_type(), editor.bool_type());
+        let limit = editor.uint(MAX_ITERATIONS);
+        let count = editor.emit(Op::Load, uint, [self.iterations]);
+        let comparison = editor.emit(compare, bool, [count, limit]);
+        let condition = editor.emit(combine, bool, [branch.operands[0], comparison]);
+        editor.edit(branch).operands[0] = condition;
     }
 }

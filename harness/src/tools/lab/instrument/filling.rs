@@ -1,201 +1,157 @@
 //! Gives every variable that has no initial value, and every `OpUndef`, a chosen one.
 
-use super::{Fill, Id, Literal, Writer, id_at, literal_at};
-use rspirv::dr::{Instruction, Operand};
-use rspirv::spirv::{ExecutionModel, MemorySemantics, Op, Scope, StorageClass, Word};
+use super::{Fill, Instrumenter};
+use crate::spirv::{Id, Instruction, PointerType, Type};
+use hlslc::builtins::Stage;
+use rspirv::spirv::{MemorySemantics, Op, Scope, StorageClass};
 
 /// A longer array is left as it is.
-const MAX_FILLED_ELEMENTS: u32 = 4096;
+const MAX_FILLED_ELEMENTS: usize = 4096;
 const GARBAGE: u8 = 93;
 
-impl Writer {
-    /// `None` for a type that has no constants.
-    fn filler(&mut self, ty: Word) -> Option<Word> {
-        if !self.fillers.contains_key(&ty) {
-            let filler = self.new_filler(ty);
-            self.fillers.insert(ty, filler);
+impl Instrumenter<'_> {
+    /// The constant that fills a type. `None` for a type that has no constants.
+    fn filler(&mut self, id: Id) -> Option<Id> {
+        if !self.fillers.contains_key(&id) {
+            let filler = self.new_filler(id);
+            self.fillers.insert(id, filler);
         }
-        self.fillers[&ty]
+        self.fillers[&id]
     }
 
-    fn new_filler(&mut self, ty: Word) -> Option<Word> {
-        let definition = self.definitions.get(&ty)?.clone();
-        let value = if self.fill == Fill::Garbage {
-            GARBAGE
-        } else {
-            0
+    fn new_filler(&mut self, id: Id) -> Option<Id> {
+        let value = match self.fill {
+            Fill::Zeros => 0,
+            Fill::Garbage => GARBAGE,
         };
-        let (op, operands) = match definition.class.opcode {
-            Op::TypeInt => return Some(self.constant(ty, value.into())),
-            Op::TypeBool => (
-                if value == 0 {
-                    Op::ConstantFalse
-                } else {
-                    Op::ConstantTrue
-                },
-                Vec::new(),
-            ),
-            Op::TypeFloat => {
-                let bits = match literal_at(&definition, 0)? {
-                    16 => Literal(half::f16::from(value).to_bits().into()),
-                    32 => Literal(f32::from(value).to_bits()),
-                    _ => Operand::LiteralBit64(f64::from(value).to_bits()),
-                };
-                (Op::Constant, vec![bits])
+        let index = self.index;
+        let is_fillable = (1..=MAX_FILLED_ELEMENTS).contains(&index.part_types(id).len());
+        let (op, operands) = match index.type_by_id(id) {
+            Type::Int { .. } => return Some(self.integer(id, value.into())),
+            Type::Bool if value == 0 => (Op::ConstantFalse, Vec::new()),
+            Type::Bool => (Op::ConstantTrue, Vec::new()),
+            Type::Float { bits: 16, .. } => {
+                (Op::Constant, vec![half::f16::from(value).to_bits().into()])
             }
-            Op::TypeVector | Op::TypeMatrix | Op::TypeArray => {
-                let length = id_at(&definition, 1).and_then(|id| self.definitions.get(&id));
-                let length = length
-                    .filter(|it| it.class.opcode == Op::Constant)
-                    .and_then(|it| literal_at(it, 0));
-                let count = literal_at(&definition, 1)
-                    .or(length)
-                    .filter(|count| *count <= MAX_FILLED_ELEMENTS)?;
-                (
-                    Op::ConstantComposite,
-                    vec![Id(self.filler(id_at(&definition, 0)?)?); count as usize],
-                )
+            Type::Float { bits: 32, .. } => (Op::Constant, vec![f32::from(value).to_bits()]),
+            Type::Float { bits: 64, .. } => {
+                let bits = f64::from(value).to_bits();
+                (Op::Constant, vec![bits as u32, (bits >> 32) as u32])
             }
-            Op::TypeStruct => {
-                let members = definition
-                    .operands
-                    .iter()
-                    .map(|member| self.filler(member.id_ref_any()?).map(Id));
-                (Op::ConstantComposite, members.collect::<Option<_>>()?)
+            whole if is_fillable || matches!(whole, Type::Struct { .. }) => {
+                let parts = index.part_types(id).map(|part| self.filler(part));
+                (Op::ConstantComposite, parts.collect::<Option<_>>()?)
             }
             _ => return None,
         };
-        Some(self.global(op, Some(ty), operands))
-    }
-
-    fn pointee(&self, variable: &Instruction) -> Option<Word> {
-        id_at(self.definitions.get(&variable.result_type?)?, 1)
+        Some(self.editor.declare(op, Some(id), operands))
     }
 
     /// `instruction` with a value, if it is a variable that needs one or an `OpUndef`.
     pub(super) fn filled(&mut self, instruction: &Instruction) -> Option<Instruction> {
-        let mut filled = instruction.clone();
-        match (instruction.class.opcode, &instruction.operands[..]) {
+        let (result_type, result) = (instruction.result_type, instruction.result);
+        match (instruction.op()?, &instruction.operands[..]) {
             (Op::Undef, _) => {
-                let value = self.filler(instruction.result_type?)?;
-                filled = Instruction::new(
+                let value = self.filler(result_type?)?;
+                Some(Instruction::new(
                     Op::CopyObject,
-                    filled.result_type,
-                    filled.result_id,
-                    vec![Id(value)],
-                );
+                    result_type,
+                    result,
+                    [value],
+                ))
             }
-            (Op::Variable, [Operand::StorageClass(class)]) => {
-                let pointee = self.pointee(instruction)?;
-                // A block of builtins has members that need not be written, and other stages share their outputs.
-                let is_own_output = *class == StorageClass::Output
-                    && self.definitions.get(&pointee)?.class.opcode != Op::TypeStruct
-                    && self
-                        .models()
-                        .all(|it| matches!(it, ExecutionModel::Vertex | ExecutionModel::Fragment));
-                let is_filled = is_own_output
-                    || matches!(class, StorageClass::Function | StorageClass::Private);
-                filled
-                    .operands
-                    .push(Id(is_filled.then(|| self.filler(pointee))??));
-            }
-            _ => return None,
-        }
-        Some(filled)
-    }
-
-    fn models(&self) -> impl Iterator<Item = ExecutionModel> {
-        self.module
-            .entry_points
-            .iter()
-            .map(|entry| entry.operands[0].unwrap_execution_model())
-    }
-
-    pub(super) fn fill_globals(&mut self) {
-        for index in 0..self.module.types_global_values.len() {
-            let global = self.module.types_global_values[index].clone();
-            let Some(filled) = self.filled(&global) else {
-                continue;
-            };
-            match id_at(&filled, 0).filter(|_| global.class.opcode == Op::Undef) {
-                // A global cannot be a copy, so the constant takes its id as well, after its own parts.
-                Some(value) if self.is_only_used_in_functions(&global) => {
-                    let constant = Instruction {
-                        result_id: global.result_id,
-                        ..self.definitions[&value].clone()
-                    };
-                    self.module.types_global_values[index] =
-                        Instruction::new(Op::Nop, None, None, Vec::new());
-                    self.module.types_global_values.push(constant);
+            (Op::Variable, &[class]) => {
+                let pointer = self.index.pointer_type(result?)?;
+                if !self.is_own_memory(pointer) {
+                    return None;
                 }
-                Some(_) => {}
-                None => self.module.types_global_values[index] = filled,
+                let value = self.filler(pointer.pointee)?;
+                Some(Instruction::new(
+                    Op::Variable,
+                    result_type,
+                    result,
+                    [class, value],
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a variable belongs to one invocation. Only vertex and pixel shaders have outputs
+    /// that do, and a block of builtins has members that need not be written.
+    fn is_own_memory(&self, variable: PointerType) -> bool {
+        let mut stages = self.index.entries().iter().map(|entry| entry.stage);
+        match variable.class {
+            StorageClass::Function | StorageClass::Private => true,
+            StorageClass::Output => {
+                !matches!(self.index.type_by_id(variable.pointee), Type::Struct { .. })
+                    && stages.all(|stage| matches!(stage, Some(Stage::Vertex | Stage::Pixel)))
+            }
+            _ => false,
+        }
+    }
+
+    /// A variable must follow the new constant that fills it, and debug information must follow the
+    /// variable. So both move to the end of the globals.
+    pub(super) fn fill_globals(&mut self) {
+        for global in self.index.globals().filter(|it| it.is(Op::Undef)) {
+            self.fill_undefined_global(global);
+        }
+        for moved in [Op::Variable, Op::ExtInst] {
+            for global in self.index.globals().filter(|it| it.is(moved)) {
+                let filled = self.filled(global).unwrap_or_else(|| global.clone());
+                self.editor.remove(global);
+                self.editor.add_global(filled);
             }
         }
-        self.module
-            .types_global_values
-            .retain(|global| global.class.opcode != Op::Nop);
     }
 
-    fn is_only_used_in_functions(&self, global: &Instruction) -> bool {
-        let mut operands = self
-            .module
-            .types_global_values
-            .iter()
-            .flat_map(|other| &other.operands);
-        operands.all(|operand| {
-            operand
-                .id_ref_any()
-                .is_none_or(|id| Some(id) != global.result_id)
-        })
+    /// A global cannot be a copy, so a constant takes its id. That constant comes after its own
+    /// parts, which is too late for another global that uses it.
+    fn fill_undefined_global(&mut self, undefined: &Instruction) -> Option<()> {
+        let index = self.index;
+        let definitions = index.globals().filter(|it| it.result.is_some());
+        let mut used = definitions.flat_map(|it| index.used_ids(it));
+        if used.any(|id| Some(id) == undefined.result) {
+            return None;
+        }
+        let value = self.filler(undefined.result_type?)?;
+        let mut constant = self.editor.definition(value)?.clone();
+        constant.result = undefined.result;
+        self.editor.remove(undefined);
+        self.editor.add_global(constant);
+        Some(())
     }
 
-    /// At the start of an entry point, every invocation fills the group's memory and waits for the others.
-    pub(super) fn fill_shared_memory(&mut self, function: Option<Word>) {
-        let Some(entry) = self
-            .module
-            .entry_points
+    /// At the start of a compute shader, every invocation fills the group's memory and waits for
+    /// the others.
+    pub(super) fn fill_shared_memory(&mut self, function: Id) -> Option<()> {
+        let index = self.index;
+        let entry = index
+            .entries()
             .iter()
-            .find(|entry| id_at(entry, 1) == function)
-            .cloned()
-        else {
-            return;
-        };
-        let is_shared = |it: &&Instruction| {
-            let is_listed = self.minor_version() < 4
-                || entry
-                    .operands
-                    .iter()
-                    .any(|id| id.id_ref_any() == it.result_id);
-            it.class.opcode == Op::Variable
-                && it.operands == [Operand::StorageClass(StorageClass::Workgroup)]
-                && is_listed
-        };
-        let shared: Vec<_> = self
-            .module
-            .types_global_values
-            .iter()
-            .filter(is_shared)
-            .cloned()
+            .find(|entry| entry.function == function)?;
+        let is_listed = |id: &Id| index.minor_version() < 4 || entry.interface.contains(id);
+        let shared = index
+            .globals()
+            .filter(|it| it.is(Op::Variable) && it.operands == [StorageClass::Workgroup as u32]);
+        let shared: Vec<Id> = shared
+            .filter_map(|it| it.result)
+            .filter(is_listed)
             .collect();
-        if shared.is_empty()
-            || entry.operands[0] != Operand::ExecutionModel(ExecutionModel::GLCompute)
-        {
-            return;
+        if shared.is_empty() || entry.stage != Some(Stage::Compute) {
+            return None;
         }
         for variable in shared {
-            let value = self.pointee(&variable).and_then(|ty| self.filler(ty));
-            variable
-                .result_id
-                .zip(value)
-                .into_iter()
-                .for_each(|(pointer, value)| self.store(pointer, value));
+            if let Some(value) = self.filler(index.pointer_type(variable)?.pointee) {
+                self.editor.emit_store(variable, value);
+            }
         }
-        let scope = Operand::IdScope(self.number(Scope::Workgroup as u32));
-        let semantics = self
-            .number((MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY).bits());
-        let operands = vec![scope.clone(), scope, Operand::IdMemorySemantics(semantics)];
-        self.block
-            .push(Instruction::new(Op::ControlBarrier, None, None, operands));
+        let scope = self.editor.uint(Scope::Workgroup as u32);
+        let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
+        let operands = [scope, scope, self.editor.uint(semantics.bits())];
+        self.editor
+            .insert(Instruction::new(Op::ControlBarrier, None, None, operands));
+        Some(())
     }
 }
