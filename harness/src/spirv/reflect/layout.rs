@@ -159,7 +159,7 @@ impl<'a> Layouts<'a> {
             index,
             by_type: HashMap::new(),
         };
-        // A composite comes after the types that it is made of, so one pass is enough.
+        // A composite comes after the data types in it, so one pass is enough.
         for global in index.globals() {
             if let Some(id) = global.result
                 && let Some(layout) = layouts.lay_out(id, Type::declared_by(global))
@@ -171,6 +171,11 @@ impl<'a> Layouts<'a> {
     }
 
     pub fn get(&self, id: Id) -> Option<Arc<Layout>> {
+        // In a buffer, a pointer is a device address. Its type may come after the struct that holds
+        // it, by way of `OpTypeForwardPointer`.
+        if let Type::Pointer(_) = self.index.type_by_id(id) {
+            return scalar(Number::Uint, 64).map(Arc::new);
+        }
         self.by_type.get(&id).cloned()
     }
 
@@ -186,8 +191,6 @@ impl<'a> Layouts<'a> {
                 is_signed: true,
             } => scalar(Number::Sint, bits),
             Type::Float { bits, .. } if bits >= 16 => scalar(Number::Float, bits),
-            // In a buffer, a pointer is a device address.
-            Type::Pointer(_) => scalar(Number::Uint, 64),
             Type::Vector { component, count } => match *self.get(component)? {
                 Layout::Scalar(scalar) => Some(Layout::packed(scalar, count as usize)),
                 _ => None,

@@ -110,3 +110,19 @@ fn a_resource_that_only_an_unknown_instruction_names_is_used() {
     assert_eq!(known.entry_points[0].resources, [1]);
     assert_eq!(Reflection::of(&make_unknown(words, Op::Load)), Ok(known));
 }
+
+#[test]
+fn a_forward_declared_pointer_in_a_buffer_is_a_device_address() {
+    let reflection = reflect_glsl(
+        ShaderKind::Compute,
+        "#version 450
+        #extension GL_EXT_buffer_reference : require
+        layout(buffer_reference) buffer Link { uint value; };
+        layout(binding = 0) buffer List { uint count; Link first; };
+        void main() { first.value = count; }",
+    );
+    let ResourceKind::StorageBuffer(list) = &reflection.resources[0].kind else {
+        panic!("not a storage buffer")
+    };
+    assert_eq!(list.size(), 8 + 8);
+}
