@@ -19,7 +19,7 @@ pub(crate) mod version;
 
 pub(crate) use editor::Editor;
 pub(crate) use index::{
-    Block, DeclaredEntry, Function, ImageType, Index, PointerType, Target, Type,
+    Annotated, Block, DeclaredEntry, Function, ImageType, Index, PointerType, Type,
 };
 pub(crate) use instruction::{Id, Instruction};
 pub(crate) use load::load;

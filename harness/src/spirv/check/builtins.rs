@@ -4,7 +4,7 @@
 use super::pointers::InterfacePointer;
 use super::shapes::{has_shape, shape_name};
 use super::{Finding, show_direction, show_id};
-use crate::spirv::{DeclaredEntry, Function, Id, Index, Instruction, Target};
+use crate::spirv::{Annotated, DeclaredEntry, Function, Id, Index, Instruction};
 use hlslc::builtins::{Builtin, Component, Direction, Stage};
 use rspirv::spirv::{BuiltIn, Capability, Decoration, MemoryAccess, Op};
 use std::collections::HashMap;
@@ -14,7 +14,7 @@ struct Declaration {
     builtin: &'static Builtin,
     variable: Id,
     /// What has the `BuiltIn` decoration: the variable, or a member of its block's type.
-    target: Target,
+    target: Annotated,
     /// Whether the block is in an array.
     block_is_arrayed: bool,
     value_type: Id,
@@ -105,9 +105,9 @@ fn declarations(index: &Index, variable: Id) -> Vec<Declaration> {
     };
     let held = pointer_type.pointee;
     let block = index.element_type(held).unwrap_or(held);
-    let mut candidates = vec![(Target::Whole(variable), held)];
+    let mut candidates = vec![(Annotated::Whole(variable), held)];
     for (member, &member_type) in (0..).zip(index.member_types(block)) {
-        candidates.push((Target::Member(block, member), member_type));
+        candidates.push((Annotated::Member(block, member), member_type));
     }
     let mut declarations = Vec::new();
     for (target, value_type) in candidates {
@@ -129,7 +129,7 @@ impl Declaration {
     /// An access to a whole block uses no member in particular: glslang declares every member that
     /// a stage might have.
     fn is_reached_by(&self, index: &Index, access: &Access) -> bool {
-        let Target::Member(_, member) = self.target else {
+        let Annotated::Member(_, member) = self.target else {
             return true;
         };
         let chosen = access.indices.get(usize::from(self.block_is_arrayed));
@@ -196,7 +196,7 @@ impl EntryChecker<'_> {
             return is_used
                 .then(|| format!("is not allowed there. Vulkan has it {}", places(builtin)));
         }
-        let is_variable = matches!(declaration.target, Target::Whole(_));
+        let is_variable = matches!(declaration.target, Annotated::Whole(_));
         let (value_type, each) = if is_variable && builtin.is_arrayed(self.stage, direction) {
             (
                 self.index.element_type(declaration.value_type),

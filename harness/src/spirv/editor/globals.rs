@@ -2,7 +2,7 @@
 
 use super::Editor;
 use crate::spirv::instruction::{read_string, string_words};
-use crate::spirv::{Id, Index, Instruction, Target};
+use crate::spirv::{Annotated, Id, Index, Instruction};
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 use std::collections::HashMap;
 
@@ -138,14 +138,19 @@ impl Editor<'_> {
     }
 
     /// Gives the target a decoration, unless the original already gives it one of this kind.
-    pub fn decorate(&mut self, target: impl Into<Target>, decoration: Decoration, values: &[u32]) {
+    pub fn decorate(
+        &mut self,
+        target: impl Into<Annotated>,
+        decoration: Decoration,
+        values: &[u32],
+    ) {
         let target = target.into();
         if self.index.has_decoration(target, decoration) {
             return;
         }
         let (op, mut operands) = match target {
-            Target::Whole(id) => (Op::Decorate, vec![id]),
-            Target::Member(id, member) => (Op::MemberDecorate, vec![id, member]),
+            Annotated::Whole(id) => (Op::Decorate, vec![id]),
+            Annotated::Member(id, member) => (Op::MemberDecorate, vec![id, member]),
         };
         operands.push(decoration as u32);
         operands.extend(values);

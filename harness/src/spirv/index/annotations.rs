@@ -7,25 +7,25 @@ use std::collections::HashMap;
 
 /// What a name or a decoration is attached to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Target {
+pub(crate) enum Annotated {
     Whole(Id),
     /// A struct type, and the index of one of its members.
     Member(Id, u32),
 }
 
-impl From<Id> for Target {
-    fn from(id: Id) -> Target {
-        Target::Whole(id)
+impl From<Id> for Annotated {
+    fn from(id: Id) -> Annotated {
+        Annotated::Whole(id)
     }
 }
 
 #[derive(Default)]
 pub(super) struct Annotations {
-    names: HashMap<Target, String>,
+    names: HashMap<Annotated, String>,
     /// The parameters of each decoration, by its target and its number.
-    decorations: HashMap<(Target, u32), Vec<u32>>,
+    decorations: HashMap<(Annotated, u32), Vec<u32>>,
     /// The decoration groups that apply to each target.
-    groups: HashMap<Target, Vec<Id>>,
+    groups: HashMap<Annotated, Vec<Id>>,
 }
 
 impl Annotations {
@@ -41,55 +41,59 @@ impl Annotations {
 
     fn read(&mut self, op: Op, operands: &[u32]) {
         match (op, operands) {
-            (Op::Name, [id, name @ ..]) => self.add_name(Target::Whole(*id), name),
+            (Op::Name, [id, name @ ..]) => self.add_name(Annotated::Whole(*id), name),
             (Op::MemberName, [id, member, name @ ..]) => {
-                self.add_name(Target::Member(*id, *member), name);
+                self.add_name(Annotated::Member(*id, *member), name);
             }
             (Op::Decorate | Op::DecorateId | Op::DecorateString, [id, number, rest @ ..]) => {
                 self.decorations
-                    .insert((Target::Whole(*id), *number), rest.to_vec());
+                    .insert((Annotated::Whole(*id), *number), rest.to_vec());
             }
             (
                 Op::MemberDecorate | Op::MemberDecorateIdEXT | Op::MemberDecorateString,
                 [id, member, number, rest @ ..],
             ) => {
-                let target = Target::Member(*id, *member);
+                let target = Annotated::Member(*id, *member);
                 self.decorations.insert((target, *number), rest.to_vec());
             }
             (Op::GroupDecorate, [group, ids @ ..]) => {
                 for &id in ids {
-                    self.add_to_group(Target::Whole(id), *group);
+                    self.add_to_group(Annotated::Whole(id), *group);
                 }
             }
             (Op::GroupMemberDecorate, [group, members @ ..]) => {
                 for &[id, member] in members.as_chunks().0 {
-                    self.add_to_group(Target::Member(id, member), *group);
+                    self.add_to_group(Annotated::Member(id, member), *group);
                 }
             }
             _ => {}
         }
     }
 
-    fn add_name(&mut self, target: Target, words: &[u32]) {
+    fn add_name(&mut self, target: Annotated, words: &[u32]) {
         let (name, _) = read_string(words);
         if !name.is_empty() {
             self.names.insert(target, name);
         }
     }
 
-    fn add_to_group(&mut self, target: Target, group: Id) {
+    fn add_to_group(&mut self, target: Annotated, group: Id) {
         self.groups.entry(target).or_default().push(group);
     }
 }
 
 impl Index {
     /// An empty name, which glslang gives to a block without one, counts as none.
-    pub fn name(&self, target: impl Into<Target>) -> Option<&str> {
+    pub fn name(&self, target: impl Into<Annotated>) -> Option<&str> {
         Some(self.annotations.names.get(&target.into())?)
     }
 
     /// The parameters of a decoration that the target has, itself or through a group.
-    pub fn decoration(&self, target: impl Into<Target>, decoration: Decoration) -> Option<&[u32]> {
+    pub fn decoration(
+        &self,
+        target: impl Into<Annotated>,
+        decoration: Decoration,
+    ) -> Option<&[u32]> {
         let Annotations {
             decorations,
             groups,
@@ -99,25 +103,25 @@ impl Index {
         let own = |target| Some(decorations.get(&(target, decoration as u32))?.as_slice());
         own(target).or_else(|| {
             let mut groups = groups.get(&target)?.iter();
-            groups.find_map(|&group| own(Target::Whole(group)))
+            groups.find_map(|&group| own(Annotated::Whole(group)))
         })
     }
 
-    pub fn has_decoration(&self, target: impl Into<Target>, decoration: Decoration) -> bool {
+    pub fn has_decoration(&self, target: impl Into<Annotated>, decoration: Decoration) -> bool {
         self.decoration(target, decoration).is_some()
     }
 
     /// The number that a decoration gives, such as the 2 of `Binding 2`.
     pub fn decoration_value(
         &self,
-        target: impl Into<Target>,
+        target: impl Into<Annotated>,
         decoration: Decoration,
     ) -> Option<u32> {
         self.decoration(target, decoration)?.first().copied()
     }
 
     /// The number of the builtin that the target is.
-    pub fn builtin(&self, target: impl Into<Target>) -> Option<u32> {
+    pub fn builtin(&self, target: impl Into<Annotated>) -> Option<u32> {
         self.decoration_value(target, Decoration::BuiltIn)
     }
 }

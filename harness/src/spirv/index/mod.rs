@@ -41,7 +41,7 @@ mod pointers;
 mod tests;
 mod types;
 
-pub(crate) use annotations::Target;
+pub(crate) use annotations::Annotated;
 pub(crate) use functions::{Block, Function};
 pub(crate) use types::{ImageType, PointerType, Type};
 

@@ -103,9 +103,10 @@ fn a_decoration_is_found_on_its_target_or_through_a_group() {
     assert_eq!(index.decoration_value(rows, Decoration::Binding), Some(2));
     assert!(index.has_decoration(rows, Decoration::Volatile));
     assert!(!index.has_decoration(block, Decoration::Volatile));
-    let offset = |member| index.decoration_value(Target::Member(block, member), Decoration::Offset);
+    let offset =
+        |member| index.decoration_value(Annotated::Member(block, member), Decoration::Offset);
     assert_eq!([offset(0), offset(1)], [None, Some(16)]);
-    assert_eq!(index.name(Target::Member(block, 1)), Some("counts"));
+    assert_eq!(index.name(Annotated::Member(block, 1)), Some("counts"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Where the numbers of a SPIR-V type lie in memory.
 
-use crate::spirv::{Id, Index, Target, Type};
+use crate::spirv::{Annotated, Id, Index, Type};
 use rspirv::spirv::Decoration;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -221,7 +221,7 @@ impl<'a> Layouts<'a> {
     }
 
     fn member(&self, parent: Id, position: u32, member_type: Id) -> Option<Member> {
-        let (index, member) = (self.index, Target::Member(parent, position));
+        let (index, member) = (self.index, Annotated::Member(parent, position));
         let mut layout = self.get(member_type)?;
         if let Some(stride) = index.decoration_value(member, Decoration::MatrixStride) {
             let row_major = index.has_decoration(member, Decoration::RowMajor);

@@ -6,7 +6,9 @@ use super::{
     DeclaredBuiltin, EntryPoint, Layout, Reflection, Resource, ResourceKind,
     SpecializationConstant, StageVariable,
 };
-use crate::spirv::{DeclaredEntry, Id, ImageType, Index, Instruction, PointerType, Target, Type};
+use crate::spirv::{
+    Annotated, DeclaredEntry, Id, ImageType, Index, Instruction, PointerType, Type,
+};
 use hlslc::builtins::Direction;
 use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
 use std::sync::Arc;
@@ -100,7 +102,7 @@ impl Reflector<'_> {
         // glslang calls the array of an HLSL structured buffer `@data`, which no source does.
         if let Some(block) = self.layouts.get(descriptor_type)
             && block.structured_element().is_some()
-            && let Some(name) = self.index.name(Target::Member(descriptor_type, 0))
+            && let Some(name) = self.index.name(Annotated::Member(descriptor_type, 0))
             && !name.starts_with('@')
         {
             return Some(name);
@@ -236,7 +238,7 @@ impl Reflector<'_> {
         };
         let mut builtins = Vec::new();
         for member in 0..index.member_types(block).len() as u32 {
-            let Some(number) = index.builtin(Target::Member(block, member)) else {
+            let Some(number) = index.builtin(Annotated::Member(block, member)) else {
                 continue;
             };
             let used = uses.iter().any(|it| match it.indices.get(member_depth) {

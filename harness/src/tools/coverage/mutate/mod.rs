@@ -68,11 +68,11 @@ pub(super) struct Mutator<'a> {
     cell: Cell,
     /// A program for each shader of each pass.
     programs: Vec<Program>,
-    subjects: Vec<Subject>,
+    shaders: Vec<MutatedShader>,
 }
 
 /// A shader that uses the cell, and so is mutated.
-struct Subject {
+struct MutatedShader {
     /// The index in [`Mutator::programs`].
     program: usize,
     site: Site,
@@ -83,7 +83,7 @@ impl<'a> Mutator<'a> {
     /// The error says why this plan cannot prove the cell.
     pub fn new(plan: &'a Plan, cell: Cell) -> Result<Mutator<'a>, String> {
         let programs = Program::all_of(plan)?;
-        let mut subjects = Vec::new();
+        let mut shaders = Vec::new();
         for (position, program) in programs.iter().enumerate() {
             if program.stage == cell.stage
                 && let Some(site) = Site::find(program, cell.builtin, cell.direction)
@@ -93,29 +93,29 @@ impl<'a> Mutator<'a> {
                     Direction::In => flow::analyse(plan, &programs, position, &site),
                     Direction::Out => flow::Flow::default(),
                 };
-                subjects.push(Subject {
+                shaders.push(MutatedShader {
                     program: position,
                     site,
                     flow,
                 });
             }
         }
-        if subjects.is_empty() {
+        if shaders.is_empty() {
             return Err("the module does not use the builtin".into());
         }
         Ok(Mutator {
             plan,
             cell,
             programs,
-            subjects,
+            shaders,
         })
     }
 
     /// The mutants that must be caught, by this case or another.
     pub fn mutants(&self) -> BTreeSet<Mutant> {
         let mut mutants = BTreeSet::new();
-        for subject in &self.subjects {
-            let components = subject.site.components(&self.programs[subject.program]);
+        for shader in &self.shaders {
+            let components = shader.site.components(&self.programs[shader.program]);
             mutants.extend(components.into_iter().map(Mutant::Component));
         }
         if self.cell.direction == Direction::In {
@@ -137,9 +137,9 @@ impl<'a> Mutator<'a> {
             ..self.plan.clone()
         };
         let mut refusal = None;
-        for subject in &self.subjects {
-            let program = &self.programs[subject.program];
-            match self.mutate(subject, mutant) {
+        for shader in &self.shaders {
+            let program = &self.programs[shader.program];
+            match self.mutate(shader, mutant) {
                 Ok(module) => {
                     plan.passes[program.pass].shaders[program.shader].module = plan.modules.len();
                     plan.modules.push(module);
@@ -159,12 +159,12 @@ impl<'a> Mutator<'a> {
         Ok(plan)
     }
 
-    fn mutate(&self, subject: &Subject, mutant: &Mutant) -> Result<Module, NotBuilt> {
-        let (program, site) = (&self.programs[subject.program], &subject.site);
+    fn mutate(&self, shader: &MutatedShader, mutant: &Mutant) -> Result<Module, NotBuilt> {
+        let (program, site) = (&self.programs[shader.program], &shader.site);
         if self.cell.direction == Direction::Out {
             return outputs::mutate(self.plan, program, site, mutant);
         }
-        if subject.flow.sinks.is_empty() {
+        if shader.flow.sinks.is_empty() {
             let why = "the builtin is only used to index or to branch, and never recorded";
             return Err(NotBuilt::NotHere(why.into()));
         }
@@ -172,6 +172,6 @@ impl<'a> Mutator<'a> {
             swaps::check_defined(self.plan, &self.programs, program, site, *other)
                 .map_err(NotBuilt::NotHere)?;
         }
-        shadow::rewrite(program, site, &subject.flow, mutant).map_err(NotBuilt::NotHere)
+        shadow::rewrite(program, site, &shader.flow, mutant).map_err(NotBuilt::NotHere)
     }
 }

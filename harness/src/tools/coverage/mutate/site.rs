@@ -2,7 +2,7 @@
 //! or stored there.
 
 use super::program::Program;
-use crate::spirv::{Editor, Id, Index, Instruction, Target, Type};
+use crate::spirv::{Annotated, Editor, Id, Index, Instruction, Type};
 use hlslc::builtins::{Builtin, Direction};
 use rspirv::spirv::{BuiltIn, Op, StorageClass};
 
@@ -85,7 +85,7 @@ impl Site {
             value_type: held,
         };
         for (member, &value_type) in (0..).zip(index.member_types(held)) {
-            if index.builtin(Target::Member(held, member)) == Some(builtin.number) {
+            if index.builtin(Annotated::Member(held, member)) == Some(builtin.number) {
                 return Some(Site {
                     member: Some(member),
                     value_type,

@@ -6,7 +6,7 @@ mod checks;
 mod filling;
 
 use super::Fill;
-use crate::spirv::{Editor, Id, Index, Target, Type};
+use crate::spirv::{Annotated, Editor, Id, Index, Type};
 use rspirv::spirv::{Decoration, Op, StorageClass};
 use std::collections::HashMap;
 
@@ -57,7 +57,7 @@ impl<'a> Instrumenter<'a> {
         let iterations = editor.variable(StorageClass::Private, uint, Some(zero));
         editor.decorate(array, Decoration::ArrayStride, &[4]);
         editor.decorate(block, block_decoration, &[]);
-        editor.decorate(Target::Member(block, 0), Decoration::Offset, &[0]);
+        editor.decorate(Annotated::Member(block, 0), Decoration::Offset, &[0]);
         editor.decorate(flags, Decoration::DescriptorSet, &[0]);
         editor.decorate(flags, Decoration::Binding, &[binding]);
         Instrumenter {
