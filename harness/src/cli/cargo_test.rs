@@ -193,8 +193,9 @@ impl Shared {
             _ if !status.is_surprise() => Ok(Completion::ignored_with(format!("{status}: {note}"))),
             _ => {
                 let folder = events::artefacts(Path::new(run::DEFAULT_FOLDER), case.name());
-                let files = run::artefacts::save(&attempt, &folder)
-                    .map_or_else(|error| error.to_string(), |()| folder.display().to_string());
+                let files =
+                    run::artefacts::save_with_readback(case, &attempt, device.info(), &folder)
+                        .map_or_else(|error| error.to_string(), |()| folder.display().to_string());
                 let device = describe_device(device.info());
                 Err(format!(
                     "{status} on {device}\n{}\n{note}\nfiles: {files}",

@@ -7,6 +7,7 @@ use crate::model::case::{Case, Mismatch, NotRun};
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
+use crate::model::values::NamedValues;
 use crate::support::files;
 use crate::support::yaml::{self, Error};
 use anyhow::Context;
@@ -192,5 +193,14 @@ impl Case for Replay {
 
     fn judge(&self, plan: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch> {
         self.original.judge(plan, readback, device)
+    }
+
+    fn values<'a>(
+        &'a self,
+        plan: &Plan,
+        readback: &'a Readback,
+        device: &DeviceInfo,
+    ) -> Vec<NamedValues<'a>> {
+        self.original.values(plan, readback, device)
     }
 }

@@ -1,10 +1,11 @@
 //! Compares two readbacks word by word, and tells a wrong value from one that unspecified precision could explain.
 
 use crate::model::plan::{
-    ClearValue, Command, Descriptor, Format, Image, ImageContents, Numeric, Plan, Readback, Texels,
+    ClearValue, Format, Image, ImageContents, Numeric, Plan, Readback, Texels,
 };
+use crate::model::values::Declared;
 use crate::spirv::Index;
-use crate::spirv::reflect::{Layout, Number, Reflection, ResourceKind};
+use crate::spirv::reflect::{Layout, Number};
 use rspirv::spirv::Op;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -193,19 +194,6 @@ impl Contents {
     }
 }
 
-/// The buffer that a buffer is a copy of, or else itself.
-fn original(plan: &Plan, buffer: usize) -> usize {
-    let source = plan
-        .commands
-        .iter()
-        .rev()
-        .find_map(|command| match *command {
-            Command::CopyBuffer { from, to } if to == buffer => Some(from),
-            _ => None,
-        });
-    source.unwrap_or(buffer)
-}
-
 fn contents(plan: &Plan, place: &Place) -> Contents {
     let of_format = |format: Format| {
         let bits = format.numbers().0.bits;
@@ -217,44 +205,15 @@ fn contents(plan: &Plan, place: &Place) -> Contents {
             _ => Element::Integer,
         }
     };
-    let buffer = match *place {
-        Place::Buffer(index) => original(plan, index),
-        Place::Image(index) => return Contents::Uniform(of_format(plan.images[index].format)),
-        Place::Stencil(_) => return Contents::Uniform(Element::Integer),
-    };
-    let mut bindings = plan
-        .passes
-        .iter()
-        .flat_map(|pass| pass.bindings.iter().map(move |binding| (pass, binding)));
-    let found = bindings.find_map(|(pass, binding)| {
-        binding
-            .descriptors
-            .iter()
-            .find_map(|descriptor| match *descriptor {
-                Descriptor::StorageTexelBuffer(index, format) if index == buffer => {
-                    Some(Contents::Uniform(of_format(format)))
-                }
-                Descriptor::StorageBuffer(range) if range == buffer.into() => {
-                    let modules = pass
-                        .shaders
-                        .iter()
-                        .filter_map(|it| Reflection::of(&plan.modules.get(it.module)?.words).ok());
-                    modules
-                        .flat_map(|module| module.resources)
-                        .find_map(|resource| match resource.kind {
-                            ResourceKind::StorageBuffer(layout)
-                                if (resource.set, resource.binding)
-                                    == (binding.set, binding.binding) =>
-                            {
-                                Some(Contents::Block(layout))
-                            }
-                            _ => None,
-                        })
-                }
-                _ => None,
-            })
-    });
-    found.unwrap_or(Contents::Uniform(Element::Integer))
+    match *place {
+        Place::Buffer(index) => match Declared::of(plan, index) {
+            Some(Declared::Texels(format)) => Contents::Uniform(of_format(format)),
+            Some(Declared::Block(layout)) => Contents::Block(layout),
+            None => Contents::Uniform(Element::Integer),
+        },
+        Place::Image(index) => Contents::Uniform(of_format(plan.images[index].format)),
+        Place::Stencil(_) => Contents::Uniform(Element::Integer),
+    }
 }
 
 /// Whether a module both computes a float that Vulkan only bounds, and turns floats into integers or truths.

@@ -5,6 +5,7 @@ use crate::model::device::DeviceInfo;
 use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
+use crate::model::values::{self, NamedValues};
 use hlslc::builtins::{Builtin, Direction, Stage};
 use std::path::{Path, PathBuf};
 
@@ -31,6 +32,17 @@ pub(crate) trait Case: Send + Sync {
 
     /// What is wrong in the readback, which for a pass is nothing.
     fn judge(&self, plan: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch>;
+
+    /// The whole readback as named, typed values, for a person to look at after a mismatch. No two
+    /// have one name.
+    fn values<'a>(
+        &'a self,
+        plan: &Plan,
+        readback: &'a Readback,
+        _device: &DeviceInfo,
+    ) -> Vec<NamedValues<'a>> {
+        values::by_reflection(plan, readback)
+    }
 
     /// Why the case itself expects to fail on `device`, as with lit's `XFAIL`.
     fn expected_failure(&self, _device: &DeviceInfo) -> Option<String> {

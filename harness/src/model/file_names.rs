@@ -4,3 +4,5 @@
 pub(crate) const LOG: &str = "results.jsonl";
 /// The known failures of the suites beside it.
 pub(crate) const EXPECTATIONS: &str = "expectations.yaml";
+/// All that a failed case read back, among its artefacts.
+pub(crate) const ACTUAL: &str = "actual.yaml";

@@ -8,3 +8,4 @@ pub(crate) mod flags;
 pub(crate) mod outcome;
 pub mod plan;
 pub(crate) mod source;
+pub(crate) mod values;

@@ -1,6 +1,9 @@
 //! What a failed case leaves for a person to look at.
 
 use super::Attempt;
+use crate::judge::golden;
+use crate::model::case::Case;
+use crate::model::device::DeviceInfo;
 use crate::model::source::Code;
 use crate::support::files;
 use std::path::Path;
@@ -36,6 +39,22 @@ pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
                 png.into_inner(),
             )?;
         }
+    }
+    Ok(())
+}
+
+/// As [`save`], and after a mismatch the whole readback too, as `actual.yaml`.
+pub(crate) fn save_with_readback(
+    case: &dyn Case,
+    attempt: &Attempt,
+    device: &DeviceInfo,
+    folder: &Path,
+) -> anyhow::Result<()> {
+    save(attempt, folder)?;
+    if let (Some(plan), Some(readback)) = (&attempt.plan, &attempt.readback)
+        && !attempt.mismatches.is_empty()
+    {
+        golden::write_actual(folder, case.values(plan, readback, device))?;
     }
     Ok(())
 }

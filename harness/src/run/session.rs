@@ -216,7 +216,12 @@ impl Session<'_> {
                 .status(name, kind, case.expected_failure(self.device.info()));
         if kind.is_failure()
             && status != Status::Missing
-            && let Err(error) = artefacts::save(attempt, &events::artefacts(self.folder, name))
+            && let Err(error) = artefacts::save_with_readback(
+                case,
+                attempt,
+                self.device.info(),
+                &events::artefacts(self.folder, name),
+            )
         {
             self.recorder().record(Event::Problem {
                 message: format!("{error:#}"),

@@ -9,6 +9,7 @@ use crate::model::case::{Case, Cell, Mismatch, NotRun};
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
+use crate::model::values::{self, NamedValues};
 use crate::spirv::reflect::Reflection;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -137,5 +138,22 @@ impl Case for YamlCase {
             }
         }
         mismatches
+    }
+
+    fn values<'a>(
+        &'a self,
+        plan: &Plan,
+        readback: &'a Readback,
+        _device: &DeviceInfo,
+    ) -> Vec<NamedValues<'a>> {
+        let Ok(observed) = self.observe(plan, readback) else {
+            return values::by_reflection(plan, readback);
+        };
+        let named = |one: Observed<'a>| NamedValues {
+            is_set: one.rule.as_set,
+            addresses: one.addresses,
+            ..NamedValues::new(one.name.to_owned(), one.shape, one.bytes)
+        };
+        observed.into_iter().map(named).collect()
     }
 }

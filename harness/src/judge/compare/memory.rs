@@ -1,11 +1,14 @@
 //! [`Value`]s to bytes and back, by a [`Layout`]. A golden holds values, so it does not depend on a compiler's padding.
 
-use super::Value;
+use super::{Value, address};
+use crate::model::values::Addresses;
 use crate::spirv::reflect::{Layout, Scalar};
 use crate::support::yaml::Map;
 
 /// `{ all: X }` repeats `X` for each item of a list.
-pub(super) const ALL: &str = "all";
+pub(crate) const ALL: &str = "all";
+
+const PAST_THE_END: &str = ": lies past the end of the resource";
 
 /// Whether one number may stand for a whole list or struct of that number.
 #[derive(Clone, Copy, PartialEq)]
@@ -90,6 +93,13 @@ pub(crate) fn encode(
     bytes: &mut [u8],
     spread: Spread,
 ) -> Result<(), String> {
+    if let Value::Address(address) = value
+        && layout.can_hold_an_address()
+    {
+        let place = bytes.first_chunk_mut().ok_or(PAST_THE_END)?;
+        *place = address.to_le_bytes();
+        return Ok(());
+    }
     let spreads = spread == Spread::Allowed && !matches!(value, Value::List(_) | Value::Map(_));
     let mut part = |step: Step, value: &Value, layout: &Layout, offset: usize| {
         let rest = bytes.get_mut(offset..).unwrap_or_default();
@@ -113,9 +123,7 @@ pub(crate) fn encode(
             let bits = value
                 .to_bits(*scalar)
                 .map_err(|error| format!(": {error}"))?;
-            let place = bytes
-                .get_mut(..scalar.bytes())
-                .ok_or(": lies past the end of the resource")?;
+            let place = bytes.get_mut(..scalar.bytes()).ok_or(PAST_THE_END)?;
             place.copy_from_slice(&bits.to_le_bytes()[..scalar.bytes()]);
             Ok(())
         }
@@ -152,11 +160,16 @@ pub(crate) fn encode(
     }
 }
 
-pub(super) fn decode(layout: &Layout, bytes: &[u8], offset: usize) -> Value {
+pub(super) fn decode(layout: &Layout, bytes: &[u8], offset: usize, addresses: &Addresses) -> Value {
+    if layout.can_hold_an_address()
+        && let Some(address) = address::spelling(addresses, bytes, offset)
+    {
+        return Value::Word(address);
+    }
     let is_poison = |value: &Value| *value == Value::poison();
     let list = |element: &Layout, count: usize, stride: usize| {
         let items: Vec<_> = (0..count)
-            .map(|index| decode(element, bytes, offset + index * stride))
+            .map(|index| decode(element, bytes, offset + index * stride, addresses))
             .collect();
         match items.first() {
             Some(_) if items.iter().all(is_poison) => Value::poison(),
@@ -188,7 +201,7 @@ pub(super) fn decode(layout: &Layout, bytes: &[u8], offset: usize) -> Value {
             let fields = members.iter().map(|one| {
                 (
                     one.name.clone(),
-                    decode(&one.layout, bytes, offset + one.offset),
+                    decode(&one.layout, bytes, offset + one.offset, addresses),
                 )
             });
             let fields = Map(fields.collect());

@@ -1,5 +1,6 @@
 //! Compares one buffer or image with its expected values, and says for a person where they differ.
 
+mod address;
 mod memory;
 mod pictures;
 mod rule;
@@ -8,87 +9,19 @@ mod set;
 mod tests;
 mod value;
 
-pub(crate) use memory::{Spread, encode};
+pub(crate) use address::address_places;
+pub(crate) use memory::{ALL, Spread, encode};
 pub(crate) use rule::Rule;
 pub(crate) use value::{POISON, Value, quoted};
 
 use crate::model::case::Mismatch;
+use crate::model::values::{Addresses, Extent, Shape};
 use crate::spirv::reflect::{Layout, Scalar};
 use memory::{Step, load, walk};
-use std::sync::Arc;
 
 const DIFFERENCES_SHOWN: usize = 8;
 
-/// How a resource's bytes divide into elements.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Shape {
-    pub element: Arc<Layout>,
-    pub stride: usize,
-    pub extent: Extent,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Extent {
-    /// A constant buffer, or another block that is not an array.
-    Block,
-    Elements(usize),
-    /// `layers` also counts the slices of a 3D image.
-    Pixels {
-        layers: usize,
-        height: usize,
-        width: usize,
-        samples: usize,
-    },
-}
-
 impl Shape {
-    /// The lengths of the nested lists that hold the elements, outermost first.
-    fn lengths(&self) -> Vec<usize> {
-        match self.extent {
-            Extent::Block => Vec::new(),
-            Extent::Elements(count) => vec![count],
-            Extent::Pixels {
-                layers,
-                height,
-                width,
-                samples,
-            } => {
-                let several = |count: usize| (count > 1).then_some(count);
-                several(layers)
-                    .into_iter()
-                    .chain([height, width])
-                    .chain(several(samples))
-                    .collect()
-            }
-        }
-    }
-
-    fn count(&self) -> usize {
-        self.lengths().into_iter().fold(1, usize::saturating_mul)
-    }
-
-    pub fn size(&self) -> usize {
-        self.count().saturating_mul(self.stride)
-    }
-
-    pub fn layout(&self) -> Arc<Layout> {
-        let nest = |(element, stride): (Arc<Layout>, usize), count: &usize| {
-            (
-                Arc::new(Layout::Array {
-                    element,
-                    count: Some(*count),
-                    stride,
-                }),
-                stride * count,
-            )
-        };
-        self.lengths()
-            .iter()
-            .rev()
-            .fold((self.element.clone(), self.stride), nest)
-            .0
-    }
-
     /// Gives every element in `bytes` this value.
     pub fn fill(&self, value: &Value, bytes: &mut [u8]) -> Result<(), String> {
         let mut element = vec![POISON; self.stride.max(1)];
@@ -119,13 +52,14 @@ impl Shape {
     }
 }
 
-/// A buffer, or one aspect and level of an image, as it was read back.
+/// A buffer, or one aspect and level of an image, as it was read back, with its rule.
 #[derive(Clone, Debug)]
 pub(crate) struct Observed<'a> {
     pub name: &'a str,
     pub rule: &'a Rule,
     pub shape: Shape,
     pub bytes: &'a [u8],
+    pub addresses: Addresses,
 }
 
 impl Observed<'_> {
@@ -138,7 +72,7 @@ impl Observed<'_> {
         if self.rule.as_set {
             set::to_value(self)
         } else {
-            memory::decode(&self.shape.layout(), self.bytes, 0)
+            memory::decode(&self.shape.layout(), self.bytes, 0, &self.addresses)
         }
     }
 
@@ -167,6 +101,10 @@ impl Observed<'_> {
 
     /// `Err` says why `expected` cannot be a value of this resource.
     pub fn compare(&self, expected: &Value) -> Result<Option<Mismatch>, String> {
+        if expected.spells_an_address() {
+            let expected = expected.with_addresses(&self.addresses.buffers);
+            return self.compare(&expected.map_err(|error| format!(": {error}"))?);
+        }
         if self.rule.as_set {
             return Ok(set::compare(self, expected)?.map(|message| self.mismatch(message)));
         }
@@ -210,8 +148,8 @@ impl Observed<'_> {
                         };
                         let (place, wanted, got) = (
                             self.shape.place(index),
-                            show(wanted, scalar),
-                            show(got, scalar),
+                            self.show(expected, offset, scalar),
+                            self.show(self.bytes, offset, scalar),
                         );
                         lines.push(format!(
                             "{}{place}{field}: expected {wanted}, actual {got}",
@@ -243,6 +181,17 @@ impl Observed<'_> {
             pictures,
             ..self.mismatch(lines.join("\n"))
         })
+    }
+
+    /// The number at `offset`, or the address that it is a part of.
+    fn show(&self, bytes: &[u8], offset: usize, scalar: Scalar) -> String {
+        let mut starts = self
+            .addresses
+            .places
+            .range(offset.saturating_sub(4)..=offset);
+        starts
+            .find_map(|&at| address::spelling(&self.addresses, bytes, at))
+            .unwrap_or_else(|| show(load(bytes, offset, scalar), scalar))
     }
 
     pub fn mismatch(&self, message: String) -> Mismatch {

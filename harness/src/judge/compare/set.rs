@@ -46,6 +46,7 @@ pub(super) fn to_value(observed: &Observed) -> Value {
             &observed.shape.element,
             observed.bytes,
             index * observed.shape.stride,
+            &observed.addresses,
         )
     };
     Value::List(
@@ -62,6 +63,7 @@ pub(super) fn compare(observed: &Observed, expected: &Value) -> Result<Option<St
         rule,
         shape,
         bytes,
+        addresses,
     } = observed;
     let Value::List(items) = expected else {
         return Err(": a set is written as a list".into());
@@ -107,7 +109,7 @@ pub(super) fn compare(observed: &Observed, expected: &Value) -> Result<Option<St
         let bits: Vec<_> = bits.iter().map(|bits| format!("{bits:#x}")).collect();
         format!(
             "{} ({})",
-            decode(&shape.element, bytes, index * shape.stride),
+            decode(&shape.element, bytes, index * shape.stride, addresses),
             bits.join(" ")
         )
     };

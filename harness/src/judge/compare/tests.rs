@@ -1,5 +1,6 @@
 use super::*;
 use crate::spirv::reflect::{Member, Number};
+use std::sync::Arc;
 
 const FLOAT: Scalar = Scalar {
     number: Number::Float,
@@ -33,6 +34,7 @@ fn check(
         rule: &parse(rule),
         shape,
         bytes: &bytes,
+        addresses: Addresses::default(),
     }
     .compare(&parse(expected))
 }

@@ -17,6 +17,8 @@ pub(crate) enum Value {
     Int(i128),
     Float(f64),
     Word(String),
+    /// What `$address(name)` stands for in a plan. No file holds one.
+    Address(u64),
     List(Vec<Value>),
     Map(Map<Value>),
 }
@@ -35,6 +37,24 @@ impl Value {
         match self {
             Value::Map(map) if map.0.len() == 1 => map.get(key),
             _ => None,
+        }
+    }
+
+    /// This value with `change` applied to all that is no list or map.
+    pub fn map_leaves<E>(&self, change: &impl Fn(&Value) -> Result<Value, E>) -> Result<Value, E> {
+        match self {
+            Value::List(items) => {
+                let items = items.iter().map(|item| item.map_leaves(change));
+                Ok(Value::List(items.collect::<Result<_, _>>()?))
+            }
+            Value::Map(map) => {
+                let mut entries = Vec::new();
+                for (key, value) in map.iter() {
+                    entries.push((key.to_owned(), value.map_leaves(change)?));
+                }
+                Ok(Value::Map(Map(entries)))
+            }
+            leaf => change(leaf),
         }
     }
 
@@ -133,6 +153,7 @@ impl fmt::Display for Value {
                 f.write_str(if *value < 0.0 { "-.inf" } else { ".inf" })
             }
             Value::Float(value) => write!(f, "{value:?}"),
+            Value::Address(_) => f.write_str("$address"),
             Value::Word(word) => f.write_str(&quoted(word)),
             Value::List(items) => write!(
                 f,

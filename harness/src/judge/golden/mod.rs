@@ -1,7 +1,9 @@
 //! Golden files: the expected readbacks, how they were derived, and the drivers that have confirmed them.
 
+mod actual;
 mod write;
 
+pub(crate) use actual::{changed_values, write_actual};
 pub(crate) use write::{confirm, record};
 
 use crate::judge::compare::{Observed, Value};
@@ -14,6 +16,8 @@ use std::path::{Path, PathBuf};
 pub(crate) const VERSION: u32 = 1;
 /// `{ png: FILE }` stands for the pixels of a picture beside the golden.
 const PNG: &str = "png";
+/// `{ raw: FILE }` stands for the bytes of a file beside the golden.
+const RAW: &str = "raw";
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -47,17 +51,20 @@ impl Golden {
         })
     }
 
-    /// The golden and its pictures.
+    /// The golden, and the files that it names.
     pub fn files(&self) -> Vec<PathBuf> {
-        let pictures = self
-            .results
-            .iter()
-            .filter_map(|(_, value)| self.picture_path(value));
-        pictures.chain([self.path.clone()]).collect()
+        let mut files = Vec::new();
+        for (_, value) in self.results.iter() {
+            files.extend(self.file_of(value, PNG).or(self.file_of(value, RAW)));
+        }
+        files.push(self.path.clone());
+        files
     }
 
-    fn picture_path(&self, value: &Value) -> Option<PathBuf> {
-        match value.only(PNG)? {
+    /// The file of `{ KEY: FILE }`. A struct may have one field of that name, but it holds no file.
+    fn file_of(&self, value: &Value, key: &str) -> Option<PathBuf> {
+        match value.only(key)? {
+            inner if *inner == Value::poison() || inner.spells_an_address() => None,
             Value::Word(file) => Some(self.path.with_file_name("").join(file)),
             _ => None,
         }
@@ -66,9 +73,10 @@ impl Golden {
     pub fn judge(&self, observed: &Observed) -> Option<Mismatch> {
         let outcome = match self.results.get(observed.name) {
             None => Err(": there is no such result".into()),
-            Some(value) => match self.picture_path(value) {
-                Some(picture) => compare_picture(&picture, observed),
-                None => observed.compare(value),
+            Some(value) => match (self.file_of(value, PNG), self.file_of(value, RAW)) {
+                (Some(picture), _) => compare_picture(&picture, observed),
+                (_, Some(raw)) => compare_raw(&raw, observed),
+                _ => observed.compare(value),
             },
         };
         outcome.unwrap_or_else(|error| {
@@ -89,6 +97,27 @@ pub(crate) fn is_golden(text: &str) -> bool {
         _version: u32,
     }
     text.contains("golden_version") && yaml::parse::<Header>(Path::new(""), text).is_ok()
+}
+
+fn compare_raw(path: &Path, observed: &Observed) -> Result<Option<Mismatch>, String> {
+    let problem = |error| format!(": {}: {error}", path.display());
+    let size = path.metadata().map_err(problem)?.len();
+    if size != observed.bytes.len() as u64 {
+        let wanted = observed.bytes.len();
+        return Err(format!(
+            ": {} has {size} bytes, and the resource {wanted}",
+            path.display()
+        ));
+    }
+    let bytes = &std::fs::read(path).map_err(problem)?;
+    if !observed.rule.as_set {
+        return Ok(observed.compare_bytes(bytes));
+    }
+    let expected = Observed {
+        bytes,
+        ..observed.clone()
+    };
+    observed.compare(&expected.to_value())
 }
 
 fn compare_picture(path: &Path, observed: &Observed) -> Result<Option<Mismatch>, String> {

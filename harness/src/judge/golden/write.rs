@@ -95,7 +95,7 @@ fn confirmations(drivers: &[String]) -> String {
 }
 
 /// On one line if it fits, and otherwise with a line for each item.
-fn write_value(text: &mut String, value: &Value, indent: usize) {
+pub(super) fn write_value(text: &mut String, value: &Value, indent: usize) {
     let flow = value.to_string();
     let is_nested = |items: &[Value]| {
         items

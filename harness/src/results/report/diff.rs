@@ -1,11 +1,15 @@
 //! `shaderproof diff`: what changed between two runs, and what changed with it.
 
 use super::describe_device;
+use crate::judge::golden;
 use crate::model::exit::Exit;
+use crate::model::file_names::ACTUAL;
 use crate::model::outcome::{Kind, Status};
 use crate::results::events::{Aspect, Row, Run};
 use crate::support::text::{one_line, say};
 use std::collections::{BTreeMap, BTreeSet};
+
+const MAX_MESSAGE_LINES: usize = 20;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 enum Transition {
@@ -14,6 +18,8 @@ enum Transition {
     #[strum(to_string = "New known failures")]
     KnownFailures,
     Flakes,
+    #[strum(to_string = "Mismatches with other values")]
+    Values,
     Fixes,
     #[strum(to_string = "New skips")]
     Skips,
@@ -92,21 +98,32 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
         .collect::<BTreeSet<_>>()
     {
         let (before, after) = (old_rows.get(name).copied(), new_rows.get(name).copied());
-        if let Some(change) = change(before, after) {
-            let causes = before
-                .zip(after)
-                .map(|rows| format!(" [{}]", causes(old, new, rows)))
-                .unwrap_or_default();
-            changes.entry(change).or_default().push(format!(
-                "{name}: {} -> {}{causes}",
-                describe(before),
-                describe(after)
-            ));
-        }
+        let values = before.zip(after).map(|rows| values(old, new, rows));
+        let values = values.unwrap_or_default();
+        let change = match change(before, after) {
+            Some(change) => change,
+            None if !values.is_empty() => Transition::Values,
+            None => continue,
+        };
+        let causes = before
+            .zip(after)
+            .map(|rows| format!(" [{}]", causes(old, new, rows)))
+            .unwrap_or_default();
+        let heading = format!(
+            "{name}: {} -> {}{causes}",
+            describe(before),
+            describe(after)
+        );
+        changes.entry(change).or_default().push((heading, values));
     }
-    for (change, lines) in &changes {
-        say!("\n{change} ({}):", lines.len());
-        lines.iter().for_each(|line| say!("  {}", one_line(line)));
+    for (change, cases) in &changes {
+        say!("\n{change} ({}):", cases.len());
+        for (heading, values) in cases {
+            say!("  {}", one_line(heading));
+            for line in values {
+                say!("      {}", one_line(line));
+            }
+        }
     }
     if changes.is_empty() {
         say!("\nNo case changed its result.");
@@ -116,6 +133,37 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
     } else {
         Exit::AsExpected
     }
+}
+
+/// The lines that show how a case's values differ between the runs. A run that passed keeps no
+/// values, so there the other run's mismatch with the expected ones stands for the difference.
+fn values(old: &Run, new: &Run, (before, after): (Row, Row)) -> Vec<String> {
+    let mismatch = |row: Row| {
+        let outcome = &row.result?.outcome;
+        (outcome.kind == Kind::Mismatch).then(|| outcome.message.clone())
+    };
+    let labelled = |label: &str, message: &str| -> Vec<String> {
+        let lines = message.lines().take(MAX_MESSAGE_LINES);
+        lines.map(|line| format!("{label}: {line}")).collect()
+    };
+    let folders = [old.artefacts(before.name), new.artefacts(after.name)];
+    let mut lines = match (mismatch(before), mismatch(after)) {
+        (None, None) => Vec::new(),
+        (Some(message), None) => labelled("old", &message),
+        (None, Some(message)) => labelled("new", &message),
+        (Some(was), Some(is)) => match golden::changed_values(&folders[0], &folders[1]) {
+            Some(lines) => lines,
+            None if was == is => Vec::new(),
+            None => [labelled("old", &was), labelled("new", &is)].concat(),
+        },
+    };
+    for (label, folder) in ["old", "new"].iter().zip(folders) {
+        let actual = folder.join(ACTUAL);
+        if !lines.is_empty() && actual.exists() {
+            lines.push(format!("{label} readback: {}", actual.display()));
+        }
+    }
+    lines
 }
 
 fn describe(row: Option<Row>) -> String {

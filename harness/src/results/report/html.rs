@@ -2,6 +2,7 @@
 
 use super::{conclusion, describe_device, tally};
 use crate::model::exit::Exit;
+use crate::model::file_names::ACTUAL;
 use crate::model::outcome::{Kind, Status};
 use crate::model::plan::Module;
 use crate::results::events::{Row, Run};
@@ -56,6 +57,8 @@ struct CaseSection {
     pictures: Vec<(String, String)>,
     listings: Vec<(String, String)>,
     left_out: Option<String>,
+    /// The file with the whole readback, from the run's folder.
+    readback: Option<String>,
 }
 
 pub(super) fn page(run: &Run) -> anyhow::Result<String> {
@@ -168,6 +171,14 @@ fn embed(run: &Run, name: &str, entry: &mut CaseSection, budget: &mut u64) {
     files.sort_by_key(|file| file.replace(".expected.png", ".0.png"));
     for file in files {
         let path = folder.join(&file);
+        if file == ACTUAL {
+            let inside = path.strip_prefix(&run.folder).unwrap_or(&path);
+            entry.readback = Some(inside.display().to_string());
+        }
+        // The readback and its raw files are named, and not embedded. Other files have a number.
+        if file.starts_with("actual.") {
+            continue;
+        }
         // A disassembly is some three times its module's size.
         let cost =
             path.metadata().map_or(0, |it| it.len()) * if file.ends_with(".spv") { 3 } else { 1 };

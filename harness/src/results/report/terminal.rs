@@ -2,6 +2,7 @@
 
 use super::{conclusion, tally};
 use crate::model::device::DeviceInfo;
+use crate::model::file_names::ACTUAL;
 use crate::model::outcome::{Kind, Status};
 use crate::results::events::{CaseResult, Run};
 use crate::results::expectations::NEWLY_SKIPPED;
@@ -168,6 +169,10 @@ fn show_surprise(result: &CaseResult, run: &Run) {
     let artefacts = run.artefacts(&result.name);
     if result.outcome.kind.is_failure() && artefacts.exists() {
         indented(&format!("files: {}", artefacts.display()));
+        let actual = artefacts.join(ACTUAL);
+        if actual.exists() {
+            indented(&format!("readback: {}", actual.display()));
+        }
     }
     result
         .rerun

@@ -90,6 +90,19 @@ impl Layout {
         }
     }
 
+    /// Whether this is a 64-bit integer, as a pointer is, or two 32-bit ones side by side.
+    pub(crate) fn can_hold_an_address(&self) -> bool {
+        match *self {
+            Layout::Scalar(Scalar { number, bits: 64 })
+            | Layout::Vector {
+                scalar: Scalar { number, bits: 32 },
+                count: 2,
+                stride: 4,
+            } => number != Number::Float,
+            _ => false,
+        }
+    }
+
     /// The element and stride of a structured buffer: a block that holds one runtime array and
     /// nothing else.
     pub fn structured_element(&self) -> Option<(&Arc<Layout>, usize)> {

@@ -2,10 +2,11 @@
 
 use super::{Fault, Pipeline, bindings, fault, with_limits};
 use crate::formats::suite::spec::{BufferSpec, Spec};
-use crate::judge::compare::{Extent, POISON, Shape, Spread, Value, encode};
+use crate::judge::compare::{POISON, Spread, Value, encode};
 use crate::model::case::NotRun;
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Buffer, Plan, Readback};
+use crate::model::values::{Extent, Shape};
 use crate::spirv::reflect::{Layout, Number, ResourceKind, Scalar};
 use std::sync::Arc;
 
@@ -45,18 +46,10 @@ pub(super) fn shapes(spec: &Spec, pipelines: &[Pipeline]) -> Result<Vec<Option<S
             (Some(format), _) => elements(Arc::new(format.0.layout()), format.0.bytes()),
             (None, Some(block)) => match block.structured_element() {
                 Some((element, stride)) => elements(element.clone(), stride),
-                None => {
-                    let element = with_trailing_array(block, buffer.count.unwrap_or(0) as usize);
-                    let stride = element
-                        .size()
-                        .checked_next_multiple_of(16)
-                        .unwrap_or(usize::MAX);
-                    Ok(Some(Shape {
-                        element: Arc::new(element),
-                        stride,
-                        extent: Extent::Block,
-                    }))
-                }
+                None => Ok(Some(Shape::block(
+                    block,
+                    buffer.count.unwrap_or(0) as usize,
+                ))),
             },
             (None, None) if spec.expect.get(name).is_some() => Err(fault(
                 name,
@@ -83,20 +76,6 @@ fn declared_block<'a>(name: &str, pipelines: &[Pipeline<'a>]) -> Option<&'a Layo
             _ => None,
         })
     })
-}
-
-fn with_trailing_array(block: &Layout, length: usize) -> Layout {
-    let mut block = block.clone();
-    if let Layout::Struct(members) = &mut block
-        && let Some(last) = members.last_mut()
-        && let Layout::Array {
-            count: count @ None,
-            ..
-        } = Arc::make_mut(&mut last.layout)
-    {
-        *count = Some(length);
-    }
-    block
 }
 
 pub(super) fn create(

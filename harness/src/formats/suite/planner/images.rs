@@ -2,14 +2,14 @@
 
 use super::{Fault, fault};
 use crate::formats::suite::spec::{ImageSpec, KindName, SamplerSpec, Spec};
-use crate::judge::compare::{Extent, POISON, Shape, Spread, Value, encode, number_at};
+use crate::judge::compare::{POISON, Spread, Value, encode, number_at};
 use crate::judge::golden::read_picture;
 use crate::model::plan::{
     AddressMode, ClearValue, Filter, Format, Image, ImageContents, ImageKind, Numeric, Readback,
     Sampler,
 };
-use crate::spirv::reflect::{Layout, Number, Scalar};
-use std::sync::Arc;
+use crate::model::values::Shape;
+use crate::spirv::reflect::Number;
 
 /// The image without its contents.
 pub(super) fn describe(name: &str, spec: &ImageSpec) -> Result<Image, Fault> {
@@ -66,21 +66,6 @@ pub(super) fn describe(name: &str, spec: &ImageSpec) -> Result<Image, Fault> {
     })
 }
 
-fn level_shape(image: &Image, level: u32) -> Shape {
-    let [width, height, depth] = image.level_extent(level).map(|length| length as usize);
-    let extent = Extent::Pixels {
-        layers: depth * image.layers as usize,
-        height,
-        width,
-        samples: image.samples as usize,
-    };
-    Shape {
-        element: Arc::new(image.format.layout()),
-        stride: image.format.bytes(),
-        extent,
-    }
-}
-
 pub(super) fn total_size(spec: &Spec) -> Result<usize, Fault> {
     spec.images.iter().try_fold(0usize, |total, (name, image)| {
         Ok(total.saturating_add(describe(name, image)?.bytes() as usize))
@@ -108,7 +93,7 @@ pub(super) fn create(spec: &Spec) -> Result<Vec<Image>, Fault> {
 
 fn contents(image: &Image, spec: &ImageSpec) -> Result<ImageContents, String> {
     let texels = |level: u32, value: &Value| {
-        let shape = level_shape(image, level);
+        let shape = Shape::of_level(image, level);
         let mut bytes = vec![POISON; shape.size()];
         encode(value, &shape.layout(), &mut bytes, Spread::Refused).map(|()| bytes)
     };
@@ -216,26 +201,13 @@ pub(super) fn part(spec: &Spec, key: &str) -> Option<Part> {
 
 impl Part {
     pub fn observe<'a>(&self, readback: &'a Readback) -> Option<(Shape, &'a [u8])> {
-        let (texels, shape) = (
-            readback.images.get(self.index)?,
-            level_shape(&self.image, self.level),
-        );
+        let texels = readback.images.get(self.index)?;
         if self.is_stencil {
-            let element = Arc::new(Layout::Scalar(Scalar {
-                number: Number::Uint,
-                bits: 8,
-            }));
-            return Some((
-                Shape {
-                    element,
-                    stride: 1,
-                    ..shape
-                },
-                &texels.stencil,
-            ));
+            return Some((Shape::of_stencil(&self.image, self.level), &texels.stencil));
         }
+        let shape = Shape::of_level(&self.image, self.level);
         let start = (0..self.level)
-            .map(|level| level_shape(&self.image, level).size())
+            .map(|level| Shape::of_level(&self.image, level).size())
             .sum();
         Some((shape, texels.data.get(start..)?))
     }

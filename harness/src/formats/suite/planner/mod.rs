@@ -14,6 +14,7 @@ use crate::model::case::NotRun;
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::SkipCause;
 use crate::model::plan::{MAX_RESOURCE_BYTES, Module, Pass, Plan, Readback, Shader, Work};
+use crate::model::values::Addresses;
 use crate::spirv::reflect::{EntryPoint, Layout, Reflection};
 use crate::support::yaml::Map;
 
@@ -221,29 +222,15 @@ fn to_bytes(
 
 /// Replaces each `$name` by the device's limit of that name.
 fn with_limits(value: &Value, device: &DeviceInfo) -> Result<Value, NotRun> {
-    Ok(match value {
-        Value::Word(word) if word.starts_with('$') => {
-            let missing = || {
-                NotRun::Skip(
-                    SkipCause::Case,
-                    format!("the device reports no limit named `{}`", &word[1..]),
-                )
-            };
-            Value::Int((*device.limits.get(&word[1..]).ok_or_else(missing)?).into())
-        }
-        Value::List(items) => Value::List(
-            items
-                .iter()
-                .map(|item| with_limits(item, device))
-                .collect::<Result<_, _>>()?,
-        ),
-        Value::Map(map) => {
-            let entries = map
-                .iter()
-                .map(|(key, value)| Ok((key.to_owned(), with_limits(value, device)?)));
-            Value::Map(Map(entries.collect::<Result<_, NotRun>>()?))
-        }
-        number => number.clone(),
+    value.map_leaves(&|leaf| match leaf {
+        Value::Word(word) if word.starts_with('$') => match device.limits.get(&word[1..]) {
+            Some(limit) => Ok(Value::Int((*limit).into())),
+            None => Err(NotRun::Skip(
+                SkipCause::Case,
+                format!("the device reports no limit named `{}`", &word[1..]),
+            )),
+        },
+        other => Ok(other.clone()),
     })
 }
 
@@ -334,11 +321,13 @@ pub(super) fn observe<'a>(
         let bytes = bytes
             .get(..shape.size())
             .ok_or_else(|| format!("only a part of `{name}` was read back"))?;
+        let buffer = spec.buffers.position(name);
         Ok(Observed {
             name,
             rule,
             shape,
             bytes,
+            addresses: buffer.map_or_else(Addresses::default, |it| Addresses::in_buffer(plan, it)),
         })
     };
     spec.expect.iter().map(observe).collect()

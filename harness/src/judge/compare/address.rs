@@ -1,0 +1,71 @@
+//! Device addresses, which cases and goldens write as `$address(name)` or `$address(name) + 16`.
+
+use super::Value;
+use crate::model::plan::Buffer;
+use crate::model::values::Addresses;
+use regex::Regex;
+use std::sync::LazyLock;
+
+const PREFIX: &str = "$address";
+
+impl Value {
+    /// This value with a [`Value::Address`] for each address that it spells. `buffers` are the
+    /// names of the plan's buffers, in order.
+    pub fn with_addresses(&self, buffers: &[String]) -> Result<Value, String> {
+        self.map_leaves(&|leaf| match leaf {
+            Value::Word(word) if word.starts_with(PREFIX) => parse(word, buffers),
+            other => Ok(other.clone()),
+        })
+    }
+
+    pub fn spells_an_address(&self) -> bool {
+        match self {
+            Value::Word(word) => word.starts_with(PREFIX),
+            Value::List(items) => items.iter().any(Value::spells_an_address),
+            Value::Map(map) => map.iter().any(|(_, value)| value.spells_an_address()),
+            _ => false,
+        }
+    }
+}
+
+fn parse(word: &str, buffers: &[String]) -> Result<Value, String> {
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^\$address\(\s*(.*?)\s*\)(?:\s*\+\s*([0-9]{1,10}))?$").expect("it is valid")
+    });
+    let Some(parts) = ADDRESS.captures(word) else {
+        return Err(format!(
+            "`{word}` is not an address: write `{PREFIX}(NAME)` or `{PREFIX}(NAME) + BYTES`"
+        ));
+    };
+    let Some(index) = buffers.iter().position(|name| *name == parts[1]) else {
+        return Err(format!("`{word}` names no buffer of the case"));
+    };
+    let offset = parts.get(2).and_then(|digits| digits.as_str().parse().ok());
+    Ok(Value::Address(Buffer::address(index) + offset.unwrap_or(0)))
+}
+
+/// The address at byte `at`, as a golden spells it.
+pub(super) fn spelling(addresses: &Addresses, bytes: &[u8], at: usize) -> Option<String> {
+    Some(match addresses.target(bytes, at)? {
+        (name, 0) => format!("{PREFIX}({name})"),
+        (name, offset) => format!("{PREFIX}({name}) + {offset}"),
+    })
+}
+
+/// The offsets at which `write` puts the addresses of `value` into `size` bytes. They are where
+/// the bytes change when every bit of every address does.
+pub(crate) fn address_places(
+    value: &Value,
+    size: usize,
+    write: impl Fn(&Value, &mut [u8]) -> Result<(), String>,
+) -> Result<Vec<usize>, String> {
+    let inverted = value.map_leaves(&|leaf| match leaf {
+        Value::Address(address) => Ok::<_, String>(Value::Address(!address)),
+        other => Ok(other.clone()),
+    })?;
+    let (mut first, mut second) = (vec![0; size], vec![0; size]);
+    write(value, &mut first)?;
+    write(&inverted, &mut second)?;
+    let changed = (0..size).filter(|&at| first[at] != second[at]);
+    Ok(changed.step_by(8).collect())
+}
