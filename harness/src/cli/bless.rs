@@ -22,8 +22,11 @@ pub(crate) struct Arguments {
     /// How the values follow from the specification, for the goldens that are written
     #[arg(long, value_name = "TEXT")]
     derivation: Option<String>,
+    /// A second HLSL compiler, as --compiler names one, for the cases that have no GLSL twin
+    #[arg(long, value_name = "NAME|PATH")]
+    witness: Option<Route>,
     /// Only list the goldens that no driver has confirmed
-    #[arg(long, conflicts_with_all = ["force", "derivation"])]
+    #[arg(long, conflicts_with_all = ["force", "derivation", "witness"])]
     unconfirmed: bool,
     #[command(flatten)]
     selection: Selection,
@@ -106,6 +109,16 @@ fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<
         hlsl.language() == Language::Hlsl,
         "the twin is always one route, so --compiler must compile HLSL"
     );
+    let witness = arguments.witness.clone().map(|route| Compiler {
+        timeout: hlsl.timeout,
+        ..Compiler::new(route)
+    });
+    ensure!(
+        witness
+            .as_ref()
+            .is_none_or(|it| it.language() == Language::Hlsl),
+        "--witness must compile HLSL"
+    );
     ensure!(
         !groups.is_empty(),
         CouldNotTest("no case with a golden was selected".into())
@@ -120,6 +133,7 @@ fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<
         device: &device,
         hlsl,
         twin,
+        witness,
         replace: arguments.force,
         derivation,
     };

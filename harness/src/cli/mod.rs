@@ -46,7 +46,7 @@ enum Command {
     Report(results::ReportArguments),
     /// Update expectations.yaml from a run, and drop its stale entries
     Expect(results::ExpectArguments),
-    /// Write or confirm goldens, where the HLSL and its GLSL twin agree
+    /// Write or confirm goldens, where the HLSL and its GLSL twin, or a second compiler, agree
     Bless(Box<bless::Arguments>),
     /// Check the rules on builtins in SPIR-V modules from any compiler
     Check(check::Arguments),
@@ -62,7 +62,8 @@ enum Command {
     /// Find the commit, the driver or the pass that broke a case
     #[command(subcommand)]
     Bisect(crate::tools::bisect::Search),
-    /// Start a suite of your own, with a passing example and a JSON Schema for editors
+    /// Start a suite of your own, with a passing example and a JSON Schema for editors, or write a
+    /// case for a shader that you have
     Init(setup::InitArguments),
     /// Print the JSON Schema of a case
     Schema,

@@ -138,7 +138,7 @@ impl Shape {
                 count: Some(count),
                 stride,
             });
-            stride *= count;
+            stride = stride.saturating_mul(count);
         }
         layout
     }
@@ -201,11 +201,10 @@ impl Declared {
                         Descriptor::StorageBuffer(range) if range == buffer.into() => {}
                         _ => continue,
                     }
-                    let modules = pass
-                        .shaders
-                        .iter()
-                        .flat_map(|it| plan.modules.get(it.module));
-                    let reflections = modules.flat_map(|module| Reflection::of(&module.words));
+                    let reflections = pass.shaders.iter().filter_map(|shader| {
+                        let module = plan.modules.get(shader.module)?;
+                        Reflection::specialised(&module.words, &shader.specialization).ok()
+                    });
                     for resource in reflections.flat_map(|reflection| reflection.resources) {
                         if let ResourceKind::StorageBuffer(block) = resource.kind
                             && (resource.set, resource.binding) == (binding.set, binding.binding)

@@ -5,6 +5,7 @@ use crate::support::files;
 use rspirv::binary::Disassemble;
 use rspirv::spirv::MAGIC_NUMBER;
 use serde::{Deserialize, Serialize};
+use std::io::Read;
 use std::path::Path;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,18 @@ impl Module {
             ));
         }
         Ok(Module { words })
+    }
+
+    /// Whether the file starts with SPIR-V's magic number.
+    pub(crate) fn is_in_file(path: &Path) -> bool {
+        let mut start = [0; 4];
+        let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
+        read.is_ok() && start == MAGIC_NUMBER.to_le_bytes()
+    }
+
+    /// The number that Khronos has given the tool that made the module. A tool without one has 0.
+    pub(crate) fn generator(&self) -> u16 {
+        (self.words[2] >> 16) as u16
     }
 
     /// The error names the file.

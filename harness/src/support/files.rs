@@ -53,6 +53,18 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
+/// The way from `folder` to `file`. Both are absolute, and without links.
+pub(crate) fn relative(folder: &Path, file: &Path) -> PathBuf {
+    let mut way = PathBuf::new();
+    for ancestor in folder.ancestors() {
+        if let Ok(below) = file.strip_prefix(ancestor) {
+            return way.join(below);
+        }
+        way.push("..");
+    }
+    file.to_owned()
+}
+
 /// 16 hexadecimal digits that tell one sequence of byte strings from another.
 pub(crate) fn hash<B: AsRef<[u8]>>(parts: impl IntoIterator<Item = B>) -> String {
     let mut hasher = Sha256::new();

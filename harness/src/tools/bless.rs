@@ -1,21 +1,27 @@
-//! Writes and confirms goldens. A result counts only where the HLSL and its GLSL twin give it
-//! alike, each with a module that really uses the builtins that the case claims.
+//! Writes and confirms goldens. A result counts only where two independent routes give it alike,
+//! each with a module that really uses the builtins that the case claims. The routes are the HLSL
+//! and its GLSL twin, or the HLSL through two compilers.
 
-use crate::compile::Compiler;
+use crate::compile::{Compiler, Route};
 use crate::formats::suite::YamlCase;
 use crate::judge::compare::Observed;
 use crate::judge::golden;
 use crate::model::case::Case;
 use crate::model::outcome::Kind;
 use crate::run::{Attempt, Device};
+use std::collections::BTreeSet;
 
-const RECORDED: &str =
-    "Recorded where the HLSL and its GLSL twin agreed, and not yet derived from the specification.";
+/// The numbers by which a module's header names the tool that made it. hlslc has none.
+const NO_GENERATOR: u16 = 0;
+const GLSLANG: u16 = 8;
+const SHADERC_OVER_GLSLANG: u16 = 13;
 
 pub(crate) struct Blesser<'a> {
     pub device: &'a Device,
     pub hlsl: Compiler,
     pub twin: Compiler,
+    /// The second HLSL compiler, for a case whose twin does not run.
+    pub witness: Option<Compiler>,
     /// Whether a golden that differs from both routes is replaced.
     pub replace: bool,
     pub derivation: Option<&'a str>,
@@ -40,6 +46,24 @@ struct RouteRun<'a> {
 }
 
 impl RouteRun<'_> {
+    /// The tools that had a hand in the modules of this route. The modules themselves say which, so
+    /// a copy, a wrapper or another version of a compiler is still that compiler.
+    fn generators(&self) -> BTreeSet<u16> {
+        let mut all = BTreeSet::new();
+        for (source, module) in self.attempt.sources.iter().zip(&self.attempt.modules) {
+            if self.route.translates(source) {
+                all.insert(match module.generator() {
+                    SHADERC_OVER_GLSLANG => GLSLANG,
+                    other => other,
+                });
+            }
+        }
+        if self.route.route == Route::Portable {
+            all.insert(NO_GENERATOR);
+        }
+        all
+    }
+
     fn observe(&self) -> Result<Vec<Observed<'_>>, String> {
         let (plan, readback) = self
             .attempt
@@ -66,12 +90,11 @@ impl Blesser<'_> {
     fn try_bless(&self, cases: &[YamlCase]) -> Result<Blessing, String> {
         let (mut witnessed, mut alone, mut skipped) = (Vec::new(), Vec::new(), String::new());
         for case in cases {
-            match (
-                self.run(case, &self.hlsl, &mut skipped)?,
-                self.run(case, &self.twin, &mut skipped)?,
-            ) {
-                (Some(hlsl), Some(twin)) => witnessed.extend([twin, hlsl]),
-                (hlsl, twin) => alone.extend(hlsl.into_iter().chain(twin)),
+            let first = self.run(case, &self.hlsl, &mut skipped)?;
+            let second = self.run_second_route(case, first.as_ref(), &mut skipped)?;
+            match (first, second) {
+                (Some(first), Some(second)) => witnessed.extend([second, first]),
+                (first, second) => alone.extend(first.into_iter().chain(second)),
             }
         }
         let old = cases[0].golden.as_deref();
@@ -86,6 +109,10 @@ impl Blesser<'_> {
                 .any(|run| run.case.spec.expect.get(name).is_some())
         }) {
             return match contradiction {
+                Some(run) if old.is_none() => Err(format!(
+                    "{skipped}, so only one route ran\n{}",
+                    run.case.advice_for_missing_golden(false)
+                )),
                 Some(run) => Err(format!(
                     "{skipped}, so only one route ran\n{run}: {}",
                     run.attempt.outcome
@@ -112,7 +139,7 @@ impl Blesser<'_> {
         }
         golden::record(
             &cases[0].golden_path,
-            self.derivation.unwrap_or(RECORDED),
+            &self.derivation(&witnessed),
             &driver,
             &results,
         )
@@ -120,6 +147,69 @@ impl Blesser<'_> {
         Ok(old.map_or(Blessing::Written, |_| {
             Blessing::Replaced(difference.clone())
         }))
+    }
+
+    /// The text for a new golden, which says who agreed unless that is the usual pair.
+    fn derivation(&self, witnessed: &[RouteRun]) -> String {
+        let mut pairs = Vec::new();
+        if witnessed
+            .iter()
+            .any(|run| std::ptr::eq(run.route, &self.twin))
+        {
+            pairs.push("the HLSL and its GLSL twin".to_owned());
+        }
+        let witness = self.witness.as_ref();
+        let witness = witness.filter(|it| witnessed.iter().any(|run| std::ptr::eq(run.route, *it)));
+        if let Some(witness) = witness {
+            pairs.push(format!(
+                "the HLSL by {} and by {}",
+                self.hlsl.label(),
+                witness.label()
+            ));
+        }
+        let pairs = pairs.join(", and ");
+        let mut text = match self.derivation {
+            Some(text) if witness.is_none() => return text.to_owned(),
+            Some(text) => format!("{text} (Recorded where {pairs} agreed.)"),
+            None => format!(
+                "Recorded where {pairs} agreed, and not yet derived from the specification."
+            ),
+        };
+        let has_shared_shader = |run: &RouteRun| {
+            let sources = &run.attempt.sources;
+            std::ptr::eq(run.route, &self.hlsl)
+                && !sources.iter().all(|it| self.hlsl.translates(it))
+        };
+        if witnessed.iter().any(has_shared_shader) {
+            text += " The shaders that are not HLSL were the same on both routes.";
+        }
+        text
+    }
+
+    /// Runs the twin, or else the witness. `first` is the run by the HLSL compiler.
+    fn run_second_route<'a>(
+        &'a self,
+        case: &'a YamlCase,
+        first: Option<&RouteRun>,
+        skipped: &mut String,
+    ) -> Result<Option<RouteRun<'a>>, String> {
+        if !case.has_hlsl() {
+            if first.is_some() {
+                *skipped = "without HLSL, every route gives the same modules".into();
+            }
+            return Ok(None);
+        }
+        let twin = self.run(case, &self.twin, skipped)?;
+        let (None, Some(first), Some(witness)) = (&twin, first, &self.witness) else {
+            return Ok(twin);
+        };
+        match self.run(case, witness, skipped)? {
+            Some(second) if !second.generators().is_disjoint(&first.generators()) => Err(format!(
+                "{second} is no witness: it is not independent of {}, since one tool has a hand in the modules of both",
+                self.hlsl.route
+            )),
+            second => Ok(second),
+        }
     }
 
     /// Runs one route. Gives `None`, with the reason in `skipped`, where the case does not apply to

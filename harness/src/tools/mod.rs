@@ -6,6 +6,7 @@ pub(crate) mod coverage;
 pub(crate) mod export;
 pub(crate) mod lab;
 pub(crate) mod reduce;
+pub(crate) mod skeleton;
 #[cfg(test)]
 mod stored_shapes;
 pub(crate) mod triage;

@@ -29,8 +29,10 @@ impl Addresses {
     /// Puts the device's addresses in place of the plan's, at the offsets `places` of `bytes`.
     pub fn make_real(&self, bytes: &mut [u8], places: &[usize]) {
         for &at in places {
-            if let Some((buffer, offset)) = plan::Buffer::addressed(bytes, at) {
-                let real = self.0[buffer].start() + offset;
+            if let Some((buffer, offset)) = plan::Buffer::addressed(bytes, at)
+                && let Some(range) = self.0.get(buffer)
+            {
+                let real = range.start() + offset;
                 bytes[at..at + 8].copy_from_slice(&real.to_le_bytes());
             }
         }

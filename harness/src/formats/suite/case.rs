@@ -1,16 +1,18 @@
 //! One variant of a YAML file, as the runner sees it.
 
-use super::spec::Spec;
-use super::{planner, sources};
+use super::planner;
+use super::spec::{ShaderSpec, Spec};
 use crate::compile::Includes;
 use crate::judge::compare::Observed;
 use crate::judge::golden::Golden;
 use crate::model::case::{Case, Cell, Mismatch, NotRun};
 use crate::model::device::DeviceInfo;
+use crate::model::file_names::ACTUAL;
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
 use crate::model::values::{self, NamedValues};
 use crate::spirv::reflect::Reflection;
+use crate::support::process::command_line;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -33,6 +35,39 @@ impl YamlCase {
         readback: &'a Readback,
     ) -> Result<Vec<Observed<'a>>, String> {
         planner::observe(&self.spec, plan, readback)
+    }
+
+    /// Whether any shader is compiled from HLSL. Only such a case has a second route to a module.
+    pub fn has_hlsl(&self) -> bool {
+        let is_hlsl =
+            |(_, shader): (_, ShaderSpec)| shader.hlsl.is_some() && shader.spirv.is_none();
+        let passes = self.spec.each_pass();
+        passes.iter().any(|pass| pass.each_shader().any(is_hlsl))
+    }
+
+    /// The steps that give this case a golden. `twin_may_run` is false once `bless` has found that
+    /// it does not.
+    pub fn advice_for_missing_golden(&self, twin_may_run: bool) -> String {
+        let mut advice = format!(
+            "there is no golden {}\n`shaderproof run` leaves what came back in {ACTUAL}: check its values, and copy it to that path",
+            self.golden_path.display()
+        );
+        if self.has_hlsl() {
+            let bless = command_line([
+                "shaderproof",
+                "bless",
+                &self.yaml_files[0].to_string_lossy(),
+            ]);
+            advice += &match self.spec.sources(Language::Glsl) {
+                Ok(_) if twin_may_run => {
+                    format!("\nor run `{bless}`, which writes it if the GLSL twin agrees")
+                }
+                _ => format!(
+                    "\nor run `{bless} --witness COMPILER`, which writes it if that second HLSL compiler (dxc, slangc or shaderc-hlsl) agrees"
+                ),
+            };
+        }
+        advice
     }
 
     /// The claimed cells that no shader of `plan` really uses.
@@ -92,20 +127,14 @@ impl Case for YamlCase {
     }
 
     fn shaders(&self, language: Language, _device: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
-        let mut all = Vec::new();
-        for pass in self.spec.each_pass() {
-            for (name, shader) in pass.each_shader() {
-                all.push(sources::source(&pass, name, &shader, language)?);
-            }
-        }
-        Ok(all)
+        self.spec.sources(language)
     }
 
     fn plan(&self, modules: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun> {
         if let Some(name) = self.spec.requires.iter().find(|name| !device.has(name)) {
             return Err(NotRun::device_lacks(name));
         }
-        planner::plan(&self.spec, modules, device)
+        planner::plan(&self.spec, self.golden.as_deref(), modules, device)
     }
 
     fn judge(&self, plan: &Plan, readback: &Readback, _device: &DeviceInfo) -> Vec<Mismatch> {
@@ -117,11 +146,7 @@ impl Case for YamlCase {
             }]
         };
         let Some(golden) = &self.golden else {
-            let path = self.golden_path.display();
-            return failure(
-                "golden",
-                format!("there is no golden {path}: write it, or run `shaderproof bless`"),
-            );
+            return failure("golden", self.advice_for_missing_golden(true));
         };
         let observed = match self.observe(plan, readback) {
             Ok(observed) => observed,

@@ -2,32 +2,89 @@
 
 use super::expand::macro_name;
 use super::spec::{ShaderSpec, Spec};
+use crate::compile::Target;
 use crate::model::case::NotRun;
 use crate::model::outcome::SkipCause;
 use crate::model::plan::Module;
-use crate::model::source::{Language, Source};
+use crate::model::source::{Code, Language, Source};
 use crate::support::yaml;
 use hlslc::builtins::Stage;
-
 use std::collections::BTreeSet;
+use std::path::Path;
+
+impl Spec {
+    /// The source of each shader of each pass, in order. A shader that is written in both
+    /// languages comes in `language`.
+    pub fn sources(&self, language: Language) -> Result<Vec<Source>, NotRun> {
+        let mut all = Vec::new();
+        for pass in self.each_pass() {
+            for (name, shader) in pass.each_shader() {
+                all.push(match &shader.spirv {
+                    Some(path) => ready_made(path, pass.vulkan.as_deref()).map_err(NotRun::Fail)?,
+                    None => source(&pass, name, &shader, language)?,
+                });
+            }
+        }
+        Ok(all)
+    }
+}
+
+fn target_flag(vulkan: &str) -> String {
+    format!("-fspv-target-env=vulkan{vulkan}")
+}
+
+/// A binary module, or else assembly text.
+fn ready_made(path: &Path, vulkan: Option<&str>) -> Result<Source, String> {
+    if Module::is_in_file(path) {
+        return Ok(Source::binary(path.to_owned(), Module::read(path)?));
+    }
+    let text = yaml::read_text(path).map_err(|error| error.to_string())?;
+    if text.contains('\0') {
+        return Err(format!(
+            "{} is neither a SPIR-V module nor text",
+            path.display()
+        ));
+    }
+    let target = match vulkan {
+        Some(version) => Some(target_flag(version)),
+        None => stated_version(&text).map(Target::flag),
+    };
+    Ok(Source {
+        flags: target.into_iter().collect(),
+        finds_target: true,
+        ..Source::new(path.to_owned(), Code::Assembly(text))
+    })
+}
+
+/// A disassembler writes `; Version: 1.3` among the comments before the first instruction.
+fn stated_version(assembly: &str) -> Option<Target> {
+    let lines = assembly
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty());
+    let mut comments = lines.map_while(|line| line.strip_prefix(';'));
+    let version = comments.find_map(|comment| comment.trim().strip_prefix("Version:"))?;
+    Target::spirv(version.trim().strip_prefix("1.")?.parse().ok()?)
+}
 
 /// `shader` is one of `pass`'s.
-pub(super) fn source(
+fn source(
     pass: &Spec,
     name: &str,
     shader: &ShaderSpec,
     language: Language,
 ) -> Result<Source, NotRun> {
-    if let Some(path) = &shader.spirv {
-        return Ok(Source::binary(
-            path.clone(),
-            Module::read(path).map_err(NotRun::Fail)?,
-        ));
-    }
     let stage = shader.stage().map_err(NotRun::Fail)?;
+    let is_only_glsl = shader.hlsl.is_none();
+    let language = if is_only_glsl {
+        Language::Glsl
+    } else {
+        language
+    };
     let path = match language {
         Language::Hlsl => shader.hlsl.clone(),
-        Language::Glsl => shader.glsl.clone().filter(|_| pass.no_twin.is_none()),
+        Language::Glsl if is_only_glsl || pass.no_twin.is_none() => shader.glsl.clone(),
+        Language::Glsl => None,
     };
     let reason = || {
         pass.no_twin
@@ -59,8 +116,11 @@ pub(super) fn source(
             flags.extend(["-E".into(), shader.entry().into()]);
         }
     }
-    let vulkan = pass.vulkan.as_deref().or(is_recent.then_some("1.2"));
-    flags.extend(vulkan.map(|version| format!("-fspv-target-env=vulkan{version}")));
+    let vulkan = pass
+        .vulkan
+        .as_deref()
+        .or((is_recent && !is_only_glsl).then_some("1.2"));
+    flags.extend(vulkan.map(target_flag));
     // The entry points of a `library` come from one module, so it is compiled alike for each.
     if language == Language::Glsl || shader.library != Some(true) {
         let names = BTreeSet::from([stage.name(), name].map(|name| macro_name("shader", name)));

@@ -102,10 +102,10 @@ fn check_shaders(pass: &Spec) -> Result<Vec<Stage>, Fault> {
         let stage = shader.stage().map_err(|message| fault(name, message))?;
         flags::check(&[&pass.flags[..], &shader.flags].concat())
             .map_err(|(flag, message)| fault(flag, message))?;
-        if shader.hlsl.is_none() && shader.spirv.is_none() {
+        if shader.hlsl.is_none() && shader.glsl.is_none() && shader.spirv.is_none() {
             return Err(fault(
                 name,
-                format!("the shader `{name}` has neither `hlsl` nor `spirv`"),
+                format!("the shader `{name}` has none of `hlsl`, `glsl` and `spirv`"),
             ));
         }
         if stages.contains(&stage) && (!stage.is_ray_tracing() || stage == Stage::RayGeneration) {

@@ -8,7 +8,19 @@ use std::sync::LazyLock;
 
 const PREFIX: &str = "$address";
 
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^\$address\(\s*(.*?)\s*\)(?:\s*\+\s*([0-9]{1,10}))?$").expect("it is valid")
+});
+
 impl Value {
+    /// The name of the buffer, if this value spells one address.
+    pub fn addressed_buffer(&self) -> Option<&str> {
+        match self {
+            Value::Word(word) => Some(ADDRESS.captures(word)?.get(1)?.as_str()),
+            _ => None,
+        }
+    }
+
     /// This value with a [`Value::Address`] for each address that it spells. `buffers` are the
     /// names of the plan's buffers, in order.
     pub fn with_addresses(&self, buffers: &[String]) -> Result<Value, String> {
@@ -29,9 +41,6 @@ impl Value {
 }
 
 fn parse(word: &str, buffers: &[String]) -> Result<Value, String> {
-    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^\$address\(\s*(.*?)\s*\)(?:\s*\+\s*([0-9]{1,10}))?$").expect("it is valid")
-    });
     let Some(parts) = ADDRESS.captures(word) else {
         return Err(format!(
             "`{word}` is not an address: write `{PREFIX}(NAME)` or `{PREFIX}(NAME) + BYTES`"
@@ -63,6 +72,9 @@ pub(crate) fn address_places(
         Value::Address(address) => Ok::<_, String>(Value::Address(!address)),
         other => Ok(other.clone()),
     })?;
+    if inverted == *value {
+        return Ok(Vec::new());
+    }
     let (mut first, mut second) = (vec![0; size], vec![0; size]);
     write(value, &mut first)?;
     write(&inverted, &mut second)?;

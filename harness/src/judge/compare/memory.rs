@@ -8,6 +8,10 @@ use crate::support::yaml::Map;
 /// `{ all: X }` repeats `X` for each item of a list.
 pub(crate) const ALL: &str = "all";
 
+/// Files of version 1 wrote an array or a matrix of a module from Slang as `{ data: X }`, since
+/// that is how the module declares it.
+const SLANG_WRAPPED: &str = "data";
+
 const PAST_THE_END: &str = ": lies past the end of the resource";
 
 /// Whether one number may stand for a whole list or struct of that number.
@@ -99,6 +103,17 @@ pub(crate) fn encode(
         let place = bytes.first_chunk_mut().ok_or(PAST_THE_END)?;
         *place = address.to_le_bytes();
         return Ok(());
+    }
+    if let (
+        Some(inner),
+        Layout::Array {
+            element, stride, ..
+        },
+    ) = (value.only(SLANG_WRAPPED), layout)
+    {
+        // The wrapper of a column-major matrix lists its columns.
+        let columns = layout.transposed().filter(|_| element.size() > *stride);
+        return encode(inner, columns.as_ref().unwrap_or(layout), bytes, spread);
     }
     let spreads = spread == Spread::Allowed && !matches!(value, Value::List(_) | Value::Map(_));
     let mut part = |step: Step, value: &Value, layout: &Layout, offset: usize| {

@@ -129,6 +129,7 @@ fn a_mismatch_names_the_field_the_bits_the_rule_and_the_count() {
     let member = |name: &str, offset, layout| Member {
         name: name.into(),
         offset,
+        pointer: None,
         layout: Arc::new(layout),
     };
     let element = Layout::Struct(vec![

@@ -24,7 +24,7 @@ impl Plan {
             ));
         }
         for buffer in &self.buffers {
-            self.validate_addresses(&buffer.data, &buffer.addresses)?;
+            validate_addresses(&buffer.data, &buffer.addresses)?;
         }
         self.acceleration_structures
             .iter()
@@ -43,15 +43,6 @@ impl Plan {
             Some(pass) => Err(format!("no command runs pass {pass}")),
             None => Ok(()),
         }
-    }
-
-    fn validate_addresses(&self, bytes: &[u8], places: &[usize]) -> Result<(), String> {
-        for &at in places {
-            let (buffer, _) = Buffer::addressed(bytes, at)
-                .ok_or_else(|| format!("there is no address at byte {at}"))?;
-            get("buffer", &self.buffers, buffer)?;
-        }
-        Ok(())
     }
 
     fn validate_command(&self, command: &Command) -> Result<(), String> {
@@ -118,7 +109,7 @@ impl Plan {
         for shader in &pass.shaders {
             get("module", &self.modules, shader.module)?;
         }
-        self.validate_addresses(&pass.push_constants, &pass.push_addresses)?;
+        validate_addresses(&pass.push_constants, &pass.push_addresses)?;
         let mut taken = BTreeSet::new();
         for Binding {
             set,
@@ -291,6 +282,13 @@ fn validate_rays(rays: &RayTracing, shaders: &[Shader]) -> Result<(), String> {
         )?;
     }
     Ok(())
+}
+
+fn validate_addresses(bytes: &[u8], places: &[usize]) -> Result<(), String> {
+    match places.iter().find(|at| at.saturating_add(8) > bytes.len()) {
+        Some(at) => Err(format!("there is no room for an address at byte {at}")),
+        None => Ok(()),
+    }
 }
 
 fn validate_structure(structure: &AccelerationStructure) -> Result<(), String> {

@@ -1,8 +1,10 @@
 //! Where the numbers of a SPIR-V type lie in memory.
 
-use crate::spirv::{Annotated, Id, Index, Type};
+use super::casts::{Casts, is_address};
+use super::constants::Constants;
+use crate::spirv::{Annotated, Id, Index, PointerType, Type};
 use rspirv::spirv::Decoration;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +52,19 @@ pub struct Member {
     pub name: String,
     pub offset: usize,
     pub layout: Arc<Layout>,
+    /// For a device address, or an array of them, its key in
+    /// [`Reflection::pointees`](super::Reflection::pointees). A type may point to itself.
+    pub pointer: Option<u32>,
+}
+
+/// What a device address points to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pointee {
+    pub layout: Arc<Layout>,
+    /// The distance to the next one, in an array of them.
+    pub stride: usize,
+    /// As [`Member::pointer`], where the pointee is itself an address.
+    pub pointer: Option<u32>,
 }
 
 impl Layout {
@@ -88,6 +103,56 @@ impl Layout {
                 .max_by_key(|member| member.offset)
                 .map_or(0, |last| last.offset.saturating_add(last.layout.size())),
         }
+    }
+
+    pub(crate) fn ends_in_a_runtime_array(&self) -> bool {
+        let Layout::Struct(members) = self else {
+            return false;
+        };
+        members
+            .last()
+            .is_some_and(|last| matches!(*last.layout, Layout::Array { count: None, .. }))
+    }
+
+    /// The size of the widest number.
+    fn alignment(&self) -> usize {
+        match self {
+            Layout::Scalar(scalar) | Layout::Vector { scalar, .. } => scalar.bytes(),
+            Layout::Array { element, .. } => element.alignment(),
+            Layout::Struct(members) => {
+                let alignments = members.iter().map(|member| member.layout.alignment());
+                alignments.max().unwrap_or(1)
+            }
+        }
+    }
+
+    /// The same numbers of a matrix, with the two indices exchanged.
+    pub(crate) fn transposed(&self) -> Option<Layout> {
+        let Layout::Array {
+            element,
+            count,
+            stride,
+        } = self
+        else {
+            return None;
+        };
+        let Layout::Vector {
+            scalar,
+            count: inner_count,
+            stride: inner_stride,
+        } = **element
+        else {
+            return None;
+        };
+        Some(Layout::Array {
+            element: Arc::new(Layout::Vector {
+                scalar,
+                count: (*count)?,
+                stride: *stride,
+            }),
+            count: Some(inner_count),
+            stride: inner_stride,
+        })
     }
 
     /// Whether this is a 64-bit integer, as a pointer is, or two 32-bit ones side by side.
@@ -160,18 +225,38 @@ impl Layout {
     }
 }
 
+/// The starts of the names of the one-member structs that a compiler adds, and no source has. Slang
+/// wraps arrays and matrices, and hlslc what a pointer points to.
+const WRAPPERS: [&str; 3] = ["_Array_", SLANG_MATRIX, "type.BufferPointer."];
+const SLANG_MATRIX: &str = "_MatrixStorage_";
+
 /// The layouts of a module's data types. Opaque types have none.
 pub(super) struct Layouts<'a> {
     index: &'a Index,
+    constants: &'a Constants<'a>,
+    casts: Casts,
     by_type: HashMap<Id, Arc<Layout>>,
+    /// The [`Member::pointer`] of each type that is an address, or an array or a wrapper of one.
+    pointers: HashMap<Id, Id>,
+    /// The types of the addresses that some member holds.
+    held: Vec<Id>,
 }
 
 impl<'a> Layouts<'a> {
-    pub fn of(index: &'a Index) -> Layouts<'a> {
+    pub fn of(index: &'a Index, constants: &'a Constants) -> Layouts<'a> {
         let mut layouts = Layouts {
             index,
+            constants,
+            casts: Casts::of(index),
             by_type: HashMap::new(),
+            pointers: HashMap::new(),
+            held: Vec::new(),
         };
+        for id in index.globals().filter_map(|global| global.result) {
+            if is_address(index, id) {
+                layouts.pointers.insert(id, id);
+            }
+        }
         // A composite comes after the data types in it, so one pass is enough.
         for global in index.globals() {
             if let Some(id) = global.result
@@ -192,7 +277,33 @@ impl<'a> Layouts<'a> {
         self.by_type.get(&id).cloned()
     }
 
-    fn lay_out(&self, id: Id, declared: Type) -> Option<Layout> {
+    pub fn pointees(&self) -> BTreeMap<Id, Pointee> {
+        let pointers = self.held.iter().chain(&self.casts.types);
+        pointers
+            .filter_map(|&id| Some((id, self.pointee(id)?)))
+            .collect()
+    }
+
+    fn pointee(&self, pointer: Id) -> Option<Pointee> {
+        let Type::Pointer(PointerType { pointee, .. }) = self.index.type_by_id(pointer) else {
+            return None;
+        };
+        let layout = self.get(pointee)?;
+        let stride = match self
+            .index
+            .decoration_value(pointer, Decoration::ArrayStride)
+        {
+            Some(stride) => stride as usize,
+            None => layout.size().checked_next_multiple_of(layout.alignment())?,
+        };
+        Some(Pointee {
+            layout,
+            stride,
+            pointer: self.pointers.get(&pointee).copied(),
+        })
+    }
+
+    fn lay_out(&mut self, id: Id, declared: Type) -> Option<Layout> {
         match declared {
             Type::Bool => scalar(Number::Uint, 32),
             Type::Int {
@@ -210,7 +321,7 @@ impl<'a> Layouts<'a> {
             },
             Type::Matrix { column, count } => self.array(id, column, Some(count)),
             Type::Array { element, length } => {
-                self.array(id, element, Some(self.index.constant_or_default(length)?))
+                self.array(id, element, Some(self.constants.get(length)?))
             }
             Type::RuntimeArray { element } => self.array(id, element, None),
             Type::Struct { members: types } => {
@@ -218,13 +329,36 @@ impl<'a> Layouts<'a> {
                 for (position, &member_type) in (0..).zip(types) {
                     members.push(self.member(id, position, member_type)?);
                 }
-                Some(Layout::Struct(members))
+                self.held
+                    .extend(members.iter().flat_map(|member| member.pointer));
+                self.unwrapped(id, &members)
+                    .or(Some(Layout::Struct(members)))
             }
             _ => None,
         }
     }
 
-    fn array(&self, id: Id, element: Id, count: Option<u32>) -> Option<Layout> {
+    /// The layout of what the struct wraps, if it is one of the [`WRAPPERS`].
+    fn unwrapped(&mut self, id: Id, members: &[Member]) -> Option<Layout> {
+        let name = self.index.name(id)?;
+        let [only @ Member { offset: 0, .. }] = members else {
+            return None;
+        };
+        if !WRAPPERS.iter().any(|start| name.starts_with(start)) {
+            return None;
+        }
+        self.pointers
+            .extend(only.pointer.map(|pointer| (id, pointer)));
+        if name.starts_with(SLANG_MATRIX) && name.contains("_ColMajor") {
+            return only.layout.transposed();
+        }
+        Some(Layout::clone(&only.layout))
+    }
+
+    fn array(&mut self, id: Id, element: Id, count: Option<u32>) -> Option<Layout> {
+        if let Some(&pointer) = self.pointers.get(&element) {
+            self.pointers.insert(id, pointer);
+        }
         let stride = self.index.decoration_value(id, Decoration::ArrayStride);
         Some(Layout::Array {
             element: self.get(element)?,
@@ -241,12 +375,14 @@ impl<'a> Layouts<'a> {
             layout = Arc::new(layout.with_matrix_stride(stride as usize, row_major));
         }
         let offset = index.decoration_value(member, Decoration::Offset);
+        let declared_pointer = self.pointers.get(&member_type).copied();
         Some(Member {
             name: index
                 .name(member)
                 .map_or_else(|| format!("_{position}"), str::to_owned),
             offset: offset.unwrap_or(0) as usize,
             layout,
+            pointer: declared_pointer.or(self.casts.of_member(parent, position)),
         })
     }
 }

@@ -1,5 +1,7 @@
 //! What a module offers and expects: entry points, stage variables, builtins and resources.
 
+mod casts;
+mod constants;
 mod layout;
 mod reader;
 #[cfg(test)]
@@ -8,10 +10,12 @@ mod usage;
 
 #[cfg(test)]
 pub use layout::Member;
-pub use layout::{Layout, Number, Scalar};
+pub use layout::{Layout, Number, Pointee, Scalar};
 
 use super::Index;
 use hlslc::builtins::{Direction, Stage};
+use rspirv::spirv::{Dim, ImageFormat};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +25,8 @@ pub struct Reflection {
     /// Every resource that is declared, used or not.
     pub resources: Vec<Resource>,
     pub specialization_constants: Vec<SpecializationConstant>,
+    /// What device addresses point to, by the id of the pointer's type.
+    pub pointees: BTreeMap<u32, Pointee>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +41,8 @@ pub struct EntryPoint {
     /// The indices in [`Reflection::resources`] of the resources that the call tree uses.
     pub resources: Vec<usize>,
     pub push_constants: Option<Arc<Layout>>,
+    /// The invocations in a workgroup, or 1 in a stage that has none.
+    pub invocations: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +71,21 @@ pub struct Resource {
     /// The number of descriptors, or `None` for an unbounded array.
     pub count: Option<u32>,
     pub kind: ResourceKind,
+    /// Whether it is declared so that no shader may write it.
+    pub is_read_only: bool,
+    /// The type of an image or of a texel buffer.
+    pub image: Option<DeclaredImage>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DeclaredImage {
+    pub dim: Dim,
+    pub is_arrayed: bool,
+    pub is_multisampled: bool,
+    pub is_depth: bool,
+    /// The type of the numbers that a shader reads or writes.
+    pub scalar: Scalar,
+    pub format: ImageFormat,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,9 +113,14 @@ pub struct SpecializationConstant {
 
 impl Reflection {
     pub fn of(words: &[u32]) -> Result<Reflection, String> {
+        Reflection::specialised(words, &[])
+    }
+
+    /// With the lengths that arrays have under these constants' ids and their values' bytes.
+    pub fn specialised(words: &[u32], constants: &[(u32, Vec<u8>)]) -> Result<Reflection, String> {
         let index =
             Index::of(words).map_err(|error| format!("the module is not SPIR-V: {error}"))?;
-        reader::reflect(&index)
+        reader::reflect(&index, constants)
     }
 
     /// The entry point of this stage and name, or else the stage's only one, since GLSL's is

@@ -1,22 +1,28 @@
 //! Builds a [`Reflection`] from the index of a module, which need not be valid.
 
+use super::constants::Constants;
 use super::layout::Layouts;
 use super::usage::{Use, Uses, uses_in_call_tree};
 use super::{
-    DeclaredBuiltin, EntryPoint, Layout, Reflection, Resource, ResourceKind,
+    DeclaredBuiltin, DeclaredImage, EntryPoint, Layout, Reflection, Resource, ResourceKind,
     SpecializationConstant, StageVariable,
 };
 use crate::spirv::{
     Annotated, DeclaredEntry, Id, ImageType, Index, Instruction, PointerType, Type,
 };
 use hlslc::builtins::Direction;
-use rspirv::spirv::{Decoration, Dim, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Decoration, Dim, ExecutionMode, ImageFormat, Op, StorageClass};
 use std::sync::Arc;
 
-pub(super) fn reflect(index: &Index) -> Result<Reflection, String> {
+pub(super) fn reflect(
+    index: &Index,
+    specialization: &[(u32, Vec<u8>)],
+) -> Result<Reflection, String> {
+    let values = Constants::of(index, specialization);
     let reflector = Reflector {
         index,
-        layouts: Layouts::of(index),
+        layouts: Layouts::of(index, &values),
+        constants: &values,
     };
     let mut resources = Vec::new();
     let mut resource_ids = Vec::new();
@@ -41,12 +47,14 @@ pub(super) fn reflect(index: &Index) -> Result<Reflection, String> {
         entry_points: entry_points.collect(),
         resources,
         specialization_constants: constants.collect(),
+        pointees: reflector.layouts.pointees(),
     })
 }
 
 struct Reflector<'a> {
     index: &'a Index,
     layouts: Layouts<'a>,
+    constants: &'a Constants<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -80,7 +88,7 @@ impl Reflector<'_> {
     fn resource(&self, variable: GlobalVariable, binding: u32) -> Option<Resource> {
         let index = self.index;
         let (descriptor_type, count) = match index.type_by_id(variable.pointee) {
-            Type::Array { element, length } => (element, index.constant_or_default(length)),
+            Type::Array { element, length } => (element, self.constants.get(length)),
             Type::RuntimeArray { element } => (element, None),
             _ => (variable.pointee, Some(1)),
         };
@@ -92,6 +100,38 @@ impl Reflector<'_> {
             binding,
             count,
             kind: self.resource_kind(variable, descriptor_type)?,
+            is_read_only: self.is_read_only(variable, descriptor_type),
+            image: self.image(descriptor_type),
+        })
+    }
+
+    fn is_read_only(&self, variable: GlobalVariable, descriptor_type: Id) -> bool {
+        let is_marked = |target| self.index.has_decoration(target, Decoration::NonWritable);
+        let count = self.index.member_types(descriptor_type).len() as u32;
+        let mut members = (0..count).map(|member| Annotated::Member(descriptor_type, member));
+        is_marked(Annotated::from(variable.id)) || count > 0 && members.all(is_marked)
+    }
+
+    fn image(&self, mut id: Id) -> Option<DeclaredImage> {
+        if let Type::SampledImage { image } = self.index.type_by_id(id) {
+            id = image;
+        }
+        let Type::Image(image) = self.index.type_by_id(id) else {
+            return None;
+        };
+        let [texel, _, depth, _, _, _, format, ..] = self.index.definition(id)?.operands[..] else {
+            return None;
+        };
+        let Layout::Scalar(scalar) = *self.layouts.get(texel)? else {
+            return None;
+        };
+        Some(DeclaredImage {
+            dim: image.dim,
+            is_arrayed: image.is_arrayed,
+            is_multisampled: image.is_multisampled,
+            is_depth: depth == 1,
+            scalar,
+            format: ImageFormat::from_u32(format)?,
         })
     }
 
@@ -173,6 +213,10 @@ impl Reflector<'_> {
             builtins: Vec::new(),
             resources: (0..resource_ids.len()).filter(is_used).collect(),
             push_constants: self.push_constants(&uses),
+            invocations: self
+                .workgroup_size(entry)
+                .into_iter()
+                .fold(1, u32::saturating_mul),
         };
         for &id in &entry.interface {
             let Some(variable) = self.index.definition(id).and_then(|it| self.variable(it)) else {
@@ -192,6 +236,21 @@ impl Reflector<'_> {
         reflected.inputs.sort_by_key(|variable| variable.location);
         reflected.outputs.sort_by_key(|variable| variable.location);
         Some(reflected)
+    }
+
+    /// The constant WorkgroupSize overrides the execution modes.
+    fn workgroup_size(&self, entry: &DeclaredEntry) -> Vec<u32> {
+        let index = self.index;
+        let is_size = |id| index.builtin(id) == Some(BuiltIn::WorkgroupSize as u32);
+        let builtin = index.globals().find(|it| it.result.is_some_and(is_size));
+        let ids = builtin.map(|constant| &constant.operands[..]);
+        match ids.or(index.mode(entry, ExecutionMode::LocalSizeId)) {
+            Some(ids) => ids.iter().flat_map(|&id| self.constants.get(id)).collect(),
+            None => index
+                .mode(entry, ExecutionMode::LocalSize)
+                .unwrap_or_default()
+                .to_vec(),
+        }
     }
 
     fn push_constants(&self, uses: &Uses) -> Option<Arc<Layout>> {

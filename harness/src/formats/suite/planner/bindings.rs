@@ -1,20 +1,100 @@
-//! Gives each resource that a pass's shaders use the case's resource of the same name.
+//! Gives each resource that a pass's shaders use the case's resource of the same name, or the one
+//! that `bind` names for it.
 
 use super::{Fault, Pipeline, buffers, fault, index_of};
-use crate::formats::suite::spec::Spec;
+use crate::formats::suite::spec::{Bound, Spec, slot};
 use crate::model::plan::{Binding, Descriptor, Plan};
 use crate::spirv::reflect::{Resource, ResourceKind};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Before a buffer's name, names its counter in a module.
 const COUNTER_VARIABLE: &str = "counter.var.";
 
-/// The names of the case's resources that the shader's resource `name` gets.
-pub(super) fn bound_to<'a>(pass: &'a Spec, name: &'a str) -> Vec<&'a str> {
-    match pass.bind.get(name) {
-        Some(Some(names)) => names.iter().map(String::as_str).collect(),
-        _ => vec![name],
+/// Slang splits a buffer that has a counter into `NAME.elements` and `NAME.counter`.
+const SLANG_ELEMENTS: &str = ".elements";
+
+/// The name that a resource has in the source, and whether it is that buffer's counter.
+fn source_name<'a>(pass: &Spec, resource: &'a Resource) -> (&'a str, bool) {
+    let name = resource.name.as_str();
+    if let Some(counted) = name.strip_prefix(COUNTER_VARIABLE) {
+        return (counted, true);
     }
+    if pass.bind.get(name).is_some() || pass.buffers.get(name).is_some() {
+        return (name, false);
+    }
+    match name.strip_suffix(buffers::COUNTER) {
+        Some(counted) => (counted, true),
+        None => (name.strip_suffix(SLANG_ELEMENTS).unwrap_or(name), false),
+    }
+}
+
+/// The names of the case's resources that a shader's resource gets. Its set and binding come
+/// before its name.
+pub(super) fn bound_to(pass: &Spec, resource: &Resource) -> Vec<String> {
+    for (key, bound) in pass.bind.iter() {
+        if let Some(bound) = bound
+            && slot(key) == Some((resource.set, resource.binding))
+        {
+            return bound.names().to_vec();
+        }
+    }
+    let (name, is_counter) = source_name(pass, resource);
+    let suffix = if is_counter { buffers::COUNTER } else { "" };
+    match pass.bind.get(name) {
+        Some(Some(bound)) => bound
+            .names()
+            .iter()
+            .map(|it| format!("{it}{suffix}"))
+            .collect(),
+        _ => vec![format!("{name}{suffix}")],
+    }
+}
+
+/// Checks that each key of `bind` stands for a resource, in one of the passes that have the key.
+pub(super) fn check_keys(pipelines: &[Pipeline]) -> Result<(), String> {
+    let matches = |pipeline: &Pipeline, key: &str| {
+        let mut resources = pipeline
+            .shaders
+            .iter()
+            .flat_map(|it| &it.reflection.resources);
+        pipeline.spec.bind.get(key).is_some()
+            && resources.any(|resource| match slot(key) {
+                Some(slot) => slot == (resource.set, resource.binding),
+                None => source_name(&pipeline.spec, resource).0 == key,
+            })
+    };
+    for pipeline in pipelines {
+        for (key, bound) in pipeline.spec.bind.iter() {
+            // Version 1 had only names with lists, and ignored those that matched nothing.
+            let is_exempt = match bound {
+                Some(Bound::List(_)) => {
+                    slot(key).is_none() && pipeline.spec.version.unwrap_or(1) == 1
+                }
+                Some(Bound::One(_)) => false,
+                None => true,
+            };
+            if !is_exempt && !pipelines.iter().any(|pipeline| matches(pipeline, key)) {
+                return Err(format!(
+                    "`bind` has the key `{key}`, and the shaders have no such resource. They have: {}",
+                    declared(pipeline)
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn declared(pipeline: &Pipeline) -> String {
+    let resources = pipeline
+        .shaders
+        .iter()
+        .flat_map(|it| &it.reflection.resources);
+    let described = resources.map(|it| format!("{}:{} {}", it.set, it.binding, it.name));
+    let all: BTreeSet<_> = described.map(|text| text.trim_end().to_owned()).collect();
+    if all.is_empty() {
+        return "none".into();
+    }
+    Vec::from_iter(all).join(", ")
 }
 
 /// Also returns the images by input attachment index.
@@ -35,6 +115,12 @@ pub(super) fn bind(
                 name, set, binding, ..
             } = resource;
             let descriptors = descriptors(&pipeline.spec, resource, plan).map_err(|fault| {
+                if bound_to(&pipeline.spec, resource) == [""] {
+                    return format!(
+                        "the shader `{}` uses a resource that has no name: give it one with `bind: {{ \"{set}:{binding}\": NAME }}`",
+                        linked.name
+                    );
+                }
                 format!(
                     "the shader `{}` uses `{name}` (set {set}, binding {binding}): {}",
                     linked.name, fault.message
@@ -107,8 +193,7 @@ fn descriptors(
     resource: &Resource,
     plan: &mut Plan,
 ) -> Result<Vec<Descriptor>, Fault> {
-    let counted = resource.name.strip_prefix(COUNTER_VARIABLE);
-    let names = bound_to(pass, counted.unwrap_or(&resource.name));
+    let names = bound_to(pass, resource);
     if names.is_empty()
         || resource
             .count
@@ -125,12 +210,17 @@ fn descriptors(
             ),
         ));
     }
-    let descriptor = |name| match counted {
-        Some(_) => buffers::counter(pass, name, plan)
-            .map(|counter| Descriptor::StorageBuffer(counter.into())),
-        None => descriptor(pass, &resource.kind, name),
-    };
-    names.into_iter().map(descriptor).collect()
+    let mut descriptors = Vec::new();
+    for name in &names {
+        let counted = name.strip_suffix(buffers::COUNTER);
+        descriptors.push(match (counted, &resource.kind) {
+            (Some(counted), ResourceKind::StorageBuffer(_)) if pass.buffers.get(name).is_none() => {
+                Descriptor::StorageBuffer(buffers::counter(pass, counted, plan)?.into())
+            }
+            _ => descriptor(pass, &resource.kind, name)?,
+        });
+    }
+    Ok(descriptors)
 }
 
 fn descriptor(pass: &Spec, kind: &ResourceKind, name: &str) -> Result<Descriptor, Fault> {
@@ -152,7 +242,16 @@ fn descriptor(pass: &Spec, kind: &ResourceKind, name: &str) -> Result<Descriptor
         ResourceKind::SampledImage => Descriptor::SampledImage(image()?.into()),
         ResourceKind::StorageImage => Descriptor::StorageImage(image()?.into()),
         ResourceKind::InputAttachment(_) => Descriptor::InputAttachment(image()?),
-        ResourceKind::Sampler => Descriptor::Sampler(index_of(&pass.samplers, "sampler", name)?),
+        ResourceKind::Sampler => {
+            // Where an image and a sampler share a binding, `bind` can name only the image.
+            let of_image = pass.images.get(name).and_then(|it| it.sampler.as_deref());
+            let own = pass.samplers.get(name).map(|_| name);
+            Descriptor::Sampler(index_of(
+                &pass.samplers,
+                "sampler",
+                own.or(of_image).unwrap_or(name),
+            )?)
+        }
         ResourceKind::CombinedImageSampler => {
             let sampler = pass.images.0[image()?]
                 .1

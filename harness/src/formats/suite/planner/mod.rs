@@ -1,5 +1,6 @@
 //! Turns a case and its modules into a [`Plan`], and a readback into the values that the case compares.
 
+mod addresses;
 mod bindings;
 mod buffers;
 mod graphics;
@@ -9,7 +10,8 @@ mod targets;
 
 use super::spec::{ShaderSpec, Spec};
 use super::validate::{Fault, fault};
-use crate::judge::compare::{Observed, Spread, Value, encode};
+use crate::judge::compare::{Observed, Spread, Value, address_places, encode};
+use crate::judge::golden::Golden;
 use crate::model::case::NotRun;
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::SkipCause;
@@ -17,6 +19,7 @@ use crate::model::plan::{MAX_RESOURCE_BYTES, Module, Pass, Plan, Readback, Shade
 use crate::model::values::Addresses;
 use crate::spirv::reflect::{EntryPoint, Layout, Reflection};
 use crate::support::yaml::Map;
+use std::rc::Rc;
 
 impl From<Fault> for NotRun {
     fn from(fault: Fault) -> NotRun {
@@ -25,50 +28,90 @@ impl From<Fault> for NotRun {
 }
 
 /// A pass, with its shaders as their modules declare them.
-struct Pipeline<'a> {
+struct Pipeline {
     spec: Spec,
-    shaders: Vec<Linked<'a>>,
+    shaders: Vec<Linked>,
 }
 
-struct Linked<'a> {
+impl Pipeline {
+    /// The block of push constants, and the module that declares it.
+    fn push_constants(&self) -> Option<(&Layout, &Reflection)> {
+        let mut shaders = self.shaders.iter();
+        shaders.find_map(|it| Some((it.entry.push_constants.as_deref()?, &*it.reflection)))
+    }
+}
+
+struct Linked {
     name: String,
     spec: ShaderSpec,
     module: usize,
-    reflection: &'a Reflection,
-    entry: &'a EntryPoint,
+    reflection: Rc<Reflection>,
+    entry: EntryPoint,
 }
 
-/// `modules` gives the index in `reflections` of each shader of each pass, in order.
-fn link<'a>(
+impl Linked {
+    fn new(
+        name: &str,
+        spec: ShaderSpec,
+        module: usize,
+        reflection: Rc<Reflection>,
+    ) -> Result<Linked, String> {
+        let stage = spec.stage()?;
+        let Some(entry) = reflection.entry_point(stage, spec.entry()).cloned() else {
+            return Err(format!(
+                "the module of `{name}` has no {} entry point `{}`",
+                stage.name(),
+                spec.entry()
+            ));
+        };
+        Ok(Linked {
+            name: name.to_owned(),
+            spec,
+            module,
+            reflection,
+            entry,
+        })
+    }
+
+    /// Gives arrays the lengths that they have under the constants of `shader`.
+    fn specialise(&mut self, shader: &Shader, modules: &[Module]) -> Result<(), String> {
+        if !shader.specialization.is_empty() {
+            let words = &modules[self.module].words;
+            let reflection = Reflection::specialised(words, &shader.specialization)?;
+            *self = Linked::new(
+                &self.name,
+                self.spec.clone(),
+                self.module,
+                reflection.into(),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// `indices` gives the index in `modules` of each shader of each pass, in order.
+fn link(
     spec: &Spec,
-    reflections: &'a [Reflection],
-    mut modules: impl Iterator<Item = usize>,
-) -> Result<Vec<Pipeline<'a>>, String> {
+    modules: &[Module],
+    mut indices: impl Iterator<Item = usize>,
+) -> Result<Vec<Pipeline>, String> {
+    let mut reflections = Vec::new();
+    for module in modules {
+        reflections.push(Rc::new(Reflection::of(&module.words)?));
+    }
     let mut pipelines = Vec::new();
     for pass in spec.each_pass() {
         let mut shaders = Vec::new();
         for (name, spec) in pass.each_shader() {
-            let module = modules
+            let module = indices
                 .next()
                 .ok_or_else(|| format!("the shader `{name}` has no module"))?;
-            let (reflection, stage) = (&reflections[module], spec.stage()?);
-            let missing = || {
-                format!(
-                    "the module of `{name}` has no {} entry point `{}`",
-                    stage.name(),
-                    spec.entry()
-                )
-            };
-            let entry = reflection
-                .entry_point(stage, spec.entry())
-                .ok_or_else(missing)?;
-            shaders.push(Linked {
-                name: name.to_owned(),
+            shaders.push(Linked::new(
+                name,
                 spec,
                 module,
-                reflection,
-                entry,
-            });
+                reflections[module].clone(),
+            )?);
         }
         pipelines.push(Pipeline {
             spec: pass,
@@ -78,15 +121,13 @@ fn link<'a>(
     Ok(pipelines)
 }
 
-fn reflect(modules: &[Module]) -> Result<Vec<Reflection>, String> {
-    modules
-        .iter()
-        .map(|module| Reflection::of(&module.words))
-        .collect()
-}
-
 /// `modules` has one for each shader of each pass, in order.
-pub(super) fn plan(spec: &Spec, modules: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun> {
+pub(super) fn plan(
+    spec: &Spec,
+    golden: Option<&Golden>,
+    modules: Vec<Module>,
+    device: &DeviceInfo,
+) -> Result<Plan, NotRun> {
     let mut plan = Plan {
         robust_access: spec.robust_access == Some(true),
         ..Plan::default()
@@ -103,18 +144,25 @@ pub(super) fn plan(spec: &Spec, modules: Vec<Module>, device: &DeviceInfo) -> Re
                 }),
         );
     }
-    let reflections = reflect(&plan.modules).map_err(NotRun::Fail)?;
-    let pipelines = link(spec, &reflections, indices.into_iter()).map_err(NotRun::Fail)?;
+    let mut pipelines = link(spec, &plan.modules, indices.into_iter()).map_err(NotRun::Fail)?;
+    let mut shaders = Vec::new();
+    for linked in pipelines
+        .iter_mut()
+        .flat_map(|pipeline| &mut pipeline.shaders)
+    {
+        let shader = shader(linked, device)?;
+        linked
+            .specialise(&shader, &plan.modules)
+            .map_err(NotRun::Fail)?;
+        shaders.push(shader);
+    }
+    let mut shaders = shaders.into_iter();
+    bindings::check_keys(&pipelines).map_err(NotRun::Fail)?;
 
-    let shapes = buffers::shapes(spec, &pipelines)?;
-    check_size(
-        shapes
-            .iter()
-            .flatten()
-            .map(|shape| shape.size())
-            .chain([images::total_size(spec)?]),
-    )?;
-    plan.buffers = buffers::create(spec, &shapes, device)?;
+    let types = buffers::types(spec, &pipelines)?;
+    let sizes = types.iter().flatten().map(|typed| typed.shape.size());
+    check_size(sizes.chain([images::total_size(spec)?]))?;
+    plan.buffers = buffers::create(spec, &types, golden, device)?;
     plan.images = images::create(spec)?;
     plan.samplers = spec
         .samplers
@@ -133,16 +181,12 @@ pub(super) fn plan(spec: &Spec, modules: Vec<Module>, device: &DeviceInfo) -> Re
         if let Work::Graphics(graphics) = &mut work {
             graphics.input_attachments = input_attachments;
         }
-        let shaders = pipeline
-            .shaders
-            .iter()
-            .map(|linked| shader(linked, device))
-            .collect::<Result<_, _>>()?;
+        let (push_constants, push_addresses) = push_constants(pipeline, device)?;
         plan.push_pass(Pass {
-            push_addresses: Vec::new(),
-            shaders,
+            shaders: shaders.by_ref().take(pipeline.shaders.len()).collect(),
             bindings,
-            push_constants: push_constants(pipeline, device)?,
+            push_constants,
+            push_addresses,
             work,
         });
     }
@@ -173,10 +217,16 @@ fn shader(linked: &Linked, device: &DeviceInfo) -> Result<Shader, NotRun> {
             ))
         };
         let constant = constant.ok_or_else(missing)?;
-        specialization.push((
-            constant.id,
-            to_bytes(key, value, &Layout::Scalar(constant.scalar), device)?,
-        ));
+        let layout = Layout::Scalar(constant.scalar);
+        let mut bytes = vec![0; layout.size()];
+        encode(
+            &with_limits(value, device)?,
+            &layout,
+            &mut bytes,
+            Spread::Refused,
+        )
+        .map_err(|error| NotRun::Fail(format!("{key}{error}")))?;
+        specialization.push((constant.id, bytes));
     }
     Ok(Shader {
         specialization,
@@ -185,44 +235,52 @@ fn shader(linked: &Linked, device: &DeviceInfo) -> Result<Shader, NotRun> {
     })
 }
 
-fn push_constants(pipeline: &Pipeline, device: &DeviceInfo) -> Result<Vec<u8>, NotRun> {
-    let layout = pipeline
-        .shaders
-        .iter()
-        .find_map(|linked| linked.entry.push_constants.as_ref());
-    let Some(layout) = layout else {
-        return Ok(Vec::new());
+/// The bytes, and the offsets of the addresses among them.
+fn push_constants(
+    pipeline: &Pipeline,
+    device: &DeviceInfo,
+) -> Result<(Vec<u8>, Vec<usize>), NotRun> {
+    let Some((layout, _)) = pipeline.push_constants() else {
+        return Ok(Default::default());
     };
     let missing = || {
         NotRun::Fail("a shader reads push constants, and the case has no `push_constants`".into())
     };
     let value = pipeline.spec.push_constants.as_ref().ok_or_else(missing)?;
-    let mut bytes = to_bytes("push_constants", value, layout, device)?;
-    bytes.resize(bytes.len().next_multiple_of(4), 0);
-    Ok(bytes)
+    check_size([layout.size()].into_iter())?;
+    let mut bytes = vec![0; layout.size().next_multiple_of(4)];
+    let write = |value: &Value, bytes: &mut [u8]| {
+        encode(value, layout, bytes, Spread::Refused)
+            .map_err(|error| format!("push_constants{error}"))
+    };
+    let addresses = write_input(&pipeline.spec, value, device, &mut bytes, write)?;
+    Ok((bytes, addresses))
 }
 
-fn to_bytes(
-    name: &str,
+/// Writes a value that may name limits and addresses. Returns the offsets of the addresses.
+fn write_input(
+    spec: &Spec,
     value: &Value,
-    layout: &Layout,
     device: &DeviceInfo,
-) -> Result<Vec<u8>, NotRun> {
-    check_size([layout.size()].into_iter())?;
-    let mut bytes = vec![0; layout.size()];
-    encode(
-        &with_limits(value, device)?,
-        layout,
-        &mut bytes,
-        Spread::Refused,
-    )
-    .map_err(|error| NotRun::Fail(format!("{name}{error}")))?;
-    Ok(bytes)
+    bytes: &mut [u8],
+    write: impl Fn(&Value, &mut [u8]) -> Result<(), String>,
+) -> Result<Vec<usize>, NotRun> {
+    let value = with_limits(value, device)?;
+    if !value.spells_an_address() {
+        write(&value, bytes).map_err(NotRun::Fail)?;
+        return Ok(Vec::new());
+    }
+    let value = value
+        .with_addresses(&addresses::buffer_names(spec))
+        .map_err(NotRun::Fail)?;
+    write(&value, bytes).map_err(NotRun::Fail)?;
+    address_places(&value, bytes.len(), write).map_err(NotRun::Fail)
 }
 
 /// Replaces each `$name` by the device's limit of that name.
 fn with_limits(value: &Value, device: &DeviceInfo) -> Result<Value, NotRun> {
     value.map_leaves(&|leaf| match leaf {
+        _ if leaf.spells_an_address() => Ok(leaf.clone()),
         Value::Word(word) if word.starts_with('$') => match device.limits.get(&word[1..]) {
             Some(limit) => Ok(Value::Int((*limit).into())),
             None => Err(NotRun::Skip(
@@ -264,9 +322,10 @@ pub(super) fn check_resources(spec: &Spec) -> Result<(), Fault> {
     };
     check_size(counts.chain([images::total_size(spec)?]))
         .map_err(|too_large| fault(section, too_large.message))?;
-    spec.buffers
-        .iter()
-        .try_for_each(|(name, buffer)| buffers::check(name, buffer))?;
+    for (name, buffer) in spec.buffers.iter() {
+        buffers::check(name, buffer)?;
+        addresses::check(spec, name, buffer.data.as_ref().or(buffer.fill.as_ref()))?;
+    }
     images::create(spec)?;
     spec.scenes
         .iter()
@@ -295,6 +354,7 @@ pub(super) fn check_resources(spec: &Spec) -> Result<(), Fault> {
 }
 
 pub(super) fn check_work(pass: &Spec) -> Result<(), Fault> {
+    addresses::check(pass, "push_constants", pass.push_constants.as_ref())?;
     work(pass, &mut Plan::default()).map(drop)
 }
 
@@ -304,18 +364,19 @@ pub(super) fn observe<'a>(
     plan: &Plan,
     readback: &'a Readback,
 ) -> Result<Vec<Observed<'a>>, String> {
-    let reflections = reflect(&plan.modules)?;
-    let modules = plan
-        .passes
-        .iter()
-        .flat_map(|pass| &pass.shaders)
-        .map(|shader| shader.module);
-    let shapes = buffers::shapes(spec, &link(spec, &reflections, modules)?)
-        .map_err(|fault| fault.message)?;
+    let shaders = || plan.passes.iter().flat_map(|pass| &pass.shaders);
+    let mut pipelines = link(spec, &plan.modules, shaders().map(|shader| shader.module))?;
+    let linked = pipelines
+        .iter_mut()
+        .flat_map(|pipeline| &mut pipeline.shaders);
+    for (linked, shader) in linked.zip(shaders()) {
+        linked.specialise(shader, &plan.modules)?;
+    }
+    let types = buffers::types(spec, &pipelines).map_err(|fault| fault.message)?;
     let observe = |(name, rule): (&'a str, _)| {
         let found = match images::part(spec, name) {
             Some(part) => part.observe(readback),
-            None => buffers::observe(name, &shapes, plan, readback),
+            None => buffers::observe(name, &types, plan, readback),
         };
         let (shape, bytes) = found.ok_or_else(|| format!("`{name}` was not read back"))?;
         let bytes = bytes

@@ -1,12 +1,14 @@
 //! A case as plain, serialisable data: the keys of docs/cases.md.
 
 mod axes;
+mod bound;
 mod layer;
 mod resources;
 mod schema;
 mod work;
 
 pub(crate) use axes::Axes;
+pub(crate) use bound::{Bound, slot};
 pub(crate) use layer::Layer;
 pub(crate) use resources::*;
 pub(crate) use schema::json_schema;
@@ -48,8 +50,8 @@ layered! {
         vulkan: Option<String>,
         shader_model: Option<String>,
         shaders: Map<ShaderSpec>,
-        /// The case's resources for a shader's resource of another name, or for an array of them.
-        bind: Map<Option<Vec<String>>>,
+        /// The case's resources for a shader's resource, by its name or as `"SET:BINDING"`.
+        bind: Map<Option<Bound>>,
         push_constants: Option<Value>,
 
         dispatch: Option<DispatchSpec>,
@@ -90,7 +92,7 @@ layered! {
         stage: Option<String>,
         hlsl: Option<PathBuf>,
         glsl: Option<PathBuf>,
-        /// A module to run as it is, whatever the compiler.
+        /// A module, or its assembly text, to run as it is, whatever the compiler.
         spirv: Option<PathBuf>,
         entry: Option<String>,
         /// The file's entry points share one module, compiled with a `lib_` profile.
