@@ -6,3 +6,6 @@ pub(crate) mod readers;
 pub(crate) mod reduced;
 pub(crate) mod replay;
 pub(crate) mod suite;
+
+pub(crate) mod amber;
+mod interface;

@@ -1,6 +1,6 @@
 //! The table of the formats that hold cases. A new format is one more row.
 
-use super::{lit, reduced, replay, suite};
+use super::{amber, lit, reduced, replay, suite};
 use crate::model::case::Case;
 use crate::support::yaml::{self, Error};
 use std::path::Path;
@@ -26,7 +26,12 @@ struct Reader {
 
 /// The first row that knows a file, by its text or by its extension, reads it. So the formats that
 /// may also be named `.yaml` come before the one that owns the extension.
-const READERS: [Reader; 4] = [
+const READERS: [Reader; 5] = [
+    Reader {
+        extensions: amber::EXTENSIONS,
+        recognises: amber::is_amber_script,
+        read: amber::read,
+    },
     Reader {
         extensions: &[],
         recognises: replay::is_replay,
@@ -68,7 +73,7 @@ pub(super) fn read(path: &Path, name: &str, lit: &lit::Options) -> Result<Cases,
             });
         }
     }
-    let message = "a case is a .yaml file, or one of LLVM's offload tests";
+    let message = "a case is a .yaml, .amber or .vkscript file, or one of LLVM's offload tests";
     Err(Error::new(path, None, message))
 }
 

@@ -13,13 +13,14 @@ mod results;
 mod script;
 mod text;
 
+use super::interface::check_interface;
 use super::readers::{CaseFile, Cases};
 use crate::model::case::{Case, Mismatch, NotRun};
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::SkipCause;
-use crate::model::plan::{Descriptor, Module, Plan, Readback};
+use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
-use crate::spirv::reflect::{Reflection, ResourceKind};
+
 use crate::support::yaml::Error;
 use condition::{Conditions, Features};
 use script::Script;
@@ -155,80 +156,4 @@ fn mismatch(subject: &str, message: String) -> Mismatch {
         message,
         pictures: None,
     }
-}
-
-/// A pipeline's bindings are written out and not reflected, and a driver may crash on a module that they do not fit.
-pub(crate) fn check_interface(plan: &Plan) -> Result<(), String> {
-    let reflections: Vec<_> = plan
-        .modules
-        .iter()
-        .map(|it| Reflection::of(&it.words))
-        .collect::<Result<_, _>>()?;
-    for pass in &plan.passes {
-        for shader in &pass.shaders {
-            let reflection = reflections
-                .get(shader.module)
-                .ok_or("a module is missing")?;
-            let entry = reflection
-                .entry_points
-                .iter()
-                .find(|it| it.stage == shader.stage && it.name == shader.entry);
-            let entry = entry.ok_or_else(|| {
-                format!(
-                    "no {} entry point is named `{}`",
-                    shader.stage.name(),
-                    shader.entry
-                )
-            })?;
-            for resource in entry
-                .resources
-                .iter()
-                .map(|&index| &reflection.resources[index])
-            {
-                let (name, set, binding) = (&resource.name, resource.set, resource.binding);
-                let bound = pass
-                    .bindings
-                    .iter()
-                    .find(|it| (it.set, it.binding) == (set, binding));
-                let problem = match bound
-                    .and_then(|bound| Some((bound.descriptors.first()?, bound.descriptors.len())))
-                {
-                    None => "nothing".to_owned(),
-                    Some((descriptor, _)) if !fits(descriptor, &resource.kind) => {
-                        "another kind of resource".to_owned()
-                    }
-                    Some((_, count))
-                        if resource.count.is_some_and(|wanted| wanted as usize > count) =>
-                    {
-                        format!("only {count} of its elements")
-                    }
-                    Some(_) => continue,
-                };
-                return Err(format!(
-                    "the module has `{name}` at set {set}, binding {binding}, where the pipeline binds {problem}"
-                ));
-            }
-        }
-    }
-    Ok(())
-}
-
-fn fits(descriptor: &Descriptor, kind: &ResourceKind) -> bool {
-    use {Descriptor as D, ResourceKind as R};
-    matches!(
-        (descriptor, kind),
-        (D::UniformBuffer(_), R::UniformBuffer(_))
-            | (D::StorageBuffer(_), R::StorageBuffer(_))
-            | (D::UniformTexelBuffer(..), R::UniformTexelBuffer)
-            | (D::StorageTexelBuffer(..), R::StorageTexelBuffer)
-            | (D::SampledImage(_), R::SampledImage)
-            | (D::StorageImage(_), R::StorageImage)
-            | (D::InputAttachment(_), R::InputAttachment(_))
-            | (D::Sampler(_), R::Sampler)
-            | (
-                D::CombinedImageSampler { .. },
-                R::CombinedImageSampler | R::SampledImage | R::Sampler
-            )
-            | (D::AccelerationStructure(_), R::AccelerationStructure)
-    )
 }

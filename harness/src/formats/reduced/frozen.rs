@@ -1,5 +1,6 @@
 //! A plan apart from its modules, which takes others whose resources have moved or gone.
 
+use crate::formats::interface::check_interface;
 use crate::model::plan::{Binding, Module, Plan, Work};
 use crate::spirv::reflect::{EntryPoint, Reflection};
 use hlslc::builtins::Stage;
@@ -102,7 +103,7 @@ impl Frozen {
             }
         }
         plan.validate()?;
-        crate::formats::lit::check_interface(&plan)?;
+        check_interface(&plan)?;
         Ok(plan)
     }
 }

@@ -11,6 +11,7 @@ mod value;
 
 pub(crate) use address::address_places;
 pub(crate) use memory::{ALL, Spread, encode};
+pub(crate) use pictures::pictures_of_colors;
 pub(crate) use rule::Rule;
 pub(crate) use value::{POISON, Value, quoted};
 
@@ -19,7 +20,7 @@ use crate::model::values::{Addresses, Extent, Shape};
 use crate::spirv::reflect::{Layout, Scalar};
 use memory::{Step, load, walk};
 
-const DIFFERENCES_SHOWN: usize = 8;
+pub(crate) const DIFFERENCES_SHOWN: usize = 8;
 
 impl Shape {
     /// Gives every element in `bytes` this value.
@@ -214,7 +215,8 @@ fn component(path: &[Step]) -> usize {
     }
 }
 
-fn show(bits: u64, scalar: Scalar) -> String {
+/// A number with its bits.
+pub(crate) fn show(bits: u64, scalar: Scalar) -> String {
     let value = Value::from_bits(bits, scalar);
     let note = if value == Value::poison() {
         ": never written"

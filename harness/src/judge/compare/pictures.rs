@@ -4,7 +4,7 @@ use super::memory::load;
 use super::value::{numeric, poison_bits};
 use super::{Extent, Shape};
 use crate::model::case::Pictures;
-use crate::spirv::reflect::Layout;
+use crate::spirv::reflect::{Layout, Number, Scalar};
 use image::{Rgba, RgbaImage};
 
 const UNWRITTEN: Rgba<u8> = Rgba([255, 0, 255, 255]);
@@ -73,4 +73,36 @@ pub(super) fn draw(
         actual: picture(&|index| color(actual, index).unwrap_or(UNWRITTEN)),
         difference: picture(&|index| if differs[index] { DIFFERENT } else { SAME }),
     })
+}
+
+/// The pictures of an image of this width, height and depth, whose pixels are given as colours.
+pub(crate) fn pictures_of_colors(
+    extent: [u32; 3],
+    expected: &[[f32; 4]],
+    actual: &[[f32; 4]],
+    differs: &[bool],
+) -> Option<Pictures> {
+    let [width, height, layers] = extent.map(|side| side as usize);
+    let float = Scalar {
+        number: Number::Float,
+        bits: 32,
+    };
+    let shape = Shape {
+        element: Layout::packed(float, 4).into(),
+        stride: size_of::<[f32; 4]>(),
+        extent: Extent::Pixels {
+            layers,
+            height,
+            width,
+            samples: 1,
+        },
+    };
+    let [expected, actual]: [Vec<u8>; 2] = [expected, actual].map(|colors| {
+        colors
+            .as_flattened()
+            .iter()
+            .flat_map(|value| value.to_le_bytes())
+            .collect()
+    });
+    draw(&shape, &expected, &actual, differs)
 }

@@ -109,6 +109,11 @@ impl Plan {
         for shader in &pass.shaders {
             get("module", &self.modules, shader.module)?;
         }
+        self.validate_resources_of(pass)
+    }
+
+    /// Checks all of a pass but its modules.
+    pub(crate) fn validate_resources_of(&self, pass: &Pass) -> Result<(), String> {
         validate_addresses(&pass.push_constants, &pass.push_addresses)?;
         let mut taken = BTreeSet::new();
         for Binding {
