@@ -109,11 +109,13 @@ fn compile_on_this_thread(source: &Source, flags: &[String]) -> Result<Vec<u8>, 
     }
 }
 
-/// The header gives the newest version, whatever the text uses.
+/// The header gives SPIR-V 1.5, whatever the text uses.
 pub(super) fn assemble(source: &Source, text: &str) -> Result<Vec<u8>, Outcome> {
     let compiler = COMPILER.as_ref().map_err(unavailable)?;
     let mut options = shaderc::CompileOptions::new().map_err(|error| unavailable(&error))?;
-    set_target(&mut options, Target::NEWEST);
+    // The assembler of shaderc 2023 takes Vulkan 1.3 for 1.0. It has the instructions of SPIR-V 1.6
+    // at any version, since extensions offered them first.
+    set_target(&mut options, Target::VULKAN_1_2);
     let refuse = |why: String| {
         Outcome::new(
             Kind::CompileError,

@@ -17,6 +17,8 @@ use std::path::{Path, PathBuf};
 
 pub(crate) const REPLAY: &str = "replay.yaml";
 pub(crate) const ORIGINAL: &str = "original";
+/// The same case for Amber, beside a replay.
+pub(crate) const AMBER: &str = "case.amber";
 pub(crate) const VERSION: u32 = 1;
 
 /// Its paths start from its own folder.
@@ -189,6 +191,10 @@ impl Case for Replay {
 
     fn plan(&self, modules: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun> {
         self.original.plan(modules, device)
+    }
+
+    fn is_tried_without_guarantees(&self) -> bool {
+        self.original.is_tried_without_guarantees()
     }
 
     fn judge(&self, plan: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch> {

@@ -44,6 +44,12 @@ pub(crate) trait Case: Send + Sync {
         values::by_reflection(plan, readback)
     }
 
+    /// Whether, with validation off, the case is tried on a device that lacks a
+    /// [guarantee](crate::spirv::guarantees) which only its shaders ask for. Amber does that.
+    fn is_tried_without_guarantees(&self) -> bool {
+        false
+    }
+
     /// Why the case itself expects to fail on `device`, as with lit's `XFAIL`.
     fn expected_failure(&self, _device: &DeviceInfo) -> Option<String> {
         None
@@ -84,6 +90,16 @@ impl NotRun {
     pub fn device_lacks(what: &str) -> NotRun {
         NotRun::Skip(SkipCause::Device, format!("the device lacks {what}"))
     }
+}
+
+/// For the formats that have no twins: a compiler of GLSL cannot take their HLSL.
+pub(crate) fn check_needs_no_twin(sources: &[Source], language: Language) -> Result<(), NotRun> {
+    let is_hlsl = |source: &Source| source.language() == Some(Language::Hlsl);
+    if language == Language::Glsl && sources.iter().any(is_hlsl) {
+        let why = "the case has HLSL, and no GLSL twin";
+        return Err(NotRun::Skip(SkipCause::Compiler, why.into()));
+    }
+    Ok(())
 }
 
 impl From<NotRun> for Outcome {

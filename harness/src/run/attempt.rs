@@ -12,7 +12,11 @@ pub(crate) struct Attempt {
     pub sources: Vec<Source>,
     /// A module for each source, up to the first that did not compile.
     pub modules: Vec<Module>,
+    /// The index of the source that gave no valid module, if one did not.
+    pub refused_source: Option<usize>,
     pub plan: Option<Plan>,
+    /// The feature whose guarantee the modules ask for, and that the plan does without.
+    pub lacking_guarantee: Option<&'static str>,
     pub readback: Option<Readback>,
     pub mismatches: Vec<Mismatch>,
 }
@@ -23,7 +27,9 @@ impl Attempt {
             outcome,
             sources: Vec::new(),
             modules: Vec::new(),
+            refused_source: None,
             plan: None,
+            lacking_guarantee: None,
             readback: None,
             mismatches: Vec::new(),
         }

@@ -10,11 +10,13 @@ use crate::model::outcome::{Kind, Outcome};
 use crate::model::plan::{Execution, Module, Plan, Readback};
 use crate::model::source::Source;
 use crate::spirv::check::check;
+use crate::spirv::guarantees::GUARANTEES;
 
 /// An open device, with the validator that guards it.
 pub(crate) struct Device {
     pub executor: Box<dyn Executor>,
     pub validator: Option<Validator>,
+    validation: Validation,
 }
 
 impl Device {
@@ -28,6 +30,7 @@ impl Device {
         Ok(Device {
             executor,
             validator,
+            validation,
         })
     }
 
@@ -58,8 +61,10 @@ impl Device {
         sources: Vec<Source>,
     ) -> Attempt {
         let mut modules: Vec<Module> = Vec::new();
+        let (mut refused_source, mut lacking_guarantee) = (None, None);
         let plan = guarded(|| {
             for (index, source) in sources.iter().enumerate() {
+                refused_source = Some(index);
                 let same = sources[..index]
                     .iter()
                     .position(|earlier| earlier == source);
@@ -72,7 +77,12 @@ impl Device {
                     ..failure
                 })?;
             }
-            Ok(case.plan(modules.clone(), self.info())?)
+            refused_source = None;
+            let mut planned = modules.clone();
+            if self.validation == Validation::Off && case.is_tried_without_guarantees() {
+                lacking_guarantee = self.remove_lacking_guarantees(&mut planned);
+            }
+            Ok(case.plan(planned, self.info())?)
         });
         let attempt = match plan {
             Ok(plan) => Attempt::planned(plan),
@@ -81,8 +91,23 @@ impl Device {
         Attempt {
             sources,
             modules,
+            refused_source,
+            lacking_guarantee,
             ..attempt
         }
+    }
+
+    /// Returns the feature of one that it removed.
+    fn remove_lacking_guarantees(&self, modules: &mut [Module]) -> Option<&'static str> {
+        let mut removed = None;
+        for guarantee in GUARANTEES.iter().filter(|it| !self.info().has(it.feature)) {
+            for module in &mut *modules {
+                if let Some(without) = guarantee.removed_from(module) {
+                    (*module, removed) = (without, Some(guarantee.feature));
+                }
+            }
+        }
+        removed
     }
 
     /// Whether `module` may reach the driver.
@@ -115,6 +140,9 @@ impl Device {
             }
             Err(panic) => attempt.outcome = panic,
         }
+        if let Some(feature) = attempt.lacking_guarantee {
+            attempt.outcome = without_guarantee(attempt.outcome, feature);
+        }
         attempt.readback = Some(readback);
         attempt
     }
@@ -138,6 +166,18 @@ impl Device {
             Execution::Wedged(why) => (Kind::Wedged, why),
         };
         Err(Outcome::new(kind, message))
+    }
+}
+
+/// A device that never gave the guarantee is not wrong where the results break it.
+fn without_guarantee(outcome: Outcome, feature: &str) -> Outcome {
+    match outcome.kind {
+        Kind::Mismatch => NotRun::device_lacks(feature).into(),
+        Kind::Pass => Outcome::new(
+            Kind::Pass,
+            format!("the shaders ask for {feature}, which the device lacks, and ran without it"),
+        ),
+        _ => outcome,
     }
 }
 

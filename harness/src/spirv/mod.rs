@@ -7,6 +7,7 @@
 pub(crate) mod check;
 mod editor;
 mod grammar;
+pub(crate) mod guarantees;
 mod index;
 mod instruction;
 mod load;

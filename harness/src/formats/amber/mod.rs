@@ -17,9 +17,9 @@ mod types;
 mod vk_script;
 
 use super::interface::check_interface;
-use super::readers::{CaseFile, Cases};
+use super::readers::{CaseFile, Cases, has_extension};
 use crate::compile::Includes;
-use crate::model::case::{Case, Mismatch, NotRun};
+use crate::model::case::{Case, Mismatch, NotRun, check_needs_no_twin};
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
@@ -29,7 +29,11 @@ use script::Script;
 use shaders::Sources;
 use std::path::{Path, PathBuf};
 
-pub(crate) const EXTENSIONS: &[&str] = &["amber", "vkscript"];
+pub(super) const EXTENSIONS: &[&str] = &["amber", "vkscript"];
+
+pub(crate) fn is_amber_file(path: &Path) -> bool {
+    has_extension(path, EXTENSIONS)
+}
 
 pub(super) fn is_amber_script(text: &str) -> bool {
     text.starts_with("#!amber")
@@ -97,10 +101,12 @@ impl Case for AmberCase {
         files.into_iter().collect()
     }
 
-    /// Each shader is written in one language.
-    fn shaders(&self, _: Language, device: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
+    /// Each shader is written in one language, and has no twin.
+    fn shaders(&self, language: Language, device: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
         self.script.needs.check(device)?;
-        Ok(Sources::of(&self.script).list())
+        let sources = Sources::of(&self.script).list();
+        check_needs_no_twin(&sources, language)?;
+        Ok(sources)
     }
 
     fn plan(&self, modules: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun> {
@@ -113,6 +119,10 @@ impl Case for AmberCase {
         plan.validate().map_err(unfit)?;
         check_interface(&plan).map_err(unfit)?;
         Ok(plan)
+    }
+
+    fn is_tried_without_guarantees(&self) -> bool {
+        true
     }
 
     fn judge(&self, _: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch> {

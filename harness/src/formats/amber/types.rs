@@ -12,7 +12,7 @@
 //! ```
 
 use crate::model::plan::{Format, Numeric};
-use crate::spirv::reflect::{self, Layout, Member, Scalar};
+use crate::spirv::reflect::{self, Scalar};
 use half::f16;
 use std::sync::Arc;
 
@@ -374,22 +374,6 @@ impl Element {
             field.write(&mut bytes, number);
         }
         bytes
-    }
-
-    /// The element as a golden would write it: a number, a vector, or a map of its numbers.
-    pub fn layout(&self) -> Layout {
-        let is_vector = (0..)
-            .zip(&self.fields)
-            .all(|(index, field)| field.component == index);
-        if is_vector {
-            return Layout::packed(self.fields[0].scalar, self.fields.len());
-        }
-        let member = |(index, field): (usize, &Field)| Member {
-            name: format!("_{index}"),
-            offset: field.offset,
-            layout: Arc::new(Layout::Scalar(field.scalar)),
-        };
-        Layout::Struct(self.fields.iter().enumerate().map(member).collect())
     }
 }
 

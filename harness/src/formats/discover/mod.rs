@@ -98,10 +98,10 @@ fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
                 .iter()
                 .any(|file| entry.path().join(file).exists())
         };
-        // An exported folder runs its modules, and not the copy of the case that they came from.
-        let is_original =
-            name == replay::ORIGINAL && entry.path().with_file_name(replay::REPLAY).exists();
-        let left_out = is_original || name.starts_with('.') || name == file_names::EXPECTATIONS;
+        // An exported folder runs its modules, and not its other copies of the case.
+        let is_copy = [replay::ORIGINAL, replay::AMBER].contains(&&*name)
+            && entry.path().with_file_name(replay::REPLAY).exists();
+        let left_out = is_copy || name.starts_with('.') || name == file_names::EXPECTATIONS;
         entry.depth() == 0 || !(left_out || entry.file_type().is_dir() && is_output())
     };
     let mut paths = Vec::new();

@@ -9,10 +9,10 @@ pub(crate) use frozen::Frozen;
 
 use super::readers::{CaseFile, Cases};
 use crate::judge::outputs::{differences, outputs};
-use crate::model::case::{Case, Mismatch, NotRun};
+use crate::model::case::{Case, Mismatch, NotRun, check_needs_no_twin};
 use crate::model::device::DeviceInfo;
 use crate::model::flags;
-use crate::model::outcome::SkipCause;
+
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Code, Language, Source};
 use crate::support::files;
@@ -198,16 +198,7 @@ impl Case for Reduced {
     }
 
     fn shaders(&self, language: Language, _: &DeviceInfo) -> Result<Vec<Source>, NotRun> {
-        let has_hlsl = self
-            .sources
-            .iter()
-            .any(|source| source.language() == Some(Language::Hlsl));
-        if has_hlsl && language == Language::Glsl {
-            return Err(NotRun::Skip(
-                SkipCause::Compiler,
-                "a reduced case has no GLSL twin".into(),
-            ));
-        }
+        check_needs_no_twin(&self.sources, language)?;
         Ok(self.sources.clone())
     }
 

@@ -41,13 +41,21 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     let sources = case
         .shaders(Language::Hlsl, device.info())
         .map_err(|not_run| cannot(not_run.into()))?;
+    let is_hlsl = |source: &&Source| source.language() == Some(Language::Hlsl);
+    if !sources.iter().any(|source| is_hlsl(&source)) {
+        bail!("the case has no HLSL, so hlslc's passes have no part in it");
+    }
     let list = |source| {
         compiler
             .with_flags(&["--list-passes"])
             .text(source)
             .map_err(cannot)
     };
-    let lists: Vec<_> = sources.iter().map(list).collect::<Result<_, _>>()?;
+    let lists: Vec<_> = sources
+        .iter()
+        .filter(is_hlsl)
+        .map(list)
+        .collect::<Result<_, _>>()?;
     let passes: Vec<_> = lists
         .iter()
         .map(|list| list.lines().collect::<Vec<_>>())

@@ -3,20 +3,22 @@
 mod amber;
 mod markdown;
 
-use crate::formats::replay::{self, ORIGINAL, REPLAY};
+use crate::formats::amber::is_amber_file;
+use crate::formats::replay::{self, AMBER, ORIGINAL, REPLAY};
 use crate::judge::outputs::outputs;
+use crate::model::case::Case;
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::run::artefacts;
 use crate::support::files;
 use crate::support::text::{plain, say};
 use crate::tools::lab::LabOptions;
-use crate::tools::triage::{Survey, decide};
+use crate::tools::triage::{Survey, Trial, decide};
 use anyhow::bail;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const SHADERS: &str = "shaders";
-const AMBER: &str = "case.amber";
+
 const REPORT: &str = "report.md";
 
 #[derive(clap::Args, Debug)]
@@ -96,38 +98,9 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         )?;
     }
 
-    let passing = || survey.trials.iter().filter(|other| other.passes());
-    let reference = passing()
-        .find(|other| other.route == trial.route)
-        .or_else(|| passing().next());
-    let [right, actual] = [reference, Some(trial)].map(|trial| {
-        Some(outputs(
-            trial?.attempt.plan.as_ref()?,
-            trial?.attempt.readback.as_ref()?,
-        ))
-    });
-    let wrong = if trial.fails() { actual } else { None };
-    let script = match &attempt.plan {
-        Some(plan) => amber::script(plan, right.as_ref(), wrong.as_ref()),
-        None => Err("a case whose modules are missing or refused".into()),
-    };
-    if let Ok(script) = &script {
-        files::write(&folder.join(AMBER), &script.text)?;
-    }
-    let amber = match script {
-        Ok(script) if script.expects_values => {
-            format!(
-                "`{AMBER}` is the same case in AmberScript. It expects what a passing run read \
-                 back."
-            )
-        }
-        Ok(_) => {
-            format!(
-                "`{AMBER}` runs the same work in Amber. It expects no values, since no passing run \
-                 wrote any."
-            )
-        }
-        Err(lack) => format!("There is no AmberScript, since Amber lacks a way to express {lack}."),
+    let amber = match lab.case.path().filter(|path| is_amber_file(path)) {
+        Some(script) => copy_amber(lab.case.as_ref(), script, folder)?,
+        None => write_amber(&survey, trial, folder)?,
     };
     files::write(
         &folder.join(REPORT),
@@ -141,4 +114,54 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         folder.join(REPORT).display()
     );
     Ok(Exit::AsExpected)
+}
+
+/// A script's own checks say more than any that could be written for it. Returns a sentence on the
+/// copy for the report.
+fn copy_amber(case: &dyn Case, script: &Path, folder: &Path) -> anyhow::Result<String> {
+    files::write(&folder.join(AMBER), std::fs::read(script)?)?;
+    Ok(match case.files().len() {
+        1 => format!("`{AMBER}` is the script itself."),
+        _ => {
+            format!("`{AMBER}` is the script itself. The files that it reads are in `{ORIGINAL}`.")
+        }
+    })
+}
+
+/// Writes the trial's plan as AmberScript, if Amber can express it. Returns a sentence on that for
+/// the report.
+fn write_amber(survey: &Survey, trial: &Trial, folder: &Path) -> anyhow::Result<String> {
+    let passing = || survey.trials.iter().filter(|other| other.passes());
+    let reference = passing()
+        .find(|other| other.route == trial.route)
+        .or_else(|| passing().next());
+    let [right, actual] = [reference, Some(trial)].map(|trial| {
+        Some(outputs(
+            trial?.attempt.plan.as_ref()?,
+            trial?.attempt.readback.as_ref()?,
+        ))
+    });
+    let wrong = if trial.fails() { actual } else { None };
+    let script = match &trial.attempt.plan {
+        Some(plan) => amber::script(plan, right.as_ref(), wrong.as_ref()),
+        None => Err("a case whose modules are missing or refused".into()),
+    };
+    if let Ok(script) = &script {
+        files::write(&folder.join(AMBER), &script.text)?;
+    }
+    Ok(match script {
+        Ok(script) if script.expects_values => {
+            format!(
+                "`{AMBER}` is the same case in AmberScript. It expects what a passing run read \
+                 back."
+            )
+        }
+        Ok(_) => {
+            format!(
+                "`{AMBER}` runs the same work in Amber. It expects no values, since no passing run \
+                 wrote any."
+            )
+        }
+        Err(lack) => format!("There is no AmberScript, since Amber lacks a way to express {lack}."),
+    })
 }

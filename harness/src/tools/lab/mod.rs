@@ -3,8 +3,10 @@
 
 mod instrument;
 mod probe;
+mod routes;
 
 pub(crate) use probe::{Fill, Hazard, probe, undefined_behaviour};
+pub(crate) use routes::Written;
 
 use crate::compile::{Compiler, Route};
 use crate::execute::Isolation;
@@ -133,6 +135,7 @@ pub(crate) struct LabOptions {
 
 pub(crate) struct Lab {
     pub case: Box<dyn Case>,
+    pub written: Written,
     /// The device to study first comes first.
     pub devices: Vec<Device>,
     /// The suspects, then the routes that may witness against them.
@@ -154,56 +157,37 @@ impl LabOptions {
             flags: self.flags.clone(),
             timeout: self.guard.timeout,
         };
-        let mut routes: Vec<_> = given.iter().map(suspect).collect();
+        let given: Vec<_> = given.iter().map(suspect).collect();
         let case = first_failing(cases, |case| {
             let pairs = devices
                 .iter()
-                .flat_map(|device| routes.iter().map(move |route| (device, route)));
+                .flat_map(|device| given.iter().map(move |route| (device, route)));
             pairs
                 .map(|(device, route)| try_once(device, case, route).outcome.kind)
                 .collect()
         });
 
-        let sources = |language| case.shaders(language, devices[0].info());
-        let level = |flag| Compiler::new(Route::Hlslc).with_flags(&[flag]);
-        let is_unoptimised = sources(Language::Hlsl)
-            .iter()
-            .flatten()
-            .any(|it| it.flags.iter().any(|flag| flag == "-O0"));
-        let optimised = if is_unoptimised {
-            level("-O3")
-        } else {
-            Compiler::new(Route::Hlslc)
-        };
-        // The other routes all share hlslc's front end, so without a twin glslang's is the only
-        // second opinion.
-        let independent = if sources(Language::Glsl).is_ok() {
-            Route::Shaderc
-        } else {
-            Route::ShadercHlsl
-        };
-        // Every compiler would give the same modules, and seem to be a witness.
-        let is_ready_made = sources(Language::Hlsl)
-            .is_ok_and(|all| all.iter().all(|source| source.language().is_none()));
-        for witness in [
-            optimised,
-            level("-O0"),
-            Compiler::new(independent),
-            Compiler::new(Route::Portable),
-        ] {
-            if !is_ready_made
-                && !routes
-                    .iter()
-                    .any(|it| (&it.route, &it.flags) == (&witness.route, &witness.flags))
-            {
+        // The first device may lack what the case needs, and be given no shaders.
+        let mut infos = devices.iter().map(Device::info);
+        let device = infos
+            .find(|info| case.shaders(Language::Hlsl, info).is_ok())
+            .unwrap_or(devices[0].info());
+        let written = Written::of(case.as_ref(), device);
+        let mut routes = written.suspects(given);
+        let suspects = routes.len();
+        for witness in written.witnesses(case.as_ref(), device) {
+            let is_same =
+                |it: &Compiler| (&it.route, &it.flags) == (&witness.route, &witness.flags);
+            if !routes.iter().any(is_same) {
                 routes.push(witness);
             }
         }
         Ok(Lab {
             case,
+            written,
             devices,
             routes,
-            suspects: given.len(),
+            suspects,
         })
     }
 

@@ -100,9 +100,17 @@ impl Reducer<'_> {
         )
     }
 
+    /// The indices of the shaders that are not given as SPIR-V.
+    fn editable_sources(&self) -> Vec<usize> {
+        let sources = self.best.sources.iter().enumerate();
+        sources
+            .filter_map(|(index, source)| source.language().map(|_| index))
+            .collect()
+    }
+
     /// Edits until no edit is left, which gives true, or until the time is spent.
     fn reduce(&mut self) -> anyhow::Result<bool> {
-        for index in 0..self.best.sources.len() {
+        for index in self.editable_sources() {
             let source = self.best.sources[index].clone();
             // Where the fault lies in preprocessing, only the includes can be put in place.
             for whole in syntax::preprocessed(&source)
@@ -122,7 +130,7 @@ impl Reducer<'_> {
                 if tactic == Tactic::Simplify && progressed {
                     break;
                 }
-                for index in 0..self.best.sources.len() {
+                for index in self.editable_sources() {
                     progressed |= self.reduce_source(index, tactic)?;
                 }
             }

@@ -61,7 +61,14 @@ struct Party<'a> {
 impl Party<'_> {
     fn plan(&self, candidate: &Candidate) -> Result<Plan, Outcome> {
         let compile = |source: &Source| {
-            let key = files::hash([&*source.text(), &source.flags.join(" ")]);
+            let Source {
+                stage,
+                flags,
+                optimisations,
+                ..
+            } = source;
+            let how = format!("{stage:?} {flags:?} {optimisations:?}");
+            let key = files::hash([source.code.bytes(), how.into_bytes()]);
             if let Some(module) = self.modules.borrow().get(&key) {
                 return Ok(module.clone());
             }
@@ -179,12 +186,7 @@ impl<'a> Oracle<'a> {
                 )
             })?;
         let plan = witness.attempt.plan.as_ref().expect("it passed");
-        let sources = &witness.attempt.sources;
-        if sources.len() != plan.modules.len()
-            || sources.iter().any(|source| source.language().is_none())
-        {
-            bail!("the case gives modules as SPIR-V, and only sources can be reduced");
-        }
+
         let party = |trial: &Trial| Party {
             name: survey.describe(trial),
             device: &lab.devices[trial.device],

@@ -4,7 +4,7 @@ use crate::model::outcome::{Kind, Status};
 use crate::results::report::describe_device;
 use crate::run::Attempt;
 use crate::support::text::one_line;
-use crate::tools::lab::{Lab, try_once};
+use crate::tools::lab::{Lab, Written, try_once};
 
 /// Runs of a route that is not under suspicion.
 const WITNESS_REPEATS: usize = 3;
@@ -125,7 +125,10 @@ impl<'a> Survey<'a> {
     }
 
     pub fn route_name(&self, route: usize) -> String {
-        one_line(&self.lab.routes[route].label())
+        match self.lab.written {
+            Written::Spirv => "the case".into(),
+            Written::Hlsl | Written::Glsl => one_line(&self.lab.routes[route].label()),
+        }
     }
 
     pub fn describe(&self, trial: &Trial) -> String {

@@ -18,6 +18,7 @@ use super::contents::{blank_image, describe, first_contents, image_contents};
 use crate::formats::amber::script::{Buffer, Contents};
 use crate::model::plan::{self, *};
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 type Result<T> = std::result::Result<T, String>;
@@ -400,6 +401,16 @@ impl<'a> Memory<'a> {
                 Place::Host(_) => {}
                 Place::Device(Resource::Buffer(index)) => self.plan.buffers[index].read_back = true,
                 Place::Device(Resource::Image(index)) => self.plan.images[index].read_back = true,
+            }
+        }
+        // The copies that one line makes in each round of a REPEAT must be told apart.
+        let mut uses: HashMap<String, usize> = HashMap::new();
+        let buffers = self.plan.buffers.iter_mut().map(|it| &mut it.name);
+        for name in buffers.chain(self.plan.images.iter_mut().map(|it| &mut it.name)) {
+            let count = uses.entry(name.clone()).or_default();
+            *count += 1;
+            if *count > 1 {
+                *name = format!("{name} ({count})");
             }
         }
         (self.plan, self.snapshots)

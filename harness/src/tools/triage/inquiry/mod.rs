@@ -10,13 +10,12 @@ use crate::judge::outputs::{differences, outputs};
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::Kind;
 use crate::model::plan::Plan;
+use crate::model::source::Language;
 use crate::run::{Attempt, Device};
-use crate::tools::lab::undefined_behaviour;
+use crate::tools::lab::{Written, undefined_behaviour};
 
 const ANOTHER_DEVICE: &str =
     "run it on a device with another driver, or name that driver with --driver MANIFEST.";
-const ANOTHER_COMPILER: &str =
-    "add an independent compiler with --compiler, or give the case a GLSL twin.";
 
 pub(crate) fn decide(survey: &Survey) -> Verdict {
     let Some(failure) = survey.failure() else {
@@ -95,6 +94,10 @@ impl Inquiry<'_> {
         &self.survey.lab.routes[trial.route].route
     }
 
+    fn language(&self, trial: &Trial) -> Language {
+        self.survey.lab.routes[trial.route].language()
+    }
+
     /// One driver, reached by two manifests, is one device.
     fn are_distinct(&self, a: &Trial, b: &Trial) -> bool {
         let identity = |trial| {
@@ -150,16 +153,19 @@ impl Inquiry<'_> {
     /// The verdict where the failing module passes nowhere.
     fn against_module(&self) -> Verdict {
         let (survey, failure) = (self.survey, self.failure);
+        if let Some(verdict) = self.against_given_shader() {
+            return verdict;
+        }
         let name = survey.route_name(failure.route);
         let passing: Vec<_> = survey
             .trials
             .iter()
             .filter(|trial| trial.passes())
             .collect();
-        let language = |trial: &Trial| survey.lab.routes[trial.route].language();
+
         let same_source = passing
             .iter()
-            .find(|trial| language(trial) == language(failure));
+            .find(|trial| self.language(trial) == self.language(failure));
         let beside = passing.iter().find(|trial| trial.device == failure.device);
         match (failure.kind(), same_source, beside) {
             (Kind::InvalidModule, ..) => self.compiler(
@@ -183,7 +189,7 @@ impl Inquiry<'_> {
             (Kind::CompileError | Kind::CompilerTimeout | Kind::Interface, None, _) => {
                 Verdict::unknown(
                     "No route passes with this source, which may be at fault itself.".into(),
-                    ANOTHER_COMPILER,
+                    self.another_compiler(),
                 )
             }
             (_, _, Some(beside)) => self.beside_passing_route(beside, &passing),
@@ -192,6 +198,55 @@ impl Inquiry<'_> {
                 "No route passes on the failing device, and this one passes nowhere.".into(),
                 ANOTHER_DEVICE,
             ),
+        }
+    }
+
+    /// The verdict where the module that is refused is no work of the suspect's.
+    fn against_given_shader(&self) -> Option<Verdict> {
+        let (attempt, kind) = (&self.failure.attempt, self.failure.kind().name());
+        let Some(index) = attempt.refused_source else {
+            let is_unfit = self.failure.kind() == Kind::Interface;
+            return (is_unfit && self.survey.lab.written == Written::Spirv).then(|| Verdict {
+                confidence: Some(Confidence::Certain),
+                ..Verdict::new(Blame::Case, "The case does not fit its own modules.".into())
+            });
+        };
+        let source = &attempt.sources[index];
+        let file = source.path.display();
+        if !source.optimisations.is_empty() {
+            return Some(Verdict::unknown(
+                format!("{file} ends in {kind}, and spirv-opt has a part in its module."),
+                "triage the case without the shader's optimisations.",
+            ));
+        }
+        if self.survey.lab.routes[self.failure.route].translates(source) {
+            return None;
+        }
+        Some(match source.language() {
+            Some(_) => Verdict::unknown(
+                format!("{file} is GLSL, which shaderc compiles, and it ends in {kind}."),
+                "read the message, or compile that shader with a newer glslc.",
+            ),
+            None => Verdict {
+                confidence: Some(Confidence::Certain),
+                ..Verdict::new(
+                    Blame::Case,
+                    format!("{file} is the case's own SPIR-V, and ends in {kind}."),
+                )
+            },
+        })
+    }
+
+    /// The experiment that gives a second opinion on the source.
+    fn another_compiler(&self) -> &'static str {
+        match self.survey.lab.written {
+            Written::Hlsl => {
+                "add an independent compiler with --compiler, or give the case a GLSL twin."
+            }
+            Written::Glsl | Written::Spirv => {
+                "read the shader against the case's expected values, since every compiler of GLSL \
+                 here is glslang."
+            }
         }
     }
 
@@ -216,8 +271,8 @@ impl Inquiry<'_> {
         // those that the case is about.
         let has_same_source = passing
             .iter()
-            .any(|trial| *self.route(trial) != Route::Shaderc)
-            && *self.route(failure) != Route::Shaderc;
+            .any(|trial| self.language(trial) == Language::Hlsl)
+            && self.language(failure) == Language::Hlsl;
         let is_claimed = lacking.is_some_and(|cell| survey.lab.case.proves().contains(cell));
         if (extra.is_some() || lacking.is_some()) && has_same_source || is_claimed {
             let confidence = if extra.is_some() && lacking.is_some() {
@@ -304,13 +359,16 @@ impl Inquiry<'_> {
                 ANOTHER_DEVICE,
             );
         };
-        let is_glslang =
-            |trial: &&Trial| matches!(self.route(trial), Route::Shaderc | Route::ShadercHlsl);
+        let is_glslang = |trial: &&Trial| {
+            self.route(trial) == &Route::ShadercHlsl || self.language(trial) == Language::Glsl
+        };
         // An external compiler may be a build of hlslc, so it is no second opinion beside that.
-        if witnesses.iter().all(is_glslang) || !witnesses.iter().any(is_glslang) {
+        let has_one_front_end =
+            witnesses.iter().all(is_glslang) || !witnesses.iter().any(is_glslang);
+        if has_one_front_end && self.survey.lab.written != Written::Spirv {
             return Verdict::unknown(
                 "The routes that agree on another result may share one front end.".into(),
-                ANOTHER_COMPILER,
+                self.another_compiler(),
             );
         }
         Verdict::new(

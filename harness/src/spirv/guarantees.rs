@@ -1,0 +1,43 @@
+//! The execution modes that only ask the device for a guarantee. A module without one is still
+//! valid, and computes the same wherever the device happens to behave as the mode would demand.
+
+use super::instruction::read_string;
+use super::{Editor, Index, Instruction, Module};
+use rspirv::spirv::{ExecutionMode, Op};
+
+pub(crate) struct Guarantee {
+    /// The device's feature that gives it.
+    pub feature: &'static str,
+    extension: &'static str,
+    mode: ExecutionMode,
+}
+
+pub(crate) const GUARANTEES: [Guarantee; 2] = [
+    Guarantee {
+        feature: "shaderSubgroupUniformControlFlow",
+        extension: "SPV_KHR_subgroup_uniform_control_flow",
+        mode: ExecutionMode::SubgroupUniformControlFlowKHR,
+    },
+    Guarantee {
+        feature: "shaderMaximalReconvergence",
+        extension: "SPV_KHR_maximal_reconvergence",
+        mode: ExecutionMode::MaximallyReconvergesKHR,
+    },
+];
+
+impl Guarantee {
+    /// The module without its request for this guarantee, if it makes one.
+    pub fn removed_from(&self, module: &Module) -> Option<Module> {
+        let index = Index::of(&module.words).ok()?;
+        let asks = |instruction: &&Instruction| match instruction.op() {
+            Some(Op::Extension) => read_string(&instruction.operands).0 == self.extension,
+            Some(Op::ExecutionMode) => instruction.operands[1] == self.mode as u32,
+            _ => false,
+        };
+        let mut requests = index.instructions().iter().filter(asks).peekable();
+        requests.peek()?;
+        let mut editor = Editor::new(&index);
+        requests.for_each(|request| editor.remove(request));
+        editor.finish().ok()
+    }
+}
