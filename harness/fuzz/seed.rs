@@ -92,6 +92,8 @@ fn main() -> Result<()> {
         ("lit", "harness/tests/it/runner/fixtures", "test"),
         ("lit", "harness/fuzz/seeds", "test"),
         ("case", "harness/fuzz/seeds", "yaml"),
+        ("amber", "harness/tests/it/runner/amber", "amber"),
+        ("amber", "harness/tests/it/runner/amber", "vkscript"),
     ] {
         texts(&root.join(folder), extension)?
             .iter()

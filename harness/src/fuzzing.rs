@@ -3,7 +3,7 @@
 
 use crate::compile::{self, Compiler, Route};
 use crate::formats::readers::CaseFile;
-use crate::formats::{lit, suite};
+use crate::formats::{amber, lit, suite};
 use crate::model::case::Case;
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Module, Plan, Readback, Texels};
@@ -63,6 +63,18 @@ pub fn lit_test(text: &str) {
         },
     };
     for case in lit::read(&file).unwrap_or_default() {
+        rehearse(&*case);
+    }
+}
+
+pub fn amber_script(text: &str) {
+    let file = CaseFile {
+        path: Path::new("input.amber"),
+        name: "input.amber",
+        text,
+        lit: &lit::Options::default(),
+    };
+    for case in amber::read(&file).unwrap_or_default() {
         rehearse(&*case);
     }
 }

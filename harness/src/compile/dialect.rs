@@ -65,10 +65,6 @@ fn cannot(program: &str, what: &str) -> Outcome {
 }
 
 fn glslc(source: &Source, flags: &[String]) -> Result<Vec<String>, Outcome> {
-    if let Code::Assembly(_) = source.code {
-        // The version is set afterwards, and the newest has every instruction.
-        return Ok(vec!["-c".into(), "--target-env=vulkan1.3".into()]);
-    }
     const STAGES: [&str; 14] = [
         "vert", "tesc", "tese", "geom", "frag", "comp", "task", "mesh", "rgen", "rint", "rahit",
         "rchit", "rmiss", "rcall",

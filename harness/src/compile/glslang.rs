@@ -109,31 +109,6 @@ fn compile_on_this_thread(source: &Source, flags: &[String]) -> Result<Vec<u8>, 
     }
 }
 
-/// The header gives SPIR-V 1.5, whatever the text uses.
-pub(super) fn assemble(source: &Source, text: &str) -> Result<Vec<u8>, Outcome> {
-    let compiler = COMPILER.as_ref().map_err(unavailable)?;
-    let mut options = shaderc::CompileOptions::new().map_err(|error| unavailable(&error))?;
-    // The assembler of shaderc 2023 takes Vulkan 1.3 for 1.0. It has the instructions of SPIR-V 1.6
-    // at any version, since extensions offered them first.
-    set_target(&mut options, Target::VULKAN_1_2);
-    let refuse = |why: String| {
-        Outcome::new(
-            Kind::CompileError,
-            format!("{}: {why}", source.path.display()),
-        )
-    };
-    if text.contains('\0') {
-        return Err(refuse("the source holds a NUL character".into()));
-    }
-    match compiler.assemble(text, Some(&options)) {
-        Ok(artifact) => Ok(artifact.as_binary_u8().to_vec()),
-        Err(error) => {
-            let said = error.to_string();
-            Err(too_new::in_assembly(&said).unwrap_or_else(|| refuse(said.trim_end().into())))
-        }
-    }
-}
-
 fn unavailable(error: &shaderc::Error) -> Outcome {
     Outcome::new(Kind::HarnessError, format!("shaderc: {error}"))
 }

@@ -1,11 +1,12 @@
 //! The routes from a [`Source`] to SPIR-V. A route's failure is an [`Outcome`] that blames the compiler.
 
+mod assembler;
 mod dialect;
 mod external;
 mod glslang;
 mod includes;
 pub(crate) mod isolated;
-mod optimiser;
+mod spirv_tools;
 mod target;
 mod too_new;
 mod validator;
@@ -188,7 +189,7 @@ impl Compiler {
         if source.optimisations.is_empty() {
             return Ok(module);
         }
-        optimiser::optimise(&module, &source.optimisations, self.timeout)
+        spirv_tools::optimise(&module, &source.optimisations, self.timeout)
     }
 
     fn module(&self, bytes: &[u8]) -> Result<Module, Outcome> {
@@ -197,18 +198,7 @@ impl Compiler {
     }
 
     fn assemble(&self, source: &Source, text: &str) -> Result<Module, Outcome> {
-        let bytes = match &self.route {
-            Route::External(program) if Dialect::of(program) == Dialect::Glslc => {
-                // glslc knows assembly by the file's extension alone.
-                let renamed = Source {
-                    path: source.path.with_extension("spvasm"),
-                    ..source.clone()
-                };
-                external::compile(program, &renamed, &[], &[], self.timeout)?
-            }
-            _ => glslang::assemble(source, text)?,
-        };
-        let mut module = self.module(&bytes)?;
+        let mut module = assembler::assemble(&source.path, text, self.timeout)?;
         let target = Target::named(&source.flags)?.unwrap_or_else(|| Target::needed_by(&module));
         module.set_minor_version(target.spirv_minor());
         Ok(module)

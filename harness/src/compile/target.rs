@@ -27,7 +27,7 @@ pub(crate) struct Target(Minor);
 
 impl Target {
     pub const VULKAN_1_1: Target = Target(3);
-    pub const VULKAN_1_2: Target = Target(5);
+
     pub const NEWEST: Target = Target(6);
 
     /// SPIR-V 1.`minor`.

@@ -23,9 +23,9 @@ pub(super) fn in_glsl(text: &str, compiles: impl Fn(&str) -> bool) -> Option<Out
     names.find(|name| !is_known(name)).map(|name| skip(&name))
 }
 
-/// The skip for assembly that does not assemble, if the assembler's `error` quotes a name that
-/// today's grammar has, and that an extension gave it.
-pub(super) fn in_assembly(error: &str) -> Option<Outcome> {
+/// The name that an assembler's `error` quotes, if today's grammar has it from an extension. The
+/// assembler has no other way to say what it refused.
+pub(super) fn name_in_assembly(error: &str) -> Option<&str> {
     let name = error.split('\'').nth(1)?;
     let is_instruction = || {
         let mut known = (0..=u32::from(u16::MAX)).filter_map(Op::from_u32);
@@ -43,7 +43,17 @@ pub(super) fn in_assembly(error: &str) -> Option<Outcome> {
         .rev()
         .take(2)
         .all(|letter| letter.is_ascii_uppercase());
-    (is_known && has_tag).then(|| skip(name))
+    (is_known && has_tag).then_some(name)
+}
+
+pub(super) fn assembler_lacks(name: &str) -> Outcome {
+    Outcome::skip(
+        SkipCause::Tool,
+        format!(
+            "the assembler in this program does not have {name}: a newer spirv-as on PATH would \
+             run the case"
+        ),
+    )
 }
 
 fn skip(name: &str) -> Outcome {

@@ -8,4 +8,3 @@ pub(crate) mod readers;
 pub(crate) mod reduced;
 pub(crate) mod replay;
 pub(crate) mod suite;
-
