@@ -147,7 +147,7 @@ pub fn composite(module: &mut Module, ty: TypeId, parts: Vec<ConstantId>) -> Val
 }
 
 /// `compute` gets the operands' scalar, the result's, and one component of each operand.
-fn componentwise(
+pub fn componentwise(
     module: &mut Module,
     function: &Function,
     inst: &Inst,

@@ -58,4 +58,8 @@ ids! {
     LocalId,
     /// An index into one function's instructions.
     InstId,
+    /// An index into the basic blocks of one function's graph.
+    LabelId,
+    /// An index into the phis that one function's locals need.
+    PhiId,
 }

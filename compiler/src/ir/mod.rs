@@ -6,8 +6,10 @@
 //! table, and blocks give their order.
 
 pub mod fold;
+pub mod graph;
 mod ids;
 mod queries;
+pub mod reaching;
 pub mod text;
 mod types;
 pub mod validate;
@@ -165,6 +167,8 @@ pub struct Function {
     /// Whether [`Function::add`] ever got a call. After inlining, the call graph is known without a
     /// walk.
     pub may_call: bool,
+    /// Whether the locals that are only loaded and stored whole become values in SPIR-V.
+    pub is_promoted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -188,7 +192,7 @@ pub struct Inst {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Load,
     /// Takes the pointer, then the value.
@@ -274,6 +278,7 @@ impl Function {
             insts: Table::new(),
             body: Block::new(),
             may_call: false,
+            is_promoted: false,
         }
     }
 

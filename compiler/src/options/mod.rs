@@ -42,6 +42,8 @@ pub struct Options {
     pub(crate) subtract_base_vertex: bool,
     pub(crate) subtract_base_instance: bool,
     pub(crate) alphabetical_locations: bool,
+    pub(crate) preserve_bindings: bool,
+    pub(crate) preserve_interface: bool,
     pub(crate) reflect: bool,
     pub(crate) maximal_reconvergence: bool,
     pub(crate) static_builtins_only: bool,

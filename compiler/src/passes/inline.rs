@@ -75,6 +75,7 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
         let source = &sources[id];
         let target = Function {
             inlining: source.inlining,
+            is_promoted: source.is_promoted,
             decorations: source.decorations.clone(),
             parameters: source.parameters.clone(),
             ..Function::new(&source.name, source.result, source.span)

@@ -5,12 +5,14 @@
 //! `discard`. [`memory::MemoryKind`] says what each pass may assume.
 
 mod dead_code;
+mod dead_inputs;
 mod dead_stores;
 mod forward;
 mod inline;
 mod memory;
 mod origins;
 mod resolve;
+mod split;
 mod verify;
 
 use crate::Options;
@@ -21,7 +23,7 @@ use crate::options::Emit;
 
 type Run = fn(&mut Module, &mut Diagnostics) -> Result<()>;
 
-const PASSES: [(&str, Run); 9] = [
+const PASSES: [(&str, Run); 12] = [
     ("inline-required", |module, diagnostics| {
         inline::run(module, inline::Policy::Required, diagnostics)
     }),
@@ -45,23 +47,48 @@ const PASSES: [(&str, Run); 9] = [
         dead_code::run(module);
         Ok(())
     }),
+    ("split-variables", |module, _| {
+        split::run(module);
+        Ok(())
+    }),
+    ("promote", |module, _| {
+        for function in &mut module.functions {
+            function.is_promoted = true;
+        }
+        Ok(())
+    }),
+    ("dead-inputs", |module, _| {
+        dead_inputs::run(module);
+        Ok(())
+    }),
     ("resolve", resolve::run),
     ("legalise", legalise),
 ];
 
-/// Forwarding finds more once calls are gone, and leaves stores that nothing reads. Dead code goes
-/// before dead stores because a dead load keeps a store alive, and after them because they leave
-/// their values unused.
-const OPTIONAL: [&str; 5] = [
+/// Forwarding finds more once calls are gone, and removes most copies of whole structs, which
+/// leaves less to split. It runs again on the parts. Dead code goes before dead stores because a
+/// dead load keeps a store alive, and after them because they leave their values unused.
+const OPTIONAL: [&str; 10] = [
     "inline",
+    "forward-loads",
+    "dead-code",
+    "split-variables",
     "forward-loads",
     "dead-code",
     "dead-stores",
     "dead-code",
+    "promote",
+    "dead-inputs",
 ];
 
 pub fn optional(options: &Options) -> &'static [&'static str] {
-    let wanted = if options.optimise { OPTIONAL.len() } else { 0 };
+    // Direct3D matches stages by their whole signatures, so portable HLSL keeps every input.
+    let keeps_inputs = options.preserve_interface || options.emit == Emit::Hlsl;
+    let wanted = if options.optimise {
+        OPTIONAL.len() - usize::from(keeps_inputs)
+    } else {
+        0
+    };
     &OPTIONAL[..options.stop_after_pass.unwrap_or(wanted).min(wanted)]
 }
 

@@ -1,27 +1,26 @@
-//! Functions, and nested blocks as SPIR-V's structured control flow.
+//! Functions and their basic blocks. In a promoted function, the locals that are only loaded and
+//! stored whole are written as values and `OpPhi`s, with no variable.
 
 use super::sections::Section;
+use super::selection::Selection;
 use super::{Id, Writer, declarations};
+use crate::ir::graph::{Exit, Graph, Merge};
+use crate::ir::reaching::{Reaching, Source};
 use crate::ir::{
-    Block, Case, Function, FunctionId, Hint, Inlining, InstId, LocalId, ParameterId, Stmt, Table,
-    Type, Value, table,
+    self, Function, FunctionId, Hint, Inlining, InstId, LabelId, LocalId, ParameterId, PhiId,
+    Table, TypeId, Value, table,
 };
 use crate::scalar::Scalar;
 use rspirv::spirv::{FunctionControl, Op, SelectionControl, StorageClass};
-use rustc_hash::FxHashSet;
 
-/// The function being written.
+/// The ids of the parts of the function being written.
 #[derive(Default)]
 pub struct Body {
-    /// Whether the last block still lacks its terminator.
-    is_open: bool,
-    /// The labels that something branches to.
-    reached: FxHashSet<Id>,
-    break_to: Id,
-    continue_to: Id,
     parameters: Table<ParameterId, Id>,
     locals: Table<LocalId, Id>,
     values: Table<InstId, Id>,
+    labels: Table<LabelId, Id>,
+    phis: Table<PhiId, Id>,
 }
 
 /// The control mask of `OpSelectionMerge`. That of `OpLoopMerge` has the same bits for unrolling.
@@ -43,14 +42,16 @@ impl Writer<'_> {
         let (function, id) = (&self.module.functions[index], self.id());
         self.functions[index] = id;
         self.name(id, &function.name);
-        function
-            .decorations
-            .iter()
-            .for_each(|decoration| self.annotate(&[id], decoration));
-        let types = [function.result]
-            .into_iter()
-            .chain(function.parameters.iter().map(|parameter| parameter.ty));
-        let types: Vec<_> = types.map(|ty| self.ty(ty)).collect();
+        for decoration in &function.decorations {
+            self.annotate(&[id], decoration);
+        }
+        let mut types = vec![self.ty(function.result)];
+        types.extend(
+            function
+                .parameters
+                .iter()
+                .map(|parameter| self.ty(parameter.ty)),
+        );
         let signature = self.declare_once(Op::TypeFunction, None, &types);
         let hint = if function.inlining == Inlining::OnlyToLegalise {
             FunctionControl::DONT_INLINE
@@ -81,20 +82,137 @@ impl Writer<'_> {
                 &[],
             );
         }
-        let first = self.id();
-        self.out
-            .add(Section::Functions, Op::Label, None, Some(first), &[]);
-        self.body.is_open = true;
-        self.block(function, &function.body);
-        self.terminate(
-            if *self.module.ty(function.result) == Type::Void {
-                Op::Return
-            } else {
-                Op::Unreachable
-            },
-            &[],
-        );
+        self.blocks(function);
         self.out.end_function();
+    }
+
+    fn blocks(&mut self, function: &Function) {
+        let graph = Graph::of(self.module, function);
+        let reaching = if function.is_promoted {
+            Reaching::of(self.module, function, &graph)
+        } else {
+            Reaching::default()
+        };
+        let selection = Selection::of(self.module, function, &graph);
+        self.body.labels = graph.blocks.iter().map(|_| self.id()).collect();
+        self.body.phis = reaching.phis.iter().map(|_| self.id()).collect();
+        let mut phis: Vec<_> = reaching.phis.iter_enumerated().collect();
+        phis.sort_by_key(|(_, phi)| graph.blocks[phi.block].position);
+        let mut phis = phis.into_iter().peekable();
+        // A phi can use values that come later, so its operands are filled in at the end.
+        let mut blanks = Vec::new();
+        for (position, &label) in graph.order.iter().enumerate() {
+            let block = &graph.blocks[label];
+            // The function's variables go after its first label.
+            let section = if position == 0 {
+                Section::Functions
+            } else {
+                Section::Body
+            };
+            self.out
+                .add(section, Op::Label, None, Some(self.body.labels[label]), &[]);
+            while let Some((id, phi)) = phis.next_if(|(_, phi)| phi.block == label) {
+                let pointer = function.locals[phi.local].ty;
+                let ty = self
+                    .module
+                    .as_pointer(pointer)
+                    .map_or(pointer, |(_, held)| held);
+                let words: Vec<_> = block
+                    .predecessors
+                    .iter()
+                    .flat_map(|from| [0, self.body.labels[*from]])
+                    .collect();
+                let written = self.ty(ty);
+                self.out.add(
+                    Section::Body,
+                    Op::Phi,
+                    Some(written),
+                    Some(self.body.phis[id]),
+                    &words,
+                );
+                let first = self.out.body().len() - words.len();
+                blanks.extend(
+                    (first..)
+                        .step_by(2)
+                        .zip(&phi.sources)
+                        .map(|(at, source)| (at, *source, ty)),
+                );
+            }
+            for &id in graph.insts(label) {
+                let inst = &function.insts[id];
+                self.span = inst.span;
+                self.body.values[id] = match inst.op {
+                    ir::Op::Load if reaching.covers(inst) => {
+                        self.source(function, reaching.seen_by(id), inst.ty)
+                    }
+                    _ if reaching.covers(inst) || selection.is_absorbed(id) => 0,
+                    _ => match self.selected(function, inst) {
+                        Some(written) => written,
+                        None => self.instruction(function, inst),
+                    },
+                };
+            }
+            self.exit(function, block.merge, &block.exit);
+        }
+        for (at, source, ty) in blanks {
+            self.out.body()[at] = self.source(function, source, ty);
+        }
+    }
+
+    fn source(&mut self, function: &Function, source: Source, ty: TypeId) -> Id {
+        match source {
+            Source::Store(store) => self.value(function, function.insts[store].arguments[1]),
+            Source::Phi(phi) => self.body.phis[phi],
+            Source::Unset => {
+                let ty = self.ty(ty);
+                self.declare_once(Op::Undef, Some(ty), &[])
+            }
+        }
+    }
+
+    fn exit(&mut self, function: &Function, merge: Option<Merge>, exit: &Exit) {
+        let operand = exit
+            .operand()
+            .map_or(0, |value| self.value(function, value));
+        let labels = &self.body.labels;
+        let mut add = |op, words: &[u32]| self.out.add(Section::Body, op, None, None, words);
+        match merge {
+            Some(Merge::Selection { after, hint }) => {
+                add(Op::SelectionMerge, &[labels[after], control(hint)])
+            }
+            Some(Merge::Loop { after, latch, hint }) => add(
+                Op::LoopMerge,
+                &[labels[after], labels[latch], control(hint)],
+            ),
+            None => {}
+        }
+        match *exit {
+            Exit::Jump(to) => add(Op::Branch, &[labels[to]]),
+            Exit::Branch(_, [yes, no]) => {
+                add(Op::BranchConditional, &[operand, labels[yes], labels[no]])
+            }
+            Exit::Switch {
+                selector,
+                default,
+                ref cases,
+            } => {
+                let ty = self.module.type_of(function, selector);
+                let scalar = self
+                    .module
+                    .as_vector(ty)
+                    .map_or(Scalar::U32, |(scalar, _)| scalar);
+                let mut words = vec![operand, labels[default]];
+                for (bits, to) in cases {
+                    words.extend(declarations::literal(scalar, *bits));
+                    words.push(labels[*to]);
+                }
+                add(Op::Switch, &words);
+            }
+            Exit::Return(Some(_)) => add(Op::ReturnValue, &[operand]),
+            Exit::Return(None) => add(Op::Return, &[]),
+            Exit::Unreachable => add(Op::Unreachable, &[]),
+            Exit::Ended => {}
+        }
     }
 
     pub(super) fn value(&mut self, function: &Function, value: Value) -> Id {
@@ -131,156 +249,5 @@ impl Writer<'_> {
     /// Writes an instruction that has no result.
     pub(super) fn perform(&mut self, op: Op, words: &[u32]) {
         self.out.add(Section::Body, op, None, None, words);
-        self.body.is_open =
-            !rspirv::grammar::reflect::is_block_terminator(op) && op != Op::EmitMeshTasksEXT;
-    }
-
-    fn terminate(&mut self, op: Op, words: &[u32]) {
-        if self.body.is_open {
-            self.perform(op, words);
-        }
-    }
-
-    fn branch(&mut self, label: Id) {
-        if self.body.is_open {
-            self.body.reached.insert(label);
-            self.perform(Op::Branch, &[label]);
-        }
-    }
-
-    fn start(&mut self, label: Id) {
-        self.out
-            .add(Section::Body, Op::Label, None, Some(label), &[]);
-        self.body.is_open = true;
-    }
-
-    fn start_merge(&mut self, label: Id) {
-        self.start(label);
-        if !self.body.reached.contains(&label) {
-            self.perform(Op::Unreachable, &[]);
-        }
-    }
-
-    fn block(&mut self, function: &Function, block: &Block) {
-        for stmt in block {
-            match stmt {
-                _ if !self.body.is_open => return,
-                Stmt::Inst(id) => {
-                    self.body.values[*id] = self.instruction(function, &function.insts[*id])
-                }
-                Stmt::If {
-                    test,
-                    yes,
-                    no,
-                    hint,
-                } => self.selection(function, *test, [yes, no], *hint),
-                Stmt::Loop {
-                    body,
-                    continuing,
-                    until,
-                    hint,
-                } => self.repetition(function, body, continuing, *until, *hint),
-                Stmt::Switch {
-                    selector,
-                    cases,
-                    hint,
-                } => self.switch(function, *selector, cases, *hint),
-                Stmt::Break => self.branch(self.body.break_to),
-                Stmt::Continue => self.branch(self.body.continue_to),
-                Stmt::Return(None) => self.perform(Op::Return, &[]),
-                Stmt::Return(Some(value)) => {
-                    let value = self.value(function, *value);
-                    self.perform(Op::ReturnValue, &[value]);
-                }
-                Stmt::Unreachable => self.perform(Op::Unreachable, &[]),
-            }
-        }
-    }
-
-    fn selection(&mut self, function: &Function, test: Value, branches: [&Block; 2], hint: Hint) {
-        if branches.iter().all(|branch| branch.is_empty()) {
-            return;
-        }
-        let (test, merge) = (self.value(function, test), self.id());
-        let labels = branches.map(|branch| if branch.is_empty() { merge } else { self.id() });
-        self.perform(Op::SelectionMerge, &[merge, control(hint)]);
-        self.perform(Op::BranchConditional, &[test, labels[0], labels[1]]);
-        self.body.reached.extend(labels);
-        for (label, branch) in labels
-            .into_iter()
-            .zip(branches)
-            .filter(|(label, _)| *label != merge)
-        {
-            self.start(label);
-            self.block(function, branch);
-            self.branch(merge);
-        }
-        self.start_merge(merge);
-    }
-
-    fn repetition(
-        &mut self,
-        function: &Function,
-        body: &Block,
-        continuing: &Block,
-        until: Option<Value>,
-        hint: Hint,
-    ) {
-        let [header, first, latch, merge] = [(); 4].map(|()| self.id());
-        self.branch(header);
-        self.start(header);
-        self.perform(Op::LoopMerge, &[merge, latch, control(hint)]);
-        self.branch(first);
-        let outer = (
-            std::mem::replace(&mut self.body.break_to, merge),
-            std::mem::replace(&mut self.body.continue_to, latch),
-        );
-        self.start(first);
-        self.block(function, body);
-        self.branch(latch);
-        self.start(latch);
-        if self.body.reached.contains(&latch) {
-            self.block(function, continuing);
-            if let Some(until) = until {
-                let until = self.value(function, until);
-                self.body.reached.insert(merge);
-                self.terminate(Op::BranchConditional, &[until, merge, header]);
-            }
-        }
-        self.branch(header);
-        (self.body.break_to, self.body.continue_to) = outer;
-        self.start_merge(merge);
-    }
-
-    fn switch(&mut self, function: &Function, selector: Value, cases: &[Case], hint: Hint) {
-        let scalar = self
-            .module
-            .as_vector(self.type_of(function, selector))
-            .map_or(Scalar::U32, |found| found.0);
-        let labels: Vec<_> = (0..=cases.len()).map(|_| self.id()).collect();
-        let merge = labels[cases.len()];
-        let default = labels[cases
-            .iter()
-            .position(|case| case.labels.contains(&None))
-            .unwrap_or(cases.len())];
-        let mut words = vec![self.value(function, selector), default];
-        for (case, label) in cases.iter().zip(&labels) {
-            words.extend(case.labels.iter().flatten().flat_map(|bits| {
-                declarations::literal(scalar, *bits)
-                    .into_iter()
-                    .chain([*label])
-            }));
-        }
-        self.perform(Op::SelectionMerge, &[merge, control(hint)]);
-        self.perform(Op::Switch, &words);
-        self.body.reached.insert(default);
-        let outer = std::mem::replace(&mut self.body.break_to, merge);
-        for (case, labels) in cases.iter().zip(labels.windows(2)) {
-            self.start(labels[0]);
-            self.block(function, &case.body);
-            self.branch(labels[1]);
-        }
-        self.body.break_to = outer;
-        self.start_merge(merge);
     }
 }

@@ -28,6 +28,14 @@ impl<'w> Writer<'w> {
         });
         let (mut used, mut takes_derivatives) =
             (BTreeSet::from_iter(entry.interface.iter().copied()), false);
+        if self.options.preserve_bindings {
+            used.extend(
+                module
+                    .globals
+                    .keys()
+                    .filter(|id| module.globals[*id].has(Decoration::Binding)),
+            );
+        }
         for id in module.reached_from([entry.function]) {
             self.function(id);
             module.functions[id].each_inst(|inst| {

@@ -45,7 +45,6 @@ fn binary_opcode(op: BinaryOp, kind: ScalarKind) -> Op {
 impl Writer<'_> {
     /// Returns the result's id, or 0.
     pub(super) fn instruction(&mut self, function: &Function, inst: &Inst) -> Id {
-        self.span = inst.span;
         match inst.op {
             ir::Op::Handle => return self.uint(0),
             ir::Op::Inline(index) => return self.inline_instruction(function, inst, index),
@@ -130,6 +129,7 @@ impl Writer<'_> {
                     | FRem
                     | FNegate
                     | Dot
+                    | VectorTimesScalar
                     | VectorTimesMatrix
                     | MatrixTimesVector
                     | MatrixTimesMatrix

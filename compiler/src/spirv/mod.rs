@@ -9,6 +9,7 @@ mod instructions;
 mod intrinsics;
 mod requirements;
 mod sections;
+mod selection;
 
 use crate::Options;
 use crate::diagnostic::{Diagnostics, Result, Span};

@@ -76,6 +76,11 @@ impl Sections {
         self.longest = self.longest.max(words.len() - start);
     }
 
+    /// The words so far of the function being written.
+    pub fn body(&mut self) -> &mut [u32] {
+        &mut self.words[Section::Body as usize]
+    }
+
     pub fn end_function(&mut self) {
         self.add(Section::Body, Op::FunctionEnd, None, None, &[]);
         let [.., functions, body] = &mut self.words;

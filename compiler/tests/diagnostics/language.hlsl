@@ -61,7 +61,7 @@ float main() : SV_Target { return b; }
 [shader("node")] void node() {}
 void main() { Texture2D t = ResourceDescriptorHeap[0]; }
 //--- IR of a later version: --from-ir
-hlslc_ir 2
+hlslc_ir 3
 //--- IR that is not well typed: --from-ir
 hlslc_ir 1
 spirv 1.0

@@ -6,6 +6,7 @@ mod command_line;
 mod diagnostics;
 mod interface;
 mod layout;
+mod lean;
 mod limits;
 mod modules;
 mod opcodes;

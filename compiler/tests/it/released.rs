@@ -69,6 +69,6 @@ fn released_operators_keep_their_meaning() {
 
 #[test]
 fn ir_of_a_later_version_is_refused_by_name() {
-    let later = include_str!("../released/operators.ir").replacen("hlslc_ir 1", "hlslc_ir 2", 1);
+    let later = include_str!("../released/operators.ir").replacen("hlslc_ir 1", "hlslc_ir 3", 1);
     assert!(errors("--from-ir", &later).contains("needs a later hlslc"));
 }

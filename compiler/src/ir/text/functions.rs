@@ -23,8 +23,10 @@ impl<'a> Reader<'a, '_> {
             });
             Ok(label)
         })?;
-        (function.result, function.inlining, function.decorations) =
-            (self.ty()?, self.keyword(&INLININGS), self.decorations()?);
+        function.result = self.ty()?;
+        function.inlining = self.keyword(&INLININGS);
+        function.is_promoted = self.eat("promoted");
+        function.decorations = self.decorations()?;
         self.expect("{")?;
         while self.eat("local") {
             let (label, name, ty) = (self.new_name()?, self.string()?, self.ty()?);

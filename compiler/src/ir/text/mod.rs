@@ -10,8 +10,9 @@ pub use read::read;
 use super::{Hint, Inlining, Op};
 use crate::scalar::{BinaryOp, Scalar, UnaryOp};
 
-/// The version of the text. A file states it in its first line.
-const VERSION: u32 = 1;
+/// The latest version of the text. A file states its own in its first line, and is printed as
+/// version 1 unless it has a `promoted` function.
+const VERSION: u32 = 2;
 
 const HINTS: [(&str, Hint); 2] = [("straighten", Hint::Straighten), ("keep", Hint::Keep)];
 const INLININGS: [(&str, Inlining); 2] = [

@@ -17,7 +17,13 @@ pub fn print(module: &Module) -> String {
         value_count: 0,
         local_count: 0,
     };
-    let mut text = format!("hlslc_ir {VERSION}\nspirv 1.{}\n", module.spirv_minor);
+    let is_promoted = |id: &FunctionId| module.functions[*id].is_promoted;
+    let version = if module.live_functions().iter().any(is_promoted) {
+        VERSION
+    } else {
+        1
+    };
+    let mut text = format!("hlslc_ir {version}\nspirv 1.{}\n", module.spirv_minor);
     text += if module.precise { "precise\n" } else { "" };
     text += if module.non_uniform {
         "non_uniform\n"
@@ -265,7 +271,12 @@ impl Printer<'_> {
         self.block(function, &function.body, 1, &mut body);
         let (name, inlining, locals) = (
             quoted(&function.name),
-            keyword(&INLININGS, function.inlining),
+            keyword(&INLININGS, function.inlining)
+                + if function.is_promoted {
+                    " promoted"
+                } else {
+                    ""
+                },
             std::mem::take(&mut self.locals),
         );
         format!(

@@ -156,8 +156,8 @@ impl<'a> Reader<'a, '_> {
     fn module(&mut self) -> Result<()> {
         self.expect("hlslc_ir")?;
         self.word(
-            &format!("version {VERSION} of the IR; a later one needs a later hlslc"),
-            |_, text| (text == VERSION.to_string()).then_some(()),
+            &format!("version 1 to {VERSION} of the IR; a later one needs a later hlslc"),
+            |_, text| (1..=VERSION).find(|version| text == version.to_string()),
         )?;
         self.expect("spirv")?;
         self.module.spirv_minor = self.word("1.0 to 1.6", |_, text| {

@@ -1,5 +1,5 @@
-//! Folds instructions and branches, replaces loads by values that are already at hand, and unrolls
-//! loops. The three feed each other, so they are one walk.
+//! Folds instructions and branches, replaces loads and repeated instructions by values that are
+//! already at hand, and unrolls loops. These feed each other, so they are one walk.
 //!
 //! The walk remembers what each part of each variable holds. Here `x` is a local:
 //!
@@ -15,6 +15,10 @@
 //!
 //! Each change to what is known goes on a trail, which is undone on leaving the block. So no value
 //! is used outside its scope, and a branch costs only as much as it writes.
+
+mod branches;
+mod numbering;
+mod simplify;
 
 use super::memory::{self, Location, MemoryKind, PartPath};
 use crate::diagnostic::{Diagnostics, Result};
@@ -37,6 +41,9 @@ pub enum Reach {
 
 /// More than this many known parts of one variable cost more to search than they save.
 const PARTS_REMEMBERED: usize = 32;
+
+/// How much deeper a block may nest, to be rid of its `break`s.
+const LEVELS_FOR_BREAKS: u32 = 8;
 
 pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> Result<()> {
     let is_written = memory::globals_touched_by(module, Op::Store);
@@ -61,6 +68,8 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
                 escaped,
                 known: FxHashMap::default(),
                 trail: Vec::new(),
+                numbers: numbering::Numbers::default(),
+                depth: 0,
                 writes: Vec::new(),
                 calls: 0,
                 effects: 0,
@@ -90,6 +99,12 @@ struct Facts {
     epoch: u32,
 }
 
+/// The lengths of the trails at the start of a block.
+struct Mark {
+    facts: usize,
+    numbers: usize,
+}
+
 struct Walk<'w> {
     module: &'w mut Module,
     function: &'w mut Function,
@@ -104,6 +119,9 @@ struct Walk<'w> {
     known: FxHashMap<Value, Facts>,
     /// The entries of `known` that were replaced, oldest first, for [`Walk::undo_to`].
     trail: Vec<(Value, Facts)>,
+    numbers: numbering::Numbers,
+    /// How many blocks are open.
+    depth: u32,
     /// The places written so far. Those written in a nested block are forgotten after it.
     writes: Vec<Location>,
     /// The function's instructions and the statements that unrolling adds. The walk gives up past
@@ -116,16 +134,14 @@ struct Walk<'w> {
 }
 
 impl Walk<'_> {
-    fn current(&self, value: Value) -> Value {
-        if let Value::Inst(id) = value {
-            self.replacements
-                .get(id)
-                .copied()
-                .flatten()
-                .unwrap_or(value)
-        } else {
-            value
+    fn current(&self, mut value: Value) -> Value {
+        // An instruction that is walked twice can be replaced after it has replaced another.
+        while let Value::Inst(id) = value
+            && let Some(Some(replacement)) = self.replacements.get(id)
+        {
+            value = *replacement;
         }
+        value
     }
 
     /// Changes whenever something other than a store may have changed the variable. `None` if
@@ -172,8 +188,16 @@ impl Walk<'_> {
         self.trail.push((at.root, old.unwrap_or_default()));
     }
 
-    fn undo_to(&mut self, mark: usize) {
-        self.known.extend(self.trail.drain(mark..).rev());
+    fn mark(&self) -> Mark {
+        Mark {
+            facts: self.trail.len(),
+            numbers: self.numbers.mark(),
+        }
+    }
+
+    fn undo_to(&mut self, mark: Mark) {
+        self.known.extend(self.trail.drain(mark.facts..).rev());
+        self.numbers.undo_to(mark.numbers);
     }
 
     fn forget_writes(&mut self, range: std::ops::Range<usize>) {
@@ -213,14 +237,17 @@ impl Walk<'_> {
         for stmt in block {
             self.append([stmt], &mut out);
             self.trail.clear();
+            self.numbers.keep_all();
             self.writes.clear();
         }
         out
     }
 
     fn scoped(&mut self, block: Block) -> Block {
-        let (mark, mut out) = (self.trail.len(), Block::with_capacity(block.len()));
+        let (mark, mut out) = (self.mark(), Block::with_capacity(block.len()));
+        self.depth += 1;
         self.append(block, &mut out);
+        self.depth -= 1;
         self.undo_to(mark);
         out
     }
@@ -248,6 +275,19 @@ impl Walk<'_> {
                     hint: Hint::Straighten,
                     ..
                 } if self.reach == Reach::Loops && !ir::continues(body) => self.unroll(stmt, out),
+                Stmt::Loop {
+                    mut body,
+                    continuing,
+                    until: Some(test),
+                    ..
+                } if self.module.known(test) == Some(1)
+                    && continuing.is_empty()
+                    && !ir::continues(&body) =>
+                {
+                    // `do { … } while (false)`, as macros have it.
+                    self.remove_breaks(&mut body);
+                    self.once(out, |this, once| this.append(body, once));
+                }
                 Stmt::Loop { .. } => self.keep_loop(stmt, out),
                 Stmt::Return(value) => {
                     out.push(Stmt::Return(value.map(|value| self.current(value))))
@@ -257,13 +297,32 @@ impl Walk<'_> {
         }
     }
 
+    /// Walks a new instruction, and returns its value.
+    fn add(&mut self, inst: Inst, out: &mut Block) -> Value {
+        let id = self.function.add(inst);
+        self.instruction(id, out);
+        self.current(Value::Inst(id))
+    }
+
+    fn remove_breaks(&self, block: &mut Block) {
+        if self.reach >= Reach::Memory && self.depth < limits::NESTING {
+            branches::remove_breaks(block, LEVELS_FOR_BREAKS);
+        }
+    }
+
     fn instruction(&mut self, id: InstId, out: &mut Block) {
         let mut inst = self.function.insts[id].clone();
         inst.arguments
             .iter_mut()
             .for_each(|argument| *argument = self.current(*argument));
         let mut replacement = ir::fold::fold(self.module, self.function, &mut inst);
-        if inst.op == Op::Load {
+        if replacement.is_none() && self.reach >= Reach::Memory {
+            replacement = simplify::simplify(self.module, self.function, &mut inst).or_else(|| {
+                self.numbers
+                    .find_or_add(self.module, self.function, &inst, Value::Inst(id))
+            });
+        }
+        if inst.op == Op::Load && replacement.is_none() {
             let at = memory::locate(self.module, self.function, inst.arguments[0]);
             replacement = self.recall(&at, &inst, out);
             if replacement.is_none() && at.is_exact {
@@ -319,7 +378,7 @@ impl Walk<'_> {
                     return None;
                 }
                 let extract = Inst::new(Op::Extract(index), part, &[value], load.span);
-                value = self.function.emit(self.module, out, extract);
+                value = self.add(extract, out);
             }
             return Some(value);
         }
@@ -332,11 +391,7 @@ impl Walk<'_> {
         if parts.is_empty() {
             return None;
         }
-        Some(self.function.emit(
-            self.module,
-            out,
-            Inst::new(Op::Construct, load.ty, &parts, load.span),
-        ))
+        Some(self.add(Inst::new(Op::Construct, load.ty, &parts, load.span), out))
     }
 
     fn branch(&mut self, test: Value, yes: Block, no: Block, hint: Hint, out: &mut Block) {
@@ -347,6 +402,10 @@ impl Walk<'_> {
         let yes = self.scoped(yes);
         let middle = self.writes.len();
         let no = self.scoped(no);
+        if self.reach >= Reach::Memory && hint != Hint::Keep && self.can_flatten([&yes, &no]) {
+            self.writes.truncate(start);
+            return self.flatten(test, [yes, no], out);
+        }
         for (block, writes) in [(&yes, start..middle), (&no, middle..self.writes.len())] {
             if !ir::leaves(block) {
                 self.forget_writes(writes);
@@ -366,11 +425,14 @@ impl Walk<'_> {
             let first = position(Some(known))
                 .or(position(None))
                 .unwrap_or(cases.len());
-            return self.once(out, |this, body| {
-                cases
-                    .drain(first..)
-                    .for_each(|case| this.append(case.body, body))
-            });
+            let mut taken = Block::new();
+            for case in cases.drain(first..) {
+                if !ir::leaves(&taken) {
+                    taken.extend(case.body);
+                }
+            }
+            self.remove_breaks(&mut taken);
+            return self.once(out, |this, body| this.append(taken, body));
         }
         for case in &mut cases {
             let start = self.writes.len();
@@ -387,7 +449,7 @@ impl Walk<'_> {
     /// Builds a block that `break` can leave, and keeps a `switch` around it only if one does
     /// before its end.
     fn once(&mut self, out: &mut Block, build: impl FnOnce(&mut Self, &mut Block)) {
-        let (mark, start, mut body) = (self.trail.len(), self.writes.len(), Block::new());
+        let (mark, start, mut body) = (self.mark(), self.writes.len(), Block::new());
         build(self, &mut body);
         let had_break = matches!(body.last(), Some(Stmt::Break));
         if had_break {
