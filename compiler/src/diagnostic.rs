@@ -40,10 +40,11 @@ struct Message {
 }
 
 /// A copy of a file's text, which outlives the syntax tree.
-struct SourceFile {
-    name: String,
-    text: String,
-    start: u32,
+pub struct SourceFile {
+    pub name: String,
+    pub text: String,
+    /// The offset of its first byte in the space of spans.
+    pub start: u32,
 }
 
 #[derive(Default)]
@@ -80,6 +81,10 @@ impl Diagnostics {
             start,
         });
         start
+    }
+
+    pub fn files(&self) -> &[SourceFile] {
+        &self.files
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) -> Reported {

@@ -24,6 +24,8 @@ pub const SCALARS: u64 = 1 << 24;
 pub const CONVERTED_SCALARS: u64 = 1 << 25;
 /// Locations of one stage's inputs, or of its outputs. Devices have about 32.
 pub const LOCATIONS: usize = 65536;
+/// Locations with `-pack-optimized`, which searches them all for each variable.
+pub const PACKED_LOCATIONS: usize = 1024;
 pub const UNROLLED_ITERATIONS: u32 = 1024;
 pub const ERRORS: usize = 50;
 /// The nesting of blocks and calls together, after inlining.

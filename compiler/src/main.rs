@@ -1,7 +1,8 @@
 //! The `hlslc` program: the library, with files.
 
+mod disassembly;
+
 use hlslc::{CommandLine, Dependencies, Includes};
-use rspirv::binary::Disassemble;
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
@@ -133,12 +134,9 @@ fn write_outputs(command: &CommandLine, output: &[u8]) -> Result<(), String> {
         )?;
     }
     if command.disassembly.is_some() || (command.output.is_none() && command.header.is_none()) {
-        let module = rspirv::dr::load_bytes(output)
+        let text = disassembly::disassemble(output)
             .map_err(|error| format!("cannot disassemble the module: {error}"))?;
-        write(
-            command.disassembly.as_ref(),
-            (module.disassemble() + "\n").as_bytes(),
-        )?;
+        write(command.disassembly.as_ref(), text.as_bytes())?;
     }
     Ok(())
 }

@@ -311,7 +311,7 @@ pub fn is_type(name: &str) -> bool {
 pub fn is_type_template(name: &str) -> bool {
     match name {
         "vector" | "matrix" | "SpirvType" | "SpirvOpaqueType" | "integral_constant" | "Literal"
-        | "BufferPointer" => true,
+        | "BufferPointer" | "ext_type" | "ext_result_id" => true,
         _ if name.starts_with("FeedbackTexture") => true,
         _ => name.starts_with(char::is_uppercase) && ObjectKind::from_name(name).is_some(),
     }
@@ -328,6 +328,28 @@ pub fn is_function_template(name: &str) -> bool {
             | "static_pointer_cast"
             | "reinterpret_pointer_cast"
     )
+}
+
+/// A descriptor heap of shader model 6.6.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Heap {
+    Resources,
+    Samplers,
+}
+
+impl Heap {
+    pub fn name(self) -> &'static str {
+        match self {
+            Heap::Resources => "ResourceDescriptorHeap",
+            Heap::Samplers => "SamplerDescriptorHeap",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Heap> {
+        [Heap::Resources, Heap::Samplers]
+            .into_iter()
+            .find(|heap| heap.name() == name)
+    }
 }
 
 /// What an attribute asks of a loop or a branch.

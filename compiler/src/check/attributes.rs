@@ -123,6 +123,9 @@ impl<'a> Checker<'a, '_> {
                 };
                 all.decorations = self.appended(all.decorations, decoration)?;
             }
+            ("vk::ext_type_def", [number, opcode]) => {
+                all.type_definition = Some((self.word(number)?, self.word(opcode)?))
+            }
             ("vk::ext_instruction", [opcode]) => all.instruction = Some((self.word(opcode)?, "")),
             ("vk::ext_instruction", [opcode, set]) => {
                 all.instruction = Some((self.word(opcode)?, self.text(set)?.text))

@@ -328,6 +328,9 @@ impl<'a> Checker<'a, '_> {
             }
             arguments.push(argument);
         }
+        if let Some(definition) = self.functions[id.0].result.attributes.type_definition {
+            return self.define_type(definition, parameters, &arguments, site.span);
+        }
         let call = self.node(
             ExprKind::Call {
                 function: id,

@@ -95,6 +95,7 @@ impl<'a> Checker<'a, '_> {
                 self.conversion_cost(object.element, to)
                     .map(|cost| cost + 1)
             }
+            (Type::Descriptor(_), Type::Object(object)) if object.kind.is_resource() => Some(1),
             (Type::Array(a, Some(_)), Type::Array(b, None)) if a == b => Some(1),
             (Type::Struct(_), Type::Struct(_))
                 if let Some(path) = self.types.path_to_base(from, to) =>
@@ -316,6 +317,15 @@ impl<'a> Checker<'a, '_> {
             ));
         }
         self.spend_on_scalars(ty, span)?;
+        let mut leaves = Vec::new();
+        self.types.leaves(ty, &mut leaves);
+        let mut position = 0;
+        for part in &mut parts {
+            if let Type::Descriptor(_) = self.types.get(part.ty) {
+                *part = self.convert(*part, leaves[position])?;
+            }
+            position += self.types.summary(part.ty).leaves as usize;
+        }
         let types: Vec<_> = parts.iter().map(|part| part.ty).collect();
         if !self.leaves_convert(&types, ty, false) {
             return Err(self.error(
@@ -323,8 +333,6 @@ impl<'a> Checker<'a, '_> {
                 format!("these values do not make a `{}`", self.types.name(ty)),
             ));
         }
-        let mut leaves = Vec::new();
-        self.types.leaves(ty, &mut leaves);
         let mut position = 0;
         for part in &mut parts {
             if let Type::Numeric(prim, shape) = self.types.get(part.ty)

@@ -8,7 +8,8 @@ use crate::diagnostic::{Result, Span};
 use crate::parse::ast::Modifier;
 
 impl<'a> Checker<'a, '_> {
-    pub(super) fn entries(&mut self) -> Result<Vec<Entry<'a>>> {
+    /// The entry points, and the functions that the module exports.
+    pub(super) fn entries(&mut self) -> Result<(Vec<Entry<'a>>, Vec<FunctionId>)> {
         let options = self.options;
         if let Some(stage) = options.stage {
             let function = self.only_definition(&options.entry, Span::NONE, "the entry point")?;
@@ -18,9 +19,9 @@ impl<'a> Checker<'a, '_> {
                     .as_ref()
                     .unwrap_or(&options.entry),
             );
-            return Ok(vec![self.entry(function, stage, name)?]);
+            return Ok((vec![self.entry(function, stage, name)?], Vec::new()));
         }
-        let mut entries = Vec::new();
+        let (mut entries, mut exports) = (Vec::new(), Vec::new());
         for index in 0..self.functions.len() {
             let function = &self.functions[index];
             match function.result.attributes.stage {
@@ -28,21 +29,22 @@ impl<'a> Checker<'a, '_> {
                 Some(stage) => {
                     entries.push(self.entry(FunctionId(index), stage, function.name.text)?)
                 }
-                None if function.result.modifiers.has(Modifier::Export) => {
-                    let message =
-                        "`export` is ignored: a module for Vulkan holds only entry points";
+                None if !function.result.modifiers.has(Modifier::Export) => {}
+                None if options.is_universal => exports.push(FunctionId(index)),
+                None => {
+                    let message = "`export` is ignored: Vulkan has no linking, which needs \
+                                   `-fspv-target-env=universal1.5`";
                     self.diagnostics.warning(function.name.span, message);
                 }
-                None => {}
             }
         }
-        if entries.is_empty() {
+        if entries.is_empty() && exports.is_empty() {
             return Err(self.error(
                 Span::NONE,
                 "a library needs at least one function with a `[shader(…)]` attribute",
             ));
         }
-        Ok(entries)
+        Ok((entries, exports))
     }
 
     fn entry(&mut self, function: FunctionId, stage: Stage, name: &'a str) -> Result<Entry<'a>> {

@@ -116,7 +116,10 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn why_read_only(&self, target: Expr<'a>) -> Option<String> {
         let reason = match *target.kind {
             ExprKind::Local(index) if self.body.is_const[index.0] => {
-                format!("`{}`, which is `const`", self.body.locals[index.0].name)
+                format!(
+                    "`{}`, which is `const`",
+                    self.body.locals[index.0].name.text
+                )
             }
             ExprKind::Local(_) | ExprKind::This | ExprKind::Counter(_) | ExprKind::AtAddress(_) => {
                 return None;

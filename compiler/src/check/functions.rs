@@ -305,7 +305,7 @@ impl<'a> Checker<'a, '_> {
             .parameters
             .iter()
             .map(|parameter| Local {
-                name: parameter.name.text,
+                name: parameter.name,
                 ty: parameter.ty,
             })
             .collect()

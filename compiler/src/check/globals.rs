@@ -5,7 +5,7 @@ use super::hir::{Attributes, Expr, ExprKind, Global, GlobalId, GlobalKind};
 use super::scope::Entity;
 use super::type_names::Declared;
 use super::types::{Object, Type, TypeId};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Span};
 use crate::parse::ast::{self, Modifier, Modifiers, Name, Register};
 use crate::vocabulary::{Dimension, ObjectKind, Shape};
 use rspirv::spirv::StorageClass;
@@ -187,6 +187,7 @@ impl<'a> Checker<'a, '_> {
                 return Err(self.error(span, "push constants and shader records have no binding"));
             }
         }
+        self.require_one_push_constant_block(class, span)?;
         self.require_storable(ty, span)?;
         if self.types.summary(ty).has_objects {
             return Err(self.error(
@@ -195,6 +196,25 @@ impl<'a> Checker<'a, '_> {
             ));
         }
         Ok(self.add_global(declared, ty, GlobalKind::Stored(class)))
+    }
+
+    /// A library may have more, as long as each of its entry points uses one.
+    fn require_one_push_constant_block(&mut self, class: StorageClass, span: Span) -> Result<()> {
+        if class != StorageClass::PushConstant || self.options.stage.is_none() {
+            return Ok(());
+        }
+        let is_block = |global: &&Global| {
+            matches!(global.kind, GlobalKind::Stored(StorageClass::PushConstant))
+        };
+        match self.globals.iter().find(is_block) {
+            Some(first) => Err(self.diagnostics.error_beside(
+                span,
+                "a shader can have only one block of push constants",
+                first.name.span,
+                "this is the first",
+            )),
+            None => Ok(()),
+        }
     }
 
     /// A resource, or a member of the open `cbuffer` or of `$Globals`.
@@ -314,6 +334,7 @@ impl<'a> Checker<'a, '_> {
                     "push constants and shader records have no binding",
                 ));
             }
+            self.require_one_push_constant_block(class, buffer.name.span)?;
             (self.globals[id.0].ty, self.globals[id.0].kind) =
                 (object.element, GlobalKind::Stored(class));
         }

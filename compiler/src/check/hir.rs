@@ -1,7 +1,7 @@
 //! The checked program: every name is resolved, every expression has a type, and every conversion
 //! is explicit.
 
-use super::types::{TypeId, Types};
+use super::types::{SpirvType, TypeId, Types};
 use crate::builtins::{Builtin, Direction, Stage};
 use crate::diagnostic::Span;
 use crate::intrinsics::{Intrinsic, Mode};
@@ -9,7 +9,7 @@ use crate::parse::ast::{Modifiers, Name, Register};
 use crate::scalar::{BinaryOp, UnaryOp};
 use crate::vocabulary::Hint;
 use rspirv::spirv::{ImageFormat, StorageClass};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct GlobalId(pub usize);
@@ -28,11 +28,18 @@ pub struct Program<'a> {
     pub resources: Vec<GlobalId>,
     pub functions: Vec<Function<'a>>,
     pub entries: Vec<Entry<'a>>,
+    pub exports: Vec<FunctionId>,
     /// `vk::ext_capability` and `vk::ext_extension` on an alias or a field, which count where the
     /// type is used.
     pub type_attributes: Vec<(TypeId, &'a Attributes<'a>)>,
     /// The parameters that must be the caller's own memory, with their functions. `None` is `this`.
     pub addressed: FxHashSet<(FunctionId, Option<LocalId>)>,
+    /// The types that are `globallycoherent` anywhere, and so are coherent in a heap.
+    pub coherent_types: FxHashSet<TypeId>,
+    /// The buffers whose counters are used by name.
+    pub counted: Vec<GlobalId>,
+    /// Each `vk::ext_type` that a call has defined, by its number.
+    pub defined_types: FxHashMap<u32, SpirvType<'a>>,
     pub has_precise: bool,
     pub has_discard: bool,
     pub asks_if_helper: bool,
@@ -75,7 +82,7 @@ pub struct Parameter<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Local<'a> {
-    pub name: &'a str,
+    pub name: Name<'a>,
     pub ty: TypeId,
 }
 
@@ -122,6 +129,8 @@ pub struct Attributes<'a> {
     pub decorations: &'a [(u32, Operands<'a>)],
     /// The opcode, and its extended instruction set if any.
     pub instruction: Option<(u32, &'a str)>,
+    /// `vk::ext_type_def`: the number of the `vk::ext_type`, and its opcode.
+    pub type_definition: Option<(u32, u32)>,
     pub literal: bool,
     pub reference: bool,
     pub no_inline: bool,

@@ -432,6 +432,13 @@ impl<'a> Checker<'a, '_> {
                 );
             }
         }
+        if let (
+            Intrinsic::CountedIncrementCounter | Intrinsic::CountedDecrementCounter,
+            Some(buffer),
+        ) = (overload.intrinsic, site.receiver)
+        {
+            self.note_counted(buffer);
+        }
         self.asks_if_helper |= overload.intrinsic == Intrinsic::IsHelperLane;
         let (arguments, result) = (
             self.keep_all(&arguments),
@@ -446,6 +453,14 @@ impl<'a> Checker<'a, '_> {
             _ => ExprKind::Intrinsic(overload.intrinsic, arguments),
         };
         Ok(self.node(kind, result, span))
+    }
+
+    fn note_counted(&mut self, buffer: Expr) {
+        match *buffer.kind {
+            ExprKind::Global(id) => self.counted.push(id),
+            ExprKind::Index(array, _) => self.note_counted(array),
+            _ => {}
+        }
     }
 
     /// Gives `Load<row_major T>` and `Store<row_major T>` a last argument that says the order.

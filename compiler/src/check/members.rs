@@ -6,7 +6,7 @@ use super::scope::Entity;
 use super::types::{Type, TypeId};
 use crate::diagnostic::{Result, Span};
 use crate::parse::ast::{self, Name};
-use crate::vocabulary::{Dimension, ObjectKind, Prim, Shape, Texture};
+use crate::vocabulary::{Dimension, Heap, ObjectKind, Prim, Shape, Texture};
 
 /// The components that `name` selects, counted row by row.
 fn swizzle(name: &str, shape: Shape) -> Option<Vec<u8>> {
@@ -189,6 +189,17 @@ impl<'a> Checker<'a, '_> {
         span: Span,
     ) -> Result<Expr<'a>> {
         let base = match base.kind {
+            ast::ExprKind::Path(path)
+                if let Some(heap) = Heap::from_name(path.last.name.text)
+                    && self.find(path)?.is_err() =>
+            {
+                let index = self.expr(index)?;
+                let (index, ty) = (
+                    self.convert(index, TypeId::UINT)?,
+                    self.types.intern(Type::Descriptor(heap)),
+                );
+                return Ok(self.node(ExprKind::Convert(index), ty, span));
+            }
             ast::ExprKind::Index(
                 ast::Expr {
                     kind: ast::ExprKind::Member(object, path),

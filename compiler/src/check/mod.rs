@@ -38,7 +38,7 @@ use crate::diagnostic::{Diagnostics, Reported, Result, Span};
 use crate::parse::ast::{self, Item};
 use bumpalo::Bump;
 use hir::{Attributes, Expr, ExprKind, Function, FunctionId, Global, GlobalId, Program};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{Entity, Scope, ScopeId};
 use std::collections::VecDeque;
 use types::{TypeId, Types};
@@ -75,17 +75,23 @@ pub fn check<'a>(
         addresses: addresses::Addresses::default(),
         no_attributes: arena.alloc(Attributes::default()),
         type_attributes: Vec::new(),
+        coherent_types: FxHashSet::default(),
+        counted: Vec::new(),
+        defined_types: FxHashMap::default(),
         has_precise: false,
         has_discard: false,
         asks_if_helper: false,
     };
     checker.items(items);
     checker.diagnostics.status()?;
-    let entries = checker.entries()?;
+    let (entries, exports) = checker.entries()?;
     checker.check_queued_bodies();
     checker.diagnostics.status()?;
     let Checker {
         addresses,
+        defined_types,
+        coherent_types,
+        counted,
         types,
         globals,
         resources,
@@ -98,6 +104,10 @@ pub fn check<'a>(
     } = checker;
     Ok(Program {
         addressed: addresses.needed(),
+        coherent_types,
+        counted,
+        defined_types,
+        exports,
         types,
         globals,
         resources,
@@ -142,6 +152,9 @@ struct Checker<'a, 'c> {
     addresses: addresses::Addresses,
     no_attributes: &'a Attributes<'a>,
     type_attributes: Vec<(TypeId, &'a Attributes<'a>)>,
+    coherent_types: FxHashSet<TypeId>,
+    counted: Vec<GlobalId>,
+    defined_types: FxHashMap<u32, types::SpirvType<'a>>,
     has_precise: bool,
     has_discard: bool,
     asks_if_helper: bool,

@@ -65,9 +65,9 @@ fn definition(name: &str) -> Option<&'static str> {
 pub fn why_absent(name: &str) -> Option<String> {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
     let feature = match name {
-        "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => "descriptor heaps",
-
-        "ext_type" | "ext_result_id" => "the older inline SPIR-V types; use `vk::SpirvType`",
+        "ResourceDescriptorHeap" | "SamplerDescriptorHeap" => {
+            return Some(format!("`{name}` can only be indexed"));
+        }
 
         _ if starts(&["CooperativeMatrix", "WaveMatrix", "MatrixVector", "linalg"]) => {
             "cooperative matrices and vectors"

@@ -314,10 +314,7 @@ impl<'a> Checker<'a, '_> {
                 .function
                 .ok_or_else(|| self.error(name.span, "this is outside any function"))?;
             let index = self.body.locals.len();
-            self.body.locals.push(Local {
-                name: name.text,
-                ty,
-            });
+            self.body.locals.push(Local { name, ty });
             self.body.is_const.push(has(Modifier::Const));
             block.push(Stmt::Declare(LocalId(index), value));
             Entity::Local(

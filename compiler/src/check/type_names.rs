@@ -1,7 +1,7 @@
 //! From the syntax of a type to the type, and the parts that all declarations share.
 
 use super::Checker;
-use super::hir::Attributes;
+use super::hir::{Attributes, Expr, ExprKind, Parameter};
 use super::scope::{Entity, Undeclared};
 use super::templates::Argument;
 use super::types::{Object, SpirvType, Summary, Type, TypeId};
@@ -153,6 +153,11 @@ impl<'a> Checker<'a, '_> {
             }
         };
         self.has_precise |= name.modifiers.has(Modifier::Precise);
+        if name.modifiers.has(Modifier::GloballyCoherent)
+            || name.modifiers.has(Modifier::ReorderCoherent)
+        {
+            self.coherent_types.insert(self.types.innermost(base.ty));
+        }
         let inherited = match stated_order(name.modifiers) {
             Some(_) => base
                 .modifiers
@@ -195,7 +200,7 @@ impl<'a> Checker<'a, '_> {
     /// Refuses what no variable, field or element can have.
     pub(super) fn require_storable(&mut self, ty: TypeId, span: Span) -> Result<()> {
         match self.types.get(ty) {
-            Type::Void | Type::SpirvOperand { .. } => {}
+            Type::Void | Type::SpirvOperand { .. } | Type::Descriptor(_) => {}
             Type::Struct(id) if !self.types.structs[id.0].complete => {}
             Type::Array(_, None) => return Err(self.error(span, "this array needs a length")),
             _ => return Ok(()),
@@ -271,6 +276,13 @@ impl<'a> Checker<'a, '_> {
                 return Err(self.error(span, "`auto` is only for variables with an initialiser"));
             }
             ("vector" | "matrix", _) => self.generic_numeric(text == "matrix", &arguments),
+            ("ext_result_id", [Argument::Type(ty)]) => Some(self.types.get(*ty)),
+            ("ext_type", [Argument::Value(number)]) => u32::try_from(*number).ok().map(|number| {
+                Type::Spirv(SpirvType {
+                    definition: Some(number),
+                    ..SpirvType::default()
+                })
+            }),
             ("BufferPointer", _) => self.pointer_type(&arguments),
             ("integral_constant", [Argument::Type(ty), Argument::Value(value)]) => {
                 let bits = self
@@ -344,7 +356,49 @@ impl<'a> Checker<'a, '_> {
             size: size?,
             alignment: alignment?,
             operands,
+            definition: None,
         }))
+    }
+
+    /// A call of a `vk::ext_type_def` function, whose arguments are the operands of a
+    /// `vk::ext_type`.
+    pub(super) fn define_type(
+        &mut self,
+        (number, opcode): (u32, u32),
+        parameters: &[Parameter],
+        arguments: &[Expr<'a>],
+        span: Span,
+    ) -> Result<Expr<'a>> {
+        let mut operands = Vec::new();
+        for (parameter, argument) in parameters.iter().zip(arguments) {
+            operands.push(
+                match (self.types.get(argument.ty), self.constant_of(*argument)) {
+                    // So no type is made of itself.
+                    (
+                        Type::Spirv(SpirvType {
+                            definition: Some(part),
+                            ..
+                        }),
+                        _,
+                    ) if !self.defined_types.contains_key(&part) => {
+                        return Err(self.error(argument.span, "this type is not defined yet"));
+                    }
+                    (_, Some(&[bits])) => self.types.intern(Type::SpirvOperand {
+                        ty: argument.ty,
+                        bits,
+                        literal: parameter.attributes.literal,
+                    }),
+                    _ => argument.ty,
+                },
+            );
+        }
+        let definition = SpirvType {
+            opcode,
+            operands: self.keep_all(&operands),
+            ..SpirvType::default()
+        };
+        self.defined_types.entry(number).or_insert(definition);
+        Ok(self.node(ExprKind::Constant(&[]), TypeId::VOID, span))
     }
 
     fn object_type(

@@ -3,7 +3,7 @@
 use super::hir::Attributes;
 use crate::parse::ast::{Modifiers, Name};
 use crate::scalar::Scalar;
-use crate::vocabulary::{ObjectKind, Prim, Shape};
+use crate::vocabulary::{Heap, ObjectKind, Prim, Shape};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +25,8 @@ pub enum Type<'a> {
     Struct(StructId),
     Enum(EnumId),
     Object(Object),
+    /// An element of a heap, whose value is its index. It converts to any resource.
+    Descriptor(Heap),
     Spirv(SpirvType<'a>),
     /// `vk::integral_constant`, and `vk::Literal` around one.
     SpirvOperand {
@@ -45,13 +47,15 @@ pub struct Object {
     pub count: u32,
 }
 
-/// `vk::SpirvType` and `vk::SpirvOpaqueType`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// `vk::SpirvType`, `vk::SpirvOpaqueType` and `vk::ext_type`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SpirvType<'a> {
     pub opcode: u32,
     pub size: u32,
     pub alignment: u32,
     pub operands: &'a [TypeId],
+    /// For `vk::ext_type<n>`, the n of the `vk::ext_type_def` that gives its opcode and operands.
+    pub definition: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -234,6 +238,11 @@ impl<'a> Types<'a> {
         };
         match self.get(id) {
             Type::Void | Type::String | Type::SpirvOperand { .. } => Summary::default(),
+            Type::Descriptor(_) => Summary {
+                leaves: 1,
+                has_objects: true,
+                ..Summary::default()
+            },
             Type::Numeric(_, shape) => data(shape.count().into()),
             Type::Enum(_) | Type::Spirv(_) => data(1),
             Type::Object(_) => Summary {
@@ -292,6 +301,7 @@ impl<'a> Types<'a> {
         match self.get(id) {
             Type::Void => "void".into(),
             Type::String => "string".into(),
+            Type::Descriptor(heap) => format!("{}[…]", heap.name()),
             Type::Numeric(prim, Shape::Scalar) => prim.name().into(),
             Type::Numeric(prim, Shape::Vector(width)) => format!("{}{width}", prim.name()),
             Type::Numeric(prim, Shape::Matrix(rows, columns)) => {
@@ -312,6 +322,10 @@ impl<'a> Types<'a> {
             Type::Object(object) => {
                 format!("{}<{}>", object.kind.name(), self.name(object.element))
             }
+            Type::Spirv(SpirvType {
+                definition: Some(number),
+                ..
+            }) => format!("vk::ext_type<{number}>"),
             Type::Spirv(spirv) => format!("vk::SpirvType<{}>", spirv.opcode),
             Type::SpirvOperand { .. } => "vk::integral_constant".into(),
         }

@@ -35,6 +35,9 @@ pub fn write(module: &Module, is_library: bool, diagnostics: &mut Diagnostics) -
         functions: FxHashMap::default(),
         body: statements::Body::default(),
     };
+    if module.exports().next().is_some() {
+        return Err(writer.not_portable("an exported function"));
+    }
     // What an application refers to by name chooses first.
     let entry_names: Vec<_> = module
         .entries

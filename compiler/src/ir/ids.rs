@@ -62,4 +62,8 @@ ids! {
     LabelId,
     /// An index into the phis that one function's locals need.
     PhiId,
+    /// An index into a module's scopes, for a debugger.
+    ScopeId,
+    /// An index into a module's variables, for a debugger.
+    DebugVariableId,
 }

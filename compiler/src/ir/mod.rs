@@ -5,6 +5,7 @@
 //! inside that; whatever must leave a block goes through a variable. Instructions sit in a flat
 //! table, and blocks give their order.
 
+pub mod debug;
 pub mod fold;
 pub mod graph;
 mod ids;
@@ -46,6 +47,7 @@ pub struct Module {
     pub globals: Table<GlobalId, Global>,
     pub functions: Table<FunctionId, Function>,
     pub entries: Vec<Entry>,
+    pub debug: debug::DebugInfo,
 }
 
 /// A decoration or an execution mode.
@@ -169,6 +171,7 @@ pub struct Function {
     pub may_call: bool,
     /// Whether the locals that are only loaded and stored whole become values in SPIR-V.
     pub is_promoted: bool,
+    pub scope: Option<ScopeId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -190,6 +193,8 @@ pub struct Inst {
     pub ty: TypeId,
     pub arguments: Arguments,
     pub span: Span,
+    /// For a debugger, the function that it comes from.
+    pub scope: Option<ScopeId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -222,6 +227,9 @@ pub enum Op {
     /// A pointer to the resource behind a handle.
     Resolve,
     ResolveCounter,
+    /// Tells a debugger what a variable now holds. It takes the value, then the indices of the
+    /// part.
+    Describe(DebugVariableId),
 }
 
 /// A list of statements. It is one word wide, which halves a statement. On a large module, the
@@ -279,6 +287,7 @@ impl Function {
             body: Block::new(),
             may_call: false,
             is_promoted: false,
+            scope: None,
         }
     }
 
@@ -315,6 +324,7 @@ impl Inst {
             ty,
             arguments: Arguments::from_slice(arguments),
             span,
+            scope: None,
         }
     }
 

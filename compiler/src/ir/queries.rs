@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::scalar::Scalar;
+use rspirv::spirv::LinkageType;
 
 impl Module {
     pub fn add_type(&mut self, ty: Type) -> TypeId {
@@ -202,7 +203,29 @@ impl Module {
     }
 
     pub fn live_functions(&self) -> Vec<FunctionId> {
-        self.reached_from(self.entries.iter().map(|entry| entry.function))
+        self.reached_from(self.roots())
+    }
+
+    /// The functions that a library offers to a linker.
+    pub fn exports(&self) -> impl Iterator<Item = FunctionId> {
+        let linkage = |id: &FunctionId| {
+            find(
+                &self.functions[*id].decorations,
+                Decoration::LinkageAttributes as u32,
+            )
+        };
+        self.functions.keys().filter(move |id| {
+            linkage(id).and_then(<[u32]>::last) == Some(&(LinkageType::Export as u32))
+        })
+    }
+
+    /// The entry points' functions and the exported ones.
+    pub fn roots(&self) -> Vec<FunctionId> {
+        self.entries
+            .iter()
+            .map(|entry| entry.function)
+            .chain(self.exports())
+            .collect()
     }
 
     /// Lends a function out, so that it can change while types and constants are added.

@@ -9,7 +9,7 @@ pub type Fault = (Span, String);
 
 pub fn validate(module: &mut Module) -> Result<(), Fault> {
     let roots: Vec<_> = module.entries.iter().map(|entry| entry.function).collect();
-    let order = module.call_order(roots.iter().copied()).map_err(|id| {
+    let order = module.call_order(module.roots()).map_err(|id| {
         (
             module.functions[id].span,
             "a function calls itself".to_owned(),
@@ -172,6 +172,7 @@ impl Validator<'_> {
         let is_uint = |module: &Module, ty| module.as_vector(ty) == Some((Scalar::U32, 1));
         let is_void = *module.ty(inst.ty) == Type::Void;
         Some(match (inst.op, types) {
+            (Op::Describe(_), [_, ..]) => is_void,
             _ if (is_void && !inst.op.may_write()) || (inst.op == Op::Store && !is_void) => false,
             (Op::Load, [pointer]) => module.as_pointer(*pointer)?.1 == inst.ty,
             (Op::Store, [pointer, value]) => module

@@ -27,7 +27,7 @@ struct BindingRequest<'a, 'l> {
 }
 
 #[derive(Default)]
-struct Taken {
+pub struct Taken {
     slots: FxHashSet<Slot>,
     /// For each set and starting point, where the search for a free binding resumes.
     resume: FxHashMap<(u32, u32), u32>,
@@ -42,7 +42,7 @@ impl Taken {
         first
     }
 
-    fn take_next(&mut self, set: u32, lowest: u32, count: u32) -> Slot {
+    pub fn take_next(&mut self, set: u32, lowest: u32, count: u32) -> Slot {
         let is_free = |binding: u32| !self.slots.contains(&Slot { set, binding });
         let resume = self.resume.entry((set, lowest)).or_insert(lowest);
         *resume = (*resume..u32::MAX)
@@ -109,6 +109,17 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             requests.push(request);
         }
         let mut taken = Taken::default();
+        let stated = &self.options.bindings;
+        for slot in [
+            stated.resource_heap,
+            stated.sampler_heap,
+            stated.counter_heap,
+        ]
+        .into_iter()
+        .flatten()
+        {
+            taken.take(slot, 1);
+        }
         for request in &requests {
             if let Some(slot) = request.slot {
                 taken.take(slot, request.count);
@@ -153,12 +164,31 @@ impl<'a, 'l> Lowerer<'a, 'l> {
                 self.bind(counter, set, binding);
             }
         }
+        self.taken = taken;
         requests
             .iter()
             .try_for_each(|request| self.require_partner(request, &requests))
     }
 
-    fn bind(&mut self, variable: ir::GlobalId, set: u32, binding: Option<u32>) {
+    /// Binds the counters of these buffers now, ahead of the `resolve` pass.
+    pub(super) fn bind_counters(&mut self, buffers: &[GlobalId]) {
+        let mut buffers = buffers.to_vec();
+        buffers.sort();
+        for buffer in buffers {
+            if let Some(&Resource::Global(variable)) = self.resources.get(&buffer)
+                && let Some(counter) = self.module.globals[variable].counter
+                && !self.module.globals[counter].has(Decoration::Binding)
+            {
+                let set = self.module.globals[counter]
+                    .literal(Decoration::DescriptorSet)
+                    .unwrap_or(0);
+                let binding = self.taken.take_next(set, 0, 1).binding;
+                self.bind(counter, set, Some(binding));
+            }
+        }
+    }
+
+    pub(super) fn bind(&mut self, variable: ir::GlobalId, set: u32, binding: Option<u32>) {
         let global = &mut self.module.globals[variable];
         global.decorate(Decoration::DescriptorSet, &[set]);
         if let Some(binding) = binding {
@@ -203,7 +233,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             self.options.bindings.shifts.iter().filter(|shift| {
                 shift.class == class && shift.space.is_none_or(|space| space == set)
             });
-        number.wrapping_add_signed(
+        number.wrapping_add(
             shifts
                 .max_by_key(|shift| shift.space)
                 .map_or(0, |shift| shift.amount),
@@ -273,6 +303,10 @@ impl<'a, 'l> Lowerer<'a, 'l> {
         spaces_arrays: bool,
         request: &mut BindingRequest<'a, 'l>,
     ) -> Result<Resource> {
+        // A struct of two structs of two structs… is short to write.
+        self.emitted += 16;
+        self.span = request.global.name.span;
+        self.enforce_instruction_limit()?;
         let innermost = self.types.innermost(ty);
         let is_struct = matches!(self.types.get(innermost), Type::Struct(_));
         let parts: Vec<(String, TypeId)> = match self.types.get(ty) {
@@ -285,8 +319,7 @@ impl<'a, 'l> Lowerer<'a, 'l> {
             Type::Array(element, Some(length))
                 if is_struct || self.options.bindings.flatten_arrays =>
             {
-                self.emitted += length as usize * 16;
-                self.enforce_instruction_limit()?;
+                self.require_room(length as usize * 16)?;
                 (0..length)
                     .map(|index| (format!("{name}[{index}]"), element))
                     .collect()

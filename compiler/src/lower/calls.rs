@@ -142,7 +142,7 @@ impl<'a> Lowerer<'a, '_> {
         }
     }
 
-    fn instance(&mut self, instance: Instance) -> ir::FunctionId {
+    pub(super) fn instance(&mut self, instance: Instance) -> ir::FunctionId {
         if let Some(known) = self.entry.instances.get(&instance) {
             return *known;
         }
@@ -163,7 +163,11 @@ impl<'a> Lowerer<'a, '_> {
         job: Job,
     ) -> ir::FunctionId {
         let result = self.value_type(result);
-        let function = ir::Function::new(name.text, result, name.span);
+        let mut function = ir::Function::new(name.text, result, name.span);
+        // The wrapper has the entry point's name. DXC tells the two apart in the same way.
+        if name.text == self.entry.name {
+            function.name = format!("src.{}", name.text);
+        }
         let id = self.module.functions.push_and_get_key(function);
         self.entry.jobs.push((id, job));
         id
@@ -210,6 +214,9 @@ impl<'a> Lowerer<'a, '_> {
         if function.result.semantic.is_none() && attributes.ext_builtin.is_none() {
             self.body.function.decorations = super::decorations(attributes);
         }
+        if !function.is_intrinsic {
+            self.open_scope(function.name.text, function.parameters);
+        }
         let mut passings = passings.into_iter();
         if let (Some(ty), Some(passing)) =
             (function.this, function.this.and_then(|_| passings.next()))
@@ -218,8 +225,9 @@ impl<'a> Lowerer<'a, '_> {
         }
         self.body.locals = vec![None; function.locals.len()];
         for (index, (parameter, passing)) in function.parameters.iter().zip(passings).enumerate() {
-            self.body.locals[index] =
-                Some(self.receive(parameter.name.text, parameter.ty, passing)?);
+            let place = self.receive(parameter.name.text, parameter.ty, passing)?;
+            self.name_variable(&place, parameter.name, Some(index as u32 + 1))?;
+            self.body.locals[index] = Some(place);
         }
         self.statements(function.body.unwrap_or_default(), function.locals)?;
         if function.result.ty != TypeId::VOID && !ir::leaves(&self.body.block) {

@@ -128,6 +128,7 @@ impl Lowerer<'_, '_> {
                 self.require_writable(*pointer)?;
                 let value = self.emit(Op::Convert, stored, &[value]);
                 self.emit_effect(Op::Store, &[*pointer, value]);
+                self.describe_store(*pointer, value);
             }
             PlaceKind::Parts(parts) if self.types.numeric(place.ty).is_some() => {
                 for (part, (component, _)) in parts.iter().zip(self.leaves(&source)?) {

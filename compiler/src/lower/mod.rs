@@ -7,8 +7,11 @@ mod bindings;
 mod builtins;
 mod bytes;
 mod calls;
+mod debug;
+mod exports;
 mod expressions;
 mod globals;
+mod heaps;
 mod intrinsics;
 mod memory;
 mod places;
@@ -23,7 +26,7 @@ mod varyings;
 use crate::builtins::Stage;
 use crate::check::hir::{self, Program};
 use crate::check::layout::{Layouts, Storage};
-use crate::check::types::{TypeId, Types};
+use crate::check::types::{SpirvType, TypeId, Types};
 use crate::diagnostic::{Diagnostics, Reported, Result, Span};
 use crate::ir::{self, Block, Inst, Op, Value};
 use crate::{Options, limits};
@@ -53,6 +56,10 @@ pub fn lower<'a>(
         functions: &program.functions,
         type_attributes: &program.type_attributes,
         addressed: &program.addressed,
+        coherent_types: &program.coherent_types,
+        defined_types: &program.defined_types,
+        heap_arrays: Vec::new(),
+        taken: bindings::Taken::default(),
         options,
         diagnostics,
         module,
@@ -72,9 +79,13 @@ pub fn lower<'a>(
         // An error is on record, and the next entry point may have another.
         let _ = lowerer.entry_point(entry);
     }
+    for function in &program.exports {
+        let _ = lowerer.export(*function);
+    }
+    lowerer.bind_heaps(&program.counted);
     lowerer.diagnostics.status()?;
     let module = lowerer.module;
-    match module.call_order(module.entries.iter().map(|entry| entry.function)) {
+    match module.call_order(module.roots()) {
         Ok(_) => Ok(module),
         Err(function) => {
             let function = &module.functions[function];
@@ -95,6 +106,8 @@ struct Lowerer<'a, 'l> {
     functions: &'l [hir::Function<'a>],
     type_attributes: &'l [(TypeId, &'a hir::Attributes<'a>)],
     addressed: &'l FxHashSet<(hir::FunctionId, Option<hir::LocalId>)>,
+    coherent_types: &'l FxHashSet<TypeId>,
+    defined_types: &'l FxHashMap<u32, SpirvType<'a>>,
     options: &'l Options,
     diagnostics: &'l mut Diagnostics,
     module: ir::Module,
@@ -105,6 +118,9 @@ struct Lowerer<'a, 'l> {
     lowered_types: FxHashMap<(TypeId, Option<types::Layout>), ir::TypeId>,
     variables: FxHashMap<hir::GlobalId, ir::GlobalId>,
     resources: FxHashMap<hir::GlobalId, resources::Resource>,
+    heap_arrays: Vec<heaps::HeapArray>,
+    /// The bindings that are given out.
+    taken: bindings::Taken,
     builtin_variables: FxHashMap<builtins::Key, ir::GlobalId>,
     entry: stages::EntryState<'a>,
     body: Body,
@@ -119,6 +135,8 @@ struct Body {
     block: Block,
     locals: Vec<Option<Place>>,
     this: Option<Place>,
+    /// The variables that a debugger is told of, and whether member by member.
+    described: FxHashMap<Value, (ir::DebugVariableId, bool)>,
 }
 
 impl Body {
@@ -128,6 +146,7 @@ impl Body {
             block: Block::new(),
             locals: Vec::new(),
             this: None,
+            described: FxHashMap::default(),
         }
     }
 }
@@ -138,7 +157,10 @@ impl Lowerer<'_, '_> {
     }
 
     fn emit(&mut self, op: Op, ty: ir::TypeId, arguments: &[Value]) -> Value {
-        let inst = Inst::new(op, ty, arguments, self.span);
+        let inst = Inst {
+            scope: self.body.function.scope,
+            ..Inst::new(op, ty, arguments, self.span)
+        };
         self.emitted += inst.weight();
         self.body
             .function

@@ -27,6 +27,7 @@ use crate::diagnostic::{Result, Span};
 use crate::ir::{Annotation, Op, Value};
 use crate::parse::ast::{Modifier, Modifiers, Name};
 use crate::scalar::{BinaryOp, Scalar};
+use crate::vocabulary::Shape;
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode};
 use std::rc::Rc;
 
@@ -207,6 +208,24 @@ impl<'a> Lowerer<'a, '_> {
             if leaf.attributes.location.is_some() {
                 return Err(self.error(span, "a builtin has no location"));
             }
+            // A struct that two stages share may have it. The `verify` pass refuses a read.
+            if builtin.is(BuiltIn::PointSize)
+                && (stage, port.direction) == (Stage::Pixel, Direction::In)
+            {
+                let variable = self.builtin_variable(
+                    builtin.number,
+                    port.direction,
+                    TypeId::FLOAT,
+                    Vec::new(),
+                );
+                let PlaceKind::Memory(pointer, _) = variable.kind else {
+                    unreachable!("a builtin's variable is memory")
+                };
+                self.entry
+                    .interface
+                    .retain(|id| Value::Global(*id) != pointer);
+                return Ok(Node::Builtin(builtin, port.direction, variable));
+            }
             self.require_builtin(builtin, port.direction, span)?;
             return self.declare_builtin(builtin, leaf, port, true);
         }
@@ -233,6 +252,7 @@ impl<'a> Lowerer<'a, '_> {
             (Stage::Pixel, Direction::Out) => is("SV_Target"),
             (Stage::Compute | Stage::Amplification | Stage::Mesh, Direction::In)
             | (Stage::Compute | Stage::Amplification, _) => false,
+            (Stage::Hull, Direction::In) if port.count.is_none() => false,
             _ => !is_system || PASSED_ALONG.iter().any(|name| is(name)),
         };
         if !is_allowed {
@@ -241,10 +261,15 @@ impl<'a> Lowerer<'a, '_> {
             } else {
                 "an output"
             };
+            let part = match stage {
+                Stage::Hull if self.entry.in_patch_function => "'s patch constant function",
+                Stage::Hull | Stage::Domain if port.count.is_some() => "'s control points",
+                _ => "",
+            };
             return Err(self.error(
                 span,
                 format!(
-                    "`{}` is not {what} of a {} shader",
+                    "`{}` is not {what} of a {} shader{part}",
                     semantic.0,
                     stage.name()
                 ),
@@ -269,8 +294,16 @@ impl<'a> Lowerer<'a, '_> {
             Some(BuiltIn::BaryCoordKHR) if leaf.modifiers.has(Modifier::NoPerspective) => false,
             _ => builtin.semantic(stage).is_some_and(is),
         };
+        // Only the patch constant function has the tessellation factors, and it has no control
+        // point.
+        let is_misplaced = |builtin: &Builtin| match builtin.enumerant() {
+            Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) => port.count.is_some(),
+            Some(BuiltIn::InvocationId) => self.entry.in_patch_function,
+            _ => false,
+        };
         let fits = |builtin: &Builtin| {
             builtin.allows(stage, port.direction)
+                && !is_misplaced(builtin)
                 && (port.count.is_some() || !builtin.is_arrayed(stage, port.direction))
         };
         let builtin = TABLE
@@ -298,17 +331,28 @@ impl<'a> Lowerer<'a, '_> {
             .unwrap_or(Scalar::Bool);
         let is_distance = builtin.is(BuiltIn::ClipDistance) || builtin.is(BuiltIn::CullDistance);
         let kind_fits = match builtin.shape.component {
-            Component::Float => scalar.is_float(),
+            Component::Float => {
+                scalar.is_float() && (scalar != Scalar::F64 || port.direction == Direction::In)
+            }
             Component::Bool if builtin.is(BuiltIn::FullyCoveredEXT) => scalar.is_integer(),
             Component::Bool => !scalar.is_float(),
             // Shaders written for FXC take thread ids as floats, and DXC converts them.
             Component::Int | Component::Uint => {
-                scalar.is_integer() || (scalar.is_float() && builtin.shape.width > 1)
+                let is_thread_id =
+                    builtin.shape.width > 1 || builtin.is(BuiltIn::LocalInvocationIndex);
+                scalar.is_integer() || (scalar.is_float() && is_thread_id)
             }
         };
         let width = u32::from(builtin.shape.width);
         let size_fits = match builtin.shape.array {
-            Array::No if self.types.numeric(leaf.ty).is_none() => false,
+            Array::No
+                if matches!(
+                    self.types.numeric(leaf.ty),
+                    None | Some((_, Shape::Matrix(2.., 2..)))
+                ) =>
+            {
+                false
+            }
             Array::No => count == width || (count < width && port.direction == Direction::In),
             Array::Of(length) => count <= length,
             Array::AnyLength => is_distance || count == 1,
@@ -351,6 +395,12 @@ impl<'a> Lowerer<'a, '_> {
             builtin.enumerant(),
             Some(BuiltIn::FragCoord | BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR)
         );
+        if is_interpolated
+            && !builtin.is(BuiltIn::FragCoord)
+            && leaf.modifiers.has(Modifier::NoInterpolation)
+        {
+            return Err(self.error(leaf.span, "barycentrics cannot be `nointerpolation`"));
+        }
         let mut decorate = |decoration| decorations.push(Annotation::decoration(decoration, &[]));
         if is_interpolated && leaf.modifiers.has(Modifier::Sample) {
             decorate(Decoration::Sample);

@@ -30,16 +30,25 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn statement(&mut self, statement: &Stmt<'a>, locals: &[hir::Local]) -> Result<()> {
+        if let Stmt::Expr(expr)
+        | Stmt::If(expr, ..)
+        | Stmt::Switch(expr, ..)
+        | Stmt::Return(Some(expr)) = statement
+        {
+            self.span = expr.span;
+        }
         let lowered = match *statement {
             Stmt::Expr(expr) => return self.place(expr).map(drop),
             Stmt::Declare(index, value) => {
                 let hir::Local { name, ty } = locals[index.0];
-                let place = self.local(index, name, ty);
+                let place = self.local(index, name.text, ty);
+                self.span = name.span;
+                self.name_variable(&place, name, None)?;
                 return match value {
                     Some(value) => self
                         .value(value)
                         .and_then(|value| self.store(&place, value)),
-                    None => self.create_ray_queries(&place, name),
+                    None => self.create_ray_queries(&place, name.text),
                 };
             }
             Stmt::InitialiseOnce(id, value) => return self.initialise_once(id, value),
@@ -104,6 +113,7 @@ impl<'a> Lowerer<'a, '_> {
             if let Some(test) = definition.test
                 && !definition.tests_last
             {
+                this.span = test.span;
                 let test = this.value(test)?;
                 this.body.block.push(ir::Stmt::If {
                     test,
@@ -120,6 +130,7 @@ impl<'a> Lowerer<'a, '_> {
             }
             match definition.test {
                 Some(test) if definition.tests_last => {
+                    this.span = test.span;
                     let test = this.value(test)?;
                     Ok(Some(this.emit(
                         Op::Unary(UnaryOp::Not),

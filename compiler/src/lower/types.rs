@@ -101,7 +101,21 @@ impl Lowerer<'_, '_> {
                 ObjectKind::Stream(_) => ir::Type::Scalar(Scalar::U32),
                 _ => ir::Type::Handle,
             },
-            Type::Spirv(spirv) => {
+            Type::Descriptor(_) => ir::Type::Scalar(Scalar::U32),
+            Type::Spirv(mut spirv) => {
+                if let Some(number) = spirv.definition {
+                    let Some(defined) = self.defined_types.get(&number) else {
+                        self.error(
+                            self.span,
+                            format!("no call defines `vk::ext_type<{number}>`"),
+                        );
+                        return ir::Type::Scalar(Scalar::U32);
+                    };
+                    spirv = *defined;
+                    // A definition that reaches itself through a struct finds this, and so ends.
+                    let placeholder = self.module.scalar(Scalar::U32);
+                    self.lowered_types.insert((ty, layout), placeholder);
+                }
                 let operands = spirv
                     .operands
                     .iter()

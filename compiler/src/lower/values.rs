@@ -122,6 +122,9 @@ impl Lowerer<'_, '_> {
         if from == to {
             return Ok(value);
         }
+        if let Type::Descriptor(heap) = self.types.get(from) {
+            return Ok(self.heap_element(heap, to, value));
+        }
         let lowered = self.value_type(to);
         let width = |ty| self.module.as_vector(ty).map(|found| found.1);
         if width(lowered).is_some()

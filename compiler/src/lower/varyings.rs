@@ -64,14 +64,12 @@ impl<'a> Lowerer<'a, '_> {
             leaf.attributes.index,
         );
         match self.entry.semantics.insert(key, leaf.span) {
-            Some(earlier) if !self.entry.may_repeat_semantics => {
-                Err(self.diagnostics.error_beside(
-                    leaf.span,
-                    format!("the semantic `{}` is used twice", leaf.spelling()),
-                    earlier,
-                    "first here",
-                ))
-            }
+            Some(earlier) if !self.entry.in_patch_function => Err(self.diagnostics.error_beside(
+                leaf.span,
+                format!("the semantic `{}` is used twice", leaf.spelling()),
+                earlier,
+                "first here",
+            )),
             _ => Ok(()),
         }
     }
@@ -185,6 +183,56 @@ impl<'a> Lowerer<'a, '_> {
         })
     }
 
+    /// `-pack-optimized`: each varying goes in the first locations that have enough components
+    /// left, those of a patch first.
+    fn pack_locations(&mut self, mut varyings: Vec<Varying>) -> Result<()> {
+        varyings.sort_by_key(|varying| varying.port.decoration != Some(Decoration::Patch));
+        // How many components of each location are taken.
+        let mut taken: Vec<u32> = Vec::new();
+        for Varying { variable, leaf, .. } in varyings {
+            let count = self.location_count(leaf.ty) as usize;
+            if taken.len() + count > limits::PACKED_LOCATIONS {
+                let message = format!(
+                    "this passes the limit of {} packed locations",
+                    limits::PACKED_LOCATIONS
+                );
+                return Err(self.error(leaf.span, message));
+            }
+            let is_wide = self
+                .types
+                .machine(self.types.innermost(leaf.ty))
+                .is_some_and(|scalar| scalar.bits() == 64);
+            let scalars = self.types.summary(leaf.ty).leaves as u32 / self.semantic_count(leaf.ty);
+            let element = self.value_type(self.types.innermost(leaf.ty));
+            let width = match self.module.ty(element) {
+                // A matrix's locations cannot be shared.
+                ir::Type::Matrix(..) => 4,
+                _ if is_wide => (2 * scalars).min(4),
+                _ => scalars,
+            };
+            let has_room = |locations: &[u32]| locations.iter().all(|used| used + width <= 4);
+            let location = taken
+                .windows(count)
+                .position(has_room)
+                .unwrap_or(taken.len());
+            taken.resize(taken.len().max(location + count), 0);
+            let locations = &mut taken[location..][..count];
+            let used = locations.iter().copied().max().unwrap_or(0);
+            let component = if is_wide {
+                used.next_multiple_of(2)
+            } else {
+                used
+            };
+            locations.fill(component + width);
+            let global = &mut self.module.globals[variable];
+            global.decorate(Decoration::Location, &[location as u32]);
+            if component > 0 {
+                global.decorate(Decoration::Component, &[component]);
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn assign_locations(&mut self, direction: Direction) -> Result<()> {
         let mut varyings: Vec<_> = self
             .entry
@@ -214,6 +262,18 @@ impl<'a> Lowerer<'a, '_> {
             (self.entry.stage, direction),
             (Stage::Hull, Direction::Out) | (Stage::Domain, Direction::In)
         );
+        // A vertex shader's inputs and a pixel shader's outputs are the application's to lay out.
+        let faces_the_application = matches!(
+            (self.entry.stage, direction),
+            (Stage::Vertex, Direction::In) | (Stage::Pixel, Direction::Out)
+        );
+        if self.options.pack_signatures
+            && explicit.is_none()
+            && !self.options.alphabetical_locations
+            && !faces_the_application
+        {
+            return self.pack_locations(varyings);
+        }
         if self.options.alphabetical_locations || is_between_tessellation {
             varyings.sort_by_cached_key(|varying| varying.leaf.spelling());
         }

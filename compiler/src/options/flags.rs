@@ -17,7 +17,10 @@ const JOINABLE: &[&str] = &[
     "HV", "MF", "Fo", "Fc", "Fh", "Fe", "Fi", "Vn", "T", "E", "D", "I",
 ];
 
-/// Flags that change nothing in the SPIR-V that `hlslc` writes.
+/// What `-fspv-extension` takes: the names that DXC does, and those that builtins need.
+const EXTENSIONS: &str = include_str!("extensions.txt");
+
+/// Flags that change nothing in the SPIR-V that `hlslc` writes. `help.txt` lists them.
 const HARMLESS: &[&str] = &[
     "spirv",
     "nologo",
@@ -35,7 +38,9 @@ const HARMLESS: &[&str] = &[
     "Qunused-arguments",
     "fspv-fix-func-call-arguments",
     "fspv-reduce-load-size",
-    "fno-finite-math-only",
+    "Qembed_debug",
+    "pack-prefix-stable",
+    "pack_prefix_stable",
     "enable-payload-qualifiers",
     "disable-payload-qualifiers",
     "fdiagnostics-show-option",
@@ -44,23 +49,17 @@ const HARMLESS: &[&str] = &[
 
 /// DXC's flags that would change the output, by prefix.
 const NOT_IMPLEMENTED: &[(&str, &str)] = &[
-    ("Zi", "debug information"),
-    ("Zs", "debug information"),
-    ("Qembed_debug", "debug information"),
-    ("Fd", "debug information"),
-    ("fspv-debug", "debug information"),
-    ("fvk-bind-resource-heap", "descriptor heaps"),
-    ("fvk-bind-sampler-heap", "descriptor heaps"),
-    ("fvk-bind-counter-heap", "descriptor heaps"),
-    ("fspv-use-descriptor-heap", "descriptor heaps"),
-    ("fspv-use-vulkan-memory-model", "the Vulkan memory model"),
+    ("Zs", "separate debug files"),
+    ("Fd", "separate debug files"),
+    ("fspv-use-descriptor-heap", "`SPV_EXT_descriptor_heap`"),
     ("Oconfig", "spirv-opt recipes"),
-    ("Gec", "language versions before 2018"),
+    ("Gec", "Direct3D 9's syntax"),
 ];
 
 impl CommandLine {
     pub fn parse<S: AsRef<str>>(arguments: &[S]) -> Result<CommandLine> {
-        let mut arguments = arguments.iter().map(AsRef::as_ref);
+        let all = arguments.iter().map(AsRef::as_ref);
+        let mut arguments = all.clone();
         let options = Options {
             entry: "main".into(),
             optimise: true,
@@ -74,11 +73,17 @@ impl CommandLine {
                 ..Default::default()
             },
             has_profile: false,
+            asks_for_debug: false,
         };
         while let Some(argument) = reader.rest.next() {
             reader.argument(argument)?;
         }
-        reader.finish()
+        let mut command = reader.finish()?;
+        let debug = &mut command.options.debug;
+        if debug.tool || debug.variables {
+            debug.flags = all.collect::<Vec<_>>().join(" ");
+        }
+        Ok(command)
     }
 }
 
@@ -86,6 +91,8 @@ struct FlagReader<'r, 's> {
     rest: &'r mut dyn Iterator<Item = &'s str>,
     command: CommandLine,
     has_profile: bool,
+    /// Whether `-Zi` is given, which `-fspv-debug` overrules.
+    asks_for_debug: bool,
 }
 
 impl<'s> FlagReader<'_, 's> {
@@ -152,8 +159,15 @@ impl<'s> FlagReader<'_, 's> {
             "Zpc" => options.row_major = false,
             "Gis" => options.ieee_strict = true,
             "ffinite-math-only" => options.finite_math = true,
+            "fno-finite-math-only" => options.finite_math = false,
+            "Zi" => self.asks_for_debug = true,
+            "fspv-use-vulkan-memory-model" => options.vulkan_memory_model = true,
+            "pack-optimized" | "pack_optimized" => options.pack_signatures = true,
             "no-warnings" | "w" => options.hide_warnings = true,
             "Wno-return-type" => options.allow_missing_return = true,
+            "Wreturn-type" => options.allow_missing_return = false,
+            "Wambig-lit-shift" => options.warn_of_shifted_literals = true,
+            "Wno-error" => options.warnings_are_errors = false,
             "Wno-ambig-lit-shift" => options.warn_of_shifted_literals = false,
             "WX" | "Werror" => options.warnings_are_errors = true,
             "fspv-use-legacy-buffer-matrix-order" => options.legacy_buffer_matrix_order = true,
@@ -210,13 +224,12 @@ impl<'s> FlagReader<'_, 's> {
             "MF" => command.dependency_file = Some(value()?.into()),
             "HV" => {
                 options.language = match value()? {
+                    "2016" => Language::Hlsl2016,
+                    "2017" => Language::Hlsl2017,
                     "2018" => Language::Hlsl2018,
                     "2021" => Language::Hlsl2021,
                     "202x" => Language::Hlsl202x,
-                    "2015" | "2016" | "2017" => {
-                        return fail("language versions before 2018 are not supported".into());
-                    }
-                    other => return Err(bad(other, "2018, 2021 or 202x")),
+                    other => return Err(bad(other, "2016, 2017, 2018, 2021 or 202x")),
                 }
             }
             "denorm" => {
@@ -228,7 +241,9 @@ impl<'s> FlagReader<'_, 's> {
                 }
             }
             "fspv-target-env" => {
-                options.spirv_minor = match value()? {
+                let target = value()?;
+                options.is_universal = target == "universal1.5";
+                options.spirv_minor = match target {
                     "vulkan1.0" => 0,
                     "vulkan1.1" => 3,
                     "vulkan1.1spirv1.4" => 4,
@@ -243,14 +258,40 @@ impl<'s> FlagReader<'_, 's> {
                 }
             }
             "fspv-extension" => match value()? {
-                known if known == "KHR" || known.starts_with("SPV_") => {
+                known if EXTENSIONS.lines().any(|name| name == known) => {
                     options
                         .extensions
                         .get_or_insert_default()
                         .push(known.into());
                 }
-                other => return Err(bad(other, "`KHR` or a SPIR-V extension's name")),
+                other => {
+                    return Err(bad(
+                        other,
+                        "`KHR` or the name of an extension that hlslc knows",
+                    ));
+                }
             },
+            "fspv-debug" => {
+                let debug = &mut options.debug;
+                let category = value()?;
+                match category {
+                    "file" => {}
+                    "tool" => debug.tool = true,
+                    "source" => debug.source = true,
+                    "line" => (debug.source, debug.lines) = (true, true),
+                    "vulkan" => (debug.lines, debug.variables) = (true, true),
+                    "vulkan-with-source" => {
+                        (debug.source, debug.lines, debug.variables) = (true, true, true)
+                    }
+                    other => {
+                        return Err(bad(
+                            other,
+                            "file, source, line, tool, vulkan or vulkan-with-source",
+                        ));
+                    }
+                }
+                debug.files |= category != "tool";
+            }
             "fspv-entrypoint-name" => options.entry_name_in_module = Some(value()?.into()),
             "fspv-max-id" | "fdiagnostics-format" | "ferror-limit" | "encoding" => drop(value()?),
             "fvk-stage-io-order" => {
@@ -261,8 +302,7 @@ impl<'s> FlagReader<'_, 's> {
                 }
             }
             "fvk-b-shift" | "fvk-t-shift" | "fvk-s-shift" | "fvk-u-shift" => {
-                let amount = value()?;
-                let amount = amount.parse().map_err(|_| bad(amount, "a number"))?;
+                let amount = number(value()?)?;
                 let space = Some(value()?)
                     .filter(|space| !space.eq_ignore_ascii_case("all"))
                     .map(number)
@@ -301,8 +341,17 @@ impl<'s> FlagReader<'_, 's> {
                     },
                 ));
             }
-            "fvk-bind-globals" => {
-                options.bindings.globals = Some(Slot {
+            "fvk-bind-globals"
+            | "fvk-bind-resource-heap"
+            | "fvk-bind-sampler-heap"
+            | "fvk-bind-counter-heap" => {
+                let slot = match name {
+                    "fvk-bind-globals" => &mut options.bindings.globals,
+                    "fvk-bind-resource-heap" => &mut options.bindings.resource_heap,
+                    "fvk-bind-sampler-heap" => &mut options.bindings.sampler_heap,
+                    _ => &mut options.bindings.counter_heap,
+                };
+                *slot = Some(Slot {
                     binding: number(value()?)?,
                     set: number(value()?)?,
                 });
@@ -338,6 +387,15 @@ impl<'s> FlagReader<'_, 's> {
             .input
             .as_ref()
             .is_some_and(|input| input.to_ascii_lowercase().ends_with(".ir"));
+        if self.asks_for_debug && !options.debug.files && !options.debug.tool {
+            options.debug = DebugOptions {
+                files: true,
+                source: true,
+                lines: true,
+                tool: true,
+                ..DebugOptions::default()
+            };
+        }
         if command.dependency_file.is_some() && command.dependencies == Dependencies::No {
             command.dependencies = Dependencies::Also;
         }
@@ -352,6 +410,9 @@ impl<'s> FlagReader<'_, 's> {
         }
         if self.has_profile && options.native_16_bit && options.shader_model < 2 {
             return fail("`-enable-16bit-types` needs shader model 6.2 or later".into());
+        }
+        if options.native_16_bit && options.language < Language::Hlsl2018 {
+            return fail("`-enable-16bit-types` needs `-HV 2018` or later".into());
         }
         if !options.bindings.registers.is_empty() && !options.bindings.shifts.is_empty() {
             return fail(

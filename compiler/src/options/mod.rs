@@ -31,6 +31,10 @@ pub struct Options {
     pub(crate) warn_of_shifted_literals: bool,
     /// The x of SPIR-V 1.x.
     pub(crate) spirv_minor: u8,
+    /// Whether the module is for a linker, and not for Vulkan.
+    pub(crate) is_universal: bool,
+    pub(crate) vulkan_memory_model: bool,
+    pub(crate) debug: DebugOptions,
     /// The extensions that may be used; `None` allows all.
     pub(crate) extensions: Option<Vec<String>>,
     pub(crate) layout: LayoutFlag,
@@ -42,6 +46,7 @@ pub struct Options {
     pub(crate) subtract_base_vertex: bool,
     pub(crate) subtract_base_instance: bool,
     pub(crate) alphabetical_locations: bool,
+    pub(crate) pack_signatures: bool,
     pub(crate) preserve_bindings: bool,
     pub(crate) preserve_interface: bool,
     pub(crate) reflect: bool,
@@ -56,6 +61,8 @@ pub struct Options {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Language {
+    Hlsl2016,
+    Hlsl2017,
     Hlsl2018,
     #[default]
     Hlsl2021,
@@ -94,13 +101,31 @@ pub(crate) struct Bindings {
     pub default_space: u32,
     pub registers: Vec<(BoundRegister, Slot)>,
     pub globals: Option<Slot>,
+    pub resource_heap: Option<Slot>,
+    pub sampler_heap: Option<Slot>,
+    pub counter_heap: Option<Slot>,
     pub flatten_arrays: bool,
+}
+
+/// What a module tells a debugger.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct DebugOptions {
+    /// The names of the source files.
+    pub files: bool,
+    /// The text of the source files.
+    pub source: bool,
+    pub lines: bool,
+    /// Functions and variables. Files and lines are then given in the same extended instructions.
+    pub variables: bool,
+    /// The compiler's name and `flags`.
+    pub tool: bool,
+    pub flags: String,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shift {
     pub class: RegisterClass,
-    pub amount: i32,
+    pub amount: u32,
     /// `None` for every space.
     pub space: Option<u32>,
 }

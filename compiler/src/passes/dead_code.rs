@@ -232,6 +232,10 @@ fn sweep(
     next: &mut usize,
 ) {
     block.retain_mut(|stmt| match stmt {
+        Stmt::Inst(id) if matches!(function.insts[*id].op, Op::Describe(_)) => function.insts[*id]
+            .arguments
+            .iter()
+            .all(|value| is_intact(module, function, *value, live)),
         Stmt::Inst(id) if live.insts[*id] == 0 => false,
         Stmt::Inst(id) => {
             if function.insts[*id].op == Op::Construct {
@@ -252,6 +256,15 @@ fn sweep(
             true
         }
     });
+}
+
+/// Whether all of `value` is still computed.
+fn is_intact(module: &Module, function: &Function, value: Value, live: &Live) -> bool {
+    let Value::Inst(id) = value else { return true };
+    let width = module
+        .as_vector(function.insts[id].ty)
+        .map_or(1, |(_, width)| width);
+    live.insts[id].trailing_ones() >= width.into()
 }
 
 fn zero_dead_components(module: &mut Module, function: &mut Function, id: InstId, live: &Live) {

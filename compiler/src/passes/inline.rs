@@ -4,13 +4,15 @@
 //! `break`. From inside a loop or another `switch`, a flag carries the `break` outwards.
 
 use crate::diagnostic::{Diagnostics, Result, Span};
+use crate::ir::debug::Scope;
 use crate::ir::{
     self, Block, Case, Function, FunctionId, Hint, Inlining, Inst, InstId, LocalId, Module, Op,
-    Stmt, Table, Type, Value, table,
+    ScopeId, Stmt, Table, Type, Value, table,
 };
 use crate::limits;
 use crate::scalar::Scalar;
 use rspirv::spirv::StorageClass;
+use rustc_hash::FxHashMap;
 use thin_vec::thin_vec;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +32,7 @@ struct CalleeTraits {
 
 pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostics) -> Result<()> {
     let live = module.live_functions();
-    if live.len() == module.entries.len() {
+    if live.iter().all(|id| !module.functions[*id].may_call) {
         return Ok(());
     }
     let has_handles = module.summarise_types(|ty| *ty == Type::Handle);
@@ -64,8 +66,8 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
             }
         });
     }
+    let mut pending = module.roots();
     let (sources, mut rewritten) = (std::mem::take(&mut module.functions), Vec::new());
-    let mut pending: Vec<FunctionId> = module.entries.iter().map(|entry| entry.function).collect();
     let mut is_done: Table<FunctionId, bool> = table![false; sources.len()];
     let mut size = 0;
     while let Some(id) = pending.pop() {
@@ -76,6 +78,7 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
         let target = Function {
             inlining: source.inlining,
             is_promoted: source.is_promoted,
+            scope: source.scope,
             decorations: source.decorations.clone(),
             parameters: source.parameters.clone(),
             ..Function::new(&source.name, source.result, source.span)
@@ -94,6 +97,7 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
             source,
             source.parameters.keys().map(Value::Parameter).collect(),
             Exit::Return,
+            None,
         );
         let body = inliner
             .nested(&mut frame, &source.body)
@@ -145,6 +149,16 @@ struct Frame<'s> {
     exit: Exit,
     /// The loops and switches that are open within this body.
     open: u32,
+    /// The call that this body replaces.
+    site: Option<CallSite>,
+    /// For each scope in this body, the one that its copy has.
+    scopes: FxHashMap<ScopeId, ScopeId>,
+}
+
+#[derive(Clone, Copy)]
+struct CallSite {
+    span: Span,
+    scope: Option<ScopeId>,
 }
 
 impl Frame<'_> {
@@ -175,7 +189,13 @@ struct Inliner<'s, 'm> {
 }
 
 impl<'s> Inliner<'s, '_> {
-    fn frame(&mut self, source: &'s Function, arguments: ir::Arguments, exit: Exit) -> Frame<'s> {
+    fn frame(
+        &mut self,
+        source: &'s Function,
+        arguments: ir::Arguments,
+        exit: Exit,
+        site: Option<CallSite>,
+    ) -> Frame<'s> {
         let locals_before = self.target.locals.len();
         self.target.locals.extend(source.locals.iter().cloned());
         *self.size += source.locals.len();
@@ -186,7 +206,51 @@ impl<'s> Inliner<'s, '_> {
             locals_before,
             exit,
             open: 0,
+            site,
+            scopes: FxHashMap::default(),
         }
+    }
+
+    /// Says where a copied instruction comes from. An intrinsic's body has no place but its call.
+    fn relocate(&mut self, frame: &mut Frame, inst: &mut Inst) {
+        let Some(site) = frame.site else { return };
+        if frame.source.inlining == Inlining::Always && site.span != Span::NONE {
+            (inst.span, inst.scope) = (site.span, site.scope);
+        } else if let (Some(scope), Some(caller)) = (inst.scope, site.scope) {
+            inst.scope = Some(self.inlined_scope(frame, scope, site.span, caller));
+        }
+    }
+
+    /// The copy of `scope` for a body that `caller` calls at `call`.
+    fn inlined_scope(
+        &mut self,
+        frame: &mut Frame,
+        scope: ScopeId,
+        call: Span,
+        caller: ScopeId,
+    ) -> ScopeId {
+        if let Some(copy) = frame.scopes.get(&scope) {
+            return *copy;
+        }
+        let copy = match self.module.debug.scopes[scope] {
+            Scope::Function { .. } => Scope::Inlined {
+                function: scope,
+                call,
+                caller,
+            },
+            Scope::Inlined {
+                function,
+                call: inner_call,
+                caller: inner_caller,
+            } => Scope::Inlined {
+                function,
+                call: inner_call,
+                caller: self.inlined_scope(frame, inner_caller, call, caller),
+            },
+        };
+        let copy = self.module.debug.scopes.push_and_get_key(copy);
+        frame.scopes.insert(scope, copy);
+        copy
     }
 
     fn emit(&mut self, out: &mut Block, op: Op, ty: ir::TypeId, arguments: &[Value]) -> Value {
@@ -239,6 +303,7 @@ impl<'s> Inliner<'s, '_> {
             Stmt::Inst(id) => {
                 let mut inst = frame.source.insts[id].clone();
                 *self.size += inst.weight() - 1;
+                self.relocate(frame, &mut inst);
                 inst.arguments
                     .iter_mut()
                     .for_each(|argument| *argument = frame.map(*argument));
@@ -397,9 +462,13 @@ impl<'s> Inliner<'s, '_> {
             self.pending.push(callee);
             return Ok(self.target.push(out, call));
         }
+        let site = Some(CallSite {
+            span: call.span,
+            scope: call.scope,
+        });
         let nothing = Value::Constant(self.module.zero(call.ty));
         if !traits.returns_early {
-            let mut frame = self.frame(source, call.arguments, Exit::Yield(None));
+            let mut frame = self.frame(source, call.arguments, Exit::Yield(None), site);
             self.append(&mut frame, &source.body, out)?;
             return Ok(if let Exit::Yield(Some(value)) = frame.exit {
                 value
@@ -411,7 +480,7 @@ impl<'s> Inliner<'s, '_> {
         let flag = self.target.add_local(self.module, "returned", boolean);
         let result = (*self.module.ty(call.ty) != Type::Void)
             .then(|| self.target.add_local(self.module, "result", call.ty));
-        let mut frame = self.frame(source, call.arguments, Exit::Break { result, flag });
+        let mut frame = self.frame(source, call.arguments, Exit::Break { result, flag }, site);
         let cases = thin_vec![Case {
             labels: vec![None],
             body: self.nested(&mut frame, &source.body)?

@@ -159,5 +159,11 @@ fn legalise(module: &mut Module, diagnostics: &mut Diagnostics) -> Result<()> {
         forward::run(module, forward::Reach::Loops, diagnostics)?;
         dead_code::run(module);
     }
+    if verify::has_point_size_input(module) {
+        inline::run(module, inline::Policy::Everything, diagnostics)?;
+        split::run(module);
+        forward::run(module, forward::Reach::Memory, diagnostics)?;
+        dead_code::run(module);
+    }
     resolve::run(module, diagnostics)
 }

@@ -27,7 +27,10 @@ const MOST_PARTS: u32 = 128;
 
 pub fn run(module: &mut Module) {
     let sizes = part_counts(module);
-    localise_statics(module, &sizes);
+    // A debugger finds a static by its variable.
+    if module.debug.scopes.is_empty() {
+        localise_statics(module, &sizes);
+    }
     for id in module.live_functions() {
         module.edit(id, |module, function| {
             split_locals(module, function, &sizes)

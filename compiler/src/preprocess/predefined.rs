@@ -24,8 +24,14 @@ fn stage_number(stage: Stage) -> u32 {
 pub fn value(name: &str, options: &Options) -> Option<u32> {
     Some(match name.strip_prefix("__")? {
         "spirv__" | "hlsl_dx_compiler" | "hlslc__" | "SPIRV_MAJOR_VERSION__" => 1,
+        // The release of DXC whose meanings these are.
+        "DXC_VERSION_MAJOR" => 1,
+        "DXC_VERSION_MINOR" => 8,
+        "DXC_VERSION_RELEASE" | "DXC_VERSION_COMMITS" => 0,
         "SPIRV_MINOR_VERSION__" => options.spirv_minor.into(),
         "HLSL_VERSION" => match options.language {
+            Language::Hlsl2016 => 2016,
+            Language::Hlsl2017 => 2017,
             Language::Hlsl2018 => 2018,
             Language::Hlsl2021 => 2021,
             Language::Hlsl202x => 2029,

@@ -82,11 +82,13 @@ impl Writer<'_> {
                 &[],
             );
         }
-        self.blocks(function);
+        // Declares the function's file, even if no line of it is.
+        self.position(function.span);
+        self.blocks(function, id);
         self.out.end_function();
     }
 
-    fn blocks(&mut self, function: &Function) {
+    fn blocks(&mut self, function: &Function, id: Id) {
         let graph = Graph::of(self.module, function);
         let reaching = if function.is_promoted {
             Reaching::of(self.module, function, &graph)
@@ -111,6 +113,10 @@ impl Writer<'_> {
             };
             self.out
                 .add(section, Op::Label, None, Some(self.body.labels[label]), &[]);
+            self.sources.start_block();
+            if position == 0 {
+                self.describe_function(function, id);
+            }
             while let Some((id, phi)) = phis.next_if(|(_, phi)| phi.block == label) {
                 let pointer = function.locals[phi.local].ty;
                 let ty = self
@@ -146,10 +152,11 @@ impl Writer<'_> {
                         self.source(function, reaching.seen_by(id), inst.ty)
                     }
                     _ if reaching.covers(inst) || selection.is_absorbed(id) => 0,
-                    _ => match self.selected(function, inst) {
-                        Some(written) => written,
-                        None => self.instruction(function, inst),
-                    },
+                    _ => {
+                        self.locate(inst, function);
+                        self.selected(function, inst)
+                            .unwrap_or_else(|| self.instruction(function, inst))
+                    }
                 };
             }
             self.exit(function, block.merge, &block.exit);

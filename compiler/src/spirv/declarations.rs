@@ -304,6 +304,7 @@ impl Writer<'_> {
         let ty = self.ty(global.ty);
         let id = self.declare(Op::Variable, Some(ty), &words);
         self.name(id, &global.name);
+        self.describe_global(index, id);
         global
             .decorations
             .iter()

@@ -58,6 +58,7 @@ impl<'w> Writer<'w> {
         if takes_derivatives && let Some(size) = self.workgroup_size {
             modes.extend(self.derivative_group(size));
         }
+        self.describe_entry_point(&module.functions[entry.function]);
         let function = self.functions[entry.function];
         let mut declaration = vec![
             Operand::ExecutionModel(entry.stage.execution_model()),

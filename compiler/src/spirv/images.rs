@@ -12,6 +12,8 @@ struct ImageRequest {
     /// The image, the coordinate, and the reference, component or texel.
     leading: Vec<Id>,
     optional: Vec<(ImageOperands, Id)>,
+    /// The bits of the image operands that have no id.
+    flags: u32,
     /// Where the residency code goes.
     status: Option<Id>,
 }
@@ -122,6 +124,13 @@ impl Writer<'_> {
             }
             _ => {}
         }
+        if image.texture.dimension != Dimension::Subpass {
+            let (flags, scope) = self.texel_operands(function, inst.arguments[0], op);
+            match scope {
+                Some(scope) => request.optional.push((flags, scope)),
+                None => request.flags = flags.bits(),
+            }
+        }
         if offsets.len() < 4 {
             request
                 .optional
@@ -215,16 +224,17 @@ impl Writer<'_> {
         ImageRequest {
             leading: mut words,
             mut optional,
+            flags,
             status,
         }: ImageRequest,
     ) -> Id {
         optional.sort_by_key(|(kind, _)| kind.bits());
-        words.extend(
-            optional
-                .iter()
-                .map(|(kind, _)| kind.bits())
-                .reduce(|mask, bit| mask | bit),
-        );
+        let mask = optional
+            .iter()
+            .fold(flags, |mask, (kind, _)| mask | kind.bits());
+        if mask != 0 {
+            words.push(mask);
+        }
         words.extend(optional.iter().map(|(_, id)| id));
         if op == Op::ImageWrite {
             self.perform(op, &words);

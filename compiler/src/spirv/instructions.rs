@@ -1,11 +1,10 @@
 //! The IR's own operations.
 
-use super::sections::Section;
 use super::{Id, Words, Writer, declarations};
 use crate::ir::{self, Function, Inst, Type, Value};
 use crate::scalar::{BinaryOp, Scalar, ScalarKind, UnaryOp};
 use crate::vocabulary::{Access, Dimension};
-use rspirv::spirv::{Capability, Decoration, MemoryAccess, Op, StorageClass};
+use rspirv::spirv::{Capability, Decoration, Op, StorageClass};
 
 /// The instruction for `op` on operands of `kind`. `Nop` marks the pairs that validation refuses.
 fn binary_opcode(op: BinaryOp, kind: ScalarKind) -> Op {
@@ -60,16 +59,20 @@ impl Writer<'_> {
             .first()
             .and_then(|first| self.module.as_vector(self.type_of(function, *first)));
         let scalar = first.map_or(Scalar::U32, |found| found.0);
-        if matches!(inst.op, ir::Op::Load | ir::Op::Store)
-            && let Some((StorageClass::PhysicalStorageBuffer, to)) = self
-                .module
-                .as_pointer(self.type_of(function, inst.arguments[0]))
-        {
-            operands.extend([MemoryAccess::ALIGNED.bits(), self.widest_scalars[to]]);
+        if matches!(inst.op, ir::Op::Load | ir::Op::Store) {
+            operands.extend(self.memory_operands(
+                function,
+                inst.arguments[0],
+                inst.op == ir::Op::Store,
+            ));
         }
         let op = match inst.op {
             ir::Op::Store => {
                 self.perform(Op::Store, &operands);
+                return 0;
+            }
+            ir::Op::Describe(variable) => {
+                self.describe_value(variable, &operands);
                 return 0;
             }
             ir::Op::Load => Op::Load,
@@ -273,15 +276,7 @@ impl Writer<'_> {
             vec![self.import(&instruction.set), instruction.opcode]
         };
         if let Some(text) = &instruction.text {
-            let id = self.id();
-            self.out.add_operands(
-                Section::Strings,
-                Op::String,
-                None,
-                Some(id),
-                [text.as_str().into()],
-            );
-            words.push(id);
+            words.push(self.string(text));
         }
         for (argument, position) in inst.arguments.iter().zip(0..) {
             let known = self

@@ -48,6 +48,12 @@ impl Writer<'_> {
                     .concat(),
                 )
             }
+            Lowering::Core(ops, _)
+                if let Some(op) = ops.choose(kind)
+                    && let Some(words) = self.barrier_operands(intrinsic, op) =>
+            {
+                (op, words)
+            }
             Lowering::Core(ops, []) => (ops.choose(kind).unwrap_or(Op::Nop), arguments.to_vec()),
             Lowering::Core(ops, operands) => {
                 let words = operands.iter().map(|operand| match *operand {
@@ -70,7 +76,7 @@ impl Writer<'_> {
                     self.uint(if is_shared {
                         Scope::Workgroup
                     } else {
-                        Scope::Device
+                        self.device_scope()
                     } as u32),
                     self.uint(0),
                 );

@@ -2,11 +2,14 @@
 //! used, so what the entry points do not reach is left out.
 
 mod control_flow;
+mod debug;
+mod debug_variables;
 mod declarations;
 mod entries;
 mod images;
 mod instructions;
 mod intrinsics;
+mod memory_model;
 mod requirements;
 mod sections;
 mod selection;
@@ -27,6 +30,12 @@ type Words = SmallVec<[u32; 6]>;
 
 pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<Vec<u8>> {
     let mut writer = Writer {
+        sources: if options.debug.files {
+            debug::Sources::of(diagnostics)
+        } else {
+            debug::Sources::default()
+        },
+        described: debug_variables::Described::default(),
         module,
         options,
         diagnostics,
@@ -46,13 +55,20 @@ pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) 
         functions: table![0; module.functions.len()],
         has_16_bit_scalars: module
             .summarise_types(|ty| ty.scalar().is_some_and(|scalar| scalar.bits() == 16)),
-        widest_scalars: module.summarise_types(|ty| ty.scalar().map_or(1, Scalar::bytes)),
+        widest_scalars: module.summarise_types(scalar_bytes),
         blocks: FxHashSet::default(),
         non_uniform: FxHashSet::default(),
         workgroup_size: None,
         body: control_flow::Body::default(),
     };
     writer.require(Capability::Shader);
+    // The flag asks for this extension, whatever `-fspv-extension` allows.
+    if options.debug.variables && module.spirv_minor < 6 {
+        writer.extensions.insert("SPV_KHR_non_semantic_info");
+    }
+    if options.vulkan_memory_model {
+        writer.require(Capability::VulkanMemoryModel);
+    }
     for capability in &module.capabilities {
         writer.require_number(*capability);
     }
@@ -62,7 +78,24 @@ pub fn write(module: &Module, options: &Options, diagnostics: &mut Diagnostics) 
     for entry in &module.entries {
         writer.entry_point(entry);
     }
+    for function in module.reached_from(module.exports()) {
+        writer.function(function);
+    }
+    writer.name_the_tool();
     writer.finish()
+}
+
+/// The size of a type's own scalars, which inline SPIR-V may have declared.
+fn scalar_bytes(ty: &ir::Type) -> u32 {
+    match ty {
+        ir::Type::Spirv { opcode, operands }
+            if [Op::TypeInt as u32, Op::TypeFloat as u32].contains(opcode)
+                && let Some(ir::TypeOperand::Literal(bits)) = operands.first() =>
+        {
+            bits.div_ceil(8).max(1)
+        }
+        _ => ty.scalar().map_or(1, Scalar::bytes),
+    }
 }
 
 struct Writer<'w> {
@@ -93,6 +126,8 @@ struct Writer<'w> {
     /// The workgroup size of the entry point being written.
     workgroup_size: Option<[u32; 3]>,
     body: control_flow::Body,
+    sources: debug::Sources,
+    described: debug_variables::Described,
 }
 
 impl<'w> Writer<'w> {
@@ -119,6 +154,12 @@ impl<'w> Writer<'w> {
 
     /// `target` is an id, or a struct and a member's index.
     fn annotate(&mut self, target: &[u32], annotation: &Annotation) {
+        // In the Vulkan memory model, each access says this for itself.
+        let is_of_accesses =
+            [Decoration::Coherent as u32, Decoration::Volatile as u32].contains(&annotation.number);
+        if self.options.vulkan_memory_model && is_of_accesses {
+            return;
+        }
         self.require_for_decoration(annotation);
         let ops = match annotation.operands {
             Operands::Literals(_) => [Op::Decorate, Op::MemberDecorate],
@@ -199,7 +240,12 @@ impl<'w> Writer<'w> {
         } else {
             AddressingModel::Logical
         };
-        let model = [addressing as u32, MemoryModel::GLSL450 as u32];
+        let memory = if self.options.vulkan_memory_model {
+            MemoryModel::Vulkan
+        } else {
+            MemoryModel::GLSL450
+        };
+        let model = [addressing as u32, memory as u32];
         self.out
             .add(Section::MemoryModel, Op::MemoryModel, None, None, &model);
         if self.out.longest > u16::MAX.into() {

@@ -25,6 +25,7 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
         }
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
         PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
+        VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", 5),
         MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER_CORE),
         RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER_CORE),
         RayQueryKHR => ("SPV_KHR_ray_query", NEVER_CORE),
@@ -61,6 +62,9 @@ impl<'w> Writer<'w> {
             }
             Capability::MeshShadingEXT => {
                 self.require_version(4, "mesh and amplification shaders need")
+            }
+            Capability::VulkanMemoryModel => {
+                self.require_version(3, "the Vulkan memory model needs")
             }
             Capability::RayTracingKHR => self.require_version(4, "ray tracing needs"),
             _ if waves.contains(&(capability as u32)) => {

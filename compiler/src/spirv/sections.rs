@@ -19,6 +19,7 @@ pub enum Section {
     Modes,
     Strings,
     Names,
+    Tools,
     Annotations,
     Declarations,
     Functions,

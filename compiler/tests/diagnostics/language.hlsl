@@ -59,7 +59,7 @@ float main() : SV_Target { return b; }
 //--- what is not implemented says so: -T cs_6_6
 [[vk::shader_record_nv]] ConstantBuffer<RayDesc> record;
 [shader("node")] void node() {}
-void main() { Texture2D t = ResourceDescriptorHeap[0]; }
+void main() { RWTexture2DMS t; }
 //--- IR of a later version: --from-ir
 hlslc_ir 3
 //--- IR that is not well typed: --from-ir

@@ -124,11 +124,11 @@ fn errors_in_the_source_give_1_and_wrong_usage_gives_2() {
         ),
         (
             "my shader.hlsl",
-            "-T ps_6_0 -Zi",
+            "-T ps_6_0 -Zs",
             2,
-            "`-Zi` is not implemented",
+            "`-Zs` is not implemented",
         ),
-        ("my shader.hlsl", "-T ps_6_0 -HV 2016", 2, "before 2018"),
+        ("my shader.hlsl", "-T ps_6_0 -HV 2015", 2, "takes 2016"),
         ("my shader.hlsl", "-T ps_6_0 -Fo", 2, "`-Fo` needs a value"),
     ] {
         let (found, printed) = folder.run(input, flags);

@@ -28,3 +28,57 @@ fn a_warning_stops_nothing_unless_asked_to() {
     );
     assert!(errors("-T ps_6_0 -WX", source).starts_with("error: `float4` is truncated"));
 }
+
+/// The source of a line of `messages.txt`, with its abbreviations spelt out.
+fn spelt_out(snippet: &str) -> String {
+    const HULL: &str =
+        "[outputtopology(\"point\")] [outputcontrolpoints(3)] [patchconstantfunc(\"P\")]";
+    const IR: &str = "hlslc_ir 1 spirv 1.0 function f \"\"() void {";
+    let source = snippet
+        .replace("\\n", "\n")
+        .replace("HULL", HULL)
+        .replace("IR", IR);
+    if source.contains("main") {
+        source
+    } else {
+        source + " void main() {}"
+    }
+}
+
+#[test]
+fn each_mistake_gets_its_message() {
+    let mut misses = Vec::new();
+    for line in include_str!("../messages.txt").lines() {
+        if line.is_empty() || line.starts_with('#') {
+            continue;
+        }
+        let [flags, snippet, expected] = line.split('~').map(str::trim).collect::<Vec<_>>()[..]
+        else {
+            panic!("this line needs three parts: {line}");
+        };
+        let flags: Vec<_> = ["-T", "ps_6_0"]
+            .into_iter()
+            .chain(flags.split_whitespace())
+            .collect();
+        let said = match hlslc::Options::parse(&flags) {
+            Ok(options) => {
+                hlslc::compile(
+                    "test.hlsl",
+                    &spelt_out(snippet),
+                    &options,
+                    &hlslc::NoIncludes,
+                )
+                .diagnostics
+            }
+            Err(error) => format!("error: {error}"),
+        };
+        // The other lines quote the source.
+        let mut messages = said
+            .lines()
+            .filter(|line| line.starts_with("error") || line.starts_with("warning"));
+        if !messages.any(|message| message.contains(expected)) {
+            misses.push(format!("{line}\n{said}"));
+        }
+    }
+    assert!(misses.is_empty(), "{}", misses.join("\n"));
+}

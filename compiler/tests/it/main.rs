@@ -2,6 +2,7 @@
 //! `UPDATE_EXPECT=1 cargo test -p hlslc` accepts changes to the expected files. What modules do on
 //! a device is the suite's to check.
 
+mod builds;
 mod command_line;
 mod diagnostics;
 mod interface;
@@ -62,6 +63,11 @@ fn validate(flags: &str, module: &[u8]) {
         "vulkan1.2",
         "vulkan1.3",
     ][usize::from(module[5])];
+    let target = if flags.contains("universal") {
+        "spv1.5"
+    } else {
+        target
+    };
     let layout = match flags {
         _ if flags.contains("-fvk-use-gl-layout") => None,
         _ if flags.contains("-layout") => Some("--scalar-block-layout"),

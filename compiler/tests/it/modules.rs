@@ -3,7 +3,7 @@
 
 use super::*;
 
-fn each_shader(check: impl Fn(&str, &str)) {
+pub fn each_shader(check: impl Fn(&str, &str)) {
     for (_, file) in files("shaders", ".hlsl") {
         for (heading, flags, source) in sections(&file) {
             println!("{heading}");

@@ -203,7 +203,7 @@ impl<'a> Reader<'a, '_> {
             self.token = name;
             self.module.globals[buffer].counter = Some(self.global_name()?);
         }
-        if self.module.entries.is_empty() {
+        if self.module.roots().is_empty() {
             Err(self.expected("an entry point"))
         } else {
             Ok(())

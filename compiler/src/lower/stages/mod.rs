@@ -30,6 +30,7 @@ type SemanticKey = (String, u32, Direction, Option<u32>, bool, Option<u32>);
 /// What is known of the entry point being lowered.
 pub struct EntryState<'a> {
     pub stage: Stage,
+    pub name: &'a str,
     pub span: Span,
     pub no_attributes: &'a Attributes<'a>,
     pub modes: Vec<Annotation>,
@@ -38,8 +39,9 @@ pub struct EntryState<'a> {
     pub varyings: Vec<Varying<'a>>,
     pub distances: Vec<Distance>,
     pub semantics: FxHashMap<SemanticKey, Span>,
-    /// A patch constant function may name again what the main function did.
-    pub may_repeat_semantics: bool,
+    /// Whether a patch constant function is being declared. It may name again the semantics that
+    /// the main function did.
+    pub in_patch_function: bool,
     pub instances: FxHashMap<Instance, ir::FunctionId>,
     pub jobs: Vec<(ir::FunctionId, Job)>,
     /// The function that initialises each static that is used, in order of declaration.
@@ -59,6 +61,7 @@ impl EntryState<'_> {
             std::sync::LazyLock::new(Attributes::default);
         EntryState {
             stage,
+            name: "",
             span: Span::NONE,
             no_attributes: &NO_ATTRIBUTES,
             modes: Vec::new(),
@@ -67,7 +70,7 @@ impl EntryState<'_> {
             varyings: Vec::new(),
             distances: Vec::new(),
             semantics: FxHashMap::default(),
-            may_repeat_semantics: false,
+            in_patch_function: false,
             instances: FxHashMap::default(),
             jobs: Vec::new(),
             initialisers: BTreeMap::new(),
@@ -111,10 +114,12 @@ impl<'a> Lowerer<'a, '_> {
         let function = &self.functions[entry.function.0];
         self.span = function.name.span;
         self.entry = EntryState {
+            name: entry.name,
             span: self.span,
             ..EntryState::new(entry.stage)
         };
         self.body = Body::new(ir::Function::new(entry.name, self.module.void(), self.span));
+        self.open_scope(&format!("{}.wrapper", entry.name), &[]);
         self.stage_modes(function.result.attributes)?;
         if entry.stage == Stage::Hull {
             self.hull_shader(entry)?;
@@ -165,9 +170,12 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     fn run_initialisers(&mut self) {
+        // Inlined with no place of their own, the initialisers keep theirs.
+        let outer = std::mem::take(&mut self.span);
         for function in self.entry.initialisers.clone().into_values() {
             self.emit_effect(Op::Call(function), &[]);
         }
+        self.span = outer;
     }
 
     /// A static whose initialiser calls a function runs it even if nothing uses the variable.
@@ -281,7 +289,7 @@ impl<'a> Lowerer<'a, '_> {
         &mut self,
         id: hir::FunctionId,
         output: Port,
-        patches: &[Option<(Rc<Node>, TypeId)>],
+        patches: &[Option<tessellation::Patch>],
     ) -> Result<Wiring> {
         let function = &self.functions[id.0];
         let returns = function.result.ty != TypeId::VOID;
@@ -314,7 +322,7 @@ impl<'a> Lowerer<'a, '_> {
         &mut self,
         parameter: &Parameter<'a>,
         output: Port,
-        patches: &[Option<(Rc<Node>, TypeId)>],
+        patches: &[Option<tessellation::Patch>],
     ) -> Result<Wire> {
         let mut input = Port::new(Direction::In);
         let special = match self.entry.stage {

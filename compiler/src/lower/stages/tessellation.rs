@@ -16,6 +16,9 @@ use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode};
 use std::mem::take;
 use std::rc::Rc;
 
+/// A patch's variables, its vertices' type, and how many there are.
+pub type Patch = (Rc<Node>, TypeId, u32);
+
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn tessellation_modes(&mut self, attributes: &Attributes) -> Result<()> {
         use ExecutionMode::*;
@@ -65,11 +68,11 @@ impl<'a> Lowerer<'a, '_> {
         Ok(())
     }
 
-    /// `patches` are the main function's input and output, with their vertices' types.
+    /// `patches` are the main function's input and output.
     pub(super) fn patch_parameter(
         &mut self,
         parameter: &Parameter<'a>,
-        patches: &[Option<(Rc<Node>, TypeId)>],
+        patches: &[Option<Patch>],
         input: &mut Port,
     ) -> Result<Option<Wire>> {
         let patch = self.types.object(parameter.ty).filter(|object| {
@@ -84,7 +87,7 @@ impl<'a> Lowerer<'a, '_> {
         };
         let is_output = patch.kind == ObjectKind::OutputPatch && self.entry.stage == Stage::Hull;
         match patches.get(usize::from(is_output)).and_then(Option::as_ref) {
-            Some((node, ty)) if *ty == patch.element => {
+            Some((node, ty, count)) if *ty == patch.element && *count == patch.count => {
                 Ok(Some(Wire::Vertices(node.clone(), patch.count)))
             }
             None if !is_output => self.vertex_inputs(parameter, patch.count).map(Some),
@@ -106,19 +109,26 @@ impl<'a> Lowerer<'a, '_> {
             },
             &[],
         )?;
-        let input = points
-            .parameters
-            .iter()
-            .zip(main.parameters)
-            .find_map(|(wire, parameter)| match wire {
-                Wire::Vertices(node, _) => Some((node.clone(), self.element_type(parameter.ty))),
-                _ => None,
-            });
+        let input =
+            points.parameters.iter().zip(main.parameters).find_map(
+                |(wire, parameter)| match wire {
+                    Wire::Vertices(node, count) => {
+                        Some((node.clone(), self.element_type(parameter.ty), *count))
+                    }
+                    _ => None,
+                },
+            );
         let patches = [
             input,
-            points.result.clone().map(|node| (node, main.result.ty)),
+            points.result.clone().map(|node| {
+                (
+                    node,
+                    main.result.ty,
+                    main.result.attributes.control_points.unwrap_or(0),
+                )
+            }),
         ];
-        self.entry.may_repeat_semantics = true;
+        self.entry.in_patch_function = true;
         let constants = self.wire(
             patch_function,
             Port {

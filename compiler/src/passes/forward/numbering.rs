@@ -21,7 +21,7 @@ pub struct Numbers {
 /// Whether `op` computes from the values of its arguments, and from nothing else.
 pub fn is_pure(op: Op) -> bool {
     match op {
-        Op::Load | Op::Store | Op::Call(_) | Op::Inline(_) => false,
+        Op::Load | Op::Store | Op::Call(_) | Op::Inline(_) | Op::Describe(_) => false,
         Op::Intrinsic(intrinsic) => {
             use Intrinsic::*;
             let row = intrinsic.row();

@@ -1,0 +1,10 @@
+about: An element of `ResourceDescriptorHeap` is the resource at that index.
+include: [../_operands.yaml]
+shaders:
+  compute: { hlsl: descriptor-heap.hlsl }
+buffers:
+  seen: { count: 2 }
+  ten: { data: [10] }
+  twenty: { data: [20] }
+bind:
+  ResourceDescriptorHeap: [ten, twenty]
