@@ -139,7 +139,15 @@ expectations:
       glslang can neither convert to uint64_t nor read a literal that ends in ull.
     when: { compiler: portable }
     expect: compile-error
-    cases: [language/handles.*, language/intrinsics.*]
+    cases: [language/handles.*, language/intrinsics.*, language/rules/overload-rank.*.O0]
+  - reason: glslang has no int64_t.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [language/rules/mixed-signs.loaded*, language/rules/mixed-signs.constant.O0]
+  - reason: Through glslang, the larger of two doubles is rounded to a float.
+    when: { compiler: portable }
+    expect: mismatch
+    cases: [language/rules/double-arguments.loaded*, language/rules/double-arguments.constant.O0]
   - reason: On about half of the runs glslang crashes on this shader, where it otherwise refuses its ull literal.
     when: { compiler: portable }
     expect: compiler-crash
@@ -148,7 +156,7 @@ expectations:
       glslang cannot index an element of an array of structured buffers.
     when: { compiler: portable }
     expect: compile-error
-    cases: [resources/buffers*]
+    cases: [resources/buffers*, language/rules/descriptor-heap.*]
   - reason: >-
       glslang gives EvaluateAttributeSnapped a copy of the input struct's member, where SPIR-V needs the input itself.
     when: { compiler: portable }
