@@ -104,6 +104,8 @@ fn slangc(source: &Source, flags: &[String]) -> Result<Vec<String>, Outcome> {
         "-target",
         "spirv",
         "-fvk-use-entrypoint-name",
+        // A warning for each undefined macro in an `#if` would bury the errors.
+        "-Wno-15205",
         "-lang",
         language,
     ];
@@ -120,6 +122,8 @@ fn slangc(source: &Source, flags: &[String]) -> Result<Vec<String>, Outcome> {
             "-Zi" => words.push("-g".into()),
             // Slang always has 16-bit types, and allows every extension.
             "-spirv" | "-enable-16bit-types" => {}
+            // Slang always counts vertices and instances from zero.
+            "-fvk-support-nonzero-base-vertex" | "-fvk-support-nonzero-base-instance" => {}
             _ if starts_with_any(flag, &["-T", "-E", "-HV", "-W", "-fspv-target-env="]) => {}
             _ if flag.starts_with("-fspv-extension=") => {}
             // Slang spells these as DXC does. A word without a dash is a value of one of them.

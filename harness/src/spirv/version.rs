@@ -232,3 +232,176 @@ fn image_mask_position(op: Op) -> Option<usize> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The parts of a compute shader that a row of the table fills in.
+    #[derive(Default)]
+    struct Parts {
+        preamble: &'static str,
+        interface: &'static str,
+        annotations: &'static str,
+        globals: &'static str,
+        body: &'static str,
+    }
+
+    #[track_caller]
+    fn check(expected: Minor, parts: Parts) {
+        let Parts {
+            preamble,
+            interface,
+            annotations,
+            globals,
+            body,
+        } = parts;
+        let text = format!(
+            "OpCapability Shader
+            {preamble}
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint GLCompute %main \"main\" {interface}
+            {annotations}
+            %void = OpTypeVoid
+            %signature = OpTypeFunction %void
+            %bool = OpTypeBool
+            %uint = OpTypeInt 32 0
+            %pair = OpTypeVector %uint 2
+            %true = OpConstantTrue %bool
+            %three = OpConstant %uint 3
+            %zeros = OpConstantNull %pair
+            %to_private = OpTypePointer Private %uint
+            %private = OpVariable %to_private Private
+            {globals}
+            %main = OpFunction %void None %signature
+            %start = OpLabel
+            {body}
+            OpReturn
+            OpFunctionEnd"
+        );
+        let mut options = shaderc::CompileOptions::new().unwrap();
+        options.set_target_env(
+            shaderc::TargetEnv::Vulkan,
+            shaderc::EnvVersion::Vulkan1_3 as u32,
+        );
+        let module = shaderc::Compiler::new()
+            .unwrap()
+            .assemble(&text, Some(&options))
+            .unwrap();
+        assert_eq!(
+            lowest_version(&Index::of(module.as_binary()).unwrap()),
+            expected,
+            "{text}"
+        );
+    }
+
+    #[test]
+    fn a_capability_needs_its_version_unless_an_extension_offers_it() {
+        for (expected, preamble) in [
+            (0, ""),
+            (3, "OpCapability GroupNonUniformBallot"),
+            (3, "OpCapability DrawParameters"),
+            (
+                0,
+                "OpCapability DrawParameters OpExtension \"SPV_KHR_shader_draw_parameters\"",
+            ),
+            (4, "OpCapability DenormPreserve"),
+            (5, "OpCapability VulkanMemoryModel"),
+            (
+                3,
+                "OpCapability VulkanMemoryModel OpExtension \"SPV_KHR_vulkan_memory_model\"",
+            ),
+            (
+                4,
+                "OpCapability MeshShadingEXT OpExtension \"SPV_EXT_mesh_shader\"",
+            ),
+            (6, "OpCapability DemoteToHelperInvocation"),
+            (6, "%notes = OpExtInstImport \"NonSemantic.Notes\""),
+            (0, "%std = OpExtInstImport \"GLSL.std.450\""),
+        ] {
+            check(
+                expected,
+                Parts {
+                    preamble,
+                    ..Parts::default()
+                },
+            );
+        }
+    }
+
+    #[test]
+    fn an_instruction_needs_the_version_that_allows_its_operands() {
+        for (expected, body) in [
+            (0, "%a = OpSelect %uint %true %three %three"),
+            (4, "%a = OpSelect %pair %true %zeros %zeros"),
+            (4, "%a = OpCopyLogical %pair %zeros"),
+            (0, "OpCopyMemory %private %private Aligned 4"),
+            (4, "OpCopyMemory %private %private Aligned 4 Volatile"),
+            (0, "OpLoopMerge %start %start Unroll"),
+            (1, "OpLoopMerge %start %start DependencyLength 2"),
+            (4, "OpLoopMerge %start %start PeelCount 2"),
+            (
+                0,
+                "%a = OpGroupNonUniformBroadcast %uint %three %three %three",
+            ),
+            (
+                5,
+                "%a = OpLoad %uint %private %b = OpGroupNonUniformBroadcast %uint %three %a %a",
+            ),
+            (0, "OpImageWrite %private %zeros %three Sample %three"),
+            (4, "OpImageWrite %private %zeros %three ZeroExtend"),
+            (6, "%a = OpImageRead %uint %private %zeros Nontemporal"),
+        ] {
+            check(
+                expected,
+                Parts {
+                    body,
+                    ..Parts::default()
+                },
+            );
+        }
+    }
+
+    #[test]
+    fn a_declaration_needs_the_version_that_allows_it() {
+        check(
+            4,
+            Parts {
+                interface: "%private",
+                ..Parts::default()
+            },
+        );
+        for (expected, annotations) in [
+            (
+                2,
+                "OpExecutionModeId %main LocalSizeId %three %three %three",
+            ),
+            (4, "OpDecorate %private NonWritable"),
+        ] {
+            check(
+                expected,
+                Parts {
+                    annotations,
+                    ..Parts::default()
+                },
+            );
+        }
+        let globals = "%to_stored = OpTypePointer StorageBuffer %uint";
+        check(
+            3,
+            Parts {
+                globals,
+                ..Parts::default()
+            },
+        );
+        let preamble = "OpExtension \"SPV_KHR_storage_buffer_storage_class\"";
+        check(
+            0,
+            Parts {
+                preamble,
+                globals,
+                ..Parts::default()
+            },
+        );
+    }
+}

@@ -141,3 +141,81 @@ fn a_picture_is_kept_as_a_png_that_goes_with_its_golden() {
         project.run("run --compiler hlslc").exits(0);
     }
 }
+
+fn project_without_a_twin() -> Project {
+    let project = Project::with_yaml_case();
+    project.write(
+        "suites/compute/ids.yaml",
+        &CASE.replace(", glsl: ids.glsl", ""),
+    );
+    project
+}
+
+#[test]
+fn a_second_compiler_is_the_witness_where_there_is_no_twin() {
+    let project = project_without_a_twin();
+    let advice = "shaderproof bless suites/compute/ids.yaml --witness";
+    project.run("run").exits(1).says(advice);
+    project.run("bless").exits(1).says(advice);
+    project.miscompiler("wrong", "s/10 \\+/20 +/");
+    project
+        .run("bless --witness ./wrong")
+        .exits(1)
+        .says("the routes disagree");
+    project
+        .run("bless --witness shaderc-hlsl")
+        .exits(0)
+        .says("written");
+    let golden = project.read(PATH);
+    assert!(
+        golden.contains("the HLSL by hlslc and by shaderc-hlsl agreed") && !golden.contains("twin"),
+        "{golden}"
+    );
+    project.run("run").exits(0);
+}
+
+#[test]
+fn a_witness_must_be_independent() {
+    let project = project_without_a_twin();
+    project.compiler("wrapper", super::compilers::COMPILE);
+    for routes in [
+        "--witness hlslc",
+        "--witness portable",
+        "--witness portable-hlslc",
+        "--compiler shaderc-hlsl --witness ./wrapper",
+    ] {
+        project
+            .run(&format!("bless {routes}"))
+            .exits(1)
+            .says("is not independent");
+    }
+    project
+        .run("bless --witness shaderc")
+        .exits(2)
+        .says("must compile HLSL");
+    assert!(!project.path("golden").exists());
+}
+
+#[test]
+fn a_case_without_hlsl_has_no_second_route() {
+    let project = Project::with_yaml_case();
+    project.write(
+        "suites/compute/ids.yaml",
+        &CASE.replace("hlsl: ids.hlsl, ", ""),
+    );
+    for command in ["bless", "bless --witness shaderc-hlsl", "run --out out"] {
+        let advice = project
+            .run(command)
+            .exits(1)
+            .says("copy it to that path")
+            .text;
+        assert!(!advice.contains("shaderproof bless"), "{advice}");
+    }
+    assert!(!project.path("golden").exists());
+    project.adopt_readback("out", PATH);
+    project.run("run").exits(0);
+    project
+        .run("bless")
+        .exits(3)
+        .says("every route gives the same modules");
+}

@@ -3,7 +3,7 @@
 use super::*;
 
 /// A pixel shader that exports stencil, with or without the execution mode that this needs.
-fn stencil_shader(mode: &str) -> Vec<u8> {
+pub(super) fn stencil_shader(mode: &str) -> Vec<u8> {
     let text = format!(
         "OpCapability Shader\n OpCapability StencilExportEXT\n OpExtension \"SPV_EXT_shader_stencil_export\"
         OpMemoryModel Logical GLSL450\n OpEntryPoint Fragment %main \"main\" %out\n OpExecutionMode %main OriginUpperLeft

@@ -1,5 +1,6 @@
 //! The `shaderproof` program, run as a user runs it, on small lit files that are written here.
 
+mod bindings;
 mod bisect;
 mod bless;
 mod check;
@@ -10,12 +11,16 @@ mod export;
 mod generated;
 mod install;
 mod lit;
+mod pipeline_state;
 mod portable;
 mod private_builtins;
+mod readback;
 mod reduce;
 mod released;
 mod reports;
 mod schema;
+mod shader_forms;
+mod skeleton;
 mod survival;
 mod triage;
 mod yaml_cases;
