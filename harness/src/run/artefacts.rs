@@ -76,6 +76,10 @@ fn source_name(attempt: &Attempt, index: usize) -> String {
     let source = &attempt.sources[index];
     match (&source.code, source.path.file_name()) {
         (Code::Binary(_), _) | (_, None) => format!("{index}-module"),
+        // Only a module's name may end in `.spv`.
+        (Code::Assembly(_), Some(name)) if name.as_encoded_bytes().ends_with(b".spv") => {
+            format!("{index}-{}asm", plain(&name.to_string_lossy()))
+        }
         (_, Some(name)) => format!("{index}-{}", plain(&name.to_string_lossy())),
     }
 }

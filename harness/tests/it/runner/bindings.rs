@@ -125,7 +125,7 @@ layout(push_constant) uniform Push { Node head; uvec2 halves; };
 layout(binding = 0) buffer Seen { Node last; uvec2 second_item; } seen;
 void main() {
     Node node = head;
-    for (; uvec2(node.next) != uvec2(0); node = node.next) { node.next.value += node.value; }
+    for (int i = 0; i < 2; i++, node = node.next) { node.next.value += node.value; }
     Floats(halves).items[1] = node.value / 2.0;
     seen.last = node;
     seen.second_item = halves + uvec2(4, 0);
@@ -140,10 +140,10 @@ buffers:
   floats: { count: 2 }
   seen: {}
 dispatch: {}
-expect: { b: exact, floats: exact, seen: exact }";
+expect: { b: exact, c: exact, floats: exact, seen: exact }";
 
-const LINKED_LIST_RESULTS: &str = "{ b: { next: $address(c), value: 3 }, floats: [poison, 3.5], \
-    seen: { last: $address(c), second_item: $address(floats) + 4 } }";
+const LINKED_LIST_RESULTS: &str = "{ b: { next: $address(c), value: 3 }, c: { next: 0, value: 7 }, \
+    floats: [poison, 3.5], seen: { last: $address(c), second_item: $address(floats) + 4 } }";
 
 #[test]
 fn addresses_lead_through_a_linked_list_and_come_back_by_name() {

@@ -84,6 +84,23 @@ pub(super) fn check_keys(pipelines: &[Pipeline]) -> Result<(), String> {
     Ok(())
 }
 
+/// Checks that `bind` has a key for each used resource that has no name.
+pub(super) fn check_unnamed(pipeline: &Pipeline) -> Result<(), String> {
+    for linked in &pipeline.shaders {
+        for &index in &linked.entry.resources {
+            let resource @ Resource { set, binding, .. } = &linked.reflection.resources[index];
+            if bound_to(&pipeline.spec, resource) == [""] {
+                return Err(format!(
+                    "the shader `{}` uses a resource that has no name: give it one with \
+                     `bind: {{ \"{set}:{binding}\": NAME }}`",
+                    linked.name
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
 fn declared(pipeline: &Pipeline) -> String {
     let resources = pipeline
         .shaders
@@ -115,12 +132,6 @@ pub(super) fn bind(
                 name, set, binding, ..
             } = resource;
             let descriptors = descriptors(&pipeline.spec, resource, plan).map_err(|fault| {
-                if bound_to(&pipeline.spec, resource) == [""] {
-                    return format!(
-                        "the shader `{}` uses a resource that has no name: give it one with `bind: {{ \"{set}:{binding}\": NAME }}`",
-                        linked.name
-                    );
-                }
                 format!(
                     "the shader `{}` uses `{name}` (set {set}, binding {binding}): {}",
                     linked.name, fault.message

@@ -158,6 +158,9 @@ pub(super) fn plan(
     }
     let mut shaders = shaders.into_iter();
     bindings::check_keys(&pipelines).map_err(NotRun::Fail)?;
+    for pipeline in &pipelines {
+        bindings::check_unnamed(pipeline).map_err(NotRun::Fail)?;
+    }
 
     let types = buffers::types(spec, &pipelines)?;
     let sizes = types.iter().flatten().map(|typed| typed.shape.size());
