@@ -236,6 +236,8 @@ fn image_mask_position(op: Op) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::compile::{Compiler, Route};
+    use crate::model::source::{Code, Source};
 
     /// The parts of a compute shader that a row of the table fills in.
     #[derive(Default)]
@@ -279,17 +281,10 @@ mod tests {
             OpReturn
             OpFunctionEnd"
         );
-        let mut options = shaderc::CompileOptions::new().unwrap();
-        options.set_target_env(
-            shaderc::TargetEnv::Vulkan,
-            shaderc::EnvVersion::Vulkan1_3 as u32,
-        );
-        let module = shaderc::Compiler::new()
-            .unwrap()
-            .assemble(&text, Some(&options))
-            .unwrap();
+        let source = Source::new("a.spvasm".into(), Code::Assembly(text.clone()));
+        let module = Compiler::new(Route::Hlslc).compile(&source).unwrap();
         assert_eq!(
-            lowest_version(&Index::of(module.as_binary()).unwrap()),
+            lowest_version(&Index::of(&module.words).unwrap()),
             expected,
             "{text}"
         );

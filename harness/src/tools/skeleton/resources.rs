@@ -55,7 +55,20 @@ impl Resources {
             .collect();
         // A sampler may share the binding of an image, which then names it.
         used.sort_by_key(|it| it.kind != ResourceKind::Sampler);
-        for resource in used {
+        for &resource in &used {
+            // A case gives a buffer its counter unasked, whatever the compiler calls that.
+            if let Some(counted) = resource.name.strip_prefix("counter.var.")
+                && resource.count == Some(1)
+                && used
+                    .iter()
+                    .any(|it| it.name == counted && it.name == identifier(counted))
+            {
+                let name = format!("{counted}.counter");
+                if !self.outputs.contains(&name) {
+                    self.outputs.push(name);
+                }
+                continue;
+            }
             let is_sampler = resource.kind == ResourceKind::Sampler;
             if self
                 .slots

@@ -209,34 +209,31 @@ fn a_shader_too_new_for_the_linked_shaderc_skips_and_a_mistake_fails() {
             "1 1 1",
             "1 1 1\nOpExecutionMode %main MaximallyReconvergesKHR",
         );
-    for (key, new, name, wrong) in [
-        (
-            "glsl",
-            glsl,
-            "GL_EXT_maximal_reconvergence",
-            WRITES_SEVEN.replace("= 7", "= eight"),
-        ),
-        (
-            "spirv",
-            assembly,
-            "MaximallyReconvergesKHR",
-            ASSEMBLY.replace("LocalSize", "LocalSise"),
-        ),
-    ] {
-        project.write_seven_case(&format!("{key}: shader"), "bind: { '1:2': seen }");
-        project.write("shader", &new);
+    project.write_seven_case("glsl: shader", "");
+    project.write("shader", &glsl);
+    project
+        .run("run a.yaml")
+        .exits(3)
+        .says("GL_EXT_maximal_reconvergence: `--compiler PATH/glslc`");
+    project.write("shader", &WRITES_SEVEN.replace("= 7", "= eight"));
+    project.run("run a.yaml").exits(1).says("compile-error");
+
+    project.write_seven_case("spirv: shader", "bind: { '1:2': seen }");
+    project.write("shader", &assembly);
+    finish(
         project
-            .run("run a.yaml")
-            .exits(3)
-            .says(name)
-            .says("--compiler PATH/glslc");
-        project.write("shader", &wrong);
-        project.run("run a.yaml").exits(1).says("compile-error");
-    }
+            .command("run a.yaml")
+            .env("PATH", project.path("empty")),
+    )
+    .exits(3)
+    .says("MaximallyReconvergesKHR: a newer spirv-as on PATH");
+    project.all_pass("a.yaml", 1);
+    project.write("shader", &ASSEMBLY.replace("LocalSize", "LocalSise"));
+    project.run("run a.yaml").exits(1).says("compile-error");
 }
 
 #[test]
-fn glslc_takes_the_twin_and_assembly() {
+fn glslc_takes_the_twin_and_leaves_assembly_as_it_is() {
     let project = Project::new();
     project.write("a.hlsl", "not HLSL");
     project.write("a.glsl", &WRITES_SEVEN.replace("= 7", "= VALUE"));

@@ -50,7 +50,7 @@ fn a_skeleton_runs_and_passes_once_its_readback_is_the_golden() {
             "many.hlsl",
             MANY_RESOURCES,
             "fill: { at: [0, 0, 0], ids: { all: [0, 0] }",
-            "list: { all: 1 }",
+            "list.counter: 64",
         ),
         (
             "pointers.hlsl",
