@@ -186,6 +186,18 @@ impl Tolerance {
         Ok(all)
     }
 
+    /// For a tolerance that stands beside a colour from 0 to 255. Amber applies it to the colour
+    /// from 0 to 1, where a tolerance of 1 lets every pixel pass. So from 1 up it counts in levels
+    /// here, as its writer meant, and a smaller one keeps Amber's scale.
+    pub fn of_levels(self) -> Tolerance {
+        match self {
+            Tolerance::Absolute(levels) if levels >= 1.0 => {
+                Tolerance::Absolute((levels + 0.5) / 255.0)
+            }
+            _ => self,
+        }
+    }
+
     /// One tolerance serves every component. Of several, each serves its own.
     pub fn of_component(all: &[Tolerance], component: usize) -> Option<Tolerance> {
         all.get(if all.len() == 1 { 0 } else { component }).copied()

@@ -1,5 +1,6 @@
 //! The `shaderproof` program, run as a user runs it, on small lit files that are written here.
 
+mod amber;
 mod bindings;
 mod bisect;
 mod bless;

@@ -138,7 +138,10 @@ impl Parser<'_> {
                 buffer,
                 area,
                 color,
-                tolerances: tolerances(tokens)?,
+                tolerances: tolerances(tokens)?
+                    .into_iter()
+                    .map(Tolerance::of_levels)
+                    .collect(),
             });
         }
         let tolerances = tolerances(tokens)?;
