@@ -118,7 +118,7 @@ fn what_a_script_gets_wrong_is_an_error_with_its_line() {
         ("EXPECT words IDX 0 EQ", "number"),
         ("EXPECT other IDX 0 EQ 1", "other"),
         ("RUN pipeline 1 1 1 1", "`1`"),
-        ("REPEAT 4000000000\nRUN pipeline 1 1 1\nEND", "limit"),
+        ("EXPECT words IDX 2 EQ 1", "multiple"),
     ];
     for (index, (fault, _)) in faults.iter().enumerate() {
         project.write(
@@ -140,6 +140,12 @@ fn what_a_script_gets_wrong_is_an_error_with_its_line() {
     let huge = script.replace("SIZE 4", "SIZE 4000000000");
     project.write("huge.amber", &huge);
     project.run("run huge.amber").exits(1).says("2 GiB");
+    let endless = format!("{script}REPEAT 4000000000\nRUN pipeline 1 1 1\nEND\n");
+    project.write("endless.amber", &endless);
+    project
+        .run("run endless.amber")
+        .exits(1)
+        .says("limit of 100000");
 }
 
 #[test]
