@@ -205,7 +205,8 @@ impl Blesser<'_> {
         };
         match self.run(case, witness, skipped)? {
             Some(second) if !second.generators().is_disjoint(&first.generators()) => Err(format!(
-                "{second} is no witness: it is not independent of {}, since one tool has a hand in the modules of both",
+                "{second} is no witness: it is not independent of {}, since one tool \
+                 has a hand in the modules of both",
                 self.hlsl.route
             )),
             second => Ok(second),

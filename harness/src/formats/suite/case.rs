@@ -49,7 +49,8 @@ impl YamlCase {
     /// it does not.
     pub fn advice_for_missing_golden(&self, twin_may_run: bool) -> String {
         let mut advice = format!(
-            "there is no golden {}\n`shaderproof run` leaves what came back in {ACTUAL}: check its values, and copy it to that path",
+            "there is no golden {}\n`shaderproof run` leaves what came back in {ACTUAL}: \
+             check its values, and copy it to that path",
             self.golden_path.display()
         );
         if self.has_hlsl() {
@@ -63,7 +64,8 @@ impl YamlCase {
                     format!("\nor run `{bless}`, which writes it if the GLSL twin agrees")
                 }
                 _ => format!(
-                    "\nor run `{bless} --witness COMPILER`, which writes it if that second HLSL compiler (dxc, slangc or shaderc-hlsl) agrees"
+                    "\nor run `{bless} --witness COMPILER`, which writes it if that second HLSL \
+                     compiler (dxc, slangc or shaderc-hlsl) agrees"
                 ),
             };
         }

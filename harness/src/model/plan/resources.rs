@@ -10,7 +10,7 @@ pub struct Buffer {
     /// The contents before the first command, which also give the size.
     pub data: Vec<u8>,
     pub read_back: bool,
-    /// The offsets in `data` that hold an [address](Buffer::address), or where a shader may put one.
+    /// The offsets in `data` that hold an [address](Buffer::address), or may come to hold one.
     pub addresses: Vec<usize>,
 }
 

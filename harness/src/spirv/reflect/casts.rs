@@ -58,7 +58,10 @@ impl Casts {
 
 /// Whether the type is a pointer that holds a device address.
 pub(super) fn is_address(index: &Index, id: Id) -> bool {
-    matches!(index.type_by_id(id), Type::Pointer(it) if it.class == StorageClass::PhysicalStorageBuffer)
+    match index.type_by_id(id) {
+        Type::Pointer(pointer) => pointer.class == StorageClass::PhysicalStorageBuffer,
+        _ => false,
+    }
 }
 
 /// The members that `value` may have been read from. `stored` has what is stored to each pointer.

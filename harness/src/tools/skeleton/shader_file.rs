@@ -136,7 +136,8 @@ impl<'a> ShaderFile<'a> {
         errors.dedup_by(|a, b| a.1 == b.1);
         let describe = |(stage, error): &(Stage, String)| format!("as {}: {error}", stage.name());
         bail!(
-            "{} is no compute, vertex, mesh or pixel shader that compiles (`--stage` and `--entry` say which is meant)\n{}",
+            "{} is no compute, vertex, mesh or pixel shader that compiles \
+             (`--stage` and `--entry` say which is meant)\n{}",
             self.path.display(),
             errors.iter().map(describe).collect::<Vec<_>>().join("\n")
         )

@@ -57,7 +57,8 @@ fn one_golden_serves_a_module_with_slangs_wrappers() {
         "struct Row { uint list[2]; float2x3 columns; row_major float2x3 rows; };
         RWStructuredBuffer<Row> seen;
         [numthreads(1, 1, 1)] void main() {
-            seen[0].list[1] = 9; seen[0].columns[1][2] = seen[0].columns[0][1]; seen[0].rows[0][2] = 8;
+            seen[0].list[1] = 9; seen[0].columns[1][2] = seen[0].columns[0][1];
+            seen[0].rows[0][2] = 8;
         }",
     );
     project.write(

@@ -51,7 +51,8 @@ expect: { seen: exact }";
         // The destination less the source times the constants, and the smaller alpha.
         (
             "blend_constants: [0.5, 1, 0.25, 0]
-blend: { seen: { source: constant_color, destination: one, operation: reverse_subtract, alpha_operation: min } }",
+blend: { seen: { source: constant_color, destination: one,
+                 operation: reverse_subtract, alpha_operation: min } }",
             "[[[0.75, 0.25, 0, 0.5]]]",
         ),
         // The colour is replaced, and the alphas are added.
@@ -61,7 +62,8 @@ blend: { seen: { source: constant_color, destination: one, operation: reverse_su
         ),
         // The source times the second output, and an eighth of the destination.
         (
-            "defines: { DUAL: 1 }\nblend: { seen: { source: src1_color, destination: src1_alpha } }",
+            "defines: { DUAL: 1 }
+blend: { seen: { source: src1_color, destination: src1_alpha } }",
             "[[[0.25, 0.1875, 0.78125, 0.1875]]]",
         ),
     ];
@@ -105,7 +107,9 @@ expect: { seen: { absolute: 1e-6 } }";
 #[test]
 fn an_index_of_all_ones_restarts_a_strip() {
     let shaders = "#if SHADER_VERTEX
-float4 main(uint i : SV_VertexID) : SV_Position { return float4(i / 2 * 0.5 - 1, i % 2 * 2.0 - 1, 0, 1); }
+float4 main(uint i : SV_VertexID) : SV_Position {
+  return float4(i / 2 * 0.5 - 1, i % 2 * 2.0 - 1, 0, 1);
+}
 #else
 uint main() : SV_Target { return 1; }
 #endif";
@@ -118,7 +122,8 @@ expect: { seen: exact }";
     let restarted = |bits: u32| {
         let restart = u32::MAX >> (32 - bits);
         format!(
-            "index_bits: {bits}\nprimitive_restart: true\nindices: [0, 1, 2, 3, {restart}, 4, 5, 6, 7]"
+            "index_bits: {bits}\nprimitive_restart: true\n\
+             indices: [0, 1, 2, 3, {restart}, 4, 5, 6, 7]"
         )
     };
     let keys = [8, 16, 32].map(restarted);

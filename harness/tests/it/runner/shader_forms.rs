@@ -258,8 +258,9 @@ fn slangc_gets_its_own_spelling_of_the_flags() {
         .run("run a.yaml --compiler ./slangc --compiler-flag -O2")
         .exits(1);
     let arguments = project.read("arguments");
-    let flags = "-target spirv -fvk-use-entrypoint-name -Wno-15205 -lang hlsl -DSHADER_COMPUTE=1 -DN=3 \
-                 -fvk-u-shift 4 0 -matrix-layout-row-major -profile spirv_1_5 -O2 -o ";
+    let flags = "-target spirv -fvk-use-entrypoint-name -Wno-15205 -lang hlsl \
+                 -DSHADER_COMPUTE=1 -DN=3 -fvk-u-shift 4 0 \
+                 -matrix-layout-row-major -profile spirv_1_5 -O2 -o ";
     assert!(arguments.starts_with(flags), "{arguments}");
     assert!(
         arguments.ends_with("/a.hlsl -entry go -stage compute\n"),

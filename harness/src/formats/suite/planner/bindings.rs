@@ -75,7 +75,8 @@ pub(super) fn check_keys(pipelines: &[Pipeline]) -> Result<(), String> {
             };
             if !is_exempt && !pipelines.iter().any(|pipeline| matches(pipeline, key)) {
                 return Err(format!(
-                    "`bind` has the key `{key}`, and the shaders have no such resource. They have: {}",
+                    "`bind` has the key `{key}`, and the shaders have no such resource. \
+                     They have: {}",
                     declared(pipeline)
                 ));
             }
