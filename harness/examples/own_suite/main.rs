@@ -1,4 +1,5 @@
-//! Another project's own cases as its tests. This is all of its test target; the folders are from `shaderproof init`.
+//! Another project's own cases as its tests. This is all of its test target; the folders are from
+//! `shaderproof init`.
 
 fn main() -> std::process::ExitCode {
     shaderproof::test_main(&[concat!(

@@ -1,8 +1,8 @@
-//! The loader's layer interface, and the calls that misbehave. A module arms its fault on the thread that creates it,
-//! which is the thread that later records and submits its commands.
+//! The loader's layer interface, and the calls that misbehave. A module arms its fault on the
+//! thread that creates it, which is the thread that later records and submits its commands.
 //!
-//! Every function here is called by the loader or the application with the arguments that Vulkan specifies, and passes
-//! them on unchanged. That is what each `unsafe` block rests on.
+//! Every function here is called by the loader or the application with the arguments that Vulkan
+//! specifies, and passes them on unchanged. That is what each `unsafe` block rests on.
 
 use crate::rules::{self, Fault};
 use ash::vk;
@@ -26,7 +26,8 @@ thread_local! {
     static HAS_PIPELINE: Cell<bool> = const { Cell::new(false) };
 }
 
-/// The start of `VkLayerInstanceCreateInfo` and `VkLayerDeviceCreateInfo`, from the loader's `vk_layer.h`.
+/// The start of `VkLayerInstanceCreateInfo` and `VkLayerDeviceCreateInfo`, from the loader's
+/// `vk_layer.h`.
 #[repr(C)]
 struct LinkInfo {
     kind: vk::StructureType,
@@ -224,7 +225,8 @@ unsafe fn corrupt(commands: vk::CommandBuffer, buffer: vk::Buffer, offset: u64) 
             .dst_access_mask(write);
         let (flags, no_buffers, no_images) =
             (Default::default(), std::ptr::null(), std::ptr::null());
-        // SAFETY: the command buffer is recording, and has just copied at least a word to this place.
+        // SAFETY: the command buffer is recording, and has just copied at least a word to this
+        // place.
         unsafe {
             (next().cmd_pipeline_barrier)(
                 commands, stage, stage, flags, 1, &barrier, 0, no_buffers, 0, no_images,

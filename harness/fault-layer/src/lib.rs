@@ -1,9 +1,11 @@
 //! A Vulkan layer that makes a driver misbehave on chosen shaders. Only the tests use it.
 //!
 //! A rule is `SHADER=FAULT[/N][@DRIVER]`:
-//! - `SHADER` is a number, and chooses the modules that have a 32-bit constant of that value; or `*`, for every module
+//! - `SHADER` is a number, and chooses the modules that have a 32-bit constant of that value; or
+//! `*`, for every module
 //!   but the probe.
-//! - `FAULT` is `crash`, `crash-compiling`, `hang`, `lose-device`, `wedge`, `out-of-memory`, `corrupt` or `chatter`.
+//! - `FAULT` is `crash`, `crash-compiling`, `hang`, `lose-device`, `wedge`, `out-of-memory`,
+//! `corrupt` or `chatter`.
 //! - With `/N` it strikes the first of every N such modules, counted over all processes.
 //! - With `@DRIVER` it strikes only while `VK_DRIVER_FILES` contains that text.
 
@@ -18,7 +20,8 @@ const NAME: &str = "VK_LAYER_SHADERPROOF_faults";
 const RULES_VARIABLE: &str = "SHADERPROOF_FAULTS";
 const FOLDER_VARIABLE: &str = "SHADERPROOF_FAULT_FOLDER";
 
-/// The variables that load the layer with `rules`, separated by commas. Its manifest and its state go in `folder`.
+/// The variables that load the layer with `rules`, separated by commas. Its manifest and its state
+/// go in `folder`.
 pub fn environment(folder: &Path, rules: &str) -> Vec<(OsString, OsString)> {
     rules::parse(rules).expect("the rules are well formed");
     // Cargo puts a dependency's shared library beside the test's executable.

@@ -18,7 +18,8 @@ pub(super) enum Dialect {
 
 impl Dialect {
     /// A program is glslc or slangc if it has that name, or if it is a binary whose name holds it,
-    /// such as `glslc-2025`. A script with such a name is taken for a wrapper that takes DXC's flags.
+    /// such as `glslc-2025`. A script with such a name is taken for a wrapper that takes DXC's
+    /// flags.
     pub fn of(program: &Path) -> Dialect {
         let own = program.file_name().unwrap_or_default().to_string_lossy();
         let is_script = || {

@@ -80,7 +80,8 @@ pub(super) fn is_crash(status: ExitStatus) -> bool {
         || status.code() == Some(PANIC_CODE)
 }
 
-/// Writes the source and its virtual files under `folder`, placed as they are to one another. Returns the source's path.
+/// Writes the source and its virtual files under `folder`, placed as they are to one another.
+/// Returns the source's path.
 fn write_sources(source: &Source, folder: &Path) -> std::io::Result<PathBuf> {
     let mut all: Vec<_> = source
         .virtual_files

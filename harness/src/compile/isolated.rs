@@ -11,7 +11,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-/// The child is this executable again, so every `main` that compiles must answer this by calling [`serve`].
+/// The child is this executable again, so every `main` that compiles must answer this by calling
+/// [`serve`].
 pub(crate) const SUBCOMMAND: &str = "shaderproof-glslang";
 
 const REQUEST_FILE: &str = "request";

@@ -1,4 +1,5 @@
-//! The routes from a [`Source`] to SPIR-V. A route's failure is an [`Outcome`] that blames the compiler.
+//! The routes from a [`Source`] to SPIR-V. A route's failure is an [`Outcome`] that blames the
+//! compiler.
 
 mod assembler;
 mod dialect;
@@ -244,8 +245,8 @@ impl Compiler {
     }
 }
 
-/// Hashing a whole compiler would take longer than running a case. The linker's build id, near the start of the file,
-/// is a hash of the rest.
+/// Hashing a whole compiler would take longer than running a case. The linker's build id, near the
+/// start of the file, is a hash of the rest.
 fn build_id(executable: &Path) -> String {
     use std::io::Read;
     let (mut start, mut length) = (Vec::new(), 0);
@@ -308,7 +309,8 @@ fn portable(source: &Source, flags: &[String]) -> Result<Source, Outcome> {
     })
 }
 
-/// The values of one of DXC's flags that takes its value joined (`-DX`) or as the next word (`-D X`).
+/// The values of one of DXC's flags that takes its value joined (`-DX`) or as the next word (`-D
+/// X`).
 pub(crate) fn flag_values<'a>(flags: &'a [String], name: &str) -> Vec<&'a str> {
     let mut values = Vec::new();
     let mut words = flags.iter();

@@ -87,8 +87,8 @@ impl Validator {
         Ok(())
     }
 
-    /// A distribution's validator does not know every capability, and 2023's refuses a mesh shader's per-primitive
-    /// array of a builtin. Neither is the compiler's fault.
+    /// A distribution's validator does not know every capability, and 2023's refuses a mesh
+    /// shader's per-primitive array of a builtin. Neither is the compiler's fault.
     fn is_too_old(&self, module: &Module, said: &str) -> bool {
         let Ok(index) = Index::of(&module.words) else {
             return false;

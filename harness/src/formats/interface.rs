@@ -51,7 +51,8 @@ pub(super) fn check_interface(plan: &Plan) -> Result<(), String> {
                     Some(_) => continue,
                 };
                 return Err(format!(
-                    "the module has `{name}` at set {set}, binding {binding}, where the pipeline binds {problem}"
+                    "the module has `{name}` at set {set}, binding {binding}, where the pipeline \
+                     binds {problem}"
                 ));
             }
         }

@@ -1,4 +1,5 @@
-//! `replay.yaml`: a case that runs exact modules, with no compiler, and is judged by a copy of the case they came from.
+//! `replay.yaml`: a case that runs exact modules, with no compiler, and is judged by a copy of the
+//! case they came from.
 
 use super::discover::discover;
 use super::readers::{CaseFile, Cases};

@@ -1,4 +1,5 @@
-//! Compares two readbacks word by word, and tells a wrong value from one that unspecified precision could explain.
+//! Compares two readbacks word by word, and tells a wrong value from one that unspecified precision
+//! could explain.
 
 use crate::model::plan::{
     ClearValue, Format, Image, ImageContents, Numeric, Plan, Readback, Texels,
@@ -10,7 +11,8 @@ use rspirv::spirv::Op;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Wider than Vulkan's loosest bounds, which are absolute errors of 2^-11 for sin and cos, and of 2^-7 in halves.
+/// Wider than Vulkan's loosest bounds, which are absolute errors of 2^-11 for sin and cos, and of
+/// 2^-7 in halves.
 const TOLERANCE: f64 = 1.0 / 256.0;
 const HALF_TOLERANCE: f64 = 1.0 / 64.0;
 
@@ -75,7 +77,8 @@ pub(crate) fn outputs(plan: &Plan, readback: &Readback) -> Outputs {
         .collect()
 }
 
-/// `actual` came from `plan`. Resources that either lacks, and words past the shorter one's end, are left out.
+/// `actual` came from `plan`. Resources that either lacks, and words past the shorter one's end,
+/// are left out.
 pub(crate) fn differences(plan: &Plan, expected: &Outputs, actual: &Outputs) -> Vec<Difference> {
     let mut differences = Vec::new();
     for (name, place) in places(plan) {
@@ -216,7 +219,8 @@ fn contents(plan: &Plan, place: &Place) -> Contents {
     }
 }
 
-/// Whether a module both computes a float that Vulkan only bounds, and turns floats into integers or truths.
+/// Whether a module both computes a float that Vulkan only bounds, and turns floats into integers
+/// or truths.
 fn converts_approximations(plan: &Plan) -> bool {
     let (mut approximates, mut converts) = (false, false);
     for index in plan
@@ -244,7 +248,8 @@ fn converts_approximations(plan: &Plan) -> bool {
     approximates && converts
 }
 
-/// What the plan would read back if its shaders wrote nothing. A cleared image of narrow channels counts as zeros.
+/// What the plan would read back if its shaders wrote nothing. A cleared image of narrow channels
+/// counts as zeros.
 pub(crate) fn initial_outputs(plan: &Plan) -> Outputs {
     let texels = |image: &Image| {
         let count = image

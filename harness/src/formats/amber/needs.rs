@@ -23,8 +23,8 @@ pub(super) struct Needs {
 }
 
 impl Needs {
-    /// Adds a feature or a property by Amber's name for it, such as `Float16Int8Features.shaderInt8`.
-    /// Returns whether there is one of that name.
+    /// Adds a feature or a property by Amber's name for it, such as
+    /// `Float16Int8Features.shaderInt8`. Returns whether there is one of that name.
     pub fn add_feature(&mut self, name: &str) -> bool {
         let own = match name.split_once('.') {
             Some(("SubgroupSupportedOperations", operation)) => subgroup_operation(operation),

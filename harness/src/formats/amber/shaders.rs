@@ -6,7 +6,8 @@ use crate::model::source::{Code, Source};
 use hlslc::builtins::Stage;
 use std::path::{Path, PathBuf};
 
-/// A vertex shader whose position is its input at location 0. As assembly, it is no compiler's work.
+/// A vertex shader whose position is its input at location 0. As assembly, it is no compiler's
+/// work.
 const PASSTHROUGH: &str = r#"OpCapability Shader
 OpMemoryModel Logical GLSL450
 OpEntryPoint Vertex %main "main" %attribute %position

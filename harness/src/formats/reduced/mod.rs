@@ -1,4 +1,5 @@
-//! `reduced.yaml`: the case that reduction leaves. It has sources, a plan, and the words that the witness read back.
+//! `reduced.yaml`: the case that reduction leaves. It has sources, a plan, and the words that the
+//! witness read back.
 
 mod candidate;
 mod frozen;
@@ -56,7 +57,8 @@ struct Shader {
     optimisations: Vec<String>,
 }
 
-/// The folder always holds a whole case: each state's files go in a new folder, and one rename makes them the case's.
+/// The folder always holds a whole case: each state's files go in a new folder, and one rename
+/// makes them the case's.
 pub(crate) fn write(
     folder: &Path,
     name: &str,

@@ -155,7 +155,8 @@ pub fn orphaned_goldens(folder: &Path, cases: &[Box<dyn Case>]) -> Vec<PathBuf> 
         .collect()
 }
 
-/// Where a folder of cases lies. `suites/a/b` has its goldens in `golden/a/b`, and any other folder in its own `golden`.
+/// Where a folder of cases lies. `suites/a/b` has its goldens in `golden/a/b`, and any other folder
+/// in its own `golden`.
 struct Place {
     /// The nearest folder named `suites`, or else the folder itself.
     top: PathBuf,

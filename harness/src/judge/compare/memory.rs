@@ -1,4 +1,5 @@
-//! [`Value`]s to bytes and back, by a [`Layout`]. A golden holds values, so it does not depend on a compiler's padding.
+//! [`Value`]s to bytes and back, by a [`Layout`]. A golden holds values, so it does not depend on a
+//! compiler's padding.
 
 use super::{Value, address};
 use crate::model::values::Addresses;

@@ -1,4 +1,5 @@
-//! Pictures of an image that is not as expected. Layers are stacked, and a pixel's samples lie side by side.
+//! Pictures of an image that is not as expected. Layers are stacked, and a pixel's samples lie side
+//! by side.
 
 use super::memory::load;
 use super::value::{numeric, poison_bits};

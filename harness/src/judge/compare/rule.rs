@@ -69,7 +69,8 @@ impl TryFrom<Value> for Rule {
 
     fn try_from(value: Value) -> Result<Rule, String> {
         let problem = || {
-            let forms = "`exact`, `set`, `{ ulp: N }` or `{ absolute: X }`, the last two with an optional `set: true`";
+            let forms = "`exact`, `set`, `{ ulp: N }` or `{ absolute: X }`, the last two with an \
+             optional `set: true`";
             format!("{} is not a rule: write {forms}", value.abridged())
         };
         let limit = |value: &Value| match *value {

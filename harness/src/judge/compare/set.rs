@@ -1,7 +1,7 @@
 //! Comparison in any order, for values whose order and repetition the specification leaves open.
 //!
-//! Unwritten elements are ignored. Each written one must be in the expected list, and each listed one must be written
-//! at least as often as it is listed.
+//! Unwritten elements are ignored. Each written one must be in the expected list, and each listed
+//! one must be written at least as often as it is listed.
 
 use super::memory::{decode, load, walk};
 use super::rule::Tolerance;
@@ -10,7 +10,8 @@ use super::{DIFFERENCES_SHOWN, Observed, POISON, Shape, Spread, Value, component
 use crate::spirv::reflect::Scalar;
 use std::collections::BTreeMap;
 
-/// The distinct written elements by their numbers' bits, each with its first index and how often it occurs.
+/// The distinct written elements by their numbers' bits, each with its first index and how often it
+/// occurs.
 type Members = BTreeMap<Vec<u64>, (usize, usize)>;
 
 /// The offset, type and component of each number of an element.

@@ -1,4 +1,5 @@
-//! Numbers as cases and goldens write them, before a [`Layout`](crate::spirv::reflect::Layout) gives them a type.
+//! Numbers as cases and goldens write them, before a [`Layout`](crate::spirv::reflect::Layout)
+//! gives them a type.
 
 use crate::spirv::reflect::{Number, Scalar};
 use crate::support::yaml::Map;

@@ -1,4 +1,5 @@
-//! Golden files: the expected readbacks, how they were derived, and the drivers that have confirmed them.
+//! Golden files: the expected readbacks, how they were derived, and the drivers that have confirmed
+//! them.
 
 mod actual;
 mod write;

@@ -1,4 +1,5 @@
-//! Writes goldens. Each change takes effect in one rename, so a reader sees the old golden or the new one.
+//! Writes goldens. Each change takes effect in one rename, so a reader sees the old golden or the
+//! new one.
 
 use super::{Golden, PNG, VERSION};
 use crate::judge::compare::{Observed, Value, quoted};
@@ -51,7 +52,8 @@ pub(crate) fn record(
     Ok(())
 }
 
-/// Adds `driver` to those that have confirmed `golden`, and leaves the rest of its text, comments included.
+/// Adds `driver` to those that have confirmed `golden`, and leaves the rest of its text, comments
+/// included.
 pub(crate) fn confirm(golden: &Golden, driver: &str) -> Result<()> {
     let drivers: Vec<_> = golden
         .confirmed_by
@@ -72,7 +74,8 @@ pub(crate) fn confirm(golden: &Golden, driver: &str) -> Result<()> {
     };
     ensure!(
         Golden::parse(&golden.path, &text).is_ok_and(is_intact),
-        "{}: put `confirmed_by` and `results` at the start of their lines, so that a driver can be added",
+        "{}: put `confirmed_by` and `results` at the start of their lines, so that a driver can \
+         be added",
         golden.path.display()
     );
     let had_crlf = std::fs::read(&golden.path)?.contains(&b'\r');

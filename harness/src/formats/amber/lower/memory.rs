@@ -348,7 +348,10 @@ impl<'a> Memory<'a> {
     /// Copies a resource aside, if a check has yet to see what it holds now.
     fn before_writing(&mut self, resource: Resource) -> Result<()> {
         let snapshots = &self.snapshots;
-        let looks_at = |index: &mut usize| matches!(snapshots[*index].place, Place::Device(it) if it == resource);
+        let looks_at = |index: &mut usize| match snapshots[*index].place {
+            Place::Device(seen) => seen == resource,
+            Place::Host(_) => false,
+        };
         let waiting: Vec<_> = self.open_snapshots.extract_if(.., looks_at).collect();
         let Some(&first) = waiting.first() else {
             return Ok(());

@@ -1,4 +1,5 @@
-//! Turns a case and its modules into a [`Plan`], and a readback into the values that the case compares.
+//! Turns a case and its modules into a [`Plan`], and a readback into the values that the case
+//! compares.
 
 mod addresses;
 mod bindings;

@@ -10,13 +10,15 @@ use serde::{Deserialize, Deserializer, Serialize};
 #[serde(transparent)]
 pub(crate) struct Axes(pub Map<Axis>);
 
-/// Each value with what it lays over the case. A list of names gives values that only define their macro.
+/// Each value with what it lays over the case. A list of names gives values that only define their
+/// macro.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(transparent)]
 pub(crate) struct Axis(pub Map<Spec>);
 
 impl Layer for Axes {
-    /// An axis that is named again keeps only the values named, and comes before those that are not.
+    /// An axis that is named again keeps only the values named, and comes before those that are
+    /// not.
     fn overlay(&mut self, over: &Self) {
         let mut axes = over.0.0.clone();
         for (name, axis) in &mut axes {

@@ -1,4 +1,5 @@
-//! A case is built from layers: folder defaults, includes, the file itself, and one value of each axis.
+//! A case is built from layers: folder defaults, includes, the file itself, and one value of each
+//! axis.
 
 use crate::judge::compare::{Rule, Value};
 use crate::support::yaml::Map;

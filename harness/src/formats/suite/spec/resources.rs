@@ -157,8 +157,13 @@ impl TryFrom<String> for FormatName {
     type Error = String;
 
     fn try_from(name: String) -> Result<FormatName, String> {
-        FormatName::all().find(|format| String::from(*format).eq_ignore_ascii_case(&name)).ok_or_else(|| {
-            format!("`{name}` is not a format: write one like r32_uint, rgba8_unorm, rg16_float or d32_float_s8_uint")
-        })
+        FormatName::all()
+            .find(|format| String::from(*format).eq_ignore_ascii_case(&name))
+            .ok_or_else(|| {
+                format!(
+                    "`{name}` is not a format: write one like r32_uint, rgba8_unorm, rg16_float \
+             or d32_float_s8_uint"
+                )
+            })
     }
 }

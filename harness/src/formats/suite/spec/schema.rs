@@ -1,4 +1,5 @@
-//! The JSON Schema of a case, for editors. It is derived from the types, apart from those that parse themselves.
+//! The JSON Schema of a case, for editors. It is derived from the types, apart from those that
+//! parse themselves.
 
 use super::axes::Axis;
 use super::{DrawSpec, Draws, FormatName, Spec};

@@ -16,11 +16,13 @@ const MAX_EXPECTED_WORDS: usize = 256;
 const FEATURES: [(&str, &str); 5] = [
     (
         "",
-        "geometryShader tessellationShader sampleRateShading shaderFloat64 shaderInt64 shaderInt16 shaderClipDistance \
-         shaderCullDistance shaderImageGatherExtended shaderStorageImageExtendedFormats shaderResourceMinLod multiViewport \
-         shaderStorageImageReadWithoutFormat shaderStorageImageWriteWithoutFormat shaderTessellationAndGeometryPointSize \
-         shaderUniformBufferArrayDynamicIndexing shaderSampledImageArrayDynamicIndexing \
-         shaderStorageBufferArrayDynamicIndexing shaderStorageImageArrayDynamicIndexing",
+        "geometryShader tessellationShader sampleRateShading shaderFloat64 shaderInt64 \
+         shaderInt16 shaderClipDistance shaderCullDistance shaderImageGatherExtended \
+         shaderStorageImageExtendedFormats shaderResourceMinLod multiViewport \
+         shaderStorageImageReadWithoutFormat shaderStorageImageWriteWithoutFormat \
+         shaderTessellationAndGeometryPointSize shaderUniformBufferArrayDynamicIndexing \
+         shaderSampledImageArrayDynamicIndexing shaderStorageBufferArrayDynamicIndexing \
+         shaderStorageImageArrayDynamicIndexing",
     ),
     (
         "VariablePointerFeatures.",
@@ -33,7 +35,8 @@ const FEATURES: [(&str, &str); 5] = [
     ),
     (
         "Storage16BitFeatures.",
-        "storageBuffer16BitAccess uniformAndStorageBuffer16BitAccess storagePushConstant16 storageInputOutput16",
+        "storageBuffer16BitAccess uniformAndStorageBuffer16BitAccess storagePushConstant16 \
+         storageInputOutput16",
     ),
 ];
 

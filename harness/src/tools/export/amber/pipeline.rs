@@ -313,7 +313,8 @@ impl Writer<'_> {
         refuse_if(scissor != [0, 0, size[0], size[1]], "a scissor")?;
         *body += &format!("  FRAMEBUFFER_SIZE {} {}\n", size[0], size[1]);
         *body += &format!(
-            "  VIEWPORT {x:?} {y:?} SIZE {width:?} {height:?} MIN_DEPTH {near:?} MAX_DEPTH {far:?}\n"
+            "  VIEWPORT {x:?} {y:?} SIZE {width:?} {height:?} MIN_DEPTH {near:?} MAX_DEPTH \
+             {far:?}\n"
         );
         Ok(if is_cleared {
             String::new()
@@ -362,7 +363,8 @@ impl Writer<'_> {
             } in attributes
             {
                 *body += &format!(
-                    "  VERTEX_DATA {name} LOCATION {location} RATE {rate} FORMAT {format} OFFSET {offset} STRIDE {stride}\n"
+                    "  VERTEX_DATA {name} LOCATION {location} RATE {rate} FORMAT {format} OFFSET \
+                     {offset} STRIDE {stride}\n"
                 );
             }
         }
@@ -405,8 +407,8 @@ impl Writer<'_> {
                 };
                 vertices = vertices.max(u64::from(first) + u64::from(count));
                 commands += &format!(
-                    "RUN {pipeline} DRAW_ARRAY AS {topology}{indexed} START_IDX {first} COUNT {count} \
-                     START_INSTANCE {first_instance} INSTANCE_COUNT {instances}\n"
+                    "RUN {pipeline} DRAW_ARRAY AS {topology}{indexed} START_IDX {first} COUNT \
+                     {count} START_INSTANCE {first_instance} INSTANCE_COUNT {instances}\n"
                 );
             }
         }

@@ -135,18 +135,19 @@ impl Inquiry<'_> {
     }
 
     fn precision(&self, other: &Trial) -> Option<Verdict> {
-        let ((plan, wrong), (_, right)) =
-            (results(&self.failure.attempt)?, results(&other.attempt)?);
-        differences(plan, &right, &wrong).iter().all(|difference| difference.may_be_precision).then(|| {
-            let evidence =
-                "The two results differ no more than unspecified precision, NaNs or infinities \
-                 could explain.";
-            Verdict::unknown(
-                evidence.into(),
-                "compare the case's tolerance with the precision that Vulkan requires of its \
-                 operations.",
-            )
-        })
+        let (plan, wrong) = results(&self.failure.attempt)?;
+        let (_, right) = results(&other.attempt)?;
+        let differences = differences(plan, &right, &wrong);
+        if !differences.iter().all(|it| it.may_be_precision) {
+            return None;
+        }
+        let evidence = "The two results differ no more than unspecified precision, NaNs or \
+                        infinities could explain.";
+        Some(Verdict::unknown(
+            evidence.into(),
+            "compare the case's tolerance with the precision that Vulkan requires of its \
+             operations.",
+        ))
     }
 }
 
