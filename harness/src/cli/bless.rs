@@ -47,25 +47,16 @@ pub(crate) fn bless(arguments: &Arguments) -> anyhow::Result<Exit> {
         "the bundled suite cannot be blessed: name a folder of cases"
     );
     let found = arguments.selection.find()?;
-    found
-        .unreadable
-        .values()
-        .for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
+    super::print_unreadable(&found);
     let groups = sharing_a_golden(&found)?;
     let exit = if arguments.unconfirmed {
         let goldens = groups.iter().filter_map(|cases| cases[0].golden.as_ref());
-        goldens
-            .filter(|golden| golden.confirmed_by.is_empty())
-            .for_each(|golden| {
-                say!(
-                    "{}",
-                    plain(&format!(
-                        "{}: {}",
-                        golden.path.display(),
-                        golden.derivation.trim()
-                    ))
-                );
-            });
+        for golden in goldens {
+            if golden.confirmed_by.is_empty() {
+                let line = format!("{}: {}", golden.path.display(), golden.derivation.trim());
+                say!("{}", plain(&line));
+            }
+        }
         Ok(Exit::AsExpected)
     } else {
         bless_all(arguments, &groups)
@@ -86,21 +77,14 @@ fn sharing_a_golden(found: &Found) -> anyhow::Result<Vec<Vec<YamlCase>>> {
         .filter(|path| suite::is_yaml(path));
     let mut groups: BTreeMap<_, Vec<YamlCase>> = BTreeMap::new();
     for path in BTreeSet::from_iter(with_goldens) {
-        suite::load(path)?.into_iter().for_each(|case| {
-            groups
-                .entry(case.golden_path.clone())
-                .or_default()
-                .push(case)
-        });
+        for case in suite::load(path)? {
+            let golden = case.golden_path.clone();
+            groups.entry(golden).or_default().push(case);
+        }
     }
-    Ok(groups
-        .into_values()
-        .filter(|cases| {
-            cases
-                .iter()
-                .any(|case| found.cases.contains_key(&case.name))
-        })
-        .collect())
+    let is_selected = |case: &YamlCase| found.cases.contains_key(&case.name);
+    groups.retain(|_, cases| cases.iter().any(is_selected));
+    Ok(groups.into_values().collect())
 }
 
 fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<Exit> {

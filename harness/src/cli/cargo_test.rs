@@ -81,12 +81,9 @@ fn run_tests(paths: Vec<PathBuf>, arguments: &Arguments) -> anyhow::Result<ExitC
         Trial::ignorable_test(name, test).with_ignored_flag(skips)
     };
     let mut trials: Vec<_> = cases.into_iter().zip(skips).map(trial).collect();
-    trials.extend(
-        found
-            .unreadable
-            .into_iter()
-            .map(|(name, error)| Trial::test(name, move || Err(error.into()))),
-    );
+    for (name, error) in found.unreadable {
+        trials.push(Trial::test(name, move || Err(error.into())));
+    }
     trials.push(Trial::test(ORPHANS_TEST, move || {
         match &found.orphaned_goldens[..] {
             [] => Ok(()),
@@ -193,9 +190,12 @@ impl Shared {
             _ if !status.is_surprise() => Ok(Completion::ignored_with(format!("{status}: {note}"))),
             _ => {
                 let folder = events::artefacts(Path::new(run::DEFAULT_FOLDER), case.name());
-                let files =
-                    run::artefacts::save_with_readback(case, &attempt, device.info(), &folder)
-                        .map_or_else(|error| error.to_string(), |()| folder.display().to_string());
+                let saved =
+                    run::artefacts::save_with_readback(case, &attempt, device.info(), &folder);
+                let files = match saved {
+                    Ok(()) => folder.display().to_string(),
+                    Err(error) => error.to_string(),
+                };
                 let device = describe_device(device.info());
                 Err(format!(
                     "{status} on {device}\n{}\n{note}\nfiles: {files}",

@@ -20,9 +20,9 @@ pub(super) fn run(arguments: &Arguments) -> Exit {
         let name = plain(&path.display().to_string());
         match check_file(path) {
             Ok(findings) => {
-                findings
-                    .iter()
-                    .for_each(|finding| say!("{name}: error: {finding}"));
+                for finding in &findings {
+                    say!("{name}: error: {finding}");
+                }
                 broken += findings.len();
             }
             Err(why) => {

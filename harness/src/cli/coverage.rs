@@ -6,7 +6,7 @@ use crate::results::report::describe_device;
 use crate::run::Device;
 use crate::run::options::{CompilerOptions, DeviceOptions, Selection};
 use crate::support::jobs::default_jobs;
-use crate::support::text::{one_line, plain, say};
+use crate::support::text::{one_line, say};
 use crate::tools::coverage::{self, DeviceCoverage, Matrix, Prover, State};
 use anyhow::bail;
 use std::num::NonZeroUsize;
@@ -38,17 +38,14 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let (devices, all_were_read) = if arguments.merge.is_empty() {
-        measure(arguments).map(|(device, all_were_read)| (vec![device], all_were_read))?
+        let (device, all_were_read) = measure(arguments)?;
+        (vec![device], all_were_read)
     } else {
-        let parts: Vec<_> = arguments
-            .merge
-            .iter()
-            .map(|path| Matrix::read(path))
-            .collect::<Result<_, _>>()?;
-        (
-            parts.into_iter().flat_map(|part| part.devices).collect(),
-            true,
-        )
+        let mut devices = Vec::new();
+        for path in &arguments.merge {
+            devices.extend(Matrix::read(path)?.devices);
+        }
+        (devices, true)
     };
     let matrix = Matrix::new(devices);
     coverage::print(&matrix);
@@ -86,10 +83,7 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
     let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
     let mut expectations = arguments.expect.read(&arguments.selection.paths()?)?;
     let found = arguments.selection.find()?;
-    found
-        .unreadable
-        .values()
-        .for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
+    super::print_unreadable(&found);
     let device = Device::open(arguments.device.settings()?)?;
     expectations
         .entries

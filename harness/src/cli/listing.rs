@@ -41,15 +41,13 @@ pub(crate) fn devices(arguments: &DevicesArguments) -> anyhow::Result<Exit> {
 
 pub(crate) fn list(selection: &Selection) -> anyhow::Result<Exit> {
     let found = selection.find()?;
-    found.cases.keys().for_each(|name| say!("{}", plain(name)));
-    found
-        .unreadable
-        .values()
-        .for_each(|error| eprintln!("error: {}", plain(&error.to_string())));
-    found
-        .orphaned_goldens
-        .iter()
-        .for_each(|path| eprintln!("warning: no case uses the golden {}", path.display()));
+    for name in found.cases.keys() {
+        say!("{}", plain(name));
+    }
+    super::print_unreadable(&found);
+    for path in &found.orphaned_goldens {
+        eprintln!("warning: no case uses the golden {}", path.display());
+    }
     if !found.unreadable.is_empty() {
         Ok(Exit::Usage)
     } else if found.cases.is_empty() {

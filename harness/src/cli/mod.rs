@@ -12,6 +12,7 @@ mod setup;
 
 use crate::compile::isolated;
 use crate::execute::worker::{self, NoDevice};
+use crate::formats::discover::Found;
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::run::options;
 use crate::support::text::plain;
@@ -98,6 +99,13 @@ impl Command {
             Command::Worker => worker::serve(),
             Command::Glslang { folder } => isolated::serve(folder).map(|()| Exit::AsExpected),
         }
+    }
+}
+
+/// Prints the error of each file that could not be read as a case.
+fn print_unreadable(found: &Found) {
+    for error in found.unreadable.values() {
+        eprintln!("error: {}", plain(&error.to_string()));
     }
 }
 

@@ -4,7 +4,7 @@ use crate::formats::discover;
 use crate::formats::lit;
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::model::outcome::Status;
-use crate::results::events::Run;
+use crate::results::events::{REPORT_NAMES, Run};
 use crate::results::expectations::{file, update};
 use crate::results::report;
 use crate::run::DEFAULT_FOLDER;
@@ -72,14 +72,12 @@ pub(crate) fn history(arguments: &ReportArguments) -> anyhow::Result<Exit> {
         .iter()
         .map(|folder| Run::read(folder))
         .collect::<Result<_, _>>()?;
-    let lacks_a_report = |run: &&Run| {
-        crate::results::events::REPORT_NAMES
-            .iter()
-            .any(|name| !run.folder.join(name).exists())
-    };
-    runs.iter()
-        .filter(lacks_a_report)
-        .try_for_each(report::write_all)?;
+    for run in &runs {
+        let exists = |name: &&str| run.folder.join(name).exists();
+        if !REPORT_NAMES.iter().all(exists) {
+            report::write_all(run)?;
+        }
+    }
     let path = arguments.out.join("history.html");
     files::write(&path, report::history(runs)?)?;
     say!("Report: {}", path.display());
@@ -133,18 +131,17 @@ pub(crate) fn expect(arguments: &ExpectArguments) -> anyhow::Result<Exit> {
                 entry.cases[0], entry.expect
             )
         })?;
-        changes.extend(
-            entry
-                .cases
-                .iter()
-                .map(|name| format!("added {name}: {}", entry.expect)),
-        );
+        for name in &entry.cases {
+            changes.push(format!("added {name}: {}", entry.expect));
+        }
         file.expectations.push(entry);
     }
     if !changes.is_empty() {
         files::write(path, yaml::to_text(&file)?)?;
     }
-    changes.iter().for_each(|change| say!("{}", plain(change)));
+    for change in &changes {
+        say!("{}", plain(change));
+    }
     say!("{} is up to date.", path.display());
     Ok(Exit::AsExpected)
 }

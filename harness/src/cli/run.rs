@@ -3,6 +3,7 @@
 use crate::execute::worker;
 use crate::formats::discover::is_bundled;
 use crate::model::exit::{CouldNotTest, Exit};
+use crate::model::outcome::Status;
 use crate::results::events::{Aspect, CompilerInfo, Event, Header, Log, Run, Shard};
 use crate::results::expectations::{Baseline, Expectations, NameList, file};
 use crate::results::report::{self, describe_device};
@@ -10,7 +11,7 @@ use crate::run::options::{CompilerOptions, DeviceOptions, Selection, rerun_comma
 use crate::run::{DEFAULT_FOLDER, Device, EventRecorder, Session};
 use crate::support::files;
 use crate::support::jobs::default_jobs;
-use crate::support::{text, unix};
+use crate::support::unix;
 use anyhow::bail;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -79,7 +80,7 @@ impl ExpectOptions {
                 .filter_map(|path| file::File::beside_suites(path))
                 .collect();
             own.dedup();
-            // Where `expect` writes.
+            // For the bundled suite, `expect` writes its file in the current folder.
             let here = PathBuf::from(file::FILE_NAME);
             if paths.iter().any(|path| is_bundled(path)) && here.is_file() {
                 own.push(here);
@@ -90,12 +91,10 @@ impl ExpectOptions {
             .map(|path| file::File::read(path))
             .collect::<Result<_, _>>()?;
         Ok(Expectations {
-            baseline: self
-                .baseline
-                .as_deref()
-                .map(Baseline::read)
-                .transpose()?
-                .unwrap_or_default(),
+            baseline: match &self.baseline {
+                Some(path) => Baseline::read(path)?,
+                None => Baseline::default(),
+            },
             skips: NameList::read(&self.skips)?,
             flakes: NameList::read(&self.flakes)?,
             entries: own.into_iter().flat_map(|file| file.expectations).collect(),
@@ -109,7 +108,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let settings = arguments.device.settings()?;
     let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
     let mut expectations = arguments.expect.read(&selection.paths()?)?;
-    // Opening a device takes as long as reading a large suite.
+    // Opening a device takes as long as reading a large suite, so both happen at once.
     let opening = std::thread::spawn(|| Device::open(settings));
     let found = selection.find()?;
     let cases = found.hashes();
@@ -119,12 +118,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let device = opening
         .join()
         .expect("opening a device does not panic")
-        .inspect_err(|_| {
-            found
-                .unreadable
-                .values()
-                .for_each(|error| eprintln!("error: {}", text::plain(&error.to_string())));
-        })?;
+        .inspect_err(|_| super::print_unreadable(&found))?;
     if let Some(wanted) = &arguments.require_device
         && worker::choose(std::slice::from_ref(device.info()), Some(wanted)).is_err()
     {
@@ -169,7 +163,8 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         .unwrap_or(Path::new(DEFAULT_FOLDER));
     let (run, log) = match &arguments.out {
         Some(folder) => {
-            open_log(folder, header, arguments.resume).map(|(run, log)| (run, Some(log)))?
+            let (run, log) = open_log(folder, header, arguments.resume)?;
+            (run, Some(log))
         }
         None => (Run::new(folder, header), None),
     };
@@ -185,33 +180,25 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     let rerun = |path: &Path, name: Option<&str>| {
         rerun_command(path, name, &arguments.device, &compiler, &selection.lit)
     };
-    let (device, compiler, expectations, found, rerun) =
-        (&device, &compiler, &expectations, &found, &rerun);
     Session {
-        device,
-        compiler,
-        expectations,
-        found,
+        device: &device,
+        compiler: &compiler,
+        expectations: &expectations,
+        found: &found,
         recorder: &recorder,
         folder,
-        rerun,
+        rerun: &rerun,
     }
     .run(arguments.jobs.map_or_else(default_jobs, usize::from))?;
     let mut recorder = recorder.lock().expect("no panic holds it");
     recorder.finish();
-    Ok(match report::conclusion(&recorder.run).0 {
-        // In a bisection, a failure that showed once marks the revision.
-        Exit::AsExpected
-            if arguments.git_bisect
-                && recorder
-                    .run
-                    .counts()
-                    .contains_key(&crate::model::outcome::Status::Flake) =>
-        {
-            Exit::Regression
-        }
-        exit => exit,
-    })
+    let (exit, _) = report::conclusion(&recorder.run);
+    // In a bisection, a failure that showed once marks the revision.
+    let has_flake = recorder.run.counts().contains_key(&Status::Flake);
+    if exit == Exit::AsExpected && arguments.git_bisect && has_flake {
+        return Ok(Exit::Regression);
+    }
+    Ok(exit)
 }
 
 fn open_log(folder: &Path, header: Header, resume: bool) -> anyhow::Result<(Run, Log)> {

@@ -92,12 +92,9 @@ fn write_skeleton(file: &Path, arguments: &InitArguments) -> anyhow::Result<()> 
     let skeleton = skeleton::skeleton(&shader, &paths)?;
     let case = folder.join(format!("{stem}.yaml"));
     let mut all = vec![(case.clone(), skeleton.case.as_str())];
-    all.extend(
-        skeleton
-            .companion
-            .as_deref()
-            .map(|text| (folder.join(&companion), text)),
-    );
+    if let Some(text) = &skeleton.companion {
+        all.push((folder.join(&companion), text));
+    }
     write_new(all)?;
     say!(
         "Put your own sizes and values in it, and run it with: {}",
@@ -149,7 +146,7 @@ pub(crate) fn schema() -> Exit {
 }
 
 pub(crate) fn completions(arguments: &CompletionsArguments) -> Exit {
-    // clap_complete would panic on a closed pipe.
+    // The script goes to a buffer first, since clap_complete would panic on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(
         arguments.shell,

@@ -13,11 +13,11 @@ pub struct DeviceInfo {
     /// `VkPhysicalDeviceDriverProperties::driverName`.
     pub driver: String,
     pub driver_info: String,
-    /// Dotted numbers, decoded by the vendor's scheme.
+    /// The driver's version as dotted numbers, decoded by the vendor's scheme.
     pub driver_version: String,
     pub api_version: [u32; 3],
-    /// The supported features and true properties, by their Vulkan names. A mask of stages has an entry for each,
-    /// such as `subgroupSupportedStages(pixel)`.
+    /// The supported features and true properties, by their Vulkan names. A mask of stages has an
+    /// entry for each, such as `subgroupSupportedStages(pixel)`.
     pub features: BTreeSet<String>,
     pub extensions: BTreeSet<String>,
     /// Numeric limits and properties by their Vulkan names, such as `subgroupSize`.
@@ -25,7 +25,7 @@ pub struct DeviceInfo {
 }
 
 impl DeviceInfo {
-    /// Whether it has a feature, an extension, or a version such as `VK_VERSION_1_3`.
+    /// Whether the device has a feature, an extension, or a version such as `VK_VERSION_1_3`.
     pub fn has(&self, name: &str) -> bool {
         self.features.contains(name) || self.extensions.contains(name)
     }
@@ -74,7 +74,7 @@ pub enum DeviceKind {
 /// Whether the Khronos validation layer runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Validation {
-    /// It is an error if the layer is missing.
+    /// The layer runs, and it is an error if it is missing.
     On,
     Off,
     WhereInstalled,

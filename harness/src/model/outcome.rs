@@ -1,4 +1,5 @@
-//! What happened to a case ([`Outcome`]), kept apart from what that means given the expectations ([`Status`]).
+//! What happened to a case ([`Outcome`]), kept apart from what that means given the expectations
+//! ([`Status`]).
 
 use regex::Regex;
 use serde::{Deserialize, Serialize};
@@ -35,41 +36,42 @@ impl Outcome {
         }
     }
 
-    /// Equal for two failures that are likely to be one. A mismatch goes by its values; the others by the line that names
-    /// the error or the rule, without the places and numbers that move as a source or a compiler changes.
+    /// A text that is equal for two failures that are likely to have one cause. A mismatch goes by
+    /// its values. The others go by the line that names the error or the rule, without the places
+    /// and numbers that move as a source or a compiler changes.
     pub fn signature(&self) -> String {
-        static NOISE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\S*[/%]\S*|0x\w+|\d+").expect("it is valid"));
+        let message = self.message.as_str();
         let detail = match self.kind {
-            Kind::Mismatch => self.message.clone(),
-            Kind::Validation => self
-                .message
-                .split(':')
-                .next()
-                .unwrap_or_default()
-                .to_owned(),
+            Kind::Mismatch => message.to_owned(),
+            // A validation error starts with its rule.
+            Kind::Validation => message.split(':').next().unwrap_or_default().to_owned(),
             Kind::CompileError
             | Kind::InvalidModule
             | Kind::BrokenRule
             | Kind::Interface
-            | Kind::VulkanError => {
-                let line = self
-                    .message
-                    .lines()
-                    .find(|line| line.contains("error:"))
-                    .or(self.message.lines().next());
-                let line = line.unwrap_or_default();
-                NOISE
-                    .replace_all(line.split_once("error:").map_or(line, |(_, rest)| rest), "")
-                    .into_owned()
-            }
-            Kind::Crash => NOISE
-                .replace_all(self.message.lines().last().unwrap_or_default(), "")
-                .into_owned(),
+            | Kind::VulkanError => without_places(first_error(message)),
+            Kind::Crash => without_places(message.lines().last().unwrap_or_default()),
             _ => String::new(),
         };
         format!("{}: {detail}", self.kind.name())
     }
+}
+
+/// The rest of the line after the first `error:` in `message`, or else its first line.
+fn first_error(message: &str) -> &str {
+    for line in message.lines() {
+        if let Some((_, rest)) = line.split_once("error:") {
+            return rest;
+        }
+    }
+    message.lines().next().unwrap_or_default()
+}
+
+/// `line` without its paths, SPIR-V ids and numbers.
+fn without_places(line: &str) -> String {
+    static PLACE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\S*[/%]\S*|0x\w+|\d+").expect("it is valid"));
+    PLACE.replace_all(line, "").into_owned()
 }
 
 impl fmt::Display for Outcome {
@@ -98,7 +100,7 @@ pub(crate) enum SkipCause {
     NotImplemented,
 }
 
-/// The failures are in the order of the steps where they happen.
+/// How a case ended. The failures are in the order of the steps where they happen.
 #[derive(
     Clone,
     Copy,
@@ -119,16 +121,17 @@ pub(crate) enum Kind {
     Skip,
     /// The file cannot be read as a case.
     Unreadable,
-    /// The harness itself could not go on, say for want of a temporary file. It says nothing of the case.
+    /// The harness itself could not go on, say for want of a temporary file. It says nothing of the
+    /// case.
     HarnessError,
     /// The device had stopped working before the case ran.
     Wedged,
     CompileError,
     CompilerCrash,
     CompilerTimeout,
-    /// Not SPIR-V, or refused by spirv-val.
+    /// The module is not SPIR-V, or spirv-val refuses it.
     InvalidModule,
-    /// Refused by `shaderproof check`.
+    /// The module breaks a rule of `shaderproof check`.
     BrokenRule,
     /// The modules do not fit the case.
     Interface,
@@ -156,7 +159,7 @@ impl Kind {
         self.is_failure() && !matches!(self, Kind::Unreadable | Kind::HarnessError | Kind::Wedged)
     }
 
-    /// Whether it failed between the source and a valid module.
+    /// Whether the case failed between the source and a valid module.
     pub fn is_compilers(self) -> bool {
         (Kind::CompileError..=Kind::BrokenRule).contains(&self)
     }
@@ -216,7 +219,7 @@ pub(crate) enum Status {
 }
 
 impl Status {
-    /// Whether it makes the run fail.
+    /// Whether this status makes the run fail.
     pub fn is_surprise(self) -> bool {
         self <= Status::ImprovedToPass
     }

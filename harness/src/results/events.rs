@@ -173,7 +173,7 @@ pub(crate) struct CaseResult {
     pub note: Option<String>,
     /// The command that runs this case again.
     pub rerun: Option<String>,
-    /// A surprise that has yet to be run again, alone.
+    /// Whether this is a surprise that has yet to be run again, alone.
     pub provisional: bool,
 }
 
@@ -183,7 +183,7 @@ pub(crate) struct Death {
     pub cause: String,
     pub cases: Vec<String>,
     pub last_output: String,
-    /// One of the cases is a known flake.
+    /// Whether one of the cases is a known flake.
     pub excused: bool,
 }
 
@@ -202,7 +202,7 @@ impl std::fmt::Display for Death {
 /// What a log amounts to.
 #[derive(Clone, Debug)]
 pub(crate) struct Run {
-    /// Holds the log and the artefacts.
+    /// The folder that holds the log and the artefacts.
     pub folder: PathBuf,
     pub header: Header,
     pub results: BTreeMap<String, CaseResult>,
@@ -215,19 +215,18 @@ pub(crate) struct Run {
 impl Run {
     pub fn new(folder: &Path, header: Header) -> Run {
         let stopped = Some(KILLED.to_owned());
-        let (results, deaths, problems) = Default::default();
         Run {
             folder: folder.to_owned(),
             header,
-            results,
-            deaths,
-            problems,
+            results: BTreeMap::new(),
+            deaths: Vec::new(),
+            problems: Vec::new(),
             seconds: 0.0,
             stopped,
         }
     }
 
-    /// `path` is a run's folder, or the log itself.
+    /// Reads a run from its folder, or from the log itself.
     pub fn read(path: &Path) -> anyhow::Result<Run> {
         let path = if path.is_file() {
             path.to_owned()
@@ -253,7 +252,8 @@ impl Run {
             Event::Problem { message } if self.problems.contains(&message) => {}
             Event::Problem { message } => self.problems.push(message),
             Event::End { seconds, stopped } => {
-                (self.seconds, self.stopped) = (self.seconds + seconds, stopped)
+                self.seconds += seconds;
+                self.stopped = stopped;
             }
         }
     }
@@ -277,8 +277,9 @@ impl Run {
 
     pub fn counts(&self) -> BTreeMap<Status, usize> {
         let mut counts = BTreeMap::new();
-        self.rows()
-            .for_each(|row| *counts.entry(row.status).or_default() += 1);
+        for row in self.rows() {
+            *counts.entry(row.status).or_default() += 1;
+        }
         counts
     }
 

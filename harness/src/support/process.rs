@@ -8,7 +8,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-/// Of a longer output, the end is kept.
+/// How much of a program's output is kept, counted from its end.
 const MAX_OUTPUT_BYTES: u64 = 64 << 10;
 
 pub(crate) struct Finished {

@@ -187,7 +187,8 @@ fn build_level(
     let range =
         |&count| vk::AccelerationStructureBuildRangeInfoKHR::default().primitive_count(count);
     let ranges: Vec<_> = counts.iter().map(range).collect();
-    // SAFETY: the command buffer is recording, and the addresses are of the scope's buffers, of the sizes asked for.
+    // SAFETY: the command buffer is recording, and the addresses are of the scope's buffers, of the
+    // sizes asked for.
     unsafe {
         device
             .structures

@@ -8,13 +8,13 @@ use std::ops::RangeInclusive;
 /// Where each of a plan's buffers lies on the device, up to the address just past its end. It is
 /// empty for a plan that holds no address.
 #[derive(Default)]
-pub(super) struct Addresses(Vec<RangeInclusive<u64>>);
+pub(super) struct DeviceAddresses(Vec<RangeInclusive<u64>>);
 
-impl Addresses {
+impl DeviceAddresses {
     /// `buffers` are the plan's, created with the usage for addresses if it holds any.
-    pub fn new(scope: &Scope, plan: &Plan, buffers: &[vk::Buffer]) -> Addresses {
+    pub fn new(scope: &Scope, plan: &Plan, buffers: &[vk::Buffer]) -> DeviceAddresses {
         if !plan.has_addresses() {
-            return Addresses::default();
+            return DeviceAddresses::default();
         }
         let place = |(buffer, &raw): (&plan::Buffer, &vk::Buffer)| {
             let info = vk::BufferDeviceAddressInfo::default().buffer(raw);
@@ -23,7 +23,7 @@ impl Addresses {
             let start = unsafe { scope.raw().get_buffer_device_address(&info) };
             start..=start + buffer.data.len() as u64
         };
-        Addresses(plan.buffers.iter().zip(buffers).map(place).collect())
+        DeviceAddresses(plan.buffers.iter().zip(buffers).map(place).collect())
     }
 
     /// Puts the device's addresses in place of the plan's, at the offsets `places` of `bytes`.
@@ -38,7 +38,7 @@ impl Addresses {
         }
     }
 
-    /// The reverse, for each of `places` that still points into a buffer.
+    /// Puts the plan's addresses back, at each of `places` that still points into a buffer.
     pub fn make_nominal(&self, bytes: &mut [u8], places: &[usize]) {
         for &at in places {
             let Some(place) = bytes[at..].first_chunk_mut::<8>() else {

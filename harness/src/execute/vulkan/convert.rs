@@ -90,6 +90,7 @@ pub(super) fn stage(stage: Stage) -> vk::ShaderStageFlags {
     }
 }
 
+/// Defines a function for each table, which pairs the plan's variants with Vulkan's constants.
 macro_rules! conversions {
     ($($function:ident: $from:ident => $to:ident { $($variant:ident $constant:ident),* })*) => {
         $(pub(super) fn $function(value: $from) -> vk::$to {
@@ -112,27 +113,32 @@ conversions! {
         MirrorOnce MIRROR_CLAMP_TO_EDGE
     }
     compare_op: CompareOp => CompareOp {
-        Never NEVER, Less LESS, Equal EQUAL, LessOrEqual LESS_OR_EQUAL, Greater GREATER, NotEqual NOT_EQUAL,
-        GreaterOrEqual GREATER_OR_EQUAL, Always ALWAYS
+        Never NEVER, Less LESS, Equal EQUAL, LessOrEqual LESS_OR_EQUAL, Greater GREATER,
+        NotEqual NOT_EQUAL, GreaterOrEqual GREATER_OR_EQUAL, Always ALWAYS
     }
     stencil_op: StencilOp => StencilOp {
-        Keep KEEP, Zero ZERO, Replace REPLACE, Increment INCREMENT_AND_CLAMP, Decrement DECREMENT_AND_CLAMP,
-        Invert INVERT, IncrementAndWrap INCREMENT_AND_WRAP, DecrementAndWrap DECREMENT_AND_WRAP
+        Keep KEEP, Zero ZERO, Replace REPLACE, Increment INCREMENT_AND_CLAMP,
+        Decrement DECREMENT_AND_CLAMP, Invert INVERT, IncrementAndWrap INCREMENT_AND_WRAP,
+        DecrementAndWrap DECREMENT_AND_WRAP
     }
     topology: Topology => PrimitiveTopology {
         Points POINT_LIST, Lines LINE_LIST, LineStrip LINE_STRIP, Triangles TRIANGLE_LIST,
-        TriangleStrip TRIANGLE_STRIP, TriangleFan TRIANGLE_FAN, LinesWithAdjacency LINE_LIST_WITH_ADJACENCY,
+        TriangleStrip TRIANGLE_STRIP, TriangleFan TRIANGLE_FAN,
+        LinesWithAdjacency LINE_LIST_WITH_ADJACENCY,
         TrianglesWithAdjacency TRIANGLE_LIST_WITH_ADJACENCY, Patches PATCH_LIST,
         LineStripWithAdjacency LINE_STRIP_WITH_ADJACENCY,
         TriangleStripWithAdjacency TRIANGLE_STRIP_WITH_ADJACENCY
     }
     front_face: FrontFace => FrontFace { CounterClockwise COUNTER_CLOCKWISE, Clockwise CLOCKWISE }
-    cull_mode: Cull => CullModeFlags { None NONE, Front FRONT, Back BACK, FrontAndBack FRONT_AND_BACK }
+    cull_mode: Cull => CullModeFlags {
+        None NONE, Front FRONT, Back BACK, FrontAndBack FRONT_AND_BACK
+    }
     polygon_mode: PolygonMode => PolygonMode { Fill FILL, Line LINE, Point POINT }
     static_descriptor_type: Descriptor => DescriptorType {
-        UniformBuffer UNIFORM_BUFFER, StorageBuffer STORAGE_BUFFER, UniformTexelBuffer UNIFORM_TEXEL_BUFFER,
-        StorageTexelBuffer STORAGE_TEXEL_BUFFER, SampledImage SAMPLED_IMAGE, StorageImage STORAGE_IMAGE,
-        InputAttachment INPUT_ATTACHMENT, Sampler SAMPLER, CombinedImageSampler COMBINED_IMAGE_SAMPLER,
+        UniformBuffer UNIFORM_BUFFER, StorageBuffer STORAGE_BUFFER,
+        UniformTexelBuffer UNIFORM_TEXEL_BUFFER, StorageTexelBuffer STORAGE_TEXEL_BUFFER,
+        SampledImage SAMPLED_IMAGE, StorageImage STORAGE_IMAGE, InputAttachment INPUT_ATTACHMENT,
+        Sampler SAMPLER, CombinedImageSampler COMBINED_IMAGE_SAMPLER,
         AccelerationStructure ACCELERATION_STRUCTURE_KHR
     }
 }

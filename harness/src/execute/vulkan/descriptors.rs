@@ -7,6 +7,7 @@ use super::{Called, Result, convert, validation};
 use crate::model::plan::{Binding, Descriptor, Execution, Format, ImageView, Pass};
 use ash::vk;
 
+/// All that is bound beside a pipeline: its descriptor sets and push constants.
 pub(super) struct Bound {
     pub layout: vk::PipelineLayout,
     sets: Vec<vk::DescriptorSet>,
@@ -16,17 +17,18 @@ pub(super) struct Bound {
     push_constants: Vec<u8>,
 }
 
+/// One binding of a set, with Vulkan's handles for its descriptors.
 pub(super) struct Slot {
     pub set: u32,
     pub binding: u32,
     pub kind: vk::DescriptorType,
     pub count: u32,
-    pub contents: Contents,
+    pub contents: SlotContents,
 }
 
 /// The list that the slot's kind reads has `count` elements, and the others none.
 #[derive(Default)]
-pub(super) struct Contents {
+pub(super) struct SlotContents {
     pub buffers: Vec<vk::DescriptorBufferInfo>,
     pub images: Vec<vk::DescriptorImageInfo>,
     pub texel_buffers: Vec<vk::BufferView>,
@@ -208,7 +210,8 @@ fn filled_sets(
         if !contents.structures.is_empty() {
             write = write.push_next(&mut structures);
         }
-        // SAFETY: Vulkan reads only the list that the kind selects, which has `count` of the scope's handles.
+        // SAFETY: Vulkan reads only the list that the kind selects, which has `count` of the
+        // scope's handles.
         unsafe { scope.raw().update_descriptor_sets(&[write], &[]) };
     }
     Ok(sets)
@@ -216,7 +219,7 @@ fn filled_sets(
 
 impl Slot {
     fn new(scope: &mut Scope, binding: &Binding, resources: &Resources) -> Result<Slot> {
-        let mut contents = Contents::default();
+        let mut contents = SlotContents::default();
         let image = vk::DescriptorImageInfo::default().image_layout(LAYOUT);
         let shader_view = |scope: &mut Scope, view: ImageView| {
             resources.images[view.image].shader_view(scope, view.first_level)
@@ -318,15 +321,11 @@ pub(super) fn buffer_format(
     feature: vk::FormatFeatureFlags,
 ) -> Result<vk::Format> {
     let format = convert::format(format)?;
-    match scope
-        .device
-        .format_properties(format)
-        .buffer_features
-        .contains(feature)
-    {
-        true => Ok(format),
-        false => Err(Execution::Unsupported(format!(
+    let features = scope.device.format_properties(format).buffer_features;
+    if !features.contains(feature) {
+        return Err(Execution::Unsupported(format!(
             "{format:?} for {feature:?}"
-        ))),
+        )));
     }
+    Ok(format)
 }

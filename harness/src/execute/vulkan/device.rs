@@ -1,6 +1,6 @@
 //! A logical device, shared by all of a worker's threads.
 
-use super::{Called, Instance, Result, features, properties};
+use super::{Called, Result, VulkanInstance, features, properties};
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{DepthRules, Execution};
 use ash::{ext, khr, vk};
@@ -38,7 +38,7 @@ pub(super) const RAY_TRACING: [&str; 11] = [
     "rayTraversalPrimitiveCulling",
 ];
 
-pub(super) struct Device {
+pub(super) struct LogicalDevice {
     pub raw: ash::Device,
     pub info: DeviceInfo,
     pub queue: Mutex<vk::Queue>,
@@ -46,7 +46,7 @@ pub(super) struct Device {
     pub mesh: ext::mesh_shader::Device,
     pub structures: khr::acceleration_structure::Device,
     pub rays: khr::ray_tracing_pipeline::Device,
-    /// Kept between plans, since a pool holds memory that is slow to get.
+    /// Recorders are kept between plans, since a pool holds memory that is slow to get.
     pub idle_recorders: Mutex<Vec<Recorder>>,
     instance: ash::Instance,
     physical: vk::PhysicalDevice,
@@ -61,8 +61,12 @@ pub(super) struct Recorder {
     pub fence: vk::Fence,
 }
 
-impl Device {
-    pub fn new(instance: &Instance, info: &DeviceInfo, flavour: Flavour) -> Result<Device> {
+impl LogicalDevice {
+    pub fn new(
+        instance: &VulkanInstance,
+        info: &DeviceInfo,
+        flavour: Flavour,
+    ) -> Result<LogicalDevice> {
         let (instance, physical) = (&instance.raw, instance.physical_devices[info.index]);
         let queue_family = [
             vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE,
@@ -81,15 +85,15 @@ impl Device {
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(queue_family)
             .queue_priorities(&[1.0])];
-        let create = vk::DeviceCreateInfo::default()
+        let mut create = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&names)
             .enabled_features(&enabled.core);
-        let create = enabled
-            .chain
-            .iter_mut()
-            .fold(create, |create, group| create.push_next(&mut **group));
-        // SAFETY: the structure borrows what it points to, and asks only for what the device reported.
+        for group in &mut enabled.chain {
+            create = create.push_next(&mut **group);
+        }
+        // SAFETY: the structure borrows what it points to, and asks only for what the device
+        // reported.
         let raw =
             unsafe { instance.create_device(physical, &create, None) }.called("vkCreateDevice")?;
         let allocator = Allocator::new(&AllocatorCreateDesc {
@@ -100,7 +104,7 @@ impl Device {
             buffer_device_address: info.has("bufferDeviceAddress"),
             allocation_sizes: AllocationSizes::new(MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES),
         });
-        Ok(Device {
+        Ok(LogicalDevice {
             info: info.clone(),
             // SAFETY: the device was created with this queue.
             queue: Mutex::new(unsafe { raw.get_device_queue(queue_family, 0) }),
@@ -116,7 +120,7 @@ impl Device {
         })
     }
 
-    /// For the caller alone, until it is put back among the idle ones.
+    /// A recorder that is the caller's alone, until it is put back among the idle ones.
     pub fn take_recorder(&self) -> Result<Recorder> {
         if let Some(recorder) = self.idle_recorders.lock().unwrap().pop() {
             return Ok(recorder);
@@ -160,7 +164,7 @@ impl Device {
         }
     }
 
-    /// `None` where no image of this format, type and usage can be made.
+    /// The limits on images of this format, type and usage, or `None` where none can be made.
     pub fn image_limits(&self, image: &vk::ImageCreateInfo) -> Option<vk::ImageFormatProperties> {
         let &vk::ImageCreateInfo {
             format,
@@ -186,6 +190,7 @@ impl Device {
 }
 
 impl Flavour {
+    /// The features and extensions that a device of this flavour leaves off.
     fn disabled(self) -> Vec<&'static str> {
         let mut disabled = match self.density_maps {
             true => vec![

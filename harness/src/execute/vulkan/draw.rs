@@ -162,7 +162,7 @@ fn render_pass(
     })
 }
 
-/// As large as the smallest target or, with none, as the scissors reach.
+/// The framebuffer is as large as the smallest target or, with none, as the scissors reach.
 fn framebuffer(
     scope: &mut Scope,
     graphics: &Graphics,
@@ -225,7 +225,8 @@ fn record_draw(scope: &mut Scope, draw: &Draw, resources: &Resources) -> Result<
         return record_indirect(scope, &draw.records);
     }
     for &record in &draw.records {
-        // SAFETY: the render pass is begun, with the pipeline, its descriptors and any indices bound.
+        // SAFETY: the render pass is begun, with the pipeline, its descriptors and any indices
+        // bound.
         unsafe {
             match record {
                 DrawRecord::Vertices {

@@ -1,11 +1,11 @@
 //! One plan from start to readback.
 
-use super::device::{Device, Flavour, RAY_TRACING};
+use super::device::{Flavour, LogicalDevice, RAY_TRACING};
 use super::passes::Prepared;
 use super::resources::Resources;
 use super::scope::Scope;
 
-use super::{Instance, Result, shaders, validation};
+use super::{Result, VulkanInstance, shaders, validation};
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Command, Execution, Pass, Plan, Readback, Work};
 
@@ -13,15 +13,16 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::{Mutex, OnceLock};
 
+/// Runs plans on one physical device, from any number of a worker's threads.
 pub(crate) struct Engine {
-    instance: Instance,
+    instance: VulkanInstance,
     info: DeviceInfo,
-    /// One for each [`Flavour`], created when a plan first needs it.
-    devices: Mutex<HashMap<Flavour, &'static OnceLock<Result<Device>>>>,
+    /// A device for each [`Flavour`], created when a plan first needs it.
+    devices: Mutex<HashMap<Flavour, &'static OnceLock<Result<LogicalDevice>>>>,
 }
 
 impl Engine {
-    pub fn new(instance: Instance, info: DeviceInfo) -> std::result::Result<Engine, String> {
+    pub fn new(instance: VulkanInstance, info: DeviceInfo) -> std::result::Result<Engine, String> {
         if !info.has("VK_VERSION_1_2") {
             let [major, minor, _] = info.api_version;
             return Err(format!(
@@ -45,24 +46,25 @@ impl Engine {
         }
     }
 
-    /// The plan was admitted for this device, with these `module_needs`.
+    /// Runs a plan that was admitted for this device, with these `module_needs`.
     pub fn execute(&self, plan: &Plan, module_needs: &[String]) -> Execution {
         match validation::capture(|| self.run(plan, self.flavour(plan, module_needs))) {
             // Errors that follow the loss of a device are its consequence.
             (Err(lost @ Execution::DeviceLost(_)), _) => lost,
             (_, errors) if !errors.is_empty() => Execution::Invalid(errors),
-            (result, _) => result.map_or_else(|early| early, Execution::Finished),
+            (Ok(readback), _) => Execution::Finished(readback),
+            (Err(early_end), _) => early_end,
         }
     }
 
-    fn device(&self, flavour: Flavour) -> Result<&Device> {
+    fn device(&self, flavour: Flavour) -> Result<&LogicalDevice> {
         let mut devices = self.devices.lock().unwrap();
         let slot = *devices
             .entry(flavour)
             .or_insert_with(|| Box::leak(Box::default()));
         // Plans for the devices that exist need not wait while this one is created.
         drop(devices);
-        slot.get_or_init(|| Device::new(&self.instance, &self.info, flavour))
+        slot.get_or_init(|| LogicalDevice::new(&self.instance, &self.info, flavour))
             .as_ref()
             .map_err(Clone::clone)
     }

@@ -11,7 +11,7 @@ use std::ops::Range;
 /// Every image has this layout from its creation on.
 pub(super) const LAYOUT: vk::ImageLayout = vk::ImageLayout::GENERAL;
 
-pub(super) struct Image<'p> {
+pub(super) struct DeviceImage<'p> {
     pub plan: &'p plan::Image,
     pub format: vk::Format,
     raw: vk::Image,
@@ -61,8 +61,8 @@ pub(super) fn usages(plan: &Plan) -> Vec<Usage> {
     usages
 }
 
-impl<'p> Image<'p> {
-    pub fn new(scope: &mut Scope, plan: &'p plan::Image, usage: Usage) -> Result<Image<'p>> {
+impl<'p> DeviceImage<'p> {
+    pub fn new(scope: &mut Scope, plan: &'p plan::Image, usage: Usage) -> Result<DeviceImage<'p>> {
         let format = convert::format(plan.format)?;
         let is_cube = matches!(plan.kind, ImageKind::Cube | ImageKind::CubeArray);
         let info = vk::ImageCreateInfo::default()
@@ -94,7 +94,7 @@ impl<'p> Image<'p> {
         if x > width || y > height || z > depth || plan.layers > limits.max_array_layers {
             return lacks(format!("of {x}×{y}×{z} texels and {} layers", plan.layers));
         }
-        Ok(Image {
+        Ok(DeviceImage {
             plan,
             format,
             raw: scope.image(&info)?,
@@ -196,7 +196,8 @@ impl<'p> Image<'p> {
     pub fn clear(&self, scope: &Scope, levels: Range<u32>, value: ClearValue) {
         let (raw, commands) = (scope.raw(), scope.commands());
         let ranges = [self.range(convert::aspects(self.plan.format), levels)];
-        // SAFETY: the command buffer is recording. The plan is valid, so the value suits the format.
+        // SAFETY: the command buffer is recording. The plan is valid, so the value suits the
+        // format.
         unsafe {
             match value {
                 ClearValue::Color(uint32) => {
@@ -217,7 +218,8 @@ impl<'p> Image<'p> {
     /// Fills the main aspect of `levels` from `buffer`, where they lie one after another.
     pub fn copy_in(&self, scope: &Scope, levels: Range<u32>, buffer: vk::Buffer, offset: usize) {
         let regions = self.regions(convert::main_aspect(self.plan.format), levels, offset);
-        // SAFETY: the command buffer is recording. The plan is valid, so the buffer holds the levels.
+        // SAFETY: the command buffer is recording. The plan is valid, so the buffer holds the
+        // levels.
         unsafe {
             scope.raw().cmd_copy_buffer_to_image(
                 scope.commands(),
@@ -230,13 +232,14 @@ impl<'p> Image<'p> {
     }
 
     /// Copies the first level to an image of the same format and size.
-    pub fn copy_to(&self, scope: &Scope, other: &Image) {
+    pub fn copy_to(&self, scope: &Scope, other: &DeviceImage) {
         let level = self.level(convert::aspects(self.plan.format), 0);
         let region = vk::ImageCopy::default()
             .src_subresource(level)
             .dst_subresource(level)
             .extent(extent(self.plan.extent));
-        // SAFETY: the command buffer is recording. The plan is valid, so the region fits both images.
+        // SAFETY: the command buffer is recording. The plan is valid, so the region fits both
+        // images.
         unsafe {
             scope.raw().cmd_copy_image(
                 scope.commands(),
@@ -258,7 +261,8 @@ impl<'p> Image<'p> {
         offset: usize,
     ) {
         let regions = self.regions(aspect, levels, offset);
-        // SAFETY: the command buffer is recording, and the staging buffer has room for the aspect at `offset`.
+        // SAFETY: the command buffer is recording, and the staging buffer has room for the aspect
+        // at `offset`.
         unsafe {
             scope.raw().cmd_copy_image_to_buffer(
                 scope.commands(),

@@ -9,18 +9,22 @@ const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 const INSTALL_A_DRIVER: &str = "Install your GPU's Vulkan driver or, to run on the CPU, lavapipe \
     (mesa-vulkan-drivers on Debian and Ubuntu).";
 
-pub(crate) struct Instance {
+pub(crate) struct VulkanInstance {
     pub(super) raw: ash::Instance,
     pub(super) physical_devices: Vec<vk::PhysicalDevice>,
     validates: bool,
 }
 
-impl Instance {
-    pub fn new(validation: Validation) -> Result<Instance, String> {
+impl VulkanInstance {
+    pub fn new(validation: Validation) -> Result<VulkanInstance, String> {
         // SAFETY: the system's loader is trusted, and is never unloaded.
-        let entry: &ash::Entry = Box::leak(Box::new(unsafe { ash::Entry::load() }.map_err(|error| {
-            format!("cannot open the Vulkan loader: {error}\nInstall it (libvulkan1 on Debian and Ubuntu). {INSTALL_A_DRIVER}")
-        })?));
+        let entry = unsafe { ash::Entry::load() }.map_err(|error| {
+            format!(
+                "cannot open the Vulkan loader: {error}\n\
+                 Install it (libvulkan1 on Debian and Ubuntu). {INSTALL_A_DRIVER}"
+            )
+        })?;
+        let entry: &ash::Entry = Box::leak(Box::new(entry));
         let validates = validation != Validation::Off && has_validation_layer(entry);
         if validation == Validation::On && !validates {
             return Err("the Khronos validation layer is not installed \
@@ -30,15 +34,16 @@ impl Instance {
         let raw = create(entry, validates).map_err(|error| match error {
             vk::Result::ERROR_LAYER_NOT_PRESENT => {
                 "the loader lists the validation layer, but cannot load its library. \
-                Put the folder of the library, and of the libstdc++ that it needs, in LD_LIBRARY_PATH, or pass \
-                `--validation off`. VK_LOADER_DEBUG=error makes vulkaninfo show the cause"
+                Put the folder of the library, and of the libstdc++ that it needs, in \
+                LD_LIBRARY_PATH, or pass `--validation off`. VK_LOADER_DEBUG=error makes \
+                vulkaninfo show the cause"
                     .into()
             }
             _ => format!("no Vulkan driver could be started (VK_{error:?}). {INSTALL_A_DRIVER}"),
         })?;
         // SAFETY: the instance lives forever.
         let physical_devices = unsafe { raw.enumerate_physical_devices() }.unwrap_or_default();
-        Ok(Instance {
+        Ok(VulkanInstance {
             raw,
             physical_devices,
             validates,
@@ -49,7 +54,7 @@ impl Instance {
         self.validates
     }
 
-    /// At least one.
+    /// Describes every physical device. It is an error if there is none.
     pub fn devices(&self) -> Result<Vec<DeviceInfo>, String> {
         match self.physical_devices.len() {
             0 => Err(format!(
@@ -81,7 +86,7 @@ fn create(entry: &ash::Entry, validates: bool) -> ash::prelude::VkResult<ash::In
     ];
     let mut checks = vk::ValidationFeaturesEXT::default()
         .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION])
-        // The cache is a file that every process on the machine shares.
+        // The layer's cache is off, since every process on the machine would share its file.
         .disabled_validation_features(&[vk::ValidationFeatureDisableEXT::SHADER_VALIDATION_CACHE]);
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
     if validates {
@@ -90,7 +95,8 @@ fn create(entry: &ash::Entry, validates: bool) -> ash::prelude::VkResult<ash::In
             .enabled_extension_names(&extensions)
             .push_next(&mut checks);
     }
-    // SAFETY: the structures borrow what they point to. The messenger needs debug_utils, which the layer provides.
+    // SAFETY: the structures borrow what they point to. The messenger needs debug_utils, which the
+    // layer provides.
     unsafe {
         let instance = entry.create_instance(&info, None)?;
         if validates {

@@ -1,16 +1,19 @@
-//! Executes plans through ash. This is the only module with `unsafe`, and it runs only in worker processes.
+//! Executes plans through ash. This is the only module with `unsafe`, and it runs only in worker
+//! processes.
 //!
 //! Its calls rest on three facts, which the safety comments name:
-//! - **The device lives forever.** A worker ends by `_exit`, so instance and devices are never destroyed.
-//! - **A [`scope::Scope`] owns every other handle**, is used by one thread, and destroys them only once the device is
-//!   done with them.
-//! - **The plan is valid and fits the device**, as `Plan::admit` found. What only SPIR-V's rules can
-//!   decide is left to the validation layer. Without it a bad module may crash the driver, which is why this is a
-//!   process of its own.
+//! - **The device lives forever.** A worker ends by `_exit`, so instance and devices are never
+//!   destroyed.
+//! - **A [`scope::Scope`] owns every other handle**, is used by one thread, and destroys them only
+//!   once the device is done with them.
+//! - **The plan is valid and fits the device**, as `Plan::admit` found. What only SPIR-V's rules
+//!   can decide is left to the validation layer. Without it a bad module may crash the driver,
+//!   which is why a worker is a process of its own.
 //!
-//! Synchronisation is deliberately plain, since a fault in it would be blamed on a compiler or a driver: images stay in
-//! the general layout, and a full barrier separates upload, each build, each command and readback. Resources are
-//! device-local and filled through a staging buffer on every device, so that CI runs the path that a discrete GPU takes.
+//! Synchronisation is deliberately plain, since a fault in it would be blamed on a compiler or a
+//! driver: images stay in the general layout, and a full barrier separates upload, each build, each
+//! command and readback. Resources are device-local and filled through a staging buffer on every
+//! device, so that CI runs the path that a discrete GPU takes.
 
 #![allow(unsafe_code)]
 
@@ -37,7 +40,7 @@ mod validation;
 
 pub(crate) use execute::Engine;
 pub(crate) use features::is_device_feature;
-pub(crate) use instance::Instance;
+pub(crate) use instance::VulkanInstance;
 pub(crate) use validation::{LAYER_ENVIRONMENT, take_stray_errors};
 
 use crate::model::plan::Execution;

@@ -1,10 +1,11 @@
-//! Reads back a multisampled image. No copy can, and a resolve would blend the samples, so a compute shader fetches each
-//! one as four 32-bit channels, and the host packs those in the image's format.
+//! Reads back a multisampled image. No copy can read one, and a resolve would blend its samples. So
+//! a compute shader fetches each sample as four 32-bit channels, and the host packs those in the
+//! image's format.
 
 use super::Result;
 use super::compute::Dispatch;
-use super::descriptors::{Bound, Contents, Slot};
-use super::images::{Image, LAYOUT};
+use super::descriptors::{Bound, Slot, SlotContents};
+use super::images::{DeviceImage, LAYOUT};
 use super::scope::Scope;
 use super::shaders::{self, Stages};
 use crate::model::plan::{self, Channel, Execution, Format, Numeric, Shader, Texels};
@@ -16,9 +17,10 @@ use rspirv::spirv::{self, Decoration, StorageClass};
 
 pub(super) const FETCHED_BYTES: usize = 16;
 
+/// Records the dispatch that writes every sample of one aspect to `fetched`.
 pub(super) fn fetch(
     scope: &mut Scope,
-    image: &Image,
+    image: &DeviceImage,
     aspect: vk::ImageAspectFlags,
     fetched: vk::Buffer,
 ) -> Result<()> {
@@ -54,17 +56,17 @@ pub(super) fn fetch(
         slot(
             0,
             vk::DescriptorType::SAMPLED_IMAGE,
-            Contents {
+            SlotContents {
                 images: vec![view],
-                ..Contents::default()
+                ..SlotContents::default()
             },
         ),
         slot(
             1,
             vk::DescriptorType::STORAGE_BUFFER,
-            Contents {
+            SlotContents {
                 buffers: vec![buffer],
-                ..Contents::default()
+                ..SlotContents::default()
             },
         ),
     ];
@@ -74,7 +76,7 @@ pub(super) fn fetch(
     Dispatch::new(scope, &stages, bound.layout, [0; 3], groups)?.record(scope, &bound)
 }
 
-/// One invocation for each texel stores its samples.
+/// The fetching shader, in which one invocation for each texel stores its samples.
 fn module(image: &plan::Image, numeric: Numeric) -> std::result::Result<Vec<u32>, dr::Error> {
     let mut b = dr::Builder::new();
     b.set_version(1, 3);
@@ -170,6 +172,7 @@ fn module(image: &plan::Image, numeric: Numeric) -> std::result::Result<Vec<u32>
     Ok(b.module().assemble())
 }
 
+/// Turns the fetched samples of both aspects into texels of `format`.
 pub(super) fn pack(format: Format, main: &[u8], stencil: &[u8]) -> Texels {
     Texels {
         data: pack_samples(main, format),

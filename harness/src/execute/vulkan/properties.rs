@@ -1,7 +1,7 @@
 //! Describes a physical device as plain data.
 
 use super::features::{self, vulkan_name};
-use super::{Instance, convert};
+use super::{VulkanInstance, convert};
 use crate::model::device::{DeviceInfo, DeviceKind};
 use ash::vk;
 use hlslc::builtins::Stage;
@@ -9,12 +9,14 @@ use std::ffi::{CStr, FromBytesUntilNulError};
 
 const NVIDIA: u32 = 0x10DE;
 
+/// Records fields of ash's structure among the device's limits, under their Vulkan names.
 macro_rules! limits {
     ($device:ident, $source:expr; $($field:ident)*) => {
         $device.limits.extend([$((vulkan_name(stringify!($field)), $source.$field as u64)),*])
     };
 }
 
+/// Records the fields that are true among the device's features, under their Vulkan names.
 macro_rules! truths {
     ($device:ident, $source:expr; $($field:ident)*) => {
         $(if $source.$field != vk::FALSE {
@@ -28,7 +30,10 @@ macro_rules! float_controls {
         /// ash's names for the properties that say which float controls a device has.
         pub(super) const FLOAT_CONTROLS: &[&str] = &[$(stringify!($field)),*];
 
-        fn add_float_controls(device: &mut DeviceInfo, source: &vk::PhysicalDeviceVulkan12Properties) {
+        fn add_float_controls(
+            device: &mut DeviceInfo,
+            source: &vk::PhysicalDeviceVulkan12Properties,
+        ) {
             truths!(device, source; $($field)*);
         }
     };
@@ -45,7 +50,7 @@ float_controls! {
     shader_rounding_mode_rtz_float64
 }
 
-pub(super) fn describe(instance: &Instance, index: usize) -> DeviceInfo {
+pub(super) fn describe(instance: &VulkanInstance, index: usize) -> DeviceInfo {
     let (instance, physical) = (&instance.raw, instance.physical_devices[index]);
     // SAFETY: the instance lives forever.
     let (core, extensions) = unsafe {
@@ -77,19 +82,14 @@ pub(super) fn describe(instance: &Instance, index: usize) -> DeviceInfo {
             .collect(),
         ..DeviceInfo::default()
     };
-    if queue_family(
-        instance,
-        physical,
-        vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE,
-    )
-    .is_some()
-    {
+    let graphics = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
+    if queue_family(instance, physical, graphics).is_some() {
         device.features.insert("VK_QUEUE_GRAPHICS_BIT".into());
     }
     add_core_limits(&mut device, &core.limits);
     if device.has("VK_VERSION_1_2") {
         features::query(instance, physical, &mut device);
-        add_later_properties(&mut device, &Source { instance, physical });
+        add_later_properties(&mut device, &PropertyQuery { instance, physical });
     }
     // Mesa 22's lavapipe gives 0.0.1 as its version, and the real one only in the text.
     if let Some(rest) = device.driver_info.strip_prefix("Mesa ") {
@@ -115,16 +115,19 @@ pub(super) fn queue_family(
 }
 
 fn add_core_limits(device: &mut DeviceInfo, limits: &vk::PhysicalDeviceLimits) {
-    limits!(device, limits; max_texel_buffer_elements max_uniform_buffer_range max_storage_buffer_range
+    limits!(device, limits;
+        max_texel_buffer_elements max_uniform_buffer_range max_storage_buffer_range
         max_push_constants_size max_bound_descriptor_sets max_per_stage_descriptor_samplers
         max_per_stage_descriptor_uniform_buffers max_per_stage_descriptor_storage_buffers
         max_per_stage_descriptor_sampled_images max_per_stage_descriptor_storage_images
-        max_tessellation_generation_level max_tessellation_patch_size max_geometry_shader_invocations
-        max_compute_shared_memory_size max_compute_work_group_invocations sub_pixel_precision_bits max_viewports
+        max_tessellation_generation_level max_tessellation_patch_size
+        max_geometry_shader_invocations max_compute_shared_memory_size
+        max_compute_work_group_invocations sub_pixel_precision_bits max_viewports
         max_framebuffer_layers max_color_attachments max_clip_distances max_cull_distances
         max_combined_clip_and_cull_distances min_uniform_buffer_offset_alignment
         min_storage_buffer_offset_alignment max_descriptor_set_uniform_buffers_dynamic
-        max_descriptor_set_storage_buffers_dynamic);
+        max_descriptor_set_storage_buffers_dynamic
+    );
     for (axis, count) in limits.max_compute_work_group_count.into_iter().enumerate() {
         device
             .limits
@@ -137,10 +140,11 @@ fn add_core_limits(device: &mut DeviceInfo, limits: &vk::PhysicalDeviceLimits) {
     truths!(device, limits; standard_sample_locations strict_lines);
 }
 
-fn add_later_properties(device: &mut DeviceInfo, source: &Source) {
+fn add_later_properties(device: &mut DeviceInfo, source: &PropertyQuery) {
     let v11: vk::PhysicalDeviceVulkan11Properties = source.get();
     limits!(device, v11; subgroup_size max_multiview_view_count max_memory_allocation_size);
-    truths!(device, source.get::<vk::PhysicalDeviceSubgroupProperties>(); quad_operations_in_all_stages);
+    let subgroups: vk::PhysicalDeviceSubgroupProperties = source.get();
+    truths!(device, subgroups; quad_operations_in_all_stages);
     add_stages(
         device,
         "subgroupSupportedStages",
@@ -178,8 +182,10 @@ fn add_later_properties(device: &mut DeviceInfo, source: &Source) {
     }
     if device.has("VK_EXT_mesh_shader") {
         let mesh: vk::PhysicalDeviceMeshShaderPropertiesEXT = source.get();
-        limits!(device, mesh; max_task_work_group_invocations max_mesh_work_group_invocations max_mesh_output_layers
-            max_mesh_multiview_view_count);
+        limits!(device, mesh;
+            max_task_work_group_invocations max_mesh_work_group_invocations max_mesh_output_layers
+            max_mesh_multiview_view_count
+        );
     }
     if device.has("VK_KHR_acceleration_structure") {
         let structures: vk::PhysicalDeviceAccelerationStructurePropertiesKHR = source.get();
@@ -187,8 +193,10 @@ fn add_later_properties(device: &mut DeviceInfo, source: &Source) {
     }
     if device.has("VK_KHR_ray_tracing_pipeline") {
         let rays: vk::PhysicalDeviceRayTracingPipelinePropertiesKHR = source.get();
-        limits!(device, rays; max_ray_recursion_depth shader_group_handle_size shader_group_handle_alignment
-            shader_group_base_alignment);
+        limits!(device, rays;
+            max_ray_recursion_depth shader_group_handle_size shader_group_handle_alignment
+            shader_group_base_alignment
+        );
     }
     if device.has("VK_EXT_blend_operation_advanced") {
         let blending: vk::PhysicalDeviceBlendOperationAdvancedPropertiesEXT = source.get();
@@ -197,16 +205,19 @@ fn add_later_properties(device: &mut DeviceInfo, source: &Source) {
     }
     if device.has("VK_EXT_conservative_rasterization") {
         let conservative: vk::PhysicalDeviceConservativeRasterizationPropertiesEXT = source.get();
-        truths!(device, conservative; primitive_underestimation fully_covered_fragment_shader_input_variable);
+        truths!(device, conservative;
+            primitive_underestimation fully_covered_fragment_shader_input_variable
+        );
     }
 }
 
-struct Source<'a> {
+/// Fetches a physical device's structures of properties, each by its type.
+struct PropertyQuery<'a> {
     instance: &'a ash::Instance,
     physical: vk::PhysicalDevice,
 }
 
-impl Source<'_> {
+impl PropertyQuery<'_> {
     fn get<T: Default + vk::ExtendsPhysicalDeviceProperties2>(&self) -> T {
         let mut group = T::default();
         let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut group);

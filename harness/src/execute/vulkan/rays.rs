@@ -9,8 +9,8 @@ use ash::vk::{self, RayTracingShaderGroupTypeKHR as GroupType};
 use std::collections::BTreeMap;
 
 /// One record of a shader binding table. Each has a shader group of its own.
-struct Entry<'a> {
-    /// Its shaders are indices into the pass's.
+struct TableEntry<'a> {
+    /// The group names shaders by their indices in the pass.
     group: vk::RayTracingShaderGroupCreateInfoKHR<'static>,
     data: &'a [u8],
     /// The library that holds the group, or `None` for the pipeline itself.
@@ -50,6 +50,7 @@ impl Trace {
                 .get_ray_tracing_shader_group_handles(pipeline, 0, count, bytes)
         };
         let handles = handles.called("vkGetRayTracingShaderGroupHandlesKHR")?;
+        // The handles come in the order of the groups, and the tables need that of the entries.
         let by_entry: BTreeMap<_, _> = order
             .iter()
             .zip(handles.chunks_exact(handle_bytes))
@@ -88,7 +89,7 @@ impl Trace {
 
 struct Linker<'a> {
     tracing: &'a RayTracing,
-    entries: &'a [&'a Entry<'a>],
+    entries: &'a [&'a TableEntry<'a>],
     stages: &'a Stages,
     layout: vk::PipelineLayout,
 }
@@ -179,15 +180,15 @@ fn renumbered<'a>(
     group
 }
 
-fn tables<'a>(tracing: &'a RayTracing) -> [Vec<Entry<'a>>; 4] {
-    let general = |record: &'a Record<usize>| Entry {
+fn tables<'a>(tracing: &'a RayTracing) -> [Vec<TableEntry<'a>>; 4] {
+    let general = |record: &'a Record<usize>| TableEntry {
         group: hit_group(HitGroup::default())
             .ty(GroupType::GENERAL)
             .general_shader(record.shader as u32),
         data: &record.data,
         library: tracing.library_of(record.shader),
     };
-    let hit = |record: &'a Record<HitGroup>| Entry {
+    let hit = |record: &'a Record<HitGroup>| TableEntry {
         group: hit_group(record.shader),
         data: &record.data,
         library: record
@@ -217,10 +218,10 @@ fn hit_group(group: HitGroup) -> vk::RayTracingShaderGroupCreateInfoKHR<'static>
         .intersection_shader(index(group.intersection))
 }
 
-/// Takes the next handle for each record.
+/// Puts one table in a buffer. Each record takes the next of `handles`.
 fn upload<'a>(
     scope: &mut Scope,
-    table: &[Entry],
+    table: &[TableEntry],
     handle_bytes: usize,
     handles: &mut impl Iterator<Item = &'a [u8]>,
 ) -> Result<vk::StridedDeviceAddressRegionKHR> {

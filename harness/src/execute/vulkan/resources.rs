@@ -1,8 +1,9 @@
-//! A plan's resources on the device, and the staging buffer through which they are filled and read back.
+//! A plan's resources on the device, and the staging buffer through which they are filled and read
+//! back.
 
-use super::addresses::Addresses;
-use super::images::{self, Image};
-use super::scope::{Buffer, Scope};
+use super::addresses::DeviceAddresses;
+use super::images::{self, DeviceImage};
+use super::scope::{OwnedBuffer, Scope};
 use super::{Result, acceleration, convert, multisample};
 use crate::model::plan::{
     self, Command, Descriptor, Format, ImageContents, Plan, Readback, Texels,
@@ -19,11 +20,11 @@ const NOT_COPIED: u8 = 0xCD;
 pub(super) struct Resources<'p> {
     pub plan: &'p Plan,
     pub buffers: Vec<vk::Buffer>,
-    pub images: Vec<Image<'p>>,
+    pub images: Vec<DeviceImage<'p>>,
     pub samplers: Vec<vk::Sampler>,
     pub structures: Vec<vk::AccelerationStructureKHR>,
-    pub addresses: Addresses,
-    staging: Buffer,
+    pub addresses: DeviceAddresses,
+    staging: OwnedBuffer,
     layout: StagingLayout,
 }
 
@@ -31,7 +32,7 @@ pub(super) struct Resources<'p> {
 #[derive(Default)]
 struct StagingLayout {
     buffers: Vec<Range<usize>>,
-    /// Colour or depth, then stencil.
+    /// For each image, its main aspect and then its stencil.
     images: Vec<[Range<usize>; 2]>,
     size: usize,
 }
@@ -62,6 +63,7 @@ impl StagingLayout {
     }
 }
 
+/// The room in the staging buffer for an image's main aspect, and for its stencil.
 fn staged_bytes(image: &plan::Image) -> [usize; 2] {
     let has_stencil = image.format.has_second_aspect();
     let samples = image.bytes() as usize / image.format.bytes().max(1);
@@ -81,14 +83,14 @@ fn staged_bytes(image: &plan::Image) -> [usize; 2] {
 }
 
 impl<'p> Resources<'p> {
-    /// Creates them, and records the commands that fill them.
+    /// Creates the plan's resources, and records the commands that fill them.
     pub fn new(scope: &mut Scope, plan: &'p Plan) -> Result<Resources<'p>> {
         let usages = images::usages(plan);
         let images = plan
             .images
             .iter()
             .zip(usages)
-            .map(|(image, usage)| Image::new(scope, image, usage));
+            .map(|(image, usage)| DeviceImage::new(scope, image, usage));
         let images: Vec<_> = images.collect::<Result<_>>()?;
         let layout = StagingLayout::new(plan);
         let staging = scope.buffer(
@@ -108,7 +110,7 @@ impl<'p> Resources<'p> {
                 usage | address_usage,
             )?);
         }
-        let addresses = Addresses::new(scope, plan, &buffers);
+        let addresses = DeviceAddresses::new(scope, plan, &buffers);
         for ((buffer, range), &raw) in plan.buffers.iter().zip(&layout.buffers).zip(&buffers) {
             let staged = &mut scope.mapped(staging)[range.clone()];
             staged.copy_from_slice(&buffer.data);
@@ -209,21 +211,18 @@ impl<'p> Resources<'p> {
                 );
             }
         }
-        for (image, ranges) in self
-            .images
-            .iter()
-            .zip(&self.layout.images)
-            .filter(|(image, _)| image.plan.read_back)
-        {
+        for (image, ranges) in self.images.iter().zip(&self.layout.images) {
+            if !image.plan.read_back {
+                continue;
+            }
             let aspects = [
                 convert::main_aspect(image.plan.format),
                 vk::ImageAspectFlags::STENCIL,
             ];
-            for (aspect, range) in aspects
-                .into_iter()
-                .zip(ranges)
-                .filter(|(_, range)| !range.is_empty())
-            {
+            for (aspect, range) in aspects.into_iter().zip(ranges) {
+                if range.is_empty() {
+                    continue;
+                }
                 if image.plan.samples == 1 {
                     let levels = 0..image.plan.mip_levels;
                     image.copy_out(scope, aspect, levels, self.staging.raw, range.start);
@@ -242,39 +241,34 @@ impl<'p> Resources<'p> {
         }
         scope.submit()?;
         let staged = &*scope.mapped(self.staging);
-        let buffers = self.plan.buffers.iter().zip(self.layout.buffers);
-        let images =
-            self.plan
-                .images
-                .iter()
-                .zip(self.layout.images)
-                .map(|(image, [main, stencil])| match image {
-                    plan::Image {
-                        read_back: false, ..
-                    } => Texels::default(),
-                    plan::Image { samples: 1, .. } => Texels {
-                        data: without_unused_bits(image.format, staged[main].to_vec()),
-                        stencil: staged[stencil].to_vec(),
-                    },
-                    _ => multisample::pack(image.format, &staged[main], &staged[stencil]),
-                });
-        Ok(Readback {
-            buffers: buffers
-                .map(|(buffer, range)| {
-                    if !buffer.read_back {
-                        return Vec::new();
-                    }
-                    let mut bytes = staged[range].to_vec();
-                    self.addresses.make_nominal(&mut bytes, &buffer.addresses);
-                    bytes
-                })
-                .collect(),
-            images: images.collect(),
-        })
+        let mut readback = Readback::default();
+        for (buffer, range) in self.plan.buffers.iter().zip(self.layout.buffers) {
+            let mut bytes = Vec::new();
+            if buffer.read_back {
+                bytes = staged[range].to_vec();
+                self.addresses.make_nominal(&mut bytes, &buffer.addresses);
+            }
+            readback.buffers.push(bytes);
+        }
+        for (image, [main, stencil]) in self.plan.images.iter().zip(self.layout.images) {
+            let texels = if !image.read_back {
+                Texels::default()
+            } else if image.samples == 1 {
+                Texels {
+                    data: without_unused_bits(image.format, staged[main].to_vec()),
+                    stencil: staged[stencil].to_vec(),
+                }
+            } else {
+                multisample::pack(image.format, &staged[main], &staged[stencil])
+            };
+            readback.images.push(texels);
+        }
+        Ok(readback)
     }
 }
 
-/// For each buffer. A view's format must support every texel usage of its buffer, so it gets none that it does not need.
+/// The texel usages of each buffer. A view's format must support every texel usage of its buffer,
+/// so a buffer gets none that it does not need.
 fn texel_usages(plan: &Plan) -> Vec<Usage> {
     let mut usages = vec![Usage::empty(); plan.buffers.len()];
     for descriptor in plan.descriptors() {
@@ -291,14 +285,12 @@ fn texel_usages(plan: &Plan) -> Vec<Usage> {
     usages
 }
 
-/// A copy leaves the byte above a 24-bit depth undefined.
+/// Clears the byte above each 24-bit depth, which a copy leaves undefined.
 fn without_unused_bits(format: Format, mut texels: Vec<u8>) -> Vec<u8> {
     if matches!(format, Format::D24Unorm | Format::D24UnormS8Uint) {
-        texels
-            .iter_mut()
-            .skip(3)
-            .step_by(4)
-            .for_each(|byte| *byte = 0);
+        for texel in texels.chunks_exact_mut(4) {
+            texel[3] = 0;
+        }
     }
     texels
 }
@@ -316,7 +308,7 @@ fn device_buffer(scope: &mut Scope, bytes: usize, more_usage: Usage) -> Result<v
         .raw)
 }
 
-/// Each side is a buffer and an offset.
+/// Records a copy between buffers. `from` and `to` are each a buffer and an offset.
 fn copy(scope: &Scope, from: (vk::Buffer, usize), to: (vk::Buffer, usize), bytes: usize) {
     let region = vk::BufferCopy {
         src_offset: from.1 as u64,
@@ -324,7 +316,8 @@ fn copy(scope: &Scope, from: (vk::Buffer, usize), to: (vk::Buffer, usize), bytes
         size: bytes as u64,
     };
     if bytes > 0 {
-        // SAFETY: the command buffer is recording, and the region lies within both of the scope's buffers.
+        // SAFETY: the command buffer is recording, and the region lies within both of the scope's
+        // buffers.
         unsafe {
             scope
                 .raw()

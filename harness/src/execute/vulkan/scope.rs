@@ -1,6 +1,6 @@
 //! The owner of one plan's handles, memory and command buffer.
 
-use super::device::{Device, Recorder};
+use super::device::{LogicalDevice, Recorder};
 use super::{Called, Result, validation};
 use crate::model::plan::Execution;
 use ash::prelude::VkResult;
@@ -9,18 +9,18 @@ use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 use gpu_allocator::{AllocationError, MemoryLocation};
 
 pub(super) struct Scope<'d> {
-    pub device: &'d Device,
+    pub device: &'d LogicalDevice,
     recorder: Recorder,
-    /// Destroyed last to first.
+    /// The handles are destroyed last to first.
     handles: Vec<Handle>,
     allocations: Vec<Allocation>,
-    /// A submission was not seen to finish.
+    /// Whether work was submitted, and not seen to finish.
     pending: bool,
 }
 
 /// A buffer that a [`Scope`] owns.
 #[derive(Clone, Copy)]
-pub(super) struct Buffer {
+pub(super) struct OwnedBuffer {
     pub raw: vk::Buffer,
     allocation: usize,
 }
@@ -40,7 +40,7 @@ macro_rules! handles {
         impl Handle {
             /// # Safety
             /// The device must be done with the handle, and no copy of it may be used again.
-            unsafe fn destroy(self, device: &Device) {
+            unsafe fn destroy(self, device: &LogicalDevice) {
                 match self {
                     // SAFETY: the caller's promise.
                     $(Handle::$kind(handle) => unsafe { device.$table.$destroy(handle, None) },)*
@@ -67,8 +67,8 @@ handles! {
 }
 
 impl<'d> Scope<'d> {
-    /// Its command buffer is recording.
-    pub fn new(device: &'d Device) -> Result<Scope<'d>> {
+    /// An empty scope, whose command buffer is recording.
+    pub fn new(device: &'d LogicalDevice) -> Result<Scope<'d>> {
         let recorder = device.take_recorder()?;
         let scope = Scope {
             device,
@@ -97,7 +97,8 @@ impl<'d> Scope<'d> {
     ) -> Result<H> {
         let handle = created.called(function)?;
         self.handles.push(handle.into());
-        validation::stop_after_errors().map(|()| handle)
+        validation::stop_after_errors()?;
+        Ok(handle)
     }
 
     pub fn own_pipeline(
@@ -118,11 +119,12 @@ impl<'d> Scope<'d> {
         size: u64,
         usage: vk::BufferUsageFlags,
         location: MemoryLocation,
-    ) -> Result<Buffer> {
+    ) -> Result<OwnedBuffer> {
         let info = vk::BufferCreateInfo::default()
             .size(size.max(1))
             .usage(usage);
-        // SAFETY: the scope owns the buffer, and binds it once, to memory that meets its requirements.
+        // SAFETY: the scope owns the buffer, and binds it once, to memory that meets its
+        // requirements.
         unsafe {
             let raw = self.own("vkCreateBuffer", self.raw().create_buffer(&info, None))?;
             let allocation = self.allocate(
@@ -134,12 +136,13 @@ impl<'d> Scope<'d> {
             self.raw()
                 .bind_buffer_memory(raw, memory.memory(), memory.offset())
                 .called("vkBindBufferMemory")?;
-            Ok(Buffer { raw, allocation })
+            Ok(OwnedBuffer { raw, allocation })
         }
     }
 
     pub fn image(&mut self, info: &vk::ImageCreateInfo) -> Result<vk::Image> {
-        // SAFETY: the scope owns the image, and binds it once, to memory that meets its requirements.
+        // SAFETY: the scope owns the image, and binds it once, to memory that meets its
+        // requirements.
         unsafe {
             let raw = self.own("vkCreateImage", self.raw().create_image(info, None))?;
             let requirements = self.raw().get_image_memory_requirements(raw);
@@ -152,7 +155,8 @@ impl<'d> Scope<'d> {
         }
     }
 
-    /// The address of `size` bytes that start with `data`, for ray tracing. Only a buffer with data is host-visible.
+    /// The address of `size` bytes that start with `data`, for ray tracing. Only a buffer with data
+    /// is host-visible.
     pub fn addressed(
         &mut self,
         data: &[u8],
@@ -181,7 +185,7 @@ impl<'d> Scope<'d> {
     }
 
     /// The memory of a buffer that is not `GpuOnly`. It is coherent, so it needs no flush.
-    pub fn mapped(&mut self, buffer: Buffer) -> &mut [u8] {
+    pub fn mapped(&mut self, buffer: OwnedBuffer) -> &mut [u8] {
         self.allocations[buffer.allocation]
             .mapped_slice_mut()
             .expect("the buffer is host-visible")
@@ -247,7 +251,8 @@ impl<'d> Scope<'d> {
     pub fn begin(&self) -> Result<()> {
         let once = vk::CommandBufferBeginInfo::default()
             .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the recorder is this thread's, and nothing of it is pending, since a failed submit ends the plan.
+        // SAFETY: the recorder is this thread's, and nothing of it is pending, since a failed
+        // submit ends the plan.
         unsafe {
             self.raw()
                 .reset_command_pool(self.recorder.pool, Default::default())
@@ -258,11 +263,13 @@ impl<'d> Scope<'d> {
         }
     }
 
-    /// Runs what was recorded, and waits until the host can read the results. The supervisor keeps the time.
+    /// Runs what was recorded, and waits until the host can read the results. The supervisor keeps
+    /// the time.
     pub fn submit(&mut self) -> Result<()> {
         self.barrier_to(vk::PipelineStageFlags::HOST, vk::AccessFlags::HOST_READ);
         let (raw, commands, fence) = (self.raw(), [self.commands()], self.recorder.fence);
-        // SAFETY: the recorder is this thread's, the queue is locked, and the scope owns all that the commands use.
+        // SAFETY: the recorder is this thread's, the queue is locked, and the scope owns all that
+        // the commands use.
         unsafe {
             raw.end_command_buffer(commands[0])
                 .called("vkEndCommandBuffer")?;
@@ -282,18 +289,19 @@ impl<'d> Scope<'d> {
 
 impl Drop for Scope<'_> {
     fn drop(&mut self) {
-        // The device may still use everything. The worker is about to be replaced.
+        // The device may still use the handles, so they leak. The worker is about to be replaced.
         if self.pending {
             return;
         }
         for handle in self.handles.drain(..).rev() {
-            // SAFETY: nothing is pending, and what holds copies of the handles does not outlive the plan.
+            // SAFETY: nothing is pending, and what holds copies of the handles does not outlive the
+            // plan.
             unsafe { handle.destroy(self.device) };
         }
         let mut allocator = self.device.allocator.lock().unwrap();
-        self.allocations
-            .drain(..)
-            .for_each(|allocation| allocator.free(allocation).expect("it is this allocator's"));
+        for allocation in self.allocations.drain(..) {
+            allocator.free(allocation).expect("it is this allocator's");
+        }
         self.device
             .idle_recorders
             .lock()

@@ -14,9 +14,9 @@ pub(super) fn module(scope: &mut Scope, words: &[u32]) -> Result<vk::ShaderModul
     })
 }
 
-pub(super) struct Stages(Vec<Stage>);
+pub(super) struct Stages(Vec<ShaderStage>);
 
-struct Stage {
+struct ShaderStage {
     flags: vk::ShaderStageFlags,
     module: vk::ShaderModule,
     entry: CString,
@@ -40,7 +40,7 @@ impl Stages {
                 constant_data.resize(offset, 0);
                 constant_data.extend(value);
             }
-            Ok(Stage {
+            Ok(ShaderStage {
                 flags: convert::stage(shader.stage),
                 module: modules[shader.module],
                 entry: CString::new(shader.entry.as_str())
@@ -63,31 +63,28 @@ impl Stages {
         &self,
         create: impl FnOnce(&[vk::PipelineShaderStageCreateInfo]) -> T,
     ) -> T {
-        let mut extras: Vec<_> = self.0.iter().map(Stage::extras).collect();
-        let infos =
-            self.0
-                .iter()
-                .zip(&mut extras)
-                .map(|(stage, (specialization, subgroup_size))| {
-                    let mut info = vk::PipelineShaderStageCreateInfo::default()
-                        .flags(stage.subgroup_flags)
-                        .stage(stage.flags)
-                        .module(stage.module)
-                        .name(&stage.entry);
-                    if !stage.constants.is_empty() {
-                        info = info.specialization_info(specialization);
-                    }
-                    if stage.subgroup_size.is_some() {
-                        info.push_next(subgroup_size)
-                    } else {
-                        info
-                    }
-                });
-        create(&infos.collect::<Vec<_>>())
+        let mut extras: Vec<_> = self.0.iter().map(ShaderStage::extras).collect();
+        let mut infos = Vec::new();
+        for (stage, (specialization, subgroup_size)) in self.0.iter().zip(&mut extras) {
+            let mut info = vk::PipelineShaderStageCreateInfo::default()
+                .flags(stage.subgroup_flags)
+                .stage(stage.flags)
+                .module(stage.module)
+                .name(&stage.entry);
+            if !stage.constants.is_empty() {
+                info = info.specialization_info(specialization);
+            }
+            if stage.subgroup_size.is_some() {
+                info = info.push_next(subgroup_size);
+            }
+            infos.push(info);
+        }
+        create(&infos)
     }
 }
 
-impl Stage {
+impl ShaderStage {
+    /// The structures that the stage's create info points to, which must outlive it.
     fn extras(
         &self,
     ) -> (

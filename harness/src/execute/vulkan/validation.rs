@@ -1,5 +1,5 @@
-//! Collects the validation layer's errors. The layer reports on the thread that made the faulty call, and a plan runs on
-//! one thread, so each error finds its plan.
+//! Collects the validation layer's errors. The layer reports on the thread that made the faulty
+//! call, and a plan runs on one thread, so each error finds its plan.
 
 use super::Result;
 use crate::model::plan::Execution;
@@ -8,8 +8,9 @@ use std::cell::RefCell;
 use std::ffi::c_void;
 use std::sync::Mutex;
 
-/// By default the layer stops reporting an error, and stops blocking the call, after ten of a kind. In a long-lived worker
-/// that would let the eleventh faulty case pass. Every version of the layer reads this variable.
+/// By default the layer stops reporting an error, and stops blocking the call, after ten of a kind.
+/// In a long-lived worker that would let the eleventh faulty case pass. Every version of the layer
+/// reads this variable.
 pub(crate) const LAYER_ENVIRONMENT: (&str, &str) = ("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0");
 
 const MAX_ERRORS: usize = 8;
@@ -26,7 +27,8 @@ pub(super) fn capture<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
     (work(), ERRORS.take().unwrap_or_default())
 }
 
-/// A faulty call that returns nothing is skipped silently, so the commands around it must not be submitted.
+/// Fails if the layer has reported an error for this plan. The layer silently skips a faulty call
+/// that returns nothing, so the commands around it must not be submitted.
 pub(super) fn stop_after_errors() -> Result<()> {
     ERRORS.with_borrow(|errors| match errors {
         Some(errors) if !errors.is_empty() => Err(Execution::Invalid(errors.clone())),
@@ -70,6 +72,6 @@ unsafe extern "system" fn report(
         Some(errors) => add(errors),
         None => add(&mut STRAY_ERRORS.lock().unwrap()),
     });
-    // This makes the layer skip the call, so that invalid SPIR-V never reaches the driver.
+    // Returning true makes the layer skip the call, so invalid SPIR-V never reaches the driver.
     vk::TRUE
 }

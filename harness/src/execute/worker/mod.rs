@@ -21,7 +21,7 @@ pub struct Settings {
     /// A program that calls [`serve`] when it is given `arguments`.
     pub executable: PathBuf,
     pub arguments: Vec<OsString>,
-    /// An index, or part of a name. `None` prefers a GPU to a CPU driver.
+    /// The device's index, or part of its name. `None` prefers a GPU to a CPU driver.
     pub device: Option<String>,
     pub validation: Validation,
     /// How long one plan may take.
@@ -84,8 +84,8 @@ pub fn devices(settings: &Settings) -> Result<Vec<DeviceInfo>, NoDevice> {
     }
 }
 
-/// The device that `wanted` names: see [`Settings::device`]. Letter case does not count, and a
-/// driver's name does.
+/// The device that `wanted` names: see [`Settings::device`]. Letter case is ignored, and the
+/// driver's name matches as well as the device's.
 pub fn choose<'a>(
     devices: &'a [DeviceInfo],
     wanted: Option<&str>,
@@ -117,20 +117,17 @@ pub fn choose<'a>(
         DeviceKind::Virtual | DeviceKind::Other => 2,
         DeviceKind::Cpu => 3,
     };
-    devices
+    if let Some(best) = devices.iter().filter(matches).min_by_key(rank) {
+        return Ok(best);
+    }
+    let list: String = devices
         .iter()
-        .filter(matches)
-        .min_by_key(rank)
-        .ok_or_else(|| {
-            let list: String = devices
-                .iter()
-                .map(|device| format!("\n  {}: {}", device.index, device.name))
-                .collect();
-            NoDevice(format!(
-                "no Vulkan device matches `{}`. The devices are:{list}",
-                wanted.unwrap_or_default()
-            ))
-        })
+        .map(|device| format!("\n  {}: {}", device.index, device.name))
+        .collect();
+    Err(NoDevice(format!(
+        "no Vulkan device matches `{}`. The devices are:{list}",
+        wanted.unwrap_or_default()
+    )))
 }
 
 #[cfg(test)]

@@ -19,9 +19,9 @@ pub struct Pool {
     settings: Settings,
     device: DeviceInfo,
     validates: bool,
-    /// Plans that share the worker hold this for reading, and one that runs alone for writing.
+    /// Plans that share the worker hold the lock for reading, and one that runs alone for writing.
     worker: RwLock<Worker>,
-    /// The worker has run nothing but the probe.
+    /// Whether the worker has run nothing but the probe.
     fresh: AtomicBool,
     wedged: OnceLock<String>,
     inquests: Mutex<Vec<Inquest>>,
@@ -74,7 +74,7 @@ impl Pool {
             }
         };
         let (execution, reproduced) = match self.run_fresh(name, plan) {
-            // It cannot run again, but no other plan can have been the cause.
+            // The plan cannot run again, but no other plan can have been the cause.
             Ok(Execution::Wedged(_)) if end.suspects == [name] => (end.fault.clone(), true),
             Ok(execution) => (execution, false),
             Err(again) => (again.fault.clone(), true),
@@ -93,7 +93,7 @@ impl Pool {
         execution
     }
 
-    /// A worker is only replaced when it has ended.
+    /// Runs the plan alone in the present worker, which is replaced only if it has ended.
     fn run_once(&self, plan: &Admitted) -> Execution {
         let mut worker = self.worker.write().unwrap();
         if worker.has_ended() {

@@ -24,11 +24,12 @@ pub(super) struct Worker {
     socket: Mutex<Socket>,
     flights: Arc<Mutex<Flights>>,
     output: Arc<Mutex<VecDeque<u8>>>,
-    /// Disconnects when all of the output has been read.
+    /// This channel disconnects when all of the output has been read.
     output_open: Mutex<Receiver<()>>,
     end: OnceLock<Arc<End>>,
 }
 
+/// The plans that the worker was sent, and has not finished.
 #[derive(Default)]
 struct Flights {
     next_id: u64,
@@ -47,6 +48,7 @@ pub(super) struct End {
     pub suspects: Vec<String>,
 }
 
+/// Why the supervisor stops a worker.
 enum Reason {
     Closed,
     TimedOut,
@@ -122,7 +124,8 @@ impl Worker {
         })
     }
 
-    /// An error means that the worker is gone, through this plan or another.
+    /// Sends a plan, and waits for its reply. An error means that the worker is gone, through this
+    /// plan or another.
     pub fn execute(
         &self,
         name: &str,
@@ -140,21 +143,17 @@ impl Worker {
         let frame = protocol::frame(&(id, plan.plan(), plan.module_needs()));
         let sent = self.socket.lock().unwrap().write_all(&frame);
         drop(frame);
-        let reason = match sent.map(|()| reply.recv_timeout(timeout)) {
-            Ok(Ok(PlanReply {
-                execution,
-                tainted: false,
-            })) => {
+        if let Err(error) = sent {
+            return Err(self.stop(Reason::from(error)));
+        }
+        let reason = match reply.recv_timeout(timeout) {
+            Ok(reply) if reply.tainted => Reason::Tainted(reply.execution),
+            Ok(reply) => {
                 self.flights.lock().unwrap().plans.remove(&id);
-                return Ok(execution);
+                return Ok(reply.execution);
             }
-            Ok(Ok(PlanReply {
-                execution,
-                tainted: true,
-            })) => Reason::Tainted(execution),
-            Ok(Err(RecvTimeoutError::Timeout)) => Reason::TimedOut,
-            Ok(Err(RecvTimeoutError::Disconnected)) => Reason::Closed,
-            Err(error) => Reason::from(error),
+            Err(RecvTimeoutError::Timeout) => Reason::TimedOut,
+            Err(RecvTimeoutError::Disconnected) => Reason::Closed,
         };
         Err(self.stop(reason))
     }
@@ -207,7 +206,7 @@ impl Worker {
         end.clone()
     }
 
-    /// A process that is already dying keeps its own status.
+    /// Kills the process and waits for it. One that is already dying keeps its own status.
     fn kill(&self) -> Option<ExitStatus> {
         let mut child = self.child.lock().unwrap();
         let _ = child.kill();
@@ -264,10 +263,9 @@ fn route_replies(socket: Socket, flights: &Mutex<Flights>) {
 fn close(flights: &Mutex<Flights>) {
     let mut flights = flights.lock().unwrap();
     flights.closed = true;
-    flights
-        .plans
-        .values_mut()
-        .for_each(|(_, sender)| *sender = None);
+    for (_, sender) in flights.plans.values_mut() {
+        *sender = None;
+    }
 }
 
 fn keep_tail(mut pipe: io::PipeReader, tail: &Mutex<VecDeque<u8>>) {

@@ -1,7 +1,7 @@
 //! The worker's side: one device, and a thread for each plan in flight.
 
 use super::protocol::{self, Greeting, PlanReply, Task};
-use crate::execute::vulkan::{self, Engine, Instance};
+use crate::execute::vulkan::{self, Engine, VulkanInstance};
 use crate::model::plan::{Execution, Plan};
 use crate::support::unix::{self, Socket};
 use std::io::{BufReader, Write};
@@ -43,13 +43,11 @@ pub fn serve() -> ! {
             .expect("cannot start a thread");
         // This thread never enters the driver, so it always sees the socket close.
         while let Ok(request) = protocol::receive(&mut requests) {
-            if server
+            let claim_one = |idle: usize| idle.checked_sub(1);
+            let claimed = server
                 .idle
-                .fetch_update(Ordering::SeqCst, Ordering::SeqCst, |idle| {
-                    idle.checked_sub(1)
-                })
-                .is_err()
-            {
+                .fetch_update(Ordering::SeqCst, Ordering::SeqCst, claim_one);
+            if claimed.is_err() {
                 builder()
                     .spawn_scoped(scope, || server.run_plans())
                     .expect("cannot start a thread");
@@ -76,10 +74,10 @@ impl Server<'_> {
     fn open(&self, task: Task) -> Result<Greeting, String> {
         match task {
             Task::List => Ok(Greeting::Devices(
-                Instance::new(crate::model::device::Validation::Off)?.devices()?,
+                VulkanInstance::new(crate::model::device::Validation::Off)?.devices()?,
             )),
             Task::Open { device, validation } => {
-                let instance = Instance::new(validation)?;
+                let instance = VulkanInstance::new(validation)?;
                 let validation = instance.validates();
                 let devices = instance.devices()?;
                 let device = super::choose(&devices, device.as_deref()).map_err(|error| error.0)?;

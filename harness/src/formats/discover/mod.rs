@@ -21,7 +21,8 @@ pub(crate) struct Found {
     pub orphaned_goldens: Vec<PathBuf>,
 }
 
-/// With `only`, reads just the files that may hold the case of that name, which contains its file's stem.
+/// With `only`, reads just the files that may hold the case of that name, which contains its file's
+/// stem.
 pub(crate) fn discover(
     paths: &[PathBuf],
     lit_options: &lit::Options,

@@ -1,4 +1,5 @@
-//! The suites to use when none are named: those around the current folder, or else the copy inside the program.
+//! The suites to use when none are named: those around the current folder, or else the copy inside
+//! the program.
 
 use crate::support::files;
 use anyhow::Context;
@@ -11,7 +12,7 @@ const SUITES: &str = "suites";
 static BUNDLE: OnceLock<&'static Dir> = OnceLock::new();
 static UNPACKED: OnceLock<PathBuf> = OnceLock::new();
 
-/// `bundle` holds `suites`, `golden` and `expectations.yaml`.
+/// Names the copy inside the program, which holds `suites`, `golden` and `expectations.yaml`.
 pub(crate) fn set_bundle(bundle: &'static Dir) {
     BUNDLE.get_or_init(|| bundle);
 }
@@ -41,17 +42,14 @@ fn suites_nearby() -> Option<PathBuf> {
     // Further up, the name alone could be a coincidence.
     let is_project =
         |folder: &&Path| folder.join(SUITES).is_dir() && folder.join("golden").is_dir();
-    Some(
-        std::env::current_dir()
-            .ok()?
-            .ancestors()
-            .find(is_project)?
-            .join(SUITES),
-    )
+    let current = std::env::current_dir().ok()?;
+    let project = current.ancestors().find(is_project)?;
+    Some(project.join(SUITES))
 }
 
-/// Into the user's cache, where rerun commands and other compilers find the files later. Each is checked every time and
-/// replaced whole, so neither a damaged copy nor a second process can change a verdict.
+/// Unpacks the bundle into the user's cache, where rerun commands and other compilers find the
+/// files later. Each file is checked every time and replaced whole, so neither a damaged copy nor a
+/// second process can change a verdict.
 fn unpack(bundle: &'static Dir) -> anyhow::Result<PathBuf> {
     let all = files_in(bundle);
     let hash = files::hash(

@@ -1,4 +1,5 @@
-//! lit's features, and the boolean expressions over them in `REQUIRES`, `UNSUPPORTED`, `XFAIL` and `%if`.
+//! lit's features, and the boolean expressions over them in `REQUIRES`, `UNSUPPORTED`, `XFAIL` and
+//! `%if`.
 
 use super::Options;
 use super::text::TestFile;
@@ -42,27 +43,30 @@ impl Features {
             "Linux"
         };
         let mut names = vec!["Vulkan", system];
-        names.extend(
-            FROM_FEATURES
-                .iter()
-                .filter(|row| device.features.contains(row.1))
-                .map(|row| row.0),
-        );
-        names.extend(
-            FROM_EXTENSIONS
-                .iter()
-                .filter(|row| device.extensions.contains(row.1))
-                .map(|row| row.0),
-        );
-        names.extend(
-            FROM_VENDORS
-                .iter()
-                .filter(|row| device.vendor() == row.1)
-                .map(|row| row.0),
-        );
-        names.extend((device.driver == "llvmpipe").then_some("Lavapipe"));
-        names.extend(cfg!(target_arch = "aarch64").then_some("host-arm64"));
-        names.extend(options.images.is_some().then_some("goldenimage"));
+        for (name, feature) in FROM_FEATURES {
+            if device.features.contains(feature) {
+                names.push(name);
+            }
+        }
+        for (name, extension) in FROM_EXTENSIONS {
+            if device.extensions.contains(extension) {
+                names.push(name);
+            }
+        }
+        for (name, vendor) in FROM_VENDORS {
+            if device.vendor() == vendor {
+                names.push(name);
+            }
+        }
+        if device.driver == "llvmpipe" {
+            names.push("Lavapipe");
+        }
+        if cfg!(target_arch = "aarch64") {
+            names.push("host-arm64");
+        }
+        if options.images.is_some() {
+            names.push("goldenimage");
+        }
         let mut features: BTreeSet<String> = names.into_iter().map(str::to_owned).collect();
         features.extend((0..=9).map(|minor| format!("SM_6_{minor}")));
         features.extend(device.extensions.iter().cloned());
@@ -75,7 +79,7 @@ impl Features {
         Features(features)
     }
 
-    /// Those that do not depend on the device.
+    /// The features that do not depend on the device.
     pub fn of_any_device(options: &Options) -> Features {
         Features::of(&DeviceInfo::default(), options)
     }
@@ -107,10 +111,13 @@ impl Expression {
             .collect::<Vec<_>>()
             .into_iter()
             .peekable();
-        let whole = Expression::any(&mut tokens, 0).filter(|_| tokens.next().is_none());
-        whole.ok_or_else(|| format!("`{text}` is not a boolean expression of features"))
+        match Expression::any(&mut tokens, 0) {
+            Some(whole) if tokens.next().is_none() => Ok(whole),
+            _ => Err(format!("`{text}` is not a boolean expression of features")),
+        }
     }
 
+    /// Parses alternatives joined by `||`, each of which is operands joined by `&&`.
     fn any(tokens: &mut Tokens, depth: usize) -> Option<Expression> {
         let mut alternatives = Vec::new();
         while alternatives.is_empty() || tokens.next_if_eq(&"||").is_some() {
@@ -124,28 +131,33 @@ impl Expression {
     }
 
     fn operand(tokens: &mut Tokens, depth: usize) -> Option<Expression> {
-        match tokens.next().filter(|_| depth <= MAX_NESTING)? {
-            "!" => Some(Expression::Not(Box::new(Expression::operand(
-                tokens,
-                depth + 1,
-            )?))),
-            "(" => Expression::any(tokens, depth).filter(|_| tokens.next() == Some(")")),
+        if depth > MAX_NESTING {
+            return None;
+        }
+        match tokens.next()? {
+            "!" => {
+                let operand = Expression::operand(tokens, depth + 1)?;
+                Some(Expression::Not(Box::new(operand)))
+            }
+            "(" => {
+                let inner = Expression::any(tokens, depth)?;
+                tokens.next_if_eq(&")")?;
+                Some(inner)
+            }
             "true" => Some(Expression::True),
             name if name.contains("{{") => {
                 let piece = |piece: &str| match piece.split_once("{{") {
                     Some((literal, pattern)) => format!("{}(?:{pattern})", regex::escape(literal)),
                     None => regex::escape(piece),
                 };
-                Regex::new(&format!(
-                    "^{}$",
-                    name.split("}}").map(piece).collect::<String>()
-                ))
-                .ok()
-                .map(Expression::Pattern)
+                let pattern: String = name.split("}}").map(piece).collect();
+                let pattern = Regex::new(&format!("^{pattern}$")).ok()?;
+                Some(Expression::Pattern(pattern))
             }
-            name => name
-                .starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
-                .then(|| Expression::Name(name.into())),
+            name if name.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_') => {
+                Some(Expression::Name(name.into()))
+            }
+            _ => None,
         }
     }
 
@@ -153,7 +165,8 @@ impl Expression {
         self.value(&|name| Some(features.0.contains(name)), features) == Some(true)
     }
 
-    /// In three-valued logic: `known` gives `None` for a feature that may go either way.
+    /// The expression's value in three-valued logic. `known` gives `None` for a feature that may go
+    /// either way.
     fn value(&self, known: &dyn Fn(&str) -> Option<bool>, features: &Features) -> Option<bool> {
         let decided_by = |parts: &[Expression], decisive: bool| {
             let values: Vec<_> = parts
@@ -162,8 +175,10 @@ impl Expression {
                 .collect();
             if values.contains(&Some(decisive)) {
                 Some(decisive)
+            } else if values.contains(&None) {
+                None
             } else {
-                (!values.contains(&None)).then_some(!decisive)
+                Some(!decisive)
             }
         };
         match self {
@@ -179,7 +194,7 @@ impl Expression {
     }
 }
 
-/// Each expression with its text.
+/// A test's conditions, each as its text and its expression.
 #[derive(Default)]
 pub(super) struct Conditions {
     requires: Vec<(String, Expression)>,
@@ -220,19 +235,20 @@ impl Conditions {
 
     /// Why the test does not apply.
     pub fn exclusion(&self, features: &Features) -> Option<String> {
-        let unmet = self
-            .requires
-            .iter()
-            .find(|(_, expression)| !expression.holds(features));
-        let unsupported = self
-            .unsupported
-            .iter()
-            .find(|(_, expression)| expression.holds(features));
-        unmet
-            .map(|(text, _)| format!("REQUIRES: {text}"))
-            .or(unsupported.map(|(text, _)| format!("UNSUPPORTED: {text}")))
+        for (text, expression) in &self.requires {
+            if !expression.holds(features) {
+                return Some(format!("REQUIRES: {text}"));
+            }
+        }
+        for (text, expression) in &self.unsupported {
+            if expression.holds(features) {
+                return Some(format!("UNSUPPORTED: {text}"));
+            }
+        }
+        None
     }
 
+    /// Whether the `common` features alone rule the test out, whatever a device may add to them.
     pub fn exclude_every_device(&self, common: &Features) -> bool {
         let depends_on_device = |name: &str| {
             let mut rows = FROM_FEATURES

@@ -15,7 +15,7 @@ pub(super) enum DataFormat {
     Int16,
     Int32,
     Int64,
-    /// Written as its bits.
+    /// A half is written as its bits.
     Float16,
     Float32,
     Float64,
@@ -86,27 +86,22 @@ impl DataFormat {
         let sign = u64::from(negative) << (bits - 1);
         match self {
             Float32 | Depth32 => {
-                let value = hex.map_or_else(
-                    || digits.parse().ok(),
-                    |hex| hex_float(hex).map(|value| value as f32),
-                )?;
+                let value: f32 = match hex {
+                    Some(hex) => hex_float(hex)? as f32,
+                    None => digits.parse().ok()?,
+                };
                 Some(u64::from(value.to_bits()) | sign)
             }
-            Float64 => Some(
-                hex.map_or_else(|| digits.parse().ok(), hex_float)?
-                    .to_bits()
-                    | sign,
-            ),
+            Float64 => {
+                let value: f64 = match hex {
+                    Some(hex) => hex_float(hex)?,
+                    None => digits.parse().ok()?,
+                };
+                Some(value.to_bits() | sign)
+            }
             Bool if text == "true" || text == "false" => Some(u64::from(text == "true")),
             _ => {
-                let prefixes = [("0x", 16), ("0b", 2), ("0o", 8), ("0", 8)];
-                let strip = |(prefix, radix)| {
-                    Some((
-                        digits.strip_prefix(prefix).filter(|it| !it.is_empty())?,
-                        radix,
-                    ))
-                };
-                let (digits, radix) = prefixes.into_iter().find_map(strip).unwrap_or((digits, 10));
+                let (digits, radix) = split_radix(digits);
                 let value = i128::from(u64::from_str_radix(digits, radix).ok()?)
                     * if negative { -1 } else { 1 };
                 let lowest = if self.numeric() == Numeric::Sint {
@@ -145,7 +140,7 @@ impl DataFormat {
         ((bits << unused) as i64) >> unused
     }
 
-    /// As LLVM's offloader prints it, which is what `CHECK` lines expect.
+    /// A value as LLVM's offloader prints it, which is what `CHECK` lines expect.
     pub fn print(self, bits: u64) -> String {
         match self {
             Hex8 | Hex16 | Hex32 | Hex64 | Float16 => format!("0x{bits:X}"),
@@ -158,7 +153,7 @@ impl DataFormat {
         }
     }
 
-    /// In full, with its bits.
+    /// A value in full, with its bits, for the message of a mismatch.
     pub fn describe(self, bits: u64) -> String {
         let value = match self {
             Float64 => format!("{:?}", self.value(bits)),
@@ -170,14 +165,27 @@ impl DataFormat {
     }
 }
 
-/// What follows `0x` in C's notation. The value is rounded, where the crates for this refuse it.
+/// An integer's digits without their prefix, and the radix that the prefix names.
+fn split_radix(text: &str) -> (&str, u32) {
+    for (prefix, radix) in [("0x", 16), ("0b", 2), ("0o", 8), ("0", 8)] {
+        if let Some(digits) = text.strip_prefix(prefix)
+            && !digits.is_empty()
+        {
+            return (digits, radix);
+        }
+    }
+    (text, 10)
+}
+
+/// Parses what follows `0x` in C's notation for floats. The value is rounded, where the crates for
+/// this refuse it.
 fn hex_float(text: &str) -> Option<f64> {
     let (mantissa, exponent) = text.split_once('p').unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
     let exponent = i32::from(exponent.parse::<i16>().ok()?)
         - 4 * i32::try_from(fraction.len().min(1 << 20)).ok()?;
-    // In two steps, since the power alone may be out of range.
+    // The mantissa is scaled in two steps, since the power alone may be out of range.
     Some(mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
 }
 

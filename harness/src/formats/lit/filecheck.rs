@@ -1,5 +1,6 @@
-//! FileCheck's directives: plain, `-NEXT`, `-SAME`, `-EMPTY`, `-NOT`, `-DAG`, `-LABEL` and `-COUNT-n`, with `{{regex}}`,
-//! `[[NAME:regex]]` and `[[NAME]]`. Runs of spaces and tabs count as one space.
+//! FileCheck's directives: plain, `-NEXT`, `-SAME`, `-EMPTY`, `-NOT`, `-DAG`, `-LABEL` and
+//! `-COUNT-n`, with `{{regex}}`, `[[NAME:regex]]` and `[[NAME]]`. Runs of spaces and tabs count as
+//! one space.
 
 use super::mismatch;
 use crate::model::case::Mismatch;
@@ -15,7 +16,7 @@ static HOLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{(.*?\}*)\}\}|\[\[(.*?\]*)\]\]").expect("it is valid"));
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
+enum CheckKind {
     Count(usize),
     Next,
     Same,
@@ -26,9 +27,9 @@ enum Kind {
 }
 
 struct Check {
-    kind: Kind,
+    kind: CheckKind,
     line: usize,
-    /// As it was written.
+    /// The directive as it was written.
     directive: String,
     pattern: String,
 }
@@ -58,15 +59,16 @@ impl Checks {
             names.join("|")
         ));
         let directive = directive.map_err(|error| Error::new(path, None, error))?;
-        let (mut checks, mut unused, mut defined) =
-            (Vec::<Check>::new(), prefixes.to_vec(), Variables::new());
+        let mut checks = Vec::<Check>::new();
+        let mut unused = prefixes.to_vec();
+        let mut defined = Variables::new();
         for (text, line) in text.lines().zip(first_line..) {
-            let Some(found) = directive
-                .captures(text)
-                .filter(|found| !["RUN", "COM"].contains(&&found[2]))
-            else {
+            let Some(found) = directive.captures(text) else {
                 continue;
             };
+            if ["RUN", "COM"].contains(&&found[2]) {
+                continue;
+            }
             let refuse = |message: &str| {
                 Error::new(
                     path,
@@ -83,24 +85,26 @@ impl Checks {
             };
             let kind = match found.get(3).map_or("", |suffix| suffix.as_str()) {
                 _ if found.get(4).is_some() => return Err(refuse("modifiers are not understood")),
-                "" => Kind::Count(1),
-                "-NEXT" => Kind::Next,
-                "-SAME" => Kind::Same,
-                "-EMPTY" => Kind::Empty,
-                "-NOT" => Kind::Not,
-                "-DAG" => Kind::Dag,
-                "-LABEL" => Kind::Label,
-                suffix => Kind::Count(
+                "" => CheckKind::Count(1),
+                "-NEXT" => CheckKind::Next,
+                "-SAME" => CheckKind::Same,
+                "-EMPTY" => CheckKind::Empty,
+                "-NOT" => CheckKind::Not,
+                "-DAG" => CheckKind::Dag,
+                "-LABEL" => CheckKind::Label,
+                suffix => CheckKind::Count(
                     count(suffix).ok_or_else(|| refuse("this directive is not understood"))?,
                 ),
             };
             let pattern = SPACES.replace_all(found[5].trim(), " ").into_owned();
-            if pattern.is_empty() != (kind == Kind::Empty) {
+            if pattern.is_empty() != (kind == CheckKind::Empty) {
                 return Err(refuse(
                     "every directive but -EMPTY needs a pattern, and that one takes none",
                 ));
             }
-            if matches!(kind, Kind::Next | Kind::Same | Kind::Empty) && checks.is_empty() {
+            if matches!(kind, CheckKind::Next | CheckKind::Same | CheckKind::Empty)
+                && checks.is_empty()
+            {
                 return Err(refuse("no earlier directive gives it a line"));
             }
             let check = Check {
@@ -110,12 +114,9 @@ impl Checks {
                 pattern,
             };
             let regex = check.regex(&defined).map_err(|why| refuse(&why))?;
-            defined.extend(
-                regex
-                    .capture_names()
-                    .flatten()
-                    .map(|name| (name.to_owned(), String::new())),
-            );
+            for name in regex.capture_names().flatten() {
+                defined.insert(name.to_owned(), String::new());
+            }
             unused.retain(|prefix| *prefix != found[2]);
             checks.push(check);
         }
@@ -137,8 +138,11 @@ impl Checks {
         };
         let mut start = 0;
         // A label is found first, and bounds the search of the directives before it.
-        for block in self.0.split_inclusive(|check| check.kind == Kind::Label) {
-            let end = match block.last().filter(|check| check.kind == Kind::Label) {
+        for block in self
+            .0
+            .split_inclusive(|check| check.kind == CheckKind::Label)
+        {
+            let end = match block.last().filter(|check| check.kind == CheckKind::Label) {
                 Some(label) => matcher.require(label, start..input.len())?.end,
                 None => input.len(),
             };
@@ -160,23 +164,21 @@ impl Check {
             let whole = hole.get(0).expect("it matched");
             regex += &literal(&self.pattern[end..whole.start()])?;
             end = whole.end();
-            regex += &match hole
-                .get(2)
-                .map(|variable| variable.as_str().trim_start_matches('$'))
-            {
-                None => format!("(?:{})", &hole[1]),
-                Some(text) if text.starts_with(['#', '@']) => {
-                    return Err("numeric variables are not understood".into());
-                }
-                Some(text) => match text.split_once(':') {
-                    Some((name, pattern)) => format!("(?P<{name}>{pattern})"),
-                    None => regex::escape(
-                        variables
-                            .get(text)
-                            .ok_or_else(|| format!("no earlier line defines `{text}`"))?,
-                    ),
-                },
+            let Some(variable) = hole.get(2) else {
+                regex += &format!("(?:{})", &hole[1]);
+                continue;
             };
+            let text = variable.as_str().trim_start_matches('$');
+            if text.starts_with(['#', '@']) {
+                return Err("numeric variables are not understood".into());
+            }
+            if let Some((name, pattern)) = text.split_once(':') {
+                regex += &format!("(?P<{name}>{pattern})");
+            } else if let Some(value) = variables.get(text) {
+                regex += &regex::escape(value);
+            } else {
+                return Err(format!("no earlier line defines `{text}`"));
+            }
         }
         regex += &literal(&self.pattern[end..])?;
         RegexBuilder::new(&regex)
@@ -194,15 +196,15 @@ struct Matcher<'a> {
 impl Matcher<'_> {
     fn block(&mut self, checks: &[Check], range: Range<usize>) -> Result<(), Box<Mismatch>> {
         let (mut position, mut forbidden) = (range.start, Vec::new());
-        for group in checks.chunk_by(|a, b| a.kind == Kind::Dag && b.kind == Kind::Dag) {
+        for group in checks.chunk_by(|a, b| a.kind == CheckKind::Dag && b.kind == CheckKind::Dag) {
             let check = &group[0];
             let found = match check.kind {
-                Kind::Not => {
+                CheckKind::Not => {
                     forbidden.push(check);
                     continue;
                 }
-                Kind::Dag => self.in_any_order(group, position..range.end)?,
-                Kind::Count(count) => {
+                CheckKind::Dag => self.in_any_order(group, position..range.end)?,
+                CheckKind::Count(count) => {
                     let mut all = self.require(check, position..range.end)?;
                     for _ in 1..count.min(self.input.len() + 2) {
                         all.end = self.require(check, all.end..range.end)?.end;
@@ -211,14 +213,12 @@ impl Matcher<'_> {
                 }
                 _ => self.require(check, position..range.end)?,
             };
-            match (
-                check.kind,
-                self.input[position..found.start].matches('\n').count(),
-            ) {
-                (Kind::Next | Kind::Empty, 0 | 2..) => {
+            let line_ends = self.input[position..found.start].matches('\n').count();
+            match (check.kind, line_ends) {
+                (CheckKind::Next | CheckKind::Empty, 0 | 2..) => {
                     return Err(self.failure(check, "is not on the next line", position));
                 }
-                (Kind::Same, 1..) => {
+                (CheckKind::Same, 1..) => {
                     return Err(self.failure(check, "is not on the same line", position));
                 }
                 _ => {}
@@ -229,7 +229,8 @@ impl Matcher<'_> {
         self.forbid(&forbidden, position..range.end)
     }
 
-    /// The span of their matches, which may not overlap.
+    /// Matches a group of `-DAG` directives, and returns the span of their matches, which may not
+    /// overlap.
     fn in_any_order(
         &mut self,
         checks: &[Check],
@@ -253,12 +254,12 @@ impl Matcher<'_> {
     }
 
     fn forbid(&mut self, checks: &[&Check], range: Range<usize>) -> Result<(), Box<Mismatch>> {
-        checks
-            .iter()
-            .try_for_each(|check| match self.find(check, range.clone())? {
-                Some(found) => Err(self.failure(check, "matches", found.start)),
-                None => Ok(()),
-            })
+        for check in checks {
+            if let Some(found) = self.find(check, range.clone())? {
+                return Err(self.failure(check, "matches", found.start));
+            }
+        }
+        Ok(())
     }
 
     fn require(
@@ -276,7 +277,7 @@ impl Matcher<'_> {
         range: Range<usize>,
     ) -> Result<Option<Range<usize>>, Box<Mismatch>> {
         let text = &self.input[range.clone()];
-        if check.kind == Kind::Empty {
+        if check.kind == CheckKind::Empty {
             return Ok(text
                 .find("\n\n")
                 .map(|at| range.start + at + 1..range.start + at + 1));

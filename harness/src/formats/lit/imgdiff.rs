@@ -1,7 +1,8 @@
-//! The image rules of LLVM's `imgdiff`. Their thresholds are set for its metric, so this follows it: colours are put over
-//! black and encoded to 8-bit sRGB, then compared by CIE76 distance against a white point a hundred times too bright.
+//! The image rules of LLVM's `imgdiff`. Their thresholds are set for its metric, so this follows
+//! it: colours are put over black and encoded to 8-bit sRGB, then compared by CIE76 distance
+//! against a white point a hundred times too bright.
 
-use super::lower::Contents;
+use super::lower::BufferContents;
 use super::pipeline::Buffer;
 use super::{mismatch, results};
 use crate::judge::golden::open_picture;
@@ -47,9 +48,13 @@ pub(super) fn check_is_picture(buffer: &Buffer) -> Result<(), String> {
         .output_props
         .is_some_and(|size| u128::from(size.width) * u128::from(size.height) * pixel == bytes);
     let is_picture = fits && bytes > 0 && (3..=4).contains(&buffer.channels);
-    is_picture
-        .then_some(())
-        .ok_or_else(|| format!("`{}` is not a picture of 3 or 4 channels", buffer.name))
+    if !is_picture {
+        return Err(format!(
+            "`{}` is not a picture of 3 or 4 channels",
+            buffer.name
+        ));
+    }
+    Ok(())
 }
 
 impl ImageCheck {
@@ -58,21 +63,22 @@ impl ImageCheck {
         golden: PathBuf,
         rules: Option<Vec<Rule>>,
     ) -> Result<ImageCheck, String> {
-        match rules.unwrap_or_else(|| {
+        let rules = rules.unwrap_or_else(|| {
             vec![Rule::Furthest {
                 val: VISIBLE_DISTANCE,
             }]
-        }) {
-            rules if rules.is_empty() => Err("imgdiff is given no rule".into()),
-            rules => Ok(ImageCheck {
-                buffer,
-                golden,
-                rules,
-            }),
+        });
+        if rules.is_empty() {
+            return Err("imgdiff is given no rule".into());
         }
+        Ok(ImageCheck {
+            buffer,
+            golden,
+            rules,
+        })
     }
 
-    pub fn judge(&self, buffers: &[Contents]) -> Option<Mismatch> {
+    pub fn judge(&self, buffers: &[BufferContents]) -> Option<Mismatch> {
         let actual = picture(results::find(buffers, &self.buffer));
         let fail = |message| mismatch(&self.buffer, message);
         let expected = match open_picture(&self.golden, actual.dimensions()) {
@@ -98,7 +104,8 @@ impl ImageCheck {
         let (x, y) = (worst % width, worst / width);
         let visible = |x: u32, y: u32| distances[(y * width + x) as usize] > VISIBLE_DISTANCE;
         let message = format!(
-            "{broken}; {} of {} pixels differ visibly from {}\n  pixel ({x}, {y}): expected {:?}, got {:?}, in 8-bit sRGB",
+            "{broken}; {} of {} pixels differ visibly from {}\n  \
+             pixel ({x}, {y}): expected {:?}, got {:?}, in 8-bit sRGB",
             distances
                 .iter()
                 .filter(|distance| **distance > VISIBLE_DISTANCE)
@@ -123,6 +130,7 @@ impl ImageCheck {
 }
 
 impl Rule {
+    /// How the distances between the pixels break this rule, if they do.
     fn violation(&self, distances: &[f64]) -> Option<String> {
         let visible: Vec<f64> = distances
             .iter()
@@ -130,7 +138,8 @@ impl Rule {
             .filter(|distance| *distance > VISIBLE_DISTANCE)
             .collect();
         let percent = |count: usize| count as f64 * 100.0 / distances.len() as f64;
-        // The root of the mean distance, with no squares: that is what the thresholds were chosen for.
+        // What imgdiff calls RMS is the root of the mean distance, with no squares. The thresholds
+        // were chosen for that.
         let root_of_mean =
             |values: &[f64]| (values.iter().sum::<f64>() / values.len().max(1) as f64).sqrt();
         let above = |name: &str, value: f64, limit: f64| {
@@ -160,7 +169,7 @@ impl Rule {
     }
 }
 
-fn picture(Contents { buffer, data, .. }: &Contents) -> RgbaImage {
+fn picture(BufferContents { buffer, data, .. }: &BufferContents) -> RgbaImage {
     let size = buffer
         .output_props
         .expect("it is checked when the file is read");
@@ -189,7 +198,8 @@ fn picture(Contents { buffer, data, .. }: &Contents) -> RgbaImage {
     )
 }
 
-/// libpng takes 16-bit channels for linear, and 8-bit ones for sRGB.
+/// The picture over black, in 8-bit sRGB. libpng takes 16-bit channels for linear, and 8-bit ones
+/// for sRGB.
 fn on_screen(picture: &Rgba32FImage, is_linear: bool) -> RgbaImage {
     RgbaImage::from_fn(picture.width(), picture.height(), |x, y| {
         let [red, green, blue, alpha] = picture[(x, y)].0;

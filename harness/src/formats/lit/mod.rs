@@ -1,5 +1,6 @@
-//! The reader of llvm/offload-test-suite's files. Their `RUN` lines are interpreted, never handed to a shell: all the
-//! pipelines of one file become passes of one [`Plan`]. What is not understood is an error.
+//! The reader of llvm/offload-test-suite's files. Their `RUN` lines are interpreted, never handed
+//! to a shell: all the pipelines of one file become passes of one [`Plan`]. What is not understood
+//! is an error.
 
 mod condition;
 mod data;
@@ -21,6 +22,7 @@ use crate::model::outcome::SkipCause;
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
 
+use crate::support::files::existing_path;
 use crate::support::yaml::Error;
 use condition::{Conditions, Features};
 use script::Script;
@@ -32,14 +34,14 @@ use text::TestFile;
 #[command(next_help_heading = "LLVM's offload tests")]
 pub(crate) struct Options {
     /// A checkout of llvm/offload-golden-images
-    #[arg(long = "lit-images", value_name = "DIR", value_parser = crate::support::files::existing_path)]
+    #[arg(long = "lit-images", value_name = "DIR", value_parser = existing_path)]
     pub images: Option<PathBuf>,
     /// Add a feature for REQUIRES, UNSUPPORTED, XFAIL and %if, or remove one with no-
     #[arg(long = "lit-feature", value_name = "[no-]NAME")]
     pub features: Vec<String>,
 }
 
-/// Some of LLVM's tests end in `.yaml`, like our own cases.
+/// Whether `text` is a lit test. Its name cannot tell, since some end in `.yaml` like our cases.
 pub(crate) fn has_run_line(text: &str) -> bool {
     text.lines().any(|line| {
         line.trim_start_matches(['#', '/', ';', ' ', '\t'])
@@ -76,7 +78,8 @@ struct LitCase {
 }
 
 impl LitCase {
-    /// Read afresh each time: `%if` makes it depend on the device, and its buffers are too large to keep for a whole run.
+    /// Reads the script afresh each time: `%if` makes it depend on the device, and its buffers are
+    /// too large to keep for a whole run.
     fn script(&self, device: &DeviceInfo) -> Result<Script, NotRun> {
         let features = Features::of(device, &self.options);
         if let Some(why) = self.conditions.exclusion(&features) {

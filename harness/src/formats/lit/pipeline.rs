@@ -1,4 +1,4 @@
-//! The pipeline description, under its own names. An unknown key is an error.
+//! The pipeline description of LLVM's offloader, as its YAML has it. An unknown key is an error.
 
 use super::data::DataFormat;
 use super::ray::{AccelerationStructures, HitGroup, RayConfig, ShaderBindingTable};
@@ -31,15 +31,16 @@ pub(super) struct Pipeline {
     #[serde(default)]
     pub hit_groups: Vec<HitGroup>,
     pub shader_binding_table: Option<ShaderBindingTable>,
-    /// For DirectX alone.
+    /// The runtime settings are for DirectX alone.
     #[serde(rename = "RuntimeSettings")]
     _runtime_settings: Option<IgnoredAny>,
 }
 
 impl Pipeline {
     pub fn parse(path: &Path, first_line: usize, text: &str) -> Result<Pipeline, Error> {
-        // LLVM's parser allows an empty place between two commas. And a number keeps its text (`-0`) only where its type
-        // is known beforehand, so a list of lists gets a key of its own. Neither change moves a line.
+        // Two rewrites come first, and neither moves a line. LLVM's parser allows an empty place
+        // between two commas, so the second comma goes. And a number keeps its text (`-0`) only
+        // where its type is known beforehand, so a list of lists gets a key of its own.
         static REWRITES: LazyLock<[(Regex, &str); 2]> = LazyLock::new(|| {
             let gap = r"(?:\s|#.*)*";
             let rewrites = [
@@ -62,14 +63,14 @@ impl Pipeline {
         let text = text
             .split_once("\n...\n")
             .map_or(text, |(document, _)| document);
-        let text = AFTER_COMMA
+        let mut text = AFTER_COMMA
             .replace_all(text, |found: &regex::Captures| {
                 format!("{}{}", &found[1], found[2].replace(',', ""))
             })
             .into_owned();
-        let text = REWRITES.iter().fold(text, |text, (pattern, with)| {
-            pattern.replace_all(&text, *with).into_owned()
-        });
+        for (pattern, replacement) in REWRITES.iter() {
+            text = pattern.replace_all(&text, *replacement).into_owned();
+        }
         yaml::parse_section(path, first_line, &text)
     }
 
@@ -86,23 +87,15 @@ impl Pipeline {
 
     /// What the pipeline uses that a plan cannot hold.
     pub fn out_of_scope(&self) -> Option<&'static str> {
-        self.descriptor_sets
-            .iter()
-            .flat_map(|set| &set.resources)
-            .find_map(|resource| match resource {
-                Resource {
-                    heap_index: Some(_),
-                    ..
-                } => Some("descriptor heaps"),
-                Resource {
-                    is_reserved: true, ..
-                }
-                | Resource {
-                    tiles_mapped: Some(_),
-                    ..
-                } => Some("sparse resources"),
-                _ => None,
-            })
+        for resource in self.descriptor_sets.iter().flat_map(|set| &set.resources) {
+            if resource.heap_index.is_some() {
+                return Some("descriptor heaps");
+            }
+            if resource.is_reserved || resource.tiles_mapped.is_some() {
+                return Some("sparse resources");
+            }
+        }
+        None
     }
 }
 
@@ -116,7 +109,7 @@ pub(super) struct Shader {
     pub stage: StageName,
     pub entry: String,
     #[serde(default)]
-    pub specialization_constants: Vec<SpecializationConstant>,
+    pub specialization_constants: Vec<ConstantValue>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -139,7 +132,8 @@ pub(super) enum StageName {
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "PascalCase", deny_unknown_fields)]
-pub(super) struct SpecializationConstant {
+#[serde(expecting = "struct SpecializationConstant")]
+pub(super) struct ConstantValue {
     #[serde(rename = "ConstantID")]
     pub id: u32,
     pub r#type: DataFormat,
@@ -157,7 +151,7 @@ pub(super) struct Buffer {
     pub stride: u32,
     #[serde(default = "one")]
     pub array_size: u32,
-    /// In bytes.
+    /// The size in bytes of a buffer that is filled with `fill_value`.
     #[serde(default)]
     pub fill_size: u64,
     pub fill_value: Option<String>,
@@ -312,12 +306,13 @@ pub(super) enum DenormMode {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "PascalCase", deny_unknown_fields)]
 pub(super) struct DescriptorSet {
-    pub resources: Vec<Resource>,
+    pub resources: Vec<BoundResource>,
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "PascalCase", deny_unknown_fields)]
-pub(super) struct Resource {
+#[serde(expecting = "struct Resource")]
+pub(super) struct BoundResource {
     pub name: String,
     /// The name of its type in HLSL.
     pub kind: String,
@@ -357,7 +352,7 @@ pub(super) struct VertexAttribute {
     pub format: DataFormat,
     pub channels: u8,
     pub offset: u32,
-    /// Vulkan goes by position in the list.
+    /// The name is not used: an attribute's location is its position in the list.
     #[serde(rename = "Name")]
     _name: String,
 }
@@ -401,7 +396,7 @@ pub(super) struct Scissor {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "PascalCase", deny_unknown_fields)]
 pub(super) struct PushConstants {
-    /// Every stage sees them.
+    /// The stage is not used: every stage sees the constants.
     #[serde(rename = "Stage")]
     _stage: StageName,
     pub values: Vec<PushValue>,
@@ -430,7 +425,8 @@ mod tests {
     fn data_is_read_as_llvms_parser_reads_it() {
         let data = |fields: &str| {
             let text = format!(
-                "Shaders: []\nDescriptorSets: []\nBuffers:\n  - Name: A\n    Format: Float32\n    {fields}\n...\nx"
+                "Shaders: []\nDescriptorSets: []\n\
+                 Buffers:\n  - Name: A\n    Format: Float32\n    {fields}\n...\nx"
             );
             Pipeline::parse(Path::new("a.test"), 1, &text)
                 .unwrap()

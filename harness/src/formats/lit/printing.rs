@@ -1,7 +1,8 @@
-//! The pipeline after its run, laid out as LLVM's offloader prints it, since `CHECK` lines depend on the line breaks.
-//! Only the parts that a run can change are printed, with the shaders and resources around them.
+//! The pipeline after its run, laid out as LLVM's offloader prints it, since `CHECK` lines depend
+//! on the line breaks. Only the parts that a run can change are printed, with the shaders and
+//! resources around them.
 
-use super::lower::Contents;
+use super::lower::BufferContents;
 use super::pipeline::Pipeline;
 
 /// A list goes on in a new line once it has passed this column.
@@ -41,11 +42,11 @@ impl Printer {
 
     fn buffer(
         &mut self,
-        Contents {
+        BufferContents {
             buffer,
             data,
             counters,
-        }: &Contents,
+        }: &BufferContents,
     ) {
         self.field("  - ", "Name", &buffer.name);
         self.field("    ", "Format", format!("{:?}", buffer.format));
@@ -86,16 +87,16 @@ impl Printer {
         let sides = buffer
             .output_props
             .map_or([0; 3], |size| [size.height, size.width, size.depth]);
-        ["Height", "Width", "Depth"]
-            .into_iter()
-            .zip(sides)
-            .for_each(|(key, side)| self.field("      ", key, side));
-        for (key, count) in buffer.output_props.iter().flat_map(|it| {
-            [
-                ("MipLevels", it.mip_levels),
-                ("ArraySlices", it.array_slices),
-            ]
-        }) {
+        for (key, side) in ["Height", "Width", "Depth"].into_iter().zip(sides) {
+            self.field("      ", key, side);
+        }
+        let Some(size) = buffer.output_props else {
+            return;
+        };
+        for (key, count) in [
+            ("MipLevels", size.mip_levels),
+            ("ArraySlices", size.array_slices),
+        ] {
             if count != 1 {
                 self.field("      ", key, count);
             }
@@ -103,7 +104,7 @@ impl Printer {
     }
 }
 
-pub(super) fn print(pipeline: &Pipeline, buffers: &[Contents]) -> String {
+pub(super) fn print(pipeline: &Pipeline, buffers: &[BufferContents]) -> String {
     let mut printer = Printer {
         text: "---".into(),
         line_start: 0,
@@ -114,7 +115,9 @@ pub(super) fn print(pipeline: &Pipeline, buffers: &[Contents]) -> String {
         printer.field("    ", "Entry", &shader.entry);
     }
     printer.line("Buffers:");
-    buffers.iter().for_each(|contents| printer.buffer(contents));
+    for contents in buffers {
+        printer.buffer(contents);
+    }
     printer.line("DescriptorSets:");
     for set in &pipeline.descriptor_sets {
         printer.line("  - Resources:");

@@ -1,7 +1,8 @@
-//! A pipeline's acceleration structures and shader binding table: how they are described, and their place in a plan.
+//! A pipeline's acceleration structures and shader binding table: how they are described, and their
+//! place in a plan.
 
 use super::data::DataFormat;
-use super::lower::Contents;
+use super::lower::BufferContents;
 use super::pipeline::{Pipeline, one};
 use crate::model::plan::{self, Geometry, Primitives, RayTracing, Record, Transform};
 use hlslc::builtins::Stage;
@@ -95,7 +96,7 @@ struct Instance {
     instance_flags: Vec<InstanceFlag>,
 }
 
-/// With the values of `VkGeometryInstanceFlagBitsKHR`.
+/// An instance's flag, with its value in `VkGeometryInstanceFlagBitsKHR`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 enum InstanceFlag {
     None = 0,
@@ -152,10 +153,10 @@ struct Entry {
     local_root_data: Vec<String>,
 }
 
-/// One for each element of the resource array.
+/// The top-level structure of this name, once for each element of the resource array.
 pub(super) fn structures(
     pipeline: &Pipeline,
-    contents: &[Contents],
+    contents: &[BufferContents],
     name: &str,
 ) -> Result<Vec<plan::AccelerationStructure>, String> {
     let AccelerationStructures {

@@ -1,7 +1,8 @@
-//! The rules of a pipeline's `Results`, which treat zeros, NaNs and subnormals as LLVM's runner does.
+//! The rules of a pipeline's `Results`, which treat zeros, NaNs and subnormals as LLVM's runner
+//! does.
 
 use super::data::DataFormat;
-use super::lower::Contents;
+use super::lower::BufferContents;
 use super::mismatch;
 use super::pipeline::{Comparison, DenormMode, Pipeline, Rule};
 use crate::model::case::Mismatch;
@@ -23,10 +24,10 @@ pub(super) fn check(comparison: &Comparison, pipeline: &Pipeline) -> Result<(), 
     match (rule, ulps, epsilon, zero_tolerance) {
         (Rule::Exact, None, None, None) => Ok(()),
         (Rule::Ulp, Some(_), None, _) | (Rule::Epsilon, None, Some(_), None) => {
-            let comparable = actual.format == expected.format && actual.format.is_float();
-            comparable
-                .then_some(())
-                .ok_or("this rule needs two buffers of one float format".into())
+            if actual.format != expected.format || !actual.format.is_float() {
+                return Err("this rule needs two buffers of one float format".into());
+            }
+            Ok(())
         }
         _ => Err(
             "BufferFloatULP takes ULPT and ZeroTolerance, and BufferFloatEpsilon takes Epsilon"
@@ -35,14 +36,14 @@ pub(super) fn check(comparison: &Comparison, pipeline: &Pipeline) -> Result<(), 
     }
 }
 
-pub(super) fn find<'a>(buffers: &'a [Contents], name: &str) -> &'a Contents<'a> {
+pub(super) fn find<'a>(buffers: &'a [BufferContents], name: &str) -> &'a BufferContents<'a> {
     buffers
         .iter()
         .find(|contents| contents.buffer.name == name)
         .expect("names are checked when the file is read")
 }
 
-pub(super) fn judge(comparison: &Comparison, buffers: &[Contents]) -> Option<Mismatch> {
+pub(super) fn judge(comparison: &Comparison, buffers: &[BufferContents]) -> Option<Mismatch> {
     let (actual, expected) = (
         find(buffers, &comparison.actual),
         find(buffers, &comparison.expected),
@@ -51,7 +52,7 @@ pub(super) fn judge(comparison: &Comparison, buffers: &[Contents]) -> Option<Mis
         "{} ({} against {})",
         comparison.result, comparison.actual, comparison.expected
     );
-    let shape = |contents: &Contents| (contents.data.len(), contents.data[0].len());
+    let shape = |contents: &BufferContents| (contents.data.len(), contents.data[0].len());
     if shape(actual) != shape(expected) {
         let [actual, expected] = [actual, expected]
             .map(shape)
@@ -100,12 +101,11 @@ pub(super) fn judge(comparison: &Comparison, buffers: &[Contents]) -> Option<Mis
         (_, Some(epsilon)) => format!("closer than {epsilon}"),
         _ => "exact".to_owned(),
     };
-    (wrong > 0).then(|| {
-        mismatch(
-            &subject,
-            format!("{wrong} of {total} values differ (rule: {rule}){lines}"),
-        )
-    })
+    if wrong == 0 {
+        return None;
+    }
+    let message = format!("{wrong} of {total} values differ (rule: {rule}){lines}");
+    Some(mismatch(&subject, message))
 }
 
 fn allows(

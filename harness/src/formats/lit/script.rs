@@ -1,4 +1,5 @@
-//! Interprets the `RUN` lines: `split-file`, `%dxc_target`, `%offloader`, `FileCheck` and `imgdiff`.
+//! Interprets the `RUN` lines: `split-file`, `%dxc_target`, `%offloader`, `FileCheck` and
+//! `imgdiff`.
 
 use super::condition::Features;
 use super::filecheck::Checks;
@@ -21,10 +22,10 @@ const TARGET_FLAGS: [&str; 2] = ["-spirv", "-fspv-target-env=vulkan1.3"];
 #[derive(Default)]
 pub(super) struct Script {
     pub sources: Vec<Source>,
-    /// Without its modules.
+    /// The plan, without its modules.
     pub plan: Plan,
     pub invocations: Vec<Invocation>,
-    /// The other files that it reads.
+    /// The other files that the test reads.
     pub inputs: Vec<PathBuf>,
 }
 
@@ -50,11 +51,11 @@ impl Invocation {
             .collect();
         if !self.checks.is_empty() {
             let printed = printing::print(&self.pipeline, &buffers);
-            mismatches.extend(
-                self.checks
-                    .iter()
-                    .filter_map(|checks| checks.run(&printed).err().map(|failure| *failure)),
-            );
+            for checks in &self.checks {
+                if let Err(failure) = checks.run(&printed) {
+                    mismatches.push(*failure);
+                }
+            }
         }
         mismatches.extend(self.images.iter().filter_map(|image| image.judge(&buffers)));
         mismatches
@@ -66,7 +67,7 @@ impl Invocation {
 enum Product {
     Text(Section),
     Module(usize),
-    /// By invocation.
+    /// What the invocation with this index printed.
     Printed(usize),
     Picture {
         invocation: usize,
@@ -75,21 +76,21 @@ enum Product {
 }
 
 /// An error of the `RUN` line itself, or one that has its own place.
-enum Problem {
+enum RunLineError {
     Line(String),
     Placed(Error),
 }
 
-impl<T: Into<String>> From<T> for Problem {
-    fn from(message: T) -> Problem {
-        Problem::Line(message.into())
+impl<T: Into<String>> From<T> for RunLineError {
+    fn from(message: T) -> RunLineError {
+        RunLineError::Line(message.into())
     }
 }
 
 struct Interpreter<'a> {
     file: &'a TestFile,
     options: &'a Options,
-    /// By their names in the `RUN` lines, with `%t` left in.
+    /// The files so far, by their names in the `RUN` lines, with `%t` left in.
     products: HashMap<String, Product>,
     script: Script,
 }
@@ -108,11 +109,11 @@ impl Script {
             .filter(|directive| directive.keyword == "RUN")
         {
             let done = expand_ifs(&run.text, features)
-                .map_err(Problem::Line)
+                .map_err(RunLineError::Line)
                 .and_then(|line| interpreter.line(&line));
             done.map_err(|problem| match problem {
-                Problem::Line(message) => file.error(run.line, message),
-                Problem::Placed(error) => error,
+                RunLineError::Line(message) => file.error(run.line, message),
+                RunLineError::Placed(error) => error,
             })?;
         }
         if interpreter.script.invocations.is_empty() {
@@ -132,7 +133,8 @@ impl Script {
     }
 }
 
-/// Replaces each `%if CONDITION %{ A %} %else %{ B %}`, from the last, which has no other inside it.
+/// Replaces each `%if CONDITION %{ A %} %else %{ B %}`, from the last, which has no other inside
+/// it.
 fn expand_ifs(line: &str, features: &Features) -> Result<String, String> {
     let mut line = line.to_owned();
     while let Some(start) = line.rfind("%if ") {
@@ -147,55 +149,50 @@ fn expand_ifs(line: &str, features: &Features) -> Result<String, String> {
                 .and_then(|it| it.split_once("%}"))
                 .ok_or(malformed)?;
         }
-        line = [
-            &line[..start],
-            if features.satisfy(condition.trim())? {
-                then
-            } else {
-                otherwise
-            },
-            rest,
-        ]
-        .concat();
+        let chosen = if features.satisfy(condition.trim())? {
+            then
+        } else {
+            otherwise
+        };
+        line = [&line[..start], chosen, rest].concat();
     }
     Ok(line)
 }
 
 /// Takes `-name VALUE` or `-name=VALUE`, with one dash or two, out of `words`.
 fn take_option(words: &mut Vec<String>, name: &str) -> Result<Option<String>, String> {
-    let rest = |word: &str| {
-        Some(
-            word.strip_prefix('-')?
-                .trim_start_matches('-')
-                .strip_prefix(name)?
-                .to_owned(),
-        )
-    };
-    let Some(at) = words
-        .iter()
-        .position(|word| rest(word).is_some_and(|it| it.is_empty() || it.starts_with('=')))
-    else {
-        return Ok(None);
-    };
-    match rest(&words.remove(at))
-        .unwrap_or_default()
-        .strip_prefix('=')
-    {
-        Some(value) => Ok(Some(value.to_owned())),
-        None if at < words.len() => Ok(Some(words.remove(at))),
-        None => Err(format!("-{name} needs a value")),
+    for at in 0..words.len() {
+        let Some(option) = words[at].strip_prefix('-') else {
+            continue;
+        };
+        let Some(rest) = option.trim_start_matches('-').strip_prefix(name) else {
+            continue;
+        };
+        if let Some(value) = rest.strip_prefix('=') {
+            let value = value.to_owned();
+            words.remove(at);
+            return Ok(Some(value));
+        }
+        if rest.is_empty() {
+            words.remove(at);
+            if at == words.len() {
+                return Err(format!("-{name} needs a value"));
+            }
+            return Ok(Some(words.remove(at)));
+        }
     }
+    Ok(None)
 }
 
 fn refuse_options(words: &[String]) -> Result<(), String> {
-    words
-        .iter()
-        .find(|word| word.starts_with('-'))
-        .map_or(Ok(()), |word| Err(format!("`{word}` is not understood")))
+    match words.iter().find(|word| word.starts_with('-')) {
+        Some(word) => Err(format!("`{word}` is not understood")),
+        None => Ok(()),
+    }
 }
 
 impl Interpreter<'_> {
-    fn line(&mut self, line: &str) -> Result<(), Problem> {
+    fn line(&mut self, line: &str) -> Result<(), RunLineError> {
         let mut words = shlex::split(line).ok_or("a quotation is not closed")?;
         words.retain(|word| word != "2>&1");
         if let Some(word) = words.iter().find(|word| {
@@ -252,17 +249,16 @@ impl Interpreter<'_> {
             ("%p", &folder),
             ("%goldenimage_dir", &images),
         ];
-        match places
-            .iter()
-            .find_map(|(name, place)| Some((word.split_once(name)?, place)))
-        {
-            Some(((before, after), place)) => format!("{before}{place}{after}"),
-            None => word.to_owned(),
+        for (name, place) in places {
+            if let Some((before, after)) = word.split_once(name) {
+                return format!("{before}{place}{after}");
+            }
         }
+        word.to_owned()
     }
 
-    /// With the path that names it in errors.
-    fn text(&mut self, word: &str) -> Result<(PathBuf, Section), Problem> {
+    /// The text of the file that `word` names, with the path that stands for it in errors.
+    fn text(&mut self, word: &str) -> Result<(PathBuf, Section), RunLineError> {
         let whole = |text| Section {
             name: word.to_owned(),
             first_line: 1,
@@ -281,7 +277,7 @@ impl Interpreter<'_> {
         }
     }
 
-    fn split_file(&mut self, arguments: &[String]) -> Result<(), Problem> {
+    fn split_file(&mut self, arguments: &[String]) -> Result<(), RunLineError> {
         let [source, folder] = arguments else {
             return Err("expected `split-file %s %t`".into());
         };
@@ -298,7 +294,7 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    fn compile(&mut self, mut words: Vec<String>) -> Result<(), Problem> {
+    fn compile(&mut self, mut words: Vec<String>) -> Result<(), RunLineError> {
         let output = take_option(&mut words, "Fo")?.ok_or("the compiler is given no -Fo")?;
         let is_input =
             |at: &usize| words[*at].starts_with('%') && (*at == 0 || words[*at - 1] != "-I");
@@ -317,16 +313,21 @@ impl Interpreter<'_> {
             .ok_or("the compiler is given no -T")?;
         // The shader model is left to the compiler, which may know later ones than hlslc does.
         let stage = Stage::all().find(|stage| profile.split('_').next() == Some(stage.profile()));
-        let stage = Some(stage.ok_or_else(|| format!("`{profile}` is not a profile"))?)
-            .filter(|it| !it.is_ray_tracing());
-        let mut virtual_files: Vec<_> = (self.products.iter())
-            .filter_map(|(name, product)| match product {
-                Product::Text(section) if *name != input => {
-                    Some((self.path(name).into(), section.text.clone()))
-                }
-                _ => None,
-            })
-            .collect();
+        let stage = stage.ok_or_else(|| format!("`{profile}` is not a profile"))?;
+        // The ray-tracing stages share the profile of a library, which has no one stage.
+        let stage = if stage.is_ray_tracing() {
+            None
+        } else {
+            Some(stage)
+        };
+        let mut virtual_files = Vec::new();
+        for (name, product) in &self.products {
+            if let Product::Text(section) = product
+                && *name != input
+            {
+                virtual_files.push((self.path(name).into(), section.text.clone()));
+            }
+        }
         virtual_files.sort();
         let (path, text) = (self.path(&input).into(), self.text(&input)?.1.text);
         self.products
@@ -340,8 +341,8 @@ impl Interpreter<'_> {
         Ok(())
     }
 
-    /// Returns the invocation, if it prints to standard output.
-    fn offload(&mut self, mut words: Vec<String>) -> Result<Option<usize>, Problem> {
+    /// Interprets `%offloader`, and returns the invocation if it prints to standard output.
+    fn offload(&mut self, mut words: Vec<String>) -> Result<Option<usize>, RunLineError> {
         let (picture, output) = (take_option(&mut words, "r")?, take_option(&mut words, "o")?);
         words.retain(|word| {
             !["debug-layer", "validation-layer"].contains(&word.trim_start_matches('-'))
@@ -356,11 +357,11 @@ impl Interpreter<'_> {
         };
         let modules: Vec<_> = modules.iter().map(module).collect::<Result<_, _>>()?;
         let (path, section) = self.text(description)?;
-        let pipeline =
-            Pipeline::parse(&path, section.first_line, &section.text).map_err(Problem::Placed)?;
+        let pipeline = Pipeline::parse(&path, section.first_line, &section.text)
+            .map_err(RunLineError::Placed)?;
         let origins =
             lower::lower(&pipeline, &modules, &mut self.script.plan).map_err(|message| {
-                Problem::Placed(Error::new(&path, Some(section.first_line), message))
+                RunLineError::Placed(Error::new(&path, Some(section.first_line), message))
             })?;
         let invocation = self.script.invocations.len();
         let product = match picture {
@@ -377,24 +378,32 @@ impl Interpreter<'_> {
             images: Vec::new(),
         });
         match output.filter(|name| name != "-") {
-            Some(name) => Ok(self.products.insert(name, product).and(None)),
+            Some(name) => {
+                self.products.insert(name, product);
+                Ok(None)
+            }
             None => Ok(matches!(product, Product::Printed(_)).then_some(invocation)),
         }
     }
 
-    fn file_check(&mut self, mut words: Vec<String>, piped: Option<usize>) -> Result<(), Problem> {
+    fn file_check(
+        &mut self,
+        mut words: Vec<String>,
+        piped: Option<usize>,
+    ) -> Result<(), RunLineError> {
         let mut prefixes = Vec::new();
         for name in ["check-prefix", "check-prefixes"] {
             while let Some(list) = take_option(&mut words, name)? {
                 prefixes.extend(list.split(',').map(str::to_owned));
             }
         }
-        let invocation =
-            match take_option(&mut words, "input-file")?.map(|name| self.products.get(&name)) {
-                Some(Some(Product::Printed(invocation))) => Some(*invocation),
-                Some(_) => None,
-                None => piped,
-            };
+        let invocation = match take_option(&mut words, "input-file")? {
+            Some(name) => match self.products.get(&name) {
+                Some(Product::Printed(invocation)) => Some(*invocation),
+                _ => None,
+            },
+            None => piped,
+        };
         let invocation = invocation.ok_or("FileCheck can only read what %offloader prints")?;
         refuse_options(&words)?;
         let [patterns] = &words[..] else {
@@ -402,12 +411,12 @@ impl Interpreter<'_> {
         };
         let (path, section) = self.text(patterns)?;
         let checks = Checks::parse(&path, section.first_line, &section.text, &prefixes)
-            .map_err(Problem::Placed)?;
+            .map_err(RunLineError::Placed)?;
         self.script.invocations[invocation].checks.push(checks);
         Ok(())
     }
 
-    fn image_diff(&mut self, mut words: Vec<String>) -> Result<(), Problem> {
+    fn image_diff(&mut self, mut words: Vec<String>) -> Result<(), RunLineError> {
         let rules = take_option(&mut words, "rules")?;
         // The difference is among a failure's artefacts anyway.
         take_option(&mut words, "o")?;
@@ -425,12 +434,17 @@ impl Interpreter<'_> {
             _ => None,
         }
         .ok_or("imgdiff needs a picture that %offloader wrote, and a golden image")?;
-        let rules = rules.map(|name| self.text(&name)).transpose()?;
-        let rules = rules
-            .map(|(path, section)| yaml::parse_section(&path, section.first_line, &section.text));
+        let rules = match rules {
+            Some(name) => {
+                let (path, section) = self.text(&name)?;
+                let rules = yaml::parse_section(&path, section.first_line, &section.text);
+                Some(rules.map_err(RunLineError::Placed)?)
+            }
+            None => None,
+        };
         let golden = PathBuf::from(self.path(golden));
         self.script.inputs.push(golden.clone());
-        let check = ImageCheck::new(buffer, golden, rules.transpose().map_err(Problem::Placed)?)?;
+        let check = ImageCheck::new(buffer, golden, rules)?;
         self.script.invocations[invocation].images.push(check);
         Ok(())
     }

@@ -12,12 +12,12 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("it is valid")
 });
 
-/// Of sections, and of directives. Each `RUN` line may copy every section.
+/// The most sections, and the most directives, in a file. Each `RUN` line may copy every section.
 const MAX_PARTS: usize = 256;
 
 pub(super) struct TestFile {
     pub path: PathBuf,
-    /// With plain line ends.
+    /// The whole file, with plain line ends.
     pub text: String,
     pub sections: Vec<Section>,
     pub directives: Vec<Directive>,
@@ -30,7 +30,7 @@ pub(super) struct Section {
     pub text: String,
 }
 
-/// With its continuation lines joined.
+/// A line such as `RUN: …`, with its continuation lines joined.
 pub(super) struct Directive {
     pub keyword: String,
     pub line: usize,

@@ -265,10 +265,12 @@ impl Component {
             (Numeric::Float, 16) => half::f16::from_bits(code as u16).to_f64(),
             (Numeric::Float, 32) => f32::from_bits(code as u32).into(),
             (Numeric::Float, _) => f64::from_bits(code),
-            // These are a half without its sign and the last bits of its mantissa.
+            // The 10-bit and 11-bit floats are a half without its sign and the last bits of its
+            // mantissa.
             (Numeric::Ufloat, 10 | 11) => {
                 half::f16::from_bits((code as u16) << (15 - self.bits)).to_f64()
             }
+            // The 9-bit mantissas of E5B9G9R9 share the exponent in the top five bits.
             (Numeric::Ufloat, 9) => {
                 let exponent = Component {
                     first_bit: 27,

@@ -10,21 +10,21 @@ pub struct Graphics {
     /// Whether an index of all ones ends a primitive.
     pub primitive_restart: bool,
     pub vertex_buffers: Vec<VertexBuffer>,
-    /// Each has its scissor. With none, nothing is rasterised.
+    /// With no viewport, nothing is rasterised.
     pub viewports: Vec<Viewport>,
     pub front_face: FrontFace,
     pub cull: Cull,
     pub rasterization: Rasterization,
-    /// By location. `None` leaves one unused.
+    /// The targets by location. `None` leaves a location unused.
     pub color_targets: Vec<Option<ColorTarget>>,
     pub blend_constants: [f32; 4],
-    /// It takes the place of blending, in every target.
+    /// A logic operation takes the place of blending, in every target.
     pub logic_op: Option<LogicOp>,
     pub depth_stencil: Option<DepthStencil>,
     /// Images by input attachment index.
     pub input_attachments: Vec<usize>,
     pub sample_shading: bool,
-    /// Not zero for multiview.
+    /// A bit for each view under multiview, and otherwise zero.
     pub view_mask: u32,
     pub conservative: Option<Conservative>,
     pub shading_rate: Option<ShadingRate>,
@@ -156,7 +156,7 @@ pub struct DepthBias {
 pub struct ColorTarget {
     pub image: usize,
     pub level: u32,
-    /// Bit 0 is red.
+    /// The channels that are written. Bit 0 is red.
     pub write_mask: u8,
     pub blend: Option<Blend>,
     /// The image that the samples are resolved to at the end of the pass.
@@ -164,7 +164,7 @@ pub struct ColorTarget {
 }
 
 impl ColorTarget {
-    /// All channels of the first level are replaced.
+    /// A target in which all channels of the first mip level are replaced.
     pub fn new(image: usize) -> ColorTarget {
         ColorTarget {
             image,
@@ -184,7 +184,7 @@ pub struct DepthStencil {
     pub depth_write: bool,
     /// Fragments are discarded where the stored depth is outside these.
     pub depth_bounds: Option<[f32; 2]>,
-    /// For front faces, then for back faces.
+    /// The stencil test for front faces, then for back faces.
     pub stencil: Option<[Stencil; 2]>,
 }
 
@@ -239,13 +239,13 @@ pub enum Conservative {
 pub struct ShadingRate {
     /// The pipeline's fragment size.
     pub size: [u32; 2],
-    /// Whether a primitive's rate replaces it.
+    /// Whether a primitive's rate replaces the pipeline's.
     pub from_primitive: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Draw {
-    /// One command each, or the records of a single indirect command. All are of one kind.
+    /// Each record is a command, or all form one indirect command. All are of one kind.
     pub records: Vec<DrawRecord>,
     pub indirect: bool,
     pub indices: Option<IndexBuffer>,
@@ -274,12 +274,12 @@ pub enum DrawRecord {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct IndexBuffer {
     pub buffer: usize,
-    /// 8, 16 or 32.
+    /// The width of an index: 8, 16 or 32.
     pub bits: u8,
 }
 
 impl Graphics {
-    /// The images that it draws to: the colour targets, then depth and stencil.
+    /// The images that the pass draws to: the colour targets, then depth and stencil.
     pub fn targets(&self) -> impl Iterator<Item = usize> {
         let colors = self
             .color_targets

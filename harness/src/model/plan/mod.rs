@@ -1,5 +1,6 @@
-//! A [`Plan`] is everything that a device needs to run one case, as plain data. It is all that the Vulkan code sees,
-//! and what mutation, reduction and export work on. Parts refer to one another by index.
+//! A [`Plan`] is everything that a device needs to run one case, as plain data. It is all that an
+//! executor sees, and what mutation, reduction and export work on. Parts refer to one another by
+//! index.
 
 mod blend;
 mod commands;
@@ -32,7 +33,7 @@ pub struct Plan {
     pub samplers: Vec<Sampler>,
     pub acceleration_structures: Vec<AccelerationStructure>,
     pub passes: Vec<Pass>,
-    /// They run in order, and each sees all that the earlier ones wrote.
+    /// The commands run in order, and each sees all that the earlier ones wrote.
     pub commands: Vec<Command>,
     /// Whether accesses out of bounds are part of the case, so that it needs `robustBufferAccess`.
     pub robust_access: bool,
@@ -139,7 +140,7 @@ pub struct Readback {
     pub images: Vec<Texels>,
 }
 
-/// Tightly packed, in the order mip level, layer, z, y, x, sample.
+/// An image's texels, tightly packed in the order mip level, layer, z, y, x, sample.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Texels {
     /// The main aspect: the colour, or else the depth, or else the stencil.

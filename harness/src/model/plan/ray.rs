@@ -10,7 +10,7 @@ pub struct AccelerationStructure {
     pub instances: Vec<Instance>,
 }
 
-/// Three rows of four.
+/// An affine transform, as three rows of four.
 pub type Transform = [f32; 12];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub enum Primitives {
         indices: Option<Vec<u32>>,
         transform: Option<Transform>,
     },
-    /// Each is its lowest corner, then its highest.
+    /// Each box is its lowest corner, then its highest.
     Boxes(Vec<[f32; 6]>),
 }
 
@@ -65,9 +65,9 @@ pub struct Libraries {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Library {
-    /// The pass's shaders that it holds. All the shaders of one record lie in one library.
+    /// The pass's shaders that the library holds. All the shaders of one record lie in one library.
     pub shaders: Vec<usize>,
-    /// The earlier library that it is linked into, or `None` for the pipeline itself.
+    /// The earlier library that this one is linked into, or `None` for the pipeline itself.
     pub parent: Option<usize>,
 }
 
@@ -91,7 +91,7 @@ pub struct Record<T> {
 pub struct HitGroup {
     pub closest_hit: Option<usize>,
     pub any_hit: Option<usize>,
-    /// Present exactly in groups for boxes.
+    /// A group has an intersection shader exactly when it is for boxes.
     pub intersection: Option<usize>,
 }
 

@@ -1,4 +1,5 @@
-//! Whether a device has the features and limits that a plan needs. Formats are checked when resources are created.
+//! Whether a device has the features and limits that a plan needs. Formats are checked when
+//! resources are created.
 
 use super::*;
 use crate::model::device::DeviceInfo;
@@ -65,9 +66,9 @@ impl Plan {
         }
     }
 
-    /// Returns what the modules need. The plan must be valid.
+    /// Checks a valid plan against `device`, and returns what the plan's modules need.
     fn fits(&self, device: &DeviceInfo) -> Result<BTreeSet<&'static str>, Unfit> {
-        let device = Needs(device);
+        let device = DeviceCheck(device);
         let modules: Vec<_> = self
             .modules
             .iter()
@@ -118,10 +119,12 @@ impl Plan {
             }
             device.bindings(self, pass)?;
             match &pass.work {
-                Work::Dispatch { base, groups } => (0..3).try_for_each(|axis| {
-                    let end = u64::from(base[axis]) + u64::from(groups[axis]);
-                    device.limit(&format!("maxComputeWorkGroupCount[{axis}]"), end)
-                })?,
+                Work::Dispatch { base, groups } => {
+                    for axis in 0..3 {
+                        let end = u64::from(base[axis]) + u64::from(groups[axis]);
+                        device.limit(&format!("maxComputeWorkGroupCount[{axis}]"), end)?;
+                    }
+                }
                 Work::Graphics(graphics) => {
                     device.graphics(graphics, pass)?;
                     device.fixed_functions(graphics)?;
@@ -136,13 +139,15 @@ impl Plan {
     }
 }
 
-struct Needs<'a>(&'a DeviceInfo);
+/// Each method compares one need of a plan with the device, and names what the device lacks.
+struct DeviceCheck<'a>(&'a DeviceInfo);
 
-impl Needs<'_> {
+impl DeviceCheck<'_> {
     fn any_of(&self, names: &[&str]) -> Result<(), Unfit> {
-        match names.iter().any(|name| self.0.has(name)) {
-            true => Ok(()),
-            false => Err(Unfit::Lacks(names.join(" or "))),
+        if names.iter().any(|name| self.0.has(name)) {
+            Ok(())
+        } else {
+            Err(Unfit::Lacks(names.join(" or ")))
         }
     }
 
@@ -207,11 +212,8 @@ impl Needs<'_> {
         self.any_of(&["subgroupSizeControl"])?;
         self.any_of(&[&format!("requiredSubgroupSizeStages({})", stage.name())])?;
         self.limit("maxSubgroupSize", size)?;
-        if let Some(least) = self
-            .0
-            .limits
-            .get("minSubgroupSize")
-            .filter(|&&least| least > size)
+        if let Some(&least) = self.0.limits.get("minSubgroupSize")
+            && least > size
         {
             return Err(Unfit::Lacks(format!(
                 "minSubgroupSize of {size} (the device has {least})"
@@ -280,9 +282,10 @@ impl Needs<'_> {
             };
             *counts.entry(dynamic_limit).or_insert(0) += 1;
         }
-        counts
-            .into_iter()
-            .try_for_each(|(limit, count)| self.limit(limit, count))
+        for (limit, count) in counts {
+            self.limit(limit, count)?;
+        }
+        Ok(())
     }
 
     /// The needs of input assembly, rasterisation, the depth test and blending.
@@ -407,20 +410,18 @@ impl Needs<'_> {
                 "fragmentDensityMapNonSubsampledImages",
             ),
         ];
-        features
-            .into_iter()
-            .try_for_each(|(needed, name)| self.feature_if(needed, name))?;
+        for (needed, name) in features {
+            self.feature_if(needed, name)?;
+        }
         self.limit("maxViewports", graphics.viewports.len() as u64)?;
         self.limit("maxColorAttachments", graphics.color_targets.len() as u64)?;
         let views = (u32::BITS - graphics.view_mask.leading_zeros()).into();
-        self.limit(
-            if has(Stage::Mesh) {
-                "maxMeshMultiviewViewCount"
-            } else {
-                "maxMultiviewViewCount"
-            },
-            views,
-        )?;
+        let view_limit = if has(Stage::Mesh) {
+            "maxMeshMultiviewViewCount"
+        } else {
+            "maxMultiviewViewCount"
+        };
+        self.limit(view_limit, views)?;
         match graphics.topology {
             Topology::Patches(points) => self.limit("maxTessellationPatchSize", points.into()),
             _ => Ok(()),

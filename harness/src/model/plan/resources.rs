@@ -38,7 +38,7 @@ pub struct Image {
     pub format: Format,
     pub kind: ImageKind,
     pub extent: [u32; 3],
-    /// A cube has six.
+    /// A cube has six layers.
     pub layers: u32,
     pub mip_levels: u32,
     pub samples: u32,
@@ -69,7 +69,7 @@ pub struct Sampler {
     pub min_filter: Filter,
     pub mag_filter: Filter,
     pub mip_filter: Filter,
-    /// For u, v and w.
+    /// The address modes for u, v and w.
     pub address: [AddressMode; 3],
     pub border: Border,
     /// Whether coordinates count texels, and do not run from 0 to 1.
@@ -116,7 +116,7 @@ pub enum Border {
 pub struct Binding {
     pub set: u32,
     pub binding: u32,
-    /// One for each array element, all of one kind.
+    /// A descriptor for each array element, all of one kind.
     pub descriptors: Vec<Descriptor>,
 }
 
@@ -160,7 +160,8 @@ pub struct BufferRange {
     pub offset: u64,
     /// `None` reaches to the buffer's end.
     pub size: Option<u64>,
-    /// This makes the descriptor a dynamic one, and is added to `offset` when it is bound.
+    /// A dynamic offset makes the descriptor a dynamic one, and is added to `offset` when the
+    /// descriptor is bound.
     pub dynamic_offset: Option<u32>,
 }
 

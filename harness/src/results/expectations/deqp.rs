@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 /// that fact, so its words are part of the format.
 pub(crate) const NEWLY_SKIPPED: &str = "passed in the baseline";
 
-/// Lines of `name,Status[,seconds]`.
+/// The status that each case had before, from lines of `name,Status[,seconds]`.
 #[derive(Debug, Default)]
 pub(crate) struct Baseline(BTreeMap<String, Status>);
 
@@ -20,7 +20,7 @@ impl Baseline {
     }
 
     fn parse(path: &Path, text: &str) -> Result<Baseline, Error> {
-        // The reader would take a quote inside a comment for the start of a field.
+        // Comments are blanked, since the CSV reader would take a quote in one for a field.
         let is_comment = |line: &str| line.trim_start().starts_with('#');
         let text: String = text
             .lines()

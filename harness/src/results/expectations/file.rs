@@ -39,22 +39,17 @@ impl File {
             ("version", VERSION),
             |it: &File| it.version,
         )?;
-        match file
-            .expectations
-            .iter()
-            .position(|entry| entry.reason.trim().is_empty())
-        {
-            Some(index) => Err(yaml::Error::new(
-                path,
-                None,
-                format!("expectations[{index}]: the reason is empty"),
-            )),
-            // `expect` may add what only today's version has, and writes the file back.
-            None => Ok(File {
-                version: VERSION,
-                ..file
-            }),
+        for (index, entry) in file.expectations.iter().enumerate() {
+            if entry.reason.trim().is_empty() {
+                let message = format!("expectations[{index}]: the reason is empty");
+                return Err(yaml::Error::new(path, None, message));
+            }
         }
+        // `expect` may add what only the current version has, and writes the file back.
+        Ok(File {
+            version: VERSION,
+            ..file
+        })
     }
 
     /// The file that lies beside the `suites` folder that holds `path`.
@@ -178,19 +173,15 @@ impl Condition {
         };
         let version = Version::try_from(device.driver_version.clone()).ok();
         let id = format!("{:#x}", device.vendor_id);
-        self.vendor
-            .as_ref()
-            .is_none_or(|vendor| [device.vendor(), &id].contains(&vendor.as_str()))
+        let is_vendor = |vendor: &String| vendor == device.vendor() || *vendor == id;
+        // A driver whose version cannot be read lies within no bound.
+        let is_from = |from: &Version| version.as_ref().is_some_and(|it| it >= from);
+        let is_below = |below: &Version| version.as_ref().is_some_and(|it| it < below);
+        self.vendor.as_ref().is_none_or(is_vendor)
             && within(&self.device, &device.name)
             && within(&self.driver, &device.driver)
-            && self
-                .from
-                .as_ref()
-                .is_none_or(|from| version.as_ref().is_some_and(|version| version >= from))
-            && self
-                .below
-                .as_ref()
-                .is_none_or(|below| version.as_ref().is_some_and(|version| version < below))
+            && self.from.as_ref().is_none_or(is_from)
+            && self.below.as_ref().is_none_or(is_below)
             && self.compiler.as_ref().is_none_or(|name| name == compiler)
     }
 }

@@ -47,19 +47,18 @@ impl Expectations {
 
     /// Why the case is not to be run.
     pub fn skip(&self, name: &str) -> Option<String> {
-        self.reason(name, Expect::Skip).or_else(|| {
-            self.skips
-                .contains(name)
-                .then(|| "on the skip list".to_owned())
-        })
+        match self.reason(name, Expect::Skip) {
+            None if self.skips.contains(name) => Some("on the skip list".to_owned()),
+            reason => reason,
+        }
     }
 
+    /// Why the case's failures do not count, if it is a known flake.
     pub fn flake(&self, name: &str) -> Option<String> {
-        self.reason(name, Expect::Flake).or_else(|| {
-            self.flakes
-                .contains(name)
-                .then(|| "on the flake list".to_owned())
-        })
+        match self.reason(name, Expect::Flake) {
+            None if self.flakes.contains(name) => Some("on the flake list".to_owned()),
+            reason => reason,
+        }
     }
 
     /// The status, and why. `own` is the case's own reason to expect a failure.
@@ -76,6 +75,7 @@ impl Expectations {
         }
     }
 
+    /// The status by the entries and the case's own reason, or `None` if the baseline decides.
     fn known_failure(
         &self,
         name: &str,

@@ -41,20 +41,16 @@ pub(crate) fn drop_stale(
             } else if stale.is_empty() {
                 kept.push(pattern.clone());
             } else {
-                changes.extend(stale.iter().map(|it| {
-                    format!(
-                        "dropped {}: {}, not {}",
-                        it.name,
-                        it.outcome.kind.name(),
-                        entry.expect
-                    )
-                }));
-                kept.extend(
-                    covered
-                        .into_iter()
-                        .filter(|name| stale.iter().all(|it| it.name != **name))
-                        .cloned(),
-                );
+                for result in &stale {
+                    let (name, kind) = (&result.name, result.outcome.kind.name());
+                    changes.push(format!("dropped {name}: {kind}, not {}", entry.expect));
+                }
+                // The pattern gives way to the names for which the entry still holds.
+                for name in covered {
+                    if stale.iter().all(|result| result.name != *name) {
+                        kept.push(name.clone());
+                    }
+                }
             }
         }
         entry.cases = kept;

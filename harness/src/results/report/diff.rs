@@ -29,7 +29,8 @@ enum Transition {
     Removed,
 }
 
-/// Compares outcomes and not statuses, so that a change of baseline between the runs hides nothing.
+/// How a case changed. This compares outcomes and not statuses, so that a change of baseline
+/// between the runs hides nothing.
 fn change(old: Option<Row>, new: Option<Row>) -> Option<Transition> {
     let Some(new) = new else {
         return Some(Transition::Removed);
@@ -76,13 +77,14 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
         ),
     ];
     for (name, (before, after)) in &facts {
-        match before == after {
-            true => say!("{name} unchanged: {}", one_line(after)),
-            false => say!(
+        if before == after {
+            say!("{name} unchanged: {}", one_line(after));
+        } else {
+            say!(
                 "{name} changed: {} -> {}",
                 one_line(before),
                 one_line(after)
-            ),
+            );
         }
     }
 
@@ -181,6 +183,7 @@ fn describe(row: Option<Row>) -> String {
     }
 }
 
+/// Which of the driver, the compiler, the case and its modules changed between the runs.
 fn causes(old: &Run, new: &Run, (before, after): (Row, Row)) -> String {
     let modules = before
         .result

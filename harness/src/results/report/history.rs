@@ -37,6 +37,7 @@ struct Square {
     first_bad: bool,
 }
 
+/// The device and the compiler. The runs with one such name are the nights of a series.
 fn series_name(run: &Run) -> String {
     one_line(&format!(
         "{}, {}",
@@ -100,9 +101,13 @@ pub(crate) fn history(mut runs: Vec<Run>) -> anyhow::Result<String> {
         lines.len()
     );
 
+    let series: Vec<_> = series
+        .iter()
+        .map(|runs| (series_name(&runs[0]), runs.len()))
+        .collect();
     let values = minijinja::context! {
         legend => LEGEND,
-        series => minijinja::value::Serde(series.iter().map(|runs| (series_name(&runs[0]), runs.len())).collect::<Vec<_>>()),
+        series => minijinja::value::Serde(&series),
         nights => runs.iter().map(night_name).collect::<Vec<_>>(),
         trends => minijinja::value::Serde(&trends),
         lines => minijinja::value::Serde(&lines),
@@ -138,11 +143,10 @@ fn line<'a>(
             _ => {}
         }
         line.trend = line.trend.min(trend);
-        line.cells.extend(
-            rows.iter()
-                .enumerate()
-                .map(|(night, row)| row.map(|row| square(row, first_bad == Some(night)))),
-        );
+        for (night, row) in rows.iter().enumerate() {
+            let is_first_bad = first_bad == Some(night);
+            line.cells.push(row.map(|row| square(row, is_first_bad)));
+        }
     }
     Line {
         remark: remarks.join("; "),
@@ -152,13 +156,18 @@ fn line<'a>(
 
 /// The trend over one device's nights, with the first night of a failure that lasts.
 fn trend(rows: &[Option<Row>]) -> (Trend, Option<usize>) {
-    let passed = |(night, row): (usize, &Option<Row>)| {
-        let row = row.filter(|row| row.status != Status::Missing)?;
-        Some(row.result?.outcome.kind)
-            .filter(|kind| *kind != Kind::Skip)
-            .map(|kind| (night, kind == Kind::Pass))
-    };
-    let verdicts: Vec<_> = rows.iter().enumerate().filter_map(passed).collect();
+    // Each night on which the case ran, and whether it passed.
+    let mut verdicts = Vec::new();
+    for (night, row) in rows.iter().enumerate() {
+        if let Some(row) = row
+            && row.status != Status::Missing
+            && let Some(result) = row.result
+            && result.outcome.kind != Kind::Skip
+        {
+            verdicts.push((night, result.outcome.kind == Kind::Pass));
+        }
+    }
+    // The first night of each stretch with one verdict.
     let streaks: Vec<_> = verdicts
         .chunk_by(|a, b| a.1 == b.1)
         .map(|streak| streak[0])
@@ -191,14 +200,10 @@ fn square(row: Row, first_bad: bool) -> Square {
         Status::ImprovedToPass => '+',
         Status::Skip | Status::ImprovedToSkip => '-',
     };
-    let kind = row
-        .result
-        .map(|result| result.outcome.kind)
-        .filter(|kind| kind.is_failure());
-    let title = kind.map_or_else(
-        || row.status.to_string(),
-        |kind| format!("{}: {}", row.status, kind.name()),
-    );
+    let title = match row.result.map(|result| result.outcome.kind) {
+        Some(kind) if kind.is_failure() => format!("{}: {}", row.status, kind.name()),
+        _ => row.status.to_string(),
+    };
     Square {
         mark,
         tone: tone(row.status),

@@ -17,7 +17,8 @@ const MAX_EMBEDDED_BYTES: u64 = 8 << 20;
 const MAX_MESSAGE_CHARACTERS: usize = 8000;
 const OPEN_AT_FIRST: usize = 3;
 
-/// `template` may extend `page.html`, which has the blocks `title`, `style` and `body`.
+/// Renders a page. `template` may extend `page.html`, which has the blocks `title`, `style` and
+/// `body`.
 pub(crate) fn render(template: &str, values: minijinja::Value) -> anyhow::Result<String> {
     let mut environment = minijinja::Environment::new();
     environment.add_template("page.html", include_str!("templates/page.html"))?;
@@ -84,9 +85,9 @@ pub(super) fn page(run: &Run) -> anyhow::Result<String> {
         .iter_mut()
         .filter(|group| group.is_surprise)
         .flat_map(|group| &mut group.cases);
-    surprises
-        .take(OPEN_AT_FIRST)
-        .for_each(|case| case.open = true);
+    for case in surprises.take(OPEN_AT_FIRST) {
+        case.open = true;
+    }
 
     let header = &run.header;
     let on = |is_on| if is_on { "on" } else { "off" };
@@ -161,13 +162,14 @@ fn entry(run: &Run, row: &Row, budget: &mut u64) -> CaseSection {
     entry
 }
 
+/// Adds a failed case's artefacts to its section, as far as `budget` has room for them.
 fn embed(run: &Run, name: &str, entry: &mut CaseSection, budget: &mut u64) {
     let folder = run.artefacts(name);
     let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
     let mut files: Vec<_> = files
         .map(|file| file.file_name().to_string_lossy().into_owned())
         .collect();
-    // Each picture's three files as expected, actual, difference.
+    // This sorts each picture's three files as expected, actual, difference.
     files.sort_by_key(|file| file.replace(".expected.png", ".0.png"));
     for file in files {
         let path = folder.join(&file);
@@ -180,12 +182,18 @@ fn embed(run: &Run, name: &str, entry: &mut CaseSection, budget: &mut u64) {
             continue;
         }
         // A disassembly is some three times its module's size.
-        let cost =
-            path.metadata().map_or(0, |it| it.len()) * if file.ends_with(".spv") { 3 } else { 1 };
-        let Some(bytes) = (cost <= *budget)
-            .then(|| std::fs::read(&path).ok())
-            .flatten()
-        else {
+        let size = path.metadata().map_or(0, |metadata| metadata.len());
+        let cost = if file.ends_with(".spv") {
+            3 * size
+        } else {
+            size
+        };
+        let bytes = if cost <= *budget {
+            std::fs::read(&path).ok()
+        } else {
+            None
+        };
+        let Some(bytes) = bytes else {
             entry.left_out = Some(
                 folder
                     .strip_prefix(&run.folder)
@@ -203,8 +211,10 @@ fn embed(run: &Run, name: &str, entry: &mut CaseSection, budget: &mut u64) {
                 base64::engine::general_purpose::STANDARD.encode(bytes),
             ));
         } else if let Some(label) = label.strip_suffix(".spv") {
-            let text =
-                Module::from_bytes(&bytes).map_or_else(|why| why, |module| module.disassembly());
+            let text = match Module::from_bytes(&bytes) {
+                Ok(module) => module.disassembly(),
+                Err(why) => why,
+            };
             entry
                 .listings
                 .push((format!("Disassembly of {label}"), plain(&text)));

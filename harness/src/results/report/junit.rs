@@ -41,14 +41,13 @@ fn seconds(seconds: f64) -> Duration {
 }
 
 fn test_case(row: Row) -> TestCase {
-    let lines = row.result.iter().flat_map(|it| {
-        [
-            Some(it.outcome.to_string()),
-            it.note.clone(),
-            it.rerun.clone(),
-        ]
-    });
-    let details = plain(&lines.flatten().collect::<Vec<_>>().join("\n"));
+    let mut lines = Vec::new();
+    if let Some(result) = row.result {
+        lines.push(result.outcome.to_string());
+        lines.extend(result.note.clone());
+        lines.extend(result.rerun.clone());
+    }
+    let details = plain(&lines.join("\n"));
     let mut status = match row.status {
         Status::Pass | Status::Warn | Status::Flake => TestCaseStatus::success(),
         Status::Skip | Status::ExpectedFail | Status::KnownFlake => TestCaseStatus::skipped(),

@@ -5,7 +5,8 @@ use crate::support::files;
 use anyhow::bail;
 use std::path::Path;
 
-/// `unreadable` says what became of the folders that gave no shard.
+/// Writes the joined run to `folder`. `unreadable` says what became of the folders that gave no
+/// shard.
 pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> anyhow::Result<Run> {
     let first = &shards[0];
     for (position, shard) in shards.iter().enumerate() {
@@ -30,31 +31,27 @@ pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> a
                 shard.header.shard
             );
         }
-        if folder
-            .canonicalize()
-            .is_ok_and(|folder| shard.folder.canonicalize().is_ok_and(|it| it == folder))
+        if let (Ok(output), Ok(input)) = (folder.canonicalize(), shard.folder.canonicalize())
+            && output == input
         {
             bail!("--out would overwrite the shard in {this}");
         }
     }
     let count = first.header.shard.count.min(first.header.cases.len());
-    let lost = (1..=count).filter(|index| {
-        shards
-            .iter()
-            .all(|shard| shard.header.shard.index != *index)
-    });
-    let lost = lost.map(|index| {
-        format!(
-            "shard {} is missing",
-            Shard {
+    let mut problems = Vec::new();
+    for index in 1..=count {
+        if shards.iter().all(|shard| shard.header.shard.index != index) {
+            let lost = Shard {
                 index,
                 ..first.header.shard
-            }
-        )
-    });
-    let problems = lost
-        .chain(unreadable)
-        .chain(shards.iter().flat_map(|shard| shard.problems.clone()));
+            };
+            problems.push(format!("shard {lost} is missing"));
+        }
+    }
+    problems.extend(unreadable);
+    for shard in shards {
+        problems.extend(shard.problems.iter().cloned());
+    }
     let stopped = shards.iter().find_map(|it| {
         Some(format!(
             "in shard {}, {}",
@@ -78,18 +75,20 @@ pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> a
             .iter()
             .flat_map(|shard| shard.results.values().map(move |result| (shard, result)))
     };
-    let events = std::iter::once(Event::Start(Box::new(header.clone())))
-        .chain(results().map(|(_, result)| Event::Result(Box::new(result.clone()))))
-        .chain(
-            shards
-                .iter()
-                .flat_map(|shard| shard.deaths.iter().cloned().map(Event::Death)),
-        )
-        .chain(problems.map(|message| Event::Problem { message }))
-        .chain([Event::End {
-            seconds: shards.iter().map(|shard| shard.seconds).sum(),
-            stopped,
-        }]);
+    let mut events = vec![Event::Start(Box::new(header.clone()))];
+    for (_, result) in results() {
+        events.push(Event::Result(Box::new(result.clone())));
+    }
+    for shard in shards {
+        events.extend(shard.deaths.iter().cloned().map(Event::Death));
+    }
+    for message in problems {
+        events.push(Event::Problem { message });
+    }
+    events.push(Event::End {
+        seconds: shards.iter().map(|shard| shard.seconds).sum(),
+        stopped,
+    });
 
     let mut log = Log::open(folder)?;
     log.clear()?;
@@ -99,11 +98,10 @@ pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> a
         run.apply(event);
     }
     for (shard, result) in results().filter(|(_, result)| result.outcome.kind.is_failure()) {
-        for file in std::fs::read_dir(shard.artefacts(&result.name))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
+        let Ok(artefacts) = std::fs::read_dir(shard.artefacts(&result.name)) else {
+            continue;
+        };
+        for file in artefacts.flatten() {
             files::write(
                 &events::artefacts(folder, &result.name).join(file.file_name()),
                 std::fs::read(file.path())?,

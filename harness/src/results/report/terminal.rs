@@ -30,8 +30,8 @@ pub(crate) fn describe_device(device: &DeviceInfo) -> String {
     ))
 }
 
-/// At the whole run's rate. indicatif goes by the last few seconds, so after one timeout it would
-/// say months.
+/// The time left, at the whole run's rate. indicatif's own estimate goes by the last few seconds,
+/// so after one timeout it would say months.
 fn time_left(elapsed: Duration, done: u64, total: u64) -> Duration {
     elapsed.mul_f64(total.saturating_sub(done) as f64 / done.max(1) as f64)
 }
@@ -92,7 +92,7 @@ impl Terminal {
         }
     }
 
-    /// `run` does not hold `result` yet.
+    /// Shows a result that `run` does not hold yet.
     pub fn show(&mut self, result: &CaseResult, run: &Run) {
         let name = one_line(&result.name);
         if run
@@ -153,7 +153,9 @@ fn indented(text: &str) {
 }
 
 fn list(lines: Vec<String>) {
-    lines.iter().take(MAX_LINES).for_each(|line| say!("{line}"));
+    for line in lines.iter().take(MAX_LINES) {
+        say!("{line}");
+    }
     if lines.len() > MAX_LINES {
         say!("    and {} more", counted(lines.len() - MAX_LINES, "line"));
     }
@@ -162,10 +164,9 @@ fn list(lines: Vec<String>) {
 fn show_surprise(result: &CaseResult, run: &Run) {
     say!("\n{} {}", coloured(result.status), one_line(&result.name));
     indented(&result.outcome.to_string());
-    result
-        .note
-        .iter()
-        .for_each(|note| indented(&format!("note: {note}")));
+    if let Some(note) = &result.note {
+        indented(&format!("note: {note}"));
+    }
     let artefacts = run.artefacts(&result.name);
     if result.outcome.kind.is_failure() && artefacts.exists() {
         indented(&format!("files: {}", artefacts.display()));
@@ -174,10 +175,9 @@ fn show_surprise(result: &CaseResult, run: &Run) {
             indented(&format!("readback: {}", actual.display()));
         }
     }
-    result
-        .rerun
-        .iter()
-        .for_each(|command| indented(&format!("rerun: {command}")));
+    if let Some(command) = &result.rerun {
+        indented(&format!("rerun: {command}"));
+    }
 }
 
 pub(crate) fn summary(run: &Run) {
@@ -188,12 +188,10 @@ pub(crate) fn summary(run: &Run) {
             .values()
             .filter(|result| result.status == Status::Skip)
     };
-    skipped().for_each(|result| {
-        skips
-            .entry(&result.outcome.message)
-            .or_default()
-            .push(&result.name)
-    });
+    for result in skipped() {
+        let why = &result.outcome.message;
+        skips.entry(why).or_default().push(&result.name);
+    }
     let skip_line = |(why, names): (&&String, &Vec<&String>)| {
         let which = if let [name] = names[..] {
             one_line(name)

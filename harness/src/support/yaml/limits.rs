@@ -1,7 +1,7 @@
 //! Keeps the time and memory that a text takes in step with its size. serde_yaml's own guards do
-//! not: it counts aliases and not what they stand for, and it checks depth only after a scan whose
-//! time grows with the square of it. It keeps its events to itself, so they come from another port
-//! of the same parser.
+//! not: they count aliases and not what those stand for, and check the depth only after a scan
+//! whose time grows with its square. serde_yaml does not expose the parser's events, so this module
+//! gets them from another port of libyaml.
 
 use libyaml_safer::{EventData, Parser};
 use std::collections::HashMap;
@@ -31,11 +31,11 @@ pub(super) fn check(text: &str) -> Result<(), (usize, String)> {
     let mut parser = Parser::new();
     parser.set_input(BufReader::new(text.as_bytes()));
     let mut sizes = Sizes::default();
-    parser.map_while(Result::ok).try_for_each(|event| {
-        sizes
-            .add(event.data)
-            .map_err(|message| (event.start_mark.line as usize + 1, message))
-    })
+    for event in parser.map_while(Result::ok) {
+        let line = event.start_mark.line as usize + 1;
+        sizes.add(event.data).map_err(|message| (line, message))?;
+    }
+    Ok(())
 }
 
 /// The sizes of what has been parsed. A value counts as one byte plus its text.
@@ -54,8 +54,9 @@ impl Sizes {
         match event {
             EventData::Scalar { anchor, value, .. } => {
                 self.total += 1 + value.len();
-                self.anchored
-                    .extend(anchor.map(|name| (name, Some(1 + value.len()))));
+                if let Some(name) = anchor {
+                    self.anchored.insert(name, Some(1 + value.len()));
+                }
             }
             EventData::SequenceStart { anchor, .. } | EventData::MappingStart { anchor, .. } => {
                 if self.open.len() == MAX_DEPTH {
@@ -63,13 +64,14 @@ impl Sizes {
                         "lists and maps nest deeper than the limit of {MAX_DEPTH}"
                     ));
                 }
-                self.anchored
-                    .extend(anchor.clone().map(|name| (name, None)));
+                if let Some(name) = &anchor {
+                    self.anchored.insert(name.clone(), None);
+                }
                 self.open.push((anchor, self.total));
                 self.total += 1;
             }
             EventData::SequenceEnd | EventData::MappingEnd => {
-                // An anchor of the same name inside it is the later one, and stays.
+                // An anchor of the same name inside this value is the later one, and stays.
                 if let Some((Some(name), start)) = self.open.pop() {
                     self.anchored
                         .entry(name)
@@ -80,7 +82,8 @@ impl Sizes {
             EventData::Alias { anchor } => {
                 let size = self.anchored.get(&anchor).copied().unwrap_or(Some(0));
                 let size = size.ok_or("this alias lies inside the value that it stands for")?;
-                (self.total, self.aliased) = (self.total + size, self.aliased + size);
+                self.total += size;
+                self.aliased += size;
                 if self.aliased > MAX_ALIASED_BYTES {
                     return Err(
                         "the aliases together stand for more than the limit of 1 MiB".into(),

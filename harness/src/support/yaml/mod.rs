@@ -114,66 +114,53 @@ pub(crate) fn parse_versioned<T: DeserializeOwned>(
     parsed
 }
 
-/// `path` names the text in errors.
+/// Parses YAML text. `path` names the text in errors.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
     let text = without_idle_tabs(text);
     limits::check(&text).map_err(|(line, message)| Error::new(path, Some(line), message))?;
     enums_as_maps::deserialize(serde_yaml::Deserializer::from_str(&text)).map_err(|error| {
         let line = error.location().map(|at| at.line());
-        Error::new(
-            path,
-            line,
-            format!(
-                "{error}{}",
-                line.and_then(|line| unseen_cause(&text, line))
-                    .unwrap_or_default()
-            ),
-        )
+        let cause = line
+            .and_then(|line| unseen_cause(&text, line))
+            .unwrap_or_default();
+        Error::new(path, line, format!("{error}{cause}"))
     })
 }
 
-/// YAML allows tabs on an empty line and before a comment, and libyaml does not.
+/// Turns tabs into spaces on empty lines and comment lines, where YAML allows them and libyaml does
+/// not.
 fn without_idle_tabs(text: &str) -> Cow<'_, str> {
     if !text.contains('\t') {
         return text.into();
     }
-    let is_idle = |line: &str| {
-        line.trim_start()
-            .chars()
-            .next()
-            .is_none_or(|first| first == '#')
-    };
-    let lines = text.split_inclusive('\n');
-    lines
-        .map(|line| {
-            if is_idle(line) {
-                line.replace('\t', " ")
-            } else {
-                line.to_owned()
-            }
-        })
-        .collect()
+    let mut cleaned = String::new();
+    for line in text.split_inclusive('\n') {
+        let content = line.trim_start();
+        if content.is_empty() || content.starts_with('#') {
+            cleaned.push_str(&line.replace('\t', " "));
+        } else {
+            cleaned.push_str(line);
+        }
+    }
+    cleaned.into()
 }
 
 /// A character that looks like a space, on the line of an error or on the one before, where its
 /// cause often lies.
 fn unseen_cause(text: &str, line: usize) -> Option<String> {
-    let near = text
-        .lines()
-        .zip(1..)
-        .take(line)
-        .skip(line.saturating_sub(2));
-    let mut causes = near.filter_map(|(text, number)| match text.split('#').next()? {
-        text if text.trim_start_matches(' ').starts_with('\t') => {
-            Some((number, "is indented with a tab"))
-        }
-        text => text
-            .contains('\u{a0}')
-            .then_some((number, "has a no-break space")),
-    });
-    causes
-        .next()
-        .map(|(number, cause)| format!(" (line {number} {cause}: YAML needs plain spaces)"))
+    let up_to_error = text.lines().zip(1..).take(line);
+    for (text, number) in up_to_error.skip(line.saturating_sub(2)) {
+        let before_comment = text.split('#').next().unwrap_or(text);
+        let cause = if before_comment.trim_start_matches(' ').starts_with('\t') {
+            "is indented with a tab"
+        } else if before_comment.contains('\u{a0}') {
+            "has a no-break space"
+        } else {
+            continue;
+        };
+        return Some(format!(" (line {number} {cause}: YAML needs plain spaces)"));
+    }
+    None
 }
 
 /// Parses a part of the file at `path` that starts on its line `first_line`, counted from 1.

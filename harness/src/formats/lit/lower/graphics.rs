@@ -1,4 +1,5 @@
-//! A draw, under the conventions of LLVM's runner: Y points up, nothing is culled, and the nearer or equal depth wins.
+//! A draw, under the conventions of LLVM's runner: Y points up, nothing is culled, and the nearer
+//! or equal depth wins.
 
 use super::{Lowering, Origin, push};
 use crate::formats::lit::pipeline::{self, Bindings};
@@ -90,11 +91,10 @@ impl Lowering<'_> {
             Some(CompareOp::LessOrEqual),
         );
 
-        let vertex_buffers = Vec::from_iter(if has(Stage::Mesh) {
-            None
-        } else {
-            self.vertex_buffer()?
-        });
+        let mut vertex_buffers = Vec::new();
+        if !has(Stage::Mesh) {
+            vertex_buffers.extend(self.vertex_buffer()?);
+        }
         let record = if has(Stage::Mesh) {
             DrawRecord::MeshTasks { groups }
         } else {

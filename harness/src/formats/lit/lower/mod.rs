@@ -1,20 +1,21 @@
-//! Adds a pipeline to a plan, as one pass with resources of its own, and finds its buffers again in the readback.
+//! Adds a pipeline to a plan, as one pass with resources of its own, and finds its buffers again in
+//! the readback.
 
 mod graphics;
 mod texture;
 
-use super::pipeline::{self, Pipeline, Resource, StageName};
+use super::pipeline::{self, BoundResource, Pipeline, StageName};
 use super::{ray, results};
 use crate::model::plan::{self, Binding, Descriptor, Pass, Plan, Readback, Work};
 use hlslc::builtins::Stage;
 
-/// So that a huge array of tiny buffers also meets the limit.
+/// The least that a resource counts for, so that a huge array of tiny buffers also meets the limit.
 const BYTES_FOR_EACH_RESOURCE: u64 = 4096;
 
 /// One of the pipeline's buffers, before or after the run.
-pub(super) struct Contents<'a> {
+pub(super) struct BufferContents<'a> {
     pub buffer: &'a pipeline::Buffer,
-    /// For each element of the resource array.
+    /// The bytes of each element of the resource array.
     pub data: Vec<Vec<u8>>,
     pub counters: Vec<u32>,
 }
@@ -35,7 +36,7 @@ impl Origins {
         &self,
         pipeline: &'a Pipeline,
         readback: &Readback,
-    ) -> Result<Vec<Contents<'a>>, String> {
+    ) -> Result<Vec<BufferContents<'a>>, String> {
         let mut buffers = initial_contents(pipeline)?;
         for origin in &self.0 {
             let contents = &mut buffers[origin.buffer];
@@ -72,33 +73,29 @@ impl Origins {
     }
 }
 
-fn initial_contents(pipeline: &Pipeline) -> Result<Vec<Contents<'_>>, String> {
-    let contents = |buffer: &pipeline::Buffer| {
-        buffer
+fn initial_contents(pipeline: &Pipeline) -> Result<Vec<BufferContents<'_>>, String> {
+    let mut all = Vec::new();
+    for buffer in &pipeline.buffers {
+        let data = buffer
             .contents()
-            .map_err(|why| format!("buffer `{}`: {why}", buffer.name))
-    };
-    pipeline
-        .buffers
-        .iter()
-        .map(|buffer| {
-            Ok(Contents {
-                buffer,
-                data: contents(buffer)?,
-                counters: Vec::new(),
-            })
-        })
-        .collect()
+            .map_err(|why| format!("buffer `{}`: {why}", buffer.name))?;
+        all.push(BufferContents {
+            buffer,
+            data,
+            counters: Vec::new(),
+        });
+    }
+    Ok(all)
 }
 
 struct Lowering<'a> {
     pipeline: &'a Pipeline,
-    contents: Vec<Contents<'a>>,
+    contents: Vec<BufferContents<'a>>,
     plan: &'a mut Plan,
     origins: Origins,
 }
 
-/// `modules` are the plan's indices of those on the command line.
+/// Adds `pipeline` to `plan`. `modules` are the plan's indices of those on the command line.
 pub(super) fn lower(
     pipeline: &Pipeline,
     modules: &[usize],
@@ -153,6 +150,7 @@ pub(super) fn lower(
     Ok(lowering.origins)
 }
 
+/// Refuses a pipeline that would take the plan past its limit, before any buffer is filled.
 fn check_size(pipeline: &Pipeline, plan: &Plan) -> Result<(), String> {
     let size = |buffer: &pipeline::Buffer| {
         let uses = pipeline
@@ -178,15 +176,11 @@ fn check_size(pipeline: &Pipeline, plan: &Plan) -> Result<(), String> {
     let earlier = earlier
         .chain(plan.images.iter().map(plan::Image::bytes))
         .sum();
-    match pipeline
-        .buffers
-        .iter()
-        .map(size)
-        .fold(earlier, u64::saturating_add)
-    {
-        0..=plan::MAX_RESOURCE_BYTES => Ok(()),
-        _ => Err("the buffers together are larger than the limit of 2 GiB".into()),
+    let sizes = pipeline.buffers.iter().map(size);
+    if sizes.fold(earlier, u64::saturating_add) > plan::MAX_RESOURCE_BYTES {
+        return Err("the buffers together are larger than the limit of 2 GiB".into());
     }
+    Ok(())
 }
 
 fn shaders(pipeline: &Pipeline, modules: &[usize]) -> Result<Vec<plan::Shader>, String> {
@@ -262,6 +256,7 @@ fn push_constants(pipeline: &Pipeline) -> Result<Vec<u8>, String> {
     Ok(block)
 }
 
+/// Adds `item` to `list`, and returns its index.
 fn push<T>(list: &mut Vec<T>, item: T) -> usize {
     list.push(item);
     list.len() - 1
@@ -270,7 +265,7 @@ fn push<T>(list: &mut Vec<T>, item: T) -> usize {
 impl Lowering<'_> {
     fn bind(
         &mut self,
-        resource: &Resource,
+        resource: &BoundResource,
         set: u32,
         bindings: &mut Vec<Binding>,
     ) -> Result<(), String> {
@@ -320,9 +315,10 @@ impl Lowering<'_> {
         };
         let description = &self.pipeline.buffers[buffer];
         let format = || description.format.texel(description.channels);
-        let sampler = matches!(texture, Some(("Sampled", _)))
-            .then(|| self.sampler(name))
-            .transpose()?;
+        let sampler = match texture {
+            Some(("Sampled", _)) => Some(self.sampler(name)?),
+            _ => None,
+        };
         let descriptor = |&index: &usize| match (resource.kind.as_str(), sampler) {
             (_, Some(sampler)) => Ok(Descriptor::CombinedImageSampler {
                 image: index.into(),
@@ -355,11 +351,9 @@ impl Lowering<'_> {
                 read_back: true,
                 addresses: Vec::new(),
             };
-            counters.extend(
-                elements
-                    .iter()
-                    .map(|_| push(&mut self.plan.buffers, counter.clone())),
-            );
+            for _ in &elements {
+                counters.push(push(&mut self.plan.buffers, counter.clone()));
+            }
             let descriptors = counters
                 .iter()
                 .copied()
@@ -385,7 +379,7 @@ impl Lowering<'_> {
 
     /// The name of each element of a resource array, with its bytes.
     fn elements(&self, buffer: usize) -> Vec<(String, Vec<u8>)> {
-        let Contents { buffer, data, .. } = &self.contents[buffer];
+        let BufferContents { buffer, data, .. } = &self.contents[buffer];
         let name = |index| {
             if data.len() == 1 {
                 buffer.name.clone()
@@ -400,19 +394,19 @@ impl Lowering<'_> {
     }
 
     fn buffers(&mut self, buffer: usize, read_back: bool) -> Result<Vec<usize>, String> {
-        let elements = self.elements(buffer);
-        let add = |(name, data): (String, Vec<u8>)| match data.len() {
-            0 => Err("the buffer is empty".to_owned()),
-            _ => Ok(push(
-                &mut self.plan.buffers,
-                plan::Buffer {
-                    name,
-                    data,
-                    read_back,
-                    addresses: Vec::new(),
-                },
-            )),
-        };
-        elements.into_iter().map(add).collect()
+        let mut indices = Vec::new();
+        for (name, data) in self.elements(buffer) {
+            if data.is_empty() {
+                return Err("the buffer is empty".to_owned());
+            }
+            let element = plan::Buffer {
+                name,
+                data,
+                read_back,
+                addresses: Vec::new(),
+            };
+            indices.push(push(&mut self.plan.buffers, element));
+        }
+        Ok(indices)
     }
 }

@@ -7,8 +7,8 @@ use crate::model::plan::{
 };
 use std::ops::Range;
 
-/// A pipeline holds each slice's mip levels together, and a plan each level's slices. These are the pipeline's ranges of
-/// bytes, in the plan's order.
+/// A pipeline holds each slice's mip levels together, and a plan each level's slices. These are the
+/// pipeline's ranges of bytes, in the plan's order.
 fn subresources(size: Dimensions, texel: usize) -> Vec<Range<usize>> {
     let texels = |level: u32| {
         [size.width, size.height, size.depth].map(|side| (side >> level).max(1) as usize)
@@ -19,10 +19,10 @@ fn subresources(size: Dimensions, texel: usize) -> Vec<Range<usize>> {
     let chain: usize = levels.iter().sum();
     let (mut ranges, mut start) = (Vec::new(), 0);
     for length in levels {
-        ranges.extend(
-            (0..size.array_slices as usize)
-                .map(|slice| slice * chain + start..slice * chain + start + length),
-        );
+        for slice in 0..size.array_slices as usize {
+            let first = slice * chain + start;
+            ranges.push(first..first + length);
+        }
         start += length;
     }
     ranges
@@ -32,7 +32,7 @@ fn texel_size(buffer: &pipeline::Buffer) -> usize {
     buffer.format.size() * buffer.channels as usize
 }
 
-/// From the plan's order to the pipeline's. `bytes` are as many as the buffer has.
+/// Reorders texels from the plan's order to the pipeline's. `bytes` are as many as the buffer has.
 pub(super) fn by_slice(buffer: &pipeline::Buffer, mut bytes: &[u8]) -> Vec<u8> {
     let mut reordered = bytes.to_vec();
     for range in buffer
@@ -48,6 +48,7 @@ pub(super) fn by_slice(buffer: &pipeline::Buffer, mut bytes: &[u8]) -> Vec<u8> {
 }
 
 impl Lowering<'_> {
+    /// Adds an image to the plan for each element of a resource array, and returns their indices.
     /// `shape` is what follows `Texture` in the resource's kind.
     pub(super) fn textures(
         &mut self,

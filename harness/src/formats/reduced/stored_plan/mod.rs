@@ -55,7 +55,7 @@ impl From<File> for Frozen {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct Plan {
-    modules: Vec<Module>,
+    modules: Vec<StoredModule>,
     buffers: Vec<Buffer>,
     images: Vec<Image>,
     samplers: Vec<Sampler>,
@@ -114,11 +114,13 @@ impl From<Plan> for plan::Plan {
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
-pub(crate) struct Module {
+#[schemars(rename = "Module")]
+#[serde(expecting = "struct Module")]
+pub(crate) struct StoredModule {
     words: Vec<u32>,
 }
 
-impl From<plan::Module> for Module {
+impl From<plan::Module> for StoredModule {
     fn from(module: plan::Module) -> Self {
         Self {
             words: module.words,
@@ -126,8 +128,8 @@ impl From<plan::Module> for Module {
     }
 }
 
-impl From<Module> for plan::Module {
-    fn from(module: Module) -> Self {
+impl From<StoredModule> for plan::Module {
+    fn from(module: StoredModule) -> Self {
         Self {
             words: module.words,
         }
