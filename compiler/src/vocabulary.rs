@@ -1,8 +1,9 @@
 //! Words that several phases share: chiefly the names of HLSL's built-in types, which the parser
 //! must tell from other names and the checker gives meaning to.
 
-/// A scalar type as the source names it. Several can share one machine type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A scalar type as the source names it. Several can share one machine type. They are in order of
+/// rank.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Prim {
     Bool,
     /// An integer literal without a suffix, which takes its type from its use.

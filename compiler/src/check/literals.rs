@@ -5,7 +5,7 @@
 //! expression gets its types when it is converted. For `float x = (c ? 0xffffffff : 0) / 2;`:
 //!
 //! 1. The division is a literal integer, and is left as it is.
-//! 2. On conversion to `float`, its operands and result are seen to lie in 0 to 2^32 - 1.
+//! 2. On conversion to `float`, all its steps are seen to lie in 0 to 2^32 - 1.
 //! 3. So the division is done in `uint`, which gives the same result as 64 bits would.
 
 use super::Checker;
@@ -119,29 +119,38 @@ impl<'a> Checker<'a, '_> {
         Ok(self.constant(ty, prim.machine().convert(available.machine(), bits), span))
     }
 
-    fn bounds(&self, value: Expr<'a>) -> Bounds {
-        if let Some(bits) = self.constant_of(value) {
-            return Bounds::of(bits.iter().map(|bits| Scalar::I64.integer_value(*bits)));
-        }
-        match *value.kind {
+    /// The bounds of `value`. `hull` grows to hold those of every step on the way to it.
+    fn bounds(&self, value: Expr<'a>, hull: &mut Bounds) -> Bounds {
+        let bounds = match *value.kind {
+            ExprKind::Constant(bits) => {
+                Bounds::of(bits.iter().map(|bits| Scalar::I64.integer_value(*bits)))
+            }
             ExprKind::Conditional(_, yes, no)
             | ExprKind::Intrinsic(Intrinsic::Select, &[_, yes, no]) => {
-                self.bounds(yes).union(self.bounds(no))
+                self.bounds(yes, hull).union(self.bounds(no, hull))
             }
-            ExprKind::Convert(operand) => self.bounds(operand),
+            ExprKind::Convert(operand) => self.bounds(operand, hull),
             ExprKind::Unary(op, operand) => {
-                let Bounds { least, greatest } = self.bounds(operand);
+                let Bounds { least, greatest } = self.bounds(operand, hull);
                 let offset = i128::from(op == UnaryOp::Not);
                 Bounds::of([-least - offset, -greatest - offset])
             }
-            ExprKind::Binary(op, left, right) => self.bounds(left).after(op, self.bounds(right)),
+            ExprKind::Binary(op, left, right) => {
+                self.bounds(left, hull).after(op, self.bounds(right, hull))
+            }
             _ => Bounds::UNKNOWN,
-        }
+        };
+        *hull = hull.union(bounds);
+        bounds
     }
 
+    /// Bounds that hold all of `values`, and each step of computing them.
     fn common_bounds(&self, values: &[Expr<'a>]) -> Bounds {
-        let each = values.iter().map(|value| self.bounds(*value));
-        each.fold(Bounds::of([]), Bounds::union)
+        let mut hull = Bounds::of([]);
+        for value in values {
+            self.bounds(*value, &mut hull);
+        }
+        hull
     }
 
     /// The scalar that `values` take where nothing asks for another. `prim` is what they have in
@@ -174,33 +183,54 @@ impl<'a> Checker<'a, '_> {
             None => self.natural_prim(literal, &[value]),
         };
         // The low bits of these operations' results depend only on their operands' low bits.
-        let wraps =
-            |op| matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) || op.is_bitwise();
-        let prim = match *value.kind {
-            ExprKind::Conditional(..) | ExprKind::Intrinsic(..) | ExprKind::Convert(_) => wanted,
-            _ if literal == Prim::LiteralFloat && wanted == Prim::Double => wanted,
-            _ if literal == Prim::LiteralFloat => Prim::Float,
-            ExprKind::Unary(..) if wanted.machine().is_integer() => wanted,
-            ExprKind::Unary(_, operand) => self.natural_prim(literal, &[value, operand]),
-            ExprKind::Binary(op, ..) if wraps(op) && wanted.machine().is_integer() => wanted,
-            ExprKind::Binary(_, left, right) => self.natural_prim(literal, &[value, left, right]),
-            _ => return value,
+        let wraps = match *value.kind {
+            ExprKind::Binary(op, ..) => {
+                matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) || op.is_bitwise()
+            }
+            _ => true,
         };
-        let ty = self.types.shaped(prim, shape);
+        let computes = matches!(value.kind, ExprKind::Unary(..) | ExprKind::Binary(..));
+        let is_direct = match literal {
+            _ if !computes => true,
+            Prim::LiteralFloat => matches!(wanted, Prim::Float | Prim::Double),
+            _ => wraps && wanted.machine().is_integer(),
+        };
+        if is_direct {
+            let ty = self.types.shaped(wanted, shape);
+            return self.rebuilt(value, ty, Self::converted);
+        }
+        let ty = self
+            .types
+            .shaped(self.natural_prim(literal, &[value]), shape);
+        self.computed_in(value, ty)
+    }
+
+    /// `value`, with every step done in the scalar of `ty`, which is known to hold them all.
+    fn computed_in(&mut self, value: Expr<'a>, ty: TypeId) -> Expr<'a> {
+        self.rebuilt(value, ty, Self::computed_in)
+    }
+
+    /// The same operation with the type `ty`, on operands that `retype` gives that type.
+    fn rebuilt(
+        &mut self,
+        value: Expr<'a>,
+        ty: TypeId,
+        retype: fn(&mut Self, Expr<'a>, TypeId) -> Expr<'a>,
+    ) -> Expr<'a> {
         let kind = match *value.kind {
             ExprKind::Conditional(test, yes, no) => {
-                ExprKind::Conditional(test, self.converted(yes, ty), self.converted(no, ty))
+                ExprKind::Conditional(test, retype(self, yes, ty), retype(self, no, ty))
             }
             ExprKind::Intrinsic(Intrinsic::Select, &[test, yes, no]) => {
-                let operands = [test, self.converted(yes, ty), self.converted(no, ty)];
+                let operands = [test, retype(self, yes, ty), retype(self, no, ty)];
                 ExprKind::Intrinsic(Intrinsic::Select, self.keep_all(&operands))
             }
             ExprKind::Convert(operand) => return self.converted(operand, ty),
-            ExprKind::Unary(op, operand) => ExprKind::Unary(op, self.converted(operand, ty)),
+            ExprKind::Unary(op, operand) => ExprKind::Unary(op, retype(self, operand, ty)),
             ExprKind::Binary(op, left, right) => {
-                ExprKind::Binary(op, self.converted(left, ty), self.converted(right, ty))
+                ExprKind::Binary(op, retype(self, left, ty), retype(self, right, ty))
             }
-            _ => return value,
+            _ => ExprKind::Convert(value),
         };
         self.node(kind, ty, value.span)
     }

@@ -14,8 +14,7 @@ use crate::vocabulary::{Prim, Shape};
 /// The scalar that two operands are converted to. Unlike in C, the result is unsigned if either
 /// integer is, even the narrower one.
 pub fn common_prim(a: Prim, b: Prim) -> Prim {
-    // `Prim` is declared in order of rank.
-    let (lower, higher) = if (a as u8) < b as u8 { (a, b) } else { (b, a) };
+    let (lower, higher) = (a.min(b), a.max(b));
     if lower == higher || lower.is_literal() {
         return higher;
     }
@@ -26,6 +25,16 @@ pub fn common_prim(a: Prim, b: Prim) -> Prim {
         (_, Prim::Int64) if is_unsigned => Prim::Uint64,
         _ => concrete_prim(higher),
     }
+}
+
+/// C's rule, which `?:` follows for scalars from HLSL 202x on: narrow integers become `int`, and
+/// then the higher rank wins. Two min-precision types keep HLSL's rule.
+fn common_prim_in_c(a: Prim, b: Prim) -> Prim {
+    let is_minimal = |prim| matches!(prim, Prim::MinInt | Prim::MinUint | Prim::MinFloat);
+    if a == b || (is_minimal(a) && is_minimal(b)) {
+        return common_prim(a, b);
+    }
+    a.max(b).max(Prim::Int)
 }
 
 /// A scalar spreads, and the larger of two shapes is cut down.
@@ -255,8 +264,13 @@ impl<'a> Checker<'a, '_> {
             .numeric(test.ty)
             .ok_or_else(|| self.wrong_operands("?", &[test], span))?;
         let common = self.types.numeric(yes.ty).zip(self.types.numeric(no.ty));
-        let common = common
-            .and_then(|((a, yes), (b, no))| Some((common_prim(a, b), common_shape(yes, no)?)));
+        let follows_c = self.options.language >= Language::Hlsl202x;
+        let common = common.and_then(|operands| match operands {
+            ((a, Shape::Scalar), (b, Shape::Scalar)) if follows_c => {
+                Some((common_prim_in_c(a, b), Shape::Scalar))
+            }
+            ((a, yes), (b, no)) => Some((common_prim(a, b), common_shape(yes, no)?)),
+        });
         let short_circuits = self.options.language >= Language::Hlsl2021;
         if test_shape.count() > 1 && short_circuits {
             return Err(self.error(

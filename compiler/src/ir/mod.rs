@@ -187,7 +187,6 @@ pub enum Value {
 
 pub type Arguments = SmallVec<[Value; 3]>;
 
-#[derive(Clone)]
 pub struct Inst {
     pub op: Op,
     pub ty: TypeId,
@@ -314,6 +313,16 @@ impl Function {
     /// Appends an instruction to `block`, unless it folds to a value that exists.
     pub fn emit(&mut self, module: &mut Module, block: &mut Block, mut inst: Inst) -> Value {
         fold::fold(module, self, &mut inst).unwrap_or_else(|| self.push(block, inst))
+    }
+}
+
+/// By hand, since `SmallVec` clones element by element, which is slow enough to show in every pass.
+impl Clone for Inst {
+    fn clone(&self) -> Inst {
+        Inst {
+            arguments: Arguments::from_slice(&self.arguments),
+            ..*self
+        }
     }
 }
 

@@ -168,6 +168,20 @@ impl Module {
         }
     }
 
+    /// Whether some operands make `inst` undefined behaviour, even if nothing uses its result: an
+    /// integer division, or a conversion of a float to an integer.
+    pub fn is_hazardous(&self, function: &Function, inst: &Inst) -> bool {
+        let gives_integers = self.ty(inst.ty).scalar().is_some_and(Scalar::is_integer);
+        match inst.op {
+            Op::Binary(BinaryOp::Div | BinaryOp::Rem) => gives_integers,
+            Op::Convert => {
+                let from = self.ty(self.type_of(function, inst.arguments[0])).scalar();
+                gives_integers && from.is_some_and(Scalar::is_float)
+            }
+            _ => false,
+        }
+    }
+
     /// The functions that `roots` reach, each after those it calls. The error is a function that
     /// reaches itself.
     pub fn call_order(

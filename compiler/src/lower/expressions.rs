@@ -4,10 +4,10 @@
 use super::Lowerer;
 use super::places::{Place, PlaceKind};
 use crate::check::hir::{Expr, ExprKind, LocalId};
-use crate::check::types::{Type, TypeId};
+use crate::check::types::{Type, TypeId, Types};
 use crate::diagnostic::Result;
 use crate::ir::{self, Op, Value};
-use crate::scalar::BinaryOp;
+use crate::scalar::{BinaryOp, Scalar};
 use std::rc::Rc;
 
 impl<'a> Lowerer<'a, '_> {
@@ -257,10 +257,10 @@ impl<'a> Lowerer<'a, '_> {
         }
         let ty = self.value_type(yes.ty);
         if let (true, Some((_, width))) = (
-            is_harmless(yes, 3) && is_harmless(no, 3),
+            is_harmless(&self.types, yes, 3) && is_harmless(&self.types, no, 3),
             self.module.as_vector(ty),
         ) {
-            let mask = self.module.vector(crate::scalar::Scalar::Bool, width);
+            let mask = self.module.vector(Scalar::Bool, width);
             let mask = if width == 1 {
                 test
             } else {
@@ -292,9 +292,16 @@ impl<'a> Lowerer<'a, '_> {
 }
 
 /// Whether evaluating it is cheap, and safe even where the program would not.
-fn is_harmless(expr: Expr, depth: u32) -> bool {
-    let inner = |operand| depth > 0 && is_harmless(operand, depth - 1);
+fn is_harmless(types: &Types, expr: Expr, depth: u32) -> bool {
+    let inner = |operand| depth > 0 && is_harmless(types, operand, depth - 1);
     match *expr.kind {
+        // A float that does not fit an integer is undefined behaviour.
+        ExprKind::Convert(operand)
+            if types.machine(operand.ty).is_none_or(Scalar::is_float)
+                && types.machine(expr.ty).is_none_or(Scalar::is_integer) =>
+        {
+            false
+        }
         ExprKind::Constant(_) | ExprKind::Local(_) => true,
         ExprKind::Field(operand, _)
         | ExprKind::Swizzle(operand, _)

@@ -7,7 +7,7 @@ use crate::ir::reaching::{Reaching, Source};
 use crate::ir::{
     Block, Function, Inst, InstId, LocalId, Module, Op, PhiId, Stmt, Table, Type, Value, table,
 };
-use crate::scalar::BinaryOp;
+
 use smallvec::SmallVec;
 
 /// The components of a vector that are needed, one bit each. Any other value has all or none.
@@ -17,10 +17,15 @@ const ALL: Lanes = 0b1111;
 pub fn run(module: &mut Module) {
     for id in module.live_functions() {
         module.edit(id, |module, function| {
-            let reaching = if function.locals.is_empty() {
-                Reaching::default()
-            } else {
+            let mut reads_a_local = false;
+            function.each_inst(|inst| {
+                reads_a_local |=
+                    inst.op == Op::Load && matches!(inst.arguments[0], Value::Local(_));
+            });
+            let reaching = if reads_a_local {
                 Reaching::of(module, function, &Graph::of(module, function))
+            } else {
+                Reaching::default()
             };
             let mut body = std::mem::take(&mut function.body);
             let live = mark(module, function, &body, &reaching);
@@ -215,8 +220,8 @@ impl Marker<'_> {
                     .filter(|(lane, _)| lanes & (1 << lane) != 0);
                 needed.fold(0, |all, (_, component)| all | 1 << component)
             }
-            // A division by zero is undefined even in a component that nothing reads.
-            Op::Binary(BinaryOp::Div | BinaryOp::Rem) => ALL,
+            // Another value in a component that nothing reads could still do harm here.
+            _ if self.module.is_hazardous(self.function, inst) => ALL,
             Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Select => lanes,
             _ => ALL,
         }

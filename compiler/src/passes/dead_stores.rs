@@ -10,18 +10,27 @@ use smallvec::SmallVec;
 /// Bounds the search among the parts of one variable.
 const PARTS_REMEMBERED: usize = 32;
 
-pub fn run(module: &mut Module) {
+/// Returns whether any store went.
+pub fn run(module: &mut Module) -> bool {
+    let mut removed = false;
     let is_read = memory::globals_touched_by(module, Op::Load);
     for id in module.live_functions() {
         module.edit(id, |module, function| {
             let mut body = std::mem::take(&mut function.body);
-            sweep(module, function, &is_read, &mut body);
+            removed |= sweep(module, function, &is_read, &mut body);
             function.body = body;
         });
     }
+    removed
 }
 
-fn sweep(module: &Module, function: &Function, is_read: &Table<GlobalId, bool>, block: &mut Block) {
+fn sweep(
+    module: &Module,
+    function: &Function,
+    is_read: &Table<GlobalId, bool>,
+    block: &mut Block,
+) -> bool {
+    let (length, mut removed) = (block.len(), false);
     let mut overwritten: FxHashMap<Value, SmallVec<[PartPath; 1]>> = FxHashMap::default();
     block.reverse();
     block.retain_mut(|stmt| {
@@ -29,7 +38,7 @@ fn sweep(module: &Module, function: &Function, is_read: &Table<GlobalId, bool>, 
             Stmt::Inst(id) => &function.insts[*id],
             _ => {
                 stmt.blocks_mut()
-                    .for_each(|inner| sweep(module, function, is_read, inner));
+                    .for_each(|inner| removed |= sweep(module, function, is_read, inner));
                 overwritten = FxHashMap::default();
                 return true;
             }
@@ -60,4 +69,5 @@ fn sweep(module: &Module, function: &Function, is_read: &Table<GlobalId, bool>, 
         true
     });
     block.reverse();
+    removed || block.len() < length
 }

@@ -40,15 +40,20 @@ const PASSES: [(&str, Run); 12] = [
         forward::run(module, forward::Reach::Loops, diagnostics)
     }),
     ("dead-stores", |module, _| {
-        dead_stores::run(module);
+        // The stores leave their values unused.
+        if dead_stores::run(module) {
+            dead_code::run(module);
+        }
         Ok(())
     }),
     ("dead-code", |module, _| {
         dead_code::run(module);
         Ok(())
     }),
-    ("split-variables", |module, _| {
-        split::run(module);
+    ("split-variables", |module, diagnostics| {
+        if split::run(module) {
+            forward::run(module, forward::Reach::Memory, diagnostics)?;
+        }
         Ok(())
     }),
     ("promote", |module, _| {
@@ -66,17 +71,13 @@ const PASSES: [(&str, Run); 12] = [
 ];
 
 /// Forwarding finds more once calls are gone, and removes most copies of whole structs, which
-/// leaves less to split. It runs again on the parts. Dead code goes before dead stores because a
-/// dead load keeps a store alive, and after them because they leave their values unused.
-const OPTIONAL: [&str; 10] = [
+/// leaves less to split. Dead code goes before dead stores because a dead load keeps a store alive.
+const OPTIONAL: [&str; 7] = [
     "inline",
     "forward-loads",
-    "dead-code",
     "split-variables",
-    "forward-loads",
     "dead-code",
     "dead-stores",
-    "dead-code",
     "promote",
     "dead-inputs",
 ];

@@ -25,17 +25,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// A variable with more scalars, vectors and matrices than this is better off in memory.
 const MOST_PARTS: u32 = 128;
 
-pub fn run(module: &mut Module) {
+/// Returns whether any variable changed.
+pub fn run(module: &mut Module) -> bool {
     let sizes = part_counts(module);
     // A debugger finds a static by its variable.
-    if module.debug.scopes.is_empty() {
-        localise_statics(module, &sizes);
-    }
+    let mut changed = module.debug.scopes.is_empty() && localise_statics(module, &sizes);
     for id in module.live_functions() {
-        module.edit(id, |module, function| {
+        changed |= module.edit(id, |module, function| {
             split_locals(module, function, &sizes)
         });
     }
+    changed
 }
 
 /// For each type, how many variables it could become at most, not counting a matrix's rows.
@@ -60,7 +60,7 @@ fn part_counts(module: &Module) -> Table<TypeId, u32> {
 }
 
 /// Turns each small static that only an entry point's own function uses into a local of that.
-fn localise_statics(module: &mut Module, sizes: &Table<TypeId, u32>) {
+fn localise_statics(module: &mut Module, sizes: &Table<TypeId, u32>) -> bool {
     let is_small_static = |id: GlobalId| {
         let (space, ty) = module.global_type(id);
         space == StorageClass::Private
@@ -68,7 +68,7 @@ fn localise_statics(module: &mut Module, sizes: &Table<TypeId, u32>) {
             && module.globals[id].decorations.is_empty()
     };
     if !module.globals.keys().any(is_small_static) {
-        return;
+        return false;
     }
     // A static that is never written is a table of constants, and needs no code to fill it.
     let is_written = memory::globals_touched_by(module, Op::Store);
@@ -103,6 +103,7 @@ fn localise_statics(module: &mut Module, sizes: &Table<TypeId, u32>) {
             move_in(module, function, &is_movable)
         });
     }
+    is_movable.contains(&true)
 }
 
 fn move_in(module: &mut Module, function: &mut Function, is_movable: &Table<GlobalId, bool>) {
@@ -153,6 +154,8 @@ fn move_in(module: &mut Module, function: &mut Function, is_movable: &Table<Glob
 struct Usage {
     /// It is indexed by an unknown value, or its address is handed over.
     must_stay_whole: bool,
+    /// Only a whole local has this set. One that is never read is left for `dead-code`.
+    is_read: bool,
     /// The usage of each part, once one is accessed by itself.
     parts: Vec<Usage>,
 }
@@ -170,7 +173,7 @@ fn held_type(module: &Module, function: &Function, pointer: Value) -> TypeId {
     module.as_pointer(ty).map_or(ty, |(_, held)| held)
 }
 
-fn split_locals(module: &mut Module, function: &mut Function, sizes: &Table<TypeId, u32>) {
+fn split_locals(module: &mut Module, function: &mut Function, sizes: &Table<TypeId, u32>) -> bool {
     let mut usages: Table<LocalId, Option<Usage>> = table![None; function.locals.len()];
     let mut growth = 0;
     function.each_inst(|inst| {
@@ -179,7 +182,11 @@ fn split_locals(module: &mut Module, function: &mut Function, sizes: &Table<Type
                 continue;
             };
             let ty = held_type(module, function, Value::Local(local));
+            if module.part_count(ty) == 0 && !matches!(module.ty(ty), Type::Struct(_)) {
+                continue;
+            }
             let usage = usages[local].get_or_insert_default();
+            usage.is_read |= inst.op == Op::Load;
             let size = sizes.get(ty).copied().unwrap_or(u32::MAX);
             usage.must_stay_whole |=
                 size > MOST_PARTS || !matches!(inst.op, Op::Load | Op::Store | Op::Access);
@@ -192,7 +199,7 @@ fn split_locals(module: &mut Module, function: &mut Function, sizes: &Table<Type
         }
     });
     if growth > limits::INSTRUCTIONS {
-        return;
+        return false;
     }
     let mut splitter = Splitter {
         module,
@@ -204,7 +211,7 @@ fn split_locals(module: &mut Module, function: &mut Function, sizes: &Table<Type
     for (local, usage) in usages.iter_enumerated() {
         let Some(usage) = usage else { continue };
         let ty = held_type(splitter.module, splitter.function, Value::Local(local));
-        if splitter.is_split(ty, usage) {
+        if usage.is_read && splitter.is_split(ty, usage) {
             let name = splitter.function.locals[local].name.clone();
             pieces.insert(Value::Local(local), splitter.piece(&name, ty, usage));
         }
@@ -213,6 +220,7 @@ fn split_locals(module: &mut Module, function: &mut Function, sizes: &Table<Type
         let body = std::mem::take(&mut splitter.function.body);
         splitter.function.body = splitter.block(body, &pieces);
     }
+    !pieces.is_empty()
 }
 
 fn note_access(module: &mut Module, usage: &mut Usage, ty: TypeId, indices: &[Value]) {

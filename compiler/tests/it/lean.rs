@@ -86,3 +86,19 @@ fn locals_past_the_budget_for_promotion_stay_variables() {
     assert!(promoted > 0 && kept > 0);
     assert_eq!(promoted + kept, 400);
 }
+
+#[test]
+fn what_can_be_undefined_behaviour_stays_behind_its_test() {
+    for body in [
+        "return f < 10 ? int(f) : 0;",
+        "int r = 0; if (f < 10) r = f; return r;",
+        "int r = 0; if (n != 0) r = 100 / n; return r;",
+    ] {
+        let source = format!("int main(float f : F, int n : N) : SV_Target {{ {body} }}");
+        let module = disassembly("-T ps_6_0", &source);
+        assert_eq!(count(&module, "OpBranchConditional"), 1, "{module}");
+    }
+    let source =
+        "uint main(float2 f : F) : SV_Target { return uint2(float2(f.x, sqrt(f.y)) - 1).x; }";
+    assert!(disassembly("-T ps_6_0", source).contains("Sqrt"));
+}

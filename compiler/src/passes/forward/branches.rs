@@ -3,7 +3,7 @@
 use super::{Walk, numbering};
 use crate::diagnostic::Span;
 use crate::ir::{self, Block, Inst, Op, Stmt, Value};
-use crate::scalar::{BinaryOp, Scalar};
+use crate::scalar::Scalar;
 use smallvec::SmallVec;
 
 /// An `if` whose branches together compute more than this keeps its branch.
@@ -26,11 +26,7 @@ impl Walk<'_> {
             for stmt in branch {
                 let Stmt::Inst(id) = stmt else { return false };
                 let inst = &self.function.insts[*id];
-                let is_integer = self
-                    .module
-                    .ty(inst.ty)
-                    .scalar()
-                    .is_some_and(Scalar::is_integer);
+
                 match (inst.op, &inst.arguments[..]) {
                     (Op::Store, &[local @ Value::Local(_), value])
                         if !self.escaped.contains(&local) =>
@@ -47,7 +43,7 @@ impl Walk<'_> {
                     // The stores move to the end, where this load would miss them.
                     (Op::Load, [local @ Value::Local(_)]) if !stored.contains(local) => {}
                     (Op::Extract(_) | Op::Construct | Op::Shuffle(_), _) => {}
-                    (Op::Binary(BinaryOp::Div | BinaryOp::Rem), _) if is_integer => return false,
+                    _ if self.module.is_hazardous(self.function, inst) => return false,
                     (Op::Access | Op::Resolve | Op::ResolveCounter, _) => return false,
                     (op, _) if numbering::is_pure(op) => cost += 1,
                     _ => return false,

@@ -58,6 +58,7 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
                 });
             }
             let body = std::mem::take(&mut function.body);
+            let numbers = numbering::Numbers::for_instructions(function.insts.len());
             let mut walk = Walk {
                 replacements: table![None; function.insts.len()],
                 size: function.insts.len(),
@@ -68,7 +69,7 @@ pub fn run(module: &mut Module, reach: Reach, diagnostics: &mut Diagnostics) -> 
                 escaped,
                 known: FxHashMap::default(),
                 trail: Vec::new(),
-                numbers: numbering::Numbers::default(),
+                numbers,
                 depth: 0,
                 writes: Vec::new(),
                 calls: 0,

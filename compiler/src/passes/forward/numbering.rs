@@ -11,7 +11,6 @@ use std::collections::hash_map::Entry;
 
 type Key = (Op, TypeId, Arguments);
 
-#[derive(Default)]
 pub struct Numbers {
     values: FxHashMap<Key, Value>,
     /// The keys that were added inside the open blocks, oldest first.
@@ -52,6 +51,14 @@ fn loads_a_constant(module: &Module, function: &Function, inst: &Inst) -> bool {
 }
 
 impl Numbers {
+    pub fn for_instructions(count: usize) -> Numbers {
+        // Most instructions are loads and stores, or fold away.
+        let expected = (count / 2).min(1024);
+        Numbers {
+            values: FxHashMap::with_capacity_and_hasher(expected, Default::default()),
+            trail: Vec::new(),
+        }
+    }
     /// The earlier value that equals `inst`. If there is none, later instructions will get `own`.
     pub fn find_or_add(
         &mut self,
@@ -69,7 +76,7 @@ impl Numbers {
         }
         match self
             .values
-            .entry((inst.op, inst.ty, inst.arguments.clone()))
+            .entry((inst.op, inst.ty, Arguments::from_slice(&inst.arguments)))
         {
             Entry::Occupied(earlier) => Some(*earlier.get()),
             Entry::Vacant(place) => {

@@ -1,0 +1,7 @@
+about: In HLSL 202x, `?:` on two scalars takes their common type as C does.
+include: [../_operands.yaml]
+flags: ["-HV", "202x"]
+shaders:
+  compute: { hlsl: conditional-202x.hlsl }
+buffers:
+  seen: { count: 3 }
