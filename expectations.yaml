@@ -143,7 +143,11 @@ expectations:
   - reason: glslang has no int64_t.
     when: { compiler: portable }
     expect: compile-error
-    cases: [language/rules/mixed-signs.loaded*, language/rules/mixed-signs.constant.O0]
+    cases:
+      - language/rules/mixed-signs.loaded*
+      - language/rules/mixed-signs.constant.O0
+      - language/rules/conditional-202x.loaded*
+      - language/rules/conditional-202x.constant.O0
   - reason: Through glslang, the larger of two doubles is rounded to a float.
     when: { compiler: portable }
     expect: mismatch
