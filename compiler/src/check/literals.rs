@@ -199,9 +199,13 @@ impl<'a> Checker<'a, '_> {
             let ty = self.types.shaped(wanted, shape);
             return self.rebuilt(value, ty, Self::converted);
         }
-        let ty = self
-            .types
-            .shaped(self.natural_prim(literal, &[value]), shape);
+        let prim = self.natural_prim(literal, &[value]);
+        if matches!(prim, Prim::Uint | Prim::Int64) {
+            let message = "these literals do not fit `int`, and DXC may cut them to the type that \
+                           they are converted to; a suffix such as `u` says which type is meant";
+            self.diagnostics.warning(value.span, message);
+        }
+        let ty = self.types.shaped(prim, shape);
         self.computed_in(value, ty)
     }
 
