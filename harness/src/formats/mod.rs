@@ -2,7 +2,7 @@
 
 pub(crate) mod amber;
 pub(crate) mod discover;
-mod interface;
+pub(crate) mod interface;
 pub(crate) mod lit;
 pub(crate) mod readers;
 pub(crate) mod reduced;

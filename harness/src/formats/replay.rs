@@ -36,27 +36,51 @@ pub(crate) struct File {
     lit_images: Option<PathBuf>,
 }
 
-/// Copies the case's files, placed as they are to one another.
+/// Where the copies of a case's file and of lit's images lie, from the replay's folder.
+pub(crate) struct Original {
+    pub case: PathBuf,
+    lit_images: Option<PathBuf>,
+}
+
 pub(crate) fn write(
     folder: &Path,
     case: &dyn Case,
     modules: Vec<PathBuf>,
     lit: &lit::Options,
 ) -> anyhow::Result<()> {
-    let paths: Vec<_> = case
-        .files()
-        .iter()
-        .flat_map(|path| path.canonicalize())
-        .collect();
+    let original = copy_original(folder, case, lit)?;
+    let file = File {
+        replay_version: VERSION,
+        name: case.name().to_owned(),
+        modules,
+        case: original.case,
+        lit_features: lit.features.clone(),
+        lit_images: original.lit_images,
+    };
+    files::write(&folder.join(REPLAY), yaml::to_text(&file)?)
+}
+
+/// Copies the case's files, placed as they are to one another.
+pub(crate) fn copy_original(
+    folder: &Path,
+    case: &dyn Case,
+    lit: &lit::Options,
+) -> anyhow::Result<Original> {
+    let own = case.path().context("the case is in no file")?;
+    let mut needed = case.files();
+    // A file is read as a whole, so it is unreadable without the files of its other cases.
+    for other in discover(&[own.to_owned()], lit, None)?.cases.values() {
+        needed.extend(other.files());
+    }
+    let mut paths: Vec<_> = needed.iter().flat_map(|path| path.canonicalize()).collect();
+    paths.sort();
+    paths.dedup();
     let images = lit
         .images
         .as_ref()
         .map(|images| images.canonicalize())
         .transpose()?;
-    let own = case
-        .path()
-        .context("the case is in no file")?
-        .canonicalize()?;
+    let own = own.canonicalize()?;
     // A case's name and its golden's place follow from the `suites` folder above it.
     let above_suites = own
         .ancestors()
@@ -78,15 +102,10 @@ pub(crate) fn write(
     for path in &paths {
         files::write(&folder.join(copy_of(path)?), std::fs::read(path)?)?;
     }
-    let file = File {
-        replay_version: VERSION,
-        name: case.name().to_owned(),
-        modules,
+    Ok(Original {
         case: copy_of(&own)?,
-        lit_features: lit.features.clone(),
         lit_images: images.as_deref().map(copy_of).transpose()?,
-    };
-    files::write(&folder.join(REPLAY), yaml::to_text(&file)?)
+    })
 }
 
 pub(super) fn is_replay(text: &str) -> bool {

@@ -5,6 +5,7 @@
 //! built on the index.
 
 pub(crate) mod check;
+mod disassemble;
 mod editor;
 mod grammar;
 pub(crate) mod guarantees;

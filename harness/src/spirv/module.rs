@@ -1,8 +1,7 @@
 //! A SPIR-V module as plain words, and its forms as bytes and as text.
 
-use super::load;
+use super::{disassemble, load};
 use crate::support::files;
-use rspirv::binary::Disassemble;
 use rspirv::spirv::MAGIC_NUMBER;
 use serde::{Deserialize, Serialize};
 use std::io::Read;
@@ -63,7 +62,9 @@ impl Module {
 
     /// The module as assembly text, or a comment that says why there is none.
     pub(crate) fn disassembly(&self) -> String {
-        match std::panic::catch_unwind(|| load(&self.words).map(|module| module.disassemble())) {
+        match std::panic::catch_unwind(|| {
+            load(&self.words).map(|module| disassemble::text(&module))
+        }) {
             Ok(Ok(text)) => text,
             Ok(Err(error)) => format!("; cannot be disassembled: {error}"),
             Err(_) => "; cannot be disassembled".to_owned(),

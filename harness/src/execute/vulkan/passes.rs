@@ -10,6 +10,7 @@ use super::scope::Scope;
 use super::shaders::Stages;
 use crate::model::plan::{Pass, Work};
 use ash::vk;
+use hlslc::builtins::Stage;
 
 pub(super) struct Prepared<'p> {
     bound: Bound,
@@ -29,7 +30,12 @@ impl<'p> Prepared<'p> {
         modules: &[vk::ShaderModule],
         resources: &Resources,
     ) -> Result<Prepared<'p>> {
-        let stages = Stages::new(&pass.shaders, modules)?;
+        let mut shaders = pass.shaders.clone();
+        // A pipeline that discards its primitives may have no fragment stage.
+        if matches!(&pass.work, Work::Graphics(graphics) if graphics.viewports.is_empty()) {
+            shaders.retain(|shader| shader.stage != Stage::Pixel);
+        }
+        let stages = Stages::new(&shaders, modules)?;
         let bound = Bound::new(scope, pass, resources)?;
         let layout = bound.layout;
         let work = match &pass.work {

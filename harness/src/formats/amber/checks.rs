@@ -110,6 +110,9 @@ impl Comparison {
         let (actual, expected) = comparable(bits, scalar, expected);
         let is_equal = || match (actual, expected, tolerance) {
             (Number::Int(a), Number::Int(b), None) => a == b,
+            (Number::Int(_), Number::Int(_), Some(tolerance)) => {
+                actual.distance(expected) <= tolerance.distance(expected.to_f64())
+            }
             _ => {
                 let expected = expected.to_f64();
                 tolerance.unwrap_or(Tolerance::OF_FLOATS).allows(
@@ -147,10 +150,7 @@ fn comparable(bits: u64, scalar: Scalar, expected: Number) -> (Number, Number) {
         }
         (reflect::Number::Float, 16 | 32) => Number::Float((expected.to_f64() as f32).into()),
         (reflect::Number::Float, _) => Number::Float(expected.to_f64()),
-        // Scripts write -1 for an unsigned number, and 0xFFFFFFFF for a signed one.
-        (_, bits) if (-1 << (bits - 1)..1 << bits).contains(&expected.to_i128()) => {
-            Number::from_bits(expected.to_bits(scalar), scalar)
-        }
+        _ if expected.suits(scalar) => Number::Int(expected.to_i128()),
         _ => expected,
     };
     (actual, expected)
@@ -208,11 +208,14 @@ impl Tolerance {
         if !a.is_finite() || !b.is_finite() {
             return a == b || a.is_nan() && b.is_nan();
         }
-        (a - b).abs()
-            <= match self {
-                Tolerance::Absolute(distance) => distance,
-                Tolerance::Percent(percent) => percent / 100.0 * base.abs(),
-            }
+        (a - b).abs() <= self.distance(base)
+    }
+
+    fn distance(self, base: f64) -> f64 {
+        match self {
+            Tolerance::Absolute(distance) => distance,
+            Tolerance::Percent(percent) => percent / 100.0 * base.abs(),
+        }
     }
 }
 
@@ -247,8 +250,8 @@ mod tests {
 
     #[test]
     fn an_integer_is_compared_exactly_and_never_wraps_into_a_match() {
-        assert!(holds(Equal, (Uint, 32), 0xFFFF_FFFF, "-1"));
-        assert!(holds(Equal, (Sint, 8), 0x80, "0x80") && holds(Less, (Sint, 8), 0x80, "0"));
+        assert!(!holds(Equal, (Uint, 32), 0xFFFF_FFFF, "-1"));
+        assert!(holds(Equal, (Sint, 8), 0x80, "-128") && holds(Less, (Sint, 8), 0x80, "0"));
         assert!(!holds(Equal, (Uint, 8), 0, "256"));
         assert!(!holds(
             Equal,

@@ -248,8 +248,8 @@ fn compare_buffers(
         if ours == theirs {
             continue;
         }
-        let [a, b] = [ours, theirs].map(|bits| Number::from_bits(bits, field.scalar).to_f64());
-        squares += (a - b).powi(2);
+        let [a, b] = [ours, theirs].map(|bits| Number::from_bits(bits, field.scalar));
+        squares += a.distance(b).powi(2);
         failure.add(|| {
             let [actual, expected] = [ours, theirs].map(|bits| show(bits, field.scalar));
             format!(

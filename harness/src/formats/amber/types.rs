@@ -80,9 +80,28 @@ impl Number {
         }
     }
 
+    /// Integers are subtracted as integers, since a double holds only 53 bits of each.
+    pub fn distance(self, other: Number) -> f64 {
+        match (self, other) {
+            (Number::Int(a), Number::Int(b)) => a.abs_diff(b) as f64,
+            _ => (self.to_f64() - other.to_f64()).abs(),
+        }
+    }
+
     /// Whether the number can be a value of `scalar`. A fraction is no integer.
     pub fn suits(self, scalar: Scalar) -> bool {
         scalar.number == reflect::Number::Float || self.to_f64().fract() == 0.0
+    }
+
+    /// Refuses an integer that `scalar` cannot hold, and says what Amber would wrap it to.
+    pub fn check_fits(self, scalar: Scalar) -> Result<(), String> {
+        let wrapped = Number::from_bits(self.to_bits(scalar), scalar);
+        if scalar.number == reflect::Number::Float || wrapped.to_i128() == self.to_i128() {
+            return Ok(());
+        }
+        Err(format!(
+            "{self} does not fit the buffer's type: write {wrapped}, if its bits are meant"
+        ))
     }
 
     /// The number as a value of `scalar`. An integer that is too wide loses its high bits.
@@ -287,10 +306,13 @@ impl Builder {
                 }
             }
             Type::Texel(format) => {
-                let (scalar, count) = format.numbers();
-                self.add_vector(scalar, count, false);
+                let (mut scalar, count) = format.numbers();
                 // A 24-bit depth shares its word with the stencil.
-                if format.has_second_aspect() && format != Format::D24UnormS8Uint {
+                if format == Format::D24UnormS8Uint {
+                    scalar.bits = 24;
+                }
+                self.add_vector(scalar, count, false);
+                if format.has_second_aspect() {
                     self.add_vector(Format::S8Uint.numbers().0, 1, false);
                 }
             }

@@ -1,6 +1,7 @@
 //! Refuses a plan that is not consistent with itself, so that an executor may index freely.
 
 use super::*;
+use hlslc::builtins::Stage;
 use std::collections::BTreeSet;
 
 /// The limit on a plan's buffers and images together. A fuzzer gets less, or it would spend its
@@ -144,7 +145,10 @@ impl Plan {
                 pass.shaders.len() == 1,
                 "a dispatch takes exactly one shader",
             ),
-            Work::Graphics(graphics) => self.validate_graphics(graphics),
+            Work::Graphics(graphics) => {
+                validate_tessellation(graphics.topology, &pass.shaders)?;
+                self.validate_graphics(graphics)
+            }
             Work::TraceRays(rays) => validate_rays(rays, &pass.shaders),
         }
     }
@@ -256,6 +260,26 @@ impl Image {
             )),
             ImageContents::Texels(_) => Ok(()),
         }
+    }
+}
+
+/// Vulkan leaves a draw undefined unless it has all of these three or none, and drivers crash.
+fn validate_tessellation(topology: Topology, shaders: &[Shader]) -> Result<(), String> {
+    let has = |stage| shaders.iter().any(|shader| shader.stage == stage);
+    ensure(
+        has(Stage::Hull) == has(Stage::Domain),
+        "tessellation needs both of its shaders",
+    )?;
+    match topology {
+        Topology::Patches(0) => Err("a patch needs control points".into()),
+        Topology::Patches(_) => ensure(
+            has(Stage::Hull),
+            "a draw of patches needs tessellation shaders",
+        ),
+        _ => ensure(
+            !has(Stage::Hull),
+            "a pipeline with tessellation shaders can draw only a list of patches",
+        ),
     }
 }
 

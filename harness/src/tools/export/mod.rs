@@ -4,6 +4,7 @@ mod amber;
 mod markdown;
 
 use crate::formats::amber::is_amber_file;
+use crate::formats::lit;
 use crate::formats::replay::{self, AMBER, ORIGINAL, REPLAY};
 use crate::judge::outputs::outputs;
 use crate::model::case::Case;
@@ -84,7 +85,9 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     for (name, module) in modules.iter().zip(&attempt.modules) {
         files::write(&shaders.join(format!("{name}asm")), module.disassembly())?;
     }
-    let replays = !modules.is_empty() && modules.len() >= attempt.sources.len();
+    // A case with no shaders replays too, if it came as far as a plan.
+    let replays =
+        (!modules.is_empty() || attempt.plan.is_some()) && modules.len() >= attempt.sources.len();
     if replays {
         let modules = modules
             .iter()
@@ -99,7 +102,12 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     }
 
     let amber = match lab.case.path().filter(|path| is_amber_file(path)) {
-        Some(script) => copy_amber(lab.case.as_ref(), script, folder)?,
+        Some(script) => copy_amber(
+            lab.case.as_ref(),
+            script,
+            folder,
+            &arguments.lab.subject.lit,
+        )?,
         None => write_amber(&survey, trial, folder)?,
     };
     files::write(
@@ -118,14 +126,21 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
 
 /// A script's own checks say more than any that could be written for it. Returns a sentence on the
 /// copy for the report.
-fn copy_amber(case: &dyn Case, script: &Path, folder: &Path) -> anyhow::Result<String> {
-    files::write(&folder.join(AMBER), std::fs::read(script)?)?;
-    Ok(match case.files().len() {
-        1 => format!("`{AMBER}` is the script itself."),
-        _ => {
-            format!("`{AMBER}` is the script itself. The files that it reads are in `{ORIGINAL}`.")
-        }
-    })
+fn copy_amber(
+    case: &dyn Case,
+    script: &Path,
+    folder: &Path,
+    lit: &lit::Options,
+) -> anyhow::Result<String> {
+    if case.files().len() == 1 {
+        files::write(&folder.join(AMBER), std::fs::read(script)?)?;
+        return Ok(format!("`{AMBER}` is the script itself."));
+    }
+    let copy = replay::copy_original(folder, case, lit)?.case;
+    Ok(format!(
+        "`{}` is the script itself, among the files that it reads.",
+        copy.display()
+    ))
 }
 
 /// Writes the trial's plan as AmberScript, if Amber can express it. Returns a sentence on that for

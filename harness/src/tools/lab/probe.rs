@@ -2,6 +2,7 @@
 
 use super::instrument;
 use crate::execute::Isolation;
+use crate::formats::interface::binds_less_than_a_block;
 use crate::model::plan::{Binding, Buffer, Descriptor, Execution, Plan, Readback};
 use crate::run::Device;
 use std::collections::BTreeSet;
@@ -19,6 +20,9 @@ pub(crate) enum Hazard {
     EndlessLoop,
     #[strum(to_string = "uninitialised memory or an unwritten output")]
     Uninitialised,
+    /// The probes take a block's type for its bounds, so they cannot see such an access.
+    #[strum(to_string = "a possible access out of bounds, in a block larger than its bound range")]
+    ShortBinding,
 }
 
 /// What memory holds before the shader writes it.
@@ -87,6 +91,9 @@ pub(crate) fn undefined_behaviour(
     is_right: impl Fn(&Readback) -> bool,
 ) -> Result<BTreeSet<Hazard>, String> {
     let mut hazards = BTreeSet::new();
+    if !plan.robust_access && binds_less_than_a_block(plan)? {
+        hazards.insert(Hazard::ShortBinding);
+    }
     let mut all_right = true;
     for fill in [Fill::Zeros, Fill::Garbage] {
         let (readback, flagged) = probe(device, plan, fill)?;

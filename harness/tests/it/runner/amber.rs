@@ -54,6 +54,214 @@ OpExecutionMode %main LocalSize 1 1 1
 OpReturn
 OpFunctionEnd";
 
+/// A script whose pipelines `p` and `q` draw white to `frame`, each with more lines of its own.
+fn drawing_script(declarations: &str, [p, q]: [&str; 2], commands: &str) -> String {
+    let common = "ATTACH vertex\nATTACH fragment\nFRAMEBUFFER_SIZE 4 2";
+    format!(
+        "#!amber
+SHADER vertex vertex PASSTHROUGH
+SHADER fragment fragment GLSL
+#version 450
+layout(location = 0) out vec4 color;
+void main() {{ color = vec4(1); }}
+END
+BUFFER frame FORMAT R8G8B8A8_UNORM
+{declarations}
+PIPELINE graphics p\n{common}\n{p}\nEND
+PIPELINE graphics q\n{common}\n{q}\nEND
+{commands}
+"
+    )
+}
+
+const TO_FRAME: &str = "BIND BUFFER frame AS color LOCATION 0";
+
+#[test]
+fn checks_see_resolved_clears_stencils_and_whole_integers() {
+    // Each is a script, a check that holds after it, and one that does not.
+    let mut table = vec![(
+        drawing_script(
+            "IMAGE samples FORMAT R8G8B8A8_UNORM DIM_2D WIDTH 4 HEIGHT 2 SAMPLES 4",
+            [
+                "BIND BUFFER samples AS color LOCATION 0\nBIND BUFFER frame AS resolve",
+                TO_FRAME,
+            ],
+            "RUN p DRAW_RECT POS 0 0 SIZE 4 2\nCLEAR_COLOR p 9 9 9 9\nCLEAR p",
+        ),
+        "frame IDX 0 0 SIZE 4 2 EQ_RGB 9 9 9",
+        "frame IDX 0 0 SIZE 4 2 EQ_RGB 255 255 255",
+    )];
+    for (format, holds, fails) in [
+        (
+            "D24_UNORM_S8_UINT",
+            "a IDX 4 EQ 0xFFFFFF 7",
+            "a EQ_BUFFER b",
+        ),
+        (
+            "D24_UNORM_S8_UINT",
+            "b IDX 4 EQ 0xFFFFFF 0",
+            "a RMSE_BUFFER b TOLERANCE 1",
+        ),
+        ("D32_SFLOAT_S8_UINT", "a IDX 5 EQ 1.0 7", "a EQ_BUFFER b"),
+        (
+            "D32_SFLOAT_S8_UINT",
+            "a RMSE_BUFFER b TOLERANCE 5",
+            "a RMSE_BUFFER b TOLERANCE 4.9",
+        ),
+    ] {
+        let [p, q] = ["a", "b"].map(|it| format!("{TO_FRAME}\nBIND BUFFER {it} AS depth_stencil"));
+        let script = drawing_script(
+            &format!("BUFFER a FORMAT {format}\nBUFFER b FORMAT {format}"),
+            [&p, &q],
+            "CLEAR_STENCIL p 7\nCLEAR p\nCLEAR q",
+        );
+        table.push((script, holds, fails));
+    }
+    let integers = "#!amber
+BUFFER a DATA_TYPE uint64 DATA 9007199254740993 END
+BUFFER b DATA_TYPE uint64 DATA 9007199254740992 END
+BUFFER signed DATA_TYPE int8 DATA 5 END
+";
+    for (holds, fails) in [
+        (
+            "a RMSE_BUFFER b TOLERANCE 1",
+            "a RMSE_BUFFER b TOLERANCE 0.5",
+        ),
+        (
+            "a IDX 0 TOLERANCE 1 EQ 9007199254740994",
+            "a IDX 0 TOLERANCE 0.5 EQ 9007199254740992",
+        ),
+        ("a IDX 0 GT -1", "a IDX 0 LT -1"),
+        ("signed IDX 0 LE 200", "signed IDX 0 GE 200"),
+    ] {
+        table.push((integers.to_owned(), holds, fails));
+    }
+    let project = Project::new();
+    for (index, (script, holds, fails)) in table.iter().enumerate() {
+        let text = format!("{script}EXPECT {holds}\nEXPECT {fails}\n");
+        project.write(&format!("cases/{index}.amber"), &text);
+    }
+    project.run("run cases --out out").exits(1);
+    let log = project.read("out/results.jsonl");
+    for (index, (script, ..)) in table.iter().enumerate() {
+        let name = format!("\"{index}.amber\"");
+        let event = log.lines().rfind(|it| it.contains(&name)).unwrap();
+        let event: serde_json::Value = serde_json::from_str(event).unwrap();
+        let message = event["outcome"]["message"].as_str().unwrap_or_default();
+        let last_line = format!(" at line {}:", script.lines().count() + 2);
+        assert_eq!(message.matches(" at line ").count(), 1, "{event}");
+        assert!(message.contains(&last_line), "{event}");
+    }
+}
+
+#[test]
+fn tessellation_shaders_and_patches_go_only_together() {
+    let shaders = "BUFFER corners DATA_TYPE vec2<float> DATA -1 -1 3 -1 -1 3 END
+SHADER tessellation_control control GLSL
+#version 450
+layout(vertices = 3) out;
+void main() {}
+END
+SHADER tessellation_evaluation evaluation GLSL
+#version 450
+layout(triangles) in;
+void main() {}
+END";
+    let (both, patches) = (
+        "ATTACH control\nATTACH evaluation",
+        "DRAW_ARRAY AS PATCH_LIST",
+    );
+    let vertices = "VERTEX_DATA corners LOCATION 0";
+    let table = [
+        (
+            both,
+            "",
+            "DRAW_RECT POS 0 0 SIZE 4 2",
+            "only a list of patches",
+        ),
+        (
+            both,
+            "",
+            "DRAW_GRID POS 0 0 SIZE 4 2 CELLS 2 2",
+            "only a list of patches",
+        ),
+        (
+            both,
+            vertices,
+            "DRAW_ARRAY AS TRIANGLE_LIST",
+            "only a list of patches",
+        ),
+        ("", vertices, patches, "needs tessellation shaders"),
+        ("ATTACH control", vertices, patches, "both of its shaders"),
+    ];
+    let project = Project::new();
+    let mut errors = Vec::new();
+    for (index, (stages, vertices, draw, why)) in table.into_iter().enumerate() {
+        let p = format!("{TO_FRAME}\n{stages}\n{vertices}");
+        let script = drawing_script(shaders, [&p, TO_FRAME], &format!("RUN p {draw}"));
+        project.write(&format!("cases/{index}.amber"), &script);
+        errors.push((format!("{index}.amber:{}:", script.lines().count()), why));
+    }
+    let text = project.run("run cases").exits(1).text;
+    for (place, why) in errors {
+        let says_it = |line: &str| line.contains(&place) && line.contains(why);
+        assert!(text.lines().any(says_it), "{place} {why}\n{text}");
+    }
+}
+
+#[test]
+fn discarding_primitives_is_valid_beside_a_fragment_shader() {
+    let project = Project::new();
+    let script = "[vertex shader passthrough]
+[fragment shader]
+#version 450
+layout(location = 0) out vec4 color;
+void main() { color = vec4(1); }
+[test]
+clear
+rasterizerDiscardEnable true
+draw rect -1 -1 2 2
+probe all rgb 0 0 0
+";
+    project.write("discard.vkscript", script);
+    project.run("run discard.vkscript --out out").exits(0);
+    assert_eq!(project.status_list("out"), ["Pass"]);
+}
+
+#[test]
+fn triage_blames_no_driver_where_a_block_is_larger_than_its_range() {
+    let project = Project::new();
+    project.add_second_driver();
+    let shader = marking_glsl().replace("words[]", "words[8]");
+    project.write(
+        "short.amber",
+        &compute_script(&shader, &FIRST_MARK.to_string()),
+    );
+    let rule = format!("{FIRST_MARK}=corrupt@second.json");
+    project
+        .run_with_faults("triage short.amber --repeats 2 --driver second.json", &rule)
+        .says("Verdict: unknown")
+        .says("larger than its bound range");
+}
+
+#[test]
+fn an_export_runs_with_all_the_files_that_its_case_needs() {
+    let project = Project::new();
+    project.write("numbers.txt", "1 2");
+    project.write(
+        "file.amber",
+        "#!amber\nBUFFER a DATA_TYPE float SIZE 2 FILE TEXT numbers.txt\nEXPECT a IDX 0 EQ 1 2\n",
+    );
+    project
+        .run("export file.amber --repeats 1 --out script")
+        .exits(0)
+        .says("`original/file.amber`");
+    assert!(!project.path("script/case.amber").exists());
+    project.run("run script/original/file.amber").exits(0);
+    project.run("run script/replay.yaml --out out").exits(0);
+    assert_eq!(project.status_list("out"), ["Pass"]);
+}
+
 #[test]
 fn scripts_pass_however_they_are_saved() {
     let project = Project::new();
@@ -119,6 +327,8 @@ fn what_a_script_gets_wrong_is_an_error_with_its_line() {
         ("EXPECT other IDX 0 EQ 1", "other"),
         ("RUN pipeline 1 1 1 1", "`1`"),
         ("EXPECT words IDX 2 EQ 1", "multiple"),
+        ("EXPECT words IDX 0 EQ -1", "write 4294967295"),
+        ("EXPECT words IDX 0 NE 4294967297", "write 1"),
     ];
     for (index, (fault, _)) in faults.iter().enumerate() {
         project.write(
@@ -127,7 +337,7 @@ fn what_a_script_gets_wrong_is_an_error_with_its_line() {
         );
     }
     let finished = project.run("run cases --out out");
-    assert_eq!(project.status_list("out"), ["Fail"; 6], "{}", finished.text);
+    assert_eq!(project.status_list("out"), ["Fail"; 8], "{}", finished.text);
     for (index, (_, word)) in faults.iter().enumerate() {
         let place = format!("{index}.amber:{line}:");
         let names_it = |said: &str| said.contains(&place) && said.contains(word);

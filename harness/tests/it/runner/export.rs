@@ -70,6 +70,9 @@ fn a_case_of_the_suite_is_exported_by_name_and_what_amber_lacks_is_said() {
     export("reports/draw-index-indirect").says("Amber lacks a way to express an indirect draw");
     assert!(!project.path("vendor/case.amber").exists());
     project.run("run vendor").exits(0).says("1 Pass");
+    // Another case of its file has sources of its own.
+    export("pixel/sample-position");
+    project.run("run vendor").exits(0).says("1 Pass");
 
     project.write("mine/report.md", "mine");
     project

@@ -40,6 +40,7 @@ enum Resource {
 pub(in super::super) struct Snapshot {
     place: Place,
     pub size: usize,
+    format: Option<Format>,
     line: usize,
 }
 
@@ -51,14 +52,16 @@ enum Place {
 }
 
 impl Snapshot {
-    /// Exactly [`Snapshot::size`] bytes. As in Amber, a stencil follows the whole of its depth.
+    /// Exactly [`Snapshot::size`] bytes, laid out as the buffer's elements are.
     pub fn bytes<'a>(&'a self, readback: &'a Readback) -> Cow<'a, [u8]> {
         let mut bytes: Cow<[u8]> = match &self.place {
             Place::Host(bytes) => bytes[..].into(),
             Place::Device(Resource::Buffer(index)) => readback.buffers[*index][..].into(),
-            Place::Device(Resource::Image(index)) => match &readback.images[*index] {
-                Texels { data, stencil } if stencil.is_empty() => data[..].into(),
-                Texels { data, stencil } => [&data[..], stencil].concat().into(),
+            Place::Device(Resource::Image(index)) => match self.format {
+                Some(format) if format.has_second_aspect() => {
+                    interleave(format, &readback.images[*index]).into()
+                }
+                _ => readback.images[*index].data[..].into(),
             },
         };
         if bytes.len() != self.size {
@@ -66,6 +69,21 @@ impl Snapshot {
         }
         bytes
     }
+}
+
+/// Each depth with its stencil after it. A 24-bit depth has its stencil in its word's top byte.
+fn interleave(format: Format, texels: &Texels) -> Vec<u8> {
+    let depth_bytes = usize::from(format.components()[0].bits / 8);
+    let mut bytes = Vec::new();
+    for (depth, &stencil) in texels
+        .data
+        .chunks_exact(format.bytes())
+        .zip(&texels.stencil)
+    {
+        bytes.extend(&depth[..depth_bytes]);
+        bytes.push(stencil);
+    }
+    bytes
 }
 
 /// The copies of one of the script's buffers.
@@ -340,6 +358,7 @@ impl<'a> Memory<'a> {
         self.snapshots.push(Snapshot {
             place,
             size: self.size(own),
+            format: self.declared[own].declared.format(),
             line,
         });
         Ok(self.snapshots.len() - 1)

@@ -6,7 +6,7 @@ mod memory;
 mod passes;
 mod rays;
 
-use super::checks::{Check, Measure};
+use super::checks::{Check, Comparison, Measure};
 use super::judge::Colors;
 use super::script::{Action, Script, Step};
 use super::shaders::Sources;
@@ -220,6 +220,8 @@ impl<'a> Lowering<'a> {
             .colors
             .values()
             .map(|it| (it.buffer, it.level, color));
+        // Amber clears in a render pass, whose end resolves the cleared samples.
+        let colors = colors.chain(pipeline.resolves.iter().map(|&it| (it, 0, color)));
         let depth = ClearValue::DepthStencil { depth, stencil };
         for (buffer, level, value) in colors.chain(pipeline.depth_stencil.map(|it| (it, 0, depth)))
         {
@@ -298,6 +300,16 @@ impl<'a> Lowering<'a> {
                 } else {
                     return Ok(());
                 }
+            }
+            Check::Numbers {
+                comparison: Comparison::Equal | Comparison::NotEqual,
+                numbers,
+                ..
+            } => {
+                for (field, &number) in element.run().zip(numbers) {
+                    number.check_fits(field.scalar)?;
+                }
+                return Ok(());
             }
             Check::Numbers { .. } => return Ok(()),
         };
