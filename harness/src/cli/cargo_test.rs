@@ -36,15 +36,11 @@ pub fn test_main(paths: &[impl AsRef<Path>]) -> ExitCode {
     {
         worker::serve();
     }
-    let result = match &std::env::args_os().collect::<Vec<_>>()[..] {
-        [_, word, folder] if word == isolated::SUBCOMMAND => {
-            isolated::serve(folder.as_ref()).map(|()| ExitCode::SUCCESS)
-        }
-        _ => run_tests(
-            paths.iter().map(|path| path.as_ref().to_owned()).collect(),
-            &Arguments::from_args(),
-        ),
-    };
+    isolated::serve_if_child();
+    let result = run_tests(
+        paths.iter().map(|path| path.as_ref().to_owned()).collect(),
+        &Arguments::from_args(),
+    );
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");
         ExitCode::FAILURE

@@ -72,8 +72,6 @@ enum Command {
     Completions(setup::CompletionsArguments),
     #[command(hide = true)]
     Worker,
-    #[command(hide = true, name = isolated::SUBCOMMAND)]
-    Glslang { folder: std::path::PathBuf },
 }
 
 impl Command {
@@ -97,7 +95,6 @@ impl Command {
             Command::Schema => Ok(setup::schema()),
             Command::Completions(arguments) => Ok(setup::completions(arguments)),
             Command::Worker => worker::serve(),
-            Command::Glslang { folder } => isolated::serve(folder).map(|()| Exit::AsExpected),
         }
     }
 }
@@ -112,6 +109,7 @@ fn print_unreadable(found: &Found) {
 /// The whole of the `shaderproof` program. `bundle` holds the suite for use outside a checkout.
 #[doc(hidden)]
 pub fn main(bundle: &'static include_dir::Dir) -> ExitCode {
+    isolated::serve_if_child();
     crate::formats::discover::set_bundle(bundle);
     let command = Command::try_parse().unwrap_or_else(|error| {
         // A revision of a compiler that did not build leaves no executable for `--compiler`.

@@ -56,18 +56,20 @@ pub(super) fn assemble(path: &Path, text: &str, timeout: Duration) -> Result<Mod
         Ok(words) => return Ok(Module { words }),
         Err(error) => error,
     };
-    let Some(name) = too_new::name_in_assembly(&error) else {
-        return Err(refuse(&error));
-    };
     let flags = ["--target-env", "spv1.6"].map(String::from);
-    match spirv_tools::run("spirv-as", &flags, text.as_bytes(), timeout)? {
-        Some(Ok(module)) => Ok(module),
-        Some(Err(error)) => match too_new::name_in_assembly(&error) {
-            Some(name) => Err(too_new::assembler_lacks(name)),
-            None => Err(refuse(&format!(" {}", error.trim_end()))),
-        },
-        None => Err(too_new::assembler_lacks(name)),
+    let installed_error = match spirv_tools::run("spirv-as", &flags, text.as_bytes(), timeout)? {
+        Some(Ok(module)) => return Ok(module),
+        Some(Err(installed_error)) => Some(installed_error),
+        None => None,
+    };
+    if let Some(name) = too_new::name_in_assembly(installed_error.as_ref().unwrap_or(&error)) {
+        return Err(too_new::assembler_lacks(name));
     }
+    Err(refuse(&match installed_error {
+        // The linked assembler stopped at a name that is right, before it came to the mistake.
+        Some(later) if too_new::name_in_assembly(&error).is_some() => format!(" {later}"),
+        _ => error,
+    }))
 }
 
 /// The error is `LINE:COLUMN: error: MESSAGE`.

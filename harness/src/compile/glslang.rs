@@ -1,7 +1,7 @@
-//! shaderc, in this process, for GLSL and for HLSL.
+//! The calls of the linked shaderc, for GLSL and for HLSL. [`super::isolated`] guards them.
 
 use super::target::Target;
-use super::{Includes, flag_values, too_new};
+use super::{Includes, flag_values};
 use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::source::{Language, Source};
 
@@ -18,13 +18,6 @@ const STACK_BYTES: usize = 64 << 20;
 
 static COMPILER: LazyLock<shaderc::Result<shaderc::Compiler>> =
     LazyLock::new(shaderc::Compiler::new);
-
-/// The skip for GLSL that does not compile because this shaderc is too old for it.
-pub(super) fn lacks_extension(source: &Source) -> Option<Outcome> {
-    too_new::in_glsl(&source.text(), |probe| {
-        compile(&source.with_text(probe.into()), &[Target::NEWEST.flag()]).is_ok()
-    })
-}
 
 pub(super) fn compile(source: &Source, flags: &[String]) -> Result<Vec<u8>, Outcome> {
     std::thread::scope(|scope| {

@@ -1,27 +1,38 @@
-//! shaderc's HLSL front end in a child process, since it crashes on some valid shaders.
+//! shaderc in child processes, since glslang crashes on some shaders and prints to standard output
+//! on others.
+//!
+//! glslang takes far longer to set up its built-ins than to compile a small shader. So a child
+//! serves one request after another, and there are as many children as compilations at one time.
 
 use super::{external, glslang};
 use crate::model::outcome::{Kind, Outcome, SkipCause};
-use crate::model::source::{Code, Source};
-use crate::support::process;
+use crate::model::source::{Code, Language, Source};
+use crate::support::unix::{self, Socket};
+use crate::support::{messages, process};
 use hlslc::builtins::Stage;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
-use std::path::Path;
-use std::process::Command;
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-/// The child is this executable again, so every `main` that compiles must answer this by calling
-/// [`serve`].
-pub(crate) const SUBCOMMAND: &str = "shaderproof-glslang";
+/// The child is this executable again, with this as its first argument.
+const SUBCOMMAND: &str = "shaderproof-glslang";
 
-const REQUEST_FILE: &str = "request";
-const REPLY_FILE: &str = "reply";
+/// Whether this executable answers [`SUBCOMMAND`]. Unit tests and fuzzers do not, and compile in
+/// their own process.
+static CAN_SERVE: AtomicBool = AtomicBool::new(false);
+
+static IDLE_SERVERS: Mutex<Vec<Server>> = Mutex::new(Vec::new());
 
 #[derive(Serialize, Deserialize)]
 struct Request {
     path: OsString,
     text: String,
+    is_glsl: bool,
     virtual_files: Vec<(OsString, String)>,
     stage: Option<String>,
     flags: Vec<String>,
@@ -35,9 +46,13 @@ pub(super) fn compile(
     flags: &[String],
     timeout: Duration,
 ) -> Result<Vec<u8>, Outcome> {
+    if !CAN_SERVE.load(Ordering::Relaxed) {
+        return glslang::compile(source, flags);
+    }
     let request = Request {
         path: source.path.clone().into(),
         text: source.text().into_owned(),
+        is_glsl: source.language() == Some(Language::Glsl),
         virtual_files: source
             .virtual_files
             .iter()
@@ -46,56 +61,130 @@ pub(super) fn compile(
         stage: source.stage.map(|stage| stage.name().to_owned()),
         flags: flags.to_vec(),
     };
-    let reply = ask(&request, timeout).unwrap_or_else(|error| {
-        Err((
-            Kind::HarnessError,
-            None,
-            format!("cannot run shaderc's HLSL front end: {error:#}"),
-        ))
-    });
-    reply.map_err(|(kind, skip_cause, message)| Outcome {
-        skip_cause,
-        ..Outcome::new(kind, message.trim_end())
-    })
+    let idle = IDLE_SERVERS.lock().unwrap().pop();
+    if let Some(server) = idle {
+        match server.compile(&request, timeout) {
+            // An earlier shader may have damaged the child, so only a new child's crash counts.
+            Err(failure) if failure.kind == Kind::CompilerCrash => {}
+            result => return result,
+        }
+    }
+    Server::start()
+        .map_err(cannot_run)?
+        .compile(&request, timeout)
 }
 
-fn ask(request: &Request, timeout: Duration) -> anyhow::Result<Reply> {
-    let scratch = tempfile::tempdir()?;
-    std::fs::write(
-        scratch.path().join(REQUEST_FILE),
-        postcard::to_stdvec(request)?,
-    )?;
-    let finished = process::run(
-        Command::new(std::env::current_exe()?)
+fn cannot_run(error: io::Error) -> Outcome {
+    Outcome::new(Kind::HarnessError, format!("cannot run shaderc: {error}"))
+}
+
+/// A child, as its parent sees it.
+struct Server {
+    child: Child,
+    socket: Socket,
+    standard_error: File,
+}
+
+impl Server {
+    fn start() -> io::Result<Server> {
+        let standard_error = tempfile::tempfile()?;
+        let mut command = Command::new(std::env::current_exe()?);
+        command
             .arg(SUBCOMMAND)
-            .arg(scratch.path()),
-        timeout,
-    )?;
-    let fail = |kind, what: String| {
-        Err((
-            kind,
-            None,
-            format!("shaderc's HLSL front end {what}\n{}", finished.output),
-        ))
-    };
-    Ok(match finished.status {
-        None => fail(
-            Kind::CompilerTimeout,
-            format!("did not finish in {} s", timeout.as_secs_f64()),
-        ),
-        Some(status) if status.success() => {
-            postcard::from_bytes(&std::fs::read(scratch.path().join(REPLY_FILE))?)?
+            .stdout(Stdio::null())
+            .stderr(standard_error.try_clone()?);
+        let (child, socket) = unix::spawn_with_socket(command)?;
+        Ok(Server {
+            child,
+            socket,
+            standard_error,
+        })
+    }
+
+    /// A server that answers becomes idle again, and any other is ended.
+    fn compile(self, request: &Request, timeout: Duration) -> Result<Vec<u8>, Outcome> {
+        match self.ask(request, timeout) {
+            Ok(reply) => {
+                IDLE_SERVERS.lock().unwrap().push(self);
+                reply.map_err(|(kind, skip_cause, message)| Outcome {
+                    skip_cause,
+                    ..Outcome::new(kind, message.trim_end())
+                })
+            }
+            Err(error) => Err(self
+                .end(request, &error, timeout)
+                .unwrap_or_else(cannot_run)),
         }
-        Some(status) if external::is_crash(status) => {
-            fail(Kind::CompilerCrash, format!("crashed ({status})"))
-        }
-        Some(status) => anyhow::bail!("{status}\n{}", finished.output),
-    })
+    }
+
+    fn ask(&self, request: &Request, timeout: Duration) -> io::Result<Reply> {
+        self.socket.set_read_timeout(Some(timeout))?;
+        self.socket.set_write_timeout(Some(timeout))?;
+        messages::send(&self.socket, request)?;
+        messages::receive(&self.socket)
+    }
+
+    /// Ends a child that gave `error` for an answer. One that is already dying keeps its status.
+    fn end(
+        mut self,
+        request: &Request,
+        error: &io::Error,
+        timeout: Duration,
+    ) -> io::Result<Outcome> {
+        self.child.kill()?;
+        let status = self.child.wait()?;
+        let (kind, what) = match error.kind() {
+            ErrorKind::WouldBlock | ErrorKind::TimedOut => (
+                Kind::CompilerTimeout,
+                format!("did not finish in {} s", timeout.as_secs_f64()),
+            ),
+            _ if external::is_crash(status) => (Kind::CompilerCrash, format!("crashed ({status})")),
+            _ => (Kind::HarnessError, format!("ended with {status}")),
+        };
+        let language = if request.is_glsl { "GLSL" } else { "HLSL" };
+        let output = process::last_output(self.standard_error)?;
+        let message = format!("shaderc's {language} front end {what}\n{output}");
+        Ok(Outcome::new(kind, message.trim_end()))
+    }
 }
 
-/// Answers the request in `folder`.
-pub(crate) fn serve(folder: &Path) -> anyhow::Result<()> {
-    let request: Request = postcard::from_bytes(&std::fs::read(folder.join(REQUEST_FILE))?)?;
+/// Every `main` that compiles calls this first. In a child it serves requests and never returns.
+pub(crate) fn serve_if_child() {
+    let argument = std::env::args_os().nth(1);
+    if argument.is_some_and(|word| word == SUBCOMMAND) {
+        let served = unix::socket_on_stdin().map(serve);
+        match served {
+            Some(Ok(())) => unix::exit_now(0),
+            Some(Err(error)) => eprintln!("error: {error}"),
+            None => eprintln!("error: only shaderproof itself starts {SUBCOMMAND}"),
+        }
+        unix::exit_now(2);
+    }
+    CAN_SERVE.store(true, Ordering::Relaxed);
+}
+
+fn serve(socket: Socket) -> io::Result<()> {
+    let (sender, requests) = mpsc::channel::<Request>();
+    let incoming = socket.try_clone()?;
+    // This thread never enters glslang, so the process ends with its parent even if glslang hangs.
+    std::thread::spawn(move || {
+        while let Ok(request) = messages::receive(&incoming) {
+            let _ = sender.send(request);
+        }
+        unix::exit_now(0)
+    });
+    for request in requests {
+        messages::send(&socket, &answer(request))?;
+    }
+    Ok(())
+}
+
+fn answer(request: Request) -> Reply {
+    let code = if request.is_glsl {
+        Code::Glsl(request.text)
+    } else {
+        Code::Hlsl(request.text)
+    };
     let source = Source {
         virtual_files: request
             .virtual_files
@@ -104,12 +193,8 @@ pub(crate) fn serve(folder: &Path) -> anyhow::Result<()> {
             .collect(),
         stage: request.stage.as_deref().and_then(Stage::from_name),
         flags: request.flags,
-        ..Source::new(request.path.into(), Code::Hlsl(request.text))
+        ..Source::new(request.path.into(), code)
     };
-    let reply: Reply = glslang::compile(&source, &source.flags)
-        .map_err(|failure| (failure.kind, failure.skip_cause, failure.message));
-    Ok(std::fs::write(
-        folder.join(REPLY_FILE),
-        postcard::to_stdvec(&reply)?,
-    )?)
+    glslang::compile(&source, &source.flags)
+        .map_err(|failure| (failure.kind, failure.skip_cause, failure.message))
 }

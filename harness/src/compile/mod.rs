@@ -185,7 +185,13 @@ impl Compiler {
             Code::Binary(module) => module.clone(),
             Code::Assembly(text) => self.assemble(source, text)?,
             _ if self.translates(source) => self.translate_for_target(source)?,
-            _ => Compiler::new(Route::Shaderc).translate_for_target(source)?,
+            _ => {
+                let shaderc = Compiler {
+                    timeout: self.timeout,
+                    ..Compiler::new(Route::Shaderc)
+                };
+                shaderc.translate_for_target(source)?
+            }
         };
         if source.optimisations.is_empty() {
             return Ok(module);
@@ -216,7 +222,11 @@ impl Compiler {
         };
         module.map_err(|failure| match (&self.route, &source.code, failure.kind) {
             (Route::Shaderc, Code::Glsl(_), Kind::CompileError) => {
-                glslang::lacks_extension(source).unwrap_or(failure)
+                let compiles = |text: String| {
+                    let flags = [Target::NEWEST.flag()];
+                    isolated::compile(&source.with_text(text), &flags, self.timeout).is_ok()
+                };
+                too_new::in_glsl(&source.text(), &failure, compiles).unwrap_or(failure)
             }
             _ => failure,
         })
@@ -227,9 +237,6 @@ impl Compiler {
         let flags = &[own_flags, &self.flags].concat();
         let bytes = match &self.route {
             Route::Hlslc => hlslc(source, flags),
-            Route::Shaderc if source.language() == Some(Language::Glsl) => {
-                glslang::compile(source, flags)
-            }
             Route::Shaderc | Route::ShadercHlsl => isolated::compile(source, flags, self.timeout),
             Route::Portable => isolated::compile(
                 &portable(source, flags)?,

@@ -1,9 +1,11 @@
-//! Holds a plan against its modules, for the formats whose bindings are written out and not
-//! reflected. A driver may crash on a module that they do not fit.
+//! Holds a plan against its modules. A driver may crash on a module that the plan does not fit, or
+//! give any result, and would then be blamed for it.
 
-use crate::model::plan::{Descriptor, Plan};
-use crate::spirv::reflect::{Reflection, ResourceKind};
+use crate::model::plan::{Descriptor, Graphics, Pass, Plan, Work};
+use crate::spirv::reflect::{Layout, Reflection, ResourceKind, StageVariable};
+use hlslc::builtins::Stage;
 
+/// For the formats whose bindings are written out and not reflected.
 pub(super) fn check_interface(plan: &Plan) -> Result<(), String> {
     let reflections: Vec<_> = plan
         .modules
@@ -55,6 +57,76 @@ pub(super) fn check_interface(plan: &Plan) -> Result<(), String> {
                      binds {problem}"
                 ));
             }
+        }
+    }
+    check_graphics_state(plan)
+}
+
+/// For every format.
+pub(super) fn check_graphics_state(plan: &Plan) -> Result<(), String> {
+    for pass in &plan.passes {
+        let Work::Graphics(graphics) = &pass.work else {
+            continue;
+        };
+        if graphics.blends().any(|blend| blend.has_dual_sources()) {
+            check_dual_sources(graphics, &pixel_outputs(plan, pass)?)?;
+        }
+        let bounds = graphics
+            .depth_stencil
+            .as_ref()
+            .and_then(|it| it.depth_bounds);
+        if let Some(bounds) = bounds
+            && !plan.depth_rules.unrestricted_range
+            && !bounds.iter().all(|bound| (0.0..=1.0).contains(bound))
+        {
+            return Err(format!(
+                "the depth bounds {bounds:?} must lie between 0 and 1, without \
+                 VK_EXT_depth_range_unrestricted"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// The outputs that the pixel shader of `pass` uses.
+fn pixel_outputs(plan: &Plan, pass: &Pass) -> Result<Vec<StageVariable>, String> {
+    let Some(shader) = pass.shaders.iter().find(|it| it.stage == Stage::Pixel) else {
+        return Ok(Vec::new());
+    };
+    let reflection = Reflection::of(&plan.modules[shader.module].words)?;
+    let entry = reflection.entry_point(Stage::Pixel, &shader.entry);
+    let outputs = entry.into_iter().flat_map(|entry| &entry.outputs);
+    Ok(outputs.filter(|it| it.is_used).cloned().collect())
+}
+
+/// A second source that is not written is undefined. And no output may lie at or past the location
+/// `maxFragmentDualSrcAttachments` (VUID-vkCmdDraw-maxFragmentDualSrcAttachments-09239), for which
+/// Vulkan promises only 1.
+fn check_dual_sources(graphics: &Graphics, outputs: &[StageVariable]) -> Result<(), String> {
+    for (location, target) in (0..).zip(&graphics.color_targets) {
+        let blend = target.as_ref().and_then(|target| target.blend);
+        let is_second_source = |it: &StageVariable| (it.location, it.index) == (location, 1);
+        if blend.is_some_and(|it| it.has_dual_sources()) && !outputs.iter().any(is_second_source) {
+            return Err(format!(
+                "target {location} blends with a src1 factor, and the pixel shader writes no \
+                 output with location {location} and index 1"
+            ));
+        }
+    }
+    for output in outputs {
+        let is_several = matches!(
+            *output.layout,
+            Layout::Array {
+                count: Some(2..),
+                ..
+            }
+        );
+        if output.location > 0 || is_several {
+            return Err(format!(
+                "with a src1 factor the pixel shader may write only location 0 \
+                 (maxFragmentDualSrcAttachments), and `{}` lies past it",
+                output.name
+            ));
         }
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 pub(crate) mod files;
 pub(crate) mod jobs;
+pub(crate) mod messages;
 pub(crate) mod process;
 pub(crate) mod stored;
 pub(crate) mod text;

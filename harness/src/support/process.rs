@@ -26,7 +26,7 @@ impl Finished {
 
 pub(crate) fn run(command: &mut Command, timeout: Duration) -> io::Result<Finished> {
     let group = ProcessGroup::new()?;
-    let mut log = tempfile::tempfile()?;
+    let log = tempfile::tempfile()?;
     command
         .stdin(Stdio::null())
         .stdout(log.try_clone()?)
@@ -35,15 +35,19 @@ pub(crate) fn run(command: &mut Command, timeout: Duration) -> io::Result<Finish
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || sender.send(child.wait()));
     let status = receiver.recv_timeout(timeout).ok().transpose()?;
+    Ok(Finished {
+        status,
+        output: last_output(log)?,
+    })
+}
 
+/// The end of what a program wrote to `log`.
+pub(crate) fn last_output(mut log: std::fs::File) -> io::Result<String> {
     let start = log.metadata()?.len().saturating_sub(MAX_OUTPUT_BYTES);
     log.seek(SeekFrom::Start(start))?;
     let mut output = Vec::new();
     log.take(MAX_OUTPUT_BYTES).read_to_end(&mut output)?;
-    Ok(Finished {
-        status,
-        output: String::from_utf8_lossy(&output).trim_end().to_owned(),
-    })
+    Ok(String::from_utf8_lossy(&output).trim_end().to_owned())
 }
 
 /// The executable that a shell would run for `program`, as an absolute path.

@@ -15,6 +15,9 @@ use std::collections::BTreeSet;
 const NO_GENERATOR: u16 = 0;
 const GLSLANG: u16 = 8;
 const SHADERC_OVER_GLSLANG: u16 = 13;
+/// The tools that write out another's module under their own number: the assembler and the linker
+/// of SPIRV-Tools, rspirv and spq. spirv-opt keeps the number that it finds.
+const REWRITERS: [u16; 4] = [7, 17, 15, 42];
 
 pub(crate) struct Blesser<'a> {
     pub device: &'a Device,
@@ -62,6 +65,10 @@ impl RouteRun<'_> {
             all.insert(NO_GENERATOR);
         }
         all
+    }
+
+    fn hides_its_compiler(&self) -> bool {
+        self.generators().iter().any(|it| REWRITERS.contains(it))
     }
 
     fn observe(&self) -> Result<Vec<Observed<'_>>, String> {
@@ -209,6 +216,13 @@ impl Blesser<'_> {
                  has a hand in the modules of both",
                 self.hlsl.route
             )),
+            Some(second) if second.hides_its_compiler() || first.hides_its_compiler() => {
+                Err(format!(
+                    "{second} is no witness: it may not be independent of {}, since a module \
+                     names an assembler or a linker in place of its compiler",
+                    self.hlsl.route
+                ))
+            }
             second => Ok(second),
         }
     }

@@ -39,6 +39,7 @@ impl DeviceAddresses {
     }
 
     /// Puts the plan's addresses back, at each of `places` that still points into a buffer.
+    /// A number there that only looks like one of them loses its top bit, so that it matches none.
     pub fn make_nominal(&self, bytes: &mut [u8], places: &[usize]) {
         for &at in places {
             let Some(place) = bytes[at..].first_chunk_mut::<8>() else {
@@ -53,6 +54,8 @@ impl DeviceAddresses {
                 .filter(|(_, range)| range.contains(&real));
             if let Some((buffer, range)) = holders.max_by_key(|(_, range)| range.start()) {
                 *place = (plan::Buffer::address(buffer) + (real - range.start())).to_le_bytes();
+            } else if plan::Buffer::addressed(place, 0).is_some_and(|it| it.0 < self.0.len()) {
+                *place = (real & (u64::MAX >> 1)).to_le_bytes();
             }
         }
     }

@@ -30,6 +30,32 @@ impl Value {
         })
     }
 
+    /// Refuses an address past the end of its buffer. The end itself is allowed.
+    pub fn check_address_offsets(&self, buffers: &[Buffer]) -> Result<(), String> {
+        match self {
+            Value::List(items) => items
+                .iter()
+                .try_for_each(|it| it.check_address_offsets(buffers)),
+            Value::Map(map) => map
+                .iter()
+                .try_for_each(|(_, it)| it.check_address_offsets(buffers)),
+            Value::Word(word) => {
+                if let Some(parts) = ADDRESS.captures(word)
+                    && let Some(buffer) = buffers.iter().find(|it| it.name == parts[1])
+                    && offset(&parts) > buffer.data.len() as u64
+                {
+                    return Err(format!(
+                        "`{word}` lies past the end of `{}`, which has {} bytes",
+                        buffer.name,
+                        buffer.data.len()
+                    ));
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn spells_an_address(&self) -> bool {
         match self {
             Value::Word(word) => word.starts_with(PREFIX),
@@ -49,8 +75,12 @@ fn parse(word: &str, buffers: &[String]) -> Result<Value, String> {
     let Some(index) = buffers.iter().position(|name| *name == parts[1]) else {
         return Err(format!("`{word}` names no buffer of the case"));
     };
-    let offset = parts.get(2).and_then(|digits| digits.as_str().parse().ok());
-    Ok(Value::Address(Buffer::address(index) + offset.unwrap_or(0)))
+    Ok(Value::Address(Buffer::address(index) + offset(&parts)))
+}
+
+fn offset(parts: &regex::Captures) -> u64 {
+    let digits = parts.get(2).map(|digits| digits.as_str());
+    digits.and_then(|it| it.parse().ok()).unwrap_or(0)
 }
 
 /// The address at byte `at`, as a golden spells it.

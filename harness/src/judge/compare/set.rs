@@ -107,12 +107,13 @@ pub(super) fn compare(observed: &Observed, expected: &Value) -> Result<Option<St
         }
     };
     let show = |bits: &[u64], bytes: &[u8], index: usize| {
+        let value = decode(&shape.element, bytes, index * shape.stride, addresses);
+        // The bits of an address are only its stand-in's.
+        if value.spells_an_address() {
+            return value.to_string();
+        }
         let bits: Vec<_> = bits.iter().map(|bits| format!("{bits:#x}")).collect();
-        format!(
-            "{} ({})",
-            decode(&shape.element, bytes, index * shape.stride, addresses),
-            bits.join(" ")
-        )
+        format!("{value} ({})", bits.join(" "))
     };
     let missing: Vec<_> = wanted
         .iter()

@@ -16,18 +16,20 @@ pub struct Buffer {
 
 /// The low bits of an address are an offset in its buffer.
 const ADDRESS_OFFSET_BITS: u32 = 40;
+/// The high bits for the first buffer. They are arbitrary, so that no likely number has them.
+const FIRST_ADDRESS_TAG: u64 = 0xAD_D35B;
 
 impl Buffer {
     /// The 64 bits that stand for the device address of the buffer with this index, in a plan and
     /// in a readback. An executor puts the real address in their place while the plan runs.
     pub fn address(index: usize) -> u64 {
-        (index as u64 + 1) << ADDRESS_OFFSET_BITS
+        (FIRST_ADDRESS_TAG + index as u64) << ADDRESS_OFFSET_BITS
     }
 
     /// The buffer's index and the offset in it, for the address at byte `at` of `bytes`.
     pub fn addressed(bytes: &[u8], at: usize) -> Option<(usize, u64)> {
         let address = u64::from_le_bytes(*bytes.get(at..)?.first_chunk()?);
-        let index = (address >> ADDRESS_OFFSET_BITS).checked_sub(1)? as usize;
+        let index = (address >> ADDRESS_OFFSET_BITS).checked_sub(FIRST_ADDRESS_TAG)? as usize;
         Some((index, address - Buffer::address(index)))
     }
 }

@@ -50,6 +50,11 @@ pub struct StageVariable {
     /// `in.var.SEMANTIC` or `out.var.SEMANTIC` from hlslc and DXC.
     pub name: String,
     pub location: u32,
+    pub component: u32,
+    /// 1 for a pixel shader's second source of blending, and otherwise 0.
+    pub index: u32,
+    /// Whether the entry point's call tree uses the variable.
+    pub is_used: bool,
     pub layout: Arc<Layout>,
 }
 

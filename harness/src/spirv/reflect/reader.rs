@@ -227,7 +227,7 @@ impl Reflector<'_> {
                 StorageClass::Output => (Direction::Out, &mut reflected.outputs),
                 _ => continue,
             };
-            list.extend(self.stage_variable(variable));
+            list.extend(self.stage_variable(variable, &uses));
             reflected
                 .builtins
                 .extend(self.builtins(variable, direction, &uses));
@@ -260,12 +260,14 @@ impl Reflector<'_> {
         self.layouts.get(block.pointee)
     }
 
-    fn stage_variable(&self, variable: GlobalVariable) -> Option<StageVariable> {
+    fn stage_variable(&self, variable: GlobalVariable, uses: &Uses) -> Option<StageVariable> {
+        let value_of = |decoration| self.index.decoration_value(variable.id, decoration);
         Some(StageVariable {
             name: self.name(variable.id),
-            location: self
-                .index
-                .decoration_value(variable.id, Decoration::Location)?,
+            location: value_of(Decoration::Location)?,
+            component: value_of(Decoration::Component).unwrap_or(0),
+            index: value_of(Decoration::Index).unwrap_or(0),
+            is_used: uses.contains_key(&variable.id),
             layout: self.layouts.get(variable.pointee)?,
         })
     }

@@ -3,7 +3,7 @@
 use super::instrument;
 use crate::execute::Isolation;
 use crate::formats::interface::binds_less_than_a_block;
-use crate::model::plan::{Binding, Buffer, Descriptor, Execution, Plan, Readback};
+use crate::model::plan::{Binding, Buffer, Descriptor, Plan, Readback};
 use crate::run::Device;
 use std::collections::BTreeSet;
 
@@ -63,8 +63,8 @@ pub(crate) fn probe(
         addresses: Vec::new(),
     });
     probed.robust_access |= device.info().has("robustBufferAccess");
-    match device.executor.execute(&probed, Isolation::Once) {
-        Execution::Finished(mut readback) => {
+    match device.run(&probed, Isolation::Once) {
+        Ok(mut readback) => {
             let flags = readback.buffers.pop().unwrap_or_default();
             let flagged = [
                 Hazard::OutOfBounds,
@@ -79,7 +79,7 @@ pub(crate) fn probe(
             };
             Ok((readback, flagged.into_iter().filter(is_set).collect()))
         }
-        other => Err(format!("the instrumented module did not run: {other:?}")),
+        Err(outcome) => Err(format!("the instrumented module did not run: {outcome}")),
     }
 }
 

@@ -30,6 +30,9 @@ pub(super) struct Draw {
 /// The type and the count of the numbers at each location.
 type Locations = BTreeMap<u32, (Scalar, usize)>;
 
+/// The same for each location and first component.
+type Slots = BTreeMap<(u32, u32), (Scalar, usize)>;
+
 /// Adds the targets to `resources`.
 pub(super) fn draw(shaders: &[Shader], resources: &mut Resources) -> Draw {
     let entry = |stage| {
@@ -47,7 +50,7 @@ pub(super) fn draw(shaders: &[Shader], resources: &mut Resources) -> Draw {
     ) {
         (Some(vertex), ..) => keys += &attributes(&locations(&vertex.inputs)),
         (None, None, Some(pixel)) => {
-            companion = Some((Stage::Vertex, cover(&locations(&pixel.inputs))))
+            companion = Some((Stage::Vertex, cover(&slots(&pixel.inputs))))
         }
         _ => {}
     }
@@ -91,34 +94,46 @@ pub(super) fn draw(shaders: &[Shader], resources: &mut Resources) -> Draw {
     Draw { keys, companion }
 }
 
+/// An attribute or a target holds all the components of its location.
 fn locations(variables: &[StageVariable]) -> Locations {
     let mut all = Locations::new();
+    for ((location, component), (scalar, count)) in slots(variables) {
+        // A number of 64 bits takes two components.
+        let before = component.min(3) as usize / scalar.bytes().div_ceil(4);
+        all.insert(location, (scalar, before + count));
+    }
+    all
+}
+
+fn slots(variables: &[StageVariable]) -> Slots {
+    let mut all = Slots::new();
     for variable in variables {
-        place(&variable.layout, &mut variable.location.clone(), &mut all);
+        let mut next = variable.location;
+        place(&variable.layout, &mut next, variable.component, &mut all);
     }
     all
 }
 
 /// A matrix, an array or a struct takes one location after another.
-fn place(layout: &Layout, next: &mut u32, all: &mut Locations) {
+fn place(layout: &Layout, next: &mut u32, component: u32, all: &mut Slots) {
     let (scalar, count) = match layout {
         _ if *next >= MAX_LOCATIONS => return,
         Layout::Scalar(scalar) => (*scalar, 1),
         Layout::Vector { scalar, count, .. } => (*scalar, *count),
         Layout::Array { element, count, .. } => {
             for _ in 0..count.unwrap_or(0).min(MAX_LOCATIONS as usize) {
-                place(element, next, all);
+                place(element, next, component, all);
             }
             return;
         }
         Layout::Struct(members) => {
             for member in members {
-                place(&member.layout, next, all);
+                place(&member.layout, next, component, all);
             }
             return;
         }
     };
-    all.entry(*next).or_insert((scalar, count));
+    all.entry((*next, component)).or_insert((scalar, count));
     *next += (scalar.bytes() * count).div_ceil(16) as u32;
 }
 
@@ -147,15 +162,20 @@ fn attributes(inputs: &Locations) -> String {
 }
 
 /// A vertex shader whose one triangle covers the target, and that gives each input zero.
-fn cover(inputs: &Locations) -> String {
+fn cover(inputs: &Slots) -> String {
     let (mut declarations, mut assignments) = (String::new(), String::new());
     if inputs.values().any(|(scalar, _)| scalar.bits != 32) {
         declarations += "#extension GL_EXT_shader_explicit_arithmetic_types : require\n";
     }
-    for (location, &(scalar, count)) in inputs {
-        let name = glsl_type(scalar, count);
-        declarations += &format!("layout(location = {location}) out {name} value{location};\n");
-        assignments += &format!("    value{location} = {name}(0);\n");
+    for (&(location, component), &(scalar, count)) in inputs {
+        let (mut place, mut name) = (format!("location = {location}"), format!("value{location}"));
+        if component > 0 {
+            place += &format!(", component = {component}");
+            name += &format!("_{component}");
+        }
+        let type_name = glsl_type(scalar, count);
+        declarations += &format!("layout({place}) out {type_name} {name};\n");
+        assignments += &format!("    {name} = {type_name}(0);\n");
     }
     format!(
         "#version 450\n{declarations}\nvoid main() {{\n    \

@@ -124,11 +124,18 @@ impl<'a> Survey<'a> {
         ))
     }
 
+    /// Two executables of one name go by their paths.
     pub fn route_name(&self, route: usize) -> String {
-        match self.lab.written {
-            Written::Spirv => "the case".into(),
-            Written::Hlsl | Written::Glsl => one_line(&self.lab.routes[route].label()),
+        if self.lab.written == Written::Spirv {
+            return "the case".into();
         }
+        let compiler = &self.lab.routes[route];
+        let mut others = self.lab.routes.iter();
+        if others.any(|it| it.name() == compiler.name() && it.route != compiler.route) {
+            let words = [&[compiler.route.to_string()], &compiler.flags[..]].concat();
+            return one_line(&words.join(" "));
+        }
+        one_line(&compiler.label())
     }
 
     pub fn describe(&self, trial: &Trial) -> String {

@@ -4,7 +4,7 @@ use super::shader_forms::{ASSEMBLY, WRITES_SEVEN};
 use super::*;
 
 #[test]
-fn a_slot_takes_a_name_or_a_list_and_comes_before_the_name() {
+fn a_slot_takes_a_name_or_a_list_and_only_one_key() {
     let project = Project::new();
     project.write(
         "a.glsl",
@@ -15,11 +15,17 @@ fn a_slot_takes_a_name_or_a_list_and_comes_before_the_name() {
     );
     let case = "shaders: { compute: { glsl: a.glsl } }
 buffers: { low: { data: [0.5] }, high: { data: [2] }, difference: { count: 1 } }
-bind: { seen: low, 0:0: [high, low], '1:3': difference }
+bind: { 0:0: [high, low], '1:3': difference }
 dispatch: {}
 expect: { difference: exact }";
     project.write_case("a", case, "{ difference: [1.5] }");
     project.all_pass("a.yaml", 1);
+    for rival in ["seen", "01:3"] {
+        let case = case.replace("difference }", &format!("difference, '{rival}': low }}"));
+        project.write_case("a", &case, "{ difference: [1.5] }");
+        let message = format!("the keys `1:3` and `{rival}` for one resource");
+        project.run("run a.yaml").exits(1).says(&message);
+    }
 }
 
 #[test]
@@ -180,6 +186,12 @@ fn an_address_that_cannot_be_given_is_an_error() {
         ),
         ("$address(b)", "$address b", 2, "is not an address"),
         (
+            "$address(floats)",
+            "$address(floats) + 12",
+            1,
+            "past the end of `floats`",
+        ),
+        (
             "value: 4",
             "value: $address(a)",
             1,
@@ -193,6 +205,30 @@ fn an_address_that_cannot_be_given_is_an_error() {
         );
         project.run("run a.yaml").exits(code).says(message);
     }
+}
+
+/// The plan's stand-in for the first buffer's address is 0xADD35B00_00000000.
+#[test]
+fn no_number_passes_for_an_address() {
+    let project = Project::new();
+    let case = "shaders: { compute: { glsl: a.glsl } }
+buffers: { seen: { count: 1 } }
+dispatch: {}
+expect: { seen: exact }";
+    for high in ["0x100", "0xADD35B00u"] {
+        let shader = WRITES_SEVEN.replace("uint", "uvec2");
+        project.write("a.glsl", &shader.replace("7", &format!("uvec2(0, {high})")));
+        project.write_case("a", case, "{ seen: [$address(seen)] }");
+        project
+            .run("run a.yaml")
+            .exits(1)
+            .says("expected $address(seen), actual");
+    }
+    project.write_case("a", case, "{ seen: [$address(seen) + 12] }");
+    project
+        .run("run a.yaml")
+        .exits(1)
+        .says("past the end of `seen`, which has 8 bytes");
 }
 
 /// hlslc keeps a pointer as an integer, so only the code shows what it points to.

@@ -189,6 +189,14 @@ fn a_witness_must_be_independent() {
             .exits(1)
             .says("is not independent");
     }
+    let round_trip =
+        r#"spirv-dis "$output" -o text && spirv-as --target-env spv1.0 text -o "$output""#;
+    let compile = super::compilers::COMPILE;
+    project.compiler("disguised", &format!("{compile} && {round_trip}"));
+    project
+        .run("bless --compiler shaderc-hlsl --witness ./disguised")
+        .exits(1)
+        .says("names an assembler or a linker");
     project
         .run("bless --witness shaderc")
         .exits(2)

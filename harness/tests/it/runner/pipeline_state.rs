@@ -137,3 +137,44 @@ expect: { seen: exact }";
     ));
     check(shaders, common, &rows);
 }
+
+#[test]
+fn state_that_vulkan_leaves_undefined_is_refused() {
+    let project = Project::new();
+    project.write("a.hlsl", SHADERS);
+    let third = "void main([[vk::location(2)]] out float4 third : SV_Target2, ";
+    let with_third = SHADERS
+        .replace("void main(", third)
+        .replace("first = ", "third = first = ");
+    project.write("b.hlsl", &with_third);
+    let common = "shaders: { vertex: {}, pixel: {} }
+images:
+  seen: { format: rgba32_float, size: [1, 1] }
+  depth: { format: d32_float, size: [1, 1] }
+targets: [seen]
+blend: { seen: { source: src1_color } }
+draw: { vertices: 3 }
+expect: { seen: exact }";
+    for (file, dual, keys, code, message) in [
+        (
+            "a",
+            0,
+            "",
+            1,
+            "writes no output with location 0 and index 1",
+        ),
+        ("b", 1, "", 1, "may write only location 0"),
+        (
+            "a",
+            1,
+            "depth_stencil: { image: depth, bounds: [-1, 2] }",
+            2,
+            "between 0 and 1",
+        ),
+    ] {
+        let defines = format!("defines: {{ DEPTH: 0, SLOPE: 0, DUAL: {dual} }}");
+        let case = format!("source: {{ hlsl: {file}.hlsl }}\n{defines}\n{common}\n{keys}");
+        project.write_case("a", &case, "{ seen: 0 }");
+        project.run("run a.yaml").exits(code).says(message);
+    }
+}

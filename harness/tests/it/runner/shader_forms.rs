@@ -215,7 +215,17 @@ fn a_shader_too_new_for_the_linked_shaderc_skips_and_a_mistake_fails() {
         .run("run a.yaml")
         .exits(3)
         .says("GL_EXT_maximal_reconvergence: `--compiler PATH/glslc`");
-    project.write("shader", &WRITES_SEVEN.replace("= 7", "= eight"));
+    let mistaken = WRITES_SEVEN.replace("= 7", "= eight");
+    project.write("shader", &mistaken);
+    project.run("run a.yaml").exits(1).says("compile-error");
+    let enabling = "450\n#extension GL_EXT_expect_assume : enable";
+    project.write("shader", &mistaken.replace("450", enabling));
+    project
+        .run("run a.yaml")
+        .exits(3)
+        .says("may run")
+        .says("'eight' : undeclared");
+    project.write("shader", &glsl.replace("EXT_maximal", "EXT_maximum"));
     project.run("run a.yaml").exits(1).says("compile-error");
 
     project.write_seven_case("spirv: shader", "bind: { '1:2': seen }");
@@ -228,8 +238,51 @@ fn a_shader_too_new_for_the_linked_shaderc_skips_and_a_mistake_fails() {
     .exits(3)
     .says("MaximallyReconvergesKHR: a newer spirv-as on PATH");
     project.all_pass("a.yaml", 1);
-    project.write("shader", &ASSEMBLY.replace("LocalSize", "LocalSise"));
-    project.run("run a.yaml").exits(1).says("compile-error");
+    let untagged = "OpCapability FloatControls2\nOpExtension \"SPV_KHR_float_controls2\"\n";
+    let untagged = ASSEMBLY.replace("OpMemoryModel", &format!("{untagged}OpMemoryModel"));
+    project.write("shader", &untagged);
+    project.all_pass("a.yaml", 1);
+    finish(
+        project
+            .command("run a.yaml")
+            .env("PATH", project.path("empty")),
+    )
+    .exits(3)
+    .says("FloatControls2: a newer spirv-as");
+    // Each wrong word but the first is in the grammar, for another place.
+    for (right, wrong) in [
+        ("LocalSize", "LocalSise"),
+        ("LocalSize", "Shader"),
+        ("%void = ", ""),
+    ] {
+        project.write("shader", &ASSEMBLY.replace(right, wrong));
+        project.run("run a.yaml").exits(1).says("compile-error");
+    }
+}
+
+#[test]
+fn glslangs_crash_costs_one_case_and_its_dump_is_not_shown() {
+    let project = Project::new();
+    let crashes = "#version 460
+        #extension GL_EXT_buffer_reference2 : require
+        layout(buffer_reference) buffer Incomplete;
+        layout(push_constant) uniform Push { Incomplete first; };
+        void main() { Incomplete next = first; next += 1; }";
+    project.write_seven_case("glsl: a.glsl", "");
+    let case = project.read("a.yaml");
+    for (name, text) in [("a", crashes), ("b", "void main() {}"), ("c", WRITES_SEVEN)] {
+        project.write(&format!("{name}.glsl"), text);
+        let case = case.replace("a.glsl", &format!("{name}.glsl"));
+        project.write_case(name, &case, "{ seen: [7] }");
+    }
+    let finished = project.run("run . --out out").exits(1);
+    assert!(!finished.text.contains("radians"), "{}", finished.text);
+    finished
+        .says("compiler-crash")
+        .says("GLSL front end crashed")
+        .says("compile-error");
+    let statuses = project.status_list("out");
+    assert_eq!(statuses.iter().filter(|it| *it == "Pass").count(), 1);
 }
 
 #[test]

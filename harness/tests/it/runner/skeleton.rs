@@ -34,9 +34,10 @@ struct Push { vk::BufferPointer<Entry> root; };
 const PIXEL: &str = "#version 450
 layout(location = 1) in vec2 uv;
 layout(location = 2) flat in ivec3 id;
+layout(location = 1, component = 3) in float bias;
 layout(binding = 0) uniform sampler2D picture;
 layout(location = 1) out vec3 color;
-void main() { color = texture(picture, uv).rgb + id + 0.5; gl_FragDepth = 0.25; }";
+void main() { color = texture(picture, uv, bias).rgb + id + 0.5; gl_FragDepth = 0.25; }";
 
 const VERTEX: &str =
     "float4 main(float3 at : AT, float2x2 turn : TURN, uint id : ID) : SV_Position {

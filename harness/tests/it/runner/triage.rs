@@ -280,3 +280,64 @@ fn all_thirty_planted_faults_are_placed() {
 fn undefined_behaviour_and_thin_evidence_blame_no_one() {
     riddles().iter().for_each(triage);
 }
+
+#[test]
+fn a_verdict_says_that_device_addresses_were_not_probed() {
+    let project = Project::new();
+    project.add_second_driver();
+    project.write(
+        "a.glsl",
+        "#version 450
+        #extension GL_EXT_buffer_reference : require
+        layout(buffer_reference, buffer_reference_align = 4) buffer Items { uint items[]; };
+        layout(push_constant) uniform Push { Items first; };
+        layout(binding = 0) buffer Seen { uint seen[]; };
+        void main() { seen[0] = first.items[gl_LocalInvocationIndex] + 5; }",
+    );
+    let case = "shaders: { compute: { glsl: a.glsl } }
+push_constants: { first: $address(items) }
+buffers: { items: { data: [2] }, seen: { count: 1 } }
+dispatch: {}
+expect: { seen: exact }";
+    project.write_case("a", case, "{ seen: [7] }");
+    project.write("wrong.glsl", &project.read("a.glsl").replace("+ 5", "+ 6"));
+    for (folder, source) in [("bad", "wrong"), ("good", "a")] {
+        std::fs::create_dir(project.path(folder)).unwrap();
+        let body = format!("glslc -fshader-stage=compute {source}.glsl -o \"$output\"");
+        project.compiler(&format!("{folder}/glslc"), &body);
+    }
+    project
+        .run(
+            "triage a.yaml --compiler bad/glslc --compiler good/glslc \
+              --driver second.json --repeats 1",
+        )
+        .exits(1)
+        .says("bad/glslc (likely)")
+        .says("accesses through device addresses were not checked");
+}
+
+#[test]
+fn a_rule_that_every_route_breaks_is_named() {
+    let project = Project::new();
+    let script = "#!amber
+SHADER compute shader GLSL
+#version 450
+layout(push_constant) uniform Push { vec4 items[2]; };
+layout(binding = 0) buffer Seen { vec4 seen; };
+void main() { seen = items[1]; }
+END
+BUFFER short DATA_TYPE float SIZE 1 FILL 1.0
+BUFFER seen DATA_TYPE float SIZE 4 FILL 0.0
+PIPELINE compute pipeline
+ATTACH shader
+BIND BUFFER seen AS storage DESCRIPTOR_SET 0 BINDING 0
+BIND BUFFER short AS push_constant
+END
+RUN pipeline 1 1 1
+EXPECT seen IDX 0 EQ 0";
+    project.write("a.amber", script);
+    project
+        .run("triage a.amber --repeats 1")
+        .exits(1)
+        .says("Every route fails validation: VUID-");
+}

@@ -1,8 +1,10 @@
 //! Buffers that shaders reach by a device address, and the places that hold one.
 
-use super::{Fault, fault};
+use super::{Fault, Pipeline, fault};
 use crate::formats::suite::spec::{BufferSpec, Spec};
 use crate::judge::compare::{ALL, Spread, Value, address_places, encode};
+use crate::judge::golden::Golden;
+use crate::model::plan::Buffer;
 use crate::model::values::Shape;
 use crate::spirv::reflect::{Layout, Pointee, Reflection};
 use crate::support::yaml::Map;
@@ -20,6 +22,28 @@ pub(super) fn check(spec: &Spec, key: &str, value: Option<&Value>) -> Result<(),
             .map_err(|message| fault(key, message)),
         _ => Ok(()),
     }
+}
+
+/// Checks that no address in the case or its golden lies past the end of its buffer.
+pub(super) fn check_offsets(
+    spec: &Spec,
+    pipelines: &[Pipeline],
+    golden: Option<&Golden>,
+    buffers: &[Buffer],
+) -> Result<(), String> {
+    let mut values = Vec::new();
+    for (_, buffer) in spec.buffers.iter() {
+        values.extend(buffer.data.as_ref().or(buffer.fill.as_ref()));
+    }
+    values.extend(pipelines.iter().flat_map(|it| &it.spec.push_constants));
+    values.extend(
+        spec.expect
+            .keys()
+            .flat_map(|name| golden?.results.get(name)),
+    );
+    values
+        .into_iter()
+        .try_for_each(|value| value.check_address_offsets(buffers))
 }
 
 /// Calls `visit` for each address that `value` spells, with the name of its buffer and the type of

@@ -31,12 +31,8 @@ fn source_name<'a>(pass: &Spec, resource: &'a Resource) -> (&'a str, bool) {
 /// The names of the case's resources that a shader's resource gets. Its set and binding come
 /// before its name.
 pub(super) fn bound_to(pass: &Spec, resource: &Resource) -> Vec<String> {
-    for (key, bound) in pass.bind.iter() {
-        if let Some(bound) = bound
-            && slot(key) == Some((resource.set, resource.binding))
-        {
-            return bound.names().to_vec();
-        }
+    if let Some((_, bound)) = by_slot(pass, (resource.set, resource.binding)).next() {
+        return bound.names().to_vec();
     }
     let (name, is_counter) = source_name(pass, resource);
     let suffix = if is_counter { buffers::COUNTER } else { "" };
@@ -50,19 +46,16 @@ pub(super) fn bound_to(pass: &Spec, resource: &Resource) -> Vec<String> {
     }
 }
 
-/// Checks that each key of `bind` stands for a resource, in one of the passes that have the key.
+/// The entries of `bind` for this set and binding.
+fn by_slot(pass: &Spec, wanted: (u32, u32)) -> impl Iterator<Item = (&str, &Bound)> {
+    let entries = pass.bind.iter();
+    let entries = entries.filter(move |(key, _)| slot(key) == Some(wanted));
+    entries.filter_map(|(key, bound)| Some((key, bound.as_ref()?)))
+}
+
+/// Checks that each key of `bind` decides what a resource gets, in one of the passes that have the
+/// key.
 pub(super) fn check_keys(pipelines: &[Pipeline]) -> Result<(), String> {
-    let matches = |pipeline: &Pipeline, key: &str| {
-        let mut resources = pipeline
-            .shaders
-            .iter()
-            .flat_map(|it| &it.reflection.resources);
-        pipeline.spec.bind.get(key).is_some()
-            && resources.any(|resource| match slot(key) {
-                Some(slot) => slot == (resource.set, resource.binding),
-                None => source_name(&pipeline.spec, resource).0 == key,
-            })
-    };
     for pipeline in pipelines {
         for (key, bound) in pipeline.spec.bind.iter() {
             // Version 1 had only names with lists, and ignored those that matched nothing.
@@ -73,16 +66,41 @@ pub(super) fn check_keys(pipelines: &[Pipeline]) -> Result<(), String> {
                 Some(Bound::One(_)) => false,
                 None => true,
             };
-            if !is_exempt && !pipelines.iter().any(|pipeline| matches(pipeline, key)) {
-                return Err(format!(
-                    "`bind` has the key `{key}`, and the shaders have no such resource. \
-                     They have: {}",
-                    declared(pipeline)
-                ));
+            if !is_exempt {
+                check_key(key, pipeline, pipelines)?;
             }
         }
     }
     Ok(())
+}
+
+/// `key` is one of `owner`'s.
+fn check_key(key: &str, owner: &Pipeline, pipelines: &[Pipeline]) -> Result<(), String> {
+    let mut rival = None;
+    for Pipeline { spec, shaders } in pipelines {
+        if spec.bind.get(key).is_none() {
+            continue;
+        }
+        for resource in shaders.iter().flat_map(|it| &it.reflection.resources) {
+            let place = (resource.set, resource.binding);
+            let matches = match slot(key) {
+                Some(slot) => slot == place,
+                None => source_name(spec, resource).0 == key,
+            };
+            match by_slot(spec, place).next() {
+                _ if !matches => {}
+                Some((first, _)) if first != key => rival = Some(first),
+                _ => return Ok(()),
+            }
+        }
+    }
+    Err(match rival {
+        Some(rival) => format!("`bind` has the keys `{rival}` and `{key}` for one resource"),
+        None => format!(
+            "`bind` has the key `{key}`, and the shaders have no such resource. They have: {}",
+            declared(owner)
+        ),
+    })
 }
 
 /// Checks that `bind` has a key for each used resource that has no name.

@@ -11,6 +11,7 @@ mod targets;
 
 use super::spec::{ShaderSpec, Spec};
 use super::validate::{Fault, fault};
+use crate::formats::interface::check_graphics_state;
 use crate::judge::compare::{Observed, Spread, Value, address_places, encode};
 use crate::judge::golden::Golden;
 use crate::model::case::NotRun;
@@ -167,6 +168,7 @@ pub(super) fn plan(
     let sizes = types.iter().flatten().map(|typed| typed.shape.size());
     check_size(sizes.chain([images::total_size(spec)?]))?;
     plan.buffers = buffers::create(spec, &types, golden, device)?;
+    addresses::check_offsets(spec, &pipelines, golden, &plan.buffers).map_err(NotRun::Fail)?;
     plan.images = images::create(spec)?;
     plan.samplers = spec
         .samplers
@@ -194,6 +196,7 @@ pub(super) fn plan(
             work,
         });
     }
+    check_graphics_state(&plan).map_err(NotRun::Fail)?;
     Ok(plan)
 }
 

@@ -55,6 +55,10 @@ pub(super) fn depth_stencil(pass: &Spec, spec: &DepthStencilSpec) -> Result<Dept
         .image
         .as_ref()
         .ok_or_else(|| fault("depth_stencil", "`depth_stencil` needs an `image`"))?;
+    let mut bounds = spec.bounds.iter().flatten();
+    if !bounds.all(|bound| (0.0..=1.0).contains(bound)) {
+        return Err(fault("bounds", "`bounds` must lie between 0 and 1"));
+    }
     let face = spec.stencil.as_ref().map(|stencil| Stencil {
         test: stencil.test.unwrap_or(CompareOp::Always),
         reference: stencil.reference.unwrap_or(0),

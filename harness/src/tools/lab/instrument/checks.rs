@@ -3,7 +3,7 @@
 use super::{Instrumenter, IntegerShape};
 use crate::spirv::{Function, Id, Instruction, PointerType, Type};
 use crate::tools::lab::Hazard;
-use rspirv::spirv::{Capability, Dim, ImageOperands, Op};
+use rspirv::spirv::{Capability, Dim, ImageOperands, Op, StorageClass};
 use std::collections::HashSet;
 
 /// The most turns of all the loops of one invocation. lavapipe itself gives up at 65,535.
@@ -113,6 +113,10 @@ impl Instrumenter<'_> {
     /// The walk starts at the variable, since a runtime array's length is asked of its block.
     fn check_indices(&mut self, chain: &Instruction) -> Option<()> {
         let (&base, own_indices) = chain.operands.split_first()?;
+        // Nothing in a module says how much memory lies behind a device address.
+        if self.index.pointer_type(base)?.class == StorageClass::PhysicalStorageBuffer {
+            return None;
+        }
         let (root, indices) = match self.index.pointer(chain.result?) {
             Some(pointer) => (pointer.root, &pointer.indices[..]),
             None => (base, own_indices),

@@ -73,6 +73,7 @@ impl Inquiry<'_> {
                 subgroup size or precision.",
         )
         .resting_on(device.info(), self.device(other).info());
+        let verdict = self.resting_on_probes(verdict);
         match failure.kind() {
             Kind::Timeout | Kind::OutOfMemory => Verdict {
                 confidence: Some(Confidence::Likely),

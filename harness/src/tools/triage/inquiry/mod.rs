@@ -9,10 +9,12 @@ use crate::compile::Route;
 use crate::judge::outputs::{differences, outputs};
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::Kind;
-use crate::model::plan::Plan;
+use crate::model::plan::{Module, Plan};
 use crate::model::source::Language;
 use crate::run::{Attempt, Device};
+use crate::spirv::Index;
 use crate::tools::lab::{Written, undefined_behaviour};
+use rspirv::spirv::Capability;
 
 const ANOTHER_DEVICE: &str =
     "run it on a device with another driver, or name that driver with --driver MANIFEST.";
@@ -318,10 +320,11 @@ impl Inquiry<'_> {
             .chain([&beside]);
         match probed.into_iter().find_map(|trial| self.undefined(trial)) {
             Some(unknown) => unknown.and(evidence),
-            None => self
-                .compiler(Confidence::Certain, evidence)
-                .and("Probes of the passing module find no undefined behaviour.")
-                .resting_on(self.device(failure).info(), self.device(second).info()),
+            None => self.resting_on_probes(
+                self.compiler(Confidence::Certain, evidence)
+                    .and("Probes of the passing module find no undefined behaviour.")
+                    .resting_on(self.device(failure).info(), self.device(second).info()),
+            ),
         }
     }
 
@@ -343,7 +346,10 @@ impl Inquiry<'_> {
                  leaves open.",
             );
         }
-        if !matches!(failure.kind(), Kind::Mismatch | Kind::Validation) {
+        if failure.kind() == Kind::Validation {
+            return self.against_invalid_use(&witnesses);
+        }
+        if failure.kind() != Kind::Mismatch {
             let evidence = format!(
                 "Every route ends in {}, so there is no result to compare.",
                 failure.kind().name()
@@ -359,13 +365,7 @@ impl Inquiry<'_> {
                 ANOTHER_DEVICE,
             );
         };
-        let is_glslang = |trial: &&Trial| {
-            self.route(trial) == &Route::ShadercHlsl || self.language(trial) == Language::Glsl
-        };
-        // An external compiler may be a build of hlslc, so it is no second opinion beside that.
-        let has_one_front_end =
-            witnesses.iter().all(is_glslang) || !witnesses.iter().any(is_glslang);
-        if has_one_front_end && self.survey.lab.written != Written::Spirv {
+        if self.may_share_a_front_end(&witnesses) {
             return Verdict::unknown(
                 "The routes that agree on another result may share one front end.".into(),
                 self.another_compiler(),
@@ -376,6 +376,33 @@ impl Inquiry<'_> {
             "Every route on every device agrees on a result that the case does not expect.".into(),
         )
         .resting_on(self.device(failure).info(), self.device(second).info())
+    }
+
+    /// The verdict where every route breaks the same rule of Vulkan.
+    fn against_invalid_use(&self, witnesses: &[&Trial]) -> Verdict {
+        let failure = self.failure;
+        let rule = failure.attempt.outcome.signature();
+        let evidence = format!("Every route fails {rule}.");
+        match witnesses.iter().find(|it| self.are_distinct(it, failure)) {
+            Some(second) if !self.may_share_a_front_end(witnesses) => {
+                Verdict::new(Blame::Case, evidence)
+                    .resting_on(self.device(failure).info(), self.device(second).info())
+            }
+            _ => Verdict::unknown(
+                evidence,
+                "read the validation layer's message against the case's resources and state.",
+            ),
+        }
+    }
+
+    fn may_share_a_front_end(&self, witnesses: &[&Trial]) -> bool {
+        let is_glslang = |trial: &&Trial| {
+            self.route(trial) == &Route::ShadercHlsl || self.language(trial) == Language::Glsl
+        };
+        // An external compiler may be a build of hlslc, so it is no second opinion beside that.
+        let has_one_front_end =
+            witnesses.iter().all(is_glslang) || !witnesses.iter().any(is_glslang);
+        has_one_front_end && self.survey.lab.written != Written::Spirv
     }
 
     fn agree(&self, a: &Trial, b: &Trial) -> bool {
@@ -392,6 +419,23 @@ impl Inquiry<'_> {
             }
             _ => true,
         }
+    }
+
+    /// Weakens a verdict that rests on the probes, where they cannot see every access.
+    fn resting_on_probes(&self, verdict: Verdict) -> Verdict {
+        let uses_addresses = |module: &Module| {
+            Index::of(&module.words)
+                .is_ok_and(|it| it.has_capability(Capability::PhysicalStorageBufferAddresses))
+        };
+        let mut modules = self.survey.trials.iter().flat_map(|it| &it.attempt.modules);
+        if !modules.any(uses_addresses) {
+            return verdict;
+        }
+        Verdict {
+            confidence: Some(Confidence::Likely),
+            ..verdict
+        }
+        .and("But accesses through device addresses were not checked, and may be out of bounds.")
     }
 
     /// Probes a trial that passes. Gives a verdict unless the probes clear it of undefined
