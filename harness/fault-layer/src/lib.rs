@@ -2,10 +2,9 @@
 //!
 //! A rule is `SHADER=FAULT[/N][@DRIVER]`:
 //! - `SHADER` is a number, and chooses the modules that have a 32-bit constant of that value; or
-//! `*`, for every module
-//!   but the probe.
+//!   `*`, for every module but the probe.
 //! - `FAULT` is `crash`, `crash-compiling`, `hang`, `lose-device`, `wedge`, `out-of-memory`,
-//! `corrupt` or `chatter`.
+//!   `corrupt` or `chatter`.
 //! - With `/N` it strikes the first of every N such modules, counted over all processes.
 //! - With `@DRIVER` it strikes only while `VK_DRIVER_FILES` contains that text.
 
