@@ -2,9 +2,11 @@
 //!
 //! HLSL copies such arguments in and out. But an atomic on a copy would be lost, so a parameter
 //! that reaches an atomic or `vk::ext_reference`, directly or through calls, keeps its address.
+//! The payload of `DispatchMesh` is likewise better not copied, so its calls are noted here too.
 
 use super::Checker;
-use super::hir::{Expr, ExprKind, FunctionId, LocalId};
+use super::hir::{Expr, ExprKind, FunctionId, GlobalKind, LocalId, MeshDispatch};
+use rspirv::spirv::StorageClass;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A function and one of its parameters, or `None` for `this`.
@@ -47,6 +49,20 @@ impl Checker<'_, '_> {
     pub(super) fn note_address_taken(&mut self, place: Expr) {
         let receiver = self.receiver_of(place);
         self.addresses.taken.extend(receiver);
+    }
+
+    pub(super) fn note_dispatch(&mut self, payload: Expr) {
+        let shared_payload = match *payload.kind {
+            ExprKind::Global(id) => {
+                let kind = self.globals[id.0].kind;
+                matches!(kind, GlobalKind::Stored(StorageClass::Workgroup)).then_some(id)
+            }
+            _ => None,
+        };
+        self.dispatches.push(MeshDispatch {
+            caller: self.body.function,
+            shared_payload,
+        });
     }
 
     pub(super) fn note_passed_on(&mut self, place: Expr, to: Receiver) {

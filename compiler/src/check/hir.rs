@@ -38,11 +38,20 @@ pub struct Program<'a> {
     pub coherent_types: FxHashSet<TypeId>,
     /// The buffers whose counters are used by name.
     pub counted: Vec<GlobalId>,
+    /// Each call of `DispatchMesh`.
+    pub dispatches: Vec<MeshDispatch>,
     /// Each `vk::ext_type` that a call has defined, by its number.
     pub defined_types: FxHashMap<u32, SpirvType<'a>>,
     pub has_precise: bool,
     pub has_discard: bool,
     pub asks_if_helper: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct MeshDispatch {
+    pub caller: Option<FunctionId>,
+    /// The payload, if it is the whole of a `groupshared` variable.
+    pub shared_payload: Option<GlobalId>,
 }
 
 pub struct Global<'a> {

@@ -439,6 +439,9 @@ impl<'a> Checker<'a, '_> {
         {
             self.note_counted(buffer);
         }
+        if let (Intrinsic::DispatchMesh, Some(payload)) = (overload.intrinsic, arguments.last()) {
+            self.note_dispatch(*payload);
+        }
         self.asks_if_helper |= overload.intrinsic == Intrinsic::IsHelperLane;
         let (arguments, result) = (
             self.keep_all(&arguments),

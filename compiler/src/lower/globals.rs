@@ -31,6 +31,10 @@ impl Lowerer<'_, '_> {
                 );
                 return Ok(Place::value(Value::Constant(constant), ty));
             }
+            GlobalKind::Stored(_) if self.entry.shared_payload == Some(id) => {
+                let payload = self.task_payload(global.name.text, ty);
+                return Ok(Place::memory(Value::Global(payload), ty));
+            }
             GlobalKind::Stored(space) => (space, None),
             GlobalKind::Constant(bits)
             | GlobalKind::Static(Some(hir::Expr {

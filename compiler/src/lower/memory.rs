@@ -92,6 +92,7 @@ impl Lowerer<'_, '_> {
             self.space_of(whole),
             Some(
                 StorageClass::Workgroup
+                    | StorageClass::TaskPayloadWorkgroupEXT
                     | StorageClass::StorageBuffer
                     | StorageClass::PhysicalStorageBuffer
             )

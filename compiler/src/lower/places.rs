@@ -87,14 +87,19 @@ impl Lowerer<'_, '_> {
         self.emit(Op::Extract(index), ty, &[whole])
     }
 
+    /// Writing a bitfield reads its word, and one undefined bit makes a whole word undefined. So a
+    /// variable that holds bitfields starts as zero.
     pub(super) fn temporary(&mut self, name: &str, ty: TypeId) -> Place {
         let lowered = self.value_type(ty);
-        Place::memory(
-            self.body
-                .function
-                .add_local(&mut self.module, name, lowered),
-            ty,
-        )
+        let variable = self
+            .body
+            .function
+            .add_local(&mut self.module, name, lowered);
+        if self.types.summary(ty).has_bitfields {
+            let zero = self.zero(ty);
+            self.emit_effect(Op::Store, &[variable, zero]);
+        }
+        Place::memory(variable, ty)
     }
 
     /// A copy that can be indexed and changed.

@@ -102,3 +102,28 @@ fn what_can_be_undefined_behaviour_stays_behind_its_test() {
         "uint main(float2 f : F) : SV_Target { return uint2(float2(f.x, sqrt(f.y)) - 1).x; }";
     assert!(disassembly("-T ps_6_0", source).contains("Sqrt"));
 }
+
+#[test]
+fn a_groupshared_payload_is_sent_without_a_copy() {
+    let source = "struct Payload { uint ids[64]; };
+        groupshared Payload sent;
+        [shader(\"amplification\")] [numthreads(64, 1, 1)]
+        void Send(uint i : SV_GroupIndex) { sent.ids[i] = i; DispatchMesh(1, 1, 1, sent); }
+        [shader(\"compute\")] [numthreads(64, 1, 1)]
+        void Keep(uint i : SV_GroupIndex) { sent.ids[i] = i; }";
+    let module = disassembly("-T as_6_5 -E Send -fspv-target-env=vulkan1.2", source);
+    assert_eq!(count(&module, "Workgroup"), 0, "{module}");
+    assert_eq!(count(&module, "OpStore"), 1, "{module}");
+    let module = disassembly("-T cs_6_5 -E Keep", source);
+    assert_eq!(count(&module, "TaskPayloadWorkgroupEXT"), 0, "{module}");
+    compile("-T lib_6_5 -fspv-target-env=vulkan1.2", source);
+}
+
+#[test]
+fn a_word_of_bitfields_is_not_built_on_an_undefined_one() {
+    let source = "struct Handle { uint index : 8; uint tag : 24; };
+        void Make(out Handle h, uint i) { h.index = i; h.tag = 2; }
+        uint main(uint i : I) : SV_Target { Handle h; Make(h, i); return (uint)h; }";
+    let module = disassembly("-T ps_6_0", source);
+    assert_eq!(count(&module, "OpUndef"), 0, "{module}");
+}

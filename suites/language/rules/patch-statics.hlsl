@@ -21,8 +21,9 @@ Point main(InputPatch<Point, 3> given, uint i : SV_OutputControlPointID) {
 RWStructuredBuffer<float4> seen;
 
 [domain("tri")]
-float4 main(Patch p, const OutputPatch<Point, 3> points) : SV_Position {
-  seen[0] = float4(p.counts, points[0].value, points[2].value);
+float4 main(Patch p, const OutputPatch<Point, 3> points, float3 at : SV_DomainLocation) : SV_Position {
+  if (at.x == 1)
+    seen[0] = float4(p.counts, points[0].value, points[2].value);
   return 0;
 }
 #endif

@@ -3,15 +3,16 @@
 
 use super::{Lowerer, Wire};
 use crate::builtins::{Builtin, Direction};
-use crate::check::hir::{Attributes, Expr, Parameter};
-use crate::check::types::Type;
+use crate::check::hir::{Attributes, Expr, FunctionId, GlobalId, Parameter};
+use crate::check::types::{Type, TypeId};
 use crate::diagnostic::Result;
 use crate::intrinsics::Intrinsic;
 use crate::ir::{self, Op, Value};
 use crate::lower::places::{Place, PlaceKind};
 use crate::lower::signature::{Node, Port};
 use crate::parse::ast::Modifier;
-use rspirv::spirv::{Decoration, ExecutionMode, StorageClass};
+use crate::scalar::BinaryOp;
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
 use std::rc::Rc;
 
 const TOPOLOGIES: [(&str, (ExecutionMode, &str)); 3] = [
@@ -140,28 +141,58 @@ impl<'a> Lowerer<'a, '_> {
             .map(|variable| Node::Varying(variable, true))
     }
 
-    /// The payload is copied to its own address space once every invocation has finished writing
-    /// it. All of them write the same values, since HLSL wants the call to be uniform.
+    /// The `groupshared` variable that the entry point sends, where that is plain from the source:
+    /// the entry point calls `DispatchMesh` itself, or there is only one call.
+    pub(super) fn shared_payload_of(&self, entry: FunctionId) -> Option<GlobalId> {
+        let dispatch = match self.dispatches {
+            [only] => only,
+            several => several.iter().find(|call| call.caller == Some(entry))?,
+        };
+        dispatch.shared_payload
+    }
+
+    /// The amplification shader's one variable in the payload's address space.
+    pub(in crate::lower) fn task_payload(&mut self, name: &str, ty: TypeId) -> ir::GlobalId {
+        let (space, lowered) = (StorageClass::TaskPayloadWorkgroupEXT, self.value_type(ty));
+        *self
+            .entry
+            .task_payload
+            .get_or_insert_with(|| self.module.add_global(name, space, lowered))
+    }
+
+    /// `OpEmitMeshTasksEXT` is a barrier, so a payload that is already in its address space needs
+    /// no other.
     pub(in crate::lower) fn dispatch_mesh(&mut self, arguments: &[Expr<'a>]) -> Result<()> {
         let mut operands = self.values(&arguments[..3])?;
-        let (source, ty) = (self.place(arguments[3])?, self.value_type(arguments[3].ty));
-        let payload = *self.entry.task_payload.get_or_insert_with(|| {
-            self.module
-                .add_global("payload", StorageClass::TaskPayloadWorkgroupEXT, ty)
-        });
-        if self.module.global_type(payload).1 != ty {
+        let source = self.place(arguments[3])?;
+        if let Some(shared) = self.entry.shared_payload {
+            // The variable fixes the payload's type, even if this call is the first to be lowered.
+            self.global(shared)?;
+        }
+        let payload = self.task_payload("payload", source.ty);
+        if self.module.global_type(payload).1 != self.value_type(source.ty) {
             return Err(self.error(
                 arguments[3].span,
                 "an amplification shader has one type of payload",
             ));
         }
-        self.emit_effect(
-            Op::Intrinsic(Intrinsic::GroupMemoryBarrierWithGroupSync),
-            &[],
-        );
-        self.copy(&Place::memory(Value::Global(payload), source.ty), &source)?;
-        operands.push(Value::Global(payload));
+        let payload = Value::Global(payload);
+        if !matches!(source.kind, PlaceKind::Memory(pointer, _) if pointer == payload) {
+            self.copy_once(&Place::memory(payload, source.ty), &source)?;
+        }
+        operands.push(payload);
         self.emit_effect(Op::Intrinsic(Intrinsic::DispatchMesh), &operands);
         Ok(())
+    }
+
+    /// The workgroup's first invocation copies, once all have finished writing. If every
+    /// invocation did, they would race.
+    fn copy_once(&mut self, to: &Place, from: &Place) -> Result<()> {
+        let barrier = Intrinsic::GroupMemoryBarrierWithGroupSync;
+        self.emit_effect(Op::Intrinsic(barrier), &[]);
+        let index = self.read_builtin(BuiltIn::LocalInvocationIndex, TypeId::UINT)?;
+        let (zero, boolean) = (self.module.uint(0), self.value_type(TypeId::BOOL));
+        let is_first = self.emit(Op::Binary(BinaryOp::Eq), boolean, &[index, zero]);
+        self.only_if(is_first, |this| this.copy(to, from))
     }
 }

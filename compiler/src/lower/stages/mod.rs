@@ -51,6 +51,8 @@ pub struct EntryState<'a> {
     pub streams: Vec<(TypeId, Rc<Node>)>,
     pub mesh_outputs: Vec<Rc<Node>>,
     pub task_payload: Option<ir::GlobalId>,
+    /// The `groupshared` variable that is `task_payload` itself.
+    pub shared_payload: Option<GlobalId>,
     /// Whether it uses a rasteriser-ordered view.
     pub is_ordered: bool,
 }
@@ -79,6 +81,7 @@ impl EntryState<'_> {
             streams: Vec::new(),
             mesh_outputs: Vec::new(),
             task_payload: None,
+            shared_payload: None,
             is_ordered: false,
         }
     }
@@ -121,6 +124,9 @@ impl<'a> Lowerer<'a, '_> {
         self.body = Body::new(ir::Function::new(entry.name, self.module.void(), self.span));
         self.open_scope(&format!("{}.wrapper", entry.name), &[]);
         self.stage_modes(function.result.attributes)?;
+        if entry.stage == Stage::Amplification {
+            self.entry.shared_payload = self.shared_payload_of(entry.function);
+        }
         if entry.stage == Stage::Hull {
             self.hull_shader(entry)?;
         } else {
