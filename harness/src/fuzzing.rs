@@ -109,6 +109,7 @@ fn untouched(plan: &Plan) -> Readback {
         stencil: vec![0; size / 4],
     };
     Readback {
+        remarks: Default::default(),
         buffers: plan
             .buffers
             .iter()

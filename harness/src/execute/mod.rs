@@ -1,7 +1,8 @@
 //! What runs a plan. The runner sees only [`Executor`]. A [`worker::Pool`] is one: it sends plans
-//! to [`vulkan`] in another process.
+//! to [`vulkan`] in another process. The [`reference`] device is the other.
 
 mod executor;
+pub(crate) mod reference;
 pub(crate) mod vulkan;
 pub mod worker;
 

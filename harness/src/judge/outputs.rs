@@ -294,6 +294,7 @@ pub(crate) fn initial_outputs(plan: &Plan) -> Outputs {
         &Readback {
             buffers,
             images: plan.images.iter().map(texels).collect(),
+            ..Readback::default()
         },
     )
 }

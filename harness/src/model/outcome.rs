@@ -141,6 +141,8 @@ pub(crate) enum Kind {
     DeviceLost,
     Crash,
     Timeout,
+    /// The reference device found undefined behaviour.
+    Undefined,
     Mismatch,
 }
 

@@ -44,6 +44,13 @@ impl Attempt {
         }
     }
 
+    /// Whether the reference device warns of something that it let pass.
+    pub fn has_warnings(&self) -> bool {
+        self.readback
+            .as_ref()
+            .is_some_and(|it| !it.remarks.warnings.is_empty())
+    }
+
     pub fn module_hashes(&self) -> Vec<String> {
         self.modules.iter().map(Module::hash).collect()
     }

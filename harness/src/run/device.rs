@@ -2,12 +2,13 @@
 
 use super::Attempt;
 use crate::compile::{Compiler, Validator};
+use crate::execute::reference::{self, Choice, Reference};
 use crate::execute::worker::{NoDevice, Pool, Settings};
 use crate::execute::{Executor, Isolation};
 use crate::model::case::{Case, Mismatch, NotRun};
 use crate::model::device::{DeviceInfo, Validation};
 use crate::model::outcome::{Kind, Outcome};
-use crate::model::plan::{Execution, Module, Plan, Readback};
+use crate::model::plan::{Certainty, Execution, Module, Plan, Readback};
 use crate::model::source::Source;
 use crate::spirv::check::check;
 use crate::spirv::guarantees::GUARANTEES;
@@ -22,16 +23,23 @@ pub(crate) struct Device {
 impl Device {
     pub fn open(settings: Settings) -> Result<Device, NoDevice> {
         let validation = settings.validation;
-        let executor = Box::new(Pool::start(settings)?);
+        let executor: Box<dyn Executor> = match settings.device.as_deref() {
+            Some(reference::NAME) => Box::new(Reference::new(Choice::Nominal, settings.timeout)),
+            _ => Box::new(Pool::start(settings)?),
+        };
+        Ok(Device::new(executor, validation))
+    }
+
+    pub fn new(executor: Box<dyn Executor>, validation: Validation) -> Device {
         let validator = match validation {
             Validation::Off => None,
             Validation::On | Validation::WhereInstalled => Validator::find(executor.device()),
         };
-        Ok(Device {
+        Device {
             executor,
             validator,
             validation,
-        })
+        }
     }
 
     pub fn info(&self) -> &DeviceInfo {
@@ -135,7 +143,11 @@ impl Device {
         };
         match guarded(|| Ok(case.judge(plan, &readback, self.info()))) {
             Ok(mismatches) => {
-                attempt.outcome = outcome_of(&mismatches);
+                let judge = |other: &Readback| case.judge(plan, other, self.info());
+                attempt.outcome = match compared_poison(&readback, &mismatches, judge) {
+                    Some(finding) => Outcome::new(Kind::Undefined, finding),
+                    None => outcome_of(&mismatches, &readback),
+                };
                 attempt.mismatches = mismatches;
             }
             Err(panic) => attempt.outcome = panic,
@@ -152,6 +164,7 @@ impl Device {
         let (kind, message) = match guarded(|| Ok(self.executor.execute(plan, isolation)))? {
             Execution::Finished(readback) => return Ok(readback),
             Execution::Unsupported(what) => return Err(NotRun::device_lacks(&what).into()),
+            Execution::Undefined(finding) => (Kind::Undefined, finding),
             Execution::Invalid(errors) => (Kind::Validation, errors.join("\n")),
             Execution::Error(what) => (Kind::VulkanError, what),
             Execution::OutOfMemory(what) => (Kind::OutOfMemory, what),
@@ -188,9 +201,29 @@ fn with_output(what: &str, output: &str) -> String {
     }
 }
 
-fn outcome_of(mismatches: &[Mismatch]) -> Outcome {
+/// The finding, if the case's verdict hangs on a value that the reference knows to be poison. Only
+/// the case knows what it compares, so it is asked again with other values there.
+fn compared_poison(
+    readback: &Readback,
+    mismatches: &[Mismatch],
+    judge: impl Fn(&Readback) -> Vec<Mismatch>,
+) -> Option<String> {
+    let doubts = readback.remarks.doubts.iter();
+    doubts
+        .filter(|it| it.certainty == Certainty::Poison)
+        .find_map(|poison| {
+            let others = judge(&readback.with_others([poison]));
+            let changed = others.iter().find(|it| !mismatches.contains(it))?;
+            Some(format!(
+                "poison is compared in {}\n  The value is poison since {}",
+                changed.subject, poison.cause
+            ))
+        })
+}
+
+fn outcome_of(mismatches: &[Mismatch], readback: &Readback) -> Outcome {
     if mismatches.is_empty() {
-        return Outcome::PASS;
+        return Outcome::new(Kind::Pass, readback.remarks.warnings.join("\n"));
     }
     let line = |wrong: &Mismatch| format!("{}: {}", wrong.subject, wrong.message);
     let lines: Vec<_> = mismatches.iter().map(line).collect();

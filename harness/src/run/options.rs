@@ -16,7 +16,7 @@ use std::time::Duration;
 #[derive(clap::Args, Clone, Debug)]
 #[command(next_help_heading = "Device")]
 pub(crate) struct DeviceOptions {
-    /// An index, or part of a name [default: a GPU before a CPU driver]
+    /// An index, part of a name, or `reference` [default: a GPU before a CPU driver]
     #[arg(long, value_name = "TEXT")]
     pub device: Option<String>,
     /// Load only the driver that this ICD manifest describes

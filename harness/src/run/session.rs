@@ -214,6 +214,8 @@ impl Session<'_> {
         let (status, note) =
             self.expectations
                 .status(name, kind, case.expected_failure(self.device.info()));
+        let warns = status == Status::Pass && attempt.has_warnings();
+        let status = if warns { Status::Warn } else { status };
         if kind.is_failure()
             && status != Status::Missing
             && let Err(error) = artefacts::save_with_readback(

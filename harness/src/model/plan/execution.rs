@@ -8,6 +8,8 @@ pub enum Execution {
     Finished(Readback),
     /// The device lacks this feature, extension, format or limit.
     Unsupported(String),
+    /// The reference device found undefined behaviour. The text is its finding.
+    Undefined(String),
     /// The validation layer's errors.
     Invalid(Vec<String>),
     /// A Vulkan call failed, and the device is still usable.

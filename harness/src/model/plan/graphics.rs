@@ -89,7 +89,7 @@ pub struct VertexAttribute {
     pub format: Format,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Viewport {
     /// x, y, width and height. A negative height flips y.
     pub rect: [f32; 4],
@@ -317,5 +317,20 @@ impl Graphics {
             .iter()
             .flatten()
             .filter_map(|target| target.blend)
+    }
+}
+
+impl CompareOp {
+    pub fn holds<T: PartialOrd>(self, left: T, right: T) -> bool {
+        match self {
+            CompareOp::Never => false,
+            CompareOp::Less => left < right,
+            CompareOp::Equal => left == right,
+            CompareOp::LessOrEqual => left <= right,
+            CompareOp::Greater => left > right,
+            CompareOp::NotEqual => left != right,
+            CompareOp::GreaterOrEqual => left >= right,
+            CompareOp::Always => true,
+        }
     }
 }

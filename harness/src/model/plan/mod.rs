@@ -8,6 +8,7 @@ mod execution;
 mod format;
 mod graphics;
 mod ray;
+mod remarks;
 mod requirements;
 mod resources;
 mod validate;
@@ -19,6 +20,7 @@ pub use execution::Execution;
 pub use format::*;
 pub use graphics::*;
 pub use ray::*;
+pub use remarks::*;
 pub use requirements::Admitted;
 pub use resources::*;
 pub use validate::MAX_RESOURCE_BYTES;
@@ -138,6 +140,7 @@ pub enum Work {
 pub struct Readback {
     pub buffers: Vec<Vec<u8>>,
     pub images: Vec<Texels>,
+    pub remarks: Remarks,
 }
 
 /// An image's texels, tightly packed in the order mip level, layer, z, y, x, sample.

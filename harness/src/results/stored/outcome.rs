@@ -49,13 +49,14 @@ pub(crate) enum Kind {
     Crash,
     Timeout,
     Mismatch,
+    Undefined,
 }
 
 same_variants!(
     Kind, outcome::Kind:
     Pass, Skip, Unreadable, HarnessError, Wedged, CompileError, CompilerCrash, CompilerTimeout,
     InvalidModule, BrokenRule, Interface, Validation, VulkanError, OutOfMemory, DeviceLost, Crash,
-    Timeout, Mismatch
+    Timeout, Mismatch, Undefined
 );
 
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -36,6 +36,7 @@
 
 mod annotations;
 mod functions;
+mod lines;
 mod pointers;
 #[cfg(test)]
 mod tests;
@@ -172,9 +173,9 @@ impl Index {
     /// Whether an instruction is a function of the extended set GLSL.std.450.
     pub fn is_glsl_function(&self, instruction: &Instruction) -> bool {
         instruction.is(Op::ExtInst)
-            && self.definition(instruction.operands[0]).is_some_and(|set| {
-                set.is(Op::ExtInstImport) && read_string(&set.operands).0 == "GLSL.std.450"
-            })
+            && self
+                .imported_set(instruction.operands[0])
+                .is_some_and(|set| set == "GLSL.std.450")
     }
 
     /// The positions in [`Instruction::operands`] that hold ids. Every word of an unknown
