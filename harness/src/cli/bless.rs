@@ -3,6 +3,7 @@
 use crate::compile::{Compiler, Route};
 use crate::formats::discover::{self, Found};
 use crate::formats::suite::{self, YamlCase};
+use crate::model::device::Validation;
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::model::source::Language;
 use crate::results::report::describe_device;
@@ -10,6 +11,7 @@ use crate::run::Device;
 use crate::run::options::{CompilerOptions, DeviceOptions, Selection};
 use crate::support::jobs;
 use crate::support::text::{plain, say};
+use crate::tools::audit::Auditor;
 use crate::tools::bless::{Blesser, Blessing};
 use anyhow::ensure;
 use std::collections::{BTreeMap, BTreeSet};
@@ -107,7 +109,10 @@ fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<
         !groups.is_empty(),
         CouldNotTest("no case with a golden was selected".into())
     );
-    let device = Device::open(arguments.device.settings()?)?;
+    let settings = arguments.device.settings()?;
+    // The device has validated the very modules that are audited.
+    let auditor = Auditor::new(Validation::Off, settings.timeout);
+    let device = Device::open(settings)?;
     say!("Device: {}", describe_device(device.info()));
     let (twin, derivation) = (
         Compiler::new(Route::Shaderc),
@@ -115,6 +120,7 @@ fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<
     );
     let blesser = Blesser {
         device: &device,
+        auditor,
         hlsl,
         twin,
         witness,

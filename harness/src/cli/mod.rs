@@ -1,6 +1,7 @@
 //! The command line. A command returns its [`Exit`]; an error is wrong usage, unless it is
 //! [`CouldNotTest`] or [`NoDevice`].
 
+mod audit;
 mod bless;
 pub(crate) mod cargo_test;
 mod check;
@@ -49,6 +50,9 @@ enum Command {
     Expect(results::ExpectArguments),
     /// Write or confirm goldens, where the HLSL and its GLSL twin, or a second compiler, agree
     Bless(Box<bless::Arguments>),
+    /// Say whether cases are valid: free of undefined behaviour, and expecting only what the
+    /// specification promises
+    Audit(Box<audit::Arguments>),
     /// Check the rules on builtins in SPIR-V modules from any compiler
     Check(check::Arguments),
     /// Prove by mutation which builtins the cases really check
@@ -85,6 +89,7 @@ impl Command {
             Command::Report(arguments) => results::history(arguments),
             Command::Expect(arguments) => results::expect(arguments),
             Command::Bless(arguments) => bless::bless(arguments),
+            Command::Audit(arguments) => audit::run(arguments),
             Command::Check(arguments) => Ok(check::run(arguments)),
             Command::Coverage(arguments) => coverage::run(arguments),
             Command::Triage(arguments) => crate::tools::triage::command(arguments),

@@ -78,6 +78,9 @@ fn glslc(source: &Source, flags: &[String]) -> Result<Vec<String>, Outcome> {
         format!("--target-spv=spv1.{}", target.spirv_minor()),
         "-fauto-bind-uniforms".into(),
     ];
+    if flags.iter().any(|flag| flag == Source::LINES) {
+        words.push("-g".into());
+    }
     for name in ["-D", "-I"] {
         words.extend(
             flag_values(flags, name)

@@ -66,6 +66,9 @@ fn compile_on_this_thread(source: &Source, flags: &[String]) -> Result<Vec<u8>, 
         }
     });
     options.set_auto_bind_uniforms(true);
+    if flags.iter().any(|flag| flag == Source::LINES) {
+        options.set_generate_debug_info();
+    }
 
     let mut entry = "main";
     if source.language() == Some(Language::Hlsl) {

@@ -6,6 +6,7 @@ use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
 use crate::model::values::{self, NamedValues};
+use crate::spirv::reflect::{Number, Scalar};
 use hlslc::builtins::{Builtin, Direction, Stage};
 use std::path::{Path, PathBuf};
 
@@ -112,7 +113,7 @@ impl From<NotRun> for Outcome {
 }
 
 /// One readback that is not as expected.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mismatch {
     /// The buffer, target or rule.
     pub subject: String,
@@ -120,6 +121,50 @@ pub struct Mismatch {
     /// values with their bits, and the rule.
     pub message: String,
     pub pictures: Option<Pictures>,
+    /// Empty where the rule is not about single numbers, as for a set.
+    pub numbers: WrongNumbers,
+}
+
+/// The first numbers of a mismatch that break its rule.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WrongNumbers(pub Vec<WrongNumber>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WrongNumber {
+    /// Tells the number from the others of its mismatch.
+    pub place: usize,
+    pub actual_bits: u64,
+    /// From the expected value. It is infinite where either value is not finite.
+    pub distance: f64,
+    /// The distance that stands for 1.0: 255 for a byte of a colour, and 1 for a float.
+    pub unit: f64,
+}
+
+impl WrongNumbers {
+    const MOST: usize = 1 << 20;
+
+    pub fn push_float(&mut self, place: usize, expected: f64, actual: f64) {
+        self.push(place, expected, actual, 1.0);
+    }
+
+    pub fn push_scalar(&mut self, place: usize, expected: f64, actual: f64, scalar: Scalar) {
+        let unit = match scalar.number {
+            Number::Float => 1.0,
+            _ => 2f64.powi(scalar.bits.into()) - 1.0,
+        };
+        self.push(place, expected, actual, unit);
+    }
+
+    fn push(&mut self, place: usize, expected: f64, actual: f64, unit: f64) {
+        if self.0.len() < WrongNumbers::MOST {
+            self.0.push(WrongNumber {
+                place,
+                actual_bits: actual.to_bits(),
+                distance: (expected - actual).abs().min(f64::INFINITY),
+                unit,
+            });
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -15,8 +15,8 @@ pub(crate) struct Source {
     pub virtual_files: Vec<(PathBuf, String)>,
     /// A library of several entry points has no one stage.
     pub stage: Option<Stage>,
-    /// DXC's flags, without the input and `-Fo`. For GLSL only `-D`, `-I` and `-fspv-target-env`
-    /// count, and for assembly only the last.
+    /// DXC's flags, without the input and `-Fo`. For GLSL only `-D`, `-I`, `-Zi` and
+    /// `-fspv-target-env` count, and for assembly only the last.
     pub flags: Vec<String>,
     /// Whether, where no flag names a target, the source gets the lowest at which it is valid.
     pub finds_target: bool,
@@ -42,6 +42,9 @@ pub(crate) enum Language {
 }
 
 impl Source {
+    /// The flag that asks every compiler for line information.
+    pub const LINES: &str = "-Zi";
+
     /// A source with no stage and no flags.
     pub fn new(path: PathBuf, code: Code) -> Source {
         Source {

@@ -49,7 +49,29 @@ impl Device {
     /// Prepares the case, and runs it beside those of other threads.
     pub fn attempt(&self, case: &dyn Case, compiler: &Compiler) -> Attempt {
         let isolation = Isolation::Shared { name: case.name() };
-        self.execute(case, self.prepare(case, compiler), isolation)
+        let mut attempt = self.execute(case, self.prepare(case, compiler), isolation);
+        let has_finding = |it: &Attempt| it.outcome.kind == Kind::Undefined || it.has_warnings();
+        if has_finding(&attempt) {
+            let again = self.execute(case, self.prepare_with_lines(case, compiler), isolation);
+            if has_finding(&again) && again.outcome.kind == attempt.outcome.kind {
+                attempt.outcome = again.outcome;
+            }
+        }
+        attempt
+    }
+
+    /// As [`Device::prepare`], with line information in the modules. They only serve to name the
+    /// place of what the reference has found in the modules without it.
+    pub fn prepare_with_lines(&self, case: &dyn Case, compiler: &Compiler) -> Attempt {
+        match case.shaders(compiler.language(), self.info()) {
+            Ok(mut sources) => {
+                sources
+                    .iter_mut()
+                    .for_each(|it| it.flags.push(Source::LINES.into()));
+                self.prepare_sources(case, compiler, sources)
+            }
+            Err(not_run) => Attempt::new(not_run.into()),
+        }
     }
 
     /// Does everything short of running. The attempt has a plan if it can go on, and otherwise

@@ -1,6 +1,7 @@
 //! Threads that share a list of work.
 
 use anyhow::Context;
+use indicatif::{ProgressBar, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 /// As much as a main thread has, so that work which is safe there is safe in a job.
@@ -29,6 +30,28 @@ pub(crate) fn in_parallel<T: Sync, R: Send>(
         pool.install(|| queue.map(|(index, item)| (index, work(item))).collect());
     results.sort_by_key(|(index, _)| *index);
     Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
+/// As [`in_parallel`], under a progress bar that counts `what`.
+pub(crate) fn in_parallel_with_bar<T: Sync, R: Send>(
+    what: &'static str,
+    items: &[T],
+    jobs: usize,
+    work: impl Fn(&T) -> R + Sync,
+) -> anyhow::Result<Vec<R>> {
+    let style = ProgressStyle::with_template(
+        "[{elapsed_precise}] {wide_bar} {pos}/{len} {msg}, {eta} left",
+    );
+    let bar = ProgressBar::new(items.len() as u64)
+        .with_message(what)
+        .with_style(style.expect("the template is valid"));
+    let results = in_parallel(items, jobs, |item| {
+        let result = work(item);
+        bar.inc(1);
+        result
+    });
+    bar.finish_and_clear();
+    results
 }
 
 #[cfg(test)]

@@ -5,11 +5,13 @@
 use crate::compile::{Compiler, Route};
 use crate::formats::suite::YamlCase;
 use crate::judge::compare::Observed;
-use crate::judge::golden;
+use crate::judge::golden::{self, Confirmations, Golden};
 use crate::model::case::Case;
 use crate::model::outcome::Kind;
 use crate::run::{Attempt, Device};
+use crate::tools::audit::{Auditor, Soundness};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// The numbers by which a module's header names the tool that made it. hlslc has none.
 const NO_GENERATOR: u16 = 0;
@@ -21,6 +23,7 @@ const REWRITERS: [u16; 4] = [7, 17, 15, 42];
 
 pub(crate) struct Blesser<'a> {
     pub device: &'a Device,
+    pub auditor: Auditor,
     pub hlsl: Compiler,
     pub twin: Compiler,
     /// The second HLSL compiler, for a case whose twin does not run.
@@ -127,33 +130,66 @@ impl Blesser<'_> {
                 None => Ok(Blessing::Skipped(skipped)),
             };
         }
-        let device = self.device.info();
-        let driver = [device.name.as_str(), &device.driver_info].join(", ");
+        let runs = || witnessed.iter().chain(&alone);
         let Some(contradiction) = contradiction else {
-            return match old.filter(|old| !old.confirmed_by.contains(&driver)) {
-                Some(old) => golden::confirm(old, &driver)
+            let known = old.map(Golden::confirmations).unwrap_or_default();
+            let confirmations = self.confirm(known.clone(), runs(), cases[0].golden.clone())?;
+            return match old.filter(|_| confirmations != known) {
+                Some(old) => golden::confirm(old, &confirmations)
                     .map(|()| Blessing::Confirmed)
                     .map_err(|error| format!("{error:#}")),
                 None => Ok(Blessing::AlreadyConfirmed),
             };
         };
-        let results = agreed(witnessed.iter().chain(&alone))?;
+        let results = agreed(runs())?;
         let difference = &contradiction.attempt.outcome.message;
         if old.is_some() && !self.replace {
             return Err(format!(
                 "both routes differ from the golden, which --force would replace\n{difference}"
             ));
         }
+        let proposed = Arc::new(Golden::proposed(&cases[0].golden_path, &results));
+        let confirmations = self.confirm(Confirmations::default(), runs(), Some(proposed))?;
         golden::record(
             &cases[0].golden_path,
             &self.derivation(&witnessed),
-            &driver,
+            &confirmations,
             &results,
         )
         .map_err(|error| format!("{error:#}"))?;
         Ok(old.map_or(Blessing::Written, |_| {
             Blessing::Replaced(difference.clone())
         }))
+    }
+
+    /// Adds the device to `known`, and the reference if every run's case is sound with `golden`.
+    /// The error is the audit's finding against one.
+    fn confirm<'a>(
+        &self,
+        mut known: Confirmations,
+        runs: impl Iterator<Item = &'a RouteRun<'a>>,
+        golden: Option<Arc<Golden>>,
+    ) -> Result<Confirmations, String> {
+        let mut is_sound = true;
+        for run in runs {
+            let case = YamlCase {
+                golden: golden.clone(),
+                ..run.case.clone()
+            };
+            let audit = self.auditor.audit(&case, run.route);
+            match audit.soundness {
+                Soundness::Sound => {}
+                Soundness::Unsupported => is_sound = false,
+                unsound => return Err(format!("{run} is {unsound}: {}", audit.cause)),
+            }
+        }
+        known.by_reference |= is_sound;
+        let device = self.device.info();
+        let driver = [device.name.as_str(), &device.driver_info].join(", ");
+        if !device.is_reference() && !known.drivers.contains(&driver) {
+            known.drivers.push(driver);
+        }
+        Ok(known)
     }
 
     /// The text for a new golden, which says who agreed unless that is the usual pair.

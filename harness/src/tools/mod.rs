@@ -1,5 +1,6 @@
 //! The commands that build on a run: from confirming goldens to finding whom to blame.
 
+pub(crate) mod audit;
 pub(crate) mod bisect;
 pub(crate) mod bless;
 pub(crate) mod coverage;

@@ -1,5 +1,8 @@
 //! What the specification leaves to an implementation, and how one run decides it.
 
+use crate::model::plan::{Plan, Work};
+use crate::spirv::{Index, Instruction};
+use rspirv::spirv::{Capability, Op, Scope};
 use std::cell::Cell;
 
 /// One way to be a conformant device. The default is the way of most real ones.
@@ -38,6 +41,40 @@ impl Choice {
             .into_iter()
             .chain(orders)
             .chain(sizes)
+    }
+
+    /// The alternatives that can make a difference to `plan`.
+    pub fn open_to(plan: &Plan) -> Vec<Choice> {
+        let modules: Vec<_> = plan
+            .modules
+            .iter()
+            .flat_map(|it| Index::of(&it.words))
+            .collect();
+        let has = |op| {
+            modules
+                .iter()
+                .any(|module| module.globals().any(|it| it.is(op)))
+        };
+        let draws = plan
+            .passes
+            .iter()
+            .any(|pass| matches!(pass.work, Work::Graphics(_)));
+        let is_inexact = has(Op::TypeFloat) || draws || plan.robust_access;
+        // Whether an index into descriptors is uniform depends on who shares a subgroup.
+        let sees_subgroups = modules.iter().any(sees_subgroups)
+            || plan
+                .passes
+                .iter()
+                .flat_map(|pass| &pass.bindings)
+                .any(|it| it.descriptors.len() > 1);
+        let is_open = |choice: &Choice| match choice {
+            Choice::High | Choice::Low | Choice::Scattered => is_inexact,
+            Choice::OtherEdges => draws,
+            Choice::ReversedCandidates => !plan.acceleration_structures.is_empty(),
+            Choice::SubgroupSize(_) | Choice::ReversedLanes => sees_subgroups,
+            Choice::Nominal | Choice::ReversedSchedule => true,
+        };
+        Choice::alternatives().filter(is_open).collect()
     }
 
     pub(super) fn subgroup_size(self) -> u32 {
@@ -90,4 +127,26 @@ impl Chooser {
             }
         })
     }
+}
+
+fn sees_subgroups(module: &Index) -> bool {
+    let is_subgroup = |&scope: &u32| module.constant(scope) == Some(Scope::Subgroup as u32);
+    let is_subgroup_barrier = |it: &Instruction| {
+        it.is(Op::ControlBarrier) && it.operands.first().is_some_and(is_subgroup)
+    };
+    let declares = |&number: &u32| {
+        (Capability::GroupNonUniform as u32..=Capability::GroupNonUniformQuad as u32)
+            .contains(&number)
+            || matches!(
+                Capability::from_u32(number),
+                Some(
+                    Capability::SubgroupBallotKHR
+                        | Capability::SubgroupVoteKHR
+                        | Capability::GroupNonUniformRotateKHR
+                        | Capability::GroupNonUniformPartitionedEXT
+                )
+            )
+    };
+    module.capabilities().iter().any(declares)
+        || module.instructions().iter().any(is_subgroup_barrier)
 }

@@ -46,6 +46,7 @@ const FEATURES: &str = "
 const EXTENSIONS: &str = "
     EXT_conservative_rasterization EXT_depth_clamp_zero_one EXT_depth_range_unrestricted
     EXT_descriptor_indexing EXT_fragment_shader_interlock EXT_mesh_shader EXT_post_depth_coverage
+    EXT_index_type_uint8 KHR_index_type_uint8
     EXT_scalar_block_layout EXT_shader_atomic_float EXT_shader_atomic_float2
     EXT_shader_demote_to_helper_invocation EXT_shader_image_atomic_int64 EXT_shader_stencil_export
     EXT_shader_viewport_index_layer EXT_subgroup_size_control GOOGLE_decorate_string
@@ -98,6 +99,12 @@ fn joined(lists: &[&str]) -> Vec<String> {
         .split_whitespace()
         .flat_map(|word| endings.iter().map(move |ending| format!("{word}{ending}")))
         .collect()
+}
+
+impl DeviceInfo {
+    pub(crate) fn is_reference(&self) -> bool {
+        self.driver == NAME
+    }
 }
 
 pub(super) fn describe(choice: Choice) -> DeviceInfo {

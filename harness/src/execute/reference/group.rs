@@ -23,7 +23,8 @@ pub(super) struct Shared {
     pub order: Order,
 }
 
-/// Does a step that only the stage can do, such as emitting a vertex, for a subgroup's active lanes.
+/// Does a step that only the stage can do, such as emitting a vertex, for a subgroup's active
+/// lanes.
 pub(super) type Services<'a> = dyn FnMut(&mut Machine, &mut Subgroup, &Step) -> Result<()> + 'a;
 
 pub(super) fn no_services(_: &mut Machine, _: &mut Subgroup, step: &Step) -> Result<()> {

@@ -28,16 +28,16 @@ pub(super) enum Rule {
         to_string = "Such an access is undefined (Vulkan, \"Shader Out-of-Bounds Memory Access\")."
     )]
     OutOfBounds,
-    #[strum(
-        to_string = "An address must be as aligned as it is declared (VUID-RuntimeSpirv-PhysicalStorageBuffer64-06315)."
-    )]
+    #[strum(to_string = "An address must be as aligned as it is declared \
+                     (VUID-RuntimeSpirv-PhysicalStorageBuffer64-06315).")]
     Misaligned,
     #[strum(to_string = "Such a division is undefined (SPIR-V, OpSDiv and its kin).")]
     Division,
     #[strum(to_string = "The result must fit its type (SPIR-V, OpConvertFToU and OpConvertFToS).")]
     Conversion,
     #[strum(
-        to_string = "The instruction is declared not to wrap (SPIR-V, NoSignedWrap and NoUnsignedWrap)."
+        to_string = "The instruction is declared not to wrap (SPIR-V, NoSignedWrap and \
+                     NoUnsignedWrap)."
     )]
     Wrap,
     #[strum(to_string = "A whole quad must reach it together (Vulkan, \"Derivative Operations\").")]
@@ -47,19 +47,22 @@ pub(super) enum Rule {
     )]
     MissingNonUniform,
     #[strum(
-        to_string = "The operand must be the same in every lane, and in range (SPIR-V, \"Non-Uniform Instructions\")."
+        to_string = "The operand must be the same in every lane, and in range (SPIR-V, \
+                     \"Non-Uniform Instructions\")."
     )]
     GroupOperand,
     #[strum(to_string = "No invocation may reach it (SPIR-V, OpUnreachable).")]
     Unreachable,
     #[strum(
-        to_string = "Such a value may not decide a branch or an address (SPIR-V, OpUndef; Vulkan, \"Poison\")."
+        to_string = "Such a value may not decide a branch or an address (SPIR-V, OpUndef; Vulkan, \
+                     \"Poison\")."
     )]
     Poison,
     #[strum(to_string = "A mesh must keep to its counts (Vulkan, \"Mesh Shader Output\").")]
     MeshCounts,
     #[strum(
-        to_string = "A ray must be finite, with 0 <= tmin <= tmax (Vulkan, \"Runtime SPIR-V Validation\")."
+        to_string = "A ray must be finite, with 0 <= tmin <= tmax (Vulkan, \"Runtime SPIR-V \
+                     Validation\")."
     )]
     Ray,
 }

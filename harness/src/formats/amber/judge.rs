@@ -5,7 +5,7 @@ use super::lower::Observation;
 use super::script::{Buffer, Script};
 use super::types::{Field, Number};
 use crate::judge::compare::{DIFFERENCES_SHOWN, pictures_of_colors, show};
-use crate::model::case::{Mismatch, Pictures};
+use crate::model::case::{Mismatch, Pictures, WrongNumbers};
 use crate::model::plan::{Channel, Component, Format, Readback};
 use std::borrow::Cow;
 
@@ -36,6 +36,7 @@ pub(super) fn judge(
             subject: observation.subject(&buffer.name),
             pictures: pictures(buffer, &bytes[0], &failure),
             message: failure.message(),
+            numbers: failure.numbers,
         });
     }
     if let Some(last) = mismatches.last_mut().filter(|_| more > 0) {
@@ -51,6 +52,7 @@ struct Failure {
     /// The first few differences.
     lines: Vec<String>,
     differences: usize,
+    numbers: WrongNumbers,
     /// The elements that differ, each with what it should be as a colour.
     wrong: Vec<(usize, [f32; 4])>,
 }
@@ -129,6 +131,10 @@ fn compare_numbers(
             let (place, actual) = (place(buffer, element.size, field), show(bits, field.scalar));
             format!("{place}: expected {comparison}{expected}{within}, actual {actual}")
         });
+        let actual = Number::from_bits(bits, field.scalar).to_f64();
+        failure
+            .numbers
+            .push_scalar(field.offset, expected.to_f64(), actual, field.scalar);
         let index = field.offset / element.size;
         let mut texel = bytes[index * element.size..][..element.size].to_vec();
         Field {
@@ -165,29 +171,33 @@ fn compare_color(
     tolerances: &[Tolerance],
 ) -> Option<Failure> {
     let colors = Colors::of(buffer)?;
-    let matches = |texel: &[u8]| {
-        colors.channels.iter().all(|&(channel, component)| {
-            let Some(&expected) = color.get(channel) else {
-                return true;
-            };
-            let tolerance = Tolerance::of_component(tolerances, channel);
-            let actual = component.value(texel);
-            // Amber takes a percentage of the pixel's value here.
-            tolerance
-                .unwrap_or(Tolerance::OF_PIXELS)
-                .allows(actual, expected.into(), actual)
-        })
+    let is_right = |texel: &[u8], &(channel, component): &(usize, Component)| {
+        let Some(&expected) = color.get(channel) else {
+            return true;
+        };
+        let tolerance = Tolerance::of_component(tolerances, channel);
+        let actual = component.value(texel);
+        // Amber takes a percentage of the pixel's value here.
+        tolerance
+            .unwrap_or(Tolerance::OF_PIXELS)
+            .allows(actual, expected.into(), actual)
     };
     let mut failure = Failure::default();
     let mut last_match: &[u8] = &[];
     for (y, x) in (top..top + height).flat_map(|y| (left..left + width).map(move |x| (y, x))) {
         let index = y as usize * buffer.extent[0] as usize + x as usize;
         let texel = &bytes[index * colors.stride..][..colors.stride];
-        if texel == last_match || matches(texel) {
+        if texel == last_match || colors.channels.iter().all(|it| is_right(texel, it)) {
             last_match = texel;
             continue;
         }
         let actual = colors.decode(texel);
+        for &(channel, _) in colors.channels.iter().filter(|it| !is_right(texel, it)) {
+            let (expected, actual) = (color[channel].into(), actual[channel].into());
+            failure
+                .numbers
+                .push_float(4 * index + channel, expected, actual);
+        }
         failure.add(|| {
             let [expected, actual] = [color, &actual[..color.len()]].map(show_color);
             format!(

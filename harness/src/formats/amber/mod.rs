@@ -132,7 +132,7 @@ impl Case for AmberCase {
                 vec![Mismatch {
                     subject: self.name.clone(),
                     message,
-                    pictures: None,
+                    ..Mismatch::default()
                 }]
             }
         }

@@ -157,6 +157,6 @@ fn mismatch(subject: &str, message: String) -> Mismatch {
     Mismatch {
         subject: subject.to_owned(),
         message,
-        pictures: None,
+        ..Mismatch::default()
     }
 }

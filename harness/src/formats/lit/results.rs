@@ -5,7 +5,7 @@ use super::data::DataFormat;
 use super::lower::BufferContents;
 use super::mismatch;
 use super::pipeline::{Comparison, DenormMode, Pipeline, Rule};
-use crate::model::case::Mismatch;
+use crate::model::case::{Mismatch, WrongNumbers};
 
 const MAX_SHOWN: usize = 8;
 
@@ -71,6 +71,7 @@ pub(super) fn judge(comparison: &Comparison, buffers: &[BufferContents]) -> Opti
         DataFormat::Hex8
     };
     let (mut lines, mut wrong, mut total) = (String::new(), 0, 0);
+    let mut numbers = WrongNumbers::default();
     for (element, (got, wanted)) in actual.data.iter().zip(&expected.data).enumerate() {
         for (index, (got, wanted)) in format
             .elements(got)
@@ -80,6 +81,10 @@ pub(super) fn judge(comparison: &Comparison, buffers: &[BufferContents]) -> Opti
             total += 1;
             if !allows(comparison, format, got, wanted) {
                 wrong += 1;
+                match format.is_float() {
+                    true => numbers.push_float(total, format.value(wanted), format.value(got)),
+                    false => numbers.push_float(total, wanted as f64, got as f64),
+                }
                 if wrong <= MAX_SHOWN {
                     let element = if actual.data.len() > 1 {
                         format!("[{element}]")
@@ -105,7 +110,10 @@ pub(super) fn judge(comparison: &Comparison, buffers: &[BufferContents]) -> Opti
         return None;
     }
     let message = format!("{wrong} of {total} values differ (rule: {rule}){lines}");
-    Some(mismatch(&subject, message))
+    Some(Mismatch {
+        numbers,
+        ..mismatch(&subject, message)
+    })
 }
 
 fn allows(

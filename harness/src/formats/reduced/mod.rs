@@ -212,7 +212,7 @@ impl Case for Reduced {
         let mismatch = |name: &str, message| Mismatch {
             subject: name.to_owned(),
             message,
-            pictures: None,
+            ..Mismatch::default()
         };
         let actual = outputs(plan, readback);
         let mut expected = actual.clone();

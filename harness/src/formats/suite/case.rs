@@ -144,7 +144,7 @@ impl Case for YamlCase {
             vec![Mismatch {
                 subject: subject.into(),
                 message,
-                pictures: None,
+                ..Mismatch::default()
             }]
         };
         let Some(golden) = &self.golden else {

@@ -15,7 +15,7 @@ pub(crate) use pictures::pictures_of_colors;
 pub(crate) use rule::Rule;
 pub(crate) use value::{POISON, Value, quoted};
 
-use crate::model::case::Mismatch;
+use crate::model::case::{Mismatch, WrongNumbers};
 use crate::model::values::{Addresses, Extent, Shape};
 use crate::spirv::reflect::{Layout, Scalar};
 use memory::{Step, load, walk};
@@ -122,6 +122,7 @@ impl Observed<'_> {
         let is_image = matches!(self.shape.extent, Extent::Pixels { .. });
         let (mut lines, mut numbers, mut path) = (Vec::new(), 0, Vec::new());
         let mut differs = vec![false; self.shape.count()];
+        let mut wrong = WrongNumbers::default();
         for (index, differs) in differs.iter_mut().enumerate() {
             walk(
                 &self.shape.element,
@@ -140,6 +141,8 @@ impl Observed<'_> {
                         return;
                     }
                     (*differs, numbers) = (true, numbers + 1);
+                    let [wanted, got] = [wanted, got].map(|bits| value::numeric(bits, scalar));
+                    wrong.push_scalar(offset, wanted, got, scalar);
                     if numbers <= DIFFERENCES_SHOWN {
                         let field: String = match path {
                             [Step::Component(channel)] if is_image => {
@@ -180,6 +183,7 @@ impl Observed<'_> {
         let pictures = pictures::draw(&self.shape, expected, self.bytes, &differs);
         Some(Mismatch {
             pictures,
+            numbers: wrong,
             ..self.mismatch(lines.join("\n"))
         })
     }
@@ -199,7 +203,7 @@ impl Observed<'_> {
         Mismatch {
             subject: self.name.to_owned(),
             message,
-            pictures: None,
+            ..Mismatch::default()
         }
     }
 }

@@ -5,7 +5,7 @@ mod actual;
 mod write;
 
 pub(crate) use actual::{changed_values, write_actual};
-pub(crate) use write::{confirm, record};
+pub(crate) use write::{Confirmations, confirm, record};
 
 use crate::judge::compare::{Observed, Value};
 use crate::model::case::Mismatch;
@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 /// `{ png: FILE }` stands for the pixels of a picture beside the golden.
 const PNG: &str = "png";
 /// `{ raw: FILE }` stands for the bytes of a file beside the golden.
@@ -27,6 +27,9 @@ pub(crate) struct Golden {
     pub derivation: String,
     #[serde(default)]
     pub confirmed_by: Vec<String>,
+    /// Whether `audit` has found the golden's cases sound. That is no proof on any driver.
+    #[serde(default)]
+    pub confirmed_by_reference: bool,
     pub results: Map<Value>,
     #[serde(skip)]
     pub path: PathBuf,
@@ -39,6 +42,26 @@ impl Golden {
             return Ok(None);
         }
         Golden::parse(path, &yaml::read_text(path)?).map(Some)
+    }
+
+    /// The golden that `results` would make, before it is written to `path`.
+    pub fn proposed(path: &Path, results: &[Observed]) -> Golden {
+        let result = |it: &Observed| (it.name.to_owned(), it.to_value());
+        Golden {
+            golden_version: VERSION,
+            derivation: String::new(),
+            confirmed_by: Vec::new(),
+            confirmed_by_reference: false,
+            results: Map(results.iter().map(result).collect()),
+            path: path.to_owned(),
+        }
+    }
+
+    pub fn confirmations(&self) -> Confirmations {
+        Confirmations {
+            drivers: self.confirmed_by.clone(),
+            by_reference: self.confirmed_by_reference,
+        }
     }
 
     fn parse(path: &Path, text: &str) -> Result<Golden, yaml::Error> {

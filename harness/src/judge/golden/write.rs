@@ -12,11 +12,33 @@ const LINE_WIDTH: usize = 120;
 /// A smaller image reads better as numbers.
 const PIXELS_IN_A_PICTURE: u32 = 256;
 
+/// Who has confirmed a golden.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Confirmations {
+    pub drivers: Vec<String>,
+    pub by_reference: bool,
+}
+
+impl std::fmt::Display for Confirmations {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if !self.drivers.is_empty() {
+            writeln!(f, "confirmed_by:")?;
+        }
+        for driver in &self.drivers {
+            writeln!(f, "  - {}", quoted(driver))?;
+        }
+        if self.by_reference {
+            writeln!(f, "confirmed_by_reference: true")?;
+        }
+        Ok(())
+    }
+}
+
 /// Writes a golden of `results`, in place of any at `path`.
 pub(crate) fn record(
     path: &Path,
     derivation: &str,
-    driver: &str,
+    confirmations: &Confirmations,
     results: &[Observed],
 ) -> Result<()> {
     let replaced = Golden::read(path)?;
@@ -24,7 +46,7 @@ pub(crate) fn record(
         "golden_version: {VERSION}\nderivation: {}\n",
         quoted(derivation)
     );
-    text += &confirmations(&[driver.to_owned()]);
+    text += &confirmations.to_string();
     text += "results:\n";
     for observed in results {
         let picture = observed
@@ -52,24 +74,18 @@ pub(crate) fn record(
     Ok(())
 }
 
-/// Adds `driver` to those that have confirmed `golden`, and leaves the rest of its text, comments
-/// included.
-pub(crate) fn confirm(golden: &Golden, driver: &str) -> Result<()> {
-    let drivers: Vec<_> = golden
-        .confirmed_by
-        .iter()
-        .cloned()
-        .chain([driver.to_owned()])
-        .collect();
+/// Replaces the confirmations of `golden`, and leaves the rest of its text, comments included.
+pub(crate) fn confirm(golden: &Golden, confirmations: &Confirmations) -> Result<()> {
     let old = yaml::read_text(&golden.path)?;
-    let existing = regex::Regex::new(r"(?m)^confirmed_by:.*(\n|\z)([ \t-].*(\n|\z))*")?;
-    let old = existing.replace(&old, "");
+    let existing =
+        regex::Regex::new(r"(?m)^confirmed_by(_reference)?:.*(\n|\z)([ \t-].*(\n|\z))*")?;
+    let old = existing.replace_all(&old, "");
     let start = regex::Regex::new(r"(?m)^results:")?
         .find(&old)
         .map_or(old.len(), |results| results.start());
-    let text = [&old[..start], &confirmations(&drivers), &old[start..]].concat();
+    let text = [&old[..start], &confirmations.to_string(), &old[start..]].concat();
     let is_intact = |new: Golden| {
-        new.confirmed_by == drivers
+        new.confirmations() == *confirmations
             && Value::Map(new.results).to_string() == Value::Map(golden.results.clone()).to_string()
     };
     ensure!(
@@ -87,14 +103,6 @@ pub(crate) fn confirm(golden: &Golden, driver: &str) -> Result<()> {
             text
         },
     )
-}
-
-fn confirmations(drivers: &[String]) -> String {
-    drivers
-        .iter()
-        .fold("confirmed_by:\n".to_owned(), |text, driver| {
-            format!("{text}  - {}\n", quoted(driver))
-        })
 }
 
 /// On one line if it fits, and otherwise with a line for each item.

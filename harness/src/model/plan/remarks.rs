@@ -32,7 +32,8 @@ pub enum ReadResource {
     Stencil(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// From the most that is promised to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Certainty {
     Bounded,
     /// The implementation chooses.
@@ -56,7 +57,9 @@ impl Readback {
         for doubted in doubts {
             let bytes = other.bytes_mut(doubted.resource);
             for offset in doubted.bytes.iter().cloned().flatten() {
-                bytes[offset] ^= 0x5B;
+                if let Some(byte) = bytes.get_mut(offset) {
+                    *byte ^= 0x5B;
+                }
             }
         }
         other

@@ -11,11 +11,16 @@ const DEBUG_NO_LINE: u32 = 104;
 pub(crate) struct SourceLine {
     pub file: String,
     pub number: u32,
+    /// Where the module holds its source.
+    pub text: Option<String>,
 }
 
 impl fmt::Display for SourceLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.number)
+        write!(f, "{}:{}", self.file, self.number)?;
+        self.text
+            .iter()
+            .try_for_each(|text| write!(f, "    {text}"))
     }
 }
 
@@ -48,6 +53,38 @@ impl Index {
         Some(SourceLine {
             file: read_string(&self.definition(file)?.operands).0,
             number,
+            text: line_of(&self.source_text(file), number).map(|it| it.trim().to_owned()),
         })
     }
+
+    /// What `OpSource` holds of the file that this string names.
+    fn source_text(&self, file: Id) -> String {
+        let is_its_source =
+            |it: &&Instruction| it.is(Op::Source) && it.operands.get(2) == Some(&file);
+        let mut rest = self.instructions.iter().skip_while(|it| !is_its_source(it));
+        let first = rest.next().map(|it| &it.operands[3..]);
+        let continued = rest.take_while(|it| it.is(Op::SourceContinued));
+        let parts = first
+            .into_iter()
+            .chain(continued.map(|it| &it.operands[..]));
+        parts.map(|words| read_string(words).0).collect()
+    }
+}
+
+/// The last line that `#line` leaves with this number, before any that names another file.
+fn line_of(source: &str, wanted: u32) -> Option<&str> {
+    let (mut number, mut found) = (1u32, None);
+    for line in source.lines() {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["#line", next] => number = next.parse().ok()?,
+            ["#line", ..] => break,
+            _ => {
+                if number == wanted {
+                    found = Some(line);
+                }
+                number = number.saturating_add(1);
+            }
+        }
+    }
+    found
 }

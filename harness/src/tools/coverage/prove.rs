@@ -9,9 +9,8 @@ use crate::model::outcome::{Kind, Outcome, SkipCause, Status};
 use crate::model::plan::Plan;
 use crate::results::expectations::Expectations;
 use crate::run::{Attempt, Device};
-use crate::support::jobs::in_parallel;
+use crate::support::jobs::in_parallel_with_bar;
 use hlslc::builtins::{Builtin, Direction, Stage, TABLE};
-use indicatif::{ProgressBar, ProgressStyle};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub(crate) struct Prover<'a> {
@@ -46,7 +45,8 @@ impl Prover<'_> {
             .copied()
             .filter(|case| !case.proves().is_empty())
             .collect();
-        let claims = with_progress("cases", &cases, self.jobs, |&case| self.run_unmutated(case))?;
+        let claims =
+            in_parallel_with_bar("cases", &cases, self.jobs, |&case| self.run_unmutated(case))?;
         let mut cells: BTreeMap<Cell, Vec<&Claim>> =
             standard_cells().map(|cell| (cell, Vec::new())).collect();
         for claim in one_from_each_file_first(&claims) {
@@ -56,7 +56,7 @@ impl Prover<'_> {
                 .iter()
                 .for_each(|&cell| cells.entry(cell).or_default().push(claim));
         }
-        with_progress(
+        in_parallel_with_bar(
             "cells",
             &Vec::from_iter(cells),
             self.jobs,
@@ -259,25 +259,4 @@ fn first_line(outcome: &Outcome) -> String {
         .map(str::trim)
         .collect::<Vec<_>>()
         .join(" ")
-}
-
-fn with_progress<T: Sync, R: Send>(
-    what: &'static str,
-    items: &[T],
-    jobs: usize,
-    work: impl Fn(&T) -> R + Sync,
-) -> anyhow::Result<Vec<R>> {
-    let style = ProgressStyle::with_template(
-        "[{elapsed_precise}] {wide_bar} {pos}/{len} {msg}, {eta} left",
-    );
-    let bar = ProgressBar::new(items.len() as u64)
-        .with_message(what)
-        .with_style(style.expect("the template is valid"));
-    let results = in_parallel(items, jobs, |item| {
-        let result = work(item);
-        bar.inc(1);
-        result
-    });
-    bar.finish_and_clear();
-    results
 }

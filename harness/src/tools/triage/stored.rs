@@ -9,7 +9,7 @@ use crate::support::stored::same_variants;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 /// [`verdict::Verdict`] says what its fields mean.
 #[derive(Serialize, JsonSchema)]

@@ -15,7 +15,7 @@ fn a_new_golden_records_its_derivation_and_driver() {
     let golden = project.read(PATH);
     assert!(
         golden
-            .starts_with("golden_version: 1\nderivation: \"Group g: 10 + g\"\nconfirmed_by:\n  - "),
+            .starts_with("golden_version: 2\nderivation: \"Group g: 10 + g\"\nconfirmed_by:\n  - "),
         "{golden}"
     );
     assert!(
@@ -36,7 +36,8 @@ fn confirming_adds_the_driver_once_and_keeps_the_text() {
         .split_inclusive('\n')
         .filter(|line| !line.starts_with("  - "))
         .collect();
-    assert_eq!(kept.replace("confirmed_by:\n", ""), GOLDEN);
+    let confirmations = "confirmed_by:\nconfirmed_by_reference: true\n";
+    assert_eq!(kept.replace(confirmations, ""), GOLDEN);
     project.run("bless").exits(0).says("unchanged");
     assert_eq!(project.read(PATH), confirmed);
 }
@@ -48,7 +49,7 @@ fn confirming_keeps_windows_line_ends() {
     let confirmed = project.read(PATH);
     assert_eq!(
         confirmed.matches("\r\n").count(),
-        GOLDEN.lines().count() + 2,
+        GOLDEN.lines().count() + 3,
         "{confirmed:?}"
     );
 }
@@ -115,7 +116,10 @@ fn every_case_that_shares_a_golden_must_agree_even_if_it_is_not_selected() {
     let project = Project::with_yaml_case();
     project.write(
         "suites/compute/ids.yaml",
-        &format!("{CASE}axes: {{ size: {{ default: {{}}, wide: {{ dispatch: {{ groups: [3, 1, 1] }} }} }} }}"),
+        &format!(
+            "{CASE}axes: {{ size: {{ default: {{}}, wide: {{ dispatch: {{ groups: [3, 1, 1] \
+                  }} }} }} }}"
+        ),
     );
     project
         .run("bless --case compute/ids")

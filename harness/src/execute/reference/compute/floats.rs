@@ -47,8 +47,8 @@ impl Computation<'_> {
                 halves.mode.preserves_non_finite = true;
                 self.map(|[x]| Ok(halves.rounded(Real::of(x, 32), 0.0).to_value(32)))
             }
-            ConvertSToF | ConvertUToF => self.to_float(),
-            ConvertFToS | ConvertFToU => self.to_integer(),
+            ConvertSToF | ConvertUToF => self.convert_to_float(),
+            ConvertFToS | ConvertFToU => self.convert_to_integer(),
             Dot => self.map_whole_floats(|floats, it| vec![floats.dot(&it[0], &it[1])]),
             VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix | OuterProduct => {
                 self.product()
@@ -88,7 +88,7 @@ impl Computation<'_> {
         })
     }
 
-    fn to_float(&mut self) -> Result<()> {
+    fn convert_to_float(&mut self) -> Result<()> {
         let (width, is_signed) = (self.width(), self.step.op == Op::ConvertSToF);
         let floats = self.floats(self.step.result.scalar.width);
         self.map(|[x]| {
@@ -111,7 +111,7 @@ impl Computation<'_> {
         })
     }
 
-    fn to_integer(&mut self) -> Result<()> {
+    fn convert_to_integer(&mut self) -> Result<()> {
         let (width, floats) = (self.step.result.scalar.width, self.floats(self.width()));
         let span = 2f64.powi(width.into());
         let (range, kind) = match self.step.op {

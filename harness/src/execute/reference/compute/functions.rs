@@ -281,10 +281,11 @@ impl Floats<'_> {
 
     fn periodic(&self, x: Real, function: fn(f64) -> f64) -> Real {
         let mut doubt = x.doubt;
-        if x.value.abs() > PI {
+        let mut error = self.by_width(2f64.powi(-7), 2f64.powi(-11));
+        if x.value.abs() > PI + x.radius() + self.ulp(PI) {
             doubt = doubt.or(self.doubt(Reason::Unbounded));
+            error = 1.0;
         }
-        let error = self.by_width(2f64.powi(-7), 2f64.powi(-11));
         self.approximate(
             Real {
                 value: function(x.value),

@@ -252,7 +252,7 @@ impl<'a> Targets<'a> {
                         .iter()
                         .find(|port| port.key == key && port.scalar.is_float != codec.is_integer());
                     let written = port
-                        .and_then(|port| Some(codec.from_shader(outputs.get(key)?, port.scalar)));
+                        .and_then(|port| Some(codec.channel_of(outputs.get(key)?, port.scalar)));
                     written
                         .unwrap_or(Value::poison(Reason::Unwritten, 0))
                         .doubted(at.doubt)

@@ -7,8 +7,8 @@ use crate::execute::reference::stop::{Result, unsupported};
 use crate::execute::reference::value::{Class, Doubt, Reason, Scalar, Value, ones};
 use crate::model::plan::{Channel, Component, Format, Numeric};
 
-/// Red, green, blue and alpha. An integer is extended to 64 bits by its format's sign, and any other
-/// number is a float of [`Codec::float_width`].
+/// Red, green, blue and alpha. An integer is extended to 64 bits by its format's sign, and any
+/// other number is a float of [`Codec::float_width`].
 pub(in super::super) type Texel = [Value; 4];
 
 /// How far from a whole code a scaled number may be, and still give that code on every device.
@@ -61,7 +61,7 @@ impl Codec {
     /// A word of a clear value, as a channel of a texel.
     pub fn widen(&self, word: u32) -> Value {
         let is_signed = self.numeric == Numeric::Sint;
-        self.from_shader(
+        self.channel_of(
             Value::exact(word),
             Scalar {
                 width: 32,
@@ -71,7 +71,7 @@ impl Codec {
         )
     }
 
-    pub fn from_shader(&self, value: Value, scalar: Scalar) -> Value {
+    pub fn channel_of(&self, value: Value, scalar: Scalar) -> Value {
         match self.numeric {
             Numeric::Sint => Value {
                 bits: value.signed(scalar.width) as u64,

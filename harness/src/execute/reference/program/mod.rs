@@ -74,8 +74,6 @@ impl Program {
             .any(|port| port.key.builtin() == Some(builtin))
     }
 
-
-
     /// The cells of the variable of a class that an entry point has only one of.
     pub fn only_variable(&self, class: StorageClass) -> Range<usize> {
         let mut all = self.globals.iter().chain(&self.shared_variables);

@@ -1,5 +1,5 @@
-//! A ray tracing pipeline. Each shader that a trace calls runs alone, as part of the invocation that
-//! launched the ray.
+//! A ray tracing pipeline. Each shader that a trace calls runs alone, as part of the invocation
+//! that launched the ray.
 
 use super::traversal::{Hit, Traversal};
 use crate::execute::reference::choices::Chooser;

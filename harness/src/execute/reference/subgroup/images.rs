@@ -285,7 +285,7 @@ impl Subgroup {
         );
         for (channel, value) in texel.iter_mut().zip(self.registers.all(given, lane)) {
             *channel = codec
-                .from_shader(value, given.scalar)
+                .channel_of(value, given.scalar)
                 .doubted(doubt.or(self.steering_doubt(lane)));
         }
         codec.write(

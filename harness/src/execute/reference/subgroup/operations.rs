@@ -66,7 +66,8 @@ impl Subgroup {
         (mask & first_lanes(self.size), joint_doubt(&words))
     }
 
-    /// The lanes of `among` that pass a test of an operand, and the doubt on the operand in them all.
+    /// The lanes of `among` that pass a test of an operand, and the doubt on the operand in them
+    /// all.
     fn lanes_where(
         &self,
         operand: Operand,

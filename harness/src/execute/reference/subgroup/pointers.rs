@@ -121,8 +121,10 @@ impl Subgroup {
         if !machine.plan.robust_access {
             return Rule::OutOfBounds.broken(what());
         }
+        // Only robustBufferAccess2 promises a zero.
+        let other_data = u32::from(machine.chooser.lean() != 0.0);
         Ok(Cell::Fixed(
-            Value::exact(0u32).doubted(Doubt::new(Reason::Robustness, step.site)),
+            Value::exact(other_data).doubted(Doubt::new(Reason::Robustness, step.site)),
         ))
     }
 

@@ -32,7 +32,8 @@ impl Setup<'_> {
         }
     }
 
-    /// A value that is `of` a point, with the error that arithmetic and the snapping of vertices give.
+    /// A value that is `of` a point, with the error that arithmetic and the snapping of vertices
+    /// give.
     pub(super) fn approximate(
         &self,
         floats: &Floats,
