@@ -1,6 +1,8 @@
 //! Limits on the source's size. Past each comes an error that names it.
 
 pub const SOURCE_BYTES: usize = 64 << 20;
+/// Tokens after preprocessing. Memory grows with these, by up to some 200 bytes for each.
+pub const TOKENS: usize = 8_000_000;
 /// How deeply expressions, blocks and types may nest.
 pub const NESTING: u32 = 256;
 /// Operators in a row, as in `a + b + c`. They do not nest in the source, but do in the tree.
@@ -20,6 +22,8 @@ pub const INCLUDE_DEPTH: usize = 200;
 pub const INSTRUCTIONS: usize = 4_000_000;
 /// Scalars in one variable or value.
 pub const SCALARS: u64 = 1 << 24;
+/// Resources in one struct, or in an array of structs. Each becomes a variable of its own.
+pub const RESOURCES_IN_STRUCTS: u64 = 65536;
 /// Scalars in all casts and initialisers of arrays and structs together.
 pub const CONVERTED_SCALARS: u64 = 1 << 25;
 /// Locations of one stage's inputs, or of its outputs. Devices have about 32.

@@ -60,7 +60,7 @@ fn main() -> ExitCode {
             .and_then(|command| run(&command))
     };
     outcome.unwrap_or_else(|message| {
-        eprintln!("error: {message}");
+        complain(&format!("error: {message}\n"));
         ExitCode::from(WRONG_USAGE)
     })
 }
@@ -83,7 +83,7 @@ fn run(command: &CommandLine) -> Result<ExitCode, String> {
     let compiled = hlslc::compile(path, &source, &command.options, &disk);
     match &command.diagnostics_file {
         Some(file) => write(Some(file), compiled.diagnostics.as_bytes())?,
-        None => eprint!("{}", compiled.diagnostics),
+        None => complain(&compiled.diagnostics),
     }
     let Some(output) = compiled.output else {
         return Ok(ExitCode::from(SOURCE_ERRORS));
@@ -158,6 +158,11 @@ fn make_rule(target: &str, files: &[String]) -> String {
     )
 }
 
+/// Writes to standard error. There is nowhere to report a failure of that.
+fn complain(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
 /// To standard output without a path.
 fn write(path: Option<&String>, bytes: &[u8]) -> Result<(), String> {
     match path {
@@ -166,6 +171,7 @@ fn write(path: Option<&String>, bytes: &[u8]) -> Result<(), String> {
         }
         None => io::stdout()
             .write_all(bytes)
+            .and_then(|()| io::stdout().flush())
             .map_err(|error| format!("cannot write the output: {error}")),
     }
 }

@@ -178,6 +178,7 @@ impl<'a> Checker<'a, '_> {
         let (outer, inner) = (self.types.summary(owner), self.types.summary(field.ty));
         let summary = Summary {
             leaves: outer.leaves + inner.leaves,
+            separate_objects: outer.separate_objects + inner.separate_objects,
             depth: outer.depth.max(inner.depth + 1),
             has_objects: outer.has_objects || inner.has_objects,
             has_data: outer.has_data || inner.has_data,

@@ -221,6 +221,13 @@ impl<'a> Checker<'a, '_> {
                 ),
             ));
         }
+        if summary.separate_objects > limits::RESOURCES_IN_STRUCTS {
+            let limit = limits::RESOURCES_IN_STRUCTS;
+            return Err(self.error(
+                span,
+                format!("this type passes the limit of {limit} resources"),
+            ));
+        }
         if summary.leaves > limits::SCALARS {
             return Err(self.error(
                 span,

@@ -87,6 +87,8 @@ pub struct Struct<'a> {
 pub struct Summary {
     /// Scalars and objects, as an initialiser list counts them.
     pub leaves: u64,
+    /// Objects that become variables of their own. An array of plain objects is one variable.
+    pub separate_objects: u64,
     pub depth: u32,
     pub has_objects: bool,
     pub has_data: bool,
@@ -240,6 +242,7 @@ impl<'a> Types<'a> {
             Type::Void | Type::String | Type::SpirvOperand { .. } => Summary::default(),
             Type::Descriptor(_) => Summary {
                 leaves: 1,
+                separate_objects: 1,
                 has_objects: true,
                 ..Summary::default()
             },
@@ -247,6 +250,7 @@ impl<'a> Types<'a> {
             Type::Enum(_) | Type::Spirv(_) => data(1),
             Type::Object(_) => Summary {
                 leaves: 1,
+                separate_objects: 1,
                 has_objects: true,
                 ..Summary::default()
             },
@@ -255,8 +259,13 @@ impl<'a> Types<'a> {
                 let inner = self.summary(element);
                 let leaves = inner.leaves.saturating_mul(length.unwrap_or(1).into());
                 let has_unsized = inner.has_unsized || length.is_none();
+                let copies = match self.get(self.innermost(element)) {
+                    Type::Struct(_) => length.unwrap_or(1),
+                    _ => 1,
+                };
                 Summary {
                     leaves,
+                    separate_objects: inner.separate_objects.saturating_mul(copies.into()),
                     depth: inner.depth + 1,
                     has_unsized,
                     ..inner

@@ -46,9 +46,13 @@ pub fn preprocess<'a>(
         preprocessor.define(Span::NONE, &tokens)?;
     }
     preprocessor.open(path, source, Span::NONE)?;
-    let mut tokens = Vec::with_capacity(source.len() / 4);
+    let mut tokens = Vec::with_capacity((source.len() / 4).min(limits::TOKENS));
     loop {
         let token = preprocessor.expanded()?;
+        if tokens.len() == limits::TOKENS {
+            let message = format!("the source passes the limit of {} tokens", limits::TOKENS);
+            return Err(preprocessor.diagnostics.error(token.span, message));
+        }
         tokens.push(token);
         // `_Pragma("…")` is used to silence warnings, and nothing here acts on it.
         if let [.., name, open, _, close] = &tokens[..]

@@ -139,3 +139,15 @@ fn errors_in_the_source_give_1_and_wrong_usage_gives_2() {
     }
     assert!(!folder.0.path().join("out.spv").exists());
 }
+
+#[test]
+fn an_unwritable_standard_error_changes_no_exit_code() {
+    let folder = Folder::new();
+    folder.write("wrong.hlsl", "wrong");
+    for (input, code) in [("wrong.hlsl", 1), ("--wrong", 2)] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
+        command.current_dir(&folder.0).args(["-T", "ps_6_0", input]);
+        command.stderr(std::fs::File::create("/dev/full").unwrap());
+        assert_eq!(command.status().unwrap().code(), Some(code));
+    }
+}

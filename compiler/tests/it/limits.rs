@@ -242,3 +242,26 @@ fn truncated_sources_and_ir_are_errors_or_modules_but_never_panics() {
         }
     }
 }
+
+#[test]
+fn tokens() {
+    refused(&";".repeat(8_000_001), "limit of 8000000 tokens");
+}
+
+#[test]
+fn resources_in_structs() {
+    let mut source = "struct S0 { Buffer<uint> a; };".to_owned();
+    for level in 0..23 {
+        source += &format!("struct S{} {{ S{level} a, b; }};", level + 1);
+    }
+    refused(&source, "limit of 65536 resources");
+    refused(
+        "struct S { Buffer<uint> a; }; S s[70000];",
+        "limit of 65536 resources",
+    );
+    let array = "Buffer<float> all[100000];";
+    compile(
+        "-T ps_6_0",
+        &format!("{array} {}", main_returning("all[7][0]")),
+    );
+}
