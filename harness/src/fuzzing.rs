@@ -60,6 +60,7 @@ pub fn lit_test(text: &str) {
         lit: &lit::Options {
             images: Some("images".into()),
             features: Vec::new(),
+            root: None,
         },
     };
     for case in lit::read(&file).unwrap_or_default() {

@@ -4,6 +4,8 @@
 //! benchmarks and fuzz targets, and what it opens may change.
 
 #![deny(unsafe_code)]
+// Those macros panic on a stream that cannot be written. `support::text` has others.
+#![cfg_attr(not(test), deny(clippy::print_stdout, clippy::print_stderr))]
 
 mod cli;
 mod compile;

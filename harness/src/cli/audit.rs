@@ -3,8 +3,8 @@
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::model::outcome::Kind;
 use crate::run::options::{CompilerOptions, GuardOptions, Selection};
-use crate::support::files;
 use crate::support::jobs::{default_jobs, in_parallel_with_bar};
+use crate::support::output;
 use crate::support::text::{counted, csv_name, one_line, plain, say};
 use crate::tools::audit::{Auditor, Soundness};
 use anyhow::ensure;
@@ -62,7 +62,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     }));
     print(&rows);
     if let Some(folder) = &arguments.out {
-        files::write(&folder.join("audit.csv"), csv(&rows)?)?;
+        output::write(&folder.join("audit.csv"), csv(&rows)?)?;
     }
     if !found.unreadable.is_empty() {
         return Ok(Exit::Usage);

@@ -147,6 +147,7 @@ fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<
         );
         blessing
     })?;
+    let died = device.report_deaths()?;
     let all_skipped = blessings
         .iter()
         .all(|blessing| matches!(blessing, Blessing::Skipped(_)));
@@ -157,7 +158,7 @@ fn bless_all(arguments: &Arguments, groups: &[Vec<YamlCase>]) -> anyhow::Result<
     let refused = blessings
         .iter()
         .any(|blessing| matches!(blessing, Blessing::Refused(_)));
-    Ok(if refused {
+    Ok(if refused || died {
         Exit::Regression
     } else {
         Exit::AsExpected

@@ -12,6 +12,7 @@ use crate::results::expectations::{Expectations, file::File};
 use crate::results::report::describe_device;
 use crate::run::{self, Device};
 use crate::support::jobs;
+use crate::support::text::complain;
 use anyhow::bail;
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use std::path::{Path, PathBuf};
@@ -42,7 +43,7 @@ pub fn test_main(paths: &[impl AsRef<Path>]) -> ExitCode {
         &Arguments::from_args(),
     );
     result.unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        complain!("error: {error:#}");
         ExitCode::FAILURE
     })
 }
@@ -89,14 +90,9 @@ fn run_tests(paths: Vec<PathBuf>, arguments: &Arguments) -> anyhow::Result<ExitC
 
     let conclusion = libtest_mimic::run(arguments, trials);
     if let Some(Ok((device, _))) = shared.rig.get()
-        && let Some(death) = device.executor.unexplained_deaths().first()
+        && device.report_deaths()?
     {
-        bail!(
-            "a worker died ({}), and none of {:?} did the same alone\n{}",
-            death.cause,
-            death.cases,
-            death.last_output
-        );
+        return Ok(ExitCode::FAILURE);
     }
     Ok(conclusion.exit_code())
 }
@@ -181,6 +177,9 @@ impl Shared {
         );
         let note = note.unwrap_or_default();
         match status {
+            Status::Pass if !case.has_checks(device.info()) => {
+                Ok(Completion::ignored_with("Warn: it ran, and checks nothing"))
+            }
             Status::Pass => Ok(Completion::Completed),
             Status::Skip => skip(attempt.outcome.message),
             _ if !status.is_surprise() => Ok(Completion::ignored_with(format!("{status}: {note}"))),

@@ -3,7 +3,8 @@
 use crate::model::exit::Exit;
 use crate::model::plan::Module;
 use crate::spirv::check::{Finding, check};
-use crate::support::text::{counted, plain, say};
+use crate::support::files;
+use crate::support::text::{complain, counted, plain, say};
 use rspirv::spirv::MAGIC_NUMBER;
 use std::path::{Path, PathBuf};
 
@@ -26,7 +27,7 @@ pub(super) fn run(arguments: &Arguments) -> Exit {
                 broken += findings.len();
             }
             Err(why) => {
-                eprintln!("error: {name}: {why}");
+                complain!("error: {name}: {why}");
                 unreadable += 1;
             }
         }
@@ -44,7 +45,7 @@ pub(super) fn run(arguments: &Arguments) -> Exit {
 }
 
 fn check_file(path: &Path) -> Result<Vec<Finding>, String> {
-    let mut bytes = std::fs::read(path).map_err(|error| error.to_string())?;
+    let mut bytes = files::read(path, Module::MAX_FILE_BYTES).map_err(|error| error.to_string())?;
     if bytes.starts_with(&MAGIC_NUMBER.to_be_bytes()) {
         bytes.chunks_exact_mut(4).for_each(<[u8]>::reverse);
     }

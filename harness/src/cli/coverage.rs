@@ -1,14 +1,13 @@
 //! `shaderproof coverage`.
 
 use super::run::ExpectOptions;
-use crate::model::exit::{CouldNotTest, Exit};
+use crate::model::exit::Exit;
 use crate::results::report::describe_device;
 use crate::run::Device;
 use crate::run::options::{CompilerOptions, DeviceOptions, Selection};
 use crate::support::jobs::default_jobs;
-use crate::support::text::{one_line, say};
+use crate::support::text::{complain, one_line, say};
 use crate::tools::coverage::{self, DeviceCoverage, Matrix, Prover, State};
-use anyhow::bail;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -37,15 +36,15 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let (devices, all_were_read) = if arguments.merge.is_empty() {
-        let (device, all_were_read) = measure(arguments)?;
-        (vec![device], all_were_read)
+    let (devices, flaw) = if arguments.merge.is_empty() {
+        let (device, flaw) = measure(arguments)?;
+        (vec![device], flaw)
     } else {
         let mut devices = Vec::new();
         for path in &arguments.merge {
             devices.extend(Matrix::read(path)?.devices);
         }
-        (devices, true)
+        (devices, None)
     };
     let matrix = Matrix::new(devices);
     coverage::print(&matrix);
@@ -54,8 +53,8 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         say!("Report: {}", folder.join("coverage.html").display());
     }
     let proven = matrix.count(State::Proven);
-    let (exit, why) = if !all_were_read {
-        (Exit::Usage, "Some files could not be read".into())
+    let (exit, why) = if let Some((exit, why)) = flaw {
+        (exit, why.to_owned())
     } else if matrix.has_regression() {
         (
             Exit::Regression,
@@ -78,8 +77,11 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     Ok(exit)
 }
 
-/// Measures one device's coverage, and says whether every file could be read.
-fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
+/// What fails the command whatever the cells are: its exit code, and a sentence.
+type Flaw = (Exit, &'static str);
+
+/// Measures one device's coverage.
+fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, Option<Flaw>)> {
     let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
     let mut expectations = arguments.expect.read(&arguments.selection.paths()?)?;
     let found = arguments.selection.find()?;
@@ -94,7 +96,7 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
         one_line(&compiler_name)
     );
     if !device.executor.validates() && device.validator.is_none() {
-        eprintln!(
+        complain!(
             "warning: without the validation layer or spirv-val, a mutant that is not valid may \
              count as caught"
         );
@@ -108,22 +110,18 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, bool)> {
         jobs,
     }
     .prove(&cases)?;
-    if let Some(why) = device.executor.wedged() {
-        bail!(CouldNotTest(format!("the device stopped working: {why}")));
-    }
-    for death in device.executor.unexplained_deaths() {
-        eprintln!(
-            "warning: {}, and none of {} did that alone",
-            one_line(&death.cause),
-            one_line(&death.cases.join(", "))
-        );
-    }
+    let died = device.report_deaths()?;
+    let flaw = if !found.unreadable.is_empty() {
+        Some((Exit::Usage, "Some files could not be read"))
+    } else {
+        died.then_some((Exit::Regression, "A worker died, and no case reproduced it"))
+    };
     Ok((
         DeviceCoverage {
             device: device_name,
             compiler: compiler_name,
             cells,
         },
-        found.unreadable.is_empty(),
+        flaw,
     ))
 }

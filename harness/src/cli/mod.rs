@@ -16,7 +16,8 @@ use crate::execute::worker::{self, NoDevice};
 use crate::formats::discover::Found;
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::run::options;
-use crate::support::text::plain;
+use crate::support::text::{complain, lost_output, note_output, plain};
+use crate::support::{scratch, unix};
 use clap::Parser;
 use std::process::ExitCode;
 
@@ -24,7 +25,7 @@ use std::process::ExitCode;
 const GIT_BISECT_SKIP: u8 = 125;
 
 const EXIT_CODES: &str = "Exit codes:
-  0  everything went as expected
+  0  no regression
   1  a regression, or a broken rule
   2  wrong usage, or a file that cannot be read as a case
   3  could not test: no device, a wedged device, nothing selected, or everything skipped";
@@ -80,6 +81,9 @@ enum Command {
 
 impl Command {
     fn execute(&self) -> anyhow::Result<Exit> {
+        if !matches!(self, Command::Worker) {
+            unix::handle_termination(scratch::remove_all)?;
+        }
         match self {
             Command::Run(arguments) => run::run(arguments),
             Command::Devices(arguments) => listing::devices(arguments),
@@ -107,7 +111,7 @@ impl Command {
 /// Prints the error of each file that could not be read as a case.
 fn print_unreadable(found: &Found) {
     for error in found.unreadable.values() {
-        eprintln!("error: {}", plain(&error.to_string()));
+        complain!("error: {}", plain(&error.to_string()));
     }
 }
 
@@ -116,26 +120,46 @@ fn print_unreadable(found: &Found) {
 pub fn main(bundle: &'static include_dir::Dir) -> ExitCode {
     isolated::serve_if_child();
     crate::formats::discover::set_bundle(bundle);
-    let command = Command::try_parse().unwrap_or_else(|error| {
+    let parsed = Command::try_parse();
+    let is_bisecting = match &parsed {
+        Ok(command) => matches!(command, Command::Run(arguments) if arguments.git_bisect),
         // A revision of a compiler that did not build leaves no executable for `--compiler`.
-        if error.use_stderr() && std::env::args_os().any(|word| word == "--git-bisect") {
+        Err(_) => std::env::args_os().any(|word| word == "--git-bisect"),
+    };
+    let mut exit = match parsed {
+        Ok(command) => command.execute().unwrap_or_else(print_error),
+        Err(error) if error.use_stderr() => {
             let _ = error.print();
-            std::process::exit(GIT_BISECT_SKIP.into());
-        }
-        error.exit()
-    });
-    let exit = command.execute().unwrap_or_else(|error| {
-        eprintln!("error: {}", plain(&format!("{error:#}")));
-        if error.is::<CouldNotTest>() || error.is::<NoDevice>() {
-            Exit::CouldNotTest
-        } else {
             Exit::Usage
         }
-    });
-    match (command, exit) {
-        (Command::Run(arguments), Exit::Usage | Exit::CouldNotTest) if arguments.git_bisect => {
-            GIT_BISECT_SKIP.into()
+        Err(help) => {
+            note_output(help.print());
+            Exit::AsExpected
         }
+    };
+    scratch::remove_all();
+    if let Some(why) = lost_output() {
+        complain!("error: cannot write to standard output: {why}");
+        if exit == Exit::AsExpected {
+            exit = Exit::CouldNotTest;
+        }
+    }
+    match exit {
+        Exit::Usage | Exit::CouldNotTest if is_bisecting => GIT_BISECT_SKIP.into(),
         _ => (exit as u8).into(),
     }
+}
+
+/// Returns the exit code that the error calls for.
+fn print_error(error: anyhow::Error) -> Exit {
+    complain!("error: {}", plain(&format!("{error:#}")));
+    if could_not_test(&error) {
+        Exit::CouldNotTest
+    } else {
+        Exit::Usage
+    }
+}
+
+fn could_not_test(error: &anyhow::Error) -> bool {
+    error.is::<CouldNotTest>() || error.is::<NoDevice>()
 }

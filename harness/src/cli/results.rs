@@ -9,7 +9,7 @@ use crate::results::expectations::{file, update};
 use crate::results::report;
 use crate::run::DEFAULT_FOLDER;
 use crate::support::text::{plain, say};
-use crate::support::{files, yaml};
+use crate::support::{files, output, yaml};
 use anyhow::{Context, bail};
 use std::path::PathBuf;
 
@@ -79,7 +79,7 @@ pub(crate) fn history(arguments: &ReportArguments) -> anyhow::Result<Exit> {
         }
     }
     let path = arguments.out.join("history.html");
-    files::write(&path, report::history(runs)?)?;
+    output::write(&path, report::history(runs)?)?;
     say!("Report: {}", path.display());
     Ok(Exit::AsExpected)
 }

@@ -1,16 +1,20 @@
 //! `shaderproof run`.
 
 use crate::execute::worker;
-use crate::formats::discover::is_bundled;
+use crate::formats::discover::{Found, is_bundled};
 use crate::model::exit::{CouldNotTest, Exit};
+use crate::model::file_names::LOG;
 use crate::model::outcome::Status;
-use crate::results::events::{Aspect, CompilerInfo, Event, Header, Log, Run, Shard};
+use crate::results::events::{Aspect, CompilerInfo, Event, Header, Run, Shard};
 use crate::results::expectations::{Baseline, Expectations, NameList, file};
+use crate::results::flakes::FlakeCeiling;
+use crate::results::log::Log;
 use crate::results::report::{self, describe_device};
-use crate::run::options::{CompilerOptions, DeviceOptions, Selection, rerun_command};
-use crate::run::{DEFAULT_FOLDER, Device, EventRecorder, Session};
+use crate::run::options::{CompilerOptions, DeviceOptions, Selection};
+use crate::run::{DEFAULT_FOLDER, Device, EventRecorder, Rerun, Session};
 use crate::support::files;
 use crate::support::jobs::default_jobs;
+use crate::support::text::counted;
 use crate::support::unix;
 use anyhow::bail;
 use std::num::NonZeroUsize;
@@ -31,6 +35,9 @@ pub(crate) struct Arguments {
     /// Run the Ith of N equal parts, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Fail the run if more cases than this, or a larger share, are flaky and not listed as such
+    #[arg(long, value_name = "N|P%", default_value = "1%")]
+    max_flakes: FlakeCeiling,
     /// Print a line for every case
     #[arg(long, short)]
     verbose: bool,
@@ -103,11 +110,29 @@ impl ExpectOptions {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let selection = &arguments.selection;
     unix::survive_file_size_limit()?;
+    // The baseline may be the earlier run's results.csv, so it is read before that goes.
+    let paths = arguments.selection.paths();
+    let expectations = paths.and_then(|paths| arguments.expect.read(&paths));
+    let earlier_run = arguments.out.as_ref().filter(|it| it.join(LOG).exists());
+    let supersede = |why: String| match earlier_run {
+        Some(folder) => Log::open(folder)?.supersede(why),
+        None => Ok(()),
+    };
+    if !arguments.resume {
+        supersede("a later run was started in this folder, and tested nothing".into())?;
+    }
+    run_cases(arguments, expectations?).inspect_err(|error| {
+        if arguments.resume && super::could_not_test(error) {
+            let _ = supersede(format!("it could not be resumed: {error:#}"));
+        }
+    })
+}
+
+fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::Result<Exit> {
+    let selection = &arguments.selection;
     let settings = arguments.device.settings()?;
     let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
-    let mut expectations = arguments.expect.read(&selection.paths()?)?;
     // Opening a device takes as long as reading a large suite, so both happen at once.
     let opening = std::thread::spawn(|| Device::open(settings));
     let found = selection.find()?;
@@ -154,6 +179,7 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
                 .chain([&lit_options]),
         ),
         expectations_hash: expectations.hash(),
+        max_flakes: Some(arguments.max_flakes),
         shard: arguments.shard.unwrap_or(Shard::WHOLE),
         cases,
     };
@@ -169,17 +195,17 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         None => (Run::new(folder, header), None),
     };
     let mut recorder = EventRecorder::new(run, log, arguments.verbose);
-    for golden in &found.orphaned_goldens {
-        recorder.record(Event::Problem {
-            message: format!("no case uses the golden {}", golden.display()),
-        });
+    for message in found
+        .warnings()
+        .into_iter()
+        .chain(vanished(&expectations.baseline, &found))
+    {
+        recorder.record(Event::Problem { message });
     }
     let recorder = Arc::new(Mutex::new(recorder));
-    finish_on_signal(recorder.clone())?;
+    finish_on_signal(recorder.clone());
 
-    let rerun = |path: &Path, name: Option<&str>| {
-        rerun_command(path, name, &arguments.device, &compiler, &selection.lit)
-    };
+    let rerun = Rerun::new(&found.root, &arguments.device, &compiler, &selection.lit);
     Session {
         device: &device,
         compiler: &compiler,
@@ -201,9 +227,27 @@ pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     Ok(exit)
 }
 
+/// A warning on the baseline's cases that no longer exist.
+fn vanished(baseline: &Baseline, found: &Found) -> Option<String> {
+    const MOST_NAMED: usize = 100;
+    let existing = found.cases.keys().chain(found.unreadable.keys());
+    let mut names = baseline.vanished(existing.chain(&found.left_out));
+    let count = counted(names.len(), "case");
+    if names.len() > MOST_NAMED {
+        names.truncate(MOST_NAMED);
+        names.push("and more");
+    }
+    (!names.is_empty()).then(|| {
+        format!(
+            "the baseline has {count} not found here: {}",
+            names.join(", ")
+        )
+    })
+}
+
 fn open_log(folder: &Path, header: Header, resume: bool) -> anyhow::Result<(Run, Log)> {
     let cannot_write = |error| CouldNotTest(format!("{error:#}"));
-    let mut log = Log::open(folder).map_err(cannot_write)?;
+    let mut log = Log::open(folder)?;
     if resume && let Some(run) = log.resume()? {
         let mut changes = header.differences(&run.header);
         if header.shard != run.header.shard {
@@ -216,6 +260,7 @@ fn open_log(folder: &Path, header: Header, resume: bool) -> anyhow::Result<(Run,
                 Aspect::list(&changes)
             );
         }
+        log.remove_reports();
         return Ok((run, log));
     }
     log.clear()
@@ -226,7 +271,7 @@ fn open_log(folder: &Path, header: Header, resume: bool) -> anyhow::Result<(Run,
 
 /// On a signal, writes the reports at once, without waiting for the cases in flight. Workers and
 /// compilers end when this process does.
-fn finish_on_signal(recorder: Arc<Mutex<EventRecorder>>) -> std::io::Result<()> {
+fn finish_on_signal(recorder: Arc<Mutex<EventRecorder>>) {
     unix::before_termination(move |signal| {
         let mut recorder = recorder.lock().expect("no panic holds it");
         recorder.stop(format!("it was stopped by {signal}"));

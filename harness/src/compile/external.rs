@@ -3,6 +3,7 @@
 use super::dialect::{self, Dialect};
 use crate::model::outcome::{Kind, Outcome};
 use crate::model::source::Source;
+use crate::support::scratch;
 use crate::support::unix;
 use crate::support::{process, yaml};
 use std::path::{Component, Path, PathBuf};
@@ -20,7 +21,7 @@ pub(super) fn compile(
     let name = program.display();
     let cannot_run =
         |error| Outcome::new(Kind::HarnessError, format!("cannot run {name}: {error}"));
-    let scratch = tempfile::tempdir().map_err(cannot_run)?;
+    let scratch = scratch::folder().map_err(cannot_run)?;
     let output = scratch.path().join("output.spv");
     let mut command = Command::new(program);
     let dialect = Dialect::of(program);

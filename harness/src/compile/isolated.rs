@@ -7,6 +7,7 @@
 use super::{external, glslang};
 use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::source::{Code, Language, Source};
+use crate::support::text::complain;
 use crate::support::unix::{self, Socket};
 use crate::support::{messages, process};
 use hlslc::builtins::Stage;
@@ -155,8 +156,8 @@ pub(crate) fn serve_if_child() {
         let served = unix::socket_on_stdin().map(serve);
         match served {
             Some(Ok(())) => unix::exit_now(0),
-            Some(Err(error)) => eprintln!("error: {error}"),
-            None => eprintln!("error: only shaderproof itself starts {SUBCOMMAND}"),
+            Some(Err(error)) => complain!("error: {error}"),
+            None => complain!("error: only shaderproof itself starts {SUBCOMMAND}"),
         }
         unix::exit_now(2);
     }

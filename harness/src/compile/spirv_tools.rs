@@ -3,6 +3,7 @@
 use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::Module;
 use crate::support::process;
+use crate::support::scratch;
 use std::process::Command;
 use std::time::Duration;
 
@@ -38,7 +39,7 @@ pub(super) fn run(
     };
     let cannot_run =
         |error| Outcome::new(Kind::HarnessError, format!("cannot run {name}: {error}"));
-    let scratch = tempfile::tempdir().map_err(cannot_run)?;
+    let scratch = scratch::folder().map_err(cannot_run)?;
     let [input, output] = ["input", "output"].map(|name| scratch.path().join(name));
     std::fs::write(&input, contents).map_err(cannot_run)?;
     let mut command = Command::new(program);

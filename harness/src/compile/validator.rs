@@ -4,7 +4,7 @@ use crate::model::device::DeviceInfo;
 use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::Module;
 use crate::spirv::Index;
-use crate::support::process;
+use crate::support::{process, scratch};
 use rspirv::spirv::Capability;
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -62,11 +62,12 @@ impl Validator {
         }
         let cannot_run =
             |error| Outcome::new(Kind::HarnessError, format!("cannot run spirv-val: {error}"));
-        let file = tempfile::NamedTempFile::new().map_err(cannot_run)?;
+        let folder = scratch::folder().map_err(cannot_run)?;
+        let file = folder.path().join("module.spv");
         std::fs::write(&file, module.bytes()).map_err(cannot_run)?;
         let mut command = Command::new(&self.program);
-        let finished = process::run(command.args(&self.flags).arg(file.path()), TIMEOUT)
-            .map_err(cannot_run)?;
+        let finished =
+            process::run(command.args(&self.flags).arg(file), TIMEOUT).map_err(cannot_run)?;
         let said = format!("spirv-val: {}", finished.output);
         match finished.status.and_then(|status| status.code()) {
             Some(0) => _ = self.valid.lock().expect("no panic holds it").insert(hash),

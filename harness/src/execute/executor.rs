@@ -21,6 +21,10 @@ pub trait Executor: Send + Sync {
     /// The deaths so far that no plan reproduced. Ask while no plan runs.
     fn unexplained_deaths(&self) -> Vec<UnexplainedDeath>;
 
+    /// From now on, tells `observer` of each death under a shared plan as it happens, before any of
+    /// the plans in flight runs again. An executor that cannot die has nothing to tell.
+    fn observe_deaths(&self, _observer: DeathObserver) {}
+
     /// Runs any plan. One that is not valid, or does not fit, never reaches the device.
     fn execute(&self, plan: &Plan, isolation: Isolation) -> Execution {
         match plan.admit(self.device()) {
@@ -29,6 +33,9 @@ pub trait Executor: Send + Sync {
         }
     }
 }
+
+/// Takes a death, and what the plan that caused it would be charged with.
+pub type DeathObserver = Box<dyn Fn(UnexplainedDeath, Execution) + Send + Sync>;
 
 /// How far a plan is kept from the others.
 #[derive(Clone, Copy, Debug)]

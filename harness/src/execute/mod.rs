@@ -6,6 +6,6 @@ pub(crate) mod reference;
 pub(crate) mod vulkan;
 pub mod worker;
 
-pub use executor::{Executor, Isolation, UnexplainedDeath};
+pub use executor::{DeathObserver, Executor, Isolation, UnexplainedDeath};
 
-pub(crate) use vulkan::is_device_feature;
+pub(crate) use vulkan::{catalogue, is_device_feature};

@@ -44,7 +44,7 @@ const READERS: [Reader; 5] = [
     },
     Reader {
         extensions: &["test"],
-        recognises: lit::has_run_line,
+        recognises: lit::is_test,
         read: lit::read,
     },
     Reader {
@@ -56,6 +56,9 @@ const READERS: [Reader; 5] = [
 
 /// Whether the search of a folder takes this file.
 pub(super) fn may_hold_cases(path: &Path) -> bool {
+    if has_extension(path, &["hlsl"]) {
+        return yaml::read_text(path).is_ok_and(|text| lit::is_offload_test(&text));
+    }
     READERS
         .iter()
         .any(|reader| has_extension(path, reader.extensions))

@@ -10,6 +10,7 @@ use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
 use crate::model::values::NamedValues;
 use crate::support::files;
+use crate::support::output;
 use crate::support::yaml::{self, Error};
 use anyhow::Context;
 use schemars::JsonSchema;
@@ -57,7 +58,7 @@ pub(crate) fn write(
         lit_features: lit.features.clone(),
         lit_images: original.lit_images,
     };
-    files::write(&folder.join(REPLAY), yaml::to_text(&file)?)
+    output::write(&folder.join(REPLAY), yaml::to_text(&file)?)
 }
 
 /// Copies the case's files, placed as they are to one another.
@@ -100,7 +101,7 @@ pub(crate) fn copy_original(
             .map(|inside| Path::new(ORIGINAL).join(inside))
     };
     for path in &paths {
-        files::write(&folder.join(copy_of(path)?), std::fs::read(path)?)?;
+        output::write(&folder.join(copy_of(path)?), std::fs::read(path)?)?;
     }
     Ok(Original {
         case: copy_of(&own)?,
@@ -120,7 +121,8 @@ pub(super) fn read(&CaseFile { path, text, .. }: &CaseFile) -> Result<Cases, Err
     let mut modules = Vec::new();
     for name in &file.modules {
         let path = path.with_file_name(name);
-        let bytes = std::fs::read(&path).map_err(|error| Error::new(&path, None, error))?;
+        let bytes = files::read(&path, Module::MAX_FILE_BYTES)
+            .map_err(|error| Error::new(&path, None, error))?;
         let module = Module::from_bytes(&bytes).map_err(|why| Error::new(&path, None, why))?;
         modules.push(Source::binary(path, module));
     }
@@ -144,6 +146,7 @@ fn read_original(path: &Path, file: &File) -> Result<Box<dyn Case>, Error> {
             .as_ref()
             .map(|images| path.with_file_name(images)),
         features: file.lit_features.clone(),
+        root: None,
     };
     let found = discover(&[path.with_file_name(&file.case)], &lit, None)
         .map_err(|error| refuse(format!("{error:#}")))?;
@@ -211,6 +214,10 @@ impl Case for Replay {
 
     fn plan(&self, modules: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun> {
         self.original.plan(modules, device)
+    }
+
+    fn has_checks(&self, device: &DeviceInfo) -> bool {
+        self.original.has_checks(device)
     }
 
     fn is_tried_without_guarantees(&self) -> bool {

@@ -34,6 +34,16 @@ pub(crate) trait Case: Send + Sync {
     /// What is wrong in the readback, which for a pass is nothing.
     fn judge(&self, plan: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch>;
 
+    /// Whether the case compares anything. One that does not shows only that nothing crashed.
+    fn has_checks(&self, _device: &DeviceInfo) -> bool {
+        true
+    }
+
+    /// Whether anything but its author vouches for the expected values.
+    fn is_confirmed(&self) -> bool {
+        true
+    }
+
     /// The whole readback as named, typed values, for a person to look at after a mismatch. No two
     /// have one name.
     fn values<'a>(
@@ -85,11 +95,20 @@ pub(crate) enum NotRun {
     /// The modules do not fit the case: an entry point or a resource is missing, or has another
     /// type.
     Fail(String),
+    /// The case names something that does not exist, which only a device could show.
+    Unreadable(String),
 }
 
 impl NotRun {
     pub fn device_lacks(what: &str) -> NotRun {
         NotRun::Skip(SkipCause::Device, format!("the device lacks {what}"))
+    }
+}
+
+impl std::fmt::Display for NotRun {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (NotRun::Skip(_, why) | NotRun::Fail(why) | NotRun::Unreadable(why)) = self;
+        f.write_str(why)
     }
 }
 
@@ -108,6 +127,7 @@ impl From<NotRun> for Outcome {
         match not_run {
             NotRun::Skip(cause, why) => Outcome::skip(cause, why),
             NotRun::Fail(why) => Outcome::new(Kind::Interface, why),
+            NotRun::Unreadable(why) => Outcome::new(Kind::Unreadable, why),
         }
     }
 }
@@ -123,6 +143,25 @@ pub struct Mismatch {
     pub pictures: Option<Pictures>,
     /// Empty where the rule is not about single numbers, as for a set.
     pub numbers: WrongNumbers,
+    /// Whether the check itself is at fault, so that nothing is known of the readback.
+    pub is_bad_check: bool,
+}
+
+impl Mismatch {
+    pub fn new(subject: &str, message: String) -> Mismatch {
+        Mismatch {
+            subject: subject.to_owned(),
+            message,
+            ..Mismatch::default()
+        }
+    }
+
+    pub fn bad_check(subject: &str, message: String) -> Mismatch {
+        Mismatch {
+            is_bad_check: true,
+            ..Mismatch::new(subject, message)
+        }
+    }
 }
 
 /// The first numbers of a mismatch that break its rule.

@@ -2,6 +2,8 @@
 
 /// A run's event log.
 pub(crate) const LOG: &str = "results.jsonl";
+/// The folder beside a log that has a folder of artefacts for each failed case.
+pub(crate) const ARTEFACTS: &str = "failures";
 /// The known failures of the suites beside it.
 pub(crate) const EXPECTATIONS: &str = "expectations.yaml";
 /// All that a failed case read back, among its artefacts.

@@ -144,6 +144,9 @@ pub(crate) enum Kind {
     /// The reference device found undefined behaviour.
     Undefined,
     Mismatch,
+    /// The case's own check is at fault: its golden is missing or does not fit, or it would match
+    /// whatever the shaders did.
+    BadCheck,
 }
 
 impl Kind {
@@ -158,12 +161,21 @@ impl Kind {
     /// Whether the case was tried and failed. The other failures say nothing of a compiler or a
     /// driver.
     pub fn is_tested_failure(self) -> bool {
-        self.is_failure() && !matches!(self, Kind::Unreadable | Kind::HarnessError | Kind::Wedged)
+        use Kind::{BadCheck, HarnessError, Unreadable, Wedged};
+        self.is_failure() && !matches!(self, Unreadable | HarnessError | Wedged | BadCheck)
     }
 
     /// Whether the case failed between the source and a valid module.
     pub fn is_compilers(self) -> bool {
         (Kind::CompileError..=Kind::BrokenRule).contains(&self)
+    }
+
+    /// Whether a worker cannot go on after this.
+    pub fn ends_a_worker(self) -> bool {
+        matches!(
+            self,
+            Kind::OutOfMemory | Kind::DeviceLost | Kind::Crash | Kind::Timeout
+        )
     }
 
     /// The status where nothing but a pass is expected.
@@ -224,6 +236,11 @@ impl Status {
     /// Whether this status makes the run fail.
     pub fn is_surprise(self) -> bool {
         self <= Status::ImprovedToPass
+    }
+
+    /// Whether the case was tested, and gave what was expected of it.
+    pub fn is_as_expected(self) -> bool {
+        matches!(self, Status::Pass | Status::Warn | Status::ExpectedFail)
     }
 
     pub fn is_improvement(self) -> bool {

@@ -1,18 +1,14 @@
-//! `results.jsonl`: the append-only log of a run, from which every report derives.
+//! The events of a run, and what they amount to. Every report derives from them.
 
-use super::stored;
+use super::flakes::FlakeCeiling;
 use crate::model::device::DeviceInfo;
-use crate::model::outcome::{Outcome, Status};
-use crate::support::stored::check_json_version;
-use anyhow::{Context, bail};
+use crate::model::file_names::ARTEFACTS;
+use crate::model::outcome::{Kind, Outcome, Status};
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 /// Why a run whose log has no end did not finish.
 const KILLED: &str = "it was killed";
-pub(crate) const FILE_NAME: &str = crate::model::file_names::LOG;
 /// The files that derive from the log, and go when it does.
 pub(crate) const REPORT_NAMES: [&str; 3] = ["results.csv", "junit.xml", "report.html"];
 
@@ -22,11 +18,12 @@ pub(crate) enum Event {
     Start(Box<Header>),
     /// Replaces any earlier result of that case.
     Result(Box<CaseResult>),
+    /// A worker has just died of this kind of failure, and its cases have yet to run alone.
+    Inquest(Death, Kind),
+    /// The verdict of an inquest: none of those cases did the same alone.
     Death(Death),
     /// Something wrong with the run that is no case's fault.
-    Problem {
-        message: String,
-    },
+    Problem { message: String },
     /// The last line, unless the process was killed or a resumed run follows.
     End {
         seconds: f64,
@@ -48,6 +45,8 @@ pub(crate) struct Header {
     pub suite_hash: String,
     /// A hash of the baseline, the lists and the expectations in force.
     pub expectations_hash: String,
+    /// The first release had no ceiling.
+    pub max_flakes: Option<FlakeCeiling>,
     pub shard: Shard,
     /// The name and hash of every case, those of other shards too, so that a merge knows what a
     /// lost shard owed.
@@ -67,6 +66,8 @@ pub(crate) enum Aspect {
     Expectations,
     #[strum(to_string = "validation")]
     Validation,
+    #[strum(to_string = "--max-flakes")]
+    FlakeCeiling,
     #[strum(to_string = "the shard")]
     Shard,
     #[strum(to_string = "the number of shards")]
@@ -84,7 +85,9 @@ impl Aspect {
 impl Header {
     /// What keeps the results of two runs from standing together as one.
     pub fn differences(&self, other: &Header) -> Vec<Aspect> {
+        let ceilings = self.max_flakes.zip(other.max_flakes);
         let parts = [
+            (Aspect::FlakeCeiling, ceilings.is_some_and(|(a, b)| a != b)),
             (Aspect::Device, !self.device.is_same_as(&other.device)),
             (Aspect::Compiler, self.compiler != other.compiler),
             (Aspect::Cases, self.suite_hash != other.suite_hash),
@@ -105,7 +108,7 @@ impl Header {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct CompilerInfo {
     pub name: String,
     pub version: String,
@@ -177,7 +180,23 @@ pub(crate) struct CaseResult {
     pub provisional: bool,
 }
 
-/// A worker's death that none of the cases in flight reproduced alone.
+impl CaseResult {
+    /// The result where nothing but a pass is expected.
+    pub fn new(name: &str, outcome: Outcome) -> CaseResult {
+        CaseResult {
+            name: name.to_owned(),
+            status: outcome.kind.status(),
+            outcome,
+            seconds: 0.0,
+            modules: Vec::new(),
+            note: None,
+            rerun: None,
+            provisional: false,
+        }
+    }
+}
+
+/// A worker's death, with the cases that were in flight.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Death {
     pub cause: String,
@@ -206,7 +225,9 @@ pub(crate) struct Run {
     pub folder: PathBuf,
     pub header: Header,
     pub results: BTreeMap<String, CaseResult>,
-    pub deaths: Vec<Death>,
+    deaths: Vec<Death>,
+    /// The deaths that have no verdict in the log.
+    inquests: Vec<(Death, Kind)>,
     pub problems: Vec<String>,
     pub seconds: f64,
     pub stopped: Option<String>,
@@ -220,25 +241,11 @@ impl Run {
             header,
             results: BTreeMap::new(),
             deaths: Vec::new(),
+            inquests: Vec::new(),
             problems: Vec::new(),
             seconds: 0.0,
             stopped,
         }
-    }
-
-    /// Reads a run from its folder, or from the log itself.
-    pub fn read(path: &Path) -> anyhow::Result<Run> {
-        let path = if path.is_file() {
-            path.to_owned()
-        } else {
-            path.join(FILE_NAME)
-        };
-        read_log(&path)?.0.with_context(|| {
-            format!(
-                "{} is empty, or cut short in its first line",
-                path.display()
-            )
-        })
     }
 
     pub fn apply(&mut self, event: Event) {
@@ -248,7 +255,13 @@ impl Run {
                 self.results.insert(result.name.clone(), *result);
                 self.stopped.get_or_insert_with(|| KILLED.to_owned());
             }
-            Event::Death(death) => self.deaths.push(death),
+            Event::Inquest(death, kind) => self.inquests.push((death, kind)),
+            Event::Death(death) => {
+                if let Some(index) = self.inquests.iter().position(|it| it.0 == death) {
+                    self.inquests.remove(index);
+                }
+                self.deaths.push(death);
+            }
             Event::Problem { message } if self.problems.contains(&message) => {}
             Event::Problem { message } => self.problems.push(message),
             Event::End { seconds, stopped } => {
@@ -256,6 +269,20 @@ impl Run {
                 self.stopped = stopped;
             }
         }
+    }
+
+    /// The deaths that no case has reproduced alone.
+    pub fn deaths(&self) -> impl Iterator<Item = &Death> {
+        self.deaths.iter().chain(self.open_inquests())
+    }
+
+    /// Those of [`Run::deaths`] that the log does not give as such yet.
+    pub fn open_inquests(&self) -> impl Iterator<Item = &Death> {
+        let is_open = |(death, kind): &&(Death, Kind)| {
+            let mut results = death.cases.iter().filter_map(|name| self.results.get(name));
+            !results.any(|it| it.outcome.kind == *kind || it.outcome.kind.ends_a_worker())
+        };
+        self.inquests.iter().filter(is_open).map(|(death, _)| death)
     }
 
     /// The cases that this run should have a result for, in order, with those results.
@@ -289,8 +316,6 @@ impl Run {
     }
 }
 
-pub(crate) const ARTEFACTS: &str = "failures";
-
 pub(crate) fn artefacts(folder: &Path, name: &str) -> PathBuf {
     folder
         .join(ARTEFACTS)
@@ -304,88 +329,41 @@ pub(crate) struct Row<'a> {
     pub result: Option<&'a CaseResult>,
 }
 
-/// Returns the run, and the length of the log's whole lines. A last line with no end is what a kill
-/// or a full disk leaves.
-fn read_log(path: &Path) -> anyhow::Result<(Option<Run>, u64)> {
-    let mut reader = BufReader::new(
-        File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
-    );
-    let (mut run, mut length, mut line) = (None::<Run>, 0, Vec::new());
-    for number in 1.. {
-        line.clear();
-        reader.read_until(b'\n', &mut line)?;
-        if !line.ends_with(b"\n") {
-            break;
-        }
-        length += line.len() as u64;
-        let at = || format!("{}:{number}", path.display());
-        let damaged = || format!("{}: this line is damaged, or is not from a run's log", at());
-        if line.trim_ascii().is_empty() {
-            continue;
-        }
-        if run.is_none() {
-            let first: serde_json::Value = serde_json::from_slice(&line).with_context(damaged)?;
-            if let Err(why) = check_json_version(&first, stored::VERSION) {
-                bail!("{}: {why}", at());
-            }
-        }
-        let event: stored::Event = serde_json::from_slice(&line).with_context(damaged)?;
-        match (&mut run, Event::from(event)) {
-            (None, Event::Start(header)) => {
-                run = Some(Run::new(path.parent().unwrap_or(Path::new("")), *header))
-            }
-            (None, _) | (Some(_), Event::Start(_)) => {
-                bail!("{}: a log has one `start` event, on its first line", at())
-            }
-            (Some(run), event) => run.apply(event),
-        }
-    }
-    Ok((run, length))
-}
+#[cfg(test)]
+pub(crate) mod testing {
+    use super::*;
 
-/// The log of a folder, locked against other runs.
-pub(crate) struct Log {
-    file: File,
-    path: PathBuf,
-}
-
-impl Log {
-    pub fn open(folder: &Path) -> anyhow::Result<Log> {
-        let path = folder.join(FILE_NAME);
-        let file = std::fs::create_dir_all(folder)
-            .and_then(|()| File::options().append(true).create(true).open(&path))
-            .with_context(|| format!("cannot write {}", path.display()))?;
-        // Some network file systems have no locks, which is no reason not to run.
-        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing to {}", folder.display());
+    /// A finished run, whose cases are named `0`, `1` and so on.
+    pub fn run_of(results: &[(Status, Kind)]) -> Run {
+        let names = (0..results.len()).map(|index| index.to_string());
+        let header = Header {
+            started: String::new(),
+            harness: String::new(),
+            device: DeviceInfo::default(),
+            compiler: CompilerInfo::default(),
+            validation_layer: false,
+            spirv_val: false,
+            suite_hash: String::new(),
+            expectations_hash: String::new(),
+            max_flakes: Some(FlakeCeiling::Percent(1.0)),
+            shard: Shard::WHOLE,
+            cases: names.clone().map(|name| (name, String::new())).collect(),
+        };
+        let mut run = Run::new(Path::new(""), header);
+        for (name, &(status, kind)) in names.zip(results) {
+            let result = CaseResult::new(&name, Outcome::new(kind, ""));
+            run.apply(Event::Result(Box::new(CaseResult { status, ..result })));
         }
-        Ok(Log { file, path })
+        run.stopped = None;
+        run
     }
 
-    /// The run so far, if there is one, with the log ready to continue it.
-    pub fn resume(&mut self) -> anyhow::Result<Option<Run>> {
-        let (run, length) = read_log(&self.path)?;
-        self.file.set_len(length)?;
-        Ok(run)
-    }
-
-    /// Removes an earlier run, so that none of its files can be taken for this one's.
-    pub fn clear(&mut self) -> anyhow::Result<()> {
-        if self.file.metadata()?.len() > 0 {
-            let _ = std::fs::remove_dir_all(self.path.with_file_name(ARTEFACTS));
-            for report in REPORT_NAMES {
-                let _ = std::fs::remove_file(self.path.with_file_name(report));
-            }
-            self.file.set_len(0)?;
+    pub fn death(case: &str) -> Death {
+        Death {
+            cause: String::new(),
+            cases: vec![case.to_owned()],
+            last_output: String::new(),
+            excused: false,
         }
-        Ok(())
-    }
-
-    pub fn append(&mut self, event: &Event) -> anyhow::Result<()> {
-        let mut line = serde_json::to_vec(&stored::Event::from(event.clone()))?;
-        line.push(b'\n');
-        self.file
-            .write_all(&line)
-            .with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

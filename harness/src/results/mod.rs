@@ -1,6 +1,9 @@
 //! What a run leaves: its event log, the expectations that give statuses, and reports.
 
+pub(crate) mod conclusion;
 pub(crate) mod events;
 pub(crate) mod expectations;
+pub(crate) mod flakes;
+pub(crate) mod log;
 pub(crate) mod report;
 pub(crate) mod stored;

@@ -5,23 +5,23 @@ use crate::judge::golden;
 use crate::model::case::Case;
 use crate::model::device::DeviceInfo;
 use crate::model::source::Code;
-use crate::support::files;
+use crate::support::output;
 use std::path::Path;
 
 /// Writes each shader as `N-NAME`, and its module as `N-NAME.spv`. A picture that differs gives
 /// `N-NAME.expected.png`, and the same with `actual` and `difference`.
 pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
-    let _ = std::fs::remove_dir_all(folder);
+    output::remove(folder);
     for (index, source) in attempt.sources.iter().enumerate() {
         if !matches!(source.code, Code::Binary(_)) {
-            files::write(
+            output::write(
                 &folder.join(source_name(attempt, index)),
                 source.text().as_bytes(),
             )?;
         }
     }
     for (index, module) in attempt.modules.iter().enumerate() {
-        files::write(&folder.join(module_name(attempt, index)), module.bytes())?;
+        output::write(&folder.join(module_name(attempt, index)), module.bytes())?;
     }
     for (index, mismatch) in attempt.mismatches.iter().enumerate() {
         let Some(pictures) = &mismatch.pictures else {
@@ -34,7 +34,7 @@ pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
         ] {
             let mut png = std::io::Cursor::new(Vec::new());
             picture.write_to(&mut png, image::ImageFormat::Png)?;
-            files::write(
+            output::write(
                 &folder.join(format!("{index}-{}.{role}.png", plain(&mismatch.subject))),
                 png.into_inner(),
             )?;

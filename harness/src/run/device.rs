@@ -7,11 +7,14 @@ use crate::execute::worker::{NoDevice, Pool, Settings};
 use crate::execute::{Executor, Isolation};
 use crate::model::case::{Case, Mismatch, NotRun};
 use crate::model::device::{DeviceInfo, Validation};
-use crate::model::outcome::{Kind, Outcome};
+use crate::model::exit::CouldNotTest;
+use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::{Certainty, Execution, Module, Plan, Readback};
 use crate::model::source::Source;
 use crate::spirv::check::check;
 use crate::spirv::guarantees::GUARANTEES;
+use crate::spirv::requirements::Requirements;
+use crate::support::text::{complain, plain};
 
 /// An open device, with the validator that guards it.
 pub(crate) struct Device {
@@ -112,7 +115,9 @@ impl Device {
             if self.validation == Validation::Off && case.is_tried_without_guarantees() {
                 lacking_guarantee = self.remove_lacking_guarantees(&mut planned);
             }
-            Ok(case.plan(planned, self.info())?)
+            let idle_extension = self.lacking_extension(&sources, &planned);
+            let plan = case.plan(planned, self.info())?;
+            idle_extension.map_or(Ok(plan), Err)
         });
         let attempt = match plan {
             Ok(plan) => Attempt::planned(plan),
@@ -125,6 +130,26 @@ impl Device {
             lacking_guarantee,
             ..attempt
         }
+    }
+
+    /// The skip for a module that declares an extension which the device cannot take, though the
+    /// device has all of the module's capabilities. A compiler's flag is the usual cause.
+    fn lacking_extension(&self, sources: &[Source], modules: &[Module]) -> Option<Outcome> {
+        let has = |name: &str| self.info().has(name);
+        let (source, (extension, needs)) =
+            sources.iter().zip(modules).find_map(|(source, module)| {
+                Some((
+                    source,
+                    Requirements::read(&module.words)
+                        .ok()?
+                        .idle_extension(has)?,
+                ))
+            })?;
+        let file = source.path.file_name().unwrap_or_default().display();
+        let needs = needs.join(" or ");
+        let why =
+            format!("the module of {file} declares {extension}, and the device has no {needs}");
+        Some(Outcome::skip(SkipCause::Compiler, why))
     }
 
     /// Returns the feature of one that it removed.
@@ -183,25 +208,45 @@ impl Device {
 
     /// Runs a plan. The error is the outcome of one that left nothing to judge.
     pub fn run(&self, plan: &Plan, isolation: Isolation) -> Result<Readback, Outcome> {
-        let (kind, message) = match guarded(|| Ok(self.executor.execute(plan, isolation)))? {
-            Execution::Finished(readback) => return Ok(readback),
-            Execution::Unsupported(what) => return Err(NotRun::device_lacks(&what).into()),
-            Execution::Undefined(finding) => (Kind::Undefined, finding),
-            Execution::Invalid(errors) => (Kind::Validation, errors.join("\n")),
-            Execution::Error(what) => (Kind::VulkanError, what),
-            Execution::OutOfMemory(what) => (Kind::OutOfMemory, what),
-            Execution::DeviceLost(what) => (Kind::DeviceLost, what),
-            Execution::Crashed { cause, last_output } => {
-                (Kind::Crash, with_output(&cause, &last_output))
-            }
-            Execution::TimedOut { last_output } => (
-                Kind::Timeout,
-                with_output("the device did not finish in time", &last_output),
-            ),
-            Execution::Wedged(why) => (Kind::Wedged, why),
-        };
-        Err(Outcome::new(kind, message))
+        readback_of(guarded(|| Ok(self.executor.execute(plan, isolation)))?)
     }
+
+    /// Fails if the device has stopped working. Otherwise prints each death of a worker that no
+    /// case reproduced, and returns whether there was one.
+    pub fn report_deaths(&self) -> Result<bool, CouldNotTest> {
+        if let Some(why) = self.executor.wedged() {
+            return Err(CouldNotTest(format!("the device stopped working: {why}")));
+        }
+        let deaths = self.executor.unexplained_deaths();
+        for death in &deaths {
+            let (cause, cases) = (&death.cause, death.cases.join(", "));
+            let what = format!("a worker died ({cause}), and none of {cases} did the same alone");
+            complain!("error: {}", plain(&with_output(&what, &death.last_output)));
+        }
+        Ok(!deaths.is_empty())
+    }
+}
+
+/// The error is the outcome of an execution that left nothing to judge.
+pub(super) fn readback_of(execution: Execution) -> Result<Readback, Outcome> {
+    let (kind, message) = match execution {
+        Execution::Finished(readback) => return Ok(readback),
+        Execution::Unsupported(what) => return Err(NotRun::device_lacks(&what).into()),
+        Execution::Undefined(finding) => (Kind::Undefined, finding),
+        Execution::Invalid(errors) => (Kind::Validation, errors.join("\n")),
+        Execution::Error(what) => (Kind::VulkanError, what),
+        Execution::OutOfMemory(what) => (Kind::OutOfMemory, what),
+        Execution::DeviceLost(what) => (Kind::DeviceLost, what),
+        Execution::Crashed { cause, last_output } => {
+            (Kind::Crash, with_output(&cause, &last_output))
+        }
+        Execution::TimedOut { last_output } => (
+            Kind::Timeout,
+            with_output("the device did not finish in time", &last_output),
+        ),
+        Execution::Wedged(why) => (Kind::Wedged, why),
+    };
+    Err(Outcome::new(kind, message))
 }
 
 /// A device that never gave the guarantee is not wrong where the results break it.
@@ -249,7 +294,13 @@ fn outcome_of(mismatches: &[Mismatch], readback: &Readback) -> Outcome {
     }
     let line = |wrong: &Mismatch| format!("{}: {}", wrong.subject, wrong.message);
     let lines: Vec<_> = mismatches.iter().map(line).collect();
-    Outcome::new(Kind::Mismatch, lines.join("\n"))
+    let is_bad_check = mismatches.iter().any(|it| it.is_bad_check);
+    let kind = if is_bad_check {
+        Kind::BadCheck
+    } else {
+        Kind::Mismatch
+    };
+    Outcome::new(kind, lines.join("\n"))
 }
 
 /// A bug of ours, met on one compiler's strange output, costs that case and not the night's run.

@@ -7,10 +7,9 @@ use crate::support::files::existing_path;
 
 use crate::execute::worker::Settings;
 use crate::formats::lit;
-use crate::support::process;
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use regex::Regex;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(clap::Args, Clone, Debug)]
@@ -26,6 +25,32 @@ pub(crate) struct DeviceOptions {
     pub guard: GuardOptions,
 }
 
+/// How the processes that own a driver are started.
+#[derive(clap::Args, Clone, Debug)]
+pub(crate) struct WorkerOptions {
+    /// Set a variable for the driver, and not for compilers
+    #[arg(long = "env", value_name = "NAME=VALUE", value_parser = variable)]
+    pub variables: Vec<(String, String)>,
+}
+
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((name, value)) if !name.is_empty() => Ok((name.to_owned(), value.to_owned())),
+        _ => Err("expected NAME=VALUE"),
+    }
+}
+
+impl WorkerOptions {
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let executable = std::env::current_exe().context("cannot find this program's own file")?;
+        let mut settings = Settings::new(executable);
+        for (name, value) in &self.variables {
+            settings = settings.with_variable(name, value);
+        }
+        Ok(settings)
+    }
+}
+
 #[derive(clap::Args, Clone, Debug)]
 pub(crate) struct GuardOptions {
     /// The validation layer and spirv-val [default: each is on where it is installed]
@@ -35,6 +60,8 @@ pub(crate) struct GuardOptions {
     /// front end
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub timeout: Duration,
+    #[command(flatten)]
+    pub worker: WorkerOptions,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,11 +87,10 @@ impl GuardOptions {
             Some(Switch::Off) => Validation::Off,
             None => Validation::WhereInstalled,
         };
-        let executable = std::env::current_exe().context("cannot find this program's own file")?;
         Ok(Settings {
             validation,
             timeout: self.timeout,
-            ..Settings::new(executable)
+            ..self.worker.settings()?
         })
     }
 }
@@ -77,32 +103,6 @@ impl DeviceOptions {
         };
         Ok(self.driver.iter().fold(settings, Settings::with_driver))
     }
-
-    fn words(&self) -> Vec<String> {
-        let timeout = Some(self.guard.timeout.as_secs_f64()).filter(|seconds| *seconds != 60.0);
-        words([
-            ("--device", self.device.clone()),
-            (
-                "--driver",
-                self.driver.as_ref().map(|path| path.display().to_string()),
-            ),
-            (
-                "--validation",
-                self.guard
-                    .validation
-                    .map(|switch| format!("{switch:?}").to_lowercase()),
-            ),
-            ("--timeout", timeout.map(|seconds| seconds.to_string())),
-        ])
-    }
-}
-
-fn words<'a>(options: impl IntoIterator<Item = (&'a str, Option<String>)>) -> Vec<String> {
-    options
-        .into_iter()
-        .filter_map(|(name, value)| Some([name.to_owned(), value?]))
-        .flatten()
-        .collect()
 }
 
 #[derive(clap::Args, Clone, Debug)]
@@ -137,6 +137,9 @@ pub(crate) struct Selection {
     /// Files or folders [default: the `suites` folder here or above, or else the bundled suite]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// The suite inside this program, even where there is a `suites` folder
+    #[arg(long, conflicts_with = "paths")]
+    bundled: bool,
     /// Only the case with exactly this name
     #[arg(long = "case", value_name = "NAME", allow_hyphen_values = true)]
     names: Vec<String>,
@@ -149,7 +152,9 @@ pub(crate) struct Selection {
 
 impl Selection {
     pub fn paths(&self) -> anyhow::Result<Vec<PathBuf>> {
-        Ok(if self.paths.is_empty() {
+        Ok(if self.bundled {
+            vec![discover::bundled_suites()?]
+        } else if self.paths.is_empty() {
             vec![discover::own_suites()?]
         } else {
             self.paths.clone()
@@ -158,64 +163,30 @@ impl Selection {
 
     pub fn find(&self) -> anyhow::Result<Found> {
         let mut found = discover::discover(&self.paths()?, &self.lit, None)?;
-        if !self.names.is_empty() || !self.filters.is_empty() {
-            // An unreadable file stays, since it may hold what was asked for.
-            found.cases.retain(|name, _| {
-                self.names.contains(name) || self.filters.iter().any(|it| it.is_match(name))
-            });
+        if self.names.is_empty() && self.filters.is_empty() {
+            return Ok(found);
+        }
+        let is_wanted = |name: &String| {
+            self.names.contains(name) || self.filters.iter().any(|it| it.is_match(name))
+        };
+        found.left_out = found
+            .cases
+            .keys()
+            .filter(|it| !is_wanted(it))
+            .cloned()
+            .collect();
+        // An unreadable file stays, since it may hold what was asked for.
+        found.cases.retain(|name, _| is_wanted(name));
+        // Where nothing at all is selected, the caller says so.
+        if found.unreadable.is_empty() && !found.cases.is_empty() {
+            for name in &self.names {
+                ensure!(found.cases.contains_key(name), "no case is named `{name}`");
+            }
+            for filter in &self.filters {
+                let matches = found.cases.keys().any(|name| filter.is_match(name));
+                ensure!(matches, "no case's name matches `{filter}`");
+            }
         }
         Ok(found)
     }
-}
-
-/// The command that runs one file, or one case of it, in the same way again.
-pub(crate) fn rerun_command(
-    path: &Path,
-    name: Option<&str>,
-    device: &DeviceOptions,
-    compiler: &Compiler,
-    lit: &lit::Options,
-) -> String {
-    let program = std::env::args_os()
-        .next()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let path_word = path.display().to_string();
-    let path_word = if path_word.starts_with('-') {
-        format!("./{path_word}")
-    } else {
-        path_word
-    };
-    // A lit file is one case, whose name depends on the folder that was run.
-    let name = name.filter(|name| {
-        !path
-            .file_name()
-            .is_some_and(|it| Path::new(name).ends_with(it))
-    });
-    let route = Some(&compiler.route).filter(|route| **route != Route::Hlslc);
-    let mut line = vec![program, "run".to_owned(), path_word];
-    line.extend(words([
-        ("--case", name.map(str::to_owned)),
-        ("--compiler", route.map(Route::to_string)),
-    ]));
-    line.extend(words(
-        compiler
-            .flags
-            .iter()
-            .map(|flag| ("--compiler-flag", Some(flag.clone()))),
-    ));
-    line.extend(device.words());
-    line.extend(words(
-        lit.features
-            .iter()
-            .map(|feature| ("--lit-feature", Some(feature.clone()))),
-    ));
-    line.extend(words([(
-        "--lit-images",
-        lit.images
-            .as_ref()
-            .map(|folder| folder.display().to_string()),
-    )]));
-    process::command_line(line)
 }

@@ -1,81 +1,30 @@
 //! Runs what a log still owes, then each surprise again, alone.
 
-use super::{Attempt, Device, artefacts};
+use super::device::readback_of;
+use super::{Attempt, Device, EventRecorder, Rerun, artefacts, retry};
 use crate::compile::{Compiler, Route};
 use crate::execute::Isolation;
 use crate::formats::discover::Found;
 use crate::model::case::Case;
 use crate::model::outcome::{Kind, Outcome, SkipCause, Status};
-use crate::results::events::{self, CaseResult, Death, Event, Log, Run};
+use crate::results::events::{self, CaseResult, Death, Event};
 use crate::results::expectations::Expectations;
-use crate::results::report::{self, Terminal};
 use crate::support::jobs::in_parallel;
+use crate::support::output;
+use std::collections::HashSet;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
-
-/// Passes each event to the log, the run in memory and the terminal.
-pub(crate) struct EventRecorder {
-    pub run: Run,
-    /// The log, or `None` where no folder was asked for.
-    log: Option<Log>,
-    terminal: Terminal,
-    started: Instant,
-    /// Why no more cases are to be started.
-    stopped: Option<String>,
-}
-
-impl EventRecorder {
-    pub fn new(run: Run, log: Option<Log>, verbose: bool) -> EventRecorder {
-        EventRecorder {
-            terminal: Terminal::start(&run, verbose),
-            run,
-            log,
-            started: Instant::now(),
-            stopped: None,
-        }
-    }
-
-    pub fn record(&mut self, event: Event) {
-        // After a failed write the log may end in half a line, which must stay its last.
-        if let Some(Err(error)) = self.log.as_mut().map(|log| log.append(&event)) {
-            self.log = None;
-            self.stop(format!("{error:#}"));
-        }
-        if let Event::Result(result) = &event {
-            self.terminal.show(result, &self.run);
-        }
-        self.run.apply(event);
-    }
-
-    pub fn stop(&mut self, why: String) {
-        self.stopped.get_or_insert(why);
-    }
-
-    /// Closes the log, writes the reports, and prints the summary.
-    pub fn finish(&mut self) {
-        self.record(Event::End {
-            seconds: self.started.elapsed().as_secs_f64(),
-            stopped: self.stopped.clone(),
-        });
-        if let Some(Err(error)) = self.log.as_ref().map(|_| report::write_all(&self.run)) {
-            self.stop(format!("{error:#}"));
-        }
-        self.run.stopped = self.stopped.clone();
-        self.terminal.finish(&self.run, self.log.is_some());
-    }
-}
 
 pub(crate) struct Session<'a> {
     pub device: &'a Device,
     pub compiler: &'a Compiler,
     pub expectations: &'a Expectations,
     pub found: &'a Found,
-    pub recorder: &'a Mutex<EventRecorder>,
+    pub recorder: &'a Arc<Mutex<EventRecorder>>,
     /// Where failures' artefacts go.
     pub folder: &'a Path,
-    /// The command that runs a file, or one named case of it.
-    pub rerun: &'a (dyn Fn(&Path, Option<&str>) -> String + Sync),
+    pub rerun: &'a Rerun,
 }
 
 impl Session<'_> {
@@ -83,50 +32,51 @@ impl Session<'_> {
         self.recorder.lock().expect("no panic holds it")
     }
 
+    fn record(&self, result: CaseResult) {
+        self.recorder().record(Event::Result(Box::new(result)));
+    }
+
     fn goes_on(&self) -> bool {
         let mut recorder = self.recorder();
         if let Some(why) = self.device.executor.wedged() {
             recorder.stop(format!("the device no longer works: {why}"));
         }
-        recorder.stopped.is_none()
+        !recorder.is_stopped()
     }
 
     pub fn run(&self, jobs: usize) -> anyhow::Result<()> {
-        let missing =
-            |row: events::Row| (row.status == Status::Missing).then(|| row.name.to_owned());
-        let owed: Vec<_> = self.recorder().run.rows().filter_map(missing).collect();
+        self.log_deaths();
+        let (mut owed, mut earlier) = (Vec::new(), Vec::new());
+        for row in self.recorder().run.rows() {
+            match row.result {
+                Some(result) if row.status != Status::Missing => earlier.push(result.clone()),
+                _ => owed.push(row.name.to_owned()),
+            }
+        }
         in_parallel(&owed, jobs, |name| {
             if self.goes_on() {
-                let result = self.first_try(name);
-                self.recorder().record(Event::Result(Box::new(result)));
+                self.record(self.first_try(name));
             }
         })?;
-        for death in self.device.executor.unexplained_deaths() {
-            let excused = death
-                .cases
-                .iter()
-                .any(|name| self.expectations.flake(name).is_some());
-            let death = Death {
-                cause: death.cause,
-                cases: death.cases,
-                last_output: death.last_output,
-                excused,
-            };
-            self.recorder().record(Event::Death(death));
+        in_parallel(&earlier, jobs, |result| {
+            if self.goes_on() && self.is_stale(result) {
+                output::remove(&events::artefacts(self.folder, &result.name));
+                self.record(self.first_try(&result.name));
+            }
+        })?;
+        if self.goes_on() {
+            let deaths: Vec<_> = self.recorder().run.open_inquests().cloned().collect();
+            for death in deaths {
+                self.recorder().record(Event::Death(death));
+            }
         }
-        let surprises: Vec<_> = self
-            .recorder()
-            .run
-            .results
-            .values()
-            .filter(|it| it.provisional)
-            .cloned()
-            .collect();
+        let mut surprises: Vec<_> = self.recorder().run.results.values().cloned().collect();
+        surprises.retain(|result| result.provisional);
         for first in &surprises {
             if self.goes_on()
-                && let Some(result) = self.second_try(first)
+                && let Some(result) = self.try_again(first)
             {
-                self.recorder().record(Event::Result(Box::new(result)));
+                self.record(result);
             }
         }
         // The last case may have wedged the device, which this records.
@@ -134,28 +84,47 @@ impl Session<'_> {
         Ok(())
     }
 
+    /// Has each death logged as it happens, so that no signal can lose one.
+    fn log_deaths(&self) {
+        let names = self.found.cases.keys();
+        let is_flaky = |name: &&String| self.expectations.flake(name).is_some();
+        let flaky: HashSet<_> = names.filter(is_flaky).cloned().collect();
+        let recorder = self.recorder.clone();
+        self.device
+            .executor
+            .observe_deaths(Box::new(move |death, fault| {
+                let kind = readback_of(fault).err().map_or(Kind::Crash, |it| it.kind);
+                let death = Death {
+                    excused: death.cases.iter().any(|name| flaky.contains(name)),
+                    cause: death.cause,
+                    cases: death.cases,
+                    last_output: death.last_output,
+                };
+                let mut recorder = recorder.lock().expect("no panic holds it");
+                recorder.record(Event::Inquest(death, kind));
+            }));
+    }
+
+    fn is_stale(&self, result: &CaseResult) -> bool {
+        match self.found.cases.get(&result.name) {
+            Some(case) if self.expectations.skip(&result.name).is_none() => {
+                !retry::is_current(result, &self.device.prepare(case.as_ref(), self.compiler))
+            }
+            _ => false,
+        }
+    }
+
     fn first_try(&self, name: &str) -> CaseResult {
-        let not_run = |outcome: Outcome, rerun| CaseResult {
-            name: name.to_owned(),
-            status: outcome.kind.status(),
-            outcome,
-            seconds: 0.0,
-            modules: Vec::new(),
-            note: None,
-            rerun,
-            provisional: false,
-        };
         if let Some(error) = self.found.unreadable.get(name) {
-            return not_run(
-                Outcome::new(Kind::Unreadable, error.to_string()),
-                Some((self.rerun)(&error.path, None)),
-            );
+            return CaseResult {
+                rerun: Some(self.rerun.command(&error.path, None)),
+                ..CaseResult::new(name, Outcome::new(Kind::Unreadable, error.to_string()))
+            };
         }
         if let Some(why) = self.expectations.skip(name) {
-            let note = self.expectations.baseline.status(name, Kind::Skip).1;
             return CaseResult {
-                note,
-                ..not_run(Outcome::skip(SkipCause::Listed, why), None)
+                note: self.expectations.baseline.status(name, Kind::Skip).1,
+                ..CaseResult::new(name, Outcome::skip(SkipCause::Listed, why))
             };
         }
         let case = self.found.cases[name].as_ref();
@@ -170,80 +139,65 @@ impl Session<'_> {
         result
     }
 
-    /// Runs a surprise again, alone. Gives `None` where the second try says nothing.
-    fn second_try(&self, first: &CaseResult) -> Option<CaseResult> {
+    /// Runs a surprise again, alone. Gives `None` where that says nothing.
+    fn try_again(&self, first: &CaseResult) -> Option<CaseResult> {
         let case = self.found.cases[&first.name].as_ref();
-        let attempt = self.device.execute(
-            case,
-            self.device.prepare(case, self.compiler),
-            Isolation::Fresh,
-        );
-        let kind = attempt.outcome.kind;
-        let (status, _) =
-            self.expectations
-                .status(&first.name, kind, case.expected_failure(self.device.info()));
-        let mut result = CaseResult {
-            provisional: false,
-            ..first.clone()
-        };
-        if status == Status::Missing {
-            return None;
-        } else if matches!(status, Status::Pass | Status::ExpectedFail) {
-            result.status = Status::Flake;
-            result.note = Some(format!(
-                "{} at first, and {status} when run again, alone",
-                first.status
-            ));
-        } else if kind != first.outcome.kind {
-            let again = format!("when run again, alone: {}", attempt.outcome);
-            result.note = Some(
-                first
-                    .note
-                    .iter()
-                    .map(|note| format!("{note}; "))
-                    .collect::<String>()
-                    + &again,
-            );
+        let (mut later, mut modules) = (Vec::new(), Vec::new());
+        for _ in 0..retry::tries_needed(first) {
+            let prepared = self.device.prepare(case, self.compiler);
+            let attempt = self.device.execute(case, prepared, Isolation::Fresh);
+            let (status, _) = self.status(case, &attempt);
+            modules = attempt.module_hashes();
+            later.push((status, attempt.outcome));
+            if !status.is_as_expected() {
+                break;
+            }
+        }
+        let mut result = retry::settle(first, &later)?;
+        if result.status == Status::Flake {
+            result.modules = modules;
         }
         Some(result)
+    }
+
+    /// The status of an outcome, and why it is not simply the outcome's own.
+    fn status(&self, case: &dyn Case, attempt: &Attempt) -> (Status, Option<String>) {
+        let (device, kind) = (self.device.info(), attempt.outcome.kind);
+        match self
+            .expectations
+            .status(case.name(), kind, case.expected_failure(device))
+        {
+            (Status::Pass, _) if !case.has_checks(device) => {
+                (Status::Warn, Some("it ran, and checks nothing".into()))
+            }
+            (Status::Pass, note) if attempt.has_warnings() => (Status::Warn, note),
+            other => other,
+        }
     }
 
     fn result(&self, case: &dyn Case, attempt: &Attempt, started: Instant) -> CaseResult {
         let (name, kind) = (case.name(), attempt.outcome.kind);
         let seconds = (started.elapsed().as_secs_f64() * 1e3).round() / 1e3;
-        let (status, note) =
-            self.expectations
-                .status(name, kind, case.expected_failure(self.device.info()));
-        let warns = status == Status::Pass && attempt.has_warnings();
-        let status = if warns { Status::Warn } else { status };
+        let (status, note) = self.status(case, attempt);
+        let folder = events::artefacts(self.folder, name);
         if kind.is_failure()
             && status != Status::Missing
-            && let Err(error) = artefacts::save_with_readback(
-                case,
-                attempt,
-                self.device.info(),
-                &events::artefacts(self.folder, name),
-            )
+            && let Err(error) =
+                artefacts::save_with_readback(case, attempt, self.device.info(), &folder)
         {
-            self.recorder().record(Event::Problem {
-                message: format!("{error:#}"),
-            });
+            let message = format!("{error:#}");
+            self.recorder().record(Event::Problem { message });
         }
-        let rerun = match case.path() {
-            Some(path) if kind.is_failure() || status.is_surprise() => {
-                Some((self.rerun)(path, Some(name)))
-            }
-            _ => None,
-        };
+        let path = case
+            .path()
+            .filter(|_| kind.is_failure() || status.is_surprise());
         CaseResult {
-            name: name.to_owned(),
             status,
-            outcome: attempt.outcome.clone(),
             seconds,
             modules: attempt.module_hashes(),
             note,
-            rerun,
-            provisional: false,
+            rerun: path.map(|path| self.rerun.command(path, Some(name))),
+            ..CaseResult::new(name, attempt.outcome.clone())
         }
     }
 }

@@ -13,6 +13,8 @@ pub struct Module {
 }
 
 impl Module {
+    pub(crate) const MAX_FILE_BYTES: u64 = 256 << 20;
+
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Module, String> {
         let (words, rest) = bytes.as_chunks();
         let words: Vec<u32> = words.iter().map(|word| u32::from_le_bytes(*word)).collect();
@@ -39,7 +41,7 @@ impl Module {
 
     /// The error names the file.
     pub(crate) fn read(path: &Path) -> Result<Module, String> {
-        let bytes = std::fs::read(path).map_err(|error| error.to_string());
+        let bytes = files::read(path, Module::MAX_FILE_BYTES).map_err(|error| error.to_string());
         let module = bytes.and_then(|bytes| Module::from_bytes(&bytes));
         module.map_err(|why| format!("{}: {why}", path.display()))
     }

@@ -3,23 +3,55 @@
 use anyhow::Context;
 use sha2::{Digest, Sha256};
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Component, Path, PathBuf};
 
-/// Replaces `path` whole or not at all, creating its folder.
+/// The most links that are followed from one path, as in Linux.
+const MAX_LINKS: usize = 40;
+
+/// Replaces `path` whole or not at all, creating its folder. A link stays, and the file that it
+/// leads to is replaced. For a command's results, use [`super::output::write`].
 pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    let _ends_later = super::unix::delay_termination();
     let replace = || -> std::io::Result<()> {
-        let folder = path.parent().unwrap_or(Path::new(""));
+        let target = end_of_links(path);
+        let folder = target.parent().unwrap_or(Path::new(""));
         std::fs::create_dir_all(folder)?;
         // A file that tempfile opened itself would be readable only by its owner.
         let mut partial = tempfile::Builder::new()
             .suffix(".partial")
             .make_in(folder, |name| File::create_new(name))?;
+        if let Ok(old) = target.metadata() {
+            if !old.is_file() {
+                return Err(std::io::Error::other("it is not an ordinary file"));
+            }
+            // Some file systems have no permissions to keep.
+            let _ = partial.as_file().set_permissions(old.permissions());
+        }
         partial.as_file_mut().write_all(contents.as_ref())?;
-        partial.persist(path)?;
+        partial.persist(target)?;
         Ok(())
     };
     replace().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Where `path` leads, whether or not a file is there.
+fn end_of_links(path: &Path) -> PathBuf {
+    let next = |link: &PathBuf| Some(link.with_file_name(link.read_link().ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), next);
+    chain.take(MAX_LINKS).last().unwrap_or_default()
+}
+
+/// The contents of a file of at most `limit` bytes, which is a whole number of MiB. A device such
+/// as `/dev/zero` has no end, so no file that a user names is read without a limit.
+pub(crate) fn read(path: &Path, limit: u64) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        let message = format!("the file is larger than the limit of {} MiB", limit >> 20);
+        return Err(std::io::Error::other(message));
+    }
+    Ok(bytes)
 }
 
 /// Parses a path on the command line, which must exist.
@@ -72,6 +104,18 @@ pub(crate) fn hash<B: AsRef<[u8]>>(parts: impl IntoIterator<Item = B>) -> String
         hasher.update((part.as_ref().len() as u64).to_le_bytes());
         hasher.update(part);
     }
+    digits(hasher)
+}
+
+/// The [`hash`] of the contents of an ordinary file, which is never held in memory.
+pub(crate) fn hash_of(path: &Path) -> Option<String> {
+    let length = path.metadata().ok().filter(|it| it.is_file())?.len();
+    let mut hasher = Sha256::new_with_prefix(length.to_le_bytes());
+    std::io::copy(&mut File::open(path).ok()?.take(length), &mut hasher).ok()?;
+    Some(digits(hasher))
+}
+
+fn digits(hasher: Sha256) -> String {
     format!("{:x}", hasher.finalize())[..16].to_owned()
 }
 

@@ -3,7 +3,9 @@
 pub(crate) mod files;
 pub(crate) mod jobs;
 pub(crate) mod messages;
+pub(crate) mod output;
 pub(crate) mod process;
+pub(crate) mod scratch;
 pub(crate) mod stored;
 pub(crate) mod text;
 pub(crate) mod unix;

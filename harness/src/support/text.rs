@@ -1,13 +1,42 @@
 //! Printing, such that users' text stays text in a terminal, a page or a spreadsheet.
 
-/// `println!` that does not panic when the reader has gone.
+use std::io::{ErrorKind, Result};
+use std::sync::OnceLock;
+
+/// `println!` that never panics. A failure shows in [`lost_output`].
 macro_rules! say {
     ($($argument:tt)*) => {{
         use std::io::Write as _;
-        let _ = writeln!(std::io::stdout(), $($argument)*);
+        $crate::support::text::note_output(writeln!(std::io::stdout(), $($argument)*));
     }};
 }
 pub(crate) use say;
+
+/// `eprintln!` that never panics. There is nowhere to report its failure.
+macro_rules! complain {
+    ($($argument:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stderr(), $($argument)*);
+    }};
+}
+pub(crate) use complain;
+
+static LOST_OUTPUT: OnceLock<String> = OnceLock::new();
+
+/// Takes the result of a write to standard output. A reader that has left, as `head` does, wants no
+/// more, so that is no failure.
+pub(crate) fn note_output(written: Result<()>) {
+    if let Err(error) = written
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        LOST_OUTPUT.get_or_init(|| error.to_string());
+    }
+}
+
+/// Why something could not be written to standard output, if that has happened.
+pub(crate) fn lost_output() -> Option<&'static str> {
+    LOST_OUTPUT.get().map(String::as_str)
+}
 
 /// `text` with its control characters spelled out, apart from line ends and tabs.
 pub(crate) fn plain(text: &str) -> String {

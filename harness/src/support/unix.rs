@@ -3,11 +3,12 @@
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::low_level;
+use std::ffi::OsStr;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, RwLock};
 
 /// One end of a two-way channel between processes.
 pub(crate) type Socket = std::os::unix::net::UnixStream;
@@ -30,35 +31,50 @@ pub(crate) fn socket_on_stdin() -> Option<Socket> {
     socket.local_addr().is_ok().then_some(socket)
 }
 
-/// A process group that is killed when this value is dropped, and also if this process is killed.
+/// A script that runs when this value is dropped, and also if this process is killed.
 ///
-/// No destructor runs after SIGKILL. So a shell leads the group, and waits on a pipe from this
-/// process. However the pipe closes, the shell then kills its group.
-pub(crate) struct ProcessGroup {
-    guard: Child,
+/// No destructor runs after SIGKILL. So a shell waits on a pipe from this process, and runs the
+/// script however the pipe closes. It leads a process group of its own.
+pub(crate) struct LastWill {
+    shell: Child,
 }
 
-impl ProcessGroup {
-    pub fn new() -> io::Result<ProcessGroup> {
-        let guard = shell("read -r _; kill -KILL 0")
+impl LastWill {
+    /// The script has `arguments` as `$1` and so on.
+    pub fn new(script: &str, arguments: &[&OsStr]) -> io::Result<LastWill> {
+        let shell = shell(&format!("trap '' HUP INT TERM; read -r _; {script}"))
+            .arg("shaderproof")
+            .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;
-        Ok(ProcessGroup { guard })
+        Ok(LastWill { shell })
+    }
+}
+
+impl Drop for LastWill {
+    fn drop(&mut self) {
+        // `wait` closes the pipe first.
+        let _ = self.shell.wait();
+    }
+}
+
+/// A process group that is killed when this value is dropped, and also if this process is killed.
+pub(crate) struct ProcessGroup {
+    leader: LastWill,
+}
+
+impl ProcessGroup {
+    pub fn new() -> io::Result<ProcessGroup> {
+        let leader = LastWill::new("kill -KILL 0", &[])?;
+        Ok(ProcessGroup { leader })
     }
 
     /// Starts `command` in the group. Its own children will be in the group too.
     pub fn spawn(&self, command: &mut Command) -> io::Result<Child> {
-        command.process_group(self.guard.id() as i32).spawn()
-    }
-}
-
-impl Drop for ProcessGroup {
-    fn drop(&mut self) {
-        // `wait` closes the guard's pipe first.
-        let _ = self.guard.wait();
+        command.process_group(self.leader.shell.id() as i32).spawn()
     }
 }
 
@@ -78,18 +94,70 @@ pub(crate) fn shell_reports_signal(status: ExitStatus) -> bool {
     status.code().is_some_and(|code| (129..160).contains(&code))
 }
 
-/// On SIGINT, SIGTERM or SIGHUP, calls `clean_up` with the signal's name, on a thread of its own.
-/// The process then dies of that signal, as a shell expects.
-pub(crate) fn before_termination(clean_up: impl FnOnce(&str) + Send + 'static) -> io::Result<()> {
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGHUP])?;
+type CleanUp = Box<dyn FnOnce(&str) + Send>;
+
+static CLEAN_UPS: Mutex<Vec<CleanUp>> = Mutex::new(Vec::new());
+static TERMINATION: RwLock<()> = RwLock::new(());
+
+/// On SIGINT, SIGTERM or SIGHUP, calls what [`before_termination`] was given and then `last`, on a
+/// thread of its own. The process then dies of that signal, as a shell expects.
+pub(crate) fn handle_termination(last: fn()) -> io::Result<()> {
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    if !runs_under_nohup() {
+        signals.add_signal(SIGHUP)?;
+    }
     std::thread::spawn(move || {
         if let Some(signal) = signals.forever().next() {
-            clean_up(low_level::signal_name(signal).unwrap_or("a signal"));
+            for clean_up in CLEAN_UPS.lock().expect("no panic holds it").drain(..).rev() {
+                clean_up(low_level::signal_name(signal).unwrap_or("a signal"));
+            }
+            let _no_more_files = TERMINATION.write();
+            last();
             let _ = low_level::emulate_default_handler(signal);
             std::process::exit(128 + signal);
         }
     });
     Ok(())
+}
+
+/// Whether this process was started with SIGHUP ignored, which a handler would undo.
+fn runs_under_nohup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|digits| u64::from_str_radix(digits.trim(), 16).ok());
+    mask.is_some_and(|mask| mask & 1 << (SIGHUP - 1) != 0)
+}
+
+/// Adds to what [`handle_termination`] does. `clean_up` gets the signal's name.
+pub(crate) fn before_termination(clean_up: impl FnOnce(&str) + Send + 'static) {
+    let mut all = CLEAN_UPS.lock().expect("no panic holds it");
+    all.push(Box::new(clean_up));
+}
+
+/// Keeps a signal from ending the process while the value lives, so that no file is left half made.
+pub(crate) fn delay_termination() -> impl Sized {
+    TERMINATION.read()
+}
+
+/// For a child that ends with its parent. A service manager signals both at once, and the parent
+/// must not take the child's end for a crash.
+pub(crate) fn ignore_termination() -> io::Result<()> {
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register(signal, Arc::default())?;
+    }
+    Ok(())
+}
+
+/// Whether this process could have `bytes` more of memory, by its own limit and its control
+/// group's.
+pub(crate) fn has_memory_for(bytes: u64) -> bool {
+    let limit = std::fs::read_to_string("/sys/fs/cgroup/memory.max").unwrap_or_default();
+    let fits_group = limit.trim().parse().ok().is_none_or(|most| bytes <= most);
+    // Pages that are reserved and never touched cost nothing.
+    let mut trial = Vec::<u8>::new();
+    let is_reserved = usize::try_from(bytes).is_ok_and(|it| trial.try_reserve_exact(it).is_ok());
+    std::hint::black_box(trial);
+    fits_group && is_reserved
 }
 
 /// Makes a write past the limit on file sizes fail like one to a full disk. By default it kills

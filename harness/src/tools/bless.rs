@@ -3,7 +3,7 @@
 //! and its GLSL twin, or the HLSL through two compilers.
 
 use crate::compile::{Compiler, Route};
-use crate::formats::suite::YamlCase;
+use crate::formats::suite::{YamlCase, why_nothing_is_checked};
 use crate::judge::compare::Observed;
 use crate::judge::golden::{self, Confirmations, Golden};
 use crate::model::case::Case;
@@ -107,6 +107,11 @@ impl Blesser<'_> {
                 (first, second) => alone.extend(first.into_iter().chain(second)),
             }
         }
+        let deaths = self.device.executor.unexplained_deaths();
+        let mut suspects = deaths.iter().flat_map(|death| &death.cases);
+        if let Some(name) = suspects.find(|name| cases.iter().any(|case| case.name == **name)) {
+            return Err(format!("a worker died while {name} was in flight"));
+        }
         let old = cases[0].golden.as_deref();
         let contradiction = witnessed
             .iter()
@@ -142,6 +147,11 @@ impl Blesser<'_> {
             };
         };
         let results = agreed(runs())?;
+        if let Some(plan) = &contradiction.attempt.plan
+            && let Some(why) = why_nothing_is_checked(plan, &results)
+        {
+            return Err(why);
+        }
         let difference = &contradiction.attempt.outcome.message;
         if old.is_some() && !self.replace {
             return Err(format!(
@@ -276,7 +286,7 @@ impl Blesser<'_> {
             route,
             attempt: self.device.attempt(case as &dyn Case, route),
         };
-        let (Kind::Pass | Kind::Mismatch, Some(plan)) =
+        let (Kind::Pass | Kind::Mismatch | Kind::BadCheck, Some(plan)) =
             (run.attempt.outcome.kind, &run.attempt.plan)
         else {
             skipped.clone_from(&run.attempt.outcome.message);
@@ -309,7 +319,7 @@ fn agreed<'a>(runs: impl Iterator<Item = &'a RouteRun<'a>>) -> Result<Vec<Observ
                 results.push((run, observed));
                 continue;
             };
-            let difference = match observed.compare(&reference.to_value()) {
+            let difference = match observed.compare_with(reference) {
                 Ok(None) => continue,
                 Ok(Some(mismatch)) => mismatch.message,
                 Err(error) => format!("{}{error}", observed.name),

@@ -262,9 +262,10 @@ impl Slot {
                         .push(image.image_view(shader_view(scope, view)?));
                 }
                 Descriptor::InputAttachment(index) => {
-                    contents
-                        .images
-                        .push(image.image_view(shader_view(scope, index.into())?));
+                    let attachment = &resources.images[index];
+                    let aspect = convert::main_aspect(attachment.plan.format);
+                    let view = attachment.attachment_view(scope, aspect, 0)?;
+                    contents.images.push(image.image_view(view));
                 }
                 Descriptor::Sampler(sampler) => contents
                     .images

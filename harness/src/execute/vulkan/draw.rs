@@ -174,7 +174,7 @@ fn framebuffer(
     for &index in attachments {
         let image = &resources.images[index];
         let aspects = convert::aspects(image.plan.format);
-        views.push(image.layers_view(scope, aspects, graphics.level_of(index))?);
+        views.push(image.attachment_view(scope, aspects, graphics.level_of(index))?);
     }
     let images = &resources.plan.images;
     let [width, height] = [0, 1].map(|axis| {

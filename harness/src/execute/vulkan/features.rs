@@ -65,7 +65,8 @@ pub(super) struct Enabled {
 macro_rules! features {
     (core: $($core:ident)*; $($structure:ident $($provider:literal)|+: $($field:ident)*;)*) => {
         /// ash's names for all the features.
-        const FIELDS: &[&str] = &[$(stringify!($core),)* $($(stringify!($field),)*)*];
+        pub(super) const FIELDS: &[&str] =
+            &[$(stringify!($core),)* $($(stringify!($field),)*)*];
 
         /// Adds the supported features to `device`, which has its versions and extensions.
         pub(super) fn query(
@@ -165,6 +166,11 @@ features! {
         robust_image_access shader_demote_to_helper_invocation shader_terminate_invocation
         subgroup_size_control compute_full_subgroups shader_zero_initialize_workgroup_memory
         shader_integer_dot_product maintenance4;
+    PhysicalDevicePortabilitySubsetFeaturesKHR "VK_KHR_portability_subset":
+        constant_alpha_color_blend_factors multisample_array_image mutable_comparison_samplers
+        point_polygons sampler_mip_lod_bias separate_stencil_mask_ref
+        shader_sample_rate_interpolation_functions tessellation_isolines tessellation_point_mode
+        triangle_fans vertex_attribute_access_beyond_stride;
     PhysicalDeviceMaintenance5FeaturesKHR "VK_KHR_maintenance5":
         maintenance5;
     PhysicalDeviceIndexTypeUint8FeaturesKHR "VK_KHR_index_type_uint8" | "VK_EXT_index_type_uint8":

@@ -108,6 +108,21 @@ impl<'p> DeviceImage<'p> {
         self.view(scope, convert::view_type(self.plan.kind), range)
     }
 
+    /// A view of one mip level for a framebuffer, or for the descriptor of an input attachment.
+    /// Those two may differ only in their aspects (VUID-vkCmdDraw-None-07469).
+    pub fn attachment_view(
+        &self,
+        scope: &mut Scope,
+        aspects: vk::ImageAspectFlags,
+        level: u32,
+    ) -> Result<vk::ImageView> {
+        let kind = match self.plan.layers {
+            1 => vk::ImageViewType::TYPE_2D,
+            _ => vk::ImageViewType::TYPE_2D_ARRAY,
+        };
+        self.view(scope, kind, self.range(aspects, level..level + 1))
+    }
+
     /// A view of one mip level, with every layer.
     pub fn layers_view(
         &self,

@@ -2,7 +2,7 @@
 
 use super::{properties, validation};
 use crate::model::device::{DeviceInfo, Validation};
-use ash::{ext, vk};
+use ash::{ext, khr, vk};
 use std::ffi::CStr;
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
@@ -75,26 +75,35 @@ fn has_validation_layer(entry: &ash::Entry) -> bool {
         .any(|layer| layer.layer_name_as_c_str() == Ok(VALIDATION_LAYER))
 }
 
+fn has_extension(entry: &ash::Entry, name: &CStr) -> bool {
+    // SAFETY: the call has no preconditions.
+    let all = unsafe { entry.enumerate_instance_extension_properties(None) }.unwrap_or_default();
+    all.iter()
+        .any(|it| it.extension_name_as_c_str() == Ok(name))
+}
+
 fn create(entry: &ash::Entry, validates: bool) -> ash::prelude::VkResult<ash::Instance> {
     let application = vk::ApplicationInfo::default()
         .application_name(c"shaderproof")
         .api_version(vk::API_VERSION_1_3);
     let layers = [VALIDATION_LAYER.as_ptr()];
-    let extensions = [
-        ext::debug_utils::NAME.as_ptr(),
-        ext::validation_features::NAME.as_ptr(),
-    ];
+    let mut extensions = Vec::new();
     let mut checks = vk::ValidationFeaturesEXT::default()
         .enabled_validation_features(&[vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION])
         // The layer's cache is off, since every process on the machine would share its file.
         .disabled_validation_features(&[vk::ValidationFeatureDisableEXT::SHADER_VALIDATION_CACHE]);
     let mut info = vk::InstanceCreateInfo::default().application_info(&application);
     if validates {
-        info = info
-            .enabled_layer_names(&layers)
-            .enabled_extension_names(&extensions)
-            .push_next(&mut checks);
+        extensions.extend([ext::debug_utils::NAME, ext::validation_features::NAME]);
+        info = info.enabled_layer_names(&layers).push_next(&mut checks);
     }
+    // Unless it is asked, the loader hides the drivers that implement only a subset of Vulkan.
+    if has_extension(entry, khr::portability_enumeration::NAME) {
+        extensions.push(khr::portability_enumeration::NAME);
+        info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+    }
+    let extensions: Vec<_> = extensions.into_iter().map(CStr::as_ptr).collect();
+    let info = info.enabled_extension_names(&extensions);
     // SAFETY: the structures borrow what they point to. The messenger needs debug_utils, which the
     // layer provides.
     unsafe {

@@ -26,6 +26,7 @@ mod device;
 mod draw;
 mod execute;
 mod features;
+mod filtering;
 mod graphics_pipeline;
 mod images;
 mod instance;
@@ -41,6 +42,7 @@ mod validation;
 pub(crate) use execute::Engine;
 pub(crate) use features::is_device_feature;
 pub(crate) use instance::VulkanInstance;
+pub(crate) use properties::catalogue;
 pub(crate) use validation::{LAYER_ENVIRONMENT, take_stray_errors};
 
 use crate::model::plan::Execution;

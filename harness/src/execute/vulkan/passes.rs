@@ -30,6 +30,7 @@ impl<'p> Prepared<'p> {
         modules: &[vk::ShaderModule],
         resources: &Resources,
     ) -> Result<Prepared<'p>> {
+        super::filtering::check(scope, pass, resources)?;
         let mut shaders = pass.shaders.clone();
         // A pipeline that discards its primitives may have no fragment stage.
         if matches!(&pass.work, Work::Graphics(graphics) if graphics.viewports.is_empty()) {

@@ -6,6 +6,7 @@ use crate::model::device::{DeviceInfo, DeviceKind};
 use ash::vk;
 use hlslc::builtins::Stage;
 use std::ffi::{CStr, FromBytesUntilNulError};
+use std::sync::LazyLock;
 
 const NVIDIA: u32 = 0x10DE;
 
@@ -16,10 +17,20 @@ macro_rules! limits {
     };
 }
 
+/// Records each element of the arrays in ash's structure, as `name[0]` and so on.
+macro_rules! limits_by_axis {
+    ($device:ident, $source:expr; $($field:ident)*) => {
+        $(for (axis, limit) in $source.$field.into_iter().enumerate() {
+            let name = format!("{}[{axis}]", vulkan_name(stringify!($field)));
+            $device.limits.insert(name, limit.into());
+        })*
+    };
+}
+
 /// Records the fields that are true among the device's features, under their Vulkan names.
 macro_rules! truths {
     ($device:ident, $source:expr; $($field:ident)*) => {
-        $(if $source.$field != vk::FALSE {
+        $(if $source.$field != vk::FALSE || is_catalogue($device) {
             $device.features.insert(vulkan_name(stringify!($field)));
         })*
     };
@@ -48,6 +59,38 @@ float_controls! {
     shader_rounding_mode_rte_float32 shader_rounding_mode_rte_float64
     shader_rounding_mode_rtz_float16 shader_rounding_mode_rtz_float32
     shader_rounding_mode_rtz_float64
+}
+
+/// The index of the [`catalogue`], which no real device has.
+const CATALOGUE: usize = usize::MAX;
+
+/// A device with every feature, property, extension and limit that shaderproof knows. It tells a
+/// name that one device lacks from a name that is mistyped.
+pub(crate) fn catalogue() -> &'static DeviceInfo {
+    static ALL: LazyLock<DeviceInfo> = LazyLock::new(|| {
+        let lines = include_str!("extensions.txt").lines();
+        let names = lines
+            .filter(|line| !line.starts_with('#'))
+            .flat_map(str::split_whitespace);
+        let mut device = DeviceInfo {
+            index: CATALOGUE,
+            features: features::FIELDS.iter().map(|it| vulkan_name(it)).collect(),
+            extensions: names.map(|name| format!("VK_{name}")).collect(),
+            ..DeviceInfo::default()
+        };
+        device
+            .features
+            .extend((0..=4).map(|minor| format!("VK_VERSION_1_{minor}")));
+        device.features.insert("VK_QUEUE_GRAPHICS_BIT".into());
+        add_core_limits(&mut device, &Default::default());
+        add_later_properties(&mut device, &PropertyQuery(None));
+        device
+    });
+    &ALL
+}
+
+fn is_catalogue(device: &DeviceInfo) -> bool {
+    device.index == CATALOGUE
 }
 
 pub(super) fn describe(instance: &VulkanInstance, index: usize) -> DeviceInfo {
@@ -89,7 +132,7 @@ pub(super) fn describe(instance: &VulkanInstance, index: usize) -> DeviceInfo {
     add_core_limits(&mut device, &core.limits);
     if device.has("VK_VERSION_1_2") {
         features::query(instance, physical, &mut device);
-        add_later_properties(&mut device, &PropertyQuery { instance, physical });
+        add_later_properties(&mut device, &PropertyQuery(Some((instance, physical))));
     }
     // Mesa 22's lavapipe gives 0.0.1 as its version, and the real one only in the text.
     if let Some(rest) = device.driver_info.strip_prefix("Mesa ") {
@@ -128,11 +171,7 @@ fn add_core_limits(device: &mut DeviceInfo, limits: &vk::PhysicalDeviceLimits) {
         min_storage_buffer_offset_alignment max_descriptor_set_uniform_buffers_dynamic
         max_descriptor_set_storage_buffers_dynamic
     );
-    for (axis, count) in limits.max_compute_work_group_count.into_iter().enumerate() {
-        device
-            .limits
-            .insert(format!("maxComputeWorkGroupCount[{axis}]"), count.into());
-    }
+    limits_by_axis!(device, limits; max_compute_work_group_count max_compute_work_group_size);
     device.limits.insert(
         "framebufferColorSampleCounts".into(),
         limits.framebuffer_color_sample_counts.as_raw().into(),
@@ -161,7 +200,7 @@ fn add_later_properties(device: &mut DeviceInfo, source: &PropertyQuery) {
         "QUAD",
     ];
     for (bit, name) in operations.into_iter().enumerate() {
-        if v11.subgroup_supported_operations.as_raw() & (1 << bit) != 0 {
+        if v11.subgroup_supported_operations.as_raw() & (1 << bit) != 0 || is_catalogue(device) {
             device
                 .features
                 .insert(format!("VK_SUBGROUP_FEATURE_{name}_BIT"));
@@ -184,8 +223,12 @@ fn add_later_properties(device: &mut DeviceInfo, source: &PropertyQuery) {
         let mesh: vk::PhysicalDeviceMeshShaderPropertiesEXT = source.get();
         limits!(device, mesh;
             max_task_work_group_invocations max_mesh_work_group_invocations max_mesh_output_layers
-            max_mesh_multiview_view_count
+            max_mesh_multiview_view_count max_task_payload_size max_task_shared_memory_size
+            max_task_payload_and_shared_memory_size max_mesh_shared_memory_size
+            max_mesh_payload_and_shared_memory_size max_mesh_output_vertices
+            max_mesh_output_primitives
         );
+        limits_by_axis!(device, mesh; max_task_work_group_size max_mesh_work_group_size);
     }
     if device.has("VK_KHR_acceleration_structure") {
         let structures: vk::PhysicalDeviceAccelerationStructurePropertiesKHR = source.get();
@@ -211,27 +254,26 @@ fn add_later_properties(device: &mut DeviceInfo, source: &PropertyQuery) {
     }
 }
 
-/// Fetches a physical device's structures of properties, each by its type.
-struct PropertyQuery<'a> {
-    instance: &'a ash::Instance,
-    physical: vk::PhysicalDevice,
-}
+/// Fetches a physical device's structures of properties, each by its type. Without a device they
+/// are empty.
+struct PropertyQuery<'a>(Option<(&'a ash::Instance, vk::PhysicalDevice)>);
 
 impl PropertyQuery<'_> {
     fn get<T: Default + vk::ExtendsPhysicalDeviceProperties2>(&self) -> T {
         let mut group = T::default();
+        let Some((instance, physical)) = self.0 else {
+            return group;
+        };
         let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut group);
         // SAFETY: each caller has checked for the version or extension that provides the structure.
-        unsafe {
-            self.instance
-                .get_physical_device_properties2(self.physical, &mut properties)
-        };
+        unsafe { instance.get_physical_device_properties2(physical, &mut properties) };
         group
     }
 }
 
 fn add_stages(device: &mut DeviceInfo, name: &str, mask: vk::ShaderStageFlags) {
-    let stages = Stage::all().filter(|&stage| mask.contains(convert::stage(stage)));
+    let has_all = is_catalogue(device);
+    let stages = Stage::all().filter(|&stage| has_all || mask.contains(convert::stage(stage)));
     device
         .features
         .extend(stages.map(|stage| format!("{name}({})", stage.name())));

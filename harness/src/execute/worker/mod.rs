@@ -52,6 +52,12 @@ impl Settings {
         self
     }
 
+    /// Sets a variable for the workers. Of two values for one name, the later stands.
+    pub fn with_variable(mut self, name: &str, value: &str) -> Settings {
+        self.environment.push((name.into(), value.into()));
+        self
+    }
+
     /// Turns off Mesa's and NVIDIA's disk caches of compiled shaders.
     pub fn without_driver_caches(mut self) -> Settings {
         let variables = [

@@ -8,7 +8,7 @@
 use super::process::{End, START_TIMEOUT, Worker};
 use super::protocol::{Greeting, Task};
 use super::{NoDevice, Settings, probe};
-use crate::execute::{Executor, Isolation, UnexplainedDeath};
+use crate::execute::{DeathObserver, Executor, Isolation, UnexplainedDeath};
 use crate::model::device::{DeviceInfo, Validation};
 use crate::model::plan::{Admitted, Execution};
 
@@ -25,6 +25,7 @@ pub struct Pool {
     fresh: AtomicBool,
     wedged: OnceLock<String>,
     inquests: Mutex<Vec<Inquest>>,
+    observer: OnceLock<DeathObserver>,
 }
 
 /// The end of a worker, and whether one of its plans has reproduced it.
@@ -51,6 +52,7 @@ impl Pool {
             fresh: AtomicBool::new(true),
             wedged: OnceLock::new(),
             inquests: Mutex::default(),
+            observer: OnceLock::new(),
         })
     }
 
@@ -73,24 +75,31 @@ impl Pool {
                 self.replace(&mut worker);
             }
         };
+        let inquest = self.open_inquest(&end);
         let (execution, reproduced) = match self.run_fresh(name, plan) {
             // The plan cannot run again, but no other plan can have been the cause.
             Ok(Execution::Wedged(_)) if end.suspects == [name] => (end.fault.clone(), true),
             Ok(execution) => (execution, false),
             Err(again) => (again.fault.clone(), true),
         };
-        let mut inquests = self.inquests.lock().unwrap();
-        match inquests
-            .iter_mut()
-            .find(|inquest| Arc::ptr_eq(&inquest.end, &end))
-        {
-            Some(inquest) => inquest.explained |= reproduced,
-            None => inquests.push(Inquest {
-                end,
-                explained: reproduced,
-            }),
-        }
+        self.inquests.lock().unwrap()[inquest].explained |= reproduced;
         execution
+    }
+
+    /// Returns the index of the inquest into `end`, which the first of its plans opens.
+    fn open_inquest(&self, end: &Arc<End>) -> usize {
+        let mut inquests = self.inquests.lock().unwrap();
+        if let Some(index) = inquests.iter().position(|it| Arc::ptr_eq(&it.end, end)) {
+            return index;
+        }
+        if let Some(observer) = self.observer.get() {
+            observer(end.death(), end.fault.clone());
+        }
+        inquests.push(Inquest {
+            end: end.clone(),
+            explained: false,
+        });
+        inquests.len() - 1
     }
 
     /// Runs the plan alone in the present worker, which is replaced only if it has ended.
@@ -183,17 +192,13 @@ impl Executor for Pool {
     }
 
     fn unexplained_deaths(&self) -> Vec<UnexplainedDeath> {
-        let mut deaths = Vec::new();
-        for Inquest { end, explained } in self.inquests.lock().unwrap().iter() {
-            if !explained {
-                deaths.push(UnexplainedDeath {
-                    cause: end.cause(),
-                    last_output: end.last_output.clone(),
-                    cases: end.suspects.clone(),
-                });
-            }
-        }
-        deaths
+        let inquests = self.inquests.lock().unwrap();
+        let open = inquests.iter().filter(|inquest| !inquest.explained);
+        open.map(|inquest| inquest.end.death()).collect()
+    }
+
+    fn observe_deaths(&self, observer: DeathObserver) {
+        self.observer.get_or_init(|| observer);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::protocol::{self, Greeting, PlanReply, Task};
 use super::{NoDevice, Settings};
+use crate::execute::UnexplainedDeath;
 use crate::model::plan::{Admitted, Execution};
 use crate::support::unix::{self, Socket};
 use std::collections::{BTreeMap, VecDeque};
@@ -238,6 +239,14 @@ impl From<io::Error> for Reason {
 }
 
 impl End {
+    pub fn death(&self) -> UnexplainedDeath {
+        UnexplainedDeath {
+            cause: self.cause(),
+            last_output: self.last_output.clone(),
+            cases: self.suspects.clone(),
+        }
+    }
+
     pub fn cause(&self) -> String {
         match &self.fault {
             Execution::Crashed { cause, .. } => cause.clone(),

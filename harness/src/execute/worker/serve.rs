@@ -3,6 +3,7 @@
 use super::protocol::{self, Greeting, PlanReply, Task};
 use crate::execute::vulkan::{self, Engine, VulkanInstance};
 use crate::model::plan::{Execution, Plan};
+use crate::support::text::complain;
 use crate::support::unix::{self, Socket};
 use std::io::{BufReader, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -17,12 +18,13 @@ const STACK_BYTES: usize = 16 << 20;
 /// doing.
 pub fn serve() -> ! {
     let Some(socket) = unix::socket_on_stdin() else {
-        eprintln!("error: only shaderproof itself starts a worker");
+        complain!("error: only shaderproof itself starts a worker");
         std::process::exit(2)
     };
+    let _ = unix::ignore_termination();
     // A panic on one thread would otherwise look like a hang in the driver.
     std::panic::set_hook(Box::new(|panic| {
-        eprintln!("internal error in shaderproof's worker: {panic}");
+        complain!("internal error in shaderproof's worker: {panic}");
         unix::exit_now(101)
     }));
     let mut requests = BufReader::new(&socket);

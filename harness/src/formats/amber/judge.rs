@@ -33,6 +33,7 @@ pub(super) fn judge(
             continue;
         }
         mismatches.push(Mismatch {
+            is_bad_check: false,
             subject: observation.subject(&buffer.name),
             pictures: pictures(buffer, &bytes[0], &failure),
             message: failure.message(),

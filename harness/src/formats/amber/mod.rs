@@ -121,6 +121,11 @@ impl Case for AmberCase {
         Ok(plan)
     }
 
+    fn has_checks(&self, device: &DeviceInfo) -> bool {
+        self.lower(device)
+            .is_ok_and(|it| !it.observations.is_empty())
+    }
+
     fn is_tried_without_guarantees(&self) -> bool {
         true
     }
@@ -128,13 +133,7 @@ impl Case for AmberCase {
     fn judge(&self, _: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch> {
         match self.lower(device) {
             Ok(lowered) => judge::judge(&self.script, &lowered.observations, readback),
-            Err(NotRun::Skip(_, message) | NotRun::Fail(message)) => {
-                vec![Mismatch {
-                    subject: self.name.clone(),
-                    message,
-                    ..Mismatch::default()
-                }]
-            }
+            Err(why) => vec![Mismatch::new(&self.name, why.to_string())],
         }
     }
 }

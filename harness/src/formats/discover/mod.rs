@@ -1,12 +1,12 @@
 //! Finds the cases in files and folders.
 
 mod own_suites;
+mod walk;
 
-pub(crate) use own_suites::{is_bundled, own_suites, set_bundle};
+pub(crate) use own_suites::{bundled_suites, is_bundled, own_suites, set_bundle};
 
-use crate::formats::{lit, readers, replay, suite};
+use crate::formats::{lit, readers, suite};
 use crate::model::case::Case;
-use crate::model::file_names;
 use crate::support::jobs::{default_jobs, in_parallel};
 use crate::support::{files, yaml};
 use anyhow::{Context, bail};
@@ -19,6 +19,12 @@ pub(crate) struct Found {
     /// The files that are not cases, under the name that each has in the results.
     pub unreadable: BTreeMap<String, yaml::Error>,
     pub orphaned_goldens: Vec<PathBuf>,
+    /// The folders that were named, and hold no case.
+    pub empty_folders: Vec<PathBuf>,
+    /// The folder from which the cases that are whole files are named.
+    pub root: PathBuf,
+    /// The names of the cases that a selection has left out.
+    pub left_out: BTreeSet<String>,
 }
 
 /// With `only`, reads just the files that may hold the case of that name, which contains its file's
@@ -32,26 +38,34 @@ pub(crate) fn discover(
         path.canonicalize()
             .with_context(|| format!("cannot read {}", path.display()))
     };
-    let base = files::common_folder(
-        &paths
-            .iter()
-            .map(|path| real(path))
-            .collect::<Result<Vec<_>, _>>()?,
-    );
-    let mut found = Found::default();
+    let real_paths: Vec<_> = paths.iter().map(|it| real(it)).collect::<Result<_, _>>()?;
+    let mut found = Found {
+        root: match &lit_options.root {
+            Some(root) => real(root)?,
+            None => files::common_folder(&real_paths),
+        },
+        ..Found::default()
+    };
     let mut seen = BTreeSet::new();
     let mut named_files = Vec::new();
-    for root in paths {
-        let from_base = real(root)?.strip_prefix(&base)?.to_owned();
-        for path in candidates(root)? {
-            let is_wanted = only.is_none_or(|name| {
-                name.contains(&*path.file_stem().unwrap_or_default().to_string_lossy())
-            });
-            if !is_wanted || !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+    for (given, real_path) in paths.iter().zip(&real_paths) {
+        let from_root = way_from_root(given, real_path, &found.root, lit_options)?;
+        let entries = walk::candidates(given);
+        if entries.is_empty() {
+            found.empty_folders.push(given.clone());
+        }
+        for entry in entries {
+            let path = entry.as_ref().unwrap_or_else(|error| &error.path);
+            let relative: PathBuf = from_root.iter().chain(path.strip_prefix(given)?).collect();
+            let name = relative.to_string_lossy().into_owned();
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            if only.is_some_and(|only| !only.contains(&*stem)) || !seen.insert(name.clone()) {
                 continue;
             }
-            let relative: PathBuf = from_base.iter().chain(path.strip_prefix(root)?).collect();
-            named_files.push((relative.to_string_lossy().into_owned(), path));
+            match entry {
+                Ok(path) => named_files.push((name, path)),
+                Err(error) => _ = found.unreadable.insert(name, error),
+            }
         }
     }
     let contents = in_parallel(&named_files, default_jobs(), |(name, path)| {
@@ -72,6 +86,9 @@ pub(crate) fn discover(
     }
     for case in cases {
         if let Some(other) = found.cases.get(case.name()) {
+            if is_same_file(other.as_ref(), case.as_ref()) {
+                continue;
+            }
             bail!(
                 "{} and {} both hold a case named `{}`",
                 place(other.as_ref()),
@@ -88,46 +105,57 @@ fn place(case: &dyn Case) -> std::path::Display<'_> {
     case.path().unwrap_or(Path::new(case.name())).display()
 }
 
-fn candidates(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    if !root.is_dir() {
-        return Ok(vec![root.to_owned()]);
-    }
-    let wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        let is_output = || {
-            ["CACHEDIR.TAG", file_names::LOG]
-                .iter()
-                .any(|file| entry.path().join(file).exists())
-        };
-        // An exported folder runs its modules, and not its other copies of the case.
-        let is_copy = [replay::ORIGINAL, replay::AMBER].contains(&&*name)
-            && entry.path().with_file_name(replay::REPLAY).exists();
-        let left_out = is_copy || name.starts_with('.') || name == file_names::EXPECTATIONS;
-        entry.depth() == 0 || !(left_out || entry.file_type().is_dir() && is_output())
+/// Whether both cases are of one file, which two links lead to.
+fn is_same_file(a: &dyn Case, b: &dyn Case) -> bool {
+    let real = |case: &dyn Case| -> Vec<_> {
+        let files = case.files().into_iter();
+        files.map(|file| file.canonicalize().ok()).collect()
     };
-    let mut paths = Vec::new();
-    for entry in walkdir::WalkDir::new(root)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(wanted)
-    {
-        let entry = entry?;
-        if entry.file_type().is_file() && readers::may_hold_cases(entry.path()) {
-            paths.push(entry.into_path());
-        }
+    real(a) == real(b)
+}
+
+/// The way from `root` to a path that was `given`. Below `--root` it goes by the links as they were
+/// given, so that a file has the name that a search of its folder gives it.
+fn way_from_root(
+    given: &Path,
+    real_path: &Path,
+    root: &Path,
+    options: &lit::Options,
+) -> anyhow::Result<PathBuf> {
+    let absolute = files::tidy(&std::path::absolute(given)?);
+    let is_root = |folder: &&Path| folder.canonicalize().is_ok_and(|real| real == root);
+    let way = match absolute.ancestors().find(is_root) {
+        Some(folder) if options.root.is_some() => absolute.strip_prefix(folder),
+        _ => real_path.strip_prefix(root),
+    };
+    match way {
+        Ok(way) if root.is_dir() => Ok(way.to_owned()),
+        _ => bail!("{} is not in the folder that --root names", given.display()),
     }
-    Ok(paths)
 }
 
 impl Found {
+    /// What a user should know of the search, though no case fails for it.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for golden in &self.orphaned_goldens {
+            warnings.push(format!("no case uses the golden {}", golden.display()));
+        }
+        for folder in &self.empty_folders {
+            warnings.push(format!("there is no case in {}", folder.display()));
+        }
+        warnings
+    }
+
     /// Each case's name, with a hash of the files that decide its result.
     pub fn hashes(&self) -> BTreeMap<String, String> {
         let mut known = HashMap::new();
         let mut hash = |path: PathBuf| {
             known
                 .entry(path)
-                .or_insert_with_key(|path: &PathBuf| files::hash(std::fs::read(path)))
+                .or_insert_with_key(|path: &PathBuf| {
+                    files::hash_of(path).unwrap_or_else(|| files::hash(None::<&str>))
+                })
                 .clone()
         };
         let cases = self.cases.iter().map(|(name, case)| (name, case.files()));

@@ -2,6 +2,7 @@
 //! the program.
 
 use crate::support::files;
+use crate::support::text::complain;
 use anyhow::Context;
 use include_dir::{Dir, File};
 use std::path::{Path, PathBuf};
@@ -21,18 +22,28 @@ pub(crate) fn own_suites() -> anyhow::Result<PathBuf> {
     if let Some(suites) = UNPACKED.get().cloned().or_else(suites_nearby) {
         return Ok(suites);
     }
+    let suites = bundled_suites()?;
+    complain!("note: there is no `suites` folder here, so the bundled suite is used");
+    Ok(suites)
+}
+
+pub(crate) fn bundled_suites() -> anyhow::Result<PathBuf> {
+    if let Some(suites) = UNPACKED.get() {
+        return Ok(suites.clone());
+    }
     let bundle = BUNDLE
         .get()
         .context("there is no `suites` folder here: name the files or folders to run")?;
     let root = unpack(bundle)
         .context("cannot unpack the bundled suite: set XDG_CACHE_HOME to a writable folder")?;
-    eprintln!("note: there is no `suites` folder here, so the bundled suite is used");
     Ok(UNPACKED.get_or_init(|| root.join(SUITES)).clone())
 }
 
-/// Whether [`own_suites`] gave this path for the bundled suite.
+/// Whether this path lies in the bundled suite.
 pub(crate) fn is_bundled(path: &Path) -> bool {
-    UNPACKED.get().is_some_and(|suites| suites == path)
+    UNPACKED
+        .get()
+        .is_some_and(|suites| path.starts_with(suites))
 }
 
 fn suites_nearby() -> Option<PathBuf> {
@@ -47,8 +58,8 @@ fn suites_nearby() -> Option<PathBuf> {
     Some(project.join(SUITES))
 }
 
-/// Unpacks the bundle into the user's cache, where rerun commands and other compilers find the
-/// files later. Each file is checked every time and replaced whole, so neither a damaged copy nor a
+/// Unpacks the bundle into the user's cache, where other compilers find the files
+/// later. Each file is checked every time and replaced whole, so neither a damaged copy nor a
 /// second process can change a verdict.
 fn unpack(bundle: &'static Dir) -> anyhow::Result<PathBuf> {
     let all = files_in(bundle);

@@ -284,6 +284,7 @@ mod tests {
     fn expressions_follow_lits_grammar() {
         let options = Options {
             images: None,
+            root: None,
             features: vec!["Extra".into(), "no-SM_6_9".into()],
         };
         let features = Features::of_any_device(&options);

@@ -2,7 +2,6 @@
 //! `-COUNT-n`, with `{{regex}}`, `[[NAME:regex]]` and `[[NAME]]`. Runs of spaces and tabs count as
 //! one space.
 
-use super::mismatch;
 use crate::model::case::Mismatch;
 use crate::support::yaml::Error;
 use regex::{Regex, RegexBuilder};
@@ -128,6 +127,10 @@ impl Checks {
             )),
             None => Ok(Checks(checks)),
         }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|check| check.line)
     }
 
     pub fn run(&self, printed: &str) -> Result<(), Box<Mismatch>> {
@@ -310,7 +313,7 @@ impl Matcher<'_> {
             "`{}` {what}. The output from there:{context}",
             check.directive
         );
-        Box::new(mismatch(&format!("line {}", check.line), message))
+        Box::new(Mismatch::new(&format!("line {}", check.line), message))
     }
 }
 

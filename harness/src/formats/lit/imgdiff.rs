@@ -4,7 +4,7 @@
 
 use super::lower::BufferContents;
 use super::pipeline::Buffer;
-use super::{mismatch, results};
+use super::results;
 use crate::judge::golden::open_picture;
 use crate::model::case::{Mismatch, Pictures};
 use image::{Rgba, Rgba32FImage, RgbaImage};
@@ -80,7 +80,7 @@ impl ImageCheck {
 
     pub fn judge(&self, buffers: &[BufferContents]) -> Option<Mismatch> {
         let actual = picture(results::find(buffers, &self.buffer));
-        let fail = |message| mismatch(&self.buffer, message);
+        let fail = |message| Mismatch::new(&self.buffer, message);
         let expected = match open_picture(&self.golden, actual.dimensions()) {
             Ok(golden) => on_screen(
                 &golden.to_rgba32f(),

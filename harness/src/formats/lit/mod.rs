@@ -4,6 +4,7 @@
 
 mod condition;
 mod data;
+mod dialect;
 mod filecheck;
 mod imgdiff;
 mod lower;
@@ -13,6 +14,7 @@ mod ray;
 mod results;
 mod script;
 mod text;
+mod unread;
 
 use super::interface::check_interface;
 use super::readers::{CaseFile, Cases};
@@ -25,7 +27,7 @@ use crate::model::source::{Language, Source};
 use crate::support::files::existing_path;
 use crate::support::yaml::Error;
 use condition::{Conditions, Features};
-use script::Script;
+use script::{Invocation, Script};
 use std::path::{Path, PathBuf};
 use text::TestFile;
 
@@ -39,14 +41,27 @@ pub(crate) struct Options {
     /// Add a feature for REQUIRES, UNSUPPORTED, XFAIL and %if, or remove one with no-
     #[arg(long = "lit-feature", value_name = "[no-]NAME")]
     pub features: Vec<String>,
+    /// Name offload tests and Amber scripts by their paths from here [default: the deepest folder
+    /// that holds every PATH]
+    #[arg(long, value_name = "DIR", value_parser = existing_path, help_heading = "Cases")]
+    pub root: Option<PathBuf>,
 }
 
 /// Whether `text` is a lit test. Its name cannot tell, since some end in `.yaml` like our cases.
-pub(crate) fn has_run_line(text: &str) -> bool {
-    text.lines().any(|line| {
-        line.trim_start_matches(['#', '/', ';', ' ', '\t'])
-            .starts_with("RUN:")
-    })
+pub(crate) fn is_test(text: &str) -> bool {
+    run_lines(text).next().is_some() && !super::suite::is_case(text)
+}
+
+/// Whether a shader's file is an offload test too. Tests of a compiler alone have `RUN` lines also.
+pub(crate) fn is_offload_test(text: &str) -> bool {
+    run_lines(text).any(|line| line.contains("%offloader") || line.contains("%dxc_target"))
+}
+
+fn run_lines(text: &str) -> impl Iterator<Item = &str> {
+    let after_marks = |line| str::trim_start_matches(line, ['#', '/', ';', ' ', '\t']);
+    text.lines()
+        .map(after_marks)
+        .filter(|line| line.starts_with("RUN:"))
 }
 
 pub(crate) fn read(source: &CaseFile) -> Result<Cases, Error> {
@@ -87,6 +102,9 @@ impl LitCase {
         }
         let script = Script::read(&self.file, &features, &self.options)
             .map_err(|error| NotRun::Fail(error.to_string()))?;
+        if let Some(why) = script.memory_shortage {
+            return Err(NotRun::Skip(SkipCause::Tool, why));
+        }
         match script
             .invocations
             .iter()
@@ -143,20 +161,17 @@ impl Case for LitCase {
                 .iter()
                 .flat_map(|invocation| invocation.judge(readback))
                 .collect(),
-            Err(NotRun::Skip(_, why) | NotRun::Fail(why)) => vec![mismatch(&self.name, why)],
+            Err(why) => vec![Mismatch::new(&self.name, why.to_string())],
         }
+    }
+
+    fn has_checks(&self, device: &DeviceInfo) -> bool {
+        let script = self.script(device);
+        script.is_ok_and(|script| script.invocations.iter().any(Invocation::has_checks))
     }
 
     fn expected_failure(&self, device: &DeviceInfo) -> Option<String> {
         self.conditions
             .expected_failure(&Features::of(device, &self.options))
-    }
-}
-
-fn mismatch(subject: &str, message: String) -> Mismatch {
-    Mismatch {
-        subject: subject.to_owned(),
-        message,
-        ..Mismatch::default()
     }
 }

@@ -3,10 +3,8 @@
 use super::data::DataFormat;
 use super::ray::{AccelerationStructures, HitGroup, RayConfig, ShaderBindingTable};
 use crate::support::yaml::{self, Error};
-use regex::Regex;
 use serde::{Deserialize, de::IgnoredAny};
 use std::path::Path;
-use std::sync::LazyLock;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "PascalCase", deny_unknown_fields)]
@@ -38,40 +36,7 @@ pub(super) struct Pipeline {
 
 impl Pipeline {
     pub fn parse(path: &Path, first_line: usize, text: &str) -> Result<Pipeline, Error> {
-        // Two rewrites come first, and neither moves a line. LLVM's parser allows an empty place
-        // between two commas, so the second comma goes. And a number keeps its text (`-0`) only
-        // where its type is known beforehand, so a list of lists gets a key of its own.
-        static REWRITES: LazyLock<[(Regex, &str); 2]> = LazyLock::new(|| {
-            let gap = r"(?:\s|#.*)*";
-            let rewrites = [
-                (
-                    format!(r"\bData:({gap}(?:-\s{gap}(?:\[|-\s)|\[{gap}\[))"),
-                    "DataLists:$1",
-                ),
-                (
-                    format!(r"\bInstances:({gap}(?:-\s{gap}(?:\[|-\s)|\[{gap}\[))"),
-                    "InstanceLists:$1",
-                ),
-            ];
-            rewrites.map(|(pattern, replacement)| {
-                (Regex::new(&pattern).expect("it is valid"), replacement)
-            })
-        });
-        static AFTER_COMMA: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"([,\[])((?:\s|#.*|,)+)").expect("it is valid"));
-        // Only the first document is read.
-        let text = text
-            .split_once("\n...\n")
-            .map_or(text, |(document, _)| document);
-        let mut text = AFTER_COMMA
-            .replace_all(text, |found: &regex::Captures| {
-                format!("{}{}", &found[1], found[2].replace(',', ""))
-            })
-            .into_owned();
-        for (pattern, replacement) in REWRITES.iter() {
-            text = pattern.replace_all(&text, *replacement).into_owned();
-        }
-        yaml::parse_section(path, first_line, &text)
+        yaml::parse_section(path, first_line, &super::dialect::standard_yaml(text))
     }
 
     pub fn buffer_index(&self, name: &str) -> Result<usize, String> {
@@ -443,5 +408,13 @@ mod tests {
             bytes
         );
         assert_eq!(data("Data: [ [ -0 ], [ 1 ] ]\n    ArraySize: 2"), bytes);
+        assert_eq!(
+            data("Data: [ # größe in [0, 1], Data: [[\n  -0,, 1 ]"),
+            bytes
+        );
+        assert_eq!(
+            data("Data:\n    - - -0\n    - - 1\n    ArraySize: 2"),
+            bytes
+        );
     }
 }

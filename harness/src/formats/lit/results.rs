@@ -3,7 +3,6 @@
 
 use super::data::DataFormat;
 use super::lower::BufferContents;
-use super::mismatch;
 use super::pipeline::{Comparison, DenormMode, Pipeline, Rule};
 use crate::model::case::{Mismatch, WrongNumbers};
 
@@ -14,6 +13,9 @@ pub(super) fn check(comparison: &Comparison, pipeline: &Pipeline) -> Result<(), 
         pipeline.buffer(&comparison.actual)?,
         pipeline.buffer(&comparison.expected)?,
     );
+    if comparison.actual == comparison.expected {
+        return Err(format!("it compares `{}` with itself", comparison.actual));
+    }
     let Comparison {
         rule,
         ulps,
@@ -57,7 +59,7 @@ pub(super) fn judge(comparison: &Comparison, buffers: &[BufferContents]) -> Opti
         let [actual, expected] = [actual, expected]
             .map(shape)
             .map(|(count, bytes)| format!("{count} × {bytes} bytes"));
-        return Some(mismatch(
+        return Some(Mismatch::new(
             &subject,
             format!("the buffers differ in size: {actual} against {expected}"),
         ));
@@ -112,7 +114,7 @@ pub(super) fn judge(comparison: &Comparison, buffers: &[BufferContents]) -> Opti
     let message = format!("{wrong} of {total} values differ (rule: {rule}){lines}");
     Some(Mismatch {
         numbers,
-        ..mismatch(&subject, message)
+        ..Mismatch::new(&subject, message)
     })
 }
 

@@ -7,14 +7,15 @@ use super::imgdiff::{self, ImageCheck};
 use super::lower::{self, Origins};
 use super::pipeline::Pipeline;
 use super::text::{Section, TestFile};
-use super::{Options, mismatch, printing, results};
+use super::unread::refuse_unread_checks;
+use super::{Options, printing, results};
 use crate::compile::flag_values;
 use crate::model::case::Mismatch;
-use crate::model::plan::{Plan, Readback};
+use crate::model::plan::{Plan, Readback, check_memory};
 use crate::model::source::{Code, Source};
 use crate::support::yaml::{self, Error};
 use hlslc::builtins::Stage;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 const TARGET_FLAGS: [&str; 2] = ["-spirv", "-fspv-target-env=vulkan1.3"];
@@ -25,6 +26,8 @@ pub(super) struct Script {
     /// The plan, without its modules.
     pub plan: Plan,
     pub invocations: Vec<Invocation>,
+    /// Why this machine cannot hold the buffers, in which case the plan is not whole.
+    pub memory_shortage: Option<String>,
     /// The other files that the test reads.
     pub inputs: Vec<PathBuf>,
 }
@@ -38,10 +41,14 @@ pub(super) struct Invocation {
 }
 
 impl Invocation {
+    pub fn has_checks(&self) -> bool {
+        !(self.pipeline.results.is_empty() && self.checks.is_empty() && self.images.is_empty())
+    }
+
     pub fn judge(&self, readback: &Readback) -> Vec<Mismatch> {
         let buffers = match self.origins.buffers(&self.pipeline, readback) {
             Ok(buffers) => buffers,
-            Err(why) => return vec![mismatch("readback", why)],
+            Err(why) => return vec![Mismatch::new("readback", why)],
         };
         let mut mismatches: Vec<_> = self
             .pipeline
@@ -92,6 +99,8 @@ struct Interpreter<'a> {
     options: &'a Options,
     /// The files so far, by their names in the `RUN` lines, with `%t` left in.
     products: HashMap<String, Product>,
+    /// The lines of the file that a `FileCheck` took as directives.
+    read_checks: HashSet<usize>,
     script: Script,
 }
 
@@ -101,6 +110,7 @@ impl Script {
             file,
             options,
             products: HashMap::new(),
+            read_checks: HashSet::new(),
             script: Script::default(),
         };
         for run in file
@@ -123,6 +133,7 @@ impl Script {
                 "no RUN line calls %offloader, so nothing would be tested",
             ));
         }
+        refuse_unread_checks(file, &interpreter.read_checks)?;
         Ok(Script {
             plan: Plan {
                 robust_access: true,
@@ -359,10 +370,15 @@ impl Interpreter<'_> {
         let (path, section) = self.text(description)?;
         let pipeline = Pipeline::parse(&path, section.first_line, &section.text)
             .map_err(RunLineError::Placed)?;
-        let origins =
-            lower::lower(&pipeline, &modules, &mut self.script.plan).map_err(|message| {
-                RunLineError::Placed(Error::new(&path, Some(section.first_line), message))
-            })?;
+        let placed = |why| RunLineError::Placed(Error::new(&path, Some(section.first_line), why));
+        let bytes = lower::total_bytes(&pipeline, &self.script.plan).map_err(placed)?;
+        let origins = match check_memory(bytes) {
+            Ok(()) => lower::lower(&pipeline, &modules, &mut self.script.plan).map_err(placed)?,
+            Err(why) => {
+                self.script.memory_shortage = Some(why);
+                Origins::default()
+            }
+        };
         let invocation = self.script.invocations.len();
         let product = match picture {
             Some(buffer) => {
@@ -412,6 +428,9 @@ impl Interpreter<'_> {
         let (path, section) = self.text(patterns)?;
         let checks = Checks::parse(&path, section.first_line, &section.text, &prefixes)
             .map_err(RunLineError::Placed)?;
+        if path == self.file.path {
+            self.read_checks.extend(checks.lines());
+        }
         self.script.invocations[invocation].checks.push(checks);
         Ok(())
     }
@@ -466,6 +485,7 @@ mod tests {
                 file: &file,
                 options: &options,
                 products,
+                read_checks: HashSet::new(),
                 script,
             };
             interpreter

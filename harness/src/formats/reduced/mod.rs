@@ -16,7 +16,7 @@ use crate::model::flags;
 
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Code, Language, Source};
-use crate::support::files;
+use crate::support::output;
 use crate::support::yaml::{self, Error};
 use hlslc::builtins::Stage;
 use schemars::JsonSchema;
@@ -79,7 +79,7 @@ pub(crate) fn write(
             .position(|other| other.code == source.code)
             .unwrap_or(0);
         let file = inner.join(format!("shader-{first}.{}", source.code.extension()));
-        files::write(&folder.join(&file), source.code.bytes())?;
+        output::write(&folder.join(&file), source.code.bytes())?;
         shaders.push(Shader {
             file,
             stage: source.stage.map(|stage| stage.name().to_owned()),
@@ -90,7 +90,7 @@ pub(crate) fn write(
     }
     let plan = inner.join("plan.json");
     let stored = stored_plan::File::from(candidate.frozen.clone());
-    files::write(&folder.join(&plan), serde_json::to_vec(&stored)?)?;
+    output::write(&folder.join(&plan), serde_json::to_vec(&stored)?)?;
     let mut expect = BTreeMap::<_, BTreeMap<_, _>>::new();
     for word in proof.words.iter().take(MAX_EXPECTED_WORDS) {
         expect
@@ -108,14 +108,14 @@ pub(crate) fn write(
         exact: proof.is_exact,
         plan,
     };
-    files::write(&path, yaml::to_text(&file)?)?;
+    output::write(&path, yaml::to_text(&file)?)?;
     let is_own = |earlier: &PathBuf| {
         earlier
             .to_str()
             .is_some_and(|it| it.starts_with("sources-") && !it.contains('/'))
     };
     if let Some(earlier) = earlier.filter(|earlier| *earlier != inner && is_own(earlier)) {
-        let _ = std::fs::remove_dir_all(folder.join(earlier));
+        output::remove(&folder.join(earlier));
     }
     Ok(())
 }
@@ -209,11 +209,7 @@ impl Case for Reduced {
     }
 
     fn judge(&self, plan: &Plan, readback: &Readback, _: &DeviceInfo) -> Vec<Mismatch> {
-        let mismatch = |name: &str, message| Mismatch {
-            subject: name.to_owned(),
-            message,
-            ..Mismatch::default()
-        };
+        let mismatch = Mismatch::new;
         let actual = outputs(plan, readback);
         let mut expected = actual.clone();
         for (name, words) in &self.file.expect {

@@ -1,7 +1,7 @@
 //! One variant of a YAML file, as the runner sees it.
 
-use super::planner;
 use super::spec::{ShaderSpec, Spec};
+use super::{planner, requires, vacuity};
 use crate::compile::Includes;
 use crate::judge::compare::Observed;
 use crate::judge::golden::Golden;
@@ -13,6 +13,7 @@ use crate::model::source::{Language, Source};
 use crate::model::values::{self, NamedValues};
 use crate::spirv::reflect::Reflection;
 use crate::support::process::command_line;
+use crate::support::yaml;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -70,6 +71,24 @@ impl YamlCase {
             };
         }
         advice
+    }
+
+    /// An error at the line that mentions `word`, in whichever of the case's files has it.
+    fn unreadable(&self, word: &str, message: String) -> NotRun {
+        let near = |path: &PathBuf| {
+            let text = yaml::read_text(path).unwrap_or_default();
+            yaml::Error::near(path, &text, word, &message)
+        };
+        let placed = self
+            .yaml_files
+            .iter()
+            .map(near)
+            .find(|it| it.line.is_some());
+        NotRun::Unreadable(
+            placed
+                .unwrap_or_else(|| near(&self.yaml_files[0]))
+                .to_string(),
+        )
     }
 
     /// The claimed cells that no shader of `plan` really uses.
@@ -133,26 +152,34 @@ impl Case for YamlCase {
     }
 
     fn plan(&self, modules: Vec<Module>, device: &DeviceInfo) -> Result<Plan, NotRun> {
-        if let Some(name) = self.spec.requires.iter().find(|name| !device.has(name)) {
-            return Err(NotRun::device_lacks(name));
+        let lacking = || self.spec.requires.iter().filter(|name| !device.has(name));
+        for name in lacking() {
+            if let Some(why) = requires::why_mistyped(name) {
+                return Err(self.unreadable(name, format!("`requires` has `{name}`, {why}")));
+            }
         }
-        planner::plan(&self.spec, self.golden.as_deref(), modules, device)
+        if let Some(name) = lacking().next() {
+            return Err(NotRun::device_lacks(&requires::describe(name)));
+        }
+        planner::plan(&self.spec, self.golden.as_deref(), modules, device).map_err(|not_run| {
+            match not_run {
+                NotRun::Unreadable(word) => self.unreadable(
+                    &word,
+                    format!("`{word}` is no limit that shaderproof knows"),
+                ),
+                other => other,
+            }
+        })
     }
 
     fn judge(&self, plan: &Plan, readback: &Readback, _device: &DeviceInfo) -> Vec<Mismatch> {
-        let failure = |subject: &str, message| {
-            vec![Mismatch {
-                subject: subject.into(),
-                message,
-                ..Mismatch::default()
-            }]
-        };
         let Some(golden) = &self.golden else {
-            return failure("golden", self.advice_for_missing_golden(true));
+            let advice = self.advice_for_missing_golden(true);
+            return vec![Mismatch::bad_check("golden", advice)];
         };
         let observed = match self.observe(plan, readback) {
             Ok(observed) => observed,
-            Err(message) => return failure("readback", message),
+            Err(message) => return vec![Mismatch::new("readback", message)],
         };
         let mut mismatches: Vec<_> = observed
             .iter()
@@ -164,7 +191,17 @@ impl Case for YamlCase {
                     &format!("\nnote: the case is about {cell}, which the module does not use");
             }
         }
+        if mismatches.is_empty()
+            && let Some(why) = vacuity::why_nothing_is_checked(plan, &observed)
+        {
+            return vec![Mismatch::bad_check("expect", why)];
+        }
         mismatches
+    }
+
+    fn is_confirmed(&self) -> bool {
+        let golden = self.golden.as_deref();
+        golden.is_some_and(|it| it.confirmed_by_reference || !it.confirmed_by.is_empty())
     }
 
     fn values<'a>(

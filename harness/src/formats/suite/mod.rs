@@ -4,13 +4,16 @@ mod case;
 mod cell;
 mod expand;
 mod planner;
+mod requires;
 mod sources;
 pub(crate) mod spec;
 #[cfg(test)]
 mod tests;
+mod vacuity;
 mod validate;
 
 pub(crate) use case::YamlCase;
+pub(crate) use vacuity::why_nothing_is_checked;
 
 use super::readers::{CaseFile, Cases, has_extension};
 use crate::judge::golden::{self, Golden};
@@ -33,6 +36,21 @@ pub(super) const EXTENSIONS: &[&str] = &["yaml", "yml"];
 pub(super) fn read(file: &CaseFile) -> Result<Cases, Error> {
     let cases = parse(file.path, file.text)?;
     Ok(cases.into_iter().map(|case| Box::new(case) as _).collect())
+}
+
+/// Whether the text is a map with one of a case's own keys, whatever its comments and strings say.
+pub(super) fn is_case(text: &str) -> bool {
+    let keys = yaml::parse::<yaml::Map<serde::de::IgnoredAny>>(Path::new(""), text);
+    let own = [
+        "shaders",
+        "include",
+        "expect",
+        "axes",
+        "passes",
+        "source",
+        "golden_version",
+    ];
+    keys.is_ok_and(|map| map.keys().any(|key| own.contains(&key)))
 }
 
 pub(crate) fn is_yaml(path: &Path) -> bool {

@@ -175,7 +175,7 @@ fn each_fault_is_named_with_its_line() {
 fn a_golden_that_cannot_be_trusted_is_an_error() {
     let error =
         |golden: &str| load_files(&[("a.yaml", CASE), ("../golden/a.yaml", golden)]).unwrap_err();
-    assert!(error("golden_version: 2").contains("a.yaml:1: the file has version 2"));
+    assert!(error("golden_version: 9").contains("a.yaml:1: the file has version 9"));
     assert!(error("golden_version: 1\nresults: {}").contains("missing field `derivation`"));
     let unused = "golden_version: 1\nderivation: none\nresults:\n  seen: 1\n  other: 2";
     assert!(error(unused).contains("a.yaml:5: nothing compares `other`"));

@@ -1,6 +1,7 @@
 //! Compares one buffer or image with its expected values, and says for a person where they differ.
 
 mod address;
+mod matching;
 mod memory;
 mod pictures;
 mod rule;
@@ -114,6 +115,15 @@ impl Observed<'_> {
         Ok(self.compare_bytes(&bytes))
     }
 
+    /// As [`Observed::compare`], with what another run read back as the expected values.
+    pub fn compare_with(&self, expected: &Observed) -> Result<Option<Mismatch>, String> {
+        // As values, a large resource would take many times its size.
+        if self.shape == expected.shape && !self.rule.as_set && !expected.rule.as_set {
+            return Ok(self.compare_bytes(expected.bytes));
+        }
+        self.compare(&expected.to_value())
+    }
+
     /// `expected` is laid out as the resource is.
     pub fn compare_bytes(&self, expected: &[u8]) -> Option<Mismatch> {
         if expected == self.bytes {
@@ -200,11 +210,7 @@ impl Observed<'_> {
     }
 
     pub fn mismatch(&self, message: String) -> Mismatch {
-        Mismatch {
-            subject: self.name.to_owned(),
-            message,
-            ..Mismatch::default()
-        }
+        Mismatch::new(self.name, message)
     }
 }
 

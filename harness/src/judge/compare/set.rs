@@ -1,10 +1,10 @@
 //! Comparison in any order, for values whose order and repetition the specification leaves open.
 //!
 //! Unwritten elements are ignored. Each written one must be in the expected list, and each listed
-//! one must be written at least as often as it is listed.
+//! one needs a written element of its own.
 
+use super::matching::{self, Nearness};
 use super::memory::{decode, load, walk};
-use super::rule::Tolerance;
 use super::value::poison_bits;
 use super::{DIFFERENCES_SHOWN, Observed, POISON, Shape, Spread, Value, component, encode};
 use crate::spirv::reflect::Scalar;
@@ -39,6 +39,15 @@ fn members(shape: &Shape, bytes: &[u8]) -> Members {
     }
     members.remove(&unwritten);
     members
+}
+
+/// Each member as often as it occurs, up to `most` times.
+fn repeated(members: &Members, most: usize) -> Vec<&[u64]> {
+    let mut all = Vec::new();
+    for (bits, (_, times)) in members {
+        all.extend(std::iter::repeat_n(bits.as_slice(), most.min(*times)));
+    }
+    all
 }
 
 pub(super) fn to_value(observed: &Observed) -> Value {
@@ -90,22 +99,14 @@ pub(super) fn compare(observed: &Observed, expected: &Value) -> Result<Option<St
         members(shape, bytes),
         fields(shape),
     );
-    let occurrences = |bits: &Vec<u64>, among: &Members| match among.get(bits) {
-        Some(same) if rule.tolerance == Tolerance::Exact => same.1,
-        _ => {
-            let is_near = |other: &[u64]| {
-                let mut numbers = fields.iter().zip(bits.iter().zip(other));
-                numbers.all(|((_, scalar, component), (a, b))| {
-                    rule.tolerance.allows(*a, *b, *scalar, *component)
-                })
-            };
-            among
-                .iter()
-                .filter(|other| is_near(other.0))
-                .map(|other| other.1.1)
-                .sum()
-        }
+    let nearness = Nearness {
+        tolerance: &rule.tolerance,
+        fields: fields.iter().map(|field| (field.1, field.2)).collect(),
     };
+    let (listed_elements, written) = (repeated(&wanted, items.len()), repeated(&got, items.len()));
+    let mut missing = matching::unmatched(&nearness, &listed_elements, written);
+    missing.dedup();
+    let surplus = matching::far_from_all(&nearness, &repeated(&got, 1), repeated(&wanted, 1));
     let show = |bits: &[u64], bytes: &[u8], index: usize| {
         let value = decode(&shape.element, bytes, index * shape.stride, addresses);
         // The bits of an address are only its stand-in's.
@@ -115,26 +116,19 @@ pub(super) fn compare(observed: &Observed, expected: &Value) -> Result<Option<St
         let bits: Vec<_> = bits.iter().map(|bits| format!("{bits:#x}")).collect();
         format!("{value} ({})", bits.join(" "))
     };
-    let missing: Vec<_> = wanted
-        .iter()
-        .filter(|(bits, (_, times))| occurrences(bits, &got) < *times)
-        .collect();
-    let surplus: Vec<_> = got
-        .iter()
-        .filter(|(bits, _)| occurrences(bits, &wanted) == 0)
-        .collect();
     let mut lines = Vec::new();
-    for (bits, (index, _)) in missing.iter().take(DIFFERENCES_SHOWN) {
+    for &bits in missing.iter().take(DIFFERENCES_SHOWN) {
         lines.push(format!(
             "{name}: expected {} is missing",
-            show(bits, &listed, *index)
+            show(bits, &listed, wanted[bits].0)
         ));
     }
-    for (bits, (index, _)) in surplus.iter().take(DIFFERENCES_SHOWN) {
+    for &bits in surplus.iter().take(DIFFERENCES_SHOWN) {
+        let index = got[bits].0;
         lines.push(format!(
             "{name}{}: actual {} is not expected",
-            shape.place(*index),
-            show(bits, bytes, *index)
+            shape.place(index),
+            show(bits, bytes, index)
         ));
     }
     let summary = format!(

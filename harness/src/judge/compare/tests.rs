@@ -210,3 +210,38 @@ fn values_that_do_not_fit_the_resource_are_refused() {
         "[0]: `1.5` is not a 32-bit unsigned integer"
     );
 }
+
+#[test]
+fn one_written_element_stands_for_one_listed_element() {
+    let rule = "{ absolute: 1, set: true }";
+    assert!(!floats_match(
+        &[4.0, f32::from_bits(UNWRITTEN), 4.0],
+        "[3, 4, 5]",
+        rule
+    ));
+    assert!(floats_match(&[4.0, 4.0, 4.0], "[3, 4, 5]", rule));
+    assert!(floats_match(&[4.0, 5.0], "[4, 3]", rule));
+}
+
+#[test]
+fn a_large_set_is_compared() {
+    let written: Vec<_> = (0..100_000).map(|index| index as f32).collect();
+    let listed = |first: u32| format!("{:?}", Vec::from_iter(first..first + 100_000));
+    assert!(floats_match(
+        &written,
+        &listed(1),
+        "{ absolute: 1, set: true }"
+    ));
+    assert!(!floats_match(&written, &listed(50_000), "set"));
+}
+
+#[test]
+fn a_number_past_a_floats_range_is_no_infinity() {
+    let half = Scalar { bits: 16, ..FLOAT };
+    for text in ["70000", "70000.0", "'70000'", "-70000", "1e999"] {
+        assert!(parse::<Value>(text).to_bits(half).is_err(), "{text}");
+    }
+    for (text, bits) in [("65504", 0x7BFF), (".inf", 0x7C00), ("-inf", 0xFC00)] {
+        assert_eq!(parse::<Value>(text).to_bits(half), Ok(bits), "{text}");
+    }
+}

@@ -78,18 +78,25 @@ impl Value {
     }
 
     pub fn to_bits(&self, scalar: Scalar) -> Result<u64, String> {
-        let float = |value: f64| match scalar.bits {
-            16 => f16::from_f64(value).to_bits().into(),
-            32 => (value as f32).to_bits().into(),
-            _ => value.to_bits(),
+        // A finite number that rounds to an infinity is out of the type's range.
+        let float = |value: f64| {
+            let bits = match scalar.bits {
+                16 => f16::from_f64(value).to_bits().into(),
+                32 => (value as f32).to_bits().into(),
+                _ => value.to_bits(),
+            };
+            (numeric(bits, scalar).is_finite() == value.is_finite()).then_some(bits)
         };
+        let spells_a_number = |word: &str| word.contains(|letter: char| letter.is_ascii_digit());
         let span = 1i128 << scalar.bits;
         let bits = match (self, scalar.number) {
             (Value::Word(word), _) if word == POISON_WORD => Some(poison_bits(scalar)),
-            (Value::Word(word), Number::Float) => word.parse().ok().map(float),
-            (Value::Int(value), Number::Float) => Some(float(*value as f64)),
-            (Value::Float(value), Number::Float) => Some(float(*value))
-                .filter(|bits| numeric(*bits, scalar).is_finite() == value.is_finite()),
+            (Value::Word(word), Number::Float) => match word.parse::<f64>() {
+                Ok(value) if value.is_finite() == spells_a_number(word) => float(value),
+                _ => None,
+            },
+            (Value::Int(value), Number::Float) => float(*value as f64),
+            (Value::Float(value), Number::Float) => float(*value),
             (Value::Float(value), _) if value.fract() == 0.0 => {
                 Value::Int(*value as i128).to_bits(scalar).ok()
             }

@@ -1,19 +1,17 @@
 //! `actual.yaml`: all that a failed case read back, in the format of a golden.
 
 use super::write::write_value;
-use super::{Golden, RAW, VERSION};
+use super::{Golden, MAX_TEXT_BYTES, RAW, VERSION};
 use crate::judge::compare::{ALL, Observed, Rule, Value, quoted};
 use crate::model::file_names::ACTUAL;
 use crate::model::values::NamedValues;
-use crate::support::files;
+use crate::support::output;
 use std::path::Path;
 
 const DERIVATION: &str = "Read back by one run, and not derived from the specification.";
 
-/// A resource is written as numbers if it is no larger than this, and while the whole text stays
-/// well within what a golden may be.
+/// A resource is written as numbers if it is no larger than this.
 const MAX_RESOURCE_BYTES: usize = 1 << 20;
-const MAX_TEXT_BYTES: usize = 32 << 20;
 
 const DIFFERENCES_SHOWN: usize = 16;
 
@@ -38,12 +36,12 @@ pub(crate) fn write_actual(folder: &Path, results: Vec<NamedValues>) -> anyhow::
         }
         if entry.is_empty() || text.len() + entry.len() > MAX_TEXT_BYTES {
             let file = format!("actual.{index}.bin");
-            files::write(&folder.join(&file), observed.bytes)?;
+            output::write(&folder.join(&file), observed.bytes)?;
             entry = format!(" {}\n", Value::single(RAW, Value::Word(file)));
         }
         text += &format!("  {}:{entry}", quoted(observed.name));
     }
-    files::write(&folder.join(ACTUAL), text)
+    output::write(&folder.join(ACTUAL), text)
 }
 
 /// A line for each of the first values that differ between the `actual.yaml` of two folders, such

@@ -19,6 +19,8 @@ pub(crate) const VERSION: u32 = 2;
 const PNG: &str = "png";
 /// `{ raw: FILE }` stands for the bytes of a file beside the golden.
 const RAW: &str = "raw";
+/// The most text that is written as numbers, which keeps a golden well within what can be read.
+const MAX_TEXT_BYTES: usize = yaml::MAX_FILE_BYTES as usize / 2;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -104,11 +106,9 @@ impl Golden {
             },
         };
         outcome.unwrap_or_else(|error| {
-            Some(observed.mismatch(format!(
-                "{} does not fit the case: {}{error}",
-                self.path.display(),
-                observed.name
-            )))
+            let (path, name) = (self.path.display(), observed.name);
+            let message = format!("{path} does not fit the case: {name}{error}");
+            Some(Mismatch::bad_check(name, message))
         })
     }
 }
@@ -134,14 +134,10 @@ fn compare_raw(path: &Path, observed: &Observed) -> Result<Option<Mismatch>, Str
         ));
     }
     let bytes = &std::fs::read(path).map_err(problem)?;
-    if !observed.rule.as_set {
-        return Ok(observed.compare_bytes(bytes));
-    }
-    let expected = Observed {
+    observed.compare_with(&Observed {
         bytes,
         ..observed.clone()
-    };
-    observed.compare(&expected.to_value())
+    })
 }
 
 fn compare_picture(path: &Path, observed: &Observed) -> Result<Option<Mismatch>, String> {

@@ -1,7 +1,7 @@
 //! Writes goldens. Each change takes effect in one rename, so a reader sees the old golden or the
 //! new one.
 
-use super::{Golden, PNG, VERSION};
+use super::{Golden, MAX_TEXT_BYTES, PNG, RAW, VERSION};
 use crate::judge::compare::{Observed, Value, quoted};
 use crate::support::{files, yaml};
 use anyhow::{Result, ensure};
@@ -11,6 +11,8 @@ use std::path::Path;
 const LINE_WIDTH: usize = 120;
 /// A smaller image reads better as numbers.
 const PIXELS_IN_A_PICTURE: u32 = 256;
+/// A larger resource is too slow to read as numbers.
+const MAX_BYTES_AS_NUMBERS: usize = 4 << 20;
 
 /// Who has confirmed a golden.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,25 +51,13 @@ pub(crate) fn record(
     text += &confirmations.to_string();
     text += "results:\n";
     for observed in results {
-        let picture = observed
-            .to_picture()
-            .filter(|picture| picture.width() * picture.height() >= PIXELS_IN_A_PICTURE);
-        let value = match picture {
-            Some(picture) => Value::single(PNG, Value::Word(write_picture(path, &picture)?)),
-            None => observed.to_value(),
-        };
-        text += &format!("  {}:", quoted(observed.name));
-        write_value(&mut text, &value, 4);
+        let entry = entry(path, observed, MAX_TEXT_BYTES.saturating_sub(text.len()))?;
+        text += &format!("  {}:{entry}", quoted(observed.name));
     }
     let kept = Golden::parse(path, &text)?.files();
     files::write(path, text.as_bytes())?;
-    let prefix = picture_prefix(path);
-    let is_ours = |file: &Path| {
-        file.file_name()
-            .is_some_and(|name| name.to_string_lossy().starts_with(&prefix))
-    };
     for file in replaced.iter().flat_map(Golden::files) {
-        if !kept.contains(&file) && file.parent() == path.parent() && is_ours(&file) {
+        if !kept.contains(&file) && is_companion(path, &file) {
             std::fs::remove_file(&file).ok();
         }
     }
@@ -125,22 +115,45 @@ pub(super) fn write_value(text: &mut String, value: &Value, indent: usize) {
     }
 }
 
-fn picture_prefix(golden: &Path) -> String {
-    format!(
-        "{}.",
-        golden.file_stem().unwrap_or_default().to_string_lossy()
-    )
+/// The name of a file that holds a part of a golden. It has a hash of the contents, so the old
+/// golden keeps its own files until it is replaced.
+fn companion_name(golden: &Path, hash: &str, extension: &str) -> String {
+    let stem = golden.file_stem().unwrap_or_default().to_string_lossy();
+    format!("{stem}.{hash}.{extension}")
 }
 
-/// The name holds a hash of the contents, so the old golden keeps its picture until it is replaced.
-fn write_picture(golden: &Path, picture: &image::RgbaImage) -> Result<String> {
-    let mut png = Cursor::new(Vec::new());
-    picture.write_to(&mut png, image::ImageFormat::Png)?;
-    let name = format!(
-        "{}{}.png",
-        picture_prefix(golden),
-        files::hash([png.get_ref()])
-    );
-    files::write(&golden.with_file_name(&name), png.get_ref())?;
-    Ok(name)
+/// Whether [`write_companion`] made `file`, as opposed to the user.
+fn is_companion(golden: &Path, file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default().to_string_lossy();
+    files::hash_of(file).is_some_and(|hash| {
+        file == golden.with_file_name(companion_name(golden, &hash, &extension))
+    })
+}
+
+/// Writes a file beside the golden, and returns its name.
+fn write_companion(golden: &Path, extension: &str, contents: &[u8]) -> Result<Value> {
+    let name = companion_name(golden, &files::hash([contents]), extension);
+    files::write(&golden.with_file_name(&name), contents)?;
+    Ok(Value::Word(name))
+}
+
+/// The text of one result, after its name. What would take more than `room` goes in a file.
+fn entry(golden: &Path, observed: &Observed, room: usize) -> Result<String> {
+    let mut text = String::new();
+    if let Some(picture) = observed.to_picture()
+        && picture.width() * picture.height() >= PIXELS_IN_A_PICTURE
+    {
+        let mut png = Cursor::new(Vec::new());
+        picture.write_to(&mut png, image::ImageFormat::Png)?;
+        let file = write_companion(golden, "png", png.get_ref())?;
+        return Ok(format!(" {}\n", Value::single(PNG, file)));
+    }
+    if observed.bytes.len() <= MAX_BYTES_AS_NUMBERS {
+        write_value(&mut text, &observed.to_value(), 4);
+    }
+    if text.is_empty() || text.len() > room {
+        let file = write_companion(golden, "bin", observed.bytes)?;
+        text = format!(" {}\n", Value::single(RAW, file));
+    }
+    Ok(text)
 }

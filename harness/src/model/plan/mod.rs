@@ -24,6 +24,7 @@ pub use remarks::*;
 pub use requirements::Admitted;
 pub use resources::*;
 pub use validate::MAX_RESOURCE_BYTES;
+pub(crate) use validate::check_memory;
 
 use serde::{Deserialize, Serialize};
 

@@ -3,7 +3,7 @@
 
 use super::*;
 use crate::model::device::DeviceInfo;
-use crate::spirv::requirements::{Refusal, Requirements, Usage};
+use crate::spirv::requirements::{Refusal, Requirements, Usage, Workgroup};
 use hlslc::builtins::Stage;
 use std::collections::BTreeSet;
 
@@ -115,7 +115,13 @@ impl Plan {
                             shader.entry
                         ))
                     })?;
-                device.shader(shader, usage)?;
+                let workgroup = modules[shader.module].workgroup(
+                    shader.stage,
+                    &shader.entry,
+                    &shader.specialization,
+                );
+                device.workgroup(shader.stage, workgroup)?;
+                device.shader(shader, usage, workgroup)?;
             }
             device.bindings(self, pass)?;
             match &pass.work {
@@ -137,6 +143,11 @@ impl Plan {
         }
         Ok(module_needs)
     }
+}
+
+fn invocations(workgroup: Workgroup) -> u64 {
+    let sides = workgroup.size.into_iter().map(u64::from);
+    sides.fold(1, u64::saturating_mul)
 }
 
 /// Each method compares one need of a plan with the device, and names what the device lacks.
@@ -176,7 +187,32 @@ impl DeviceCheck<'_> {
         Ok(())
     }
 
-    fn shader(&self, shader: &Shader, usage: Usage) -> Result<(), Unfit> {
+    fn workgroup(&self, stage: Stage, workgroup: Workgroup) -> Result<(), Unfit> {
+        let kind = match stage {
+            Stage::Compute => "Compute",
+            Stage::Amplification => "Task",
+            Stage::Mesh => "Mesh",
+            _ => return Ok(()),
+        };
+        self.limit(
+            &format!("max{kind}WorkGroupInvocations"),
+            invocations(workgroup),
+        )?;
+        for (axis, side) in workgroup.size.into_iter().enumerate() {
+            self.limit(&format!("max{kind}WorkGroupSize[{axis}]"), side.into())?;
+        }
+        let (shared, payload) = (workgroup.shared_bytes, workgroup.payload_bytes);
+        self.limit(&format!("max{kind}SharedMemorySize"), shared)?;
+        self.limit("maxTaskPayloadSize", payload)?;
+        self.limit(
+            &format!("max{kind}PayloadAndSharedMemorySize"),
+            shared.saturating_add(payload),
+        )?;
+        self.limit("maxMeshOutputVertices", workgroup.outputs[0].into())?;
+        self.limit("maxMeshOutputPrimitives", workgroup.outputs[1].into())
+    }
+
+    fn shader(&self, shader: &Shader, usage: Usage, workgroup: Workgroup) -> Result<(), Unfit> {
         let stage = shader.stage;
         self.feature_if(stage == Stage::Amplification, "taskShader")?;
         if usage.subgroups {
@@ -194,15 +230,8 @@ impl DeviceCheck<'_> {
             usage.stores && stage == Stage::Pixel,
             "fragmentStoresAndAtomics",
         )?;
-        let invocations = usage
-            .workgroup_size
-            .iter()
-            .fold(1u64, |product, &size| product.saturating_mul(size.into()));
-        match stage {
-            Stage::Compute => self.limit("maxComputeWorkGroupInvocations", invocations)?,
-            Stage::Amplification => self.limit("maxTaskWorkGroupInvocations", invocations)?,
-            Stage::Mesh => self.limit("maxMeshWorkGroupInvocations", invocations)?,
-            _ => {}
+        for feature in &usage.features {
+            self.any_of(&[feature])?;
         }
         self.feature_if(shader.full_subgroups, "computeFullSubgroups")?;
         self.feature_if(shader.varying_subgroup_size, "subgroupSizeControl")?;
@@ -221,7 +250,7 @@ impl DeviceCheck<'_> {
         }
         self.limit(
             "maxComputeWorkgroupSubgroups",
-            invocations.div_ceil(size.max(1)),
+            invocations(workgroup).div_ceil(size.max(1)),
         )
     }
 

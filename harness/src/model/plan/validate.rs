@@ -8,6 +8,26 @@ use std::collections::BTreeSet;
 /// time filling them.
 pub const MAX_RESOURCE_BYTES: u64 = if cfg!(fuzzing) { 1 << 20 } else { 2 << 30 };
 
+/// The copies of a resource that one process may hold at once: the plan's, a message's, the staging
+/// buffer, a CPU driver's own, the readback and its message.
+const COPIES_OF_A_RESOURCE: u64 = 6;
+/// Less than this is not worth asking the system about.
+const LARGE_RESOURCE_BYTES: u64 = 16 << 20;
+
+/// Whether this machine has the memory for a case with `bytes` of resources. A failed allocation
+/// would end the whole run, or be taken for a driver's crash.
+pub(crate) fn check_memory(bytes: u64) -> Result<(), String> {
+    let needed = bytes.saturating_mul(COPIES_OF_A_RESOURCE);
+    if bytes < LARGE_RESOURCE_BYTES || crate::support::unix::has_memory_for(needed) {
+        return Ok(());
+    }
+    Err(format!(
+        "{} MiB of buffers and images need {} MiB of memory, which is over this process's limit",
+        bytes >> 20,
+        needed >> 20
+    ))
+}
+
 impl Plan {
     pub(crate) fn validate(&self) -> Result<(), String> {
         for image in &self.images {

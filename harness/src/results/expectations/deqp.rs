@@ -1,9 +1,10 @@
 //! deqp-runner's baselines, skip lists and flake lists.
 
 use crate::model::outcome::{Kind, Status};
+use crate::support::text::csv_name;
 use crate::support::yaml::{self, Error};
 use regex::{Regex, RegexSet};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// The note of a case that is skipped, and passed in the baseline. It is all that a log stores of
@@ -67,13 +68,18 @@ impl Baseline {
         Ok(Baseline(statuses))
     }
 
+    /// The names that are listed here, and are not among `existing`.
+    pub fn vanished<'a>(&self, existing: impl Iterator<Item = &'a String>) -> Vec<&str> {
+        let spellings = existing.flat_map(|name| [name.clone(), csv_name(name)]);
+        let existing: HashSet<_> = spellings.collect();
+        let names = self.0.keys().filter(|name| !existing.contains(*name));
+        names.map(String::as_str).collect()
+    }
+
     /// The status of an outcome against the baseline, by deqp-runner's rules, and a note on it.
     pub fn status(&self, name: &str, kind: Kind) -> (Status, Option<String>) {
         use Status::*;
-        let found = self
-            .0
-            .get(name)
-            .or_else(|| self.0.get(&crate::support::text::csv_name(name)));
+        let found = self.0.get(name).or_else(|| self.0.get(&csv_name(name)));
         let Some(&before) = found else {
             return (kind.status(), None);
         };

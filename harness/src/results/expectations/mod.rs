@@ -63,7 +63,7 @@ impl Expectations {
 
     /// The status, and why. `own` is the case's own reason to expect a failure.
     pub fn status(&self, name: &str, kind: Kind, own: Option<String>) -> (Status, Option<String>) {
-        if matches!(kind, Kind::Unreadable | Kind::HarnessError | Kind::Wedged) {
+        if kind.is_failure() && !kind.is_tested_failure() {
             return (kind.status(), None);
         }
         let (status, note) = self
@@ -128,6 +128,22 @@ mod tests {
         assert_eq!(status("pixel/a", Kind::Pass), Status::ImprovedToPass);
         assert_eq!(status("pixel/a", Kind::Skip), Status::Skip);
         assert_eq!(status("vertex/a", Kind::Mismatch), Status::Fail);
+    }
+
+    #[test]
+    fn nothing_excuses_a_fault_of_the_case_or_of_the_harness() {
+        let own = || Some("XFAIL".to_owned());
+        for expect in [Expect::Failure(Kind::Mismatch), Expect::Flake] {
+            for kind in [
+                Kind::BadCheck,
+                Kind::Unreadable,
+                Kind::HarnessError,
+                Kind::Wedged,
+            ] {
+                let (status, _) = expecting(expect).status("pixel/a", kind, own());
+                assert!(status.is_surprise(), "{expect} excuses {kind:?}");
+            }
+        }
     }
 
     #[test]

@@ -5,19 +5,22 @@ use crate::judge::golden;
 use crate::model::exit::Exit;
 use crate::model::file_names::ACTUAL;
 use crate::model::outcome::{Kind, Status};
+use crate::results::conclusion::too_many_flakes;
 use crate::results::events::{Aspect, Row, Run};
 use crate::support::text::{one_line, say};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_MESSAGE_LINES: usize = 20;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 enum Transition {
     Regressions,
     Missing,
     #[strum(to_string = "New known failures")]
     KnownFailures,
     Flakes,
+    #[strum(to_string = "New warnings")]
+    Warnings,
     #[strum(to_string = "Mismatches with other values")]
     Values,
     Fixes,
@@ -42,11 +45,18 @@ fn change(old: Option<Row>, new: Option<Row>) -> Option<Transition> {
     match (before, kind(new)) {
         _ if new.status == Status::Missing => Some(Transition::Missing),
         _ if new.status.is_flake() => Some(Transition::Flakes),
+        _ if new.status == Status::Warn && old.is_some_and(|it| it.status == Status::Pass) => {
+            Some(Transition::Warnings)
+        }
         (before, now) if before == now => None,
+        // A case that lacked its golden was failing already.
+        (Some(Kind::BadCheck), Some(Kind::Mismatch)) => None,
         (_, Some(Kind::Skip)) => Some(Transition::Skips),
         (Some(before), Some(Kind::Pass)) if before.is_failure() => Some(Transition::Fixes),
         (_, Some(Kind::Pass)) => Some(Transition::Passes),
-        _ if new.status == Status::ExpectedFail => Some(Transition::KnownFailures),
+        (None | Some(Kind::Skip), _) if new.status == Status::ExpectedFail => {
+            Some(Transition::KnownFailures)
+        }
         _ => Some(Transition::Regressions),
     }
 }
@@ -130,8 +140,18 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
     if changes.is_empty() {
         say!("\nNo case changed its result.");
     }
-    if changes.keys().any(|change| *change <= Transition::Missing) {
+    let died = |run: &Run| run.deaths().any(|death| !death.excused);
+    let new_death =
+        (died(new) && !died(old)).then(|| "A worker died, and no case reproduced it".into());
+    let troubles: Vec<String> = new_death.into_iter().chain(too_many_flakes(new)).collect();
+    for trouble in &troubles {
+        say!("{trouble}.");
+    }
+    if changes.keys().any(|change| *change <= Transition::Missing) || !troubles.is_empty() {
         Exit::Regression
+    } else if let Some(why) = &new.stopped {
+        say!("The later run did not finish: {}.", one_line(why));
+        Exit::CouldNotTest
     } else {
         Exit::AsExpected
     }
@@ -142,7 +162,7 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
 fn values(old: &Run, new: &Run, (before, after): (Row, Row)) -> Vec<String> {
     let mismatch = |row: Row| {
         let outcome = &row.result?.outcome;
-        (outcome.kind == Kind::Mismatch).then(|| outcome.message.clone())
+        matches!(outcome.kind, Kind::Mismatch | Kind::BadCheck).then(|| outcome.message.clone())
     };
     let labelled = |label: &str, message: &str| -> Vec<String> {
         let lines = message.lines().take(MAX_MESSAGE_LINES);
@@ -220,5 +240,46 @@ fn causes(old: &Run, new: &Run, (before, after): (Row, Row)) -> String {
         "nothing changed".into()
     } else {
         format!("changed: {}{same_module}", changed.join(", "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::events::testing::run_of;
+
+    #[test]
+    fn a_new_baseline_hides_no_regression() {
+        let (pass, skip) = ((Status::Pass, Kind::Pass), (Status::Skip, Kind::Skip));
+        let known = (Status::ExpectedFail, Kind::Mismatch);
+        let fail = (Status::Fail, Kind::Mismatch);
+        for (old, new, transition) in [
+            (pass, fail, Some(Transition::Regressions)),
+            (pass, known, Some(Transition::Regressions)),
+            (
+                known,
+                (Status::ExpectedFail, Kind::Crash),
+                Some(Transition::Regressions),
+            ),
+            (skip, known, Some(Transition::KnownFailures)),
+            (fail, known, None),
+            (
+                known,
+                (Status::ImprovedToPass, Kind::Pass),
+                Some(Transition::Fixes),
+            ),
+            (pass, skip, Some(Transition::Skips)),
+            (pass, (Status::Warn, Kind::Pass), Some(Transition::Warnings)),
+            (pass, (Status::Flake, Kind::Crash), Some(Transition::Flakes)),
+            (
+                pass,
+                (Status::Missing, Kind::Wedged),
+                Some(Transition::Missing),
+            ),
+        ] {
+            let run = run_of(&[old, new]);
+            let found = change(Some(run.row("0")), Some(run.row("1")));
+            assert_eq!(found, transition, "{old:?} -> {new:?}");
+        }
     }
 }

@@ -119,7 +119,7 @@ pub(super) fn page(run: &Run) -> anyhow::Result<String> {
         conclusion => plain(&sentence),
         tone => if exit == Exit::AsExpected { "good" } else { "bad" },
         facts => facts.map(|(name, value)| vec![name.to_owned(), one_line(&value)]).to_vec(),
-        deaths => run.deaths.iter().map(|death| plain(&death.to_string())).collect::<Vec<_>>(),
+        deaths => run.deaths().map(|death| plain(&death.to_string())).collect::<Vec<_>>(),
         problems => plain(&run.problems.join("\n")),
         groups => minijinja::value::Serde(&groups),
     };
@@ -165,9 +165,9 @@ fn entry(run: &Run, row: &Row, budget: &mut u64) -> CaseSection {
 /// Adds a failed case's artefacts to its section, as far as `budget` has room for them.
 fn embed(run: &Run, name: &str, entry: &mut CaseSection, budget: &mut u64) {
     let folder = run.artefacts(name);
-    let files = std::fs::read_dir(&folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> = files
-        .map(|file| file.file_name().to_string_lossy().into_owned())
+    let mut files: Vec<_> = crate::support::output::files_in(&folder)
+        .iter()
+        .filter_map(|path| Some(path.file_name()?.to_string_lossy().into_owned()))
         .collect();
     // This sorts each picture's three files as expected, actual, difference.
     files.sort_by_key(|file| file.replace(".expected.png", ".0.png"));

@@ -2,6 +2,7 @@
 
 use super::describe_device;
 use crate::model::outcome::Status;
+use crate::results::conclusion::too_many_flakes;
 use crate::results::events::{Row, Run};
 use crate::support::text::{one_line, plain};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
@@ -20,11 +21,16 @@ pub(super) fn document(run: &Run) -> anyhow::Result<String> {
     suite.add_test_cases(run.rows().map(test_case));
     // What fails the run without failing a case must not leave the page green.
     let deaths = run
-        .deaths
-        .iter()
+        .deaths()
         .filter(|death| !death.excused)
         .map(|death| format!("a worker died: {death}"));
-    for (trouble, number) in run.stopped.iter().cloned().chain(deaths).zip(1..) {
+    let troubles = run
+        .stopped
+        .iter()
+        .cloned()
+        .chain(deaths)
+        .chain(too_many_flakes(run));
+    for (trouble, number) in troubles.zip(1..) {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_message(one_line(&trouble));
         let mut case = TestCase::new(format!("the run itself ({number})"), status);
@@ -65,13 +71,13 @@ fn test_case(row: Row) -> TestCase {
         let mut first = TestRerun::new(NonSuccessKind::Failure);
         first
             .set_type("Flake")
-            .set_message(message)
+            .set_message(&message)
             .set_description(details);
         status.add_rerun(first);
     } else {
         status
             .set_type(row.status.to_string())
-            .set_message(message)
+            .set_message(&message)
             .set_description(details);
     }
     let name = one_line(row.name);
@@ -80,6 +86,14 @@ fn test_case(row: Row) -> TestCase {
         name.rsplit_once('/')
             .map_or("shaderproof", |(folder, _)| folder),
     );
+    if matches!(
+        row.status,
+        Status::Warn | Status::Flake | Status::KnownFlake
+    ) {
+        // Not every reader knows `flakyFailure`, and none has an element for a warning.
+        case.add_property(("status".to_owned(), row.status.to_string()));
+        case.set_system_out(message);
+    }
     case.set_time(seconds(row.result.map_or(0.0, |result| result.seconds)));
     case
 }

@@ -1,7 +1,8 @@
 //! `shaderproof merge`: the shards of one run, as if it had not been split.
 
-use crate::results::events::{self, Aspect, Event, Header, Log, Run, Shard};
-use crate::support::files;
+use crate::results::events::{self, Aspect, Event, Header, Run, Shard};
+use crate::results::log::Log;
+use crate::support::output;
 use anyhow::bail;
 use std::path::Path;
 
@@ -31,8 +32,8 @@ pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> a
                 shard.header.shard
             );
         }
-        if let (Ok(output), Ok(input)) = (folder.canonicalize(), shard.folder.canonicalize())
-            && output == input
+        if let (Ok(out), Ok(input)) = (folder.canonicalize(), shard.folder.canonicalize())
+            && out == input
         {
             bail!("--out would overwrite the shard in {this}");
         }
@@ -80,7 +81,7 @@ pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> a
         events.push(Event::Result(Box::new(result.clone())));
     }
     for shard in shards {
-        events.extend(shard.deaths.iter().cloned().map(Event::Death));
+        events.extend(shard.deaths().cloned().map(Event::Death));
     }
     for message in problems {
         events.push(Event::Problem { message });
@@ -98,14 +99,10 @@ pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> a
         run.apply(event);
     }
     for (shard, result) in results().filter(|(_, result)| result.outcome.kind.is_failure()) {
-        let Ok(artefacts) = std::fs::read_dir(shard.artefacts(&result.name)) else {
-            continue;
-        };
-        for file in artefacts.flatten() {
-            files::write(
-                &events::artefacts(folder, &result.name).join(file.file_name()),
-                std::fs::read(file.path())?,
-            )?;
+        for path in output::files_in(&shard.artefacts(&result.name)) {
+            let name = path.file_name().unwrap_or_default();
+            let copy = events::artefacts(folder, &result.name).join(name);
+            output::write(&copy, std::fs::read(&path)?)?;
         }
     }
     super::write_all(&run)?;

@@ -95,11 +95,11 @@ impl Terminal {
     /// Shows a result that `run` does not hold yet.
     pub fn show(&mut self, result: &CaseResult, run: &Run) {
         let name = one_line(&result.name);
-        if run
+        let earlier = run
             .results
             .get(&result.name)
-            .is_some_and(|earlier| earlier.provisional)
-        {
+            .filter(|it| it.status != Status::Missing);
+        if earlier.is_some_and(|earlier| earlier.provisional) {
             self.bar.set_message("(running the surprises again, alone)");
             if result.status == Status::Flake {
                 let note = result.note.as_deref().unwrap_or_default();
@@ -108,8 +108,14 @@ impl Terminal {
             }
             return;
         }
+        if earlier.is_some() {
+            self.bar
+                .suspend(|| say!("{name} ran again, since it no longer compiles as it did"));
+            self.bar.inc_length(1);
+        }
         self.bar.inc(1);
-        if result.status.is_surprise() && result.outcome.kind != Kind::Wedged {
+        let is_notable = result.status.is_surprise() || result.status == Status::Warn;
+        if is_notable && result.outcome.kind != Kind::Wedged {
             self.bar.suspend(|| show_surprise(result, run));
         } else if self.verbose {
             self.bar.suspend(|| {
@@ -210,7 +216,7 @@ pub(crate) fn summary(run: &Run) {
 
     let mut notable: Vec<_> = run
         .rows()
-        .filter(|row| row.status.is_surprise() || row.status.is_flake())
+        .filter(|row| row.status <= Status::Warn)
         .collect();
     notable.sort_by_key(|row| row.status);
     for rows in notable.chunk_by(|a, b| a.status == b.status) {
@@ -220,7 +226,7 @@ pub(crate) fn summary(run: &Run) {
                 .collect(),
         );
     }
-    for death in &run.deaths {
+    for death in run.deaths() {
         say!("A worker died, and none of its cases did the same alone:");
         indented(&death.to_string());
     }

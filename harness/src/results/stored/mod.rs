@@ -22,6 +22,11 @@ pub(crate) const VERSION: u32 = 2;
 pub(crate) enum Event {
     Start(Box<Header>),
     Result(Box<CaseResult>),
+    Inquest {
+        #[serde(flatten)]
+        death: Death,
+        kind: Kind,
+    },
     Death(Death),
     Problem {
         message: String,
@@ -37,6 +42,10 @@ impl From<events::Event> for Event {
         match event {
             events::Event::Start(header) => Self::Start(Box::new((*header).into())),
             events::Event::Result(result) => Self::Result(Box::new((*result).into())),
+            events::Event::Inquest(death, kind) => Self::Inquest {
+                death: death.into(),
+                kind: kind.into(),
+            },
             events::Event::Death(death) => Self::Death(death.into()),
             events::Event::Problem { message } => Self::Problem { message },
             events::Event::End { seconds, stopped } => Self::End { seconds, stopped },
@@ -49,6 +58,7 @@ impl From<Event> for events::Event {
         match event {
             Event::Start(header) => Self::Start(Box::new((*header).into())),
             Event::Result(result) => Self::Result(Box::new((*result).into())),
+            Event::Inquest { death, kind } => Self::Inquest(death.into(), kind.into()),
             Event::Death(death) => Self::Death(death.into()),
             Event::Problem { message } => Self::Problem { message },
             Event::End { seconds, stopped } => Self::End { seconds, stopped },
@@ -67,6 +77,8 @@ pub(crate) struct Header {
     spirv_val: bool,
     suite_hash: String,
     expectations_hash: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    max_flakes: Option<String>,
     shard: Shard,
     cases: BTreeMap<String, String>,
 }
@@ -83,6 +95,7 @@ impl From<events::Header> for Header {
             spirv_val: header.spirv_val,
             suite_hash: header.suite_hash,
             expectations_hash: header.expectations_hash,
+            max_flakes: header.max_flakes.map(|it| it.to_string()),
             shard: header.shard.into(),
             cases: header.cases,
         }
@@ -100,6 +113,7 @@ impl From<Header> for events::Header {
             spirv_val: header.spirv_val,
             suite_hash: header.suite_hash,
             expectations_hash: header.expectations_hash,
+            max_flakes: header.max_flakes.and_then(|it| it.parse().ok()),
             shard: header.shard.into(),
             cases: header.cases,
         }

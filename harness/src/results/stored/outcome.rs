@@ -49,6 +49,7 @@ pub(crate) enum Kind {
     Crash,
     Timeout,
     Mismatch,
+    BadCheck,
     Undefined,
 }
 
@@ -56,7 +57,7 @@ same_variants!(
     Kind, outcome::Kind:
     Pass, Skip, Unreadable, HarnessError, Wedged, CompileError, CompilerCrash, CompilerTimeout,
     InvalidModule, BrokenRule, Interface, Validation, VulkanError, OutOfMemory, DeviceLost, Crash,
-    Timeout, Mismatch, Undefined
+    Timeout, Mismatch, BadCheck, Undefined
 );
 
 #[derive(Serialize, Deserialize, JsonSchema)]

@@ -210,9 +210,15 @@ impl EntryChecker<'_> {
             return Some(format!("has the wrong type: it must be {each}{shape}"));
         }
         let is_integer = matches!(builtin.shape.component, Component::Int | Component::Uint);
-        let needs_flat = is_integer && (self.stage, direction) == (Stage::Pixel, Direction::In);
+        // The rule is on variables of an integer type, and spirv-val takes no array for one.
+        let is_array = self.index.element_type(declaration.value_type).is_some();
+        let needs_flat =
+            is_integer && !is_array && (self.stage, direction) == (Stage::Pixel, Direction::In);
         if needs_flat && !declaration.has(self.index, Decoration::Flat) {
-            return Some("is an integer, so it must be decorated Flat".into());
+            let rule = "VUID-StandaloneSpirv-Flat-04744";
+            return Some(format!(
+                "is an integer, so it must be decorated Flat ({rule})"
+            ));
         }
         None
     }

@@ -17,7 +17,8 @@ const TYPES: &str = "
     %one = OpConstant %uint 1
     %half = OpConstant %float 0.5
     %floats = OpTypeArray %float %one
-    %positions = OpTypeArray %float4 %one";
+    %positions = OpTypeArray %float4 %one
+    %uints = OpTypeArray %uint %one";
 
 fn messages(words: &[u32]) -> Vec<String> {
     let without_ids = |message: &str| {
@@ -214,6 +215,7 @@ fn builtins_follow_the_table() {
             "must be decorated Flat",
         ),
         ("Fragment", "SampleId Input %uint", flat, "LOAD", ""),
+        ("Fragment", "SampleMask Input %uints", "", "", ""),
         (
             "Fragment",
             "FragStencilRefEXT Output %uint",

@@ -5,7 +5,7 @@ use crate::spirv::{Id, Index, Instruction, Type};
 use rspirv::spirv::{Decoration, Op};
 use std::collections::HashMap;
 
-pub(super) struct Constants<'a> {
+pub(crate) struct Constants<'a> {
     index: &'a Index,
     values: HashMap<Id, u32>,
 }

@@ -8,6 +8,7 @@ mod reader;
 mod tests;
 mod usage;
 
+pub(crate) use constants::Constants;
 #[cfg(test)]
 pub use layout::Member;
 pub use layout::{Layout, Number, Pointee, Scalar};

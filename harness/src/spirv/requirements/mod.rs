@@ -1,10 +1,17 @@
 //! What a module asks of a device, by the Vulkan specification's appendix "SPIR-V Environment".
 
+mod features;
+mod sampling;
 mod tables;
+mod workgroup;
 
-use super::{Function, Index};
+pub(crate) use workgroup::Workgroup;
+
+use super::guarantees::GUARANTEES;
+use super::{DeclaredEntry, Function, Id, Index};
 use hlslc::builtins::Stage;
-use rspirv::spirv::{BuiltIn, Capability, ExecutionMode, Op};
+use rspirv::spirv::{BuiltIn, Capability, Op};
+use std::collections::BTreeSet;
 use tables::{of_capability, of_extension};
 
 /// Features, properties or extensions, of which any one will do. The names are those that
@@ -16,13 +23,14 @@ pub(crate) struct Requirements {
 }
 
 /// What an entry point's call tree does that devices allow in some stages only.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Usage {
     pub subgroups: bool,
     pub quads: bool,
+    /// Whether it writes a resource, or uses a storage resource that is not `NonWritable`.
     pub stores: bool,
-    /// The size is zero unless the module gives it by literals.
-    pub workgroup_size: [u32; 3],
+    /// The features for its atomics and its float controls, which depend on types and storage.
+    pub features: Vec<String>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -58,14 +66,28 @@ impl Requirements {
         Ok(needs)
     }
 
+    /// An extension that a device cannot take though it has all of the module's capabilities, with
+    /// what the extension needs. `has` says whether the device has a feature or an extension.
+    pub fn idle_extension(&self, has: impl Fn(&str) -> bool) -> Option<(String, AnyOf)> {
+        let is_met = |needs: AnyOf| needs.is_empty() || needs.iter().any(|name| has(name));
+        for &number in self.index.capabilities() {
+            need_of_capability(number)
+                .ok()
+                .filter(|needs| is_met(needs))?;
+        }
+        let is_guarantee = |needs: AnyOf| GUARANTEES.iter().any(|it| needs == [it.feature]);
+        self.index.extensions().iter().find_map(|name| {
+            let needs = of_extension(name).filter(|it| !is_met(it) && !is_guarantee(it))?;
+            Some((name.clone(), needs))
+        })
+    }
+
     /// `None` if there is no such entry point.
     pub fn of_entry_point(&self, stage: Stage, name: &str) -> Option<Usage> {
         let index = &self.index;
         let entry = index.entry(stage, name)?;
         let mut usage = Usage::default();
-        if let Some(&[x, y, z]) = index.mode(entry, ExecutionMode::LocalSize) {
-            usage.workgroup_size = [x, y, z];
-        }
+        usage.features = features::for_float_controls(index, entry);
         for &variable in &entry.interface {
             usage.subgroups |= index.builtin(variable).is_some_and(is_subgroup_builtin);
         }
@@ -75,6 +97,11 @@ impl Requirements {
             usage.subgroups |= it.is_within(Op::GroupNonUniformElect, last);
             usage.quads |= it.is_within(Op::GroupNonUniformQuadBroadcast, last);
             usage.stores |= index.writes_resource(it);
+            usage.features.extend(features::for_atomic(index, it));
+        }
+        if entry.stage <= Some(Stage::Pixel) {
+            let mut variables = used_variables(index, entry).into_iter();
+            usage.stores |= variables.any(|it| features::is_writable_storage(index, it));
         }
         Some(usage)
     }
@@ -86,6 +113,18 @@ impl Requirements {
         let mut capabilities = numbers.filter_map(|&number| Capability::from_u32(number));
         capabilities.any(is_subgroup_capability)
     }
+}
+
+/// The module-scope variables that an entry point's call tree refers to, in the order of their ids.
+fn used_variables(index: &Index, entry: &DeclaredEntry) -> BTreeSet<Id> {
+    let globals = index.globals().filter(|it| it.is(Op::Variable));
+    let globals: BTreeSet<_> = globals.filter_map(|it| it.result).collect();
+    let code = index
+        .call_tree(entry.function)
+        .into_iter()
+        .flat_map(Function::body);
+    let used = code.flat_map(|it| index.used_ids(it));
+    used.filter(|id| globals.contains(id)).collect()
 }
 
 fn need_of_capability(number: u32) -> Result<AnyOf, Refusal> {
@@ -185,7 +224,6 @@ mod tests {
         assert_eq!(module.of_module().unwrap(), [["shaderInt64"]]);
         let storing = Usage {
             stores: true,
-            workgroup_size: [4, 2, 1],
             ..Usage::default()
         };
         assert_eq!(module.of_entry_point(Stage::Compute, "main"), Some(storing));

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::io::BufReader;
 
 /// The same limit on nesting as serde_yaml has.
-const MAX_DEPTH: usize = 128;
+pub(super) const MAX_DEPTH: usize = 128;
 const MAX_ALIASED_BYTES: usize = 1 << 20;
 
 /// The error has the line at which a limit is passed. Syntax errors are left to serde_yaml.

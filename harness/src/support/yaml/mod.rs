@@ -6,17 +6,17 @@
 
 mod limits;
 mod map;
+pub(crate) mod tokens;
 
 pub(crate) use map::Map;
 
-use super::stored;
+use super::{files, stored};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_yaml::with::singleton_map_recursive as enums_as_maps;
 use std::borrow::Cow;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 64 << 20;
 
 /// A file that cannot be read, shown as `path:line: message`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,17 +70,7 @@ impl std::error::Error for Error {}
 
 /// A text file of at most 64 MiB, in UTF-8 or as its byte-order mark says, with plain line ends.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| Error::new(path, None, error))?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        return Err(Error::new(
-            path,
-            None,
-            "the file is larger than the limit of 64 MiB",
-        ));
-    }
+    let bytes = files::read(path, MAX_FILE_BYTES).map_err(|error| Error::new(path, None, error))?;
     Ok(encoding_rs::UTF_8
         .decode(&bytes)
         .0

@@ -6,12 +6,14 @@ use crate::model::exit::{CouldNotTest, Exit};
 use crate::run::Device;
 use crate::run::options::{DeviceOptions, seconds};
 use crate::support::text::{one_line, plain, say};
-use crate::support::{process, unix};
+use crate::support::unix::{self, LastWill};
+use crate::support::{process, scratch};
 use crate::tools::lab::Subject;
 use anyhow::{Context, bail};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 #[derive(clap::Args, Debug)]
@@ -77,60 +79,38 @@ fn git(folder: &Path, arguments: &[&str]) -> anyhow::Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-#[derive(Clone)]
+/// A checkout in a temporary folder. It goes when this is dropped, or however the process ends.
 struct Worktree {
-    repo: PathBuf,
     path: PathBuf,
+    _removal: Arc<Mutex<Option<LastWill>>>,
 }
 
+/// Removes the worktree `$2` of the repository `$1`. A build that is being killed may still write.
+const REMOVE_WORKTREE: &str = r#"unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+    rm -rf "$2" || { sleep 1; rm -rf "$2"; }
+    git -C "$1" worktree remove --force --force "$2""#;
+
 impl Worktree {
-    /// The worktree is removed when it is dropped, and also on a signal.
     fn add(repo: &Path, revision: &str) -> anyhow::Result<Worktree> {
-        let path = tempfile::Builder::new()
-            .prefix("shaderproof-bisect-")
-            .tempdir()?
-            .keep();
-        let worktree = Worktree {
-            repo: repo.to_owned(),
+        let path = scratch::folder()?.keep();
+        let removal = LastWill::new(REMOVE_WORKTREE, &[repo.as_os_str(), path.as_os_str()])?;
+        let removal = Arc::new(Mutex::new(Some(removal)));
+        let on_signal = Arc::downgrade(&removal);
+        unix::before_termination(move |_| {
+            if let Some(removal) = on_signal.upgrade() {
+                removal.lock().expect("no panic holds it").take();
+            }
+        });
+        let place = path.to_string_lossy();
+        git(repo, &["worktree", "add", "--detach", &place, revision])?;
+        Ok(Worktree {
             path,
-        };
-        // Only a signal may remove the worktree through this copy, so the copy is never dropped.
-        let doomed = std::mem::ManuallyDrop::new(worktree.clone());
-        unix::before_termination(move |_| doomed.remove())?;
-        git(
-            repo,
-            &[
-                "worktree",
-                "add",
-                "--detach",
-                &worktree.path.to_string_lossy(),
-                revision,
-            ],
-        )?;
-        Ok(worktree)
+            _removal: removal,
+        })
     }
 
     fn git(&self, arguments: &[&str]) -> anyhow::Result<String> {
         git(&self.path, arguments)
-    }
-
-    fn remove(&self) {
-        let _ = git(
-            &self.repo,
-            &[
-                "worktree",
-                "remove",
-                "--force",
-                &self.path.to_string_lossy(),
-            ],
-        );
-        let _ = std::fs::remove_dir_all(&self.path);
-    }
-}
-
-impl Drop for Worktree {
-    fn drop(&mut self) {
-        self.remove();
     }
 }
 

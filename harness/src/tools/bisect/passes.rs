@@ -7,7 +7,7 @@ use crate::model::outcome::{Outcome, Status};
 use crate::model::source::{Language, Source};
 use crate::run::options::{CompilerOptions, DeviceOptions};
 use crate::run::{Attempt, Device};
-use crate::support::files;
+use crate::support::output;
 use crate::support::text::{plain, say};
 use crate::tools::lab::{Subject, first_failing, try_once};
 use anyhow::bail;
@@ -92,8 +92,8 @@ pub(super) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
                 let (old, new) = (ir(count - 1), ir(count));
                 let [old_path, new_path] = ["before", "after"]
                     .map(|when| arguments.out.join(format!("{index}-{when}.ir")));
-                files::write(&old_path, &old)?;
-                files::write(&new_path, &new)?;
+                output::write(&old_path, &old)?;
+                output::write(&new_path, &new)?;
                 let diff = similar::TextDiff::from_lines(&old, &new);
                 say!(
                     "\n{}",

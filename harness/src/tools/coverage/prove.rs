@@ -149,23 +149,17 @@ impl Prover<'_> {
                 continue;
             }
             let fate = match run(&mutant) {
-                Ok(Outcome {
-                    kind: Kind::Mismatch,
-                    ..
-                }) if *control == Ok(Outcome::PASS) => Fate::Caught,
-                Ok(Outcome {
-                    kind: Kind::Mismatch,
-                    ..
-                }) => Fate::CountsForNothing(format!(
-                    "{name} also fails when it is rewritten with the right value"
-                )),
-                Ok(Outcome {
-                    kind: Kind::Pass, ..
-                }) => Fate::Survived(format!("{name} still passes")),
-                Ok(outcome) => Fate::CountsForNothing(format!(
-                    "no readback from {name}: {}",
-                    first_line(&outcome)
-                )),
+                Ok(first) => {
+                    let again = || run(&mutant).is_ok_and(|it| it.kind == Kind::Mismatch);
+                    let control_passes = || *control == Ok(Outcome::PASS);
+                    fate(
+                        name,
+                        claim.case.is_confirmed(),
+                        &first,
+                        again,
+                        control_passes,
+                    )
+                }
                 Err(NotBuilt::Omitted(why)) => Fate::Omitted(why),
                 Err(NotBuilt::NotHere(why)) => Fate::NotRun(format!("not run in {name}: {why}")),
                 Err(NotBuilt::Unwritten) => continue,
@@ -199,6 +193,30 @@ impl Prover<'_> {
             .execute(claim.case, Attempt::planned(plan), isolation)
             .outcome
     }
+}
+
+/// What a mutant's `outcome` in the case `name` shows. The two runs that a catch needs beside it
+/// are made only if they matter.
+fn fate(
+    name: &str,
+    is_confirmed: bool,
+    outcome: &Outcome,
+    mismatches_again: impl FnOnce() -> bool,
+    control_passes: impl FnOnce() -> bool,
+) -> Fate {
+    Fate::CountsForNothing(if outcome.kind == Kind::Pass {
+        return Fate::Survived(format!("{name} still passes"));
+    } else if outcome.kind != Kind::Mismatch {
+        format!("no readback from {name}: {}", first_line(outcome))
+    } else if !is_confirmed {
+        format!("nothing has confirmed the golden of {name}: see `bless`")
+    } else if !control_passes() {
+        format!("{name} also fails when it is rewritten with the right value")
+    } else if !mismatches_again() {
+        format!("{name} caught it once, and not a second time")
+    } else {
+        return Fate::Caught;
+    })
 }
 
 fn conclude(cell: Cell, fates: BTreeMap<Mutant, Fate>) -> CellCoverage {
@@ -259,4 +277,32 @@ fn first_line(outcome: &Outcome) -> String {
         .map(str::trim)
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_catch_needs_a_confirmed_golden_a_passing_control_and_a_repeat() {
+        for (kind, is_confirmed, repeats, control_passes, is_caught) in [
+            (Kind::Mismatch, true, true, true, true),
+            (Kind::Mismatch, false, true, true, false),
+            (Kind::Mismatch, true, false, true, false),
+            (Kind::Mismatch, true, true, false, false),
+            (Kind::Pass, true, true, true, false),
+            (Kind::Crash, true, true, true, false),
+            (Kind::BadCheck, true, true, true, false),
+        ] {
+            let outcome = Outcome::new(kind, "");
+            let fate = fate(
+                "case",
+                is_confirmed,
+                &outcome,
+                || repeats,
+                || control_passes,
+            );
+            assert_eq!(matches!(fate, Fate::Caught), is_caught, "{kind:?}");
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::matrix::{CellCoverage, FILE_NAME, Matrix, Merged, State};
 use crate::results::report::html;
-use crate::support::files;
+use crate::support::output;
 use crate::support::text::{csv_name, one_line, say};
 use console::style;
 use hlslc::builtins::Stage;
@@ -114,10 +114,10 @@ pub(crate) fn write_all(matrix: &Matrix, folder: &Path) -> anyhow::Result<()> {
             .map(|text| csv_name(text)),
         )?;
     }
-    files::write(&folder.join("coverage.csv"), csv.into_inner()?)?;
+    output::write(&folder.join("coverage.csv"), csv.into_inner()?)?;
     let stored = super::stored::File::from(matrix.clone());
-    files::write(&folder.join(FILE_NAME), serde_json::to_vec_pretty(&stored)?)?;
-    files::write(&folder.join("coverage.html"), page(matrix, &cells)?)
+    output::write(&folder.join(FILE_NAME), serde_json::to_vec_pretty(&stored)?)?;
+    output::write(&folder.join("coverage.html"), page(matrix, &cells)?)
 }
 
 #[derive(Serialize)]

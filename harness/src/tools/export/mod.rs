@@ -10,7 +10,7 @@ use crate::judge::outputs::outputs;
 use crate::model::case::Case;
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::run::artefacts;
-use crate::support::files;
+use crate::support::output;
 use crate::support::text::{plain, say};
 use crate::tools::lab::LabOptions;
 use crate::tools::triage::{Survey, Trial, decide};
@@ -69,13 +69,14 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         )));
     };
     let (attempt, verdict) = (&trial.attempt, decide(&survey));
-    for path in &own {
-        let _ = std::fs::remove_dir_all(path).or_else(|_| std::fs::remove_file(path));
+    // Where no ledger lists them, the other parts are known by the one in `shaders`.
+    for path in own.iter().rev() {
+        output::remove(path);
     }
 
     let shaders = folder.join(SHADERS);
     artefacts::save(attempt, &shaders)?;
-    files::write(
+    output::write(
         &shaders.join("validation.log"),
         markdown::validation_log(&lab.devices[trial.device], attempt),
     )?;
@@ -83,7 +84,7 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         .map(|index| artefacts::module_name(attempt, index))
         .collect();
     for (name, module) in modules.iter().zip(&attempt.modules) {
-        files::write(&shaders.join(format!("{name}asm")), module.disassembly())?;
+        output::write(&shaders.join(format!("{name}asm")), module.disassembly())?;
     }
     // A case with no shaders replays too, if it came as far as a plan.
     let replays =
@@ -110,7 +111,7 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         )?,
         None => write_amber(&survey, trial, folder)?,
     };
-    files::write(
+    output::write(
         &folder.join(REPORT),
         markdown::report(&survey, trial, &verdict, replays, &amber),
     )?;
@@ -133,7 +134,7 @@ fn copy_amber(
     lit: &lit::Options,
 ) -> anyhow::Result<String> {
     if case.files().len() == 1 {
-        files::write(&folder.join(AMBER), std::fs::read(script)?)?;
+        output::write(&folder.join(AMBER), std::fs::read(script)?)?;
         return Ok(format!("`{AMBER}` is the script itself."));
     }
     let copy = replay::copy_original(folder, case, lit)?.case;
@@ -162,7 +163,7 @@ fn write_amber(survey: &Survey, trial: &Trial, folder: &Path) -> anyhow::Result<
         None => Err("a case whose modules are missing or refused".into()),
     };
     if let Ok(script) = &script {
-        files::write(&folder.join(AMBER), &script.text)?;
+        output::write(&folder.join(AMBER), &script.text)?;
     }
     Ok(match script {
         Ok(script) if script.expects_values => {

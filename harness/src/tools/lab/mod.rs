@@ -20,7 +20,7 @@ use crate::model::source::Language;
 use crate::run::options::GuardOptions;
 use crate::run::{Attempt, Device};
 use crate::support::files::existing_path;
-use crate::support::text::plain;
+use crate::support::text::{complain, plain};
 use anyhow::bail;
 use std::path::PathBuf;
 
@@ -215,7 +215,7 @@ impl LabOptions {
                     ..settings.clone()
                 }) {
                     Ok(device) => devices.push(device),
-                    Err(error) => eprintln!(
+                    Err(error) => complain!(
                         "warning: leaving out {}",
                         plain(&format!("{}: {error}", device.name))
                     ),

@@ -12,11 +12,11 @@ pub(crate) use verdict::{Blame, Verdict};
 
 use crate::model::exit::Exit;
 use crate::run::{DEFAULT_FOLDER, artefacts};
-use crate::support::files;
-use crate::support::text::{one_line, plain, say};
+use crate::support::output;
+use crate::support::text::{complain, one_line, plain, say};
 use crate::tools::lab::LabOptions;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Debug)]
 #[group(id = "triage")]
@@ -43,18 +43,27 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
             survey.describe(failure),
             plain(&failure.attempt.outcome.to_string()).replace('\n', "\n    ")
         );
-        artefacts::save(
-            &failure.attempt,
-            &crate::results::events::artefacts(&arguments.out, lab.case.name()),
-        )?;
     }
     say!("{}", plain(&verdict.to_string()));
-
-    let document = serde_json::to_string_pretty(&stored::File::new(&verdict, &survey))?;
-    files::write(&arguments.out.join("verdict.json"), format!("{document}\n"))?;
+    // The verdict stands whether or not it can be kept.
+    if let Err(error) = save(&verdict, &survey, lab.case.name(), &arguments.out) {
+        complain!("warning: {}", plain(&format!("{error:#}")));
+    }
     Ok(match verdict.blame {
         Blame::None => Exit::AsExpected,
         _ if survey.failure().is_none() => Exit::CouldNotTest,
         _ => Exit::Regression,
     })
+}
+
+fn save(verdict: &Verdict, survey: &Survey, name: &str, folder: &Path) -> anyhow::Result<()> {
+    let document = serde_json::to_string_pretty(&stored::File::new(verdict, survey))?;
+    output::write(&folder.join("verdict.json"), format!("{document}\n"))?;
+    if let Some(failure) = survey.failure() {
+        artefacts::save(
+            &failure.attempt,
+            &crate::results::events::artefacts(folder, name),
+        )?;
+    }
+    Ok(())
 }

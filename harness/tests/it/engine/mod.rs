@@ -3,6 +3,7 @@
 mod compute;
 mod faults;
 mod graphics;
+mod limits;
 mod rays;
 
 use hlslc::builtins::Stage;

@@ -230,3 +230,23 @@ fn passes_names_the_first_that_changes_the_result() {
         .says("  1 ")
         .says("no optional pass changes the result");
 }
+
+#[test]
+fn a_killed_bisection_leaves_no_worktree() {
+    let project = Project::with_cases(1, |_| true);
+    project.write("repo/untouched", "");
+    git(&project, "init --quiet");
+    for _ in 0..3 {
+        git(&project, "commit --quiet --allow-empty --message=empty");
+    }
+    let worktrees = || git(&project, "worktree list").lines().count();
+    let arguments = "bisect git cases/0000.test --repo repo --build 'touch \"$MARK\"; sleep 600' \
+        --compiler cc --good HEAD~2 --bad HEAD";
+    let mut command = project.command(arguments);
+    command.env("MARK", project.path("building"));
+    let child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
+    wait_until(|| project.path("building").exists());
+    assert_eq!(worktrees(), 2);
+    stop(child, "KILL");
+    wait_until(|| worktrees() == 1);
+}

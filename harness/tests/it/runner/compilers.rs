@@ -33,7 +33,7 @@ fn each_fault_of_a_compiler_lands_on_its_own_case() {
         .says("bad source")
         .says("SIGSEGV")
         .says("wrote no module")
-        .says("is not a SPIR-V module");
+        .says("are not a SPIR-V module");
     assert_eq!(
         project.status_list("out"),
         ["Fail", "Crash", "Timeout", "Fail", "Fail", "Pass"]

@@ -23,7 +23,8 @@ impl Project {
             &format!("about: A test.\n{case}"),
         );
         let golden = format!(
-            "golden_version: 1\nderivation: By the specification.\nresults: {{ seen: {expected:?} }}"
+            "golden_version: 1\nderivation: By the specification.\nconfirmed_by: [a driver]\n\
+             results: {{ seen: {expected:?} }}"
         );
         self.write(&format!("golden/{name}.yaml"), &golden);
     }
@@ -174,7 +175,7 @@ fn a_claim_that_is_unused_failing_or_unsupported_is_not_proven() {
         &stores("gl_NumWorkGroups.x"),
         &[2],
     );
-    let keys = "proves: [LocalInvocationId/compute/in]\ndispatch: { groups: [1, 1, 1] }\nrequires: [noSuchFeature]";
+    let keys = "proves: [LocalInvocationId/compute/in]\ndispatch: { groups: [1, 1, 1] }\nrequires: [VK_NV_cooperative_vector]";
     project.add_case(
         "lacking",
         keys,
@@ -249,4 +250,31 @@ fn devices_merge_into_one_matrix() {
         .run("coverage --merge weak strong")
         .exits(2)
         .says("cannot read weak/coverage.json");
+}
+
+#[test]
+fn a_golden_that_nothing_has_confirmed_proves_nothing() {
+    let project = Project::new();
+    records_counts(&project, [5, 6, 7], 3);
+    project.edit("golden/counts.yaml", "confirmed_by: [a driver]\n", "");
+    project
+        .cover("")
+        .exits(0)
+        .says("nothing has confirmed the golden of counts");
+    assert_eq!(project.state("out", COUNTS), "exercised");
+}
+
+#[test]
+fn one_corrupt_readback_is_no_catch() {
+    let project = Project::new();
+    let text = "#extension GL_EXT_device_group : require\nlayout(local_size_x = 130) in;
+        void main() { if (gl_LocalInvocationIndex == 129) seen[0] = gl_DeviceIndex * 0 + 40; }";
+    project.add_compute_case("device", "DeviceIndex", [1; 3], text, &[40]);
+    let arguments = "coverage suites --compiler shaderc --out out --validation off --jobs 1";
+    // The first rule takes the unmutated case, and the second the first mutant.
+    let finished = project.run_with_faults(arguments, "40=chatter/1000,40=corrupt/1000");
+    finished
+        .exits(0)
+        .says("caught it once, and not a second time");
+    assert_eq!(project.state("out", "DeviceIndex/compute/in"), "exercised");
 }

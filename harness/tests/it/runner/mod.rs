@@ -7,11 +7,16 @@ mod bless;
 mod check;
 mod compilers;
 mod coverage;
+mod device_limits;
+mod discovery;
+mod excuses;
 mod expectations;
 mod export;
 mod generated;
 mod install;
 mod lit;
+mod machine_limits;
+mod nothing_checked;
 mod pipeline_state;
 mod portable;
 mod private_builtins;
@@ -22,8 +27,10 @@ mod reports;
 mod schema;
 mod shader_forms;
 mod skeleton;
+mod stale_results;
 mod survival;
 mod triage;
+mod users_files;
 mod yaml_cases;
 
 use std::collections::BTreeMap;
@@ -32,6 +39,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_shaderproof");
+/// The manifest of a driver that shares no code with lavapipe, from Debian's `chromium-common`.
+const SWIFTSHADER: &str = "/usr/lib/chromium/vk_swiftshader_icd.json";
 const FIRST_MARK: u32 = 70_000;
 
 /// A folder to work in.
@@ -47,6 +56,12 @@ impl Finished {
     #[track_caller]
     fn exits(self, code: i32) -> Finished {
         assert_eq!(self.code, code, "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    fn never_says(self, text: &str) -> Finished {
+        assert!(!self.text.contains(text), "`{text}` is in:\n{}", self.text);
         self
     }
 
@@ -102,6 +117,14 @@ fn marked_test(mark: u32, passes: bool) -> String {
     )
 }
 
+/// The manifest of the distribution's lavapipe.
+fn older_lavapipe() -> String {
+    format!(
+        "/usr/share/vulkan/icd.d/lvp_icd.{}.json",
+        std::env::consts::ARCH
+    )
+}
+
 fn case_name(index: u32) -> String {
     format!("{index:04}.test")
 }
@@ -123,6 +146,13 @@ impl Project {
         project
     }
 
+    /// The project that `init` writes, whose one case is `squares`.
+    fn initialised() -> Project {
+        let project = Project::new();
+        project.run("init .").exits(0);
+        project
+    }
+
     fn set_case(&self, index: u32, passes: bool) {
         self.write(
             &format!("cases/{}", case_name(index)),
@@ -141,6 +171,24 @@ impl Project {
 
     fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Replaces `old`, which the file must have, by `new`.
+    #[track_caller]
+    fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "no `{old}` in:\n{text}");
+        self.write(name, &text.replace(old, new));
+    }
+
+    /// Runs a line of bash, in which `shaderproof` is the program.
+    fn shell(&self, line: &str) -> Finished {
+        let inherited = std::env::var_os("PATH").unwrap_or_default();
+        let own = Path::new(PROGRAM).with_file_name("");
+        let folders = std::iter::once(own).chain(std::env::split_paths(&inherited));
+        let mut bash = Command::new("bash");
+        bash.current_dir(self.0.path()).args(["-c", line]);
+        finish(bash.env("PATH", std::env::join_paths(folders).unwrap()))
     }
 
     /// Written by another process: a file that any thread of this one has open for writing cannot
@@ -228,6 +276,13 @@ fn wait_until(mut condition: impl FnMut() -> bool) {
         std::thread::sleep(std::time::Duration::from_millis(2));
     }
     panic!("it never happened");
+}
+
+/// Sends a signal, such as `TERM`, and waits until the process has ended.
+fn stop(mut child: std::process::Child, signal: &str) {
+    let kill = format!("kill -{signal} {}", child.id());
+    finish(Command::new("sh").args(["-c", &kill])).exits(0);
+    assert!(!child.wait().unwrap().success());
 }
 
 fn is_alive(process: u32) -> bool {

@@ -94,7 +94,7 @@ fn diff_and_report_say_what_changed_and_when() {
     project.run("diff monday cut").exits(2).says("cut short");
     project.write(
         "cut/results.jsonl",
-        &log.replacen("\"version\":1", "\"version\":99", 1),
+        &log.replacen("\"version\":2", "\"version\":99", 1),
     );
     project.run("diff monday cut").exits(2).says("version 99");
 }

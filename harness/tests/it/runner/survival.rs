@@ -74,14 +74,13 @@ fn a_signal_loses_no_result_and_leaves_no_worker() {
     for signal in ["INT", "TERM", "KILL"] {
         let project = Project::with_cases(3, |_| true);
         let arguments = "run cases --out out --jobs 1 --validation off --resume";
-        let mut child = project
+        let child = project
             .command_with_faults(arguments, "70001=hang")
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
         wait_until(|| fault_layer::hung_process(project.0.path()).is_some());
-        finish(Command::new("sh").args(["-c", &format!("kill -{signal} {}", child.id())])).exits(0);
-        assert!(!child.wait().unwrap().success());
+        stop(child, signal);
         wait_until(|| !is_alive(fault_layer::hung_process(project.0.path()).unwrap()));
         if signal == "KILL" {
             project.run("report out").exits(0);

@@ -3,6 +3,7 @@
 use crate::formats::amber::script::{Buffer, Contents};
 use crate::judge::golden::read_picture;
 use crate::model::plan::{Channel, ClearValue, Format, Image, ImageContents, ImageKind, Numeric};
+use std::io::Read;
 
 /// The buffer's size must be within the limit.
 pub(super) fn first_contents(buffer: &Buffer) -> Result<Vec<u8>, String> {
@@ -18,7 +19,12 @@ pub(super) fn first_contents(buffer: &Buffer) -> Result<Vec<u8>, String> {
             std::iter::successors(Some(*start), |last| Some(last.plus(*step))),
         ),
         Contents::BinaryFile(path) => {
-            std::fs::read(path).map_err(|error| format!("{}: {error}", path.display()))?
+            let mut bytes = Vec::new();
+            let wanted = (count * element.size) as u64;
+            std::fs::File::open(path)
+                .and_then(|file| file.take(wanted).read_to_end(&mut bytes))
+                .map_err(|error| format!("{}: {error}", path.display()))?;
+            bytes
         }
         Contents::PngFile(path) => read_picture(path, (buffer.extent[0], buffer.extent[1]))?,
     };

@@ -108,6 +108,8 @@ pub(super) struct Memory<'a> {
     /// The snapshots that look at a resource which a later command may still write.
     open_snapshots: Vec<usize>,
     bytes_left: u64,
+    /// Why this machine cannot hold the buffers, if that is what ended the lowering.
+    pub shortage: Option<String>,
 }
 
 impl<'a> Memory<'a> {
@@ -123,6 +125,7 @@ impl<'a> Memory<'a> {
             snapshots: Vec::new(),
             open_snapshots: Vec::new(),
             bytes_left: MAX_RESOURCE_BYTES,
+            shortage: None,
         }
     }
 
@@ -134,7 +137,8 @@ impl<'a> Memory<'a> {
     pub fn reserve(&mut self, bytes: u64) -> Result<()> {
         let left = self.bytes_left.checked_sub(bytes);
         self.bytes_left = left.ok_or("the script's buffers and images pass the limit of 2 GiB")?;
-        Ok(())
+        check_memory(MAX_RESOURCE_BYTES - self.bytes_left)
+            .inspect_err(|why| self.shortage = Some(why.clone()))
     }
 
     /// The contents of a buffer, unless only the device knows them.

@@ -13,6 +13,7 @@ use super::shaders::Sources;
 use super::tokens::Fault;
 use crate::model::case::NotRun;
 use crate::model::device::DeviceInfo;
+use crate::model::outcome::SkipCause;
 use crate::model::plan::{ClearValue, Command, DepthRules, Plan};
 use crate::spirv::reflect::{Number, Scalar};
 use memory::{Access, Memory, Snapshot};
@@ -91,7 +92,11 @@ pub(super) fn lower<'a>(
         checks: Vec::new(),
         steps_taken: 0,
     };
-    lowering.steps(&script.steps, None)?;
+    let lowered = lowering.steps(&script.steps, None);
+    if let Some(why) = lowering.memory.shortage.take() {
+        return Err(Refusal::NotRun(NotRun::Skip(SkipCause::Tool, why)));
+    }
+    lowered?;
     let (plan, snapshots) = lowering.memory.finish();
     let observe = |(observation, indices): (Observation<'a>, Vec<usize>)| Observation {
         seen: indices

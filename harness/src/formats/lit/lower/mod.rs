@@ -101,7 +101,6 @@ pub(super) fn lower(
     modules: &[usize],
     plan: &mut Plan,
 ) -> Result<Origins, String> {
-    check_size(pipeline, plan)?;
     let contents = initial_contents(pipeline)?;
     for comparison in &pipeline.results {
         results::check(comparison, pipeline)
@@ -150,8 +149,9 @@ pub(super) fn lower(
     Ok(lowering.origins)
 }
 
-/// Refuses a pipeline that would take the plan past its limit, before any buffer is filled.
-fn check_size(pipeline: &Pipeline, plan: &Plan) -> Result<(), String> {
+/// The bytes that the plan would have with this pipeline, which must be asked before any buffer is
+/// filled. It is an error if they pass the limit.
+pub(super) fn total_bytes(pipeline: &Pipeline, plan: &Plan) -> Result<u64, String> {
     let size = |buffer: &pipeline::Buffer| {
         let uses = pipeline
             .descriptor_sets
@@ -177,10 +177,11 @@ fn check_size(pipeline: &Pipeline, plan: &Plan) -> Result<(), String> {
         .chain(plan.images.iter().map(plan::Image::bytes))
         .sum();
     let sizes = pipeline.buffers.iter().map(size);
-    if sizes.fold(earlier, u64::saturating_add) > plan::MAX_RESOURCE_BYTES {
+    let bytes = sizes.fold(earlier, u64::saturating_add);
+    if bytes > plan::MAX_RESOURCE_BYTES {
         return Err("the buffers together are larger than the limit of 2 GiB".into());
     }
-    Ok(())
+    Ok(bytes)
 }
 
 fn shaders(pipeline: &Pipeline, modules: &[usize]) -> Result<Vec<plan::Shader>, String> {

@@ -11,13 +11,16 @@ mod targets;
 
 use super::spec::{ShaderSpec, Spec};
 use super::validate::{Fault, fault};
+use crate::execute::catalogue;
 use crate::formats::interface::check_graphics_state;
 use crate::judge::compare::{Observed, Spread, Value, address_places, encode};
 use crate::judge::golden::Golden;
 use crate::model::case::NotRun;
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::SkipCause;
-use crate::model::plan::{MAX_RESOURCE_BYTES, Module, Pass, Plan, Readback, Shader, Work};
+use crate::model::plan::{
+    MAX_RESOURCE_BYTES, Module, Pass, Plan, Readback, Shader, Work, check_memory,
+};
 use crate::model::values::Addresses;
 use crate::spirv::reflect::{EntryPoint, Layout, Reflection};
 use crate::support::yaml::Map;
@@ -166,7 +169,9 @@ pub(super) fn plan(
 
     let types = buffers::types(spec, &pipelines)?;
     let sizes = types.iter().flatten().map(|typed| typed.shape.size());
-    check_size(sizes.chain([images::total_size(spec)?]))?;
+    let sizes = sizes.chain([images::total_size(spec)?]);
+    check_size(sizes.clone())?;
+    check_memory(sizes.sum::<usize>() as u64).map_err(|why| NotRun::Skip(SkipCause::Tool, why))?;
     plan.buffers = buffers::create(spec, &types, golden, device)?;
     addresses::check_offsets(spec, &pipelines, golden, &plan.buffers).map_err(NotRun::Fail)?;
     plan.images = images::create(spec)?;
@@ -284,16 +289,17 @@ fn write_input(
     address_places(&value, bytes.len(), write).map_err(NotRun::Fail)
 }
 
-/// Replaces each `$name` by the device's limit of that name.
+/// Replaces each `$name` by the device's limit of that name. A name that no device has comes back
+/// as [`NotRun::Unreadable`], for the caller to find its line.
 fn with_limits(value: &Value, device: &DeviceInfo) -> Result<Value, NotRun> {
     value.map_leaves(&|leaf| match leaf {
         _ if leaf.spells_an_address() => Ok(leaf.clone()),
         Value::Word(word) if word.starts_with('$') => match device.limits.get(&word[1..]) {
             Some(limit) => Ok(Value::Int((*limit).into())),
-            None => Err(NotRun::Skip(
-                SkipCause::Case,
-                format!("the device reports no limit named `{}`", &word[1..]),
-            )),
+            None if catalogue().limits.contains_key(&word[1..]) => {
+                Err(NotRun::device_lacks(&format!("the limit {}", &word[1..])))
+            }
+            None => Err(NotRun::Unreadable(word.clone())),
         },
         other => Ok(other.clone()),
     })
