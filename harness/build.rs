@@ -1,4 +1,4 @@
-//! Links what shaderc needs.
+//! Links what shaderc needs, and hashes the sources that a worker must share with its supervisor.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -15,14 +15,42 @@ const ARCHIVES: [&str; 8] = [
     "SPIRV-Tools",
 ];
 
+/// What a worker's messages are made of, and what it does with them.
+const WORKER_SOURCES: [&str; 4] = [
+    "src/execute/vulkan",
+    "src/execute/worker",
+    "src/model/device.rs",
+    "src/model/plan",
+];
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    hash_worker_sources();
     let mut archives = link_glslang();
     let cpp_archive = link_cpp_library();
     if !archives.is_empty() {
         archives.extend(cpp_archive);
         replace_shared_shaderc(&archives);
     }
+}
+
+/// The hash is FNV-1a. That of the standard library may differ between two machines' toolchains.
+fn hash_worker_sources() {
+    let mut hash = 0xCBF2_9CE4_8422_2325u64;
+    for path in WORKER_SOURCES {
+        println!("cargo::rerun-if-changed={path}");
+        let files = walkdir::WalkDir::new(path)
+            .sort_by_file_name()
+            .into_iter()
+            .flatten();
+        for file in files.filter(|it| it.path().extension().is_some_and(|it| it == "rs")) {
+            let bytes = std::fs::read(file.path()).expect("the sources can be read");
+            for byte in bytes.into_iter().filter(|byte| *byte != b'\r') {
+                hash = (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+            }
+        }
+    }
+    println!("cargo::rustc-env=WORKER_SOURCES={hash:016x}");
 }
 
 /// shaderc-sys asks for the shared library after its archive, which makes the linker export the

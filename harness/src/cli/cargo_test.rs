@@ -177,8 +177,8 @@ impl Shared {
         );
         let note = note.unwrap_or_default();
         match status {
-            Status::Pass if !case.has_checks(device.info()) => {
-                Ok(Completion::ignored_with("Warn: it ran, and checks nothing"))
+            Status::Pass if let Some(why) = case.weakness(device.info()) => {
+                Ok(Completion::ignored_with(format!("Warn: {why}")))
             }
             Status::Pass => Ok(Completion::Completed),
             Status::Skip => skip(attempt.outcome.message),

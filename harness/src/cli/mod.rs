@@ -76,12 +76,15 @@ enum Command {
     /// Print a shell's script for completing this program's arguments
     Completions(setup::CompletionsArguments),
     #[command(hide = true)]
-    Worker,
+    Worker {
+        #[arg(long)]
+        relay: bool,
+    },
 }
 
 impl Command {
     fn execute(&self) -> anyhow::Result<Exit> {
-        if !matches!(self, Command::Worker) {
+        if !matches!(self, Command::Worker { .. }) {
             unix::handle_termination(scratch::remove_all)?;
         }
         match self {
@@ -103,7 +106,8 @@ impl Command {
             Command::Init(arguments) => setup::init(arguments),
             Command::Schema => Ok(setup::schema()),
             Command::Completions(arguments) => Ok(setup::completions(arguments)),
-            Command::Worker => worker::serve(),
+            Command::Worker { relay: false } => worker::serve(),
+            Command::Worker { relay: true } => worker::relay(),
         }
     }
 }

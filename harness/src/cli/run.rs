@@ -53,6 +53,9 @@ pub(crate) struct Arguments {
     /// Exit with code 3 unless the device's or its driver's name contains this
     #[arg(long, value_name = "TEXT")]
     require_device: Option<String>,
+    /// Warn unless the driver's library has this hash. Rerun commands give it
+    #[arg(long, value_name = "HASH")]
+    driver_build: Option<String>,
     #[command(flatten)]
     expect: ExpectOptions,
 }
@@ -134,6 +137,10 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
     let settings = arguments.device.settings()?;
     let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
     // Opening a device takes as long as reading a large suite, so both happen at once.
+    let describing = std::thread::spawn({
+        let settings = settings.clone();
+        move || Device::setup(&settings)
+    });
     let opening = std::thread::spawn(|| Device::open(settings));
     let found = selection.find()?;
     let cases = found.hashes();
@@ -152,6 +159,9 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
             describe_device(device.info())
         )));
     }
+    let setup = describing
+        .join()
+        .expect("a worker's greeting does not panic")?;
     expectations
         .entries
         .retain(|entry| entry.when.holds(device.info(), &compiler.name()));
@@ -165,6 +175,7 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
         started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
         harness: env!("CARGO_PKG_VERSION").to_owned(),
         device: device.info().clone(),
+        setup: Some(setup),
         compiler: CompilerInfo {
             name: compiler.name(),
             version: compiler.version(),
@@ -183,6 +194,20 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
         shard: arguments.shard.unwrap_or(Shard::WHOLE),
         cases,
     };
+    let rerun = Rerun::new(
+        &found.root,
+        &header,
+        &arguments.device,
+        &compiler,
+        &selection.lit,
+    );
+    let mut warnings = found.warnings();
+    warnings.extend(vanished(&expectations.baseline, &found));
+    if let (Some(wanted), Some(build)) = (&arguments.driver_build, header.driver_build())
+        && wanted != build
+    {
+        warnings.push(format!("the driver's build is {build}, and not {wanted}"));
+    }
     let folder = arguments
         .out
         .as_deref()
@@ -195,17 +220,12 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
         None => (Run::new(folder, header), None),
     };
     let mut recorder = EventRecorder::new(run, log, arguments.verbose);
-    for message in found
-        .warnings()
-        .into_iter()
-        .chain(vanished(&expectations.baseline, &found))
-    {
+    for message in warnings {
         recorder.record(Event::Problem { message });
     }
     let recorder = Arc::new(Mutex::new(recorder));
     finish_on_signal(recorder.clone());
 
-    let rerun = Rerun::new(&found.root, &arguments.device, &compiler, &selection.lit);
     Session {
         device: &device,
         compiler: &compiler,

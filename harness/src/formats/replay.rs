@@ -216,8 +216,8 @@ impl Case for Replay {
         self.original.plan(modules, device)
     }
 
-    fn has_checks(&self, device: &DeviceInfo) -> bool {
-        self.original.has_checks(device)
+    fn weakness(&self, device: &DeviceInfo) -> Option<&'static str> {
+        self.original.weakness(device)
     }
 
     fn is_tried_without_guarantees(&self) -> bool {

@@ -10,6 +10,9 @@ use crate::spirv::reflect::{Number, Scalar};
 use hlslc::builtins::{Builtin, Direction, Stage};
 use std::path::{Path, PathBuf};
 
+/// The [weakness](Case::weakness) of a case that compares nothing.
+pub(crate) const NO_CHECK: &str = "it ran, and checks nothing";
+
 pub(crate) trait Case: Send + Sync {
     /// The name is unique in a run, and the same on every machine.
     fn name(&self) -> &str;
@@ -34,9 +37,9 @@ pub(crate) trait Case: Send + Sync {
     /// What is wrong in the readback, which for a pass is nothing.
     fn judge(&self, plan: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch>;
 
-    /// Whether the case compares anything. One that does not shows only that nothing crashed.
-    fn has_checks(&self, _device: &DeviceInfo) -> bool {
-        true
+    /// Why a pass of this case shows little more than that nothing crashed, if that is so.
+    fn weakness(&self, _device: &DeviceInfo) -> Option<&'static str> {
+        None
     }
 
     /// Whether anything but its author vouches for the expected values.

@@ -48,6 +48,72 @@ impl DeviceInfo {
     }
 }
 
+/// What decides a driver's behaviour, and is not in its description of itself.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// A hash of the driver's library, if that could be found.
+    pub build: Option<String>,
+    /// The environment variables that drivers and the loader read.
+    pub variables: BTreeMap<String, String>,
+}
+
+/// A variable with its earlier and its later value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct ChangedVariable<'a> {
+    pub name: &'a str,
+    pub values: [Option<&'a str>; 2],
+}
+
+impl Setup {
+    /// Whether a variable changes what a driver does. The others say where a file is, or which
+    /// device comes first, and differ between machines that behave alike.
+    pub(crate) fn is_switch(name: &str) -> bool {
+        let ends = [
+            "_DIR",
+            "_FILE",
+            "_FILENAMES",
+            "_FILES",
+            "_PATH",
+            "_DEVICE_SELECT",
+            "_PRIME",
+        ];
+        !ends.iter().any(|end| name.ends_with(end))
+    }
+
+    /// Whether both builds are known, and differ.
+    pub(crate) fn has_other_build(&self, other: &Setup) -> bool {
+        self.build.is_some() && other.build.is_some() && self.build != other.build
+    }
+
+    pub(crate) fn changes_to<'a>(&'a self, later: &'a Setup) -> Vec<ChangedVariable<'a>> {
+        let names: BTreeSet<_> = self
+            .variables
+            .keys()
+            .chain(later.variables.keys())
+            .collect();
+        let change = |name: &'a String| ChangedVariable {
+            name,
+            values: [self, later].map(|it| it.variables.get(name).map(String::as_str)),
+        };
+        let all = names.into_iter().map(change);
+        all.filter(|it| it.values[0] != it.values[1]).collect()
+    }
+}
+
+impl std::fmt::Display for ChangedVariable<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let name = self.name;
+        match self.values {
+            [None, Some(new)] => write!(f, "{name}={new} was set"),
+            [Some(old), None] => write!(f, "{name}={old} was unset"),
+            [old, new] => {
+                let [old, new] = [old, new].map(Option::unwrap_or_default);
+                write!(f, "{name}={old} became {name}={new}")
+            }
+        }
+    }
+}
+
 /// `VkPhysicalDeviceType`. Its lower-case names are printed, and stored in logs.
 #[derive(
     Clone,

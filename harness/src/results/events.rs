@@ -1,7 +1,7 @@
 //! The events of a run, and what they amount to. Every report derives from them.
 
 use super::flakes::FlakeCeiling;
-use crate::model::device::DeviceInfo;
+use crate::model::device::{ChangedVariable, DeviceInfo, Setup};
 use crate::model::file_names::ARTEFACTS;
 use crate::model::outcome::{Kind, Outcome, Status};
 use std::collections::BTreeMap;
@@ -38,6 +38,8 @@ pub(crate) struct Header {
     pub started: String,
     pub harness: String,
     pub device: DeviceInfo,
+    /// The first release did not record it.
+    pub setup: Option<Setup>,
     pub compiler: CompilerInfo,
     pub validation_layer: bool,
     pub spirv_val: bool,
@@ -54,10 +56,15 @@ pub(crate) struct Header {
 }
 
 /// A part of a run's setting, in which two runs may differ.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
 pub(crate) enum Aspect {
     #[strum(to_string = "the device or its driver")]
     Device,
+    #[strum(to_string = "the driver's build")]
+    Build,
+    /// With the name of a variable.
+    #[strum(to_string = "the environment ({0})")]
+    Environment(String),
     #[strum(to_string = "the compiler")]
     Compiler,
     #[strum(to_string = "the cases")]
@@ -89,6 +96,7 @@ impl Header {
         let parts = [
             (Aspect::FlakeCeiling, ceilings.is_some_and(|(a, b)| a != b)),
             (Aspect::Device, !self.device.is_same_as(&other.device)),
+            (Aspect::Build, self.has_other_build(other)),
             (Aspect::Compiler, self.compiler != other.compiler),
             (Aspect::Cases, self.suite_hash != other.suite_hash),
             (
@@ -101,9 +109,35 @@ impl Header {
                     != (other.validation_layer, other.spirv_val),
             ),
         ];
+        let parts = parts.into_iter().filter(|(_, differs)| *differs);
+        let variables = self.changed_variables(other).into_iter();
+        let switches = variables.filter(|it| Setup::is_switch(it.name));
         parts
-            .into_iter()
-            .filter_map(|(aspect, differs)| differs.then_some(aspect))
+            .map(|(part, _)| part)
+            .chain(switches.map(|it| Aspect::Environment(it.name.to_owned())))
+            .collect()
+    }
+
+    pub fn has_other_build(&self, other: &Header) -> bool {
+        let setups = self.setup.as_ref().zip(other.setup.as_ref());
+        setups.is_some_and(|(own, other)| own.has_other_build(other))
+    }
+
+    pub fn changed_variables<'a>(&'a self, later: &'a Header) -> Vec<ChangedVariable<'a>> {
+        let setups = self.setup.as_ref().zip(later.setup.as_ref());
+        setups.map_or_else(Vec::new, |(own, later)| own.changes_to(later))
+    }
+
+    pub fn driver_build(&self) -> Option<&str> {
+        self.setup.as_ref()?.build.as_deref()
+    }
+
+    /// The variables that change what the driver does, as `NAME=VALUE`.
+    pub fn switches(&self) -> Vec<String> {
+        let variables = self.setup.iter().flat_map(|it| &it.variables);
+        let switches = variables.filter(|(name, _)| Setup::is_switch(name));
+        switches
+            .map(|(name, value)| format!("{name}={value}"))
             .collect()
     }
 }
@@ -340,6 +374,7 @@ pub(crate) mod testing {
             started: String::new(),
             harness: String::new(),
             device: DeviceInfo::default(),
+            setup: None,
             compiler: CompilerInfo::default(),
             validation_layer: false,
             spirv_val: false,

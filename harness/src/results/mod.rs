@@ -1,5 +1,6 @@
 //! What a run leaves: its event log, the expectations that give statuses, and reports.
 
+pub(crate) mod changes;
 pub(crate) mod conclusion;
 pub(crate) mod events;
 pub(crate) mod expectations;

@@ -3,10 +3,10 @@
 use super::Attempt;
 use crate::compile::{Compiler, Validator};
 use crate::execute::reference::{self, Choice, Reference};
-use crate::execute::worker::{NoDevice, Pool, Settings};
+use crate::execute::worker::{self, NoDevice, Pool, Settings};
 use crate::execute::{Executor, Isolation};
 use crate::model::case::{Case, Mismatch, NotRun};
-use crate::model::device::{DeviceInfo, Validation};
+use crate::model::device::{DeviceInfo, Setup, Validation};
 use crate::model::exit::CouldNotTest;
 use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::{Certainty, Execution, Module, Plan, Readback};
@@ -31,6 +31,14 @@ impl Device {
             _ => Box::new(Pool::start(settings)?),
         };
         Ok(Device::new(executor, validation))
+    }
+
+    /// The setup of the device that [`Device::open`] opens. The reference has none.
+    pub fn setup(settings: &Settings) -> Result<Setup, NoDevice> {
+        match settings.device.as_deref() {
+            Some(reference::NAME) => Ok(Setup::default()),
+            _ => worker::setup(settings),
+        }
     }
 
     pub fn new(executor: Box<dyn Executor>, validation: Validation) -> Device {

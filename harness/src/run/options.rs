@@ -31,6 +31,10 @@ pub(crate) struct WorkerOptions {
     /// Set a variable for the driver, and not for compilers
     #[arg(long = "env", value_name = "NAME=VALUE", value_parser = variable)]
     pub variables: Vec<(String, String)>,
+    /// Reach the device through a shell command that starts shaderproof, such as
+    /// 'ssh board shaderproof'
+    #[arg(long, value_name = "COMMAND")]
+    pub worker_command: Option<String>,
 }
 
 fn variable(text: &str) -> Result<(String, String), &'static str> {
@@ -43,7 +47,10 @@ fn variable(text: &str) -> Result<(String, String), &'static str> {
 impl WorkerOptions {
     pub fn settings(&self) -> anyhow::Result<Settings> {
         let executable = std::env::current_exe().context("cannot find this program's own file")?;
-        let mut settings = Settings::new(executable);
+        let mut settings = Settings {
+            command: self.worker_command.clone(),
+            ..Settings::new(executable)
+        };
         for (name, value) in &self.variables {
             settings = settings.with_variable(name, value);
         }

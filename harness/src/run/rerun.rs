@@ -4,6 +4,8 @@
 use super::options::{DeviceOptions, Switch};
 use crate::compile::{Compiler, Route};
 use crate::formats::{discover, lit};
+use crate::model::device::Setup;
+use crate::results::events::Header;
 use crate::support::process;
 use std::path::Path;
 
@@ -20,6 +22,7 @@ pub(crate) struct Rerun {
 impl Rerun {
     pub fn new(
         root: &Path,
+        header: &Header,
         device: &DeviceOptions,
         compiler: &Compiler,
         lit: &lit::Options,
@@ -39,8 +42,19 @@ impl Rerun {
         }
         add("--device", device.device.clone());
         add("--driver", device.driver.as_deref().map(path_word));
-        for (name, value) in &device.guard.worker.variables {
+        add("--driver-build", header.driver_build().map(str::to_owned));
+        let worker = &device.guard.worker;
+        add("--worker-command", worker.worker_command.clone());
+        // A path that was only inherited is this machine's own affair.
+        for (name, value) in worker
+            .variables
+            .iter()
+            .filter(|it| !Setup::is_switch(&it.0))
+        {
             add("--env", Some(format!("{name}={value}")));
+        }
+        for variable in header.switches() {
+            add("--env", Some(variable));
         }
         let switch = |it| if it == Switch::On { "on" } else { "off" }.to_owned();
         add("--validation", device.guard.validation.map(switch));

@@ -167,8 +167,8 @@ impl Session<'_> {
             .expectations
             .status(case.name(), kind, case.expected_failure(device))
         {
-            (Status::Pass, _) if !case.has_checks(device) => {
-                (Status::Warn, Some("it ran, and checks nothing".into()))
+            (Status::Pass, _) if let Some(why) = case.weakness(device) => {
+                (Status::Warn, Some(why.into()))
             }
             (Status::Pass, note) if attempt.has_warnings() => (Status::Warn, note),
             other => other,

@@ -3,10 +3,12 @@
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use signal_hook::low_level;
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, RwLock};
 
@@ -18,11 +20,13 @@ pub(crate) type Socket = std::os::unix::net::UnixStream;
 /// The child leads a process group of its own, so the terminal's Ctrl-C does not reach it.
 pub(crate) fn spawn_with_socket(mut command: Command) -> io::Result<(Child, Socket)> {
     let (ours, theirs) = Socket::pair()?;
-    let child = command
-        .stdin(OwnedFd::from(theirs))
-        .process_group(0)
-        .spawn()?;
+    let child = command.stdin(stream(theirs)).process_group(0).spawn()?;
     Ok((child, ours))
+}
+
+/// A socket as one of a child's standard streams.
+pub(crate) fn stream(socket: Socket) -> Stdio {
+    OwnedFd::from(socket).into()
 }
 
 /// The child's end of [`spawn_with_socket`], or `None` if standard input is no socket.
@@ -146,6 +150,17 @@ pub(crate) fn ignore_termination() -> io::Result<()> {
         signal_hook::flag::register(signal, Arc::default())?;
     }
     Ok(())
+}
+
+/// The shared libraries that this process has loaded.
+pub(crate) fn loaded_libraries() -> BTreeSet<PathBuf> {
+    let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
+    let code = maps.lines().filter(|line| line.contains(" r-xp "));
+    let paths = code.filter_map(|line| Some(&line[line.find('/')?..]));
+    paths
+        .filter(|path| path.contains(".so"))
+        .map(PathBuf::from)
+        .collect()
 }
 
 /// Whether this process could have `bytes` more of memory, by its own limit and its control

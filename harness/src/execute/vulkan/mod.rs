@@ -30,6 +30,7 @@ mod filtering;
 mod graphics_pipeline;
 mod images;
 mod instance;
+mod library;
 mod multisample;
 mod passes;
 mod properties;
@@ -38,12 +39,15 @@ mod resources;
 mod scope;
 mod shaders;
 mod validation;
+mod variables;
 
 pub(crate) use execute::Engine;
 pub(crate) use features::is_device_feature;
 pub(crate) use instance::VulkanInstance;
+pub(crate) use library::driver_build;
 pub(crate) use properties::catalogue;
 pub(crate) use validation::{LAYER_ENVIRONMENT, take_stray_errors};
+pub(crate) use variables::driver_variables;
 
 use crate::model::plan::Execution;
 use ash::vk;

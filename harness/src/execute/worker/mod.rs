@@ -1,19 +1,24 @@
 //! Drivers crash and hang, so only worker processes touch them. A [`Pool`] supervises them, and
 //! [`serve`] is their `main`.
 
+mod host;
 mod pool;
 mod probe;
 mod process;
 mod protocol;
+mod relay;
+mod remote;
 mod serve;
 
 pub use pool::Pool;
+pub use relay::relay;
 pub use serve::serve;
 
-use crate::model::device::{DeviceInfo, DeviceKind, Validation};
+use crate::model::device::{DeviceInfo, DeviceKind, Setup, Validation};
 use protocol::{Greeting, Task};
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Duration;
 
 #[derive(Clone, Debug)]
@@ -21,6 +26,8 @@ pub struct Settings {
     /// A program that calls [`serve`] when it is given `arguments`.
     pub executable: PathBuf,
     pub arguments: Vec<OsString>,
+    /// A line of shell that starts shaderproof on another machine, in place of `executable`.
+    pub command: Option<String>,
     /// The device's index, or part of its name. `None` prefers a GPU to a CPU driver.
     pub device: Option<String>,
     pub validation: Validation,
@@ -36,11 +43,21 @@ impl Settings {
         Settings {
             executable: executable.into(),
             arguments: vec!["worker".into()],
+            command: None,
             device: None,
             validation: Validation::WhereInstalled,
             timeout: Duration::from_secs(60),
             environment: Vec::new(),
         }
+    }
+
+    fn local_command(&self) -> Command {
+        let mut command = Command::new(&self.executable);
+        command
+            .args(&self.arguments)
+            .envs([super::vulkan::LAYER_ENVIRONMENT])
+            .envs(self.environment.iter().cloned());
+        command
     }
 
     /// Shows the loader only the driver that `manifest` describes.
@@ -88,6 +105,26 @@ pub fn devices(settings: &Settings) -> Result<Vec<DeviceInfo>, NoDevice> {
         Greeting::Devices(devices) => Ok(devices),
         _ => Err(NoDevice("the worker did not list its devices".into())),
     }
+}
+
+/// The driver's build and variables, for the device that `settings` choose.
+///
+/// Finding the build means calling drivers behind the loader's back. So it has a worker of its own,
+/// and if that fails only the build is left unknown.
+pub fn setup(settings: &Settings) -> Result<Setup, NoDevice> {
+    let ask = |finds_build| {
+        let given = settings.environment.iter();
+        let task = Task::Setup {
+            device: settings.device.clone(),
+            given: given.map(|(name, _)| name.clone()).collect(),
+            finds_build,
+        };
+        match process::Worker::start(settings, &task)?.1 {
+            Greeting::Setup(setup) => Ok(setup),
+            _ => Err(NoDevice("the worker did not describe its setup".into())),
+        }
+    };
+    ask(true).or_else(|_| ask(false))
 }
 
 /// The device that `wanted` names: see [`Settings::device`]. Letter case is ignored, and the

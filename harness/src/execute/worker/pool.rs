@@ -64,7 +64,7 @@ impl Pool {
             }
             if !worker.has_ended() {
                 self.fresh.store(false, Ordering::Relaxed);
-                match worker.execute(name, plan, self.settings.timeout) {
+                match self.execute_in(&worker, name, plan) {
                     Ok(execution) => return execution,
                     Err(end) => break end,
                 }
@@ -112,8 +112,7 @@ impl Pool {
             return Execution::Wedged(why.into());
         }
         self.fresh.store(false, Ordering::Relaxed);
-        worker
-            .execute("", plan, self.settings.timeout)
+        self.execute_in(&worker, "", plan)
             .unwrap_or_else(|end| end.fault.clone())
     }
 
@@ -126,9 +125,26 @@ impl Pool {
             return Ok(Execution::Wedged(why.into()));
         }
         self.fresh.store(false, Ordering::Relaxed);
+        self.execute_in(&worker, name, plan)
+            .inspect_err(|_| self.replace(&mut worker))
+    }
+
+    /// The error is the worker's death. A lost connection is none: it only ends all testing.
+    fn execute_in(
+        &self,
+        worker: &Worker,
+        name: &str,
+        plan: &Admitted,
+    ) -> Result<Execution, Arc<End>> {
         worker
             .execute(name, plan, self.settings.timeout)
-            .inspect_err(|_| self.replace(&mut worker))
+            .or_else(|end| match &end.fault {
+                Execution::Wedged(why) => {
+                    self.wedged.get_or_init(|| why.clone());
+                    Ok(end.fault.clone())
+                }
+                _ => Err(end),
+            })
     }
 
     fn replace(&self, worker: &mut Worker) {

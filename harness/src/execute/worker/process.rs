@@ -1,32 +1,27 @@
 //! One worker process, as its supervisor sees it.
 
+use super::host::{self, Connection, Exit, Host};
 use super::protocol::{self, Greeting, PlanReply, Task};
-use super::{NoDevice, Settings};
+use super::{NoDevice, Settings, remote};
 use crate::execute::UnexplainedDeath;
 use crate::model::plan::{Admitted, Execution};
-use crate::support::unix::{self, Socket};
-use std::collections::{BTreeMap, VecDeque};
-use std::io::{self, BufReader, Read, Write};
-use std::process::{Child, Command, ExitStatus};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use crate::support::unix::Socket;
+use std::collections::BTreeMap;
+use std::io::{self, BufReader, Write};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// How much of a worker's output is kept.
-const LAST_OUTPUT_BYTES: usize = 4096;
 /// The least time that opening a device may take, however short the timeout for a plan is.
 pub(super) const START_TIMEOUT: Duration = Duration::from_secs(30);
-/// How long a killed worker may take to go. One that is stuck in the kernel is abandoned.
-const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) struct Worker {
-    child: Mutex<Child>,
-    socket: Mutex<Socket>,
+    host: Mutex<Box<dyn Host>>,
+    requests: Mutex<Socket>,
     flights: Arc<Mutex<Flights>>,
-    output: Arc<Mutex<VecDeque<u8>>>,
-    /// This channel disconnects when all of the output has been read.
-    output_open: Mutex<Receiver<()>>,
+    /// How long one plan may take.
+    timeout: Duration,
     end: OnceLock<Arc<End>>,
 }
 
@@ -42,7 +37,8 @@ struct Flights {
 /// How a worker ended.
 #[derive(Debug)]
 pub(super) struct End {
-    /// What the plan that caused the end is charged with.
+    /// What the plan that caused the end is charged with. It is [`Execution::Wedged`] where the
+    /// connection to the worker failed, which is no plan's fault.
     pub fault: Execution,
     pub last_output: String,
     /// The names of the plans that were in flight.
@@ -58,31 +54,39 @@ enum Reason {
 
 impl Worker {
     pub fn start(settings: &Settings, task: &Task) -> Result<(Worker, Greeting), NoDevice> {
-        let cannot_start = |error| {
-            NoDevice(format!(
-                "cannot start the worker {}: {error}",
-                settings.executable.display()
-            ))
+        let (name, started) = match &settings.command {
+            Some(command) => (
+                command.clone(),
+                remote::start(command, &settings.environment),
+            ),
+            None => (
+                settings.executable.display().to_string(),
+                host::start_here(settings.local_command()),
+            ),
         };
-        let worker = Worker::spawn(settings).map_err(cannot_start)?;
-        let socket = worker
-            .socket
-            .lock()
-            .unwrap()
-            .try_clone()
-            .map_err(cannot_start)?;
-        socket
-            .set_read_timeout(Some(settings.timeout.max(START_TIMEOUT)))
-            .map_err(cannot_start)?;
-        socket
-            .set_write_timeout(Some(settings.timeout.max(START_TIMEOUT)))
-            .map_err(cannot_start)?;
-        match protocol::send(&socket, task).and_then(|()| protocol::receive(&socket)) {
+        let cannot_start = |error| NoDevice(format!("cannot start the worker `{name}`: {error}"));
+        let Connection {
+            host,
+            requests,
+            replies,
+        } = started.map_err(cannot_start)?;
+        let patience = Some(settings.timeout.max(START_TIMEOUT));
+        replies.set_read_timeout(patience).map_err(cannot_start)?;
+        requests.set_write_timeout(patience).map_err(cannot_start)?;
+        let greeting = protocol::send(&requests, task).and_then(|()| protocol::receive(&replies));
+        let worker = Worker {
+            host: Mutex::new(host),
+            requests: Mutex::new(requests),
+            flights: Arc::default(),
+            timeout: settings.timeout,
+            end: OnceLock::new(),
+        };
+        match greeting {
             Ok(Greeting::Failed(message)) => Err(NoDevice(message)),
             Ok(greeting) => {
-                socket.set_read_timeout(None).map_err(cannot_start)?;
+                replies.set_read_timeout(None).map_err(cannot_start)?;
                 let flights = worker.flights.clone();
-                thread::spawn(move || route_replies(socket, &flights));
+                thread::spawn(move || route_replies(replies, &flights));
                 Ok((worker, greeting))
             }
             Err(error) => {
@@ -95,34 +99,6 @@ impl Worker {
                 Err(NoDevice(message.trim_end().into()))
             }
         }
-    }
-
-    fn spawn(settings: &Settings) -> io::Result<Worker> {
-        let (pipe, pipe_input) = io::pipe()?;
-        let mut command = Command::new(&settings.executable);
-        command
-            .args(&settings.arguments)
-            .envs([crate::execute::vulkan::LAYER_ENVIRONMENT])
-            .envs(settings.environment.iter().cloned())
-            .stdout(pipe_input.try_clone()?)
-            .stderr(pipe_input);
-        // Ctrl-C must reach only the supervisor, or it would be recorded as the crash of a case.
-        let (child, socket) = unix::spawn_with_socket(command)?;
-        let output = Arc::<Mutex<VecDeque<u8>>>::default();
-        let (open, output_open) = mpsc::channel();
-        let tail = output.clone();
-        thread::spawn(move || {
-            keep_tail(pipe, &tail);
-            drop(open);
-        });
-        Ok(Worker {
-            child: Mutex::new(child),
-            socket: Mutex::new(socket),
-            flights: Arc::default(),
-            output,
-            output_open: Mutex::new(output_open),
-            end: OnceLock::new(),
-        })
     }
 
     /// Sends a plan, and waits for its reply. An error means that the worker is gone, through this
@@ -142,7 +118,7 @@ impl Worker {
             id
         };
         let frame = protocol::frame(&(id, plan.plan(), plan.module_needs()));
-        let sent = self.socket.lock().unwrap().write_all(&frame);
+        let sent = self.requests.lock().unwrap().write_all(&frame);
         drop(frame);
         if let Err(error) = sent {
             return Err(self.stop(Reason::from(error)));
@@ -179,24 +155,23 @@ impl Worker {
                 .values()
                 .map(|(name, _)| name.clone())
                 .collect();
-            let status = self.kill();
+            let mut host = self.host.lock().unwrap();
+            let reachable = match reason {
+                Reason::TimedOut => host.check_reachable(self.timeout),
+                _ => Ok(()),
+            };
+            let exit = reachable.and_then(|()| host.end());
             close(&self.flights);
-            let _ = self
-                .output_open
-                .lock()
-                .unwrap()
-                .recv_timeout(Duration::from_secs(1));
-            let last_output =
-                String::from_utf8_lossy(self.output.lock().unwrap().make_contiguous()).into_owned();
-            let fault = match reason {
-                Reason::Closed => Execution::Crashed {
-                    cause: describe(status),
-                    last_output: last_output.clone(),
-                },
-                Reason::TimedOut => Execution::TimedOut {
-                    last_output: last_output.clone(),
-                },
-                Reason::Tainted(execution) => execution,
+            let last_output = exit.iter().map(|exit| exit.last_output.as_str()).collect();
+            let fault = match (reason, exit) {
+                (Reason::Tainted(execution), _) => execution,
+                (_, Err(why)) => Execution::Wedged(why),
+                (Reason::Closed, Ok(Exit { cause, last_output })) => {
+                    Execution::Crashed { cause, last_output }
+                }
+                (Reason::TimedOut, Ok(Exit { last_output, .. })) => {
+                    Execution::TimedOut { last_output }
+                }
             };
             Arc::new(End {
                 fault,
@@ -206,26 +181,11 @@ impl Worker {
         });
         end.clone()
     }
-
-    /// Kills the process and waits for it. One that is already dying keeps its own status.
-    fn kill(&self) -> Option<ExitStatus> {
-        let mut child = self.child.lock().unwrap();
-        let _ = child.kill();
-        let deadline = Instant::now() + EXIT_TIMEOUT;
-        loop {
-            match child.try_wait() {
-                Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_micros(500)),
-                status => return status.ok().flatten(),
-            }
-        }
-    }
 }
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        if !self.has_ended() {
-            self.kill();
-        }
+        self.retire();
     }
 }
 
@@ -251,7 +211,9 @@ impl End {
         match &self.fault {
             Execution::Crashed { cause, .. } => cause.clone(),
             Execution::TimedOut { .. } => "the worker did not answer in time".into(),
-            Execution::DeviceLost(text) | Execution::OutOfMemory(text) => text.clone(),
+            Execution::DeviceLost(text)
+            | Execution::OutOfMemory(text)
+            | Execution::Wedged(text) => text.clone(),
             Execution::Invalid(errors) => errors.join("\n"),
             other => format!("{other:?}"),
         }
@@ -274,25 +236,5 @@ fn close(flights: &Mutex<Flights>) {
     flights.closed = true;
     for (_, sender) in flights.plans.values_mut() {
         *sender = None;
-    }
-}
-
-fn keep_tail(mut pipe: io::PipeReader, tail: &Mutex<VecDeque<u8>>) {
-    let mut chunk = [0; LAST_OUTPUT_BYTES];
-    while let Ok(length @ 1..) = pipe.read(&mut chunk) {
-        let mut tail = tail.lock().unwrap();
-        tail.extend(&chunk[..length]);
-        let excess = tail.len().saturating_sub(LAST_OUTPUT_BYTES);
-        tail.drain(..excess);
-    }
-}
-
-fn describe(status: Option<ExitStatus>) -> String {
-    match status {
-        Some(status) if unix::ended_by_signal(status) => {
-            format!("the worker was ended by {status}")
-        }
-        Some(status) => format!("the worker ended with {status}"),
-        None => "the worker stopped answering, and cannot be killed".into(),
     }
 }

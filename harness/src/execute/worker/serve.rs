@@ -2,6 +2,7 @@
 
 use super::protocol::{self, Greeting, PlanReply, Task};
 use crate::execute::vulkan::{self, Engine, VulkanInstance};
+use crate::model::device::{Setup, Validation};
 use crate::model::plan::{Execution, Plan};
 use crate::support::text::complain;
 use crate::support::unix::{self, Socket};
@@ -76,8 +77,23 @@ impl Server<'_> {
     fn open(&self, task: Task) -> Result<Greeting, String> {
         match task {
             Task::List => Ok(Greeting::Devices(
-                VulkanInstance::new(crate::model::device::Validation::Off)?.devices()?,
+                VulkanInstance::new(Validation::Off)?.devices()?,
             )),
+            Task::Setup {
+                device,
+                given,
+                finds_build,
+            } => {
+                let mut build = None;
+                if finds_build {
+                    let instance = VulkanInstance::new(Validation::Off)?;
+                    let devices = instance.devices()?;
+                    let device = super::choose(&devices, device.as_deref()).map_err(|it| it.0)?;
+                    build = vulkan::driver_build(&instance, device.index);
+                }
+                let variables = vulkan::driver_variables(std::env::vars_os(), &given);
+                Ok(Greeting::Setup(Setup { build, variables }))
+            }
             Task::Open { device, validation } => {
                 let instance = VulkanInstance::new(validation)?;
                 let validation = instance.validates();

@@ -18,7 +18,7 @@ mod unread;
 
 use super::interface::check_interface;
 use super::readers::{CaseFile, Cases};
-use crate::model::case::{Case, Mismatch, NotRun};
+use crate::model::case::{Case, Mismatch, NO_CHECK, NotRun};
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::SkipCause;
 use crate::model::plan::{Module, Plan, Readback};
@@ -27,7 +27,7 @@ use crate::model::source::{Language, Source};
 use crate::support::files::existing_path;
 use crate::support::yaml::Error;
 use condition::{Conditions, Features};
-use script::{Invocation, Script};
+use script::Script;
 use std::path::{Path, PathBuf};
 use text::TestFile;
 
@@ -156,18 +156,13 @@ impl Case for LitCase {
 
     fn judge(&self, _plan: &Plan, readback: &Readback, device: &DeviceInfo) -> Vec<Mismatch> {
         match self.script(device) {
-            Ok(script) => script
-                .invocations
-                .iter()
-                .flat_map(|invocation| invocation.judge(readback))
-                .collect(),
+            Ok(script) => script.judge(readback),
             Err(why) => vec![Mismatch::new(&self.name, why.to_string())],
         }
     }
 
-    fn has_checks(&self, device: &DeviceInfo) -> bool {
-        let script = self.script(device);
-        script.is_ok_and(|script| script.invocations.iter().any(Invocation::has_checks))
+    fn weakness(&self, device: &DeviceInfo) -> Option<&'static str> {
+        (!self.script(device).ok()?.has_checks()).then_some(NO_CHECK)
     }
 
     fn expected_failure(&self, device: &DeviceInfo) -> Option<String> {

@@ -40,12 +40,49 @@ pub(super) struct Invocation {
     images: Vec<ImageCheck>,
 }
 
-impl Invocation {
+impl Script {
     pub fn has_checks(&self) -> bool {
-        !(self.pipeline.results.is_empty() && self.checks.is_empty() && self.images.is_empty())
+        self.invocations
+            .iter()
+            .any(|it| it.checks_output() || !it.pipeline.results.is_empty())
     }
 
     pub fn judge(&self, readback: &Readback) -> Vec<Mismatch> {
+        let invocations = self.invocations.iter();
+        let mismatches: Vec<_> = invocations.flat_map(|it| it.judge(readback)).collect();
+        let why = if !mismatches.is_empty() || !self.has_checks() {
+            return mismatches;
+        } else if self.plan.passes.iter().all(|pass| pass.work.is_empty()) {
+            "it dispatches, draws and traces nothing"
+        } else if !self.invocations.iter().any(Invocation::checks_a_result) {
+            "no shader or target can write to what `Results` compares"
+        } else {
+            return mismatches;
+        };
+        vec![Mismatch::bad_check(
+            "Results",
+            format!("the test checks nothing, since {why}"),
+        )]
+    }
+}
+
+impl Invocation {
+    /// Whether `FileCheck` or `imgdiff` reads what it gives.
+    fn checks_output(&self) -> bool {
+        !(self.checks.is_empty() && self.images.is_empty())
+    }
+
+    fn checks_a_result(&self) -> bool {
+        let is_written = |name| {
+            self.pipeline
+                .buffer_index(name)
+                .is_ok_and(|it| self.origins.has(it))
+        };
+        let mut results = self.pipeline.results.iter();
+        self.checks_output() || results.any(|it| is_written(&it.actual) || is_written(&it.expected))
+    }
+
+    fn judge(&self, readback: &Readback) -> Vec<Mismatch> {
         let buffers = match self.origins.buffers(&self.pipeline, readback) {
             Ok(buffers) => buffers,
             Err(why) => return vec![Mismatch::new("readback", why)],

@@ -199,6 +199,13 @@ impl Case for YamlCase {
         mismatches
     }
 
+    fn weakness(&self, _device: &DeviceInfo) -> Option<&'static str> {
+        let results = &self.golden.as_ref()?.results;
+        let mut values = self.spec.expect.keys().filter_map(|name| results.get(name));
+        let why = "it checks nothing but that no value is written";
+        values.all(vacuity::expects_no_write).then_some(why)
+    }
+
     fn is_confirmed(&self) -> bool {
         let golden = self.golden.as_deref();
         golden.is_some_and(|it| it.confirmed_by_reference || !it.confirmed_by.is_empty())

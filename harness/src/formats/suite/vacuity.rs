@@ -1,40 +1,27 @@
 //! Finds the cases that would match their goldens whatever the shaders did.
 
-use crate::judge::compare::Observed;
-use crate::model::plan::{Descriptor, DrawRecord, Plan, Work};
+use crate::judge::compare::{Observed, Value};
+use crate::model::plan::{Descriptor, Plan, Work};
 
 /// Why it shows nothing that `observed` matches the golden, if that is so.
 pub(crate) fn why_nothing_is_checked(plan: &Plan, observed: &[Observed]) -> Option<String> {
-    let writable = || observed.iter().filter(|it| can_be_written(plan, it.name));
-    let why = if plan.passes.iter().all(|pass| is_empty(&pass.work)) {
+    let why = if plan.passes.iter().all(|pass| pass.work.is_empty()) {
         "it dispatches, draws and traces nothing"
-    } else if writable().next().is_none() {
+    } else if !observed.iter().any(|it| can_be_written(plan, it.name)) {
         "no shader or target can write to what `expect` names"
-    } else if writable().all(Observed::is_unwritten) {
-        "its golden expects no value to be written"
     } else {
         return None;
     };
     Some(format!("the case checks nothing, since {why}"))
 }
 
-fn is_empty(work: &Work) -> bool {
-    let draws_nothing = |record: &DrawRecord| match *record {
-        DrawRecord::Vertices {
-            count, instances, ..
-        }
-        | DrawRecord::Indexed {
-            count, instances, ..
-        } => count == 0 || instances == 0,
-        DrawRecord::MeshTasks { groups } => groups.contains(&0),
-    };
-    match work {
-        Work::Dispatch { groups, .. } => groups.contains(&0),
-        Work::TraceRays(rays) => rays.size.contains(&0),
-        Work::Graphics(graphics) => {
-            let mut records = graphics.draws.iter().flat_map(|draw| &draw.records);
-            records.all(draws_nothing)
-        }
+/// Whether a golden's value is all poison, or an empty set. That catches a stray write, but it also
+/// holds where the shaders never ran.
+pub(super) fn expects_no_write(value: &Value) -> bool {
+    match value {
+        Value::List(items) => items.iter().all(expects_no_write),
+        Value::Map(fields) => fields.iter().all(|(_, field)| expects_no_write(field)),
+        _ => *value == Value::poison(),
     }
 }
 

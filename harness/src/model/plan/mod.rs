@@ -166,3 +166,26 @@ mod stage_by_name {
         Stage::from_name(&name).ok_or_else(|| D::Error::custom(format!("`{name}` is not a stage")))
     }
 }
+
+impl Work {
+    /// Whether it starts no invocation.
+    pub fn is_empty(&self) -> bool {
+        let draws_nothing = |record: &DrawRecord| match *record {
+            DrawRecord::Vertices {
+                count, instances, ..
+            }
+            | DrawRecord::Indexed {
+                count, instances, ..
+            } => count == 0 || instances == 0,
+            DrawRecord::MeshTasks { groups } => groups.contains(&0),
+        };
+        match self {
+            Work::Dispatch { groups, .. } => groups.contains(&0),
+            Work::TraceRays(rays) => rays.size.contains(&0),
+            Work::Graphics(graphics) => {
+                let mut records = graphics.draws.iter().flat_map(|draw| &draw.records);
+                records.all(draws_nothing)
+            }
+        }
+    }
+}

@@ -5,8 +5,9 @@ use crate::judge::golden;
 use crate::model::exit::Exit;
 use crate::model::file_names::ACTUAL;
 use crate::model::outcome::{Kind, Status};
+use crate::results::changes::Changes;
 use crate::results::conclusion::too_many_flakes;
-use crate::results::events::{Aspect, Row, Run};
+use crate::results::events::{Row, Run};
 use crate::support::text::{one_line, say};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -67,11 +68,8 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
         (
             "Device",
             sides(|run| {
-                format!(
-                    "{} ({})",
-                    describe_device(&run.header.device),
-                    run.header.device.driver_info
-                )
+                let device = &run.header.device;
+                format!("{} ({})", describe_device(device), device.driver_info)
             }),
         ),
         ("Compiler", sides(|run| run.header.compiler.to_string())),
@@ -87,7 +85,9 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
         ),
     ];
     for (name, (before, after)) in &facts {
-        if before == after {
+        if before == after && *name == "Device" && old.header.has_other_build(&new.header) {
+            say!("{name} has the same version: {}", one_line(after));
+        } else if before == after {
             say!("{name} unchanged: {}", one_line(after));
         } else {
             say!(
@@ -96,6 +96,18 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
                 one_line(after)
             );
         }
+    }
+    if let (Some(before), Some(after)) = (old.header.driver_build(), new.header.driver_build())
+        && before != after
+    {
+        say!(
+            "Driver build changed: {} -> {}",
+            one_line(before),
+            one_line(after)
+        );
+    }
+    for variable in old.header.changed_variables(&new.header) {
+        say!("Environment changed: {}", one_line(&variable.to_string()));
     }
 
     let [old_rows, new_rows] = [old, new].map(|run| {
@@ -119,7 +131,7 @@ pub(crate) fn diff(old: &Run, new: &Run) -> Exit {
         };
         let causes = before
             .zip(after)
-            .map(|rows| format!(" [{}]", causes(old, new, rows)))
+            .map(|_| format!(" [{}]", Changes::between(old, new, name)))
             .unwrap_or_default();
         let heading = format!(
             "{name}: {} -> {}{causes}",
@@ -200,46 +212,6 @@ fn describe(row: Option<Row>) -> String {
             format!("{} ({})", row.status, outcome.kind.name())
         }
         _ => row.status.to_string(),
-    }
-}
-
-/// Which of the driver, the compiler, the case and its modules changed between the runs.
-fn causes(old: &Run, new: &Run, (before, after): (Row, Row)) -> String {
-    let modules = before
-        .result
-        .zip(after.result)
-        .map(|(before, after)| (&before.modules, &after.modules));
-    let modules = modules.filter(|(before, after)| !before.is_empty() && !after.is_empty());
-    let suspects = [
-        (
-            "driver",
-            old.header
-                .differences(&new.header)
-                .contains(&Aspect::Device),
-        ),
-        ("compiler", old.header.compiler != new.header.compiler),
-        (
-            "case",
-            old.header.cases[before.name] != new.header.cases[after.name],
-        ),
-        (
-            "module",
-            modules.is_some_and(|(before, after)| before != after),
-        ),
-    ];
-    let changed: Vec<_> = suspects
-        .into_iter()
-        .filter_map(|(name, changed)| changed.then_some(name))
-        .collect();
-    let same_module = if modules.is_some_and(|(before, after)| before == after) {
-        "; same module"
-    } else {
-        ""
-    };
-    if changed.is_empty() {
-        "nothing changed".into()
-    } else {
-        format!("changed: {}{same_module}", changed.join(", "))
     }
 }
 

@@ -47,6 +47,12 @@ impl Terminal {
         let header = &run.header;
         let on = |is_on| if is_on { "on" } else { "off" };
         say!("Device:     {}", describe_device(&header.device));
+        if let Some(build) = header.driver_build() {
+            say!("Build:      {}", one_line(build));
+        }
+        if !header.switches().is_empty() {
+            say!("Variables:  {}", one_line(&header.switches().join(" ")));
+        }
         say!("Compiler:   {}", one_line(&header.compiler.to_string()));
         say!(
             "Validation: layer {}, spirv-val {}",

@@ -10,6 +10,7 @@ pub(crate) use device::Device;
 pub(crate) use outcome::{Kind, Outcome};
 
 use super::events;
+use crate::model::device::Setup;
 use outcome::Status;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -72,6 +73,10 @@ pub(crate) struct Header {
     started: String,
     harness: String,
     device: Device,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    driver_build: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    environment: Option<BTreeMap<String, String>>,
     compiler: CompilerInfo,
     validation_layer: bool,
     spirv_val: bool,
@@ -90,6 +95,8 @@ impl From<events::Header> for Header {
             started: header.started,
             harness: header.harness,
             device: header.device.into(),
+            driver_build: header.setup.as_ref().and_then(|it| it.build.clone()),
+            environment: header.setup.map(|it| it.variables),
             compiler: header.compiler.into(),
             validation_layer: header.validation_layer,
             spirv_val: header.spirv_val,
@@ -108,6 +115,10 @@ impl From<Header> for events::Header {
             started: header.started,
             harness: header.harness,
             device: header.device.into(),
+            setup: header.environment.map(|variables| Setup {
+                build: header.driver_build,
+                variables,
+            }),
             compiler: header.compiler.into(),
             validation_layer: header.validation_layer,
             spirv_val: header.spirv_val,

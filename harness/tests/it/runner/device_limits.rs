@@ -70,18 +70,6 @@ fn devices_takes_a_driver() {
 }
 
 #[test]
-fn a_variable_reaches_the_driver_and_the_rerun_command() {
-    let project = Project::initialised();
-    let narrow = "--device lavapipe --env LP_NATIVE_VECTOR_WIDTH=128";
-    project.edit("suites/squares.yaml", "[2, 3,", "[$subgroupSize, 3,");
-    let finished = project.run(&format!("run {narrow}")).exits(1);
-    finished
-        .says("actual 16 ")
-        .says("LP_NATIVE_VECTOR_WIDTH=128");
-    project.run("run --env 128").exits(2).says("NAME=VALUE");
-}
-
-#[test]
 fn an_extension_that_only_the_module_asks_for_is_laid_at_its_door() {
     let project = Project::initialised();
     let assembly = "OpCapability Shader\nOpExtension \"SPV_KHR_ray_query\"\n\

@@ -124,11 +124,8 @@ fn a_root_fixes_an_offload_tests_name_and_its_rerun_keeps_it() {
         .exits(2)
         .says("--root");
 
-    let text = project.run("run cases --validation off").exits(1).text;
-    let rerun = text
-        .lines()
-        .find_map(|line| line.strip_prefix("    rerun: "));
+    let failed = project.run("run cases --validation off").exits(1);
     project.write("baseline.csv", "inner/a.test,Fail\n");
-    let again = project.shell(&format!("{} --baseline baseline.csv", rerun.unwrap()));
+    let again = project.shell(&format!("{} --baseline baseline.csv", failed.rerun()));
     again.exits(0).says("1 ExpectedFail");
 }

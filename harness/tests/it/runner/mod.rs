@@ -23,8 +23,10 @@ mod private_builtins;
 mod readback;
 mod reduce;
 mod released;
+mod remote;
 mod reports;
 mod schema;
+mod setup;
 mod shader_forms;
 mod skeleton;
 mod stale_results;
@@ -57,6 +59,14 @@ impl Finished {
     fn exits(self, code: i32) -> Finished {
         assert_eq!(self.code, code, "{}", self.text);
         self
+    }
+
+    /// The first rerun command that was printed.
+    fn rerun(&self) -> &str {
+        let mut lines = self.text.lines();
+        lines
+            .find_map(|line| line.strip_prefix("    rerun: "))
+            .expect(&self.text)
     }
 
     #[track_caller]

@@ -83,3 +83,49 @@ fn a_golden_that_holds_whatever_the_shaders_do_is_an_error() {
         project.run("bless").exits(1).says("refused");
     }
 }
+
+#[test]
+fn a_golden_that_only_forbids_writes_is_a_warning() {
+    let project = Project::initialised();
+    project.edit(
+        "suites/squares.hlsl",
+        "  squares[",
+        "  if (numbers[0] == 99) squares[",
+    );
+    project.edit(GOLDEN, VALUES, "{ all: poison }");
+    project
+        .run("run")
+        .exits(0)
+        .says("1 Warn")
+        .says("no value is written");
+    project.edit(CASE, "squares: exact", "squares: set");
+    project.edit(GOLDEN, "{ all: poison }", "[]");
+    project.run("run").exits(0).says("1 Warn");
+}
+
+#[test]
+fn results_that_hold_whatever_the_shaders_do_are_an_error() {
+    let project = Project::new();
+    let idle = "[numthreads(1, 1, 1)] void main() { Out[0] = In[0]; }";
+    let no_groups = "DispatchParameters: { DispatchGroupCount: [0, 1, 1] }\nBuffers:";
+    for (test, code, why) in [
+        (
+            lit_test(idle, &[1, 2, 3, 4]).replace("Actual: Out", "Actual: In"),
+            1,
+            "can write",
+        ),
+        (
+            lit_test(idle, &[0]).replace("Buffers:", no_groups),
+            1,
+            "traces nothing",
+        ),
+        (
+            lit_test(idle, &[9]).replace("Actual: Out", "Actual: Expected"),
+            2,
+            "with itself",
+        ),
+    ] {
+        project.write("idle.test", &test);
+        project.run("run idle.test").exits(code).says(why);
+    }
+}

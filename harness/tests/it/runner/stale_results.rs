@@ -12,7 +12,10 @@ fn a_death_before_a_signal_still_fails_the_resumed_run() {
     let child = command.stdout(Stdio::null()).spawn().unwrap();
     wait_until(|| fault_layer::hung_process(project.0.path()).is_some());
     stop(child, "TERM");
-    project.run(arguments).exits(1).says("A worker died");
+    project
+        .run_with_faults(arguments, "")
+        .exits(1)
+        .says("A worker died");
     assert_eq!(project.status_list("out"), ["Pass", "Pass"]);
 }
 

@@ -65,7 +65,9 @@ fn a_wedged_device_stops_the_run_which_cannot_be_a_baseline_but_can_be_resumed()
         .run("expect out --reason why")
         .exits(2)
         .says("did not finish");
-    project.run(&format!("{arguments} --resume")).exits(0);
+    project
+        .run_with_faults(&format!("{arguments} --resume"), "")
+        .exits(0);
     assert_eq!(project.status_list("out"), ["Pass", "Flake", "Pass"]);
 }
 
@@ -91,7 +93,7 @@ fn a_signal_loses_no_result_and_leaves_no_worker() {
             "{signal}"
         );
         project
-            .run(arguments)
+            .run_with_faults(arguments, "")
             .exits(0)
             .says("of which 1 ran before");
     }

@@ -32,6 +32,11 @@ struct Origin {
 }
 
 impl Origins {
+    /// Whether the device may write the pipeline's buffer at this index.
+    pub fn has(&self, buffer: usize) -> bool {
+        self.0.iter().any(|origin| origin.buffer == buffer)
+    }
+
     pub fn buffers<'a>(
         &self,
         pipeline: &'a Pipeline,
