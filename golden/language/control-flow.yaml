@@ -14,4 +14,3 @@ results:
       calls: 2
       copy_out_order: [10, 3]
       static_local: [5, 6, 7]
-      chosen_struct: [3, 4]

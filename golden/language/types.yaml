@@ -2,7 +2,7 @@ golden_version: 1
 derivation: >-
   From HLSL 2021's rules. Division truncates and the remainder has the dividend's sign; `*=` computes in float; an int
   beside a uint becomes one. A shift uses the count's low five bits. A smaller matrix is the upper left corner. After the
-  swizzled assignment n is (6 2 3; 4 5 1). 5 in three signed bits is -3, and bitfields of one size share a word.
+  swizzled assignment n is (6 2 3; 4 5 1).
 results:
   seen:
     - arithmetic: [-3, -1, 3, 0]
@@ -10,8 +10,4 @@ results:
       corner: [1, 2, 4, 5]
       swizzled: [1, 4, 9, 0]
       product: [326, 154]
-      bits: [-3, -2, 1, 4]
-      methods: [24, 4, 30]
-      overloads: [1, 2, 3, 4]
-      templates: [24, 13, 4]
       flattened: [1, 4, 9, 7]

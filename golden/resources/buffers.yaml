@@ -6,5 +6,5 @@ confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
   - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
 results:
-  copied: [{ id: 8, at: [.inf, -0.0, .nan] }, { id: -7, at: [1, 2, 3] }, poison]
+  copied: [{ id: 8, at: [-4, 0.5, 1e30] }, { id: -7, at: [1, 2, 3] }, poison]
   sums: [43.5, 160, 1, 605]

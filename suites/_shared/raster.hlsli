@@ -59,7 +59,7 @@ Levels CornersOnly() {
 
 [domain("tri")] [partitioning("integer")] [outputtopology(TESSELLATED_TOPOLOGY)]
 [outputcontrolpoints(1)] [patchconstantfunc("CornersOnly")]
-Seed main(InputPatch<Seed, 1> seeds) { return seeds[0]; }
+Seed main(InputPatch<Seed, 1> seeds, uint id : SV_OutputControlPointID) { return seeds[id]; }
 
 #elif SHADER_DOMAIN
 [domain("tri")]

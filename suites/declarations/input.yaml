@@ -3,7 +3,14 @@ proves: [GlobalInvocationId/compute/in]
 shaders:
   compute: { hlsl: input.hlsl, glsl: input.glsl }
 axes:
-  form: [static, extern, thread-local, function, constant-expression, semantic, all-at-once]
+  form:
+    static: { compiler_needs: [inline-builtins] }
+    extern: { compiler_needs: [extern-builtins] }
+    thread-local: { compiler_needs: [extern-builtins] }
+    function: { compiler_needs: [builtin-functions] }
+    constant-expression: { compiler_needs: [inline-builtins] }
+    semantic: {}
+    all-at-once: { compiler_needs: [inline-builtins, builtin-functions] }
 buffers:
   seen: { count: 12 }
 dispatch: { groups: [1, 1, 2] }

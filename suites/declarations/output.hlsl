@@ -18,6 +18,9 @@ void main(
     out float Depth : SV_Depth,
 #endif
     float4 window : SV_Position) {
+#if FORM_STATIC || FORM_CONSTANT_EXPRESSION
+  vk::ext_execution_mode(/* DepthReplacing */ 12);
+#endif
 #if FORM_FUNCTION
   SetDepth(0.125 * window.x + 0.25);
 #elif FORM_ALL_AT_ONCE

@@ -3,7 +3,14 @@ proves: [FragDepth/pixel/out]
 include: [../_shared/triangle.yaml]
 source: { hlsl: output.hlsl, glsl: output.glsl }
 axes:
-  form: [static, extern, thread-local, function, constant-expression, semantic, all-at-once]
+  form:
+    static: { compiler_needs: [inline-builtins] }
+    extern: { compiler_needs: [extern-builtins] }
+    thread-local: { compiler_needs: [extern-builtins] }
+    function: { compiler_needs: [builtin-functions] }
+    constant-expression: { compiler_needs: [inline-builtins] }
+    semantic: {}
+    all-at-once: { compiler_needs: [inline-builtins, builtin-functions] }
 images:
   depth: { format: d32_float, size: [4, 1] }
 depth_stencil: { image: depth }

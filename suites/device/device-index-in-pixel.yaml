@@ -2,6 +2,7 @@ about: DeviceIndex, and ViewIndex without multiview, stay zero in a pixel shader
 proves: [DeviceIndex/pixel/in, ViewIndex/pixel/in]
 include: [../_shared/raster.yaml]
 source: { hlsl: device-index-in-pixel.hlsl, glsl: device-index-in-pixel.glsl }
+compiler_needs: [inline-builtins]
 axes:
   stage: [geometry]
   rate:

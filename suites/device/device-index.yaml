@@ -4,8 +4,9 @@ include: [../_shared/probe.yaml]
 source: { hlsl: device-index.hlsl, glsl: device-index.glsl }
 axes:
   form:
-    ext: {}
+    ext: { compiler_needs: [inline-builtins] }
     attribute: # not in the ray-tracing stages, which have no parameter to carry it
+      compiler_needs: [builtin-attribute]
       axes:
         stage: # these also move the other indices off zero, so that none can pass for DeviceIndex
           vertex:

@@ -21,7 +21,9 @@ axes:
       proves: [ViewIndex/hull/in, ViewIndex/domain/in]
       shaders: { vertex: {}, hull: {}, domain: {} }
       topology: { patches: 3 }
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 shader_model: "6.5"
 view_mask: 0b1010
 draw: { vertices: 3 }

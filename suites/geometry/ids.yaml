@@ -3,7 +3,9 @@ proves: [PrimitiveId/geometry/in, InvocationId/geometry/in]
 source: { hlsl: ids.hlsl, glsl: ids.glsl }
 shaders: { vertex: {}, geometry: {} }
 axes:
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 topology: lines
 draw: { vertices: 6, instances: 2 }
 buffers:

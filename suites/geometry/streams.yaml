@@ -2,6 +2,7 @@ about: Only the first of a geometry shader's streams reaches the rasteriser.
 include: [../_shared/shapes.yaml]
 source: { hlsl: streams.hlsl, glsl: streams.glsl }
 shaders: { vertex: {}, geometry: {}, pixel: {} }
+compiler_needs: [builtin-attribute]
 topology: points
 draw: { vertices: 1 }
 images:

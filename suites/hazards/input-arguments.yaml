@@ -3,7 +3,9 @@ proves: [FragCoord/pixel/in, SampleMask/pixel/in]
 include: [../_shared/triangle.yaml]
 source: { hlsl: input-arguments.hlsl, glsl: input-arguments.glsl }
 axes:
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 defines: { DEPTH: 0.75 }
 images:
   color: { format: rgba32_float, size: [3, 1] }

@@ -3,6 +3,7 @@ proves: [Position/vertex/out, ClipDistance/vertex/out]
 include: [../_shared/shapes.yaml]
 source: { hlsl: output-arguments.hlsl, glsl: output-arguments.glsl }
 shaders: { vertex: {}, pixel: {} }
+compiler_needs: [inline-builtins]
 draw: { vertices: 3 }
 images:
   color: { format: rgba32_float, size: [2, 1] }

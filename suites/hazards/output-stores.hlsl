@@ -36,4 +36,7 @@ void Choose(uint column) {
 }
 #endif
 
-void main(float4 window : SV_Position) { Choose(uint(window.x)); }
+void main(float4 window : SV_Position) {
+  vk::ext_execution_mode(/* DepthReplacing */ 12);
+  Choose(uint(window.x));
+}

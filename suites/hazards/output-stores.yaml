@@ -2,6 +2,7 @@ about: The last store to an output on each path stays although nothing reads it,
 proves: [FragDepth/pixel/out]
 include: [../_shared/triangle.yaml]
 source: { hlsl: output-stores.hlsl, glsl: output-stores.glsl }
+compiler_needs: [inline-builtins, inline-spirv]
 axes:
   hazard: [last-store, read-back, reference]
 images:

@@ -3,8 +3,11 @@ proves: [Position/geometry/out, Layer/geometry/out]
 include: [../_shared/shapes.yaml]
 source: { hlsl: stores-across-emit.hlsl, glsl: stores-across-emit.glsl }
 shaders: { vertex: {}, geometry: {}, pixel: {} }
+compiler_needs: [inline-builtins]
 axes:
-  emit: [append, instruction]
+  emit:
+    append: {}
+    instruction: { compiler_needs: [inline-spirv] }
 topology: points
 draw: { vertices: 1 }
 images:

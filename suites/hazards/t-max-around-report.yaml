@@ -5,7 +5,9 @@ source: { hlsl: t-max-around-report.hlsl, glsl: t-max-around-report.glsl }
 axes:
   stage:
     intersection: { trace: { size: [1, 1, 1] } }
-  form: [intrinsic, ext]
+  form:
+    intrinsic: {}
+    ext: { compiler_needs: [inline-builtins] }
 buffers:
   seen: { count: 1 }
 expect:

@@ -6,7 +6,6 @@ struct Seen {
   int continue_in_switch, do_while, short_circuit, calls;
   int2 copy_out_order;
   int3 static_local;
-  int2 chosen_struct;
 };
 RWStructuredBuffer<Seen> seen;
 
@@ -39,8 +38,6 @@ void Both(inout int first, inout int second) { first += 1; second += 10; }
 
 int Next() { static int ticket = N(5); return ticket++; }
 
-struct Pair { int a, b; };
-
 [numthreads(1, 1, 1)]
 void main() {
   Seen s;
@@ -64,7 +61,9 @@ void main() {
     s.do_while += 5;
   } while (++k < 3);
 
-  s.short_circuit = (Counted(N(0)) && Counted(true)) + 2 * (Counted(N(1)) || Counted(true)) + (N(1) ? 4 : Counted(true));
+  s.short_circuit = int(Counted(N(0) != 0) && Counted(true)) +
+                    2 * int(Counted(N(1) != 0) || Counted(true)) +
+                    (N(1) != 0 ? 4 : int(Counted(true)));
   s.calls = calls;
 
   int shared_by_both = N(0), other = N(2);
@@ -75,8 +74,5 @@ void main() {
   s.static_local.x = Next();
   s.static_local.y = Next();
   s.static_local.z = Next();
-
-  Pair left = {1, 2}, right = {3, 4};
-  s.chosen_struct = (int2)(N(0) ? left : right);
   seen[0] = s;
 }

@@ -11,8 +11,9 @@ RWByteAddressBuffer bytes;
 struct Cursor {
   StructuredBuffer<int> from;
   int at;
-  int Next() { return from[at++]; }
 };
+
+int Next(inout Cursor cursor) { return cursor.from[cursor.at++]; }
 
 Cursor Open(StructuredBuffer<int> source) {
   Cursor cursor = {source, 0};
@@ -32,7 +33,9 @@ void main() {
   current = second;
   s.reassigned += 100 * current[N(1)];
 
-  StructuredBuffer<int> both[2] = {first, second};
+  StructuredBuffer<int> both[2];
+  both[0] = first;
+  both[1] = second;
   s.unrolled = 0;
   [unroll] for (int i = 0; i < 2; ++i)
     s.unrolled = 100 * s.unrolled + both[i][N(0)];
@@ -40,7 +43,7 @@ void main() {
   Cursor cursor = Open(second);
   s.through_a_struct = 0;
   while (cursor.at < N(2))
-    s.through_a_struct += cursor.Next();
+    s.through_a_struct += Next(cursor);
 
   s.column_major_row = bytes.Load<uint2x4>(N(0))[1];
   Record record = {9, uint64_t(N(7)) << 32 | 6};

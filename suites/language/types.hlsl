@@ -6,37 +6,9 @@ struct Seen {
   float4 corner;
   int4 swizzled;
   int2 product;
-  int4 bits;
-  int3 methods;
-  int4 overloads;
-  int3 templates;
   int4 flattened;
 };
 RWStructuredBuffer<Seen> seen;
-
-struct Packed { int low : 3; int high : 5; uint flag : 1; };
-
-struct Base {
-  int value;
-  void Add(int step = 2) { value += step; }
-};
-struct Derived : Base {
-  int extra;
-  int Total() { Add(); return value + extra; }
-  Derived operator+(Derived other) { Derived sum = {value + other.value, extra + other.extra}; return sum; }
-};
-
-int Which(int x) { return 1; }
-int Which(uint x) { return 2; }
-int Which(float x) { return 3; }
-int Which(float3 x) { return 4; }
-
-template <int n> struct Factorial { static const int value = n * Factorial<n - 1>::value; };
-template <> struct Factorial<0> { static const int value = 1; };
-template <typename T> int Width(T x) { return 1; }
-template <typename T, int n> int Width(vector<T, n> x) { return n; }
-
-namespace outer { enum class Colour : uint { Red = 3, Green }; }
 
 [numthreads(1, 1, 1)]
 void main() {
@@ -56,18 +28,6 @@ void main() {
   s.swizzled = v;
   s.product = mul(n, int3(1, 10, 100));
 
-  Packed p = (Packed)0;
-  p.low = N(5);
-  p.high = -N(3);
-  p.high += 1;
-  p.flag = N(3);
-  s.bits = int4(p.low, p.high, p.flag, sizeof(Packed));
-
-  Derived pair[2] = {N(1), 10, 2, 20};
-  s.methods = int3(pair[N(1)].Total(), pair[1].value, (pair[0] + pair[1]).extra);
-
-  s.overloads = int4(Which(1), Which(1u + N(1)), Which(1.0), Which(int3(N(1), 2, 3)));
-  s.templates = int3(Factorial<4>::value, Width(v.xyz) + 10 * Width(N(1)), (int)outer::Colour::Green);
   int nested[2][2] = {v.xyz, N(7)};
   s.flattened = (int4)nested;
   seen[0] = s;

@@ -5,7 +5,9 @@ source: { hlsl: cull-primitive.hlsl, glsl: cull-primitive.glsl }
 axes:
   stage: [mesh]
   value: [computed, constant] # some drivers treat a stored constant differently
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 images:
   color: { format: r32_uint, size: [4, 1] }
 targets: [color]

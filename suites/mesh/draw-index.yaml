@@ -5,7 +5,9 @@ source: { hlsl: draw-index.hlsl, glsl: draw-index.glsl }
 defines: { THREADS_X: 1 }
 axes:
   stage: [amplification, mesh]
-  form: [attribute, ext]
+  form:
+    attribute: { compiler_needs: [builtin-attribute] }
+    ext: { compiler_needs: [inline-builtins] }
   records:
     default: { draw: [{ groups: [2, 1, 1] }, { groups: [3, 1, 1] }, { groups: [1, 1, 1] }] }
 indirect: true

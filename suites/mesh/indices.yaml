@@ -4,10 +4,15 @@ source: { hlsl: indices.hlsl, glsl: indices.glsl }
 shaders: { mesh: {}, pixel: {} }
 axes:
   topology:
-    points: { own_golden: true, proves: [PrimitivePointIndicesEXT/mesh/out] }
+    points:
+      own_golden: true
+      proves: [PrimitivePointIndicesEXT/mesh/out]
+      compiler_needs: [point-meshes, builtin-attribute]
     lines: { own_golden: true, proves: [PrimitiveLineIndicesEXT/mesh/out] }
     triangles: { own_golden: true, proves: [PrimitiveTriangleIndicesEXT/mesh/out] }
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins, optional-indices] }
 draw: { groups: [1, 1, 1] }
 images:
   color: { format: r32_uint, size: [2, 3], clear: 0 }

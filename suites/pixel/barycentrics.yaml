@@ -3,7 +3,9 @@ proves: [BaryCoordKHR/pixel/in, BaryCoordNoPerspKHR/pixel/in]
 include: [../_shared/triangle.yaml]
 source: { hlsl: barycentrics.hlsl, glsl: barycentrics.glsl }
 axes:
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 shader_model: "6.1"
 defines: { PERSPECTIVE: 1 }
 images:

@@ -3,7 +3,9 @@ proves: [FragCoord/pixel/in]
 include: [../_shared/triangle.yaml]
 source: { hlsl: frag-coord.hlsl, glsl: frag-coord.glsl }
 axes:
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 defines: { PERSPECTIVE: 1 }
 images:
   color: { format: rgba32_float, size: [2, 2] }

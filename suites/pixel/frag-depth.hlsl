@@ -10,7 +10,7 @@ uint main(
 #elif FORM_LESS_EQUAL
     out float depth : SV_DepthLessEqual,
 #endif
-    noperspective centroid float4 window : SV_Position) : SV_Target {
+    centroid float4 window : SV_Position) : SV_Target {
   depth = 0.25 + 0.125 * floor(window.x);
   return 1;
 }

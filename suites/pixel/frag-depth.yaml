@@ -7,7 +7,7 @@ axes:
     semantic: {}
     greater-equal: {}
     less-equal: { defines: { DEPTH: 0.875 } }
-    ext: {}
+    ext: { compiler_needs: [inline-builtins] }
 images:
   color: { format: r32_uint, size: [4, 1] }
   depth: { format: d32_float, size: [4, 1], clear: 0.5625 }

@@ -7,7 +7,9 @@ axes:
   front:
     default: {}
     clockwise: { own_golden: true, front_face: clockwise }
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 draw: { vertices: 3, instances: 2 }
 images:
   color: { format: r32_uint, size: [2, 1] }

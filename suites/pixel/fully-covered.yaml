@@ -3,7 +3,9 @@ proves: [FullyCoveredEXT/pixel/in]
 include: [../_shared/triangle.yaml]
 source: { hlsl: fully-covered.hlsl, glsl: fully-covered.glsl }
 axes:
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 requires: [fullyCoveredFragmentShaderInputVariable]
 defines: { PARTIAL: 1 }
 conservative: overestimate

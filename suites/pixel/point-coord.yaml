@@ -5,6 +5,7 @@ source: { hlsl: point-coord.hlsl, glsl: point-coord.glsl }
 shaders: { vertex: {}, pixel: {} }
 requires: [largePoints]
 defines: { SIZE: 2.0 }
+compiler_needs: [inline-builtins, builtin-attribute]
 topology: points
 draw: { vertices: 1 }
 images:

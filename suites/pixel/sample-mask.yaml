@@ -6,7 +6,9 @@ axes:
   samples:
     default: {}
     multisampled: { own_golden: true, requires: [standardSampleLocations], images: { color: { samples: 4 } } }
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 defines: { PARTIAL: 1 }
 images:
   color: { format: r16_float, size: [2, 1], clear: -1 }

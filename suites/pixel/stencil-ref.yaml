@@ -3,7 +3,9 @@ proves: [FragStencilRefEXT/pixel/out]
 include: [../_shared/triangle.yaml]
 source: { hlsl: stencil-ref.hlsl, glsl: stencil-ref.glsl }
 axes:
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 images:
   depth: { format: d32_float_s8_uint, size: [4, 1] }
 depth_stencil: { image: depth, stencil: { reference: 7, pass: replace } }

@@ -4,8 +4,8 @@ struct Vertex {
   nointerpolation uint label : LABEL;
   float4 position : SV_Position;
 #if FORM_SEMANTIC
-  float2 clip : SV_ClipDistance;
-  float2 cull : SV_CullDistance;
+  float clip[2] : SV_ClipDistance;
+  float cull[2] : SV_CullDistance;
 #endif
 };
 
@@ -22,15 +22,15 @@ Vertex MakeVertex(uint primitive, uint corner) {
   Vertex vertex;
   vertex.label = primitive;
   vertex.position = AtPixel(pixel);
-#if FORM_EXT
   for (uint plane = 0; plane < 2; ++plane) {
+#if FORM_EXT
     ClipDistance AT(3 * primitive + corner)[plane] = clip[plane];
     CullDistance AT(3 * primitive + corner)[plane] = cull[plane];
-  }
 #else
-  vertex.clip = clip;
-  vertex.cull = cull;
+    vertex.clip[plane] = clip[plane];
+    vertex.cull[plane] = cull[plane];
 #endif
+  }
   return vertex;
 }
 
@@ -43,7 +43,9 @@ float4 main(Vertex vertex) : SV_Target {
 }
 
 #elif SHADER_PIXEL
-float4 main(Vertex vertex) : SV_Target { return float4(vertex.clip, vertex.cull); }
+float4 main(Vertex vertex) : SV_Target {
+  return float4(vertex.clip[0], vertex.clip[1], vertex.cull[0], vertex.cull[1]);
+}
 #endif
 
 #include "../_shared/raster.hlsli"

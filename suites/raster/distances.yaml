@@ -4,7 +4,9 @@ include: [../_shared/raster.yaml]
 source: { hlsl: distances.hlsl, glsl: distances.glsl }
 axes:
   stage: [vertex, domain, geometry, mesh]
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 images:
   color: { format: rgba32_float, size: [4, 4] }
 targets: [color]

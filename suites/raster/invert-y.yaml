@@ -3,5 +3,9 @@ include: [position.yaml]
 axes:
   flag:
     on: { shaders: { last: { flags: [-fvk-invert-y] } } }
-  stage: [vertex, domain, geometry, mesh]
+  stage:
+    vertex: {}
+    domain: {}
+    geometry: {}
+    mesh: { compiler_needs: [invert-y-in-meshes] }
   form: [semantic]

@@ -4,7 +4,9 @@ include: [../_shared/raster.yaml]
 source: { hlsl: layer.hlsl, glsl: layer.glsl }
 axes:
   stage: [vertex, domain, geometry, mesh]
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 images:
   color: { format: rg32_uint, size: [4, 1], layers: 4 }
 targets: [color]

@@ -3,8 +3,14 @@ proves: [PointSize/$stage/out]
 include: [../_shared/raster.yaml]
 source: { hlsl: point-size.hlsl, glsl: point-size.glsl }
 axes:
-  stage: [vertex, domain, geometry, mesh]
-  form: [attribute, ext]
+  stage:
+    vertex: {}
+    domain: {}
+    geometry: {}
+    mesh: { compiler_needs: [point-meshes] }
+  form:
+    attribute: { compiler_needs: [builtin-attribute] }
+    ext: { compiler_needs: [inline-builtins] }
 requires: [largePoints]
 defines: { POINTS: 1 }
 topology: points

@@ -10,7 +10,9 @@ axes:
       own_golden: true
       proves: [PrimitiveId/$stage/out]
       axes: { stage: [geometry, mesh] }
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 images:
   color: { format: rg32_uint, size: [4, 1] }
 targets: [color]

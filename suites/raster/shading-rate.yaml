@@ -4,7 +4,9 @@ include: [../_shared/raster.yaml]
 source: { hlsl: shading-rate.hlsl, glsl: shading-rate.glsl }
 axes:
   stage: [vertex, geometry, mesh]
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 shader_model: "6.5"
 shading_rate: { size: [1, 1], from_primitive: true }
 images:

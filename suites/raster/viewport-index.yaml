@@ -4,7 +4,9 @@ include: [../_shared/raster.yaml]
 source: { hlsl: viewport-index.hlsl, glsl: viewport-index.glsl }
 axes:
   stage: [vertex, domain, geometry, mesh]
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 viewports: # viewport v moves a shape down to row v
   - { rect: [-32, -32, 64, 64], scissor: [0, 0, 4, 1] }
   - { rect: [-32, -31, 64, 64], scissor: [0, 1, 4, 1] }

@@ -8,6 +8,8 @@ include: [_three-rays.yaml]
 source: { hlsl: hit-ids.hlsl, glsl: hit-ids.glsl }
 axes:
   stage: [intersection, anyhit, closesthit]
-  form: [intrinsic, ext]
+  form:
+    intrinsic: {}
+    ext: { compiler_needs: [inline-builtins] }
 expect:
   seen: exact

@@ -7,6 +7,8 @@ axes:
   shape:
     default: {}
     boxes: { own_golden: true, include: [../_shared/boxes.yaml], shaders: { intersection: {} } }
-  form: [intrinsic, ext]
+  form:
+    intrinsic: {}
+    ext: { compiler_needs: [inline-builtins] }
 expect:
   seen: exact

@@ -4,7 +4,9 @@ include: [../_shared/probe.yaml]
 source: { hlsl: launch.hlsl, glsl: launch.glsl }
 axes:
   stage: [raygen, intersection, anyhit, closesthit, miss, callable]
-  form: [intrinsic, ext]
+  form:
+    intrinsic: {}
+    ext: { compiler_needs: [inline-builtins] }
   launch:
     default: { trace: { size: [4, 3, 2] } }
 buffers:

@@ -2,10 +2,12 @@
 struct Seen { float3 origin; float3 direction; float4x3 to_world; float4x3 to_object; };
 RWStructuredBuffer<Seen> seen : register(u0);
 
+#if FORM_EXT
 [[vk::ext_builtin_input(/* ObjectRayOriginKHR */ 5323)]] static const float3 Origin;
 [[vk::ext_builtin_input(/* ObjectRayDirectionKHR */ 5324)]] static const float3 Direction;
 [[vk::ext_builtin_input(/* ObjectToWorldKHR */ 5330)]] static const float4x3 ToWorld;
 [[vk::ext_builtin_input(/* WorldToObjectKHR */ 5331)]] static const float4x3 ToObject;
+#endif
 
 void Probe(uint slot) {
 #if FORM_EXT

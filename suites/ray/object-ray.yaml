@@ -8,6 +8,9 @@ include: [_three-rays.yaml]
 source: { hlsl: object-ray.hlsl, glsl: object-ray.glsl }
 axes:
   stage: [intersection, anyhit, closesthit]
-  form: [intrinsic, transposed, ext]
+  form:
+    intrinsic: {}
+    transposed: {}
+    ext: { compiler_needs: [inline-builtins] }
 expect:
   seen: { absolute: 1e-4 }

@@ -6,6 +6,8 @@ axes:
   ray:
     open: { axes: { stage: [intersection, miss] } }
     hit: { own_golden: true, axes: { stage: [anyhit, closesthit] } }
-  form: [intrinsic, ext]
+  form:
+    intrinsic: {}
+    ext: { compiler_needs: [inline-builtins] }
 expect:
   seen: { absolute: 1e-4 }

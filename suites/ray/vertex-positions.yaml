@@ -2,6 +2,7 @@ about: HitTriangleVertexPositionsKHR holds the corners of the triangle that was 
 proves: [HitTriangleVertexPositionsKHR/$stage/in]
 include: [_three-rays.yaml]
 source: { hlsl: vertex-positions.hlsl, glsl: vertex-positions.glsl }
+compiler_needs: [inline-builtins]
 axes:
   stage: [anyhit, closesthit]
 expect:

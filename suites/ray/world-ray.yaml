@@ -8,6 +8,8 @@ include: [_three-rays.yaml]
 source: { hlsl: world-ray.hlsl, glsl: world-ray.glsl }
 axes:
   stage: [intersection, anyhit, closesthit, miss]
-  form: [intrinsic, ext]
+  form:
+    intrinsic: {}
+    ext: { compiler_needs: [inline-builtins] }
 expect:
   seen: { absolute: 1e-5 }

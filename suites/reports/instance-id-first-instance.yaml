@@ -4,7 +4,7 @@ include: [_vertex-and-pixel.yaml]
 source: { hlsl: instance-id-first-instance.hlsl, glsl: instance-id-first-instance.glsl }
 axes:
   flag:
-    off: {}
+    off: { compiler_needs: [dxc-draw-ids] }
     on: { own_golden: true, flags: [-fvk-support-nonzero-base-instance] }
 draw: { vertices: 3, instances: 2, first_instance: 5 }
 images:

@@ -1,6 +1,7 @@
 about: A semantic on a struct gives consecutive indices to its leaves.
 include: [_vertex-and-pixel.yaml]
 source: { hlsl: struct-semantic-index.hlsl, glsl: struct-semantic-index.glsl }
+compiler_needs: [dxc-language]
 images:
   target0: { format: r32_uint, size: [1, 1], clear: 999 }
   target1: { format: r32_uint, size: [1, 1], clear: 999 }

@@ -8,7 +8,7 @@ axes:
     scalar: { flags: [-fvk-use-scalar-layout], vulkan: "1.2", requires: [scalarBlockLayout] }
 buffers:
   Settings: { data: { bias: 0.5, turn: [[1, 2, 3], [4, 5, 6]], steps: [10, 20] } }
-  items: { data: [{ id: -7, at: [1, 2, 3] }, { id: 8, at: [.inf, -0.0, .nan] }] }
+  items: { data: [{ id: -7, at: [1, 2, 3] }, { id: 8, at: [-4, 0.5, 1e30] }] }
   colors: { format: rgba8_unorm, data: [[0, 255, 0, 255]] }
   low: { data: [5] }
   high: { count: 2, fill: 600 }

@@ -5,8 +5,10 @@
 struct Errors { uint count; uint id_spread; uint4 ids; };
 RWStructuredBuffer<Errors> seen : register(u0);
 
+#if FORM_EXT
 [[vk::ext_builtin_input(/* NumSubgroups */ 38)]] static const uint NumSubgroups;
 [[vk::ext_builtin_input(/* SubgroupId */ 40)]] static const uint SubgroupId;
+#endif
 
 groupshared uint counted;
 groupshared uint pooled[4];

@@ -7,7 +7,7 @@ axes:
   stage: [compute, amplification, mesh]
   form:
     intrinsic: { shader_model: "6.10" }
-    ext: {}
+    ext: { compiler_needs: [inline-builtins] }
 buffers:
   seen: { count: 128 }
 expect:

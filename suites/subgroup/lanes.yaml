@@ -2,15 +2,19 @@ about: The subgroup's size is the device's, a lane's number is its bit in a ball
 proves:
   - SubgroupSize/$stage/in
   - SubgroupLocalInvocationId/$stage/in
-  - SubgroupEqMask/$stage/in
-  - SubgroupGeMask/$stage/in
-  - SubgroupGtMask/$stage/in
-  - SubgroupLeMask/$stage/in
-  - SubgroupLtMask/$stage/in
 include: [../_shared/probe.yaml]
 source: { hlsl: lanes.hlsl, glsl: lanes.glsl }
 axes:
-  form: [intrinsic, ext]
+  form:
+    intrinsic: {}
+    ext:
+      compiler_needs: [inline-builtins]
+      proves:
+        - SubgroupEqMask/$stage/in
+        - SubgroupGeMask/$stage/in
+        - SubgroupGtMask/$stage/in
+        - SubgroupLeMask/$stage/in
+        - SubgroupLtMask/$stage/in
 push_constants: { least: $subgroupSize, most: $subgroupSize }
 buffers:
   seen: { count: 48 }

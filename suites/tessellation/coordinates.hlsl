@@ -33,7 +33,7 @@ Levels Choose(InputPatch<Point, 1> points) {
 
 [domain(DOMAIN)] [partitioning("integer")] [outputtopology(TOPOLOGY)]
 [outputcontrolpoints(1)] [patchconstantfunc("Choose")]
-Point main(InputPatch<Point, 1> points) { return points[0]; }
+Point main(InputPatch<Point, 1> points, uint id : SV_OutputControlPointID) { return points[id]; }
 
 #else
 RWStructuredBuffer<float3> seen : register(u0);

@@ -7,7 +7,9 @@ axes:
     triangles: { own_golden: true }
     quads: { own_golden: true }
     isolines: { own_golden: true }
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }
 topology: { patches: 1 }
 draw: { vertices: 2 }
 buffers:

@@ -38,7 +38,7 @@ Constants Choose(InputPatch<Point, 1> points) {
 
 [domain("quad")] [partitioning("integer")] [outputtopology("triangle_cw")]
 [outputcontrolpoints(1)] [patchconstantfunc("Choose")]
-Point main(InputPatch<Point, 1> points) { return points[0]; }
+Point main(InputPatch<Point, 1> points, uint id : SV_OutputControlPointID) { return points[id]; }
 
 #else
 struct Seen { float4 outer; float2 inner; };

@@ -3,7 +3,9 @@ proves: [TessLevelOuter/hull/out, TessLevelInner/hull/out, TessLevelOuter/domain
 source: { hlsl: levels.hlsl, glsl: levels.glsl }
 shaders: { vertex: {}, hull: {}, domain: {} }
 axes:
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins, optional-levels] }
 topology: { patches: 1 }
 draw: { vertices: 2 }
 buffers:

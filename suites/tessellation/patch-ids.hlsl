@@ -1,10 +1,18 @@
 RWStructuredBuffer<uint3> in_hull : register(u0);
 RWStructuredBuffer<uint2> in_domain : register(u1);
 
+#if FORM_EXT && !SHADER_VERTEX
 [[vk::ext_builtin_input(/* PatchVertices */ 14)]] static const uint PatchVertices;
-#if FORM_EXT
 [[vk::ext_builtin_input(/* PrimitiveId */ 7)]] static const uint primitive;
+#endif
+#if FORM_EXT && SHADER_HULL
 [[vk::ext_builtin_input(/* InvocationId */ 8)]] static const uint invocation;
+#endif
+// PatchVertices has no semantic, since a patch's size is part of its type.
+#if FORM_SEMANTIC && SHADER_HULL
+#define PatchVertices 5
+#elif FORM_SEMANTIC
+#define PatchVertices 2
 #endif
 
 struct Point { uint slot : SLOT; };
@@ -30,9 +38,12 @@ Levels CornersOnly() {
 [outputcontrolpoints(2)] [patchconstantfunc("CornersOnly")]
 Point main(
 #if FORM_SEMANTIC
-    uint primitive : SV_PrimitiveID, uint invocation : SV_OutputControlPointID,
+    uint primitive : SV_PrimitiveID,
 #endif
-    InputPatch<Point, 5> points) {
+    uint id : SV_OutputControlPointID, InputPatch<Point, 5> points) {
+#if FORM_SEMANTIC
+  uint invocation = id;
+#endif
   in_hull[2 * points[0].slot + invocation] = uint3(primitive, invocation, PatchVertices);
   return points[0];
 }

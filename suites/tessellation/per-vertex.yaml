@@ -8,7 +8,9 @@ proves: [Position/vertex/out, Position/hull/in, Position/hull/out, Position/doma
 source: { hlsl: per-vertex.hlsl, glsl: per-vertex.glsl }
 shaders: { vertex: {}, hull: {}, domain: {}, geometry: {} }
 axes:
-  form: [semantic, ext]
+  form:
+    semantic: { compiler_needs: [builtin-attribute, vector-distances] }
+    ext: { compiler_needs: [inline-builtins] }
 topology: { patches: 3 }
 draw: { vertices: 3 }
 buffers:

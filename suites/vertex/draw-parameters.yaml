@@ -17,9 +17,9 @@ axes:
         - { vertices: 2, instances: 2, first_index: 0, vertex_offset: -1, first_instance: 2 }
         - { vertices: 2, instances: 2, first_index: 2, vertex_offset: 5, first_instance: 4 }
   form:
-    semantic: { shader_model: "6.8" }
-    attribute: {}
-    ext: {}
+    semantic: { shader_model: "6.8", compiler_needs: [start-locations, builtin-attribute] }
+    attribute: { compiler_needs: [builtin-attribute] }
+    ext: { compiler_needs: [inline-builtins] }
 indirect: true
 topology: lines
 attributes: # their sum is the invocation's slot

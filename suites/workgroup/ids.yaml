@@ -12,4 +12,6 @@ buffers:
   watched: { data: [[0, 0, 0], [2, 4, 7], [10, 6, 20], [12, 17, 9]] }
 axes:
   stage: [compute, amplification, mesh]
-  form: [semantic, ext]
+  form:
+    semantic: {}
+    ext: { compiler_needs: [inline-builtins] }

@@ -123,6 +123,7 @@ fn slangc(source: &Source, flags: &[String]) -> Result<Vec<String>, Outcome> {
             "-Zpr" => matrices = "-matrix-layout-row-major",
             "-Zpc" => matrices = "-matrix-layout-column-major",
             "-Od" => words.push("-O0".into()),
+            "-WX" => words.extend(["-warnings-as-errors", "all"].map(String::from)),
             "-Zi" => words.push("-g".into()),
             // Slang always has 16-bit types, and allows every extension.
             "-spirv" | "-enable-16bit-types" => {}

@@ -7,6 +7,7 @@ mod external;
 mod glslang;
 mod includes;
 pub(crate) mod isolated;
+mod needs;
 mod spirv_tools;
 mod target;
 mod too_new;
@@ -181,6 +182,7 @@ impl Compiler {
     }
 
     pub fn compile(&self, source: &Source) -> Result<Module, Outcome> {
+        self.check_needs(source)?;
         let module = match &source.code {
             Code::Binary(module) => module.clone(),
             Code::Assembly(text) => self.assemble(source, text)?,

@@ -1,6 +1,7 @@
 //! The plain data that the other folders pass to one another.
 
 pub(crate) mod case;
+pub(crate) mod compiler_needs;
 pub mod device;
 pub(crate) mod exit;
 pub(crate) mod file_names;

@@ -1,5 +1,6 @@
 //! A shader as a case gives it: what one module is made from.
 
+use crate::model::compiler_needs::CompilerNeed;
 use crate::model::plan::Module;
 use hlslc::builtins::Stage;
 use std::borrow::Cow;
@@ -20,6 +21,8 @@ pub(crate) struct Source {
     pub flags: Vec<String>,
     /// Whether, where no flag names a target, the source gets the lowest at which it is valid.
     pub finds_target: bool,
+    /// What a compiler must have to be judged on this source.
+    pub needs: Vec<CompilerNeed>,
     /// The passes of spirv-opt that the module goes through.
     pub optimisations: Vec<String>,
 }
@@ -54,6 +57,7 @@ impl Source {
             stage: None,
             flags: Vec::new(),
             finds_target: false,
+            needs: Vec::new(),
             optimisations: Vec::new(),
         }
     }

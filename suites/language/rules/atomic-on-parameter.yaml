@@ -1,6 +1,7 @@
-about: A parameter that reaches an atomic is the caller's memory, as in DXC's SPIR-V.
+about: A parameter that reaches an atomic is the caller's memory.
 include: [../_operands.yaml]
 shaders:
   compute: { hlsl: atomic-on-parameter.hlsl }
+compiler_needs: [atomics-on-parameters]
 buffers:
   seen: { count: 2 }

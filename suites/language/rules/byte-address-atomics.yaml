@@ -2,6 +2,7 @@ about: A byte-address `InterlockedMin` or `InterlockedMax` takes its sign from t
 include: [../_operands.yaml]
 shaders:
   compute: { hlsl: byte-address-atomics.hlsl }
+compiler_needs: [dxc-language]
 buffers:
   seen: { count: 6 }
   raw: { data: [5, 5, 5] }

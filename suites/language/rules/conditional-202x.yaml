@@ -3,5 +3,6 @@ include: [../_operands.yaml]
 flags: ["-HV", "202x"]
 shaders:
   compute: { hlsl: conditional-202x.hlsl }
+compiler_needs: [dxc-language]
 buffers:
   seen: { count: 3 }

@@ -3,5 +3,6 @@ include: [../_operands.yaml]
 flags: ["-no-warnings"]
 shaders:
   compute: { hlsl: conversion-operator.hlsl }
+compiler_needs: [dxc-language]
 buffers:
   seen: { count: 2 }

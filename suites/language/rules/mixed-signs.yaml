@@ -5,5 +5,6 @@ vulkan: "1.1"
 flags: ["-enable-16bit-types"]
 shaders:
   compute: { hlsl: mixed-signs.hlsl }
+compiler_needs: [dxc-language]
 buffers:
   seen: { count: 5 }

@@ -4,6 +4,7 @@ use super::expand::macro_name;
 use super::spec::{ShaderSpec, Spec};
 use crate::compile::Target;
 use crate::model::case::NotRun;
+use crate::model::compiler_needs::{CompilerNeed, Feature};
 use crate::model::outcome::SkipCause;
 use crate::model::plan::Module;
 use crate::model::source::{Code, Language, Source};
@@ -135,13 +136,20 @@ fn source(
             .chain(shader.defines.iter())
             .map(|(name, value)| format!("-D{name}={value}")),
     );
+    let mut needs = Vec::new();
     if language == Language::Hlsl {
         flags.extend(pass.flags.iter().chain(&shader.flags).cloned());
+        needs.extend(pass.shader_model.clone().map(CompilerNeed::ShaderModel));
+        for name in &pass.compiler_needs {
+            let feature = Feature::named(name).map_err(NotRun::Fail)?;
+            needs.push(CompilerNeed::Feature(feature));
+        }
     }
     let text = yaml::read_text(&path).map_err(|error| NotRun::Fail(error.to_string()))?;
     Ok(Source {
         stage: (!is_library).then_some(stage),
         flags,
+        needs,
         finds_target: language == Language::Glsl,
         ..Source::new(path, language.code(text))
     })

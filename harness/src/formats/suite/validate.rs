@@ -3,6 +3,7 @@
 use super::spec::{Layer, Spec};
 use super::{cell, planner};
 use crate::model::case::Cell;
+use crate::model::compiler_needs::Feature;
 use crate::model::flags;
 use hlslc::builtins::Stage;
 
@@ -97,6 +98,9 @@ fn check_shaders(pass: &Spec) -> Result<Vec<Stage>, Fault> {
         "6.0", "6.1", "6.2", "6.3", "6.4", "6.5", "6.6", "6.7", "6.8", "6.9", "6.10",
     ];
     one_of("shader_model", &pass.shader_model, &models)?;
+    for name in &pass.compiler_needs {
+        Feature::named(name).map_err(|message| fault(name, message))?;
+    }
     let mut stages = Vec::new();
     for (name, shader) in pass.each_shader() {
         let stage = shader.stage().map_err(|message| fault(name, message))?;

@@ -132,3 +132,23 @@ impl Project {
 pub(super) fn miscompile(script: &str) -> String {
     format!("sed -E '{script}' \"$input\" >\"$output.hlsl\"; input=$output.hlsl\n{COMPILE}")
 }
+
+#[test]
+fn a_compiler_skips_a_case_only_by_refusing_what_the_case_needs() {
+    let project = Project::new();
+    let hlslc = Path::new(PROGRAM).with_file_name("hlslc");
+    let cases = only(&["declarations/input.function", "declarations/input.static"]);
+    let run = |fault: &str| {
+        project.compiler("cc", &format!("{fault}\nexec {hlslc:?} \"$@\""));
+        project.run(&format!("run {cases} --compiler ./cc --out out"))
+    };
+    run(r#"set -- --static-builtins-only "$@""#)
+        .exits(0)
+        .says("cc lacks builtin-functions");
+    assert_eq!(project.status_list("out"), ["Skip", "Pass"]);
+
+    run(r#"grep -q ext_builtin "$input" && kill -SEGV $$"#).exits(1);
+    assert_eq!(project.status_list("out"), ["Crash", "Crash"]);
+    run("exit 1").exits(1);
+    assert_eq!(project.status_list("out"), ["Fail", "Fail"]);
+}

@@ -49,6 +49,8 @@ layered! {
         flags: Vec<String>,
         vulkan: Option<String>,
         shader_model: Option<String>,
+        /// What a compiler of the HLSL must have. One that lacks any of it skips the case.
+        compiler_needs: Vec<String>,
         shaders: Map<ShaderSpec>,
         /// The case's resources for a shader's resource, by its name or as `"SET:BINDING"`.
         bind: Map<Option<Bound>>,

@@ -1,0 +1,7 @@
+about: Zero is not a normal number.
+include: [../_operands.yaml]
+shaders:
+  compute: { hlsl: is-normal.hlsl }
+shader_model: "6.9"
+buffers:
+  seen: { count: 2 }

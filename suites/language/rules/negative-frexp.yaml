@@ -1,0 +1,6 @@
+about: The mantissa of `frexp` keeps its sign.
+include: [../_operands.yaml]
+shaders:
+  compute: { hlsl: negative-frexp.hlsl }
+buffers:
+  seen: { count: 2 }
