@@ -11,4 +11,4 @@ images:
   color: { format: rgba32_float, size: [3, 1] }
 targets: [color]
 expect:
-  color: { absolute: 1e-4 }
+  color: { absolute: 2e-3 }

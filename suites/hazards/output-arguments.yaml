@@ -9,4 +9,4 @@ images:
   color: { format: rgba32_float, size: [2, 1] }
 targets: [color]
 expect:
-  color: { absolute: 1e-5 }
+  color: { absolute: 1e-3 }

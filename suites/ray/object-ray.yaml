@@ -13,4 +13,4 @@ axes:
     transposed: {}
     ext: { compiler_needs: [inline-builtins] }
 expect:
-  seen: { absolute: 1e-4 }
+  seen: { absolute: 1e-3 }

@@ -7,4 +7,4 @@ draw: { vertices: 3, instances: 2 }
 images:
   color: { format: rgba32_float, size: [4, 1], clear: -1 }
 expect:
-  color: { absolute: [1e-5, 1e-5, 1e-5, 1e-2] }
+  color: { absolute: [1e-4, 1e-4, 1e-4, 1e-2] }

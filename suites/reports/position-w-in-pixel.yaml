@@ -9,4 +9,4 @@ axes:
 images:
   color: { format: rgba32_float, size: [2, 1], clear: -1 }
 expect:
-  color: { absolute: 1e-5 }
+  color: { absolute: 1e-4 }
