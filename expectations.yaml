@@ -50,12 +50,12 @@ expectations:
       floating-point input.
     when: { driver: llvmpipe, from: 22, below: 27 }
     expect: crash
-    cases: [hazards/interpolate-at.reference*]
+    cases: [hazards/interpolate-clip-distance*]
   - reason: >-
       The driver crashes on InterpolateAtOffset of an element of ClipDistance, from hlslc and from glslang alike.
     when: { driver: nvidia, from: 580, below: 581 }
     expect: crash
-    cases: [hazards/interpolate-at.reference*]
+    cases: [hazards/interpolate-clip-distance*]
   - reason: >-
       A vertex shader that reads back its Position and ClipDistance, and changes them at computed indices, draws nothing.
       The module is valid, and gives the golden on two versions of lavapipe.
@@ -63,8 +63,9 @@ expectations:
     expect: mismatch
     cases: [hazards/output-arguments*]
   - reason: >-
-      In mesh and amplification shaders that read NumWorkgroups in a called function, stores are lost. The modules are
-      valid and give the golden on lavapipe, as they do here once their calls are inlined.
+      Mesh and amplification shaders lose their stores at -O0. The modules are valid and give the golden on lavapipe, as
+      they do here once their calls are inlined. The cause is not shown. Suspected: callees before the entry point, the
+      mesh instructions in a callee, or two functions named `main`, which hlslc no longer writes.
     when: { driver: nvidia, from: 580, below: 581, compiler: hlslc }
     expect: mismatch
     cases: [mesh/payload.O0, workgroup/num-workgroups.amplification.O0, workgroup/num-workgroups.mesh.O0]
@@ -110,6 +111,10 @@ expectations:
     when: { compiler: portable }
     expect: compile-error
     cases: [raster/layer.domain.*, raster/viewport-index.domain.*]
+  - reason: In a domain shader glslang makes SV_PrimitiveID an ordinary input at location 0, which another input has.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [tessellation/patch-ids.semantic*]
   - reason: >-
       glslang has not implemented clip and cull distances in hull and domain shaders.
     when: { compiler: portable }
@@ -139,7 +144,7 @@ expectations:
       glslang can neither convert to uint64_t nor read a literal that ends in ull.
     when: { compiler: portable }
     expect: compile-error
-    cases: [language/handles.*, language/intrinsics.*, language/rules/overload-rank.*.O0]
+    cases: [language/handles.*, language/rules/wide-bits.*, language/rules/overload-rank.*.O0]
   - reason: glslang has no int64_t.
     when: { compiler: portable }
     expect: compile-error
@@ -171,12 +176,13 @@ expectations:
       its own module.
     when: { compiler: portable }
     expect: compile-error
-    cases: [reports/subgroup-builtins-in-pixel*, subgroup/intrinsics.pixel*, subgroup/quads.pixel*]
+    cases: [reports/subgroup-builtins-in-pixel*, subgroup/intrinsics.pixel*, subgroup/quads.pixel*,
+            subgroup/lanes.intrinsic.pixel*]
   - reason: >-
       glslang compiles WavePrefixSum to an inclusive scan. It must leave out the lane's own value.
     when: { compiler: portable }
     expect: mismatch
-    cases: [subgroup/intrinsics.compute*, subgroup/intrinsics-by-size.compute.*]
+    cases: [subgroup/lanes.intrinsic.compute*, subgroup/intrinsics.compute*, subgroup/intrinsics-by-size.compute.*]
   - reason: >-
       shaderc removes an SV_SampleIndex that is never read, although declaring it is what turns sample shading on.
     when: { compiler: portable }

@@ -4,8 +4,8 @@ source: { hlsl: interpolate-at.hlsl, glsl: interpolate-at.glsl }
 shaders: { vertex: {}, pixel: {} }
 axes:
   by:
-    intrinsic: {}
-    reference: { own_golden: true }
+    intrinsic: { compiler_needs: [attribute-evaluation] }
+    reference: { compiler_needs: [inline-spirv] }
 draw: { vertices: 3 }
 images:
   color: { format: rg32_float, size: [2, 1] }

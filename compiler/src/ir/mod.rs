@@ -102,6 +102,26 @@ pub struct InlineInstruction {
     pub decorations: Vec<Annotation>,
 }
 
+impl InlineInstruction {
+    /// Whether it is InterpolateAtCentroid, InterpolateAtSample or InterpolateAtOffset.
+    pub fn interpolates(&self) -> bool {
+        use rspirv::spirv::GlslStd450Op::{InterpolateAtCentroid, InterpolateAtOffset};
+        self.set == "GLSL.std.450"
+            && (InterpolateAtCentroid as u32..=InterpolateAtOffset as u32).contains(&self.opcode)
+    }
+}
+
+impl Module {
+    /// Whether the first argument of `op` stands for an input of the pixel shader itself.
+    pub fn takes_input(&self, op: Op) -> bool {
+        match op {
+            Op::Intrinsic(intrinsic) => intrinsic.row().traits.input,
+            Op::Inline(id) => self.instructions[id].interpolates(),
+            _ => false,
+        }
+    }
+}
+
 pub struct Global {
     pub name: String,
     /// A pointer to what the global holds.

@@ -273,11 +273,17 @@ impl<'a> Lowerer<'a, '_> {
     ) -> Result<Value> {
         let attributes = function.result.attributes;
         self.require(attributes);
-        let (mut arguments, mut literals) = (Vec::new(), Vec::new());
+        let mut instruction = ir::InlineInstruction {
+            opcode,
+            set: set.to_owned(),
+            decorations: super::decorations(attributes),
+            ..Default::default()
+        };
+        let mut arguments = Vec::new();
         arguments.extend(this.map(|this| self.load(&this)).transpose()?);
         for (parameter, place) in function.parameters.iter().zip(places) {
             if parameter.attributes.literal {
-                literals.push(arguments.len() as u32);
+                instruction.literals.push(arguments.len() as u32);
             }
             let is_resource = self
                 .types
@@ -294,6 +300,12 @@ impl<'a> Lowerer<'a, '_> {
                     }
                 }
                 (Mode::In, _) => self.load(place)?,
+                // A parameter is a copy of its varying, which the pass `resolve` finds by value.
+                _ if instruction.interpolates()
+                    && self.space_of(place) != Some(StorageClass::Input) =>
+                {
+                    self.load(place)?
+                }
                 (_, PlaceKind::Memory(pointer, _)) => *pointer,
                 _ => {
                     return Err(self.error(
@@ -303,13 +315,6 @@ impl<'a> Lowerer<'a, '_> {
                 }
             });
         }
-        let instruction = ir::InlineInstruction {
-            opcode,
-            set: set.to_owned(),
-            text: None,
-            literals,
-            decorations: super::decorations(attributes),
-        };
         let (op, ty) = (
             Op::Inline(self.module.instructions.intern(instruction)),
             self.value_type(function.result.ty),

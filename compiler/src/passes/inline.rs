@@ -61,7 +61,7 @@ pub fn run(module: &mut Module, mut policy: Policy, diagnostics: &mut Diagnostic
             returns_early: function.body.iter().flat_map(Stmt::blocks).any(returns),
         };
         function.each_inst(|inst| {
-            if matches!(inst.op, Op::Intrinsic(intrinsic) if intrinsic.row().traits.input) {
+            if module.takes_input(inst.op) {
                 policy = Policy::Everything;
             }
         });

@@ -10,10 +10,12 @@ use rspirv::spirv::{Decoration, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 fn wants_input(module: &Module, function: &Function, inst: &Inst) -> bool {
-    matches!(inst.op, Op::Intrinsic(intrinsic) if intrinsic.row().traits.input)
-        && module
-            .as_pointer(module.type_of(function, inst.arguments[0]))
+    let is_value = |first: &Value| {
+        module
+            .as_pointer(module.type_of(function, *first))
             .is_none()
+    };
+    module.takes_input(inst.op) && inst.arguments.first().is_some_and(is_value)
 }
 
 pub fn is_unresolved(module: &Module, function: &Function, inst: &Inst) -> bool {
