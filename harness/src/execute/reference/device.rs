@@ -118,6 +118,18 @@ pub(super) fn describe(choice: Choice) -> DeviceInfo {
         features.insert(format!("requiredSubgroupSizeStages({})", stage.name()));
     }
     let size = u64::from(choice.subgroup_size());
+    // Vulkan allows these only with subgroups of 4 or more, and our pixels always come in quads.
+    if size < 4 {
+        for feature in [
+            "VK_SUBGROUP_FEATURE_QUAD_BIT",
+            "quadOperationsInAllStages",
+            "shaderQuadControl",
+            "shaderSubgroupUniformControlFlow",
+            "subgroupSupportedStages(pixel)",
+        ] {
+            features.remove(feature);
+        }
+    }
     let limits = [
         ("subgroupSize", size),
         ("minSubgroupSize", size.min(4)),
