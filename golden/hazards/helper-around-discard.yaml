@@ -4,6 +4,7 @@ derivation: >-
   the left column sees in the derivative of the second reading only.
 confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+confirmed_by_reference: true
 results:
   color:
     - [[0, 0, 0, 1], poison]

@@ -5,5 +5,6 @@ derivation: >-
 confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
   - "llvmpipe (LLVM 15.0.6, 256 bits), Mesa 22.3.6 (LLVM 15.0.6)"
+confirmed_by_reference: true
 results:
   color: [[[11.25, 100.5, 50.5, 51], [12.25, 101.5, 50.5, 51], [13.25, 102.5, 75.75, 51]]]

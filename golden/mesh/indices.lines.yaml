@@ -4,5 +4,6 @@ derivation: >-
   and a line faces front, which adds 1.
 confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+confirmed_by_reference: true
 results:
   color: [[11, 11], [0, 0], [31, 31]]

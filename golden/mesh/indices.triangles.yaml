@@ -4,5 +4,6 @@ derivation: >-
   That of row 0 takes 1, 0, 2, so it faces front, which adds 1.
 confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+confirmed_by_reference: true
 results:
   color: [[11, 0], [0, 0], [30, 0]]

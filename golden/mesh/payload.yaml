@@ -4,6 +4,7 @@ derivation: >-
   NumWorkgroups is the size of that launch.
 confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+confirmed_by_reference: true
 results:
   seen:
     - { parent: 50, group: [0, 0, 0], groups: [1, 3, 1] }

@@ -5,5 +5,6 @@ derivation: >-
   that ray misses, and adds 50. The callable adds 1000.
 confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+confirmed_by_reference: true
 results:
   seen: [1124, 1113, 1110, 1150]

@@ -4,6 +4,7 @@ derivation: >-
   geometry.
 confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+confirmed_by_reference: true
 results:
   seen:
     - { instance: 1, custom: 77, geometry: 0, primitive: 2 }

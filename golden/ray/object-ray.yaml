@@ -4,6 +4,7 @@ derivation: >-
   `to_object` those of its inverse, which also takes the ray into the instance's space without normalising it.
 confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+confirmed_by_reference: true
 results:
   seen:
     - origin: [3.875, 1, -2]

@@ -4,6 +4,7 @@ derivation: >-
   transform.
 confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+confirmed_by_reference: true
 results:
   seen:
     - { first: [4, 0, 1], second: [5, 0, 1], third: [4, 1, 1] }

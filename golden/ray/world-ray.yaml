@@ -3,6 +3,7 @@ derivation: >-
   The arguments of each trace, as rays.yaml lists them.
 confirmed_by:
   - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
+confirmed_by_reference: true
 results:
   seen:
     - { origin: [28.75, -4, 2], direction: [0, -2, 1], t_min: 0.25, flags: 0x02 }

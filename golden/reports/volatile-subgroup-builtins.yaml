@@ -2,6 +2,7 @@ golden_version: 1
 derivation: >-
   The callable adds 1 to each index, and a fresh lane number is always consistent. See the header of
   volatile-subgroup-builtins.hlsl.
+confirmed_by_reference: true
 results:
   Results: [[1, 1], [2, 1], [3, 1], [4, 1], [5, 1], [6, 1], [7, 1], [8, 1], [9, 1], [10, 1], [11, 1], [12, 1], [13, 1],
             [14, 1], [15, 1], [16, 1], [17, 1], [18, 1], [19, 1], [20, 1], [21, 1], [22, 1], [23, 1], [24, 1], [25, 1],

@@ -1,5 +1,5 @@
 about: PrimitiveId counts each instance's primitives, and InvocationId the instances of the geometry shader.
-proves: [PrimitiveId/geometry/in, InvocationId/geometry/in]
+proves: [PrimitiveId/geometry/in, InvocationId/geometry/in, Invocations/geometry]
 source: { hlsl: ids.hlsl, glsl: ids.glsl }
 shaders: { vertex: {}, geometry: {} }
 axes:

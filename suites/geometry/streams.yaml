@@ -1,4 +1,5 @@
 about: Only the first of a geometry shader's streams reaches the rasteriser.
+proves: [Stream/geometry]
 include: [../_shared/shapes.yaml]
 source: { hlsl: streams.hlsl, glsl: streams.glsl }
 shaders: { vertex: {}, geometry: {}, pixel: {} }

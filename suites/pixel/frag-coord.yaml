@@ -1,5 +1,5 @@
 about: FragCoord is the pixel's centre, its depth, and 1 / w.
-proves: [FragCoord/pixel/in]
+proves: [FragCoord/pixel/in, OriginUpperLeft/pixel]
 include: [../_shared/triangle.yaml]
 source: { hlsl: frag-coord.hlsl, glsl: frag-coord.glsl }
 axes:

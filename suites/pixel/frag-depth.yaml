@@ -1,12 +1,12 @@
 about: FragDepth replaces the interpolated depth, in the depth test and in the attachment.
-proves: [FragDepth/pixel/out]
+proves: [FragDepth/pixel/out, DepthReplacing/pixel]
 include: [../_shared/triangle.yaml]
 source: { hlsl: frag-depth.hlsl, glsl: frag-depth.glsl }
 axes:
   form:
     semantic: {}
-    greater-equal: {}
-    less-equal: { defines: { DEPTH: 0.875 } }
+    greater-equal: { proves: [DepthGreater/pixel] }
+    less-equal: { proves: [DepthLess/pixel], defines: { DEPTH: 0.875 } }
     ext: { compiler_needs: [inline-builtins] }
 images:
   color: { format: r32_uint, size: [4, 1] }

@@ -1,5 +1,5 @@
 about: FragStencilRefEXT replaces the pipeline's stencil reference.
-proves: [FragStencilRefEXT/pixel/out]
+proves: [FragStencilRefEXT/pixel/out, StencilRefReplacingEXT/pixel]
 include: [../_shared/triangle.yaml]
 source: { hlsl: stencil-ref.hlsl, glsl: stencil-ref.glsl }
 axes:

@@ -5,8 +5,8 @@ source: { hlsl: point-size.hlsl, glsl: point-size.glsl }
 axes:
   stage:
     vertex: {}
-    domain: {}
-    geometry: {}
+    domain: { proves: [PointMode/hull] }
+    geometry: { proves: [OutputPoints/geometry] }
     mesh: { compiler_needs: [point-meshes] }
   form:
     attribute: { compiler_needs: [builtin-attribute] }

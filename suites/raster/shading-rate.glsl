@@ -1,5 +1,6 @@
 #version 460
 #extension GL_EXT_fragment_shading_rate : require
+#define FACET_MEMBER int gl_PrimitiveShadingRateEXT
 #include "../_shared/outputs.glsl"
 
 #if SHADER_LAST

@@ -4,6 +4,7 @@ proves:
   - WorkgroupId/$stage/in
   - LocalInvocationId/$stage/in
   - LocalInvocationIndex/$stage/in
+  - LocalSize/$stage
 include: [_grid.yaml]
 source: { hlsl: ids.hlsl, glsl: ids.glsl }
 # Larger than most subgroups, so that a lane's number cannot pass for the index.

@@ -13,15 +13,18 @@ use std::path::PathBuf;
 
 #[derive(clap::Args, Debug)]
 pub(super) struct Arguments {
-    /// Write coverage.csv, coverage.json and coverage.html here
+    /// Write coverage.csv, modes.csv, coverage.json and coverage.html here
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Run nothing, and join the coverage that other devices wrote to these folders
     #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with = "Selection")]
     merge: Vec<PathBuf>,
-    /// Exit with code 1 if fewer cells are proven
+    /// Exit with code 1 if fewer cells of builtins are proven
     #[arg(long, value_name = "N", default_value_t = 0)]
     at_least: usize,
+    /// Exit with code 1 if fewer modes and decorations are proven
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    modes_at_least: usize,
     /// Mutants in flight at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -52,7 +55,13 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         coverage::write_all(&matrix, folder)?;
         say!("Report: {}", folder.join("coverage.html").display());
     }
-    let proven = matrix.count(State::Proven);
+    let [builtins, modes] = matrix.split();
+    let tested = [
+        State::Proven,
+        State::Unobservable,
+        State::Exercised,
+        State::Failing,
+    ];
     let (exit, why) = if let Some((exit, why)) = flaw {
         (exit, why.to_owned())
     } else if matrix.has_regression() {
@@ -60,12 +69,17 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
             Exit::Regression,
             "Some cases fail, and the expectations do not say why".into(),
         )
-    } else if proven < arguments.at_least {
+    } else if builtins.count(State::Proven) < arguments.at_least {
         (
             Exit::Regression,
             format!("At least {} cells must be proven", arguments.at_least),
         )
-    } else if proven + matrix.count(State::Exercised) + matrix.count(State::Failing) == 0 {
+    } else if modes.count(State::Proven) < arguments.modes_at_least {
+        (
+            Exit::Regression,
+            format!("At least {} modes must be proven", arguments.modes_at_least),
+        )
+    } else if tested.iter().all(|&state| matrix.count(state) == 0) {
         (
             Exit::CouldNotTest,
             "No case that uses a cell it claims could run".to_owned(),

@@ -1,9 +1,11 @@
 //! Holds a plan against its modules. A driver may crash on a module that the plan does not fit, or
 //! give any result, and would then be blamed for it.
 
-use crate::model::plan::{Descriptor, Graphics, Pass, Plan, Work};
+use crate::model::plan::{Descriptor, Graphics, Pass, Plan, Topology, Work};
+use crate::spirv::Index;
 use crate::spirv::reflect::{Layout, Reflection, ResourceKind, StageVariable};
 use hlslc::builtins::Stage;
+use rspirv::spirv::ExecutionMode;
 
 /// For the formats whose bindings are written out and not reflected.
 pub(super) fn check_interface(plan: &Plan) -> Result<(), String> {
@@ -63,11 +65,12 @@ pub(super) fn check_interface(plan: &Plan) -> Result<(), String> {
 }
 
 /// For every format.
-pub(super) fn check_graphics_state(plan: &Plan) -> Result<(), String> {
+pub(crate) fn check_graphics_state(plan: &Plan) -> Result<(), String> {
     for pass in &plan.passes {
         let Work::Graphics(graphics) = &pass.work else {
             continue;
         };
+        check_geometry_input(plan, pass, graphics.topology)?;
         if graphics.blends().any(|blend| blend.has_dual_sources()) {
             check_dual_sources(graphics, &pixel_outputs(plan, pass)?)?;
         }
@@ -82,6 +85,31 @@ pub(super) fn check_graphics_state(plan: &Plan) -> Result<(), String> {
             return Err(format!(
                 "the depth bounds {bounds:?} must lie between 0 and 1, without \
                  VK_EXT_depth_range_unrestricted"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// A geometry shader must take what the draw assembles
+/// (VUID-VkGraphicsPipelineCreateInfo-pStages-00738).
+fn check_geometry_input(plan: &Plan, pass: &Pass, topology: Topology) -> Result<(), String> {
+    use {ExecutionMode as Mode, Topology::*};
+    let needed = match topology {
+        Points => Mode::InputPoints,
+        Lines | LineStrip => Mode::InputLines,
+        Triangles | TriangleStrip | TriangleFan => Mode::Triangles,
+        LinesWithAdjacency | LineStripWithAdjacency => Mode::InputLinesAdjacency,
+        TrianglesWithAdjacency | TriangleStripWithAdjacency => Mode::InputTrianglesAdjacency,
+        Patches(_) => return Ok(()),
+    };
+    for shader in pass.shaders.iter().filter(|it| it.stage == Stage::Geometry) {
+        let index = Index::of(&plan.modules[shader.module].words)?;
+        let entry = index.entry(Stage::Geometry, &shader.entry);
+        if entry.is_some_and(|entry| index.mode(entry, needed).is_none()) {
+            return Err(format!(
+                "the draw's topology is {topology:?}, and the geometry shader lacks the execution \
+                 mode {needed:?}"
             ));
         }
     }

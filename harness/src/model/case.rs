@@ -2,6 +2,7 @@
 //! [`Case::shaders`] → compile → [`Case::plan`] → execute → [`Case::judge`].
 
 use crate::model::device::DeviceInfo;
+use crate::model::modes::ModeCell;
 use crate::model::outcome::{Kind, Outcome, SkipCause};
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
@@ -25,6 +26,11 @@ pub(crate) trait Case: Send + Sync {
 
     /// The builtins that the case claims to check.
     fn proves(&self) -> &[Cell] {
+        &[]
+    }
+
+    /// The modes and decorations that the case claims to check.
+    fn proves_modes(&self) -> &[ModeCell] {
         &[]
     }
 

@@ -177,6 +177,24 @@ pub(crate) static FEATURES: &[Feature] = &[
         "float main(float x : X) : SV_Target { return EvaluateAttributeSnapped(x, int2(1, 1)); }",
     ),
     compiles(
+        "component-attribute",
+        "vk::component",
+        PIXEL,
+        "float main([[vk::location(0), vk::component(1)]] float x : X) : SV_Target { return x; }",
+    ),
+    compiles(
+        "post-depth-coverage",
+        "vk::post_depth_coverage",
+        PIXEL,
+        "[[vk::post_depth_coverage]] [earlydepthstencil] float main() : SV_Target { return 0; }",
+    ),
+    compiles(
+        "depth-unchanged",
+        "vk::depth_unchanged",
+        PIXEL,
+        "[[vk::depth_unchanged]] float main(float4 at : SV_Position) : SV_Depth { return at.z; }",
+    ),
+    compiles(
         "descriptor-heaps",
         "ResourceDescriptorHeap",
         "-T ps_6_6",

@@ -6,6 +6,7 @@ pub mod device;
 pub(crate) mod exit;
 pub(crate) mod file_names;
 pub(crate) mod flags;
+pub(crate) mod modes;
 pub(crate) mod outcome;
 pub mod plan;
 pub(crate) mod source;

@@ -15,12 +15,6 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
-    pub const PASS: Outcome = Outcome {
-        kind: Kind::Pass,
-        message: String::new(),
-        skip_cause: None,
-    };
-
     pub fn new(kind: Kind, message: impl Into<String>) -> Outcome {
         Outcome {
             kind,

@@ -82,7 +82,10 @@ mod tests {
             (&[Pass, Missing], None),
         ];
         for (statuses, settled) in rows {
-            let later: Vec<_> = statuses.iter().map(|it| (*it, Outcome::PASS)).collect();
+            let later: Vec<_> = statuses
+                .iter()
+                .map(|it| (*it, Outcome::new(Kind::Pass, "")))
+                .collect();
             assert_eq!(
                 settle(&first, &later).map(|it| it.status),
                 settled,

@@ -1,5 +1,6 @@
 //! One variant of a YAML file, as the runner sees it.
 
+use super::cell::Claims;
 use super::spec::{ShaderSpec, Spec};
 use super::{planner, requires, vacuity};
 use crate::compile::Includes;
@@ -8,6 +9,7 @@ use crate::judge::golden::Golden;
 use crate::model::case::{Case, Cell, Mismatch, NotRun};
 use crate::model::device::DeviceInfo;
 use crate::model::file_names::ACTUAL;
+use crate::model::modes::ModeCell;
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
 use crate::model::values::{self, NamedValues};
@@ -24,7 +26,7 @@ pub(crate) struct YamlCase {
     pub yaml_files: Arc<[PathBuf]>,
     /// With no includes or axes left, and with paths that are independent of the file's folder.
     pub spec: Spec,
-    pub cells: Vec<Cell>,
+    pub claims: Claims,
     pub golden_path: PathBuf,
     pub golden: Option<Arc<Golden>>,
 }
@@ -111,7 +113,7 @@ impl YamlCase {
             });
             entries.any(|entry| entry.uses_builtin(cell.builtin, cell.direction))
         };
-        self.cells
+        self.proves()
             .iter()
             .filter(|cell| !is_used(cell))
             .copied()
@@ -144,7 +146,11 @@ impl Case for YamlCase {
     }
 
     fn proves(&self) -> &[Cell] {
-        &self.cells
+        &self.claims.builtins
+    }
+
+    fn proves_modes(&self) -> &[ModeCell] {
+        &self.claims.modes
     }
 
     fn shaders(&self, language: Language, _device: &DeviceInfo) -> Result<Vec<Source>, NotRun> {

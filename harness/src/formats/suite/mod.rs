@@ -97,7 +97,7 @@ fn parse(path: &Path, text: &str) -> Result<Vec<YamlCase>, Error> {
     let (mut cases, mut names) = (Vec::new(), HashSet::new());
     for variant in loader.expand(spec)? {
         let name = format!("{folders}{stem}{}", variant.name_suffix);
-        let cells = validate::check(&variant.spec)
+        let claims = validate::check(&variant.spec)
             .map_err(|fault| loader.error(&fault.word, fault.message))?;
         if !names.insert(name.clone()) {
             return Err(loader.error("axes", format!("the axes give two cases the name `{name}`")));
@@ -116,7 +116,7 @@ fn parse(path: &Path, text: &str) -> Result<Vec<YamlCase>, Error> {
             name,
             yaml_files: yaml_files.clone(),
             spec: variant.spec,
-            cells,
+            claims,
             golden_path,
             golden,
         });

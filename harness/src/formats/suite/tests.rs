@@ -220,7 +220,12 @@ fn each_cell_is_claimed_by_a_case_whose_two_routes_use_it() {
         ["subgroupSize", "minSubgroupSize", "maxSubgroupSize"].map(|name| (name.to_owned(), 32)),
     );
     for case in own_suite() {
-        if !case.cells.iter().any(|cell| unproven.contains(cell)) {
+        if !case
+            .claims
+            .builtins
+            .iter()
+            .any(|cell| unproven.contains(cell))
+        {
             continue;
         }
         device.features.extend(case.spec.requires.iter().cloned());
@@ -241,7 +246,10 @@ fn each_cell_is_claimed_by_a_case_whose_two_routes_use_it() {
                 case.name
             );
         }
-        case.cells.iter().for_each(|cell| _ = unproven.remove(cell));
+        case.claims
+            .builtins
+            .iter()
+            .for_each(|cell| _ = unproven.remove(cell));
     }
     assert_eq!(unproven, HashSet::new());
 }

@@ -1,8 +1,8 @@
 //! The faults of a case that show without compiling it.
 
+use super::cell::Claims;
+use super::planner;
 use super::spec::{Layer, Spec};
-use super::{cell, planner};
-use crate::model::case::Cell;
 use crate::model::compiler_needs::Feature;
 use crate::model::flags;
 use hlslc::builtins::Stage;
@@ -21,7 +21,7 @@ pub(super) fn fault(word: &str, message: impl ToString) -> Fault {
 }
 
 /// Returns the cells that the case claims.
-pub(super) fn check(spec: &Spec) -> Result<Vec<Cell>, Fault> {
+pub(super) fn check(spec: &Spec) -> Result<Claims, Fault> {
     if spec.expect.is_empty() {
         return Err(fault(
             "expect",
@@ -65,20 +65,20 @@ pub(super) fn check(spec: &Spec) -> Result<Vec<Cell>, Fault> {
             return Err(fault(&name, format!("there is no file {}", path.display())));
         }
     }
-    let claim = |text: &String| {
-        let cell = cell::parse(text).map_err(|message| fault("proves", message))?;
-        match stages.contains(&cell.stage) {
-            true => Ok(cell),
-            false => Err(fault(
-                "proves",
-                format!(
-                    "the case claims `{text}` and has no {} shader",
-                    cell.stage.name()
-                ),
-            )),
+    let mut claims = Claims::default();
+    for text in &spec.proves {
+        let stage = claims
+            .add(text)
+            .map_err(|message| fault("proves", message))?;
+        if !stages.contains(&stage) {
+            let message = format!(
+                "the case claims `{text}` and has no {} shader",
+                stage.name()
+            );
+            return Err(fault("proves", message));
         }
-    };
-    spec.proves.iter().map(claim).collect()
+    }
+    Ok(claims)
 }
 
 fn check_shaders(pass: &Spec) -> Result<Vec<Stage>, Fault> {

@@ -10,13 +10,14 @@ use std::sync::LazyLock;
 const START_BYTES: u64 = 64 << 10;
 
 /// Each file's name, with a text that shaderproof's file of that name has near its start.
-const MARKS: [(&str, &str); 9] = [
+const MARKS: [(&str, &str); 10] = [
     ("results.jsonl", r#"{"event":"start""#),
     ("junit.xml", r#"<testsuites name="shaderproof""#),
     ("report.html", "<title>shaderproof: "),
     ("history.html", "<title>shaderproof: "),
     ("coverage.html", "<title>shaderproof: "),
     ("coverage.csv", "builtin,stage,direction,state\n"),
+    ("modes.csv", "mode,stage,state\n"),
     ("coverage.json", r#""has_one_value":"#),
     ("verdict.json", r#""blame":"#),
     ("reduced.yaml", "reduced_version:"),

@@ -2,9 +2,10 @@
 
 use super::stored;
 use crate::model::case::Cell;
+use crate::model::modes::ModeCell;
 use crate::support::stored::check_json_version;
 use anyhow::{Context, bail};
-use hlslc::builtins::{Builtin, Direction};
+use hlslc::builtins::{Builtin, Direction, Stage};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -19,6 +20,8 @@ pub(crate) enum State {
     /// Its cases pass, and a readback catches each mutant.
     Proven,
     Failing,
+    /// A mode whose cases pass, and for which the device can run no mutant.
+    Unobservable,
     /// Its cases pass, and some mutant is not caught.
     Exercised,
     Unsupported,
@@ -40,8 +43,10 @@ pub(crate) struct DeviceCoverage {
 /// One cell on one device. It is serialised only for the template of the page.
 #[derive(Clone, Serialize)]
 pub(crate) struct CellCoverage {
-    pub builtin: String,
+    /// The builtin or the mode.
+    pub subject: String,
     pub stage: String,
+    /// Empty for a mode.
     pub direction: String,
     pub state: State,
     /// The device gives the builtin only one value.
@@ -78,18 +83,24 @@ impl Remark {
 }
 
 impl CellCoverage {
-    pub(super) fn new(cell: Cell, state: State) -> CellCoverage {
+    pub(super) fn of_builtin(cell: Cell, state: State) -> CellCoverage {
+        let name = Builtin::by_number(cell.builtin).map_or("?", |builtin| builtin.name);
+        let direction = match cell.direction {
+            Direction::In => "in",
+            Direction::Out => "out",
+        };
+        CellCoverage::new(name.into(), cell.stage, direction, state)
+    }
+
+    pub(super) fn of_mode(cell: ModeCell, state: State) -> CellCoverage {
+        CellCoverage::new(cell.mode().marker.to_string(), cell.stage, "", state)
+    }
+
+    fn new(subject: String, stage: Stage, direction: &str, state: State) -> CellCoverage {
         CellCoverage {
-            builtin: Builtin::by_number(cell.builtin)
-                .map_or("?", |builtin| builtin.name)
-                .into(),
-            stage: cell.stage.name().into(),
-            direction: if cell.direction == Direction::In {
-                "in"
-            } else {
-                "out"
-            }
-            .into(),
+            subject,
+            stage: stage.name().into(),
+            direction: direction.into(),
             state,
             has_one_value: false,
             is_expected: false,
@@ -101,7 +112,14 @@ impl CellCoverage {
 
     /// The cell's name, as `proves` spells it.
     pub fn name(&self) -> String {
-        format!("{}/{}/{}", self.builtin, self.stage, self.direction)
+        if self.is_mode() {
+            return format!("{}/{}", self.subject, self.stage);
+        }
+        format!("{}/{}/{}", self.subject, self.stage, self.direction)
+    }
+
+    pub fn is_mode(&self) -> bool {
+        self.direction.is_empty()
     }
 }
 
@@ -127,18 +145,33 @@ impl Matrix {
         Ok(file.into())
     }
 
-    /// Each cell over all devices, in the order of the builtins' numbers.
+    /// The matrix of the builtins, and that of the modes.
+    pub fn split(&self) -> [Matrix; 2] {
+        [false, true].map(|of_modes| {
+            let mut part = self.clone();
+            for device in &mut part.devices {
+                device.cells.retain(|cell| cell.is_mode() == of_modes);
+            }
+            part
+        })
+    }
+
+    /// Each cell over all devices, in the order of the builtins' numbers or the table of modes.
     pub fn merged(&self) -> Vec<Merged<'_>> {
+        let modes: Vec<_> = ModeCell::all()
+            .map(|it| it.mode().marker.to_string())
+            .collect();
         let mut cells = BTreeMap::<_, Merged>::new();
         for device in &self.devices {
             for (cell, stage) in device
                 .cells
                 .iter()
-                .map(|cell| (cell, hlslc::builtins::Stage::from_name(&cell.stage)))
+                .map(|cell| (cell, Stage::from_name(&cell.stage)))
             {
                 let key = (
-                    Builtin::by_name(&cell.builtin).map(|builtin| builtin.number),
-                    &cell.builtin,
+                    Builtin::by_name(&cell.subject).map(|builtin| builtin.number),
+                    modes.iter().position(|name| *name == cell.subject),
+                    &cell.subject,
                     &cell.direction,
                     stage,
                 );

@@ -1,5 +1,5 @@
-//! Which builtins the cases really check. A `proves` line is only a claim: a cell is proven when
-//! every mutant of that builtin makes a readback differ from its golden.
+//! Which builtins and modes the cases really check. A `proves` line is only a claim: a cell is
+//! proven when every mutant of it makes a readback differ from its golden.
 
 mod matrix;
 mod mutate;

@@ -1,10 +1,12 @@
 //! Runs the cases that claim each cell, and then their mutants.
 
 use super::matrix::{CellCoverage, Remark, State};
-use super::mutate::{Mutant, Mutator, NotBuilt};
+use super::mutate::{ModeMutator, Mutant, Mutate, Mutator, NotBuilt};
 use crate::compile::Compiler;
 use crate::execute::Isolation;
+use crate::formats::interface::check_graphics_state;
 use crate::model::case::{Case, Cell};
+use crate::model::modes::ModeCell;
 use crate::model::outcome::{Kind, Outcome, SkipCause, Status};
 use crate::model::plan::Plan;
 use crate::results::expectations::Expectations;
@@ -37,24 +39,55 @@ enum Fate {
     Caught,
 }
 
+/// What a case can claim.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Subject {
+    Builtin(Cell),
+    Mode(ModeCell),
+}
+
+impl Subject {
+    fn claimed_by(case: &dyn Case) -> BTreeSet<Subject> {
+        let builtins = case.proves().iter().copied().map(Subject::Builtin);
+        let modes = case.proves_modes().iter().copied().map(Subject::Mode);
+        builtins.chain(modes).collect()
+    }
+
+    fn mutator(self, plan: &Plan) -> Result<Box<dyn Mutate + '_>, String> {
+        Ok(match self {
+            Subject::Builtin(cell) => Box::new(Mutator::new(plan, cell)?),
+            Subject::Mode(cell) => Box::new(ModeMutator::new(plan, cell)?),
+        })
+    }
+
+    fn coverage(self, state: State) -> CellCoverage {
+        match self {
+            Subject::Builtin(cell) => CellCoverage::of_builtin(cell, state),
+            Subject::Mode(cell) => CellCoverage::of_mode(cell, state),
+        }
+    }
+}
+
 impl Prover<'_> {
-    /// Every cell that is not one vendor's, and those of vendors that a case claims.
+    /// Every builtin's cell that is not one vendor's, those of vendors that a case claims, and
+    /// every mode's.
     pub fn prove(&self, cases: &[&dyn Case]) -> anyhow::Result<Vec<CellCoverage>> {
         let cases: Vec<_> = cases
             .iter()
             .copied()
-            .filter(|case| !case.proves().is_empty())
+            .filter(|&case| !Subject::claimed_by(case).is_empty())
             .collect();
         let claims =
             in_parallel_with_bar("cases", &cases, self.jobs, |&case| self.run_unmutated(case))?;
-        let mut cells: BTreeMap<Cell, Vec<&Claim>> =
-            standard_cells().map(|cell| (cell, Vec::new())).collect();
+        let mut cells: BTreeMap<Subject, Vec<&Claim>> = standard_cells()
+            .map(Subject::Builtin)
+            .chain(ModeCell::all().map(Subject::Mode))
+            .map(|cell| (cell, Vec::new()))
+            .collect();
         for claim in one_from_each_file_first(&claims) {
-            claim
-                .case
-                .proves()
-                .iter()
-                .for_each(|&cell| cells.entry(cell).or_default().push(claim));
+            for cell in Subject::claimed_by(claim.case) {
+                cells.entry(cell).or_default().push(claim);
+            }
         }
         in_parallel_with_bar(
             "cells",
@@ -76,7 +109,7 @@ impl Prover<'_> {
         }
     }
 
-    fn prove_cell(&self, cell: Cell, claims: &[&Claim]) -> CellCoverage {
+    fn prove_cell(&self, cell: Subject, claims: &[&Claim]) -> CellCoverage {
         let failures: Vec<_> = claims
             .iter()
             .filter(|claim| claim.outcome.kind.is_failure())
@@ -88,17 +121,17 @@ impl Prover<'_> {
             return CellCoverage {
                 is_expected,
                 remarks,
-                ..CellCoverage::new(cell, State::Failing)
+                ..cell.coverage(State::Failing)
             };
         }
         let (mut fates, mut remarks) = (BTreeMap::new(), Vec::new());
         for claim in claims {
             let mutator = match &claim.plan {
-                Some(plan) if claim.outcome.kind == Kind::Pass => Mutator::new(plan, cell),
+                Some(plan) if claim.outcome.kind == Kind::Pass => cell.mutator(plan),
                 _ => Err(claim.outcome.message.clone()),
             };
             match mutator {
-                Ok(mutator) => self.try_mutants(claim, &mutator, &mut fates),
+                Ok(mutator) => self.try_mutants(claim, &*mutator, &mut fates),
                 Err(why) => remarks.push(Remark::new(claim.case.name(), why)),
             }
         }
@@ -114,7 +147,7 @@ impl Prover<'_> {
             };
             return CellCoverage {
                 remarks,
-                ..CellCoverage::new(cell, state)
+                ..cell.coverage(state)
             };
         }
         conclude(cell, fates)
@@ -136,12 +169,16 @@ impl Prover<'_> {
     }
 
     /// Tries each mutant that no earlier case has settled.
-    fn try_mutants(&self, claim: &Claim, mutator: &Mutator, fates: &mut BTreeMap<Mutant, Fate>) {
+    fn try_mutants(&self, claim: &Claim, mutator: &dyn Mutate, fates: &mut BTreeMap<Mutant, Fate>) {
         let name = claim.case.name();
         let run = |mutant: &Mutant| {
-            mutator
-                .build(mutant, self.device.info())
-                .map(|plan| self.run_mutant(claim, plan))
+            mutator.build(mutant, self.device.info()).map(|plan| {
+                if mutator.is_caught_by_refusal() {
+                    self.run_refusable_mutant(claim, plan)
+                } else {
+                    self.run_mutant(claim, plan)
+                }
+            })
         };
         let control = std::cell::LazyCell::new(|| run(&Mutant::Control));
         for mutant in mutator.mutants() {
@@ -151,7 +188,8 @@ impl Prover<'_> {
             let fate = match run(&mutant) {
                 Ok(first) => {
                     let again = || run(&mutant).is_ok_and(|it| it.kind == Kind::Mismatch);
-                    let control_passes = || *control == Ok(Outcome::PASS);
+                    let control_passes =
+                        || (*control).as_ref().is_ok_and(|it| it.kind == Kind::Pass);
                     fate(
                         name,
                         claim.case.is_confirmed(),
@@ -170,6 +208,18 @@ impl Prover<'_> {
                 fates.insert(mutant, fate);
             }
         }
+    }
+
+    /// As [`Prover::run_mutant`], but a refusal counts as a mismatch.
+    fn run_refusable_mutant(&self, claim: &Claim, plan: Plan) -> Outcome {
+        if let Err(why) = check_graphics_state(&plan) {
+            return Outcome::new(Kind::Mismatch, why);
+        }
+        let mut outcome = self.run_mutant(claim, plan);
+        if let Kind::InvalidModule | Kind::BrokenRule | Kind::Undefined = outcome.kind {
+            outcome.kind = Kind::Mismatch;
+        }
+        outcome
     }
 
     fn run_mutant(&self, claim: &Claim, plan: Plan) -> Outcome {
@@ -219,8 +269,8 @@ fn fate(
     })
 }
 
-fn conclude(cell: Cell, fates: BTreeMap<Mutant, Fate>) -> CellCoverage {
-    let mut coverage = CellCoverage::new(cell, State::Exercised);
+fn conclude(cell: Subject, fates: BTreeMap<Mutant, Fate>) -> CellCoverage {
+    let mut coverage = cell.coverage(State::Exercised);
     for (mutant, fate) in fates {
         coverage.has_one_value |= matches!((&mutant, &fate), (Mutant::Zero, Fate::Omitted(_)));
         match fate {
@@ -233,6 +283,8 @@ fn conclude(cell: Cell, fates: BTreeMap<Mutant, Fate>) -> CellCoverage {
     }
     if coverage.remarks.is_empty() && !coverage.caught.is_empty() {
         coverage.state = State::Proven;
+    } else if coverage.remarks.is_empty() && coverage.is_mode() {
+        coverage.state = State::Unobservable;
     }
     coverage
 }
@@ -259,7 +311,7 @@ fn one_from_each_file_first<'a, 'c>(claims: &'a [Claim<'c>]) -> Vec<&'a Claim<'c
     let mut counts = HashMap::new();
     let rank = |claim: &'a Claim<'c>| {
         let count = counts
-            .entry((claim.case.path(), BTreeSet::from_iter(claim.case.proves())))
+            .entry((claim.case.path(), Subject::claimed_by(claim.case)))
             .or_insert(0);
         *count += 1;
         (*count, claim)

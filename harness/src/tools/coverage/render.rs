@@ -1,4 +1,4 @@
-//! The matrix in the terminal, as CSV and as a page.
+//! The two matrices in the terminal, as CSV and as a page.
 
 use super::matrix::{CellCoverage, FILE_NAME, Matrix, Merged, State};
 use crate::results::report::html;
@@ -18,7 +18,7 @@ const STATES: [State; 5] = [
     State::Untested,
 ];
 const LEGEND: &str = "P proven, 1 proven with its one possible value, e exercised, F failing, \
-    - unsupported, ? untested";
+    = unobservable, - unsupported, ? untested";
 const STAGE_HEADINGS: &str = "  vs  hs  ds  gs  ps  cs  as  ms  rg  is  ah  ch  mi  ca";
 
 fn mark(cell: &CellCoverage) -> &'static str {
@@ -26,18 +26,20 @@ fn mark(cell: &CellCoverage) -> &'static str {
         State::Proven if cell.has_one_value => "1",
         State::Proven => "P",
         State::Exercised => "e",
+        State::Unobservable => "=",
         State::Failing => "F",
         State::Unsupported => "-",
         State::Untested => "?",
     }
 }
 
-/// Each builtin and direction, with its cell for each stage.
+/// Each builtin and direction, or each mode, with its cell for each stage.
 fn rows<'a>(
     cells: &'a [Merged<'a>],
 ) -> impl Iterator<Item = (String, Vec<Option<&'a Merged<'a>>>)> {
-    let heading =
-        |cell: &Merged| one_line(&format!("{} {}", cell.best.builtin, cell.best.direction));
+    let heading = |cell: &Merged| {
+        one_line(format!("{} {}", cell.best.subject, cell.best.direction).trim_end())
+    };
     cells
         .chunk_by(move |a, b| heading(a) == heading(b))
         .map(move |row| {
@@ -51,11 +53,40 @@ fn rows<'a>(
 }
 
 fn tally(matrix: &Matrix) -> String {
-    let counts = STATES.map(|state| format!("{} {state}", matrix.count(state)));
-    format!("{} cells: {}", matrix.merged().len(), counts.join(", "))
+    let cells = matrix.merged();
+    let (mut noun, mut states) = ("cells", STATES.to_vec());
+    if cells.iter().any(|cell| cell.best.is_mode()) {
+        noun = "modes";
+        states.insert(1, State::Unobservable);
+    }
+    let count = |state| format!("{} {state}", matrix.count(state));
+    let counts: Vec<_> = states.into_iter().map(count).collect();
+    format!("{} {noun}: {}", cells.len(), counts.join(", "))
+}
+
+/// The builtins, and the modes if a case has claimed any.
+fn shown(matrix: &Matrix) -> Vec<Matrix> {
+    let [builtins, modes] = matrix.split();
+    let is_claimed =
+        |cell: &Merged| cell.best.state != State::Untested || !cell.best.remarks.is_empty();
+    if modes.merged().iter().any(is_claimed) {
+        vec![builtins, modes]
+    } else {
+        vec![builtins]
+    }
 }
 
 pub(crate) fn print(matrix: &Matrix) {
+    let parts = shown(matrix);
+    parts.iter().for_each(print_marks);
+    say!("\n{LEGEND}\n");
+    parts.iter().for_each(print_remarks);
+    for part in &parts {
+        say!("{}", tally(part));
+    }
+}
+
+fn print_marks(matrix: &Matrix) {
     let cells = matrix.merged();
     say!("\n{:34}{STAGE_HEADINGS}", "");
     for (heading, row) in rows(&cells) {
@@ -64,7 +95,7 @@ pub(crate) fn print(matrix: &Matrix) {
         {
             Some((State::Proven, mark)) => mark.green(),
             Some((State::Failing, mark)) => mark.red().bold(),
-            Some((State::Unsupported, mark)) => mark.dim(),
+            Some((State::Unsupported | State::Unobservable, mark)) => mark.dim(),
             Some((_, mark)) => mark.yellow(),
             None => style(" "),
         };
@@ -74,7 +105,10 @@ pub(crate) fn print(matrix: &Matrix) {
             .collect();
         say!("{heading:34}{}", marks.trim_end());
     }
-    say!("\n{LEGEND}\n");
+}
+
+fn print_remarks(matrix: &Matrix) {
+    let cells = matrix.merged();
     for (device, cell) in cells.iter().flat_map(|cell| &cell.by_device) {
         if cell.state != State::Unsupported && !cell.remarks.is_empty() {
             let place = if matrix.devices.len() > 1 {
@@ -96,28 +130,41 @@ pub(crate) fn print(matrix: &Matrix) {
             }
         }
     }
-    say!("{}", tally(matrix));
 }
 
 pub(crate) fn write_all(matrix: &Matrix, folder: &Path) -> anyhow::Result<()> {
-    let cells = matrix.merged();
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    csv.write_record(["builtin", "stage", "direction", "state"])?;
-    for Merged { best, .. } in &cells {
-        csv.write_record(
-            [
-                &best.builtin,
-                &best.stage,
-                &best.direction,
-                &best.state.to_string(),
-            ]
-            .map(|text| csv_name(text)),
-        )?;
-    }
-    output::write(&folder.join("coverage.csv"), csv.into_inner()?)?;
+    let [builtins, modes] = matrix.split();
+    let builtin_columns = ["builtin", "stage", "direction", "state"];
+    let builtins = csv(&builtins, builtin_columns, |cell| {
+        [
+            &cell.subject,
+            &cell.stage,
+            &cell.direction,
+            &cell.state.to_string(),
+        ]
+        .map(|it| csv_name(it))
+    })?;
+    output::write(&folder.join("coverage.csv"), builtins)?;
+    let modes = csv(&modes, ["mode", "stage", "state"], |cell| {
+        [&cell.subject, &cell.stage, &cell.state.to_string()].map(|it| csv_name(it))
+    })?;
+    output::write(&folder.join("modes.csv"), modes)?;
     let stored = super::stored::File::from(matrix.clone());
     output::write(&folder.join(FILE_NAME), serde_json::to_vec_pretty(&stored)?)?;
-    output::write(&folder.join("coverage.html"), page(matrix, &cells)?)
+    output::write(&folder.join("coverage.html"), page(matrix)?)
+}
+
+fn csv<const N: usize>(
+    matrix: &Matrix,
+    header: [&str; N],
+    record: impl Fn(&CellCoverage) -> [String; N],
+) -> anyhow::Result<Vec<u8>> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record(header)?;
+    for cell in matrix.merged() {
+        csv.write_record(record(cell.best))?;
+    }
+    Ok(csv.into_inner()?)
 }
 
 #[derive(Serialize)]
@@ -128,7 +175,7 @@ struct PageCell<'a> {
     by_device: Vec<(&'a str, &'a CellCoverage)>,
 }
 
-fn page(matrix: &Matrix, cells: &[Merged]) -> anyhow::Result<String> {
+fn page(matrix: &Matrix) -> anyhow::Result<String> {
     fn page_cell<'a>(cell: &Merged<'a>) -> PageCell<'a> {
         let by_device = cell
             .by_device
@@ -142,25 +189,29 @@ fn page(matrix: &Matrix, cells: &[Merged]) -> anyhow::Result<String> {
             by_device,
         }
     }
-    let rows: Vec<(_, Vec<_>)> = rows(cells)
-        .map(|(heading, row)| {
-            (
-                heading,
-                row.into_iter().map(|cell| cell.map(page_cell)).collect(),
-            )
-        })
-        .collect();
+    let mut matrices = Vec::new();
+    for part in shown(matrix) {
+        let cells = part.merged();
+        let rows: Vec<(_, Vec<_>)> = rows(&cells)
+            .map(|(heading, row)| {
+                (
+                    heading,
+                    row.into_iter().map(|cell| cell.map(page_cell)).collect(),
+                )
+            })
+            .collect();
+        matrices.push(context! { tally => tally(&part), rows => minijinja::value::Serde(&rows) });
+    }
     let devices: Vec<_> = matrix
         .devices
         .iter()
         .map(|it| one_line(&format!("{}, with {}", it.device, it.compiler)))
         .collect();
     let values = context! {
-        tally => tally(matrix),
         legend => LEGEND,
         devices => devices,
         stages => Stage::all().map(Stage::name).collect::<Vec<_>>(),
-        rows => minijinja::value::Serde(&rows),
+        matrices => matrices,
     };
     html::render(include_str!("matrix.html"), values)
 }

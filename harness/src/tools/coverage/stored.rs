@@ -8,7 +8,7 @@ use crate::support::stored::{convert_all, same_variants};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub(crate) struct File {
@@ -36,14 +36,20 @@ pub(crate) struct DeviceCoverage {
     device: String,
     compiler: String,
     cells: Vec<CellCoverage>,
+    /// Each has its mode as `builtin`, and an empty `direction`.
+    #[serde(default)]
+    modes: Vec<CellCoverage>,
 }
 
 impl From<matrix::DeviceCoverage> for DeviceCoverage {
     fn from(coverage: matrix::DeviceCoverage) -> Self {
+        let (modes, builtins): (Vec<_>, _) =
+            coverage.cells.into_iter().partition(|it| it.is_mode());
         Self {
             device: coverage.device,
             compiler: coverage.compiler,
-            cells: convert_all(coverage.cells),
+            cells: convert_all(builtins),
+            modes: convert_all(modes),
         }
     }
 }
@@ -53,7 +59,12 @@ impl From<DeviceCoverage> for matrix::DeviceCoverage {
         Self {
             device: coverage.device,
             compiler: coverage.compiler,
-            cells: convert_all(coverage.cells),
+            cells: coverage
+                .cells
+                .into_iter()
+                .chain(coverage.modes)
+                .map(Into::into)
+                .collect(),
         }
     }
 }
@@ -74,7 +85,7 @@ pub(crate) struct CellCoverage {
 impl From<matrix::CellCoverage> for CellCoverage {
     fn from(cell: matrix::CellCoverage) -> Self {
         Self {
-            builtin: cell.builtin,
+            builtin: cell.subject,
             stage: cell.stage,
             direction: cell.direction,
             state: cell.state.into(),
@@ -90,7 +101,7 @@ impl From<matrix::CellCoverage> for CellCoverage {
 impl From<CellCoverage> for matrix::CellCoverage {
     fn from(cell: CellCoverage) -> Self {
         Self {
-            builtin: cell.builtin,
+            subject: cell.builtin,
             stage: cell.stage,
             direction: cell.direction,
             state: cell.state.into(),
@@ -135,6 +146,7 @@ pub(crate) enum State {
     Exercised,
     Unsupported,
     Untested,
+    Unobservable,
 }
 
-same_variants!(State, matrix::State: Proven, Failing, Exercised, Unsupported, Untested);
+same_variants!(State, matrix::State: Proven, Failing, Exercised, Unsupported, Untested, Unobservable);

@@ -278,3 +278,43 @@ fn one_corrupt_readback_is_no_catch() {
         .says("caught it once, and not a second time");
     assert_eq!(project.state("out", "DeviceIndex/compute/in"), "exercised");
 }
+
+#[test]
+fn a_mode_is_proven_only_where_the_case_can_tell_it_from_a_wrong_one() {
+    let project = Project::new();
+    let cover = |recorded: &str, expected: &[u32]| {
+        let text = format!(
+            "layout(local_size_x = 2, local_size_y = 2, local_size_z = 2) in;
+             void main() {{ if ({recorded}) seen[gl_LocalInvocationIndex] = 1; }}"
+        );
+        let keys = "proves: [LocalSize/compute]\ndispatch: {}";
+        project.add_case("size", keys, &[("compute", &text)], expected);
+        project.cover("--device reference --modes-at-least 1")
+    };
+    cover("true", &[1; 8]).exits(0).says("modes: 1 proven");
+    assert!(
+        project
+            .read("out/modes.csv")
+            .contains("LocalSize,compute,proven")
+    );
+    project
+        .run("coverage --merge out --modes-at-least 1")
+        .exits(0);
+
+    cover("gl_LocalInvocationIndex == 0", &[1])
+        .exits(1)
+        .says("one fewer in operand 2: size still passes");
+}
+
+#[test]
+fn a_geometry_shader_that_takes_another_primitive_never_reaches_the_device() {
+    let project = Project::new();
+    let geometry = "layout(lines) in; layout(points, max_vertices = 1) out;
+                    void main() { seen[0] = 1; }";
+    let shaders = [("vertex", "void main() {}"), ("geometry", geometry)];
+    project.add_case("lines", "draw: { vertices: 3 }", &shaders, &[1]);
+    project
+        .run("run suites --compiler shaderc --validation off")
+        .exits(1)
+        .says("interface: the draw's topology is Triangles");
+}

@@ -28,7 +28,7 @@ impl<'a> WrongInput<'a> {
         mutant: &'a Mutant,
     ) -> Result<WrongInput<'a>, String> {
         Ok(match mutant {
-            Mutant::Control => WrongInput::Right,
+            Mutant::Control | Mutant::Mode(_) => WrongInput::Right,
             Mutant::Component(indices) => WrongInput::Component(indices),
             Mutant::Zero => WrongInput::Zero,
             Mutant::Swap(number) if *number == BuiltIn::WorkgroupSize as u32 => {

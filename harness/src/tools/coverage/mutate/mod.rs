@@ -9,6 +9,7 @@
 mod flow;
 mod graph;
 mod inputs;
+mod modes;
 mod outputs;
 mod program;
 mod roles;
@@ -16,8 +17,11 @@ mod shadow;
 mod site;
 mod swaps;
 
+pub(super) use modes::ModeMutator;
+
 use crate::model::case::Cell;
 use crate::model::device::DeviceInfo;
+use crate::model::modes::Wrong;
 use crate::model::plan::{Module, Plan};
 use hlslc::builtins::{Builtin, Direction};
 use program::Program;
@@ -35,6 +39,8 @@ pub(super) enum Mutant {
     Zero,
     /// The builtin of this number is read in place of the input.
     Swap(u32),
+    /// A mode or a decoration is wrong, and no builtin.
+    Mode(Wrong),
 }
 
 impl std::fmt::Display for Mutant {
@@ -43,6 +49,7 @@ impl std::fmt::Display for Mutant {
             Mutant::Control => f.write_str("the right value"),
             Mutant::Component(indices) if indices.is_empty() => f.write_str("another value"),
             Mutant::Component(indices) => write!(f, "another value at {indices:?}"),
+            Mutant::Mode(wrong) => wrong.fmt(f),
             Mutant::Zero => f.write_str("zero"),
             Mutant::Swap(number) => {
                 f.write_str(Builtin::by_number(*number).map_or("?", |builtin| builtin.name))
@@ -62,7 +69,20 @@ pub(super) enum NotBuilt {
     Unwritten,
 }
 
-/// A plan, ready to be mutated at one cell.
+pub(super) trait Mutate {
+    /// The mutants that must be caught, by this case or another.
+    fn mutants(&self) -> BTreeSet<Mutant>;
+
+    /// The mutated modules are the plan's last.
+    fn build(&self, mutant: &Mutant, device: &DeviceInfo) -> Result<Plan, NotBuilt>;
+
+    /// Whether the mutants are invalid or undefined, so that to refuse one is to catch it.
+    fn is_caught_by_refusal(&self) -> bool {
+        false
+    }
+}
+
+/// A plan, ready to be mutated at one builtin.
 pub(super) struct Mutator<'a> {
     plan: &'a Plan,
     cell: Cell,
@@ -111,8 +131,25 @@ impl<'a> Mutator<'a> {
         })
     }
 
-    /// The mutants that must be caught, by this case or another.
-    pub fn mutants(&self) -> BTreeSet<Mutant> {
+    fn mutate(&self, shader: &MutatedShader, mutant: &Mutant) -> Result<Module, NotBuilt> {
+        let (program, site) = (&self.programs[shader.program], &shader.site);
+        if self.cell.direction == Direction::Out {
+            return outputs::mutate(self.plan, program, site, mutant);
+        }
+        if shader.flow.sinks.is_empty() {
+            let why = "the builtin is only used to index or to branch, and never recorded";
+            return Err(NotBuilt::NotHere(why.into()));
+        }
+        if let Mutant::Swap(other) = mutant {
+            swaps::check_defined(self.plan, &self.programs, program, site, *other)
+                .map_err(NotBuilt::NotHere)?;
+        }
+        shadow::rewrite(program, site, &shader.flow, mutant).map_err(NotBuilt::NotHere)
+    }
+}
+
+impl Mutate for Mutator<'_> {
+    fn mutants(&self) -> BTreeSet<Mutant> {
         let mut mutants = BTreeSet::new();
         for shader in &self.shaders {
             let components = shader.site.components(&self.programs[shader.program]);
@@ -125,8 +162,7 @@ impl<'a> Mutator<'a> {
         mutants
     }
 
-    /// The mutated modules are the plan's last.
-    pub fn build(&self, mutant: &Mutant, device: &DeviceInfo) -> Result<Plan, NotBuilt> {
+    fn build(&self, mutant: &Mutant, device: &DeviceInfo) -> Result<Plan, NotBuilt> {
         if let Some(why) = swaps::always_equal(self.cell, mutant, device) {
             return Err(NotBuilt::Omitted(why));
         }
@@ -157,21 +193,5 @@ impl<'a> Mutator<'a> {
             return Err(NotBuilt::Omitted(format!("the device lacks {what}")));
         }
         Ok(plan)
-    }
-
-    fn mutate(&self, shader: &MutatedShader, mutant: &Mutant) -> Result<Module, NotBuilt> {
-        let (program, site) = (&self.programs[shader.program], &shader.site);
-        if self.cell.direction == Direction::Out {
-            return outputs::mutate(self.plan, program, site, mutant);
-        }
-        if shader.flow.sinks.is_empty() {
-            let why = "the builtin is only used to index or to branch, and never recorded";
-            return Err(NotBuilt::NotHere(why.into()));
-        }
-        if let Mutant::Swap(other) = mutant {
-            swaps::check_defined(self.plan, &self.programs, program, site, *other)
-                .map_err(NotBuilt::NotHere)?;
-        }
-        shadow::rewrite(program, site, &shader.flow, mutant).map_err(NotBuilt::NotHere)
     }
 }

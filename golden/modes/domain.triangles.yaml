@@ -1,0 +1,6 @@
+golden_version: 1
+derivation: >-
+  Levels of 1 give one triangle, with a coordinate of 1 at each corner.
+confirmed_by_reference: true
+results:
+  seen: [[0, 0, 1], [1, 0, 0], [0, 1, 0], poison]

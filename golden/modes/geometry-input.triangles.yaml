@@ -1,0 +1,6 @@
+golden_version: 1
+derivation: >-
+  Vertex v belongs to primitive v / 3, and records that number plus 100.
+confirmed_by_reference: true
+results:
+  seen: [100, 100, 100, 101, 101, 101, 102, 102, 102, 103, 103, 103]

@@ -1,0 +1,6 @@
+golden_version: 1
+derivation: >-
+  The attributes at locations 0 and 1 are 3 and 5, and the varyings add 10 and 20 to them.
+confirmed_by_reference: true
+results:
+  color: [[[13, 25]]]

@@ -1,0 +1,12 @@
+about: With maximal reconvergence, lanes that leave a loop in different rounds do not meet in it.
+proves: [MaximallyReconvergesKHR/compute]
+source: { hlsl: reconvergence.hlsl }
+no_twin: The linked shaderc lacks GL_EXT_maximal_reconvergence.
+shaders: { compute: {} }
+flags: [-fspv-enable-maximal-reconvergence]
+vulkan: "1.1"
+dispatch: {}
+buffers:
+  seen: { count: 8 }
+expect:
+  seen: exact

@@ -1,0 +1,12 @@
+about: With `-Gis`, arithmetic keeps the sign of zero, infinities and NaN.
+proves: [SignedZeroInfNanPreserve/compute]
+source: { hlsl: special-values.hlsl, glsl: special-values.glsl }
+shaders: { compute: {} }
+flags: [-Gis]
+vulkan: "1.2"
+dispatch: {}
+buffers:
+  values: { data: [-0.0, .inf] }
+  seen: { count: 3 }
+expect:
+  seen: exact
