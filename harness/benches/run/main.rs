@@ -1,11 +1,13 @@
 //! Times `shaderproof run` beside a bare Vulkan loop over the same modules, and that loop over
-//! hlslc's modules beside shaderc's. Validation and driver caches are off.
+//! hlslc's modules beside shaderc's. Then times the reference device. Validation and driver caches
+//! are off.
 //!
 //! `cargo bench --bench run [-- CASES]`. Both sides are whole processes on the default device, and
 //! take turns.
 
 mod bare;
 mod modules;
+mod reference;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -40,15 +42,7 @@ fn main() {
 
     let scratch = tempfile::tempdir().unwrap();
     let [one, many, more] = [1, cases, cases * 10].map(|count| write_suite(scratch.path(), count));
-    let harness = |suite: &Path| {
-        let mut command = Command::new(PROGRAM);
-        command
-            .arg("run")
-            .arg(suite.join("suites"))
-            .args(["--validation", "off", "--out"])
-            .arg(suite.join("out"));
-        measure(&mut command)
-    };
+    let harness = |suite: &Path| run(&suite.join("suites"), &[]);
     let bare = |suite: &Path| {
         let mut command = Command::new(std::env::current_exe().unwrap());
         measure(
@@ -57,25 +51,29 @@ fn main() {
                 .arg(suite.join("modules")),
         )
     };
-    let side_by_side = |suite: &Path, rounds| {
+    let side_by_side = |suite: &Path, format: &str, rounds| {
         let (ours, theirs): (Vec<_>, Vec<_>) = (0..rounds)
-            .map(|_| (harness(suite).seconds, bare(suite).seconds))
+            .map(|_| (run(&suite.join(format), &[]).seconds, bare(suite).seconds))
             .unzip();
         (median(ours), median(theirs))
     };
 
-    let (ours, theirs) = side_by_side(&one, 21);
+    let (ours, theirs) = side_by_side(&one, "suites", 21);
     println!(
         "one case, median of 21: {:.1} ms, the bare loop {:.1} ms",
         ours * 1e3,
         theirs * 1e3
     );
-    let (ours, theirs) = side_by_side(&many, 3);
+    let [_, ours] = [("lit", "lit files"), ("suites", "YAML cases")].map(|(format, what)| {
+    let (ours, theirs) = side_by_side(&many, format, 3);
     let (rate, bare_rate) = (f64::from(cases) / ours, f64::from(cases) / theirs);
     println!(
-        "{cases} cases, median of 3: {rate:.0} a second, the bare loop {bare_rate:.0} ({:.0}%)",
+        "{cases} {what}, median of 3: {rate:.0} a second, the bare loop {bare_rate:.0} ({:.0}%)",
         100.0 * rate / bare_rate
     );
+    ours
+    });
+    reference::time(scratch.path(), &many.join("suites"), ours);
     let Measured {
         seconds,
         peak_megabytes,
@@ -106,7 +104,7 @@ fn threads() -> usize {
 /// Distinct cases with their goldens, and the modules that hlslc makes of them.
 fn write_suite(scratch: &Path, count: u32) -> PathBuf {
     let root = scratch.join(count.to_string());
-    ["suites", "golden", "modules"]
+    ["suites", "golden", "lit", "modules"]
         .iter()
         .for_each(|folder| std::fs::create_dir_all(root.join(folder)).unwrap());
     for index in 0..count {
@@ -116,7 +114,8 @@ fn write_suite(scratch: &Path, count: u32) -> PathBuf {
             void main(uint3 id : SV_DispatchThreadID) {{ seen[id.x] = id.x * 3 + {index}; }}"
         );
         let case = format!(
-            "about: Number {index}.\nvulkan: '1.1'\nshaders: {{ compute: {{ hlsl: {index}.hlsl }} }}\ndispatch: {{ groups: [1, 1, 1] }}\n\
+            "about: Number {index}.\nvulkan: '1.1'\nshaders: {{ compute: {{ hlsl: {index}.hlsl }} \
+             }}\ndispatch: {{ groups: [1, 1, 1] }}\n\
             buffers: {{ seen: {{ count: {THREADS_IN_A_GROUP} }} }}\nexpect: {{ seen: exact }}\n"
         );
         let values: Vec<_> = (0..THREADS_IN_A_GROUP)
@@ -129,9 +128,42 @@ fn write_suite(scratch: &Path, count: u32) -> PathBuf {
         write(format!("suites/{index}.hlsl"), source.as_bytes());
         write(format!("suites/{index}.yaml"), case.as_bytes());
         write(format!("golden/{index}.yaml"), golden.as_bytes());
+        write(
+            format!("lit/{index}.test"),
+            lit_file(&source, &values).as_bytes(),
+        );
         write(format!("modules/{index}.spv"), &modules::by_hlslc(&source));
     }
     root
+}
+
+fn lit_file(source: &str, expected: &[u32]) -> String {
+    let size = 4 * expected.len();
+    format!(
+        "#--- source.hlsl
+{source}
+//--- pipeline.yaml
+Shaders: [{{ Stage: Compute, Entry: main }}]
+Buffers:
+  - {{ Name: seen, Format: UInt32, Stride: 4, FillSize: {size} }}
+  - {{ Name: Expected, Format: UInt32, Stride: 4, Data: {expected:?} }}
+Results: [{{ Result: Seen, Rule: BufferExact, Actual: seen, Expected: Expected }}]
+DescriptorSets:
+  - Resources: [{{ Name: seen, Kind: RWStructuredBuffer, VulkanBinding: {{ Binding: 0 }} }}]
+#--- end
+# RUN: split-file %s %t
+# RUN: %dxc_target -T cs_6_0 -Fo %t.o %t/source.hlsl
+# RUN: %offloader %t/pipeline.yaml %t.o
+"
+    )
+}
+
+/// Times `shaderproof run` on a folder of cases.
+fn run(cases: &Path, options: &[&str]) -> Measured {
+    let mut command = Command::new(PROGRAM);
+    command.arg("run").arg(cases).args(options);
+    command.args(["--validation", "off", "--out"]);
+    measure(command.arg(cases.with_extension("out")))
 }
 
 struct Measured {

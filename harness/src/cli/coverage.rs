@@ -1,6 +1,8 @@
 //! `shaderproof coverage`.
 
 use super::run::ExpectOptions;
+use crate::execute::reference::{Choice, Reference};
+use crate::model::device::Validation;
 use crate::model::exit::Exit;
 use crate::results::report::describe_device;
 use crate::run::Device;
@@ -10,6 +12,10 @@ use crate::support::text::{complain, one_line, say};
 use crate::tools::coverage::{self, DeviceCoverage, Matrix, Prover, State};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
+
+/// A wrong value may make a loop endless, and the reference waits no longer than this for it.
+const MUTANT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args, Debug)]
 pub(super) struct Arguments {
@@ -117,8 +123,10 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, Option<Flaw
     }
     let cases: Vec<_> = found.cases.values().map(Box::as_ref).collect();
     let jobs = arguments.jobs.map_or_else(default_jobs, usize::from);
+    let reference = Reference::imitating(device.info(), Choice::Nominal, MUTANT_TIMEOUT);
     let cells = Prover {
         device: &device,
+        reference: &Device::new(Box::new(reference), Validation::Off),
         compiler: &compiler,
         expectations: &expectations,
         jobs,
@@ -134,6 +142,7 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, Option<Flaw
         DeviceCoverage {
             device: device_name,
             compiler: compiler_name,
+            is_reference: device.info().is_reference(),
             cells,
         },
         flaw,

@@ -1,6 +1,8 @@
 //! The bytes of a readback, with the names and the types that make them values.
 
-use crate::model::plan::{Buffer, Command, Descriptor, Format, Image, Plan, Readback};
+use crate::model::plan::{
+    Buffer, Command, Descriptor, Format, Image, Plan, ReadResource, Readback,
+};
 use crate::spirv::reflect::{Layout, Number, Reflection, ResourceKind, Scalar};
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
@@ -247,55 +249,117 @@ fn whole_block(block: &Layout, size: usize) -> Option<Shape> {
     })
 }
 
-/// All that `plan` reads back. An image is typed by its format, and a buffer as the modules declare
-/// it, or else as words. A name that is taken gets a `'`.
-pub(crate) fn by_reflection<'a>(plan: &Plan, readback: &'a Readback) -> Vec<NamedValues<'a>> {
-    let mut all = Vec::new();
-    for (index, (buffer, bytes)) in plan.buffers.iter().zip(&readback.buffers).enumerate() {
-        if !buffer.read_back {
-            continue;
-        }
-        let size = bytes.len();
-        let word: u8 = if size % 4 == 0 { 4 } else { 1 };
-        let words = || Shape::elements(unsigned(8 * word), word.into(), size / usize::from(word));
-        let declared = Declared::of(plan, index).and_then(|declared| declared.shape(size));
-        all.push(NamedValues {
-            addresses: Addresses::in_buffer(plan, index),
-            ..NamedValues::new(buffer.name.clone(), declared.unwrap_or_else(words), bytes)
-        });
-    }
-    for (image, texels) in plan.images.iter().zip(&readback.images) {
-        let stencil = format!("{}.stencil", image.name);
-        all.extend(levels(image, &image.name, Shape::of_level, &texels.data));
-        all.extend(levels(image, &stencil, Shape::of_stencil, &texels.stencil));
-    }
-    let mut taken = HashSet::new();
-    for values in &mut all {
-        while !taken.insert(values.name.clone()) {
-            values.name.push('\'');
-        }
-    }
-    all
+/// A buffer, or one aspect and level of an image, that a plan reads back.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub name: String,
+    pub resource: ReadResource,
+    /// The offset in the resource's bytes.
+    pub start: usize,
+    pub shape: Shape,
 }
 
-/// The mip levels of one aspect, as far as `bytes` holds them.
-fn levels<'a>(
+impl Part {
+    /// An image is typed by its format, and a buffer as the modules declare it, or else as words.
+    /// A name that is taken gets a `'`.
+    pub fn all_of(plan: &Plan) -> Vec<Part> {
+        let mut all = Vec::new();
+        for (index, buffer) in plan
+            .buffers
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.read_back)
+        {
+            let size = buffer.data.len();
+            let word: u8 = if size % 4 == 0 { 4 } else { 1 };
+            let words =
+                || Shape::elements(unsigned(8 * word), word.into(), size / usize::from(word));
+            let declared = Declared::of(plan, index).and_then(|declared| declared.shape(size));
+            all.push(Part {
+                name: buffer.name.clone(),
+                resource: ReadResource::Buffer(index),
+                start: 0,
+                shape: declared.unwrap_or_else(words),
+            });
+        }
+        for (index, image) in plan
+            .images
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.read_back)
+        {
+            all.extend(levels(
+                image,
+                &image.name,
+                ReadResource::Image(index),
+                Shape::of_level,
+            ));
+            if image.format.has_second_aspect() {
+                let name = format!("{}.stencil", image.name);
+                all.extend(levels(
+                    image,
+                    &name,
+                    ReadResource::Stencil(index),
+                    Shape::of_stencil,
+                ));
+            }
+        }
+        let mut taken = HashSet::new();
+        for part in &mut all {
+            while !taken.insert(part.name.clone()) {
+                part.name.push('\'');
+            }
+        }
+        all
+    }
+
+    /// `None` if the readback does not hold all of the part.
+    pub fn bytes<'a>(&self, readback: &'a Readback) -> Option<&'a [u8]> {
+        readback
+            .bytes(self.resource)
+            .get(self.start..)?
+            .get(..self.shape.size())
+    }
+}
+
+/// Each [`Part`] of `plan`, as it was read back.
+pub(crate) fn by_reflection<'a>(plan: &Plan, readback: &'a Readback) -> Vec<NamedValues<'a>> {
+    let values = |part: Part| {
+        let bytes = part.bytes(readback)?;
+        let addresses = match part.resource {
+            ReadResource::Buffer(index) => Addresses::in_buffer(plan, index),
+            _ => Addresses::default(),
+        };
+        Some(NamedValues {
+            addresses,
+            ..NamedValues::new(part.name, part.shape, bytes)
+        })
+    };
+    Part::all_of(plan).into_iter().filter_map(values).collect()
+}
+
+/// The mip levels of one aspect.
+fn levels(
     image: &Image,
     name: &str,
+    resource: ReadResource,
     shape_of: fn(&Image, u32) -> Shape,
-    mut bytes: &'a [u8],
-) -> Vec<NamedValues<'a>> {
-    let mut levels = Vec::new();
+) -> Vec<Part> {
+    let (mut levels, mut start) = (Vec::new(), 0);
     for level in 0..image.mip_levels {
         let shape = shape_of(image, level);
-        let Some(own) = bytes.split_off(..shape.size()) else {
-            break;
-        };
         let name = match level {
             0 => name.to_owned(),
             _ => format!("{name}.mip{level}"),
         };
-        levels.push(NamedValues::new(name, shape, own));
+        let size = shape.size();
+        levels.push(Part {
+            name,
+            resource,
+            start,
+            shape,
+        });
+        start += size;
     }
     levels
 }

@@ -46,6 +46,11 @@ impl Module {
         module.map_err(|why| format!("{}: {why}", path.display()))
     }
 
+    /// The 3 of SPIR-V 1.3.
+    pub(crate) fn minor_version(&self) -> u8 {
+        self.words[1].to_le_bytes()[1]
+    }
+
     /// Makes the header claim SPIR-V 1.`minor`.
     pub(crate) fn set_minor_version(&mut self, minor: u8) {
         self.words[1] = u32::from_le_bytes([0, minor, 1, 0]);

@@ -29,8 +29,6 @@ pub(crate) enum Choice {
     ReversedCandidates,
 }
 
-const NOMINAL_SUBGROUP_SIZE: u32 = 32;
-
 impl Choice {
     /// Every choice but the nominal one.
     pub fn alternatives() -> impl Iterator<Item = Choice> {
@@ -75,13 +73,6 @@ impl Choice {
             Choice::Nominal | Choice::ReversedSchedule => true,
         };
         Choice::alternatives().filter(is_open).collect()
-    }
-
-    pub(super) fn subgroup_size(self) -> u32 {
-        match self {
-            Choice::SubgroupSize(size) => size,
-            _ => NOMINAL_SUBGROUP_SIZE,
-        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! What the reference says that it has. A case that needs anything else skips.
 
-use super::Choice;
 use crate::model::device::{DeviceInfo, DeviceKind};
 use hlslc::builtins::Stage;
 use std::collections::BTreeSet;
@@ -40,13 +39,14 @@ const FEATURES: &str = "
     shaderSubgroupRotate shaderSubgroupRotateClustered shaderSubgroupUniformControlFlow
     shaderMaximalReconvergence shaderQuadControl shaderExpectAssume quadOperationsInAllStages
     standardSampleLocations primitiveUnderestimation fullyCoveredFragmentShaderInputVariable
+    fragmentDensityMap fragmentDensityMapNonSubsampledImages
     VK_QUEUE_GRAPHICS_BIT VK_VERSION_1_0 VK_VERSION_1_1 VK_VERSION_1_2 VK_VERSION_1_3";
 
 /// Without `VK_`.
 const EXTENSIONS: &str = "
     EXT_conservative_rasterization EXT_depth_clamp_zero_one EXT_depth_range_unrestricted
     EXT_descriptor_indexing EXT_fragment_shader_interlock EXT_mesh_shader EXT_post_depth_coverage
-    EXT_index_type_uint8 KHR_index_type_uint8
+    EXT_fragment_density_map EXT_index_type_uint8 KHR_index_type_uint8
     EXT_scalar_block_layout EXT_shader_atomic_float EXT_shader_atomic_float2
     EXT_shader_demote_to_helper_invocation EXT_shader_image_atomic_int64 EXT_shader_stencil_export
     EXT_shader_viewport_index_layer EXT_subgroup_size_control GOOGLE_decorate_string
@@ -107,7 +107,7 @@ impl DeviceInfo {
     }
 }
 
-pub(super) fn describe(choice: Choice) -> DeviceInfo {
+pub(super) fn describe(subgroup_size: u32) -> DeviceInfo {
     let mut features: BTreeSet<_> = FAMILIES
         .into_iter()
         .chain([&[FEATURES][..]])
@@ -117,7 +117,7 @@ pub(super) fn describe(choice: Choice) -> DeviceInfo {
         features.insert(format!("subgroupSupportedStages({})", stage.name()));
         features.insert(format!("requiredSubgroupSizeStages({})", stage.name()));
     }
-    let size = u64::from(choice.subgroup_size());
+    let size = u64::from(subgroup_size);
     // Vulkan allows these only with subgroups of 4 or more, and our pixels always come in quads.
     if size < 4 {
         for feature in [

@@ -39,6 +39,8 @@ pub(super) struct Group {
     in_use: usize,
     /// The subgroup and the lane of each invocation.
     seats: Vec<(usize, usize)>,
+    /// The lane of the first invocation. Where it is not 0, all of them lie in one subgroup.
+    first_lane: usize,
 }
 
 impl Group {
@@ -46,7 +48,7 @@ impl Group {
     pub fn subgroup_size(machine: &Machine, program: &Program) -> usize {
         let size = program
             .required_subgroup_size
-            .unwrap_or(machine.chooser.choice.subgroup_size());
+            .unwrap_or(machine.subgroup_size);
         let has_quads = program.stage == Stage::Pixel
             || program.has_mode(ExecutionMode::DerivativeGroupQuadsKHR)
             || program.has_mode(ExecutionMode::DerivativeGroupLinearKHR);
@@ -75,6 +77,7 @@ impl Group {
             subgroups: subgroups.collect(),
             in_use: 0,
             seats: Vec::new(),
+            first_lane: 0,
         })
     }
 
@@ -85,6 +88,13 @@ impl Group {
     /// A group of one subgroup, for a stage whose invocations have no workgroup.
     pub fn for_batches(machine: &Machine, program: &Rc<Program>) -> Result<Group> {
         Group::new(machine, program, Group::subgroup_size(machine, program))
+    }
+
+    /// Makes the next `count` invocations the `turn`th such set in a subgroup, as on a device that
+    /// puts several primitives or rays in one. The group must have room for a whole subgroup.
+    pub fn take_turn(&mut self, turn: usize, count: usize) {
+        let sets = self.subgroups[0].size / count.max(1);
+        self.first_lane = turn % sets.max(1) * count;
     }
 
     /// Which lane, counted over all the subgroups, an invocation gets.
@@ -139,11 +149,11 @@ impl Group {
         self.reset_shared();
         self.in_use = count.div_ceil(size);
         for (number, subgroup) in self.subgroups[..self.in_use].iter_mut().enumerate() {
-            subgroup.reset(first_lanes(size.min(count - number * size)));
+            subgroup.reset(first_lanes(size.min(count - number * size)) << self.first_lane);
         }
         self.seats.clear();
         for index in 0..count {
-            let seat = self.seat(machine, index, count);
+            let seat = self.first_lane + self.seat(machine, index, count);
             let (number, lane) = (seat / size, seat % size);
             self.seats.push((number, lane));
             let subgroup = &mut self.subgroups[number];

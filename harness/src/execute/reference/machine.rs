@@ -22,6 +22,8 @@ const STEPS_BETWEEN_CHECKS: u32 = 1 << 12;
 pub(super) struct Machine<'a> {
     pub plan: &'a Plan,
     pub chooser: Chooser,
+    /// For the shaders that require none.
+    pub subgroup_size: u32,
     /// The buffers, then the images, then the images' stencils.
     pub memories: Vec<Memory>,
     /// For each image.
@@ -45,7 +47,13 @@ pub(super) struct Machine<'a> {
 
 impl<'a> Machine<'a> {
     /// `pass` is any pass, for a plan that runs none.
-    pub fn new(plan: &'a Plan, pass: &'a Pass, choice: Choice, deadline: Instant) -> Machine<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        pass: &'a Pass,
+        choice: Choice,
+        subgroup_size: u32,
+        deadline: Instant,
+    ) -> Machine<'a> {
         let buffer = |it: &Buffer| Memory::new(it.name.clone(), it.data.clone(), Storage::Buffer);
         let image = |it: &Image| {
             Memory::new(
@@ -74,6 +82,7 @@ impl<'a> Machine<'a> {
         Machine {
             plan,
             chooser: Chooser::new(choice),
+            subgroup_size,
             memories: plan.buffers.iter().map(buffer).chain(images).collect(),
             codecs: plan.images.iter().map(|it| Codec::of(it.format)).collect(),
             clock: Clock::new(),

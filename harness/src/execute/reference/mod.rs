@@ -36,17 +36,45 @@ use machine::Machine;
 use std::time::{Duration, Instant};
 use stop::Stop;
 
+const NOMINAL_SUBGROUP_SIZE: u32 = 32;
+
 pub(crate) struct Reference {
-    device: DeviceInfo,
+    own: DeviceInfo,
+    /// The device that cases see in place of the reference's own description.
+    imitated: Option<DeviceInfo>,
     choice: Choice,
+    subgroup_size: u32,
     timeout: Duration,
 }
 
 impl Reference {
     pub fn new(choice: Choice, timeout: Duration) -> Reference {
+        Reference::with_subgroups(choice, NOMINAL_SUBGROUP_SIZE, timeout)
+    }
+
+    /// A reference that shows what a right driver would do on `device`. Cases plan and judge as
+    /// they do there, and subgroups have that device's size unless `choice` names one.
+    pub fn imitating(device: &DeviceInfo, choice: Choice, timeout: Duration) -> Reference {
+        let size = match device.limits.get("subgroupSize") {
+            Some(&size @ 1..=128) => size as u32,
+            _ => NOMINAL_SUBGROUP_SIZE,
+        };
         Reference {
-            device: device::describe(choice),
+            imitated: Some(device.clone()),
+            ..Reference::with_subgroups(choice, size, timeout)
+        }
+    }
+
+    fn with_subgroups(choice: Choice, usual_size: u32, timeout: Duration) -> Reference {
+        let subgroup_size = match choice {
+            Choice::SubgroupSize(size) => size,
+            _ => usual_size,
+        };
+        Reference {
+            own: device::describe(subgroup_size),
+            imitated: None,
             choice,
+            subgroup_size,
             timeout,
         }
     }
@@ -54,7 +82,7 @@ impl Reference {
 
 impl Executor for Reference {
     fn device(&self) -> &DeviceInfo {
-        &self.device
+        self.imitated.as_ref().unwrap_or(&self.own)
     }
 
     fn validates(&self) -> bool {
@@ -62,6 +90,11 @@ impl Executor for Reference {
     }
 
     fn run(&self, plan: &Admitted, _: Isolation) -> Execution {
+        if self.imitated.is_some()
+            && let Err(refusal) = plan.plan().admit(&self.own)
+        {
+            return refusal;
+        }
         let no_pass = Pass::new(
             Vec::new(),
             Work::Dispatch {
@@ -73,6 +106,7 @@ impl Executor for Reference {
             plan.plan(),
             &no_pass,
             self.choice,
+            self.subgroup_size,
             Instant::now() + self.timeout,
         );
         match machine.run() {

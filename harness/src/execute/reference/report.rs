@@ -3,11 +3,13 @@
 use super::machine::Machine;
 use super::memory::Memory;
 use super::stop::Violation;
-use super::value::{Class, Doubt, Site};
+use super::value::{Class, Doubt, Reason, Site};
 use crate::model::plan::{Certainty, Doubted, ReadResource, Readback, Remarks, Shader, Texels};
+use rspirv::spirv::Op;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 
 /// The shader that a range of sites belongs to.
 pub(super) struct Origin {
@@ -100,10 +102,19 @@ impl Machine<'_> {
         let position = index
             .instructions()
             .partition_point(|it| it.offset < offset);
-        if let Some(line) = index.source_line(position) {
+        let instruction = index.instructions().get(position);
+        let variable = instruction.filter(|it| it.is(Op::Variable));
+        if let Some(name) = variable.and_then(|it| index.name(it.result?)) {
+            return format!("the variable `{name}`");
+        }
+        if let Some(mut line) = index.source_line(position) {
+            let folder = std::env::current_dir().unwrap_or_default();
+            if let Ok(inside) = Path::new(&line.file).strip_prefix(folder) {
+                line.file = inside.display().to_string();
+            }
             return line.to_string();
         }
-        match index.instructions().get(position).and_then(|it| it.op()) {
+        match instruction.and_then(|it| it.op()) {
             Some(op) => format!("Op{op:?}, byte {}", 4 * offset),
             None => format!("byte {}", 4 * offset),
         }
@@ -156,6 +167,7 @@ impl Machine<'_> {
                     _ => Certainty::Bounded,
                 },
                 radius: 0.0,
+                is_tried: matches!(doubt.cause(), Some((Reason::Subgroup | Reason::Edge, _))),
                 cause: self.explain(doubt),
             });
             doubted.radius = doubted.radius.max(doubt.radius);

@@ -54,6 +54,8 @@ pub(super) enum Reason {
     Derivative,
     #[strum(to_string = "the other bits of a word were never written")]
     PartlyWritten,
+    #[strum(to_string = "a device may shade more densely than its density map asks")]
+    Density,
     #[strum(to_string = "it comes from a clock")]
     Clock,
 

@@ -14,7 +14,7 @@ pub(crate) use address::address_places;
 pub(crate) use memory::{ALL, Spread, encode};
 pub(crate) use pictures::pictures_of_colors;
 pub(crate) use rule::Rule;
-pub(crate) use value::{POISON, Value, quoted};
+pub(crate) use value::{POISON, Value, numeric, quoted};
 
 use crate::model::case::{Mismatch, WrongNumbers};
 use crate::model::values::{Addresses, Extent, Shape};

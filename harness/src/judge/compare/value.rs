@@ -60,7 +60,7 @@ impl Value {
     }
 
     /// The shortest spelling that [`Value::to_bits`] turns back into `bits`, a NaN's payload aside.
-    pub(super) fn from_bits(bits: u64, scalar: Scalar) -> Value {
+    pub fn from_bits(bits: u64, scalar: Scalar) -> Value {
         let unused = 64 - u32::from(scalar.bits);
         match scalar.number {
             _ if scalar.bits >= 16 && bits == poison_bits(scalar) => Value::poison(),
@@ -127,7 +127,7 @@ pub(super) fn poison_bits(scalar: Scalar) -> u64 {
     u64::from_le_bytes([POISON; 8]) >> (64 - scalar.bits)
 }
 
-pub(super) fn numeric(bits: u64, scalar: Scalar) -> f64 {
+pub(crate) fn numeric(bits: u64, scalar: Scalar) -> f64 {
     let unused = 64 - u32::from(scalar.bits);
     match (scalar.number, scalar.bits) {
         (Number::Uint, _) => bits as f64,

@@ -20,12 +20,15 @@ pub struct Doubted {
     pub certainty: Certainty,
     /// For bounded floats, an estimate of how far another device may be from these values.
     pub radius: f32,
+    /// Whether the choices that an audit tries stand for those of real devices. A value that none
+    /// of them changes may then be relied on.
+    pub is_tried: bool,
     /// The reason, and the instruction or the source line.
     pub cause: String,
 }
 
 /// By its index in the plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum ReadResource {
     Buffer(usize),
     Image(usize),
@@ -43,6 +46,14 @@ pub enum Certainty {
 }
 
 impl Readback {
+    pub fn bytes(&self, resource: ReadResource) -> &[u8] {
+        let bytes = match resource {
+            ReadResource::Buffer(index) => self.buffers.get(index),
+            ReadResource::Image(index) => self.images.get(index).map(|it| &it.data),
+            ReadResource::Stencil(index) => self.images.get(index).map(|it| &it.stencil),
+        };
+        bytes.map_or(&[], Vec::as_slice)
+    }
     pub fn bytes_mut(&mut self, resource: ReadResource) -> &mut [u8] {
         match resource {
             ReadResource::Buffer(index) => &mut self.buffers[index],

@@ -151,6 +151,18 @@ impl<'a> Editor<'a> {
         patch.replacement.get_or_insert_with(|| original.clone())
     }
 
+    /// Makes `original` use `new` wherever it uses `old`.
+    pub fn replace_operand(&mut self, original: &Instruction, old: Id, new: Id) {
+        if !original.operands.contains(&old) {
+            return;
+        }
+        for position in self.index.id_positions(original) {
+            if original.operands[position] == old {
+                self.edit(original).operands[position] = new;
+            }
+        }
+    }
+
     /// Removes an instruction, with the names and decorations of its result. Other uses remain.
     pub fn remove(&mut self, original: &Instruction) {
         self.patch(original.offset).is_removed = true;

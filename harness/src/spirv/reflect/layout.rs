@@ -27,6 +27,18 @@ impl Scalar {
     }
 }
 
+/// Such as `uint32` or `float16`.
+impl std::fmt::Display for Scalar {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let kind = match self.number {
+            Number::Uint => "uint",
+            Number::Sint => "int",
+            Number::Float => "float",
+        };
+        write!(f, "{kind}{}", self.bits)
+    }
+}
+
 /// A matrix is an array of vectors, indexed as the source indexes it. Offsets and strides are in
 /// bytes, and are zero in types that have no explicit layout, such as those of stage variables.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,23 +4,21 @@
 //! asked again, with other values in the bytes of one doubt. A wrong number that changes rests on
 //! that doubt, and one that no doubt changes is exact.
 
+use crate::judge::allowed::RADII_IN_REACH;
 use crate::model::case::{Case, Mismatch, WrongNumber};
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Certainty, Doubted};
 use crate::run::Attempt;
 use std::collections::HashSet;
 
-/// A radius is an estimate, so a number is out of reach only beyond this many.
-const RADII_IN_REACH: f64 = 2.0;
-
-pub(crate) struct Grounds(pub Vec<Ground>);
+pub(super) struct Grounds(Vec<Ground>);
 
 /// One wrong number, or a whole mismatch that is not about single numbers.
-pub(crate) struct Ground {
-    pub subject: String,
+struct Ground {
+    subject: String,
     number: Option<WrongNumber>,
     /// The gravest doubt that it rests on.
-    pub doubt: Option<Doubted>,
+    doubt: Option<Doubted>,
 }
 
 impl Ground {
@@ -37,14 +35,8 @@ impl Ground {
 }
 
 impl Grounds {
-    /// The grounds of the mismatches of `failing`, by the doubts of `reference`, which ran the
-    /// same modules.
-    pub fn of(
-        case: &dyn Case,
-        device: &DeviceInfo,
-        failing: &Attempt,
-        reference: &Attempt,
-    ) -> Grounds {
+    /// The grounds of the mismatches of `failing`, a run on the reference.
+    pub fn of(case: &dyn Case, device: &DeviceInfo, failing: &Attempt) -> Grounds {
         let mut grounds = Vec::new();
         for mismatch in &failing.mismatches {
             let ground = |number| Ground {
@@ -58,13 +50,10 @@ impl Grounds {
             };
             grounds.push((mismatch, own));
         }
-        if let (false, Some(plan), Some(readback), Some(remarked)) = (
-            grounds.is_empty(),
-            &failing.plan,
-            &failing.readback,
-            &reference.readback,
-        ) {
-            for doubt in &remarked.remarks.doubts {
+        if let (false, Some(plan), Some(readback)) =
+            (grounds.is_empty(), &failing.plan, &failing.readback)
+        {
+            for doubt in &readback.remarks.doubts {
                 let others = case.judge(plan, &readback.with_others([doubt]), device);
                 for (mismatch, own) in &mut grounds {
                     add_doubt(doubt, mismatch, &others, own);
@@ -72,6 +61,11 @@ impl Grounds {
             }
         }
         Grounds(grounds.into_iter().flat_map(|(_, own)| own).collect())
+    }
+
+    /// Whether a wrong number is one that the specification fixes.
+    pub fn has_exact(&self) -> bool {
+        self.0.iter().any(|it| it.doubt.is_none())
     }
 
     /// Whether a number is further from the expected one than any doubt explains.

@@ -4,23 +4,29 @@
 mod grounds;
 mod verdict;
 
-pub(crate) use grounds::Grounds;
 pub(crate) use verdict::Soundness;
 
 use crate::compile::Compiler;
 use crate::execute::Isolation;
 use crate::execute::reference::{Choice, Reference};
+use crate::judge::allowed::Allowed;
 use crate::model::case::Case;
+use crate::model::device::DeviceInfo;
 use crate::model::device::Validation;
 use crate::model::outcome::Kind;
+use crate::model::outcome::Outcome;
+use crate::model::plan::{Plan, Readback};
 use crate::model::source::Language;
 use crate::run::{Attempt, Device};
+use grounds::Grounds;
 use std::time::Duration;
 use verdict::{Evidence, Ruling};
 
 pub(crate) struct Auditor {
     nominal: Device,
     alternatives: Vec<(Choice, Device)>,
+    /// Whether it stands for one device, whose subgroups have no other size than it says.
+    imitates: bool,
 }
 
 pub(crate) struct Audit {
@@ -29,18 +35,84 @@ pub(crate) struct Audit {
     pub cause: String,
     /// The run under the nominal choices.
     pub attempt: Attempt,
+    /// Whether that run is wrong in a number that the specification fixes.
+    pub is_exactly_wrong: bool,
+    /// What the other runs of the same plan read back.
+    others: Vec<Readback>,
+}
+
+impl Audit {
+    /// `None` where the nominal run did not finish.
+    pub fn allowed(&self) -> Option<Allowed> {
+        let (plan, nominal) = self
+            .attempt
+            .plan
+            .as_ref()
+            .zip(self.attempt.readback.as_ref())?;
+        Some(Allowed::of(plan, nominal, self.others.iter()))
+    }
 }
 
 impl Auditor {
     /// `timeout` is for one run.
     pub fn new(validation: Validation, timeout: Duration) -> Auditor {
-        let device =
-            |choice, validation| Device::new(Box::new(Reference::new(choice, timeout)), validation);
+        Auditor::of(validation, false, |choice| Reference::new(choice, timeout))
+    }
+
+    /// An auditor of what right drivers could do on `device`.
+    pub fn for_device(device: &DeviceInfo, validation: Validation, timeout: Duration) -> Auditor {
+        if device.is_reference() {
+            return Auditor::new(validation, timeout);
+        }
+        Auditor::of(validation, true, |choice| {
+            Reference::imitating(device, choice, timeout)
+        })
+    }
+
+    fn of(
+        validation: Validation,
+        imitates: bool,
+        reference: impl Fn(Choice) -> Reference,
+    ) -> Auditor {
+        let device = |choice, validation| Device::new(Box::new(reference(choice)), validation);
         let alternative = |choice| (choice, device(choice, Validation::Off));
         Auditor {
             nominal: device(Choice::Nominal, validation),
             alternatives: Choice::alternatives().map(alternative).collect(),
+            imitates,
         }
+    }
+
+    /// The reference under the nominal choices.
+    pub fn nominal(&self) -> &Device {
+        &self.nominal
+    }
+
+    /// The other choices that can make a difference to `plan`.
+    fn open_to(&self, plan: &Plan) -> impl Iterator<Item = &(Choice, Device)> {
+        let mut open = Choice::open_to(plan);
+        if self.imitates {
+            let sizes = subgroup_sizes(plan, self.nominal.info());
+            open.retain(|choice| !matches!(choice, Choice::SubgroupSize(size) if !sizes.contains(&u64::from(*size))));
+        }
+        self.alternatives
+            .iter()
+            .filter(move |(choice, _)| open.contains(choice))
+    }
+
+    /// What `plan` may read back, given its `nominal` run. The error is the outcome of a run that
+    /// did not finish.
+    pub fn allowed(&self, plan: &Plan, nominal: &Readback) -> Result<Allowed, Outcome> {
+        let mut others = Vec::new();
+        for (_, device) in self.open_to(plan) {
+            match device.run(plan, Isolation::Once) {
+                Ok(readback) => others.push(readback),
+                // A plan may rule a choice out, as by asking for a size of subgroup.
+                Err(outcome) if outcome.kind == Kind::Skip => {}
+                Err(outcome) => return Err(outcome),
+            }
+        }
+        Ok(Allowed::of(plan, nominal, others.iter()))
     }
 
     pub fn audit(&self, case: &dyn Case, compiler: &Compiler) -> Audit {
@@ -65,15 +137,14 @@ impl Auditor {
         let attempt = self.nominal.execute(case, prepared, Isolation::Once);
         let mut others = Vec::new();
         if let (Kind::Pass | Kind::Mismatch, Some(plan)) = (attempt.outcome.kind, &attempt.plan) {
-            let open = Choice::open_to(plan);
-            for (choice, device) in self.alternatives.iter().filter(|it| open.contains(&it.0)) {
+            for (choice, device) in self.open_to(plan) {
                 others.push((*choice, run_again(device, case, language, &attempt)));
             }
         }
         let runs: Vec<_> = std::iter::once((Choice::Nominal, &attempt))
             .chain(others.iter().map(|(choice, run)| (*choice, run)))
             .collect();
-        let grounds = |run: &Attempt| Grounds::of(case, self.nominal.info(), run, run);
+        let grounds = |run: &Attempt| Grounds::of(case, self.nominal.info(), run);
         let nominal_grounds = grounds(&attempt);
         let ruling = verdict::decide(&Evidence {
             kinds: runs.iter().map(|(_, run)| run.outcome.kind).collect(),
@@ -98,10 +169,14 @@ impl Auditor {
                 format!("{}{message}\n{advice}", under(&ruling))
             }
         };
+        let of_same_plan = others
+            .into_iter()
+            .filter(|(_, run)| run.plan == attempt.plan);
         Audit {
             soundness: ruling.soundness,
-
             cause,
+            is_exactly_wrong: nominal_grounds.has_exact(),
+            others: of_same_plan.filter_map(|(_, run)| run.readback).collect(),
             attempt,
         }
     }
@@ -115,5 +190,17 @@ fn run_again(device: &Device, case: &dyn Case, language: Language, first: &Attem
     match plan {
         Ok(plan) => device.execute(case, Attempt::planned(plan), Isolation::Once),
         Err(not_run) => Attempt::new(not_run.into()),
+    }
+}
+
+/// The sizes that `device` may give the subgroups of `plan`, beside its usual one (Vulkan, "Varying
+/// Subgroup Size").
+fn subgroup_sizes(plan: &Plan, device: &DeviceInfo) -> std::ops::Range<u64> {
+    let mut shaders = plan.passes.iter().flat_map(|pass| &pass.shaders);
+    let may_vary =
+        shaders.any(|it| it.varying_subgroup_size || plan.modules[it.module].minor_version() >= 6);
+    match ["minSubgroupSize", "maxSubgroupSize"].map(|name| device.limits.get(name)) {
+        [Some(&least), Some(&most)] if may_vary && least < most => least..most + 1,
+        _ => 0..0,
     }
 }

@@ -37,6 +37,7 @@ pub(crate) struct Matrix {
 pub(crate) struct DeviceCoverage {
     pub device: String,
     pub compiler: String,
+    pub is_reference: bool,
     pub cells: Vec<CellCoverage>,
 }
 
@@ -68,9 +69,18 @@ pub(crate) struct Remark {
 
 /// One cell on every device.
 pub(crate) struct Merged<'a> {
-    /// The cell on the device where it has its best state.
+    /// The cell on the device where it has its best state. Beside a driver, the reference has no
+    /// say in that.
     pub best: &'a CellCoverage,
     pub by_device: Vec<(&'a DeviceCoverage, &'a CellCoverage)>,
+}
+
+impl Merged<'_> {
+    pub fn is_proven_on_reference(&self) -> bool {
+        self.by_device
+            .iter()
+            .any(|(device, cell)| device.is_reference && cell.state == State::Proven)
+    }
 }
 
 impl Remark {
@@ -179,8 +189,12 @@ impl Matrix {
                     best: cell,
                     by_device: Vec::new(),
                 });
-                merged.best = std::cmp::min_by_key(merged.best, cell, |cell| cell.state);
                 merged.by_device.push((device, cell));
+                let ranked = merged
+                    .by_device
+                    .iter()
+                    .min_by_key(|(device, cell)| (device.is_reference, cell.state));
+                merged.best = ranked.map_or(cell, |(_, best)| best);
             }
         }
         cells.into_values().collect()

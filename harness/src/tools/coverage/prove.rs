@@ -17,6 +17,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub(crate) struct Prover<'a> {
     pub device: &'a Device,
+    /// The reference, as it stands in for that device.
+    pub reference: &'a Device,
     pub compiler: &'a Compiler,
     pub expectations: &'a Expectations,
     pub jobs: usize,
@@ -172,13 +174,17 @@ impl Prover<'_> {
     fn try_mutants(&self, claim: &Claim, mutator: &dyn Mutate, fates: &mut BTreeMap<Mutant, Fate>) {
         let name = claim.case.name();
         let run = |mutant: &Mutant| {
-            mutator.build(mutant, self.device.info()).map(|plan| {
-                if mutator.is_caught_by_refusal() {
-                    self.run_refusable_mutant(claim, plan)
-                } else {
-                    self.run_mutant(claim, plan)
-                }
-            })
+            mutator
+                .build(mutant, self.device.info(), &|plan| {
+                    self.is_defined(claim, plan)
+                })
+                .map(|plan| {
+                    if mutator.is_caught_by_refusal() {
+                        self.run_refusable_mutant(claim, plan)
+                    } else {
+                        self.run_mutant(claim, plan)
+                    }
+                })
         };
         let control = std::cell::LazyCell::new(|| run(&Mutant::Control));
         for mutant in mutator.mutants() {
@@ -220,6 +226,14 @@ impl Prover<'_> {
             outcome.kind = Kind::Mismatch;
         }
         outcome
+    }
+
+    /// Whether the reference runs a mutant to its end, and finds nothing undefined in it.
+    fn is_defined(&self, claim: &Claim, plan: &Plan) -> bool {
+        let attempt =
+            self.reference
+                .execute(claim.case, Attempt::planned(plan.clone()), Isolation::Once);
+        matches!(attempt.outcome.kind, Kind::Pass | Kind::Mismatch) && !attempt.has_warnings()
     }
 
     fn run_mutant(&self, claim: &Claim, plan: Plan) -> Outcome {

@@ -1,6 +1,6 @@
 //! The two matrices in the terminal, as CSV and as a page.
 
-use super::matrix::{CellCoverage, FILE_NAME, Matrix, Merged, State};
+use super::matrix::{CellCoverage, DeviceCoverage, FILE_NAME, Matrix, Merged, State};
 use crate::results::report::html;
 use crate::support::output;
 use crate::support::text::{csv_name, one_line, say};
@@ -17,11 +17,18 @@ const STATES: [State; 5] = [
     State::Unsupported,
     State::Untested,
 ];
-const LEGEND: &str = "P proven, 1 proven with its one possible value, e exercised, F failing, \
-    = unobservable, - unsupported, ? untested";
+const LEGEND: &str = "P proven, 1 proven with its one possible value, R proven on the reference \
+    alone, e exercised, F failing, = unobservable, - unsupported, ? untested";
 const STAGE_HEADINGS: &str = "  vs  hs  ds  gs  ps  cs  as  ms  rg  is  ah  ch  mi  ca";
 
-fn mark(cell: &CellCoverage) -> &'static str {
+fn mark(merged: &Merged) -> &'static str {
+    let cell = merged.best;
+    let is_on_a_driver = |(device, cell): &(&DeviceCoverage, &CellCoverage)| {
+        !device.is_reference && cell.state <= State::Failing
+    };
+    if merged.is_proven_on_reference() && !merged.by_device.iter().any(is_on_a_driver) {
+        return "R";
+    }
     match cell.state {
         State::Proven if cell.has_one_value => "1",
         State::Proven => "P",
@@ -61,7 +68,18 @@ fn tally(matrix: &Matrix) -> String {
     }
     let count = |state| format!("{} {state}", matrix.count(state));
     let counts: Vec<_> = states.into_iter().map(count).collect();
-    format!("{} {noun}: {}", cells.len(), counts.join(", "))
+    let tally = format!("{} {noun}: {}", cells.len(), counts.join(", "));
+    let on_reference = cells
+        .iter()
+        .filter(|it| it.is_proven_on_reference())
+        .count();
+    match matrix.devices.iter().filter(|it| it.is_reference).count() {
+        0 => tally,
+        all if all == matrix.devices.len() => {
+            format!("{tally}, on the reference and not on a driver")
+        }
+        _ => format!("{tally}, on drivers; {on_reference} proven on the reference"),
+    }
 }
 
 /// The builtins, and the modes if a case has claimed any.
@@ -90,15 +108,14 @@ fn print_marks(matrix: &Matrix) {
     let cells = matrix.merged();
     say!("\n{:34}{STAGE_HEADINGS}", "");
     for (heading, row) in rows(&cells) {
-        let coloured = |cell: Option<&Merged>| match cell
-            .map(|cell| (cell.best.state, style(mark(cell.best))))
-        {
-            Some((State::Proven, mark)) => mark.green(),
-            Some((State::Failing, mark)) => mark.red().bold(),
-            Some((State::Unsupported | State::Unobservable, mark)) => mark.dim(),
-            Some((_, mark)) => mark.yellow(),
-            None => style(" "),
-        };
+        let coloured =
+            |cell: Option<&Merged>| match cell.map(|cell| (cell.best.state, style(mark(cell)))) {
+                Some((State::Proven, mark)) => mark.green(),
+                Some((State::Failing, mark)) => mark.red().bold(),
+                Some((State::Unsupported | State::Unobservable, mark)) => mark.dim(),
+                Some((_, mark)) => mark.yellow(),
+                None => style(" "),
+            };
         let marks: String = row
             .into_iter()
             .map(|cell| format!("   {}", coloured(cell)))
@@ -185,7 +202,7 @@ fn page(matrix: &Matrix) -> anyhow::Result<String> {
         PageCell {
             name: cell.best.name(),
             state: cell.best.state,
-            mark: mark(cell.best),
+            mark: mark(cell),
             by_device,
         }
     }

@@ -35,6 +35,8 @@ impl From<File> for matrix::Matrix {
 pub(crate) struct DeviceCoverage {
     device: String,
     compiler: String,
+    #[serde(default)]
+    is_reference: bool,
     cells: Vec<CellCoverage>,
     /// Each has its mode as `builtin`, and an empty `direction`.
     #[serde(default)]
@@ -48,6 +50,7 @@ impl From<matrix::DeviceCoverage> for DeviceCoverage {
         Self {
             device: coverage.device,
             compiler: coverage.compiler,
+            is_reference: coverage.is_reference,
             cells: convert_all(builtins),
             modes: convert_all(modes),
         }
@@ -59,6 +62,7 @@ impl From<DeviceCoverage> for matrix::DeviceCoverage {
         Self {
             device: coverage.device,
             compiler: coverage.compiler,
+            is_reference: coverage.is_reference,
             cells: coverage
                 .cells
                 .into_iter()

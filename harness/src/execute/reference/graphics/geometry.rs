@@ -22,6 +22,7 @@ impl Pipeline<'_> {
         let count = program.mode(Mode::Invocations).unwrap_or(1);
         let most = program.mode(Mode::OutputVertices).unwrap_or(0) as usize;
         let mut group = self.take_group(machine, &program, count as usize)?;
+        group.take_turn(input.id as usize, count as usize);
         let names = (0..count).map(|invocation| Name::OfPrimitive {
             invocation,
             primitive: input.id,
@@ -47,7 +48,9 @@ impl Pipeline<'_> {
                     .first()
                     .is_none_or(|&stream| subgroup.get(stream, lane).bits == 0);
                 if is_rasterised && own.iter().flatten().count() < most {
-                    own.push(emits.then(|| Rc::new(Varyings::of_lane(subgroup, lane))));
+                    let vertex =
+                        || Varyings::of_lane(subgroup, lane).doubted(subgroup.steering_doubt(lane));
+                    own.push(emits.then(|| Rc::new(vertex())));
                 }
                 // The outputs are undefined after each vertex. Most devices keep them.
                 for port in program.outputs.iter().filter(|_| emits) {

@@ -19,9 +19,9 @@ mod vertex;
 use super::group::Group;
 use super::machine::Machine;
 use super::program::{Key, Port, Program};
-use super::stop::{Result, unsupported};
+use super::stop::Result;
 use super::subgroup::Subgroup;
-use super::value::Value;
+use super::value::{Doubt, Value};
 use crate::model::plan::{DrawRecord, Graphics};
 use fragment::Fragments;
 use hlslc::builtins::Stage;
@@ -50,6 +50,13 @@ impl Varyings {
             (element < count).then(|| (port.key, group.shared.cells[port.cell + element * stride]))
         };
         Varyings(ports.filter_map(read).collect())
+    }
+
+    fn doubted(mut self, doubt: Doubt) -> Varyings {
+        for (_, value) in &mut self.0 {
+            *value = value.doubted(doubt);
+        }
+        self
     }
 
     fn get(&self, key: Key) -> Option<Value> {
@@ -104,9 +111,6 @@ pub(super) fn draw(
     state: &Graphics,
     programs: &[Rc<Program>],
 ) -> Result<()> {
-    if state.density_map.is_some() {
-        return unsupported("fragment density maps");
-    }
     let fragments = Fragments::new(machine, state, programs)?;
     let mut pipeline = Pipeline {
         state,
@@ -152,7 +156,10 @@ impl Pipeline<'_> {
             .position(|group| Rc::ptr_eq(&group.program, program))
         {
             Some(position) => Ok(self.idle.swap_remove(position)),
-            None => Group::new(machine, program, capacity),
+            None => {
+                let whole_subgroup = Group::subgroup_size(machine, program);
+                Group::new(machine, program, capacity.max(whole_subgroup))
+            }
         }
     }
 

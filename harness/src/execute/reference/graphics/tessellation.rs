@@ -2,7 +2,7 @@
 
 use super::tessellator::{Domain, Spacing, Tessellated, UNITS};
 use super::{Pipeline, Primitive, Varyings};
-use crate::execute::reference::float::Real;
+use crate::execute::reference::float::{Floats, Real};
 use crate::execute::reference::group::{Group, no_services};
 use crate::execute::reference::machine::Machine;
 use crate::execute::reference::program::{Key, Program};
@@ -36,7 +36,7 @@ impl Pipeline<'_> {
             _ if has(Mode::SpacingFractionalOdd) => Spacing::FractionalOdd,
             _ => Spacing::Equal,
         };
-        let (mut outer, mut inner) = ([0.0; 4], [0.0; 2]);
+        let (mut outer, mut inner, mut doubt) = ([0.0; 4], [0.0; 2], Doubt::NONE);
         for (builtin, levels) in [
             (BuiltIn::TessLevelOuter, &mut outer[..outers]),
             (BuiltIn::TessLevelInner, &mut inner[..inners]),
@@ -50,10 +50,12 @@ impl Pipeline<'_> {
                     return poison_decides("a tessellation level", value.doubt);
                 }
                 *level = value.as_f32().into();
+                let floats = Floats::fixed_function(32, &machine.chooser);
+                doubt = doubt.or(floats.stepped(Real::of(value, 32), f64::ceil).doubt);
             }
         }
         let mut cut = Tessellated::new(shape, spacing, outer, inner);
-        let vertices = self.shade_points(machine, &domain, &patch, &cut.points, shape)?;
+        let vertices = self.shade_points(machine, &domain, &patch, &cut.points, shape, doubt)?;
         if has(Mode::PointMode) {
             cut.primitives = (0..vertices.len()).map(|point| vec![point]).collect();
         }
@@ -101,6 +103,7 @@ impl Pipeline<'_> {
         points: u32,
     ) -> Result<Primitive> {
         let mut group = self.take_group(machine, hull, points as usize)?;
+        group.take_turn(input.id as usize, points as usize);
         let names = (0..points).map(|invocation| Name::OfPrimitive {
             invocation,
             primitive: input.id,
@@ -127,6 +130,7 @@ impl Pipeline<'_> {
         Ok(patch)
     }
 
+    /// `doubt` is that on where the points are.
     fn shade_points(
         &mut self,
         machine: &mut Machine,
@@ -134,6 +138,7 @@ impl Pipeline<'_> {
         patch: &Primitive,
         points: &[[f64; 2]],
         shape: Domain,
+        doubt: Doubt,
     ) -> Result<Vec<Rc<Varyings>>> {
         let size = Group::subgroup_size(machine, domain);
         let (mut group, mut shaded) = (self.take_group(machine, domain, size)?, Vec::new());
@@ -165,7 +170,7 @@ impl Pipeline<'_> {
                 Some(
                     Real {
                         value,
-                        doubt: Doubt::NONE.widened(Reason::Interpolation, 0, error),
+                        doubt: doubt.widened(Reason::Interpolation, 0, error),
                     }
                     .to_value(32),
                 )

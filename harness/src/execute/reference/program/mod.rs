@@ -189,8 +189,8 @@ pub(super) struct Access {
     pub alignment: u64,
 }
 
-/// A pointer into a buffer has the buffer's number, from 1, above this many bits of offset. That is
-/// also the form of a device address in a plan.
+/// A pointer into a buffer has its descriptor's number, from 1, above this many bits of offset. A
+/// device address in a plan has as many.
 pub(super) const OFFSET_BITS: u32 = 40;
 pub(super) const MAX_OFFSET: u64 = (1 << OFFSET_BITS) - 1;
 

@@ -10,7 +10,7 @@ use crate::execute::reference::program::{Detail, Key, Program, Step};
 use crate::execute::reference::report::Name;
 use crate::execute::reference::stop::{Result, Rule, unsupported};
 use crate::execute::reference::subgroup::Subgroup;
-use crate::execute::reference::value::{Value, lanes};
+use crate::execute::reference::value::{Class, Doubt, Value, lanes};
 use crate::model::plan::{HitGroup, RayTracing, Record};
 use rspirv::spirv::{BuiltIn, Op, RayFlags, StorageClass};
 use std::rc::Rc;
@@ -23,6 +23,8 @@ struct Launch<'a> {
     table: &'a RayTracing,
     programs: &'a [Rc<Program>],
     invocation: u32,
+    /// The lane in which the invocation runs each of its shaders.
+    lane: usize,
     traces: u32,
     calls: u32,
 }
@@ -64,6 +66,7 @@ pub(in super::super) fn trace(
             table,
             programs,
             invocation: 0,
+            lane: 0,
             traces: 0,
             calls: 0,
         };
@@ -93,6 +96,7 @@ impl Launch<'_> {
         for lane in lanes(subgroup.active) {
             let launch = Launch {
                 invocation: subgroup.invocations[lane],
+                lane,
                 calls: self.calls + 1,
                 ..self
             };
@@ -124,8 +128,17 @@ impl Launch<'_> {
                 }),
             };
             served.map_err(|stop| stop.in_lane(lane))?;
+            // Which shaders ran, and whether any did, rests on the arguments and on the way here.
+            let arguments = step
+                .arguments
+                .iter()
+                .flat_map(|&it| subgroup.registers.all(it, lane));
+            let open = arguments
+                .map(|it| it.doubt)
+                .filter(|it| it.class() >= Class::Open);
+            let doubt = open.fold(subgroup.steering_doubt(lane), Doubt::or);
             for (slot, value) in (first..).zip(payload) {
-                subgroup.registers.set(slot, lane, value);
+                subgroup.registers.set(slot, lane, value.doubted(doubt));
             }
         }
         Ok(())
@@ -260,10 +273,11 @@ impl Launch<'_> {
             &record.data,
             &mut [],
             &mut |machine, subgroup, step| {
-                let [t, kind] = [0, 1].map(|at| subgroup.get(step.arguments[at], 0));
+                let lane = subgroup.launched.trailing_zeros() as usize;
+                let [t, kind] = [0, 1].map(|at| subgroup.get(step.arguments[at], lane));
                 let attributes = program
                     .only_variable(StorageClass::HitAttributeKHR)
-                    .map(|slot| subgroup.registers.get(slot, 0));
+                    .map(|slot| subgroup.registers.get(slot, lane));
                 let reported = Hit {
                     t: Real::of(t, 32),
                     kind: kind.bits as u32,
@@ -277,7 +291,7 @@ impl Launch<'_> {
                     };
                 subgroup
                     .registers
-                    .set(step.result.slot, 0, Value::exact(is_taken));
+                    .set(step.result.slot, lane, Value::exact(is_taken));
                 for port in program
                     .inputs
                     .iter()
@@ -285,7 +299,7 @@ impl Launch<'_> {
                 {
                     subgroup
                         .registers
-                        .set(port.cell, 0, ray.reach().to_value(32));
+                        .set(port.cell, lane, ray.reach().to_value(32));
                 }
                 if ends {
                     subgroup.terminate();
@@ -315,7 +329,8 @@ impl Launch<'_> {
             Name::Ray { launch } => launch,
             _ => [0; 3],
         };
-        let mut group = Group::new(machine, program, 1)?;
+        let mut group = Group::for_batches(machine, program)?;
+        group.take_turn(self.lane, 1);
         group.start_as(machine, self.invocation, 1, |_, port, _| {
             match (port.key, call.ray) {
                 (Key::BuiltIn(builtin, part), Some((ray, hit))) => {
@@ -326,6 +341,7 @@ impl Launch<'_> {
                 (key, _) => launch_input(self.table, id, key),
             }
         })?;
+        let (_, lane) = group.lane_of(0);
         let attributes = call
             .ray
             .and_then(|(_, hit)| hit)
@@ -334,7 +350,7 @@ impl Launch<'_> {
             .only_variable(StorageClass::HitAttributeKHR)
             .zip(attributes)
         {
-            group.subgroups[0].registers.set(slot, 0, value);
+            group.subgroups[0].registers.set(slot, lane, value);
         }
         Ok(group)
     }
@@ -356,14 +372,15 @@ fn run(
         .into_iter()
         .flat_map(|class| group.program.only_variable(class))
         .collect();
+    let (_, lane) = group.lane_of(0);
     for (&slot, &value) in slots.iter().zip(&*payload) {
-        group.subgroups[0].registers.set(slot, 0, value);
+        group.subgroups[0].registers.set(slot, lane, value);
     }
     let callers_record = std::mem::replace(&mut machine.shader_record, record.to_vec());
     group.run(machine, services)?;
     machine.shader_record = callers_record;
     for (&slot, value) in slots.iter().zip(payload) {
-        *value = group.subgroups[0].registers.get(slot, 0);
+        *value = group.subgroups[0].registers.get(slot, lane);
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use crate::execute::reference::memory::{Accessor, Memory, Race, Storage, Touch, 
 use crate::execute::reference::program::{Access, Chain, MAX_OFFSET, OFFSET_BITS, Space, Step};
 use crate::execute::reference::stop::{Result, Rule, Stop, Violation, poison_decides, unsupported};
 use crate::execute::reference::value::{Doubt, Reason, Value, has_lane, lanes};
-use crate::model::plan::Descriptor;
+use crate::model::plan::{Buffer, Descriptor};
 use rspirv::spirv::{Scope, StorageClass};
 
 const MAX_WARNINGS: usize = 8;
@@ -234,7 +234,7 @@ impl Subgroup {
         size: usize,
     ) -> Result<Cell> {
         let (buffer, offset) = (
-            ((address >> OFFSET_BITS) as usize).wrapping_sub(1),
+            (address.wrapping_sub(Buffer::address(0)) >> OFFSET_BITS) as usize,
             (address & MAX_OFFSET) as usize,
         );
         let Some(own) = machine.plan.buffers.get(buffer) else {

@@ -25,6 +25,9 @@
 //!
 //! If a later pass did `other[seen[0]] = 1`, the buffer would steer too. There would be no sink,
 //! and this case could not prove the builtin.
+//!
+//! Nor is the store in `seen[0] = table[id] == id` a sink. Its value is *mixed*: it would compare
+//! what the true value looks up with the wrong one, which no faulty driver does.
 
 use super::graph::{Graph, GraphBuilder, Holder};
 use super::program::Program;
@@ -40,6 +43,10 @@ pub(super) struct Flow {
     pub doubled: HashSet<Id>,
     /// The operand that takes the second copy in place of the first, by its instruction's offset.
     pub sinks: HashMap<usize, usize>,
+    /// Whether a store would be a sink if its value were not mixed.
+    pub has_mixed_records: bool,
+    /// Whether any use keeps the true value.
+    pub steers: bool,
 }
 
 /// The input at `site` belongs to `programs[mutated]`.
@@ -67,7 +74,24 @@ pub(super) fn analyse(plan: &Plan, programs: &[Program], mutated: usize, site: &
     let doubling_edges = graph.edges.iter().filter(|(_, to)| can_double(to));
     let reached = reach(sources.collect(), doubling_edges.copied());
 
-    let mut flow = Flow::default();
+    let looked_up = graph
+        .lookups
+        .iter()
+        .filter(|(key, _)| reached.contains(key));
+    let mixed = reach(
+        looked_up.map(|&(_, found)| found).collect(),
+        graph
+            .edges
+            .iter()
+            .chain(&graph.decisions)
+            .copied()
+            .filter(|(_, to)| !matches!(to, Holder::Buffer(_) | Holder::Steers)),
+    );
+
+    let mut flow = Flow {
+        steers: !reached.is_disjoint(&steering),
+        ..Flow::default()
+    };
     for id in program
         .index
         .instructions()
@@ -81,7 +105,11 @@ pub(super) fn analyse(plan: &Plan, programs: &[Program], mutated: usize, site: &
     for write in &builder.writes {
         let value = write.instruction.operands[write.operand];
         if flow.doubled.contains(&value) && !steering.contains(&write.to) {
-            flow.sinks.insert(write.instruction.offset, write.operand);
+            if mixed.contains(&builder.holder(value)) {
+                flow.has_mixed_records = true;
+            } else {
+                flow.sinks.insert(write.instruction.offset, write.operand);
+            }
         }
     }
     flow

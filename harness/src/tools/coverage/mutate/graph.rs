@@ -45,6 +45,8 @@ pub(super) struct Graph {
     /// Edges that say only what a branch decides. Both copies follow the same path, so these edges
     /// double nothing.
     pub decisions: Vec<(Holder, Holder)>,
+    /// From an index, or another operand that keeps its true value, to the result that it selects.
+    pub lookups: Vec<(Holder, Holder)>,
 }
 
 /// An operand that is written to something that exists only once.
@@ -219,6 +221,12 @@ impl<'a> GraphBuilder<'a> {
         }
     }
 
+    fn add_lookups(&mut self, keys: &[Id], found: Holder) {
+        for &key in keys {
+            self.graph.lookups.push((self.holder(key), found));
+        }
+    }
+
     fn steer_by(&mut self, ids: &[Id]) {
         for &id in ids {
             let holder = self.holder(id);
@@ -246,6 +254,7 @@ impl<'a> GraphBuilder<'a> {
                     self.add_edge(id, result);
                 } else {
                     self.steer_by(&[id]);
+                    self.add_lookups(&[id], result);
                 }
             }
             return;
@@ -262,7 +271,12 @@ impl<'a> GraphBuilder<'a> {
             | Op::CopyObject
             | Op::ImageTexelPointer
             | Op::ArrayLength => self.steer_by(&ids[1..]),
-            Op::Load => self.add_edge(ids[0], result),
+            Op::Load => {
+                self.add_edge(ids[0], result);
+                if let Some(pointer) = index.pointer(ids[0]) {
+                    self.add_lookups(&pointer.indices, result);
+                }
+            }
             Op::Store => self.add_write(instruction, STORED_VALUE, self.holder(ids[0])),
             Op::CopyMemory => self.add_edge(ids[1], self.holder(ids[0])),
             Op::AtomicStore => self.add_write(instruction, ATOMIC_VALUE, self.holder(ids[0])),
@@ -288,6 +302,7 @@ impl<'a> GraphBuilder<'a> {
             _ => {
                 if instruction.is_within(Op::ImageSampleImplicitLod, Op::ImageRead) {
                     self.graph.edges.push((Holder::Images, result));
+                    self.add_lookups(&ids, result);
                 }
                 self.steer_by(&ids);
             }

@@ -2,10 +2,12 @@
 //! the original.
 //!
 //! An input is often both recorded and used to find the place for the record, as in
-//! `seen[id] = id`. Changing the index would make writes collide or leave the buffer, and a
-//! readback that then differs proves nothing. So the mutant computes each value twice, from the
-//! true builtin and from the wrong one ([`shadow`]), and [`flow`] decides which uses take which.
+//! `seen[id] = id`. Giving every use the wrong value ([`everywhere`]) may make writes collide or
+//! leave the buffer, and a readback that then differs proves nothing. Where the reference finds
+//! that, the mutant computes each value twice, from the true builtin and from the wrong one
+//! ([`shadow`]), and [`flow`] decides which uses take which.
 
+mod everywhere;
 mod flow;
 mod graph;
 mod inputs;
@@ -58,6 +60,13 @@ impl std::fmt::Display for Mutant {
     }
 }
 
+/// Which uses of an input get the wrong value.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Everywhere,
+    Records,
+}
+
 /// Why a mutant is not run.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum NotBuilt {
@@ -73,8 +82,13 @@ pub(super) trait Mutate {
     /// The mutants that must be caught, by this case or another.
     fn mutants(&self) -> BTreeSet<Mutant>;
 
-    /// The mutated modules are the plan's last.
-    fn build(&self, mutant: &Mutant, device: &DeviceInfo) -> Result<Plan, NotBuilt>;
+    /// The mutated modules are the plan's last. `is_defined` asks the reference about a plan.
+    fn build(
+        &self,
+        mutant: &Mutant,
+        device: &DeviceInfo,
+        is_defined: &dyn Fn(&Plan) -> bool,
+    ) -> Result<Plan, NotBuilt>;
 
     /// Whether the mutants are invalid or undefined, so that to refuse one is to catch it.
     fn is_caught_by_refusal(&self) -> bool {
@@ -130,22 +144,6 @@ impl<'a> Mutator<'a> {
             shaders,
         })
     }
-
-    fn mutate(&self, shader: &MutatedShader, mutant: &Mutant) -> Result<Module, NotBuilt> {
-        let (program, site) = (&self.programs[shader.program], &shader.site);
-        if self.cell.direction == Direction::Out {
-            return outputs::mutate(self.plan, program, site, mutant);
-        }
-        if shader.flow.sinks.is_empty() {
-            let why = "the builtin is only used to index or to branch, and never recorded";
-            return Err(NotBuilt::NotHere(why.into()));
-        }
-        if let Mutant::Swap(other) = mutant {
-            swaps::check_defined(self.plan, &self.programs, program, site, *other)
-                .map_err(NotBuilt::NotHere)?;
-        }
-        shadow::rewrite(program, site, &shader.flow, mutant).map_err(NotBuilt::NotHere)
-    }
 }
 
 impl Mutate for Mutator<'_> {
@@ -162,7 +160,33 @@ impl Mutate for Mutator<'_> {
         mutants
     }
 
-    fn build(&self, mutant: &Mutant, device: &DeviceInfo) -> Result<Plan, NotBuilt> {
+    fn build(
+        &self,
+        mutant: &Mutant,
+        device: &DeviceInfo,
+        is_defined: &dyn Fn(&Plan) -> bool,
+    ) -> Result<Plan, NotBuilt> {
+        let steers = self.shaders.iter().any(|it| it.flow.steers);
+        if steers
+            && *mutant != Mutant::Control
+            && let Ok(mut plan) = self.build_with(mutant, device, Reach::Everywhere)
+        {
+            plan.robust_access = self.plan.robust_access;
+            if is_defined(&plan) {
+                return Ok(plan);
+            }
+        }
+        self.build_with(mutant, device, Reach::Records)
+    }
+}
+
+impl Mutator<'_> {
+    fn build_with(
+        &self,
+        mutant: &Mutant,
+        device: &DeviceInfo,
+        reach: Reach,
+    ) -> Result<Plan, NotBuilt> {
         if let Some(why) = swaps::always_equal(self.cell, mutant, device) {
             return Err(NotBuilt::Omitted(why));
         }
@@ -175,7 +199,7 @@ impl Mutate for Mutator<'_> {
         let mut refusal = None;
         for shader in &self.shaders {
             let program = &self.programs[shader.program];
-            match self.mutate(shader, mutant) {
+            match self.mutate(shader, mutant, reach) {
                 Ok(module) => {
                     plan.passes[program.pass].shaders[program.shader].module = plan.modules.len();
                     plan.modules.push(module);
@@ -193,5 +217,35 @@ impl Mutate for Mutator<'_> {
             return Err(NotBuilt::Omitted(format!("the device lacks {what}")));
         }
         Ok(plan)
+    }
+
+    fn mutate(
+        &self,
+        shader: &MutatedShader,
+        mutant: &Mutant,
+        reach: Reach,
+    ) -> Result<Module, NotBuilt> {
+        let (program, site) = (&self.programs[shader.program], &shader.site);
+        if self.cell.direction == Direction::Out {
+            return outputs::mutate(self.plan, program, site, mutant);
+        }
+        if shader.flow.sinks.is_empty() && !shader.flow.has_mixed_records {
+            let why = "the builtin is only used to index or to branch, and never recorded";
+            return Err(NotBuilt::NotHere(why.into()));
+        }
+        if let Mutant::Swap(other) = mutant {
+            swaps::check_defined(self.plan, &self.programs, program, site, *other)
+                .map_err(NotBuilt::NotHere)?;
+        }
+        let rewritten = match reach {
+            Reach::Everywhere => everywhere::rewrite(program, site, mutant),
+            Reach::Records if shader.flow.sinks.is_empty() && *mutant != Mutant::Control => {
+                let why = "the wrong value makes the shader undefined, and the builtin also looks up \
+           what is recorded";
+                Err(why.into())
+            }
+            Reach::Records => shadow::rewrite(program, site, &shader.flow, mutant),
+        };
+        rewritten.map_err(NotBuilt::NotHere)
     }
 }

@@ -59,7 +59,12 @@ impl Mutate for ModeMutator<'_> {
         matches!(self.cell.mode().proof, Proof::Refusal(_))
     }
 
-    fn build(&self, mutant: &Mutant, device: &DeviceInfo) -> Result<Plan, NotBuilt> {
+    fn build(
+        &self,
+        mutant: &Mutant,
+        device: &DeviceInfo,
+        _: &dyn Fn(&Plan) -> bool,
+    ) -> Result<Plan, NotBuilt> {
         match self.cell.mode().proof {
             Proof::None(why) => return Err(NotBuilt::Omitted(why.into())),
             Proof::Refusal(_) if !device.is_reference() => {

@@ -163,6 +163,13 @@ impl Fragments<'_> {
             BuiltIn::ShadingRateKHR => {
                 Value::exact(setup.fragment_size[0].ilog2() << 2 | setup.fragment_size[1].ilog2())
             }
+            BuiltIn::FragSizeEXT if self.state.density_map.is_some() => {
+                Value::exact(setup.fragment_size[part] as u64).doubted(setup.doubt)
+            }
+            BuiltIn::FragSizeEXT => Value::exact(1u32),
+            BuiltIn::FragInvocationCountEXT => {
+                Value::exact(fragment.sample.map_or(1, |_| setup.samples.len() as u64))
+            }
             BuiltIn::ViewIndex => Value::exact(self.view),
             BuiltIn::PrimitiveId if !self.has_own_ids => Value::exact(setup.primitive.id),
             BuiltIn::Layer | BuiltIn::ViewportIndex => {

@@ -1,5 +1,6 @@
 //! From a primitive to the fragments that it covers, and through their shader.
 
+mod density;
 mod inputs;
 mod shade;
 
@@ -184,30 +185,30 @@ impl<'a> Fragments<'a> {
         let Some((shapes, is_front)) = self.shapes(primitive, corners, &viewport) else {
             return Ok(());
         };
+        let regions = self.regions(machine, primitive, viewport.scissor)?;
         for shape in shapes {
             let depth_bias = if primitive.vertices.len() == 3 {
                 self.targets.depth_bias(machine, &shape)
             } else {
                 0.0
             };
-            let (fragment_size, samples) = (
-                self.fragment_size(primitive),
-                sample_locations(self.targets.samples),
-            );
-            self.cover(
-                machine,
-                &Setup {
-                    primitive,
-                    shape,
-                    viewport,
-                    layer,
-                    is_front,
-                    depth_bias,
-                    fragment_size,
-                    samples,
-                    doubt,
-                },
-            )?;
+            let samples = sample_locations(self.targets.samples);
+            let mut setup = Setup {
+                primitive,
+                shape,
+                viewport,
+                layer,
+                is_front,
+                depth_bias,
+                fragment_size: [1, 1],
+                samples,
+                doubt,
+            };
+            for region in &regions {
+                setup.viewport.scissor = region.rect;
+                (setup.fragment_size, setup.doubt) = (region.fragment_size, doubt.or(region.doubt));
+                self.cover(machine, &setup)?;
+            }
         }
         Ok(())
     }
@@ -260,24 +261,6 @@ impl<'a> Fragments<'a> {
                 .collect(),
         };
         Some((shapes, is_front))
-    }
-
-    fn fragment_size(&self, primitive: &Primitive) -> [i64; 2] {
-        let Some(rate) = self
-            .state
-            .shading_rate
-            .as_ref()
-            .filter(|_| !self.shades_each_sample && self.targets.samples <= 4)
-        else {
-            return [1, 1];
-        };
-        let own = primitive
-            .flat(Key::BuiltIn(BuiltIn::PrimitiveShadingRateKHR, 0))
-            .unwrap_or_default();
-        match rate.from_primitive {
-            true => [own.bits >> 2 & 3, own.bits & 3].map(|power| 1 << power.min(2)),
-            false => rate.size.map(|side| side.clamp(1, 4).into()),
-        }
     }
 
     /// Shades the shape's fragments, a subgroup of quads at a time.
