@@ -185,10 +185,9 @@ impl Shared {
             _ if !status.is_surprise() => Ok(Completion::ignored_with(format!("{status}: {note}"))),
             _ => {
                 let folder = events::artefacts(Path::new(run::DEFAULT_FOLDER), case.name());
-                let saved =
-                    run::artefacts::save_with_readback(case, &attempt, device.info(), &folder);
+                let saved = run::artefacts::save_all(case, &attempt, device, &folder);
                 let files = match saved {
-                    Ok(()) => folder.display().to_string(),
+                    Ok(_) => folder.display().to_string(),
                     Err(error) => error.to_string(),
                 };
                 let device = describe_device(device.info());

@@ -5,6 +5,7 @@ mod audit;
 mod bless;
 pub(crate) mod cargo_test;
 mod check;
+mod compare;
 mod coverage;
 mod listing;
 mod results;
@@ -54,13 +55,15 @@ enum Command {
     /// Say whether cases are valid: free of undefined behaviour, and expecting only what the
     /// specification promises
     Audit(Box<audit::Arguments>),
+    /// Set a driver beside the reference, in every value that the specification fixes
+    Compare(Box<compare::Arguments>),
     /// Check the rules on builtins in SPIR-V modules from any compiler
     Check(check::Arguments),
     /// Prove by mutation which builtins the cases really check
     Coverage(Box<coverage::Arguments>),
     /// Run a case across compilers and devices, and say whose fault a failure is
     Triage(crate::tools::triage::Arguments),
-    /// Shrink a failing case while it still fails, and a witness still gives the right answer
+    /// Shrink a failing case while it still fails, and stays well defined
     Reduce(crate::tools::reduce::Arguments),
     /// Write a folder for a vendor: a report, the exact modules, a case that replays them, and
     /// AmberScript
@@ -97,6 +100,7 @@ impl Command {
             Command::Expect(arguments) => results::expect(arguments),
             Command::Bless(arguments) => bless::bless(arguments),
             Command::Audit(arguments) => audit::run(arguments),
+            Command::Compare(arguments) => compare::run(arguments),
             Command::Check(arguments) => Ok(check::run(arguments)),
             Command::Coverage(arguments) => coverage::run(arguments),
             Command::Triage(arguments) => crate::tools::triage::command(arguments),

@@ -150,9 +150,14 @@ impl Compiler {
             .join(" ")
     }
 
-    pub fn is_unoptimised(&self) -> bool {
+    /// Whether undefined behaviour in a source is still there in its module. The other compilers of
+    /// HLSL optimise in order to legalise, whatever their flags.
+    pub fn keeps_undefined_behaviour(&self) -> bool {
         let has = |wanted: &str| self.flags.iter().any(|flag| flag == wanted);
-        has("-O0") || self.language() == Language::Glsl && !has("-O") && !has("-Os")
+        match self.language() {
+            Language::Hlsl => self.route == Route::Hlslc && has("-O0"),
+            Language::Glsl => !has("-O") && !has("-Os"),
+        }
     }
 
     pub fn with_flags(&self, more: &[&str]) -> Compiler {

@@ -1,5 +1,6 @@
 //! What every kind of device offers to the runner.
 
+use super::Trace;
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Admitted, Execution, Plan};
 
@@ -24,6 +25,11 @@ pub trait Executor: Send + Sync {
     /// From now on, tells `observer` of each death under a shared plan as it happens, before any of
     /// the plans in flight runs again. An executor that cannot die has nothing to tell.
     fn observe_deaths(&self, _observer: DeathObserver) {}
+
+    /// What the driver leaves behind with a plan that has just failed. The plan may run again, alone.
+    fn trace(&self, _plan: &Plan) -> Option<Trace> {
+        None
+    }
 
     /// Runs any plan. One that is not valid, or does not fit, never reaches the device.
     fn execute(&self, plan: &Plan, isolation: Isolation) -> Execution {

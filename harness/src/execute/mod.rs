@@ -3,9 +3,11 @@
 
 mod executor;
 pub(crate) mod reference;
+mod trace;
 pub(crate) mod vulkan;
 pub mod worker;
 
 pub use executor::{DeathObserver, Executor, Isolation, UnexplainedDeath};
+pub use trace::Trace;
 
 pub(crate) use vulkan::{catalogue, is_device_feature};

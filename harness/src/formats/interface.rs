@@ -160,38 +160,6 @@ fn check_dual_sources(graphics: &Graphics, outputs: &[StageVariable]) -> Result<
     Ok(())
 }
 
-/// Whether a shader uses a block whose part of fixed size is larger than the range bound to it.
-/// That is valid while the shader keeps to the range, which the block's type does not tell.
-pub(crate) fn binds_less_than_a_block(plan: &Plan) -> Result<bool, String> {
-    for pass in &plan.passes {
-        for shader in &pass.shaders {
-            let words = &plan.modules[shader.module].words;
-            let reflection = Reflection::specialised(words, &shader.specialization)?;
-            let Some(entry) = reflection.entry_point(shader.stage, &shader.entry) else {
-                continue;
-            };
-            for &index in &entry.resources {
-                let resource = &reflection.resources[index];
-                let (ResourceKind::UniformBuffer(block) | ResourceKind::StorageBuffer(block)) =
-                    &resource.kind
-                else {
-                    continue;
-                };
-                let mut ranges = pass
-                    .bindings
-                    .iter()
-                    .filter(|it| (it.set, it.binding) == (resource.set, resource.binding))
-                    .flat_map(|it| &it.descriptors)
-                    .filter_map(|it| it.buffer_range());
-                if ranges.any(|range| range.bytes(&plan.buffers) < block.size() as u64) {
-                    return Ok(true);
-                }
-            }
-        }
-    }
-    Ok(false)
-}
-
 fn fits(descriptor: &Descriptor, kind: &ResourceKind) -> bool {
     use {Descriptor as D, ResourceKind as R};
     matches!(

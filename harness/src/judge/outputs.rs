@@ -1,9 +1,7 @@
 //! Compares two readbacks word by word, and tells a wrong value from one that unspecified precision
 //! could explain.
 
-use crate::model::plan::{
-    ClearValue, Format, Image, ImageContents, Numeric, Plan, Readback, Texels,
-};
+use crate::model::plan::{Format, Numeric, Plan, Readback};
 use crate::model::values::Declared;
 use crate::spirv::Index;
 use crate::spirv::reflect::{Layout, Number};
@@ -14,7 +12,7 @@ use std::sync::Arc;
 /// Wider than Vulkan's loosest bounds, which are absolute errors of 2^-11 for sin and cos, and of
 /// 2^-7 in halves.
 const TOLERANCE: f64 = 1.0 / 256.0;
-const HALF_TOLERANCE: f64 = 1.0 / 64.0;
+pub(super) const HALF_TOLERANCE: f64 = 1.0 / 64.0;
 
 /// What a plan reads back, by the resource's name.
 pub(crate) type Outputs = BTreeMap<String, Vec<u8>>;
@@ -147,7 +145,7 @@ fn bits(bytes: &[u8], offset: usize, size: usize) -> u64 {
 }
 
 /// Vulkan need not keep NaNs and infinities either.
-fn is_near(a: f64, b: f64, tolerance: f64) -> bool {
+pub(super) fn is_near(a: f64, b: f64, tolerance: f64) -> bool {
     !a.is_finite() || !b.is_finite() || (a - b).abs() <= tolerance * a.abs().max(b.abs()).max(1.0)
 }
 
@@ -246,55 +244,4 @@ fn converts_approximations(plan: &Plan) -> bool {
         }
     }
     approximates && converts
-}
-
-/// What the plan would read back if its shaders wrote nothing. A cleared image of narrow channels
-/// counts as zeros.
-pub(crate) fn initial_outputs(plan: &Plan) -> Outputs {
-    let texels = |image: &Image| {
-        let count = image
-            .extent
-            .iter()
-            .chain([&image.layers, &image.samples])
-            .map(|side| *side as usize)
-            .product();
-        let size = image.format.bytes();
-        match &image.initial {
-            ImageContents::Texels(data) => Texels {
-                data: data.clone(),
-                stencil: Vec::new(),
-            },
-            ImageContents::Cleared(ClearValue::DepthStencil { depth, stencil }) if size == 4 => {
-                Texels {
-                    data: depth.to_le_bytes().repeat(count),
-                    stencil: vec![*stencil; count],
-                }
-            }
-            ImageContents::Cleared(ClearValue::Color(words))
-                if matches!(image.format, Format::Color { bits: 32, .. }) =>
-            {
-                Texels {
-                    data: words.map(u32::to_le_bytes).as_flattened()[..size].repeat(count),
-                    stencil: Vec::new(),
-                }
-            }
-            _ => Texels {
-                data: vec![0; size * count],
-                stencil: Vec::new(),
-            },
-        }
-    };
-    let buffers = plan
-        .buffers
-        .iter()
-        .map(|buffer| buffer.data.clone())
-        .collect();
-    outputs(
-        plan,
-        &Readback {
-            buffers,
-            images: plan.images.iter().map(texels).collect(),
-            ..Readback::default()
-        },
-    )
 }

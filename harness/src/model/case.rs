@@ -34,6 +34,11 @@ pub(crate) trait Case: Send + Sync {
         &[]
     }
 
+    /// The features and extensions that the case itself says it needs.
+    fn requirements(&self) -> &[String] {
+        &[]
+    }
+
     /// The shaders for `device`, in the order that [`Case::plan`] takes their modules. A shader
     /// that is written in both languages comes in `language`.
     fn shaders(&self, language: Language, device: &DeviceInfo) -> Result<Vec<Source>, NotRun>;

@@ -1,16 +1,16 @@
 //! What a failed case leaves for a person to look at.
 
-use super::Attempt;
+use super::{Attempt, Device};
+use crate::execute::Trace;
 use crate::judge::golden;
 use crate::model::case::Case;
-use crate::model::device::DeviceInfo;
 use crate::model::source::Code;
 use crate::support::output;
 use std::path::Path;
 
 /// Writes each shader as `N-NAME`, and its module as `N-NAME.spv`. A picture that differs gives
 /// `N-NAME.expected.png`, and the same with `actual` and `difference`.
-pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
+fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
     output::remove(folder);
     for (index, source) in attempt.sources.iter().enumerate() {
         if !matches!(source.code, Code::Binary(_)) {
@@ -43,20 +43,46 @@ pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// As [`save`], and after a mismatch the whole readback too, as `actual.yaml`.
-pub(crate) fn save_with_readback(
+/// As [`save`]. After a mismatch it also writes the whole readback, as `actual.yaml`. What the
+/// driver printed goes in `driver.log`, and where it died or hung in `crash.txt`.
+pub(crate) fn save_all(
     case: &dyn Case,
     attempt: &Attempt,
-    device: &DeviceInfo,
+    device: &Device,
     folder: &Path,
-) -> anyhow::Result<()> {
+) -> anyhow::Result<Option<Trace>> {
     save(attempt, folder)?;
-    if let (Some(plan), Some(readback)) = (&attempt.plan, &attempt.readback)
-        && !attempt.mismatches.is_empty()
+    let Some(plan) = attempt
+        .plan
+        .as_ref()
+        .filter(|_| attempt.outcome.kind.is_failure())
+    else {
+        return Ok(None);
+    };
+    if let Some(readback) = attempt
+        .readback
+        .as_ref()
+        .filter(|_| !attempt.mismatches.is_empty())
     {
-        golden::write_actual(folder, case.values(plan, readback, device))?;
+        golden::write_actual(folder, case.values(plan, readback, device.info()))?;
     }
-    Ok(())
+    let trace = device.executor.trace(plan);
+    if let Some(Trace {
+        output,
+        call,
+        backtrace,
+    }) = &trace
+    {
+        let call = call
+            .as_ref()
+            .map_or(String::new(), |call| format!("During {call}\n"));
+        for (name, text) in [("driver.log", output), ("crash.txt", &(call + backtrace))] {
+            if !text.is_empty() {
+                output::write(&folder.join(name), text)?;
+            }
+        }
+    }
+    Ok(trace)
 }
 
 fn plain(name: &str) -> String {

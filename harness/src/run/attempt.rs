@@ -44,6 +44,15 @@ impl Attempt {
         }
     }
 
+    /// The attempt as it was prepared, to be run again or elsewhere.
+    pub fn before_its_run(&self) -> Attempt {
+        Attempt {
+            readback: None,
+            mismatches: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     /// Whether the reference device warns of something that it let pass.
     pub fn has_warnings(&self) -> bool {
         self.readback

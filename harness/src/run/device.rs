@@ -21,6 +21,8 @@ pub(crate) struct Device {
     pub executor: Box<dyn Executor>,
     pub validator: Option<Validator>,
     validation: Validation,
+    /// How a driver was opened.
+    settings: Option<Settings>,
 }
 
 impl Device {
@@ -28,9 +30,12 @@ impl Device {
         let validation = settings.validation;
         let executor: Box<dyn Executor> = match settings.device.as_deref() {
             Some(reference::NAME) => Box::new(Reference::new(Choice::Nominal, settings.timeout)),
-            _ => Box::new(Pool::start(settings)?),
+            _ => Box::new(Pool::start(settings.clone())?),
         };
-        Ok(Device::new(executor, validation))
+        Ok(Device {
+            settings: Some(settings),
+            ..Device::new(executor, validation)
+        })
     }
 
     /// The setup of the device that [`Device::open`] opens. The reference has none.
@@ -39,6 +44,15 @@ impl Device {
             Some(reference::NAME) => Ok(Setup::default()),
             _ => worker::setup(settings),
         }
+    }
+
+    /// As much of its own setup as can be found out.
+    pub fn own_setup(&self) -> Setup {
+        self.settings
+            .iter()
+            .flat_map(Device::setup)
+            .next()
+            .unwrap_or_default()
     }
 
     pub fn new(executor: Box<dyn Executor>, validation: Validation) -> Device {
@@ -50,6 +64,7 @@ impl Device {
             executor,
             validator,
             validation,
+            settings: None,
         }
     }
 
@@ -175,16 +190,7 @@ impl Device {
 
     /// Whether `module` may reach the driver.
     pub fn validate(&self, module: &Module) -> Result<(), Outcome> {
-        if let Some(validator) = &self.validator {
-            validator.validate(module)?;
-        }
-        let findings =
-            check(&module.words).map_err(|why| Outcome::new(Kind::InvalidModule, why))?;
-        if findings.is_empty() {
-            return Ok(());
-        }
-        let lines: Vec<_> = findings.iter().map(ToString::to_string).collect();
-        Err(Outcome::new(Kind::BrokenRule, lines.join("\n")))
+        validate(module, self.validator.as_ref())
     }
 
     /// Runs a prepared attempt, and judges what it reads back. One with no plan stays as it is.
@@ -255,6 +261,19 @@ pub(super) fn readback_of(execution: Execution) -> Result<Readback, Outcome> {
         Execution::Wedged(why) => (Kind::Wedged, why),
     };
     Err(Outcome::new(kind, message))
+}
+
+/// Whether `module` passes spirv-val, if there is one, and `check`.
+pub(crate) fn validate(module: &Module, validator: Option<&Validator>) -> Result<(), Outcome> {
+    if let Some(validator) = validator {
+        validator.validate(module)?;
+    }
+    let findings = check(&module.words).map_err(|why| Outcome::new(Kind::InvalidModule, why))?;
+    if findings.is_empty() {
+        return Ok(());
+    }
+    let lines: Vec<_> = findings.iter().map(ToString::to_string).collect();
+    Err(Outcome::new(Kind::BrokenRule, lines.join("\n")))
 }
 
 /// A device that never gave the guarantee is not wrong where the results break it.

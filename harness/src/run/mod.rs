@@ -10,7 +10,7 @@ mod retry;
 mod session;
 
 pub(crate) use attempt::Attempt;
-pub(crate) use device::Device;
+pub(crate) use device::{Device, validate};
 pub(crate) use recorder::EventRecorder;
 pub(crate) use rerun::Rerun;
 pub(crate) use session::Session;

@@ -25,6 +25,9 @@ pub(crate) enum Choice {
     Scattered,
     #[strum(to_string = "the other owner of each edge")]
     OtherEdges,
+    /// Into a fan around the corner with this index.
+    #[strum(to_string = "clipped triangles split into several")]
+    SplitClipped(usize),
     #[strum(to_string = "the farthest candidate of a ray first")]
     ReversedCandidates,
 }
@@ -35,10 +38,17 @@ impl Choice {
         use Choice::*;
         let sizes = [4, 8, 16, 64, 128, 2, 1].map(SubgroupSize);
         let orders = [ReversedSchedule, ReversedLanes, ReversedCandidates];
-        [High, Low, Scattered, OtherEdges]
-            .into_iter()
-            .chain(orders)
-            .chain(sizes)
+        [
+            High,
+            Low,
+            Scattered,
+            OtherEdges,
+            SplitClipped(0),
+            SplitClipped(1),
+        ]
+        .into_iter()
+        .chain(orders)
+        .chain(sizes)
     }
 
     /// The alternatives that can make a difference to `plan`.
@@ -67,7 +77,7 @@ impl Choice {
                 .any(|it| it.descriptors.len() > 1);
         let is_open = |choice: &Choice| match choice {
             Choice::High | Choice::Low | Choice::Scattered => is_inexact,
-            Choice::OtherEdges => draws,
+            Choice::OtherEdges | Choice::SplitClipped(_) => draws,
             Choice::ReversedCandidates => !plan.acceleration_structures.is_empty(),
             Choice::SubgroupSize(_) | Choice::ReversedLanes => sees_subgroups,
             Choice::Nominal | Choice::ReversedSchedule => true,

@@ -2,6 +2,7 @@
 
 use super::Result;
 use super::descriptors::Bound;
+use super::post_mortem::Call;
 use super::scope::Scope;
 use super::shaders::Stages;
 use ash::vk;
@@ -24,6 +25,7 @@ impl Dispatch {
             [0, 0, 0] => vk::PipelineCreateFlags::empty(),
             _ => vk::PipelineCreateFlags::DISPATCH_BASE,
         };
+        let _call = Call::start("vkCreateComputePipelines");
         let created = stages.with_infos(|stages| {
             let info = vk::ComputePipelineCreateInfo::default()
                 .flags(flags)

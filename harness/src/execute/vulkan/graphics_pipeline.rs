@@ -1,6 +1,7 @@
 //! A graphics pipeline. None of its state is dynamic.
 
 use super::descriptors::buffer_format;
+use super::post_mortem::Call;
 use super::scope::Scope;
 use super::shaders::Stages;
 use super::{Result, convert};
@@ -57,6 +58,7 @@ pub(super) fn create(
         .attachments(&targets)
         .blend_constants(graphics.blend_constants);
     let mut shading_rate = graphics.shading_rate.as_ref().map(shading_rate);
+    let _call = Call::start("vkCreateGraphicsPipelines");
     let created = stages.with_infos(|infos| {
         let mut info = vk::GraphicsPipelineCreateInfo::default()
             .stages(infos)

@@ -1,6 +1,7 @@
 //! A ray-tracing pass: its pipeline and shader binding table.
 
 use super::descriptors::Bound;
+use super::post_mortem::Call;
 use super::scope::Scope;
 use super::shaders::Stages;
 use super::{Called, Result};
@@ -133,6 +134,7 @@ impl Linker<'_> {
                 .max_pipeline_ray_payload_size(libraries.max_payload_bytes)
                 .max_pipeline_ray_hit_attribute_size(libraries.max_attribute_bytes)
         });
+        let _call = Call::start("vkCreateRayTracingPipelinesKHR");
         let created = self.stages.with_infos(|all| {
             let is_own = |&shader: &usize| self.tracing.library_of(shader) == library;
             let shaders: Vec<_> = (0..all.len()).filter(is_own).collect();

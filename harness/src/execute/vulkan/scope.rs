@@ -1,6 +1,7 @@
 //! The owner of one plan's handles, memory and command buffer.
 
 use super::device::{LogicalDevice, Recorder};
+use super::post_mortem::Call;
 use super::{Called, Result, validation};
 use crate::model::plan::Execution;
 use ash::prelude::VkResult;
@@ -275,9 +276,12 @@ impl<'d> Scope<'d> {
                 .called("vkEndCommandBuffer")?;
             validation::stop_after_errors()?;
             let submit = vk::SubmitInfo::default().command_buffers(&commands);
+            let submission = Call::start("vkQueueSubmit");
             raw.queue_submit(*self.device.queue.lock().unwrap(), &[submit], fence)
                 .called("vkQueueSubmit")?;
             self.pending = true;
+            drop(submission);
+            let _wait = Call::start("vkWaitForFences");
             raw.wait_for_fences(&[fence], true, u64::MAX)
                 .called("vkWaitForFences")?;
             raw.reset_fences(&[fence]).called("vkResetFences")?;

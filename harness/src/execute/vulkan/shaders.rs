@@ -1,5 +1,6 @@
 //! Shader modules, and the stages of a pipeline.
 
+use super::post_mortem::Call;
 use super::scope::Scope;
 use super::{Result, convert};
 use crate::model::plan::{Execution, Shader};
@@ -8,6 +9,7 @@ use std::ffi::CString;
 
 pub(super) fn module(scope: &mut Scope, words: &[u32]) -> Result<vk::ShaderModule> {
     let info = vk::ShaderModuleCreateInfo::default().code(words);
+    let _call = Call::start("vkCreateShaderModule");
     // SAFETY: the structure borrows the words.
     scope.own("vkCreateShaderModule", unsafe {
         scope.raw().create_shader_module(&info, None)

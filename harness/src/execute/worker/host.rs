@@ -1,24 +1,29 @@
 //! Where a worker process lives: under this process, or [at the far end](super::remote) of a
 //! command such as `ssh`.
 
+use crate::execute::trace::{Recorder, Trace};
 use crate::support::unix::{self, Socket};
 use serde::{Deserialize, Serialize};
-use std::collections::VecDeque;
-use std::io::{self, PipeWriter, Read};
+use std::io::{self, BufRead, BufReader, PipeWriter, Read};
 use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// How much of a worker's output is kept.
-const LAST_OUTPUT_BYTES: usize = 4096;
+/// A longer line is taken in pieces.
+const LONGEST_LINE: u64 = 1 << 16;
 /// How long a killed worker may take to go. One that is stuck in the kernel is abandoned.
 pub(super) const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub(super) trait Host: Send {
     /// Ends the worker, if it still runs. The error says why nothing is known of it.
     fn end(&mut self) -> Result<Exit, String>;
+
+    /// What the worker has printed so far, where that can be seen before it ends.
+    fn recorder(&self) -> Option<&Mutex<Recorder>> {
+        None
+    }
 
     /// Fails if the way to the worker has been blocked at any time in the last `period`, so that
     /// the worker's silence says nothing of the driver.
@@ -38,7 +43,7 @@ pub(super) struct Connection {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Exit {
     pub cause: String,
-    pub last_output: String,
+    pub trace: Trace,
 }
 
 struct Local {
@@ -68,8 +73,12 @@ impl Host for Local {
             Some(status) => format!("the worker ended with {status}"),
             None => "the worker stopped answering, and cannot be killed".into(),
         };
-        let last_output = self.output.finish();
-        Ok(Exit { cause, last_output })
+        let trace = self.output.finish();
+        Ok(Exit { cause, trace })
+    }
+
+    fn recorder(&self) -> Option<&Mutex<Recorder>> {
+        Some(&self.output.recorder)
     }
 }
 
@@ -87,34 +96,32 @@ pub(super) fn kill(child: &mut Child) -> Option<ExitStatus> {
 
 /// The end of what a process writes to a pipe, which a thread keeps draining.
 pub(super) struct Tail {
-    bytes: Arc<Mutex<VecDeque<u8>>>,
+    recorder: Arc<Mutex<Recorder>>,
     /// This channel disconnects when the pipe has been read to its end.
     is_open: Receiver<()>,
 }
 
 impl Tail {
     pub fn new() -> io::Result<(Tail, PipeWriter)> {
-        let (mut pipe, writer) = io::pipe()?;
+        let (pipe, writer) = io::pipe()?;
         let (open, is_open) = mpsc::channel();
-        let bytes = Arc::<Mutex<VecDeque<u8>>>::default();
-        let kept = bytes.clone();
+        let recorder = Arc::<Mutex<Recorder>>::default();
+        let kept = recorder.clone();
         thread::spawn(move || {
-            let mut chunk = [0; LAST_OUTPUT_BYTES];
-            while let Ok(length @ 1..) = pipe.read(&mut chunk) {
-                let mut kept = kept.lock().unwrap();
-                kept.extend(&chunk[..length]);
-                let excess = kept.len().saturating_sub(LAST_OUTPUT_BYTES);
-                kept.drain(..excess);
+            let (mut pipe, mut line) = (BufReader::new(pipe), Vec::new());
+            while let Ok(1..) = (&mut pipe).take(LONGEST_LINE).read_until(b'\n', &mut line) {
+                kept.lock().unwrap().add(&line);
+                line.clear();
             }
             drop(open);
         });
-        Ok((Tail { bytes, is_open }, writer))
+        Ok((Tail { recorder, is_open }, writer))
     }
 
-    /// The text, once the process has ended.
-    pub fn finish(&self) -> String {
+    /// All of it, once the process has ended.
+    pub fn finish(&self) -> Trace {
         // A child of the process may hold the pipe open.
         let _ = self.is_open.recv_timeout(Duration::from_secs(1));
-        String::from_utf8_lossy(self.bytes.lock().unwrap().make_contiguous()).into_owned()
+        self.recorder.lock().unwrap().finish()
     }
 }

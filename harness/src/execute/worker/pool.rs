@@ -8,12 +8,18 @@
 use super::process::{End, START_TIMEOUT, Worker};
 use super::protocol::{Greeting, Task};
 use super::{NoDevice, Settings, probe};
+use crate::execute::Trace;
 use crate::execute::{DeathObserver, Executor, Isolation, UnexplainedDeath};
 use crate::model::device::{DeviceInfo, Validation};
 use crate::model::plan::{Admitted, Execution};
+use crate::model::plan::{Module, Plan};
+use crate::support::files;
+use std::collections::VecDeque;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, RwLock};
+
+const MOST_FATAL_PLANS: usize = 64;
 
 pub struct Pool {
     settings: Settings,
@@ -25,6 +31,8 @@ pub struct Pool {
     fresh: AtomicBool,
     wedged: OnceLock<String>,
     inquests: Mutex<Vec<Inquest>>,
+    /// The last plans with which a worker ended, by [`modules_hash`], with those ends.
+    fatal: Mutex<VecDeque<(String, Arc<End>)>>,
     observer: OnceLock<DeathObserver>,
 }
 
@@ -52,6 +60,7 @@ impl Pool {
             fresh: AtomicBool::new(true),
             wedged: OnceLock::new(),
             inquests: Mutex::default(),
+            fatal: Mutex::default(),
             observer: OnceLock::new(),
         })
     }
@@ -143,7 +152,12 @@ impl Pool {
                     self.wedged.get_or_init(|| why.clone());
                     Ok(end.fault.clone())
                 }
-                _ => Err(end),
+                _ => {
+                    let mut fatal = self.fatal.lock().unwrap();
+                    fatal.push_front((modules_hash(plan.plan()), end.clone()));
+                    fatal.truncate(MOST_FATAL_PLANS);
+                    Err(end)
+                }
             })
     }
 
@@ -203,6 +217,25 @@ impl Executor for Pool {
         }
     }
 
+    fn trace(&self, plan: &Plan) -> Option<Trace> {
+        let hash = modules_hash(plan);
+        if let Some((_, end)) = self.fatal.lock().unwrap().iter().find(|it| it.0 == hash) {
+            return Some(end.trace.clone());
+        }
+        // What a shared worker prints is of many plans, so this one gets a worker of its own.
+        let mut worker = self.worker.write().unwrap();
+        let plan = plan
+            .admit(&self.device)
+            .ok()
+            .filter(|_| worker.may_have_printed())?;
+        self.replace(&mut worker);
+        worker.forget_output();
+        let _ = worker.execute("", &plan, self.settings.timeout);
+        let trace = worker.retire().trace.clone();
+        self.replace(&mut worker);
+        Some(trace)
+    }
+
     fn wedged(&self) -> Option<&str> {
         self.wedged.get().map(String::as_str)
     }
@@ -216,6 +249,10 @@ impl Executor for Pool {
     fn observe_deaths(&self, observer: DeathObserver) {
         self.observer.get_or_init(|| observer);
     }
+}
+
+fn modules_hash(plan: &Plan) -> String {
+    files::hash(plan.modules.iter().map(Module::bytes))
 }
 
 fn open(settings: &Settings) -> Result<(Worker, DeviceInfo, bool), NoDevice> {

@@ -3,6 +3,7 @@
 use super::host::{self, Connection, Exit, Host};
 use super::protocol::{self, Greeting, PlanReply, Task};
 use super::{NoDevice, Settings, remote};
+use crate::execute::Trace;
 use crate::execute::UnexplainedDeath;
 use crate::model::plan::{Admitted, Execution};
 use crate::support::unix::Socket;
@@ -41,6 +42,7 @@ pub(super) struct End {
     /// connection to the worker failed, which is no plan's fault.
     pub fault: Execution,
     pub last_output: String,
+    pub trace: Trace,
     /// The names of the plans that were in flight.
     pub suspects: Vec<String>,
 }
@@ -140,8 +142,21 @@ impl Worker {
     }
 
     /// Frees the device for the next worker.
-    pub fn retire(&self) {
-        self.stop(Reason::Closed);
+    pub fn retire(&self) -> Arc<End> {
+        self.stop(Reason::Closed)
+    }
+
+    pub fn may_have_printed(&self) -> bool {
+        let host = self.host.lock().unwrap();
+        host.recorder()
+            .is_none_or(|it| it.lock().unwrap().has_output())
+    }
+
+    /// Drops what has been read of the output so far.
+    pub fn forget_output(&self) {
+        if let Some(recorder) = self.host.lock().unwrap().recorder() {
+            recorder.lock().unwrap().finish();
+        }
     }
 
     /// Ends the process. The first reason given is the one that stands.
@@ -162,18 +177,24 @@ impl Worker {
             };
             let exit = reachable.and_then(|()| host.end());
             close(&self.flights);
-            let last_output = exit.iter().map(|exit| exit.last_output.as_str()).collect();
+            let trace = exit
+                .as_ref()
+                .map(|exit| exit.trace.clone())
+                .unwrap_or_default();
+            let last_output = trace.last_output().to_owned();
             let fault = match (reason, exit) {
                 (Reason::Tainted(execution), _) => execution,
                 (_, Err(why)) => Execution::Wedged(why),
-                (Reason::Closed, Ok(Exit { cause, last_output })) => {
-                    Execution::Crashed { cause, last_output }
-                }
-                (Reason::TimedOut, Ok(Exit { last_output, .. })) => {
-                    Execution::TimedOut { last_output }
-                }
+                (Reason::Closed, Ok(Exit { cause, .. })) => Execution::Crashed {
+                    cause,
+                    last_output: last_output.clone(),
+                },
+                (Reason::TimedOut, Ok(_)) => Execution::TimedOut {
+                    last_output: last_output.clone(),
+                },
             };
             Arc::new(End {
+                trace,
                 fault,
                 last_output,
                 suspects,

@@ -120,7 +120,7 @@ impl Remote {
     /// Ends the command, and returns `why` with the command's own last words.
     fn give_up(&mut self, why: &str) -> String {
         self.close();
-        format!("{why}\n{}", self.errors.finish())
+        format!("{why}\n{}", self.errors.finish().last_output())
             .trim_end()
             .to_owned()
     }

@@ -23,6 +23,7 @@ pub fn serve() -> ! {
         std::process::exit(2)
     };
     let _ = unix::ignore_termination();
+    vulkan::prepare_for_crashes();
     // A panic on one thread would otherwise look like a hang in the driver.
     std::panic::set_hook(Box::new(|panic| {
         complain!("internal error in shaderproof's worker: {panic}");

@@ -42,6 +42,14 @@ impl Frozen {
         }
     }
 
+    pub fn without_names(mut self) -> Frozen {
+        self.names
+            .iter_mut()
+            .flatten()
+            .for_each(|name| *name = None);
+        self
+    }
+
     pub fn thaw(&self, modules: Vec<Module>) -> Result<Plan, String> {
         let reflections: Vec<_> = modules
             .iter()

@@ -1,18 +1,21 @@
-//! `reduced.yaml`: the case that reduction leaves. It has sources, a plan, and the words that the
-//! witness read back.
+//! `reduced.yaml`: the case that reduction leaves. It has sources, a plan, and values that a
+//! right device reads back.
 
 mod candidate;
 mod frozen;
 pub(crate) mod stored_plan;
+mod values;
 
-pub(crate) use candidate::{Candidate, Proof};
+pub(crate) use candidate::Candidate;
 pub(crate) use frozen::Frozen;
 
 use super::readers::{CaseFile, Cases};
-use crate::judge::outputs::{differences, outputs};
+use crate::judge::allowed::Expected;
 use crate::model::case::{Case, Mismatch, NotRun, check_needs_no_twin};
 use crate::model::device::DeviceInfo;
 use crate::model::flags;
+use crate::model::values::Part;
+use values::{StoredValue, Words};
 
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Code, Language, Source};
@@ -21,12 +24,11 @@ use crate::support::yaml::{self, Error};
 use hlslc::builtins::Stage;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+
 use std::path::{Path, PathBuf};
 
 pub(crate) const FILE_NAME: &str = "reduced.yaml";
 pub(crate) const VERSION: u32 = 2;
-const MAX_EXPECTED_WORDS: usize = 16;
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -35,9 +37,12 @@ pub(crate) struct File {
     name: String,
     about: String,
     shaders: Vec<Shader>,
-    /// By resource, then by offset in bytes.
-    expect: BTreeMap<String, BTreeMap<usize, u32>>,
-    /// Otherwise floats may differ as unspecified precision could explain.
+    #[serde(default)]
+    values: Vec<StoredValue>,
+    /// Version 1 has these two in place of `values`.
+    #[serde(default, skip_serializing)]
+    expect: Words,
+    #[serde(default, skip_serializing)]
     exact: bool,
     /// In JSON.
     plan: PathBuf,
@@ -64,7 +69,7 @@ pub(crate) fn write(
     name: &str,
     about: &str,
     candidate: &Candidate,
-    proof: &Proof,
+    expected: &[Expected],
 ) -> anyhow::Result<()> {
     let path = folder.join(FILE_NAME);
     let earlier = yaml::read::<File>(&path)
@@ -80,6 +85,12 @@ pub(crate) fn write(
             .unwrap_or(0);
         let file = inner.join(format!("shader-{first}.{}", source.code.extension()));
         output::write(&folder.join(&file), source.code.bytes())?;
+        if let Code::Binary(module) = &source.code {
+            output::write(
+                &folder.join(file.with_extension("spvasm")),
+                module.disassembly(),
+            )?;
+        }
         shaders.push(Shader {
             file,
             stage: source.stage.map(|stage| stage.name().to_owned()),
@@ -91,21 +102,18 @@ pub(crate) fn write(
     let plan = inner.join("plan.json");
     let stored = stored_plan::File::from(candidate.frozen.clone());
     output::write(&folder.join(&plan), serde_json::to_vec(&stored)?)?;
-    let mut expect = BTreeMap::<_, BTreeMap<_, _>>::new();
-    for word in proof.words.iter().take(MAX_EXPECTED_WORDS) {
-        expect
-            .entry(word.name.clone())
-            .or_default()
-            .insert(word.offset, word.expected);
-    }
-    let (name, about) = (format!("{name}.reduced"), about.to_owned());
+    let (name, about) = (
+        format!("{}.reduced", name.trim_end_matches(".reduced")),
+        about.to_owned(),
+    );
     let file = File {
         reduced_version: VERSION,
         name,
         about,
         shaders,
-        expect,
-        exact: proof.is_exact,
+        values: expected.iter().map(Into::into).collect(),
+        expect: Words::new(),
+        exact: false,
         plan,
     };
     output::write(&path, yaml::to_text(&file)?)?;
@@ -130,6 +138,9 @@ pub(super) fn read(&CaseFile { path, text, .. }: &CaseFile) -> Result<Cases, Err
         it.reduced_version
     })?;
     let refuse = |message: String| Error::new(path, None, message);
+    for value in &file.values {
+        value.typed().map_err(refuse)?;
+    }
     let source = |shader: &Shader| {
         let stage = shader
             .stage
@@ -209,45 +220,19 @@ impl Case for Reduced {
     }
 
     fn judge(&self, plan: &Plan, readback: &Readback, _: &DeviceInfo) -> Vec<Mismatch> {
-        let mismatch = Mismatch::new;
-        let actual = outputs(plan, readback);
-        let mut expected = actual.clone();
-        for (name, words) in &self.file.expect {
-            for (&offset, word) in words {
-                match expected
-                    .get_mut(name)
-                    .and_then(|bytes| bytes.get_mut(offset..))
-                    .filter(|rest| !rest.is_empty())
-                {
-                    Some(rest) => rest
-                        .iter_mut()
-                        .zip(word.to_le_bytes())
-                        .for_each(|(byte, wanted)| *byte = wanted),
-                    None => {
-                        return vec![mismatch(
-                            name,
-                            format!("no word at byte {offset} is read back"),
-                        )];
-                    }
-                }
-            }
-        }
-        let wrong = differences(plan, &expected, &actual)
-            .into_iter()
-            .filter(|it| self.file.exact || !it.may_be_precision);
-        let describe = |word: u32| format!("{word} ({word:#010x})");
-        wrong
-            .map(|it| {
-                mismatch(
-                    &it.name,
-                    format!(
-                        "at byte {}: expected {}, got {}",
-                        it.offset,
-                        describe(it.expected),
-                        describe(it.actual)
-                    ),
-                )
-            })
-            .collect()
+        let mut mismatches =
+            values::judge_words(&self.file.expect, self.file.exact, plan, readback);
+        let parts = Part::all_of(plan);
+        mismatches.extend(
+            self.file
+                .values
+                .iter()
+                .filter_map(|it| it.judge(&parts, readback)),
+        );
+        mismatches
+    }
+
+    fn has_checks(&self, _: &DeviceInfo) -> bool {
+        !(self.file.values.is_empty() && self.file.expect.is_empty())
     }
 }

@@ -145,6 +145,10 @@ impl Case for YamlCase {
         files
     }
 
+    fn requirements(&self) -> &[String] {
+        &self.spec.requires
+    }
+
     fn proves(&self) -> &[Cell] {
         &self.claims.builtins
     }

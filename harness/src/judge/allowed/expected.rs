@@ -2,6 +2,7 @@
 
 use super::Promise;
 use crate::judge::compare::{Value, numeric};
+use crate::judge::outputs::{HALF_TOLERANCE, is_near};
 use crate::model::plan::{ReadResource, Readback};
 use crate::spirv::reflect::{Layout, Number, Scalar};
 use std::fmt;
@@ -82,13 +83,24 @@ impl Deviation {
         bytes[..size].copy_from_slice(&self.actual.to_le_bytes()[..size]);
     }
 
+    /// Whether the two are floats, and nearer than the loosest of Vulkan's bounds.
+    pub fn may_be_precision(&self) -> bool {
+        let (wanted, scalar) = (self.expected.number(), self.expected.scalar);
+        scalar.number == Number::Float
+            && is_near(wanted, numeric(self.actual, scalar), HALF_TOLERANCE)
+    }
+
+    pub fn actual_value(&self) -> Value {
+        Value::from_bits(self.actual, self.expected.scalar)
+    }
+
     /// Such as `expected 7, got 8 (uint32, 0x8)`.
     pub fn values(&self) -> String {
         let Deviation { expected, actual } = self;
         let (scalar, wanted) = (expected.scalar, expected.spelled());
         format!(
             "expected {wanted}, got {} ({scalar}, {actual:#x})",
-            Value::from_bits(*actual, scalar)
+            self.actual_value()
         )
     }
 }

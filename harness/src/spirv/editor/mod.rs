@@ -32,7 +32,7 @@ mod globals;
 mod tests;
 mod write;
 
-use super::instruction::ModuleHeader;
+use super::instruction::{ModuleHeader, string_words};
 use super::{DeclaredEntry, Id, Index, Instruction};
 use globals::{GlobalKey, ModuleSection};
 use rspirv::spirv::Op;
@@ -195,6 +195,19 @@ impl<'a> Editor<'a> {
         for function in index.functions().filter(|it| !called.contains(&it.id)) {
             for instruction in function.instructions {
                 self.remove(instruction);
+            }
+        }
+    }
+
+    /// Gives `renamed`, an entry of the index, another name.
+    pub fn rename_entry(&mut self, renamed: &DeclaredEntry, name: &str) {
+        let declarations = self.index.globals().filter(|it| it.is(Op::EntryPoint));
+        for (declaration, entry) in declarations.zip(self.index.entries()) {
+            if std::ptr::eq(entry, renamed) {
+                let name_end = declaration.operands.len() - entry.interface.len();
+                self.edit(declaration)
+                    .operands
+                    .splice(2..name_end, string_words(name));
             }
         }
     }

@@ -88,6 +88,17 @@ impl Auditor {
         &self.nominal
     }
 
+    /// What `plan` would read back if it did nothing.
+    pub fn initial_contents(&self, plan: &Plan) -> Result<Readback, Outcome> {
+        let idle = Plan {
+            modules: Vec::new(),
+            passes: Vec::new(),
+            commands: Vec::new(),
+            ..plan.clone()
+        };
+        self.nominal.run(&idle, Isolation::Once)
+    }
+
     /// The other choices that can make a difference to `plan`.
     fn open_to(&self, plan: &Plan) -> impl Iterator<Item = &(Choice, Device)> {
         let mut open = Choice::open_to(plan);
@@ -118,6 +129,12 @@ impl Auditor {
     pub fn audit(&self, case: &dyn Case, compiler: &Compiler) -> Audit {
         let prepared = self.nominal.prepare(case, compiler);
         let mut audit = self.audit_prepared(case, compiler.language(), prepared);
+        self.name_places(&mut audit, case, compiler);
+        audit
+    }
+
+    /// Gives the cause its source lines, by compiling again with line information.
+    pub fn name_places(&self, audit: &mut Audit, case: &dyn Case, compiler: &Compiler) {
         let names_a_place = matches!(
             audit.soundness,
             Soundness::Undefined | Soundness::Overspecified
@@ -129,7 +146,6 @@ impl Auditor {
                 audit.cause = again.cause;
             }
         }
-        audit
     }
 
     /// `prepared` comes from the nominal reference, for sources in `language`.

@@ -1,7 +1,8 @@
-//! `shaderproof bisect`: over a repository's history, over prebuilt drivers, or over hlslc's
-//! passes.
+//! `shaderproof bisect`: over a repository's history, over prebuilt drivers, over a driver's
+//! switches, or over hlslc's passes.
 
 mod drivers;
+mod flags;
 mod git;
 mod judge;
 mod passes;
@@ -15,6 +16,9 @@ pub(crate) enum Search {
     Git(git::Arguments),
     /// Find the first of a list of prebuilt drivers on which the case fails
     Drivers(drivers::Arguments),
+    /// Find the smallest set of a driver's debug switches that hides the failure, or shows it. The
+    /// last line sets them
+    Flags(flags::Arguments),
     /// Find the first of hlslc's passes that changes the result, and show the IR before and after
     /// it
     Passes(passes::Arguments),
@@ -25,6 +29,7 @@ impl Search {
         match self {
             Search::Git(arguments) => git::command(arguments),
             Search::Drivers(arguments) => drivers::command(arguments),
+            Search::Flags(arguments) => flags::command(arguments),
             Search::Passes(arguments) => passes::command(arguments),
         }
     }

@@ -1,26 +1,27 @@
 //! `shaderproof export`: one folder with what a vendor asks for.
 
 mod amber;
+mod headline;
 mod markdown;
+mod reproducer;
 
-use crate::formats::amber::is_amber_file;
 use crate::formats::lit;
 use crate::formats::replay::{self, AMBER, ORIGINAL, REPLAY};
-use crate::judge::outputs::outputs;
-use crate::model::case::Case;
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::run::artefacts;
 use crate::support::output;
 use crate::support::text::{plain, say};
 use crate::tools::lab::LabOptions;
-use crate::tools::triage::{Survey, Trial, decide};
-use anyhow::bail;
+use crate::tools::triage::{self, Survey, Verdict};
+use anyhow::{bail, ensure};
+use markdown::Report;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 const SHADERS: &str = "shaders";
-
-const REPORT: &str = "report.md";
+const VALIDATION: &str = "validation.log";
+const FEATURES: &str = "device.txt";
+pub(crate) const REPORT: &str = "report.md";
 
 #[derive(clap::Args, Debug)]
 #[group(id = "export")]
@@ -35,149 +36,94 @@ pub(crate) struct Arguments {
     lab: LabOptions,
 }
 
+pub(crate) struct Exported {
+    pub title: String,
+    /// A sentence on the AmberScript.
+    amber: String,
+}
+
+fn own_paths(folder: &Path) -> [PathBuf; 6] {
+    [SHADERS, ORIGINAL, AMBER, REPLAY, REPORT, FEATURES].map(|name| folder.join(name))
+}
+
 pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
-    let folder = &arguments.out;
-    let own = [SHADERS, ORIGINAL, AMBER, REPLAY, REPORT].map(|name| folder.join(name));
-    if own.iter().any(|path| path.exists()) && !folder.join(SHADERS).join("validation.log").exists()
-    {
-        bail!(
-            "{} holds files that an export would replace",
-            folder.display()
+    let (folder, own) = (&arguments.out, own_paths(&arguments.out));
+    ensure!(
+        own.iter().all(|path| !path.exists()) || folder.join(SHADERS).join(VALIDATION).exists(),
+        "{} holds files that an export would replace",
+        folder.display()
+    );
+    let lab = arguments.lab.open()?;
+    if let Some(case) = lab.case.path().and_then(|path| path.canonicalize().ok()) {
+        let mut replaced = own.iter().flat_map(|it| it.canonicalize());
+        ensure!(
+            !replaced.any(|it| case.starts_with(it)),
+            "--out would replace the case itself"
         );
     }
-    let lab = arguments.lab.open()?;
-    if lab
-        .case
-        .path()
-        .and_then(|path| path.canonicalize().ok())
-        .is_some_and(|case| {
-            own.iter()
-                .flat_map(|it| it.canonicalize())
-                .any(|it| case.starts_with(it))
-        })
-    {
-        bail!("--out would replace the case itself");
-    }
     let survey = Survey::measure(&lab, arguments.repeats.get());
-    let Some(trial) = survey
-        .failure()
-        .or_else(|| survey.suspects().find(|trial| trial.passes()))
-    else {
+    let verdict = triage::decide(&survey);
+    if verdict.could_not_test {
         bail!(CouldNotTest(format!(
             "the case was not run: {}",
-            survey.trials[0].attempt.outcome
+            survey.studied().attempt.outcome
         )));
-    };
-    let (attempt, verdict) = (&trial.attempt, decide(&survey));
+    }
+    let exported = export(&survey, &verdict, &arguments.lab.subject.lit, folder)?;
+    say!(
+        "{}\n{}\n{}\nWrote {}: {}",
+        survey.table(),
+        plain(&verdict.to_string()),
+        plain(&exported.amber),
+        folder.join(REPORT).display(),
+        plain(&exported.title)
+    );
+    Ok(Exit::AsExpected)
+}
+
+pub(crate) fn export(
+    survey: &Survey,
+    verdict: &Verdict,
+    lit: &lit::Options,
+    folder: &Path,
+) -> anyhow::Result<Exported> {
+    let (case, trial) = (survey.lab.case.as_ref(), survey.studied());
+    let (attempt, device) = (&trial.attempt, &survey.lab.devices[trial.device]);
     // Where no ledger lists them, the other parts are known by the one in `shaders`.
-    for path in own.iter().rev() {
+    for path in own_paths(folder).iter().rev() {
         output::remove(path);
     }
-
     let shaders = folder.join(SHADERS);
-    artefacts::save(attempt, &shaders)?;
+    let trace = artefacts::save_all(case, attempt, device, &shaders)?;
     output::write(
-        &shaders.join("validation.log"),
-        markdown::validation_log(&lab.devices[trial.device], attempt),
+        &shaders.join(VALIDATION),
+        markdown::validation_log(device, attempt),
     )?;
-    let modules: Vec<_> = (0..attempt.modules.len())
-        .map(|index| artefacts::module_name(attempt, index))
-        .collect();
-    for (name, module) in modules.iter().zip(&attempt.modules) {
+    output::write(&folder.join(FEATURES), markdown::features(device.info()))?;
+    let mut modules = Vec::new();
+    for (index, module) in attempt.modules.iter().enumerate() {
+        let name = artefacts::module_name(attempt, index);
         output::write(&shaders.join(format!("{name}asm")), module.disassembly())?;
+        modules.push(Path::new(SHADERS).join(name));
     }
     // A case with no shaders replays too, if it came as far as a plan.
     let replays =
         (!modules.is_empty() || attempt.plan.is_some()) && modules.len() >= attempt.sources.len();
     if replays {
-        let modules = modules
-            .iter()
-            .map(|name| PathBuf::from(SHADERS).join(name))
-            .collect();
-        replay::write(
-            folder,
-            lab.case.as_ref(),
-            modules,
-            &arguments.lab.subject.lit,
-        )?;
+        replay::write(folder, case, modules, lit)?;
     }
-
-    let amber = match lab.case.path().filter(|path| is_amber_file(path)) {
-        Some(script) => copy_amber(
-            lab.case.as_ref(),
-            script,
-            folder,
-            &arguments.lab.subject.lit,
-        )?,
-        None => write_amber(&survey, trial, folder)?,
+    let amber = reproducer::write(survey, verdict, lit, folder)?;
+    let report = Report {
+        survey,
+        verdict,
+        setup: device.own_setup(),
+        trace: trace.unwrap_or_default(),
+        replays,
+        amber: &amber,
     };
-    output::write(
-        &folder.join(REPORT),
-        markdown::report(&survey, trial, &verdict, replays, &amber),
-    )?;
-    say!(
-        "{}\n{}\n{}\nWrote {}",
-        survey.table(),
-        plain(&verdict.to_string()),
-        plain(&amber),
-        folder.join(REPORT).display()
-    );
-    Ok(Exit::AsExpected)
-}
-
-/// A script's own checks say more than any that could be written for it. Returns a sentence on the
-/// copy for the report.
-fn copy_amber(
-    case: &dyn Case,
-    script: &Path,
-    folder: &Path,
-    lit: &lit::Options,
-) -> anyhow::Result<String> {
-    if case.files().len() == 1 {
-        output::write(&folder.join(AMBER), std::fs::read(script)?)?;
-        return Ok(format!("`{AMBER}` is the script itself."));
-    }
-    let copy = replay::copy_original(folder, case, lit)?.case;
-    Ok(format!(
-        "`{}` is the script itself, among the files that it reads.",
-        copy.display()
-    ))
-}
-
-/// Writes the trial's plan as AmberScript, if Amber can express it. Returns a sentence on that for
-/// the report.
-fn write_amber(survey: &Survey, trial: &Trial, folder: &Path) -> anyhow::Result<String> {
-    let passing = || survey.trials.iter().filter(|other| other.passes());
-    let reference = passing()
-        .find(|other| other.route == trial.route)
-        .or_else(|| passing().next());
-    let [right, actual] = [reference, Some(trial)].map(|trial| {
-        Some(outputs(
-            trial?.attempt.plan.as_ref()?,
-            trial?.attempt.readback.as_ref()?,
-        ))
-    });
-    let wrong = if trial.fails() { actual } else { None };
-    let script = match &trial.attempt.plan {
-        Some(plan) => amber::script(plan, right.as_ref(), wrong.as_ref()),
-        None => Err("a case whose modules are missing or refused".into()),
-    };
-    if let Ok(script) = &script {
-        output::write(&folder.join(AMBER), &script.text)?;
-    }
-    Ok(match script {
-        Ok(script) if script.expects_values => {
-            format!(
-                "`{AMBER}` is the same case in AmberScript. It expects what a passing run read \
-                 back."
-            )
-        }
-        Ok(_) => {
-            format!(
-                "`{AMBER}` runs the same work in Amber. It expects no values, since no passing run \
-                 wrote any."
-            )
-        }
-        Err(lack) => format!("There is no AmberScript, since Amber lacks a way to express {lack}."),
+    output::write(&folder.join(REPORT), report.text()?)?;
+    Ok(Exported {
+        title: report.title(),
+        amber: amber.about.clone(),
     })
 }

@@ -1,19 +1,18 @@
-//! What `triage`, `reduce`, `export` and `bisect` share: the case under study, the devices and
-//! routes to try it on, and the probes of its results.
+//! What `triage`, `reduce`, `export` and `bisect` share: the case under study, and the devices and
+//! routes to try it on.
 
-mod instrument;
-mod probe;
 mod routes;
 
-pub(crate) use probe::{Fill, Hazard, probe, undefined_behaviour};
-pub(crate) use routes::Written;
+pub(crate) use routes::{FrontEnd, Written};
 
 use crate::compile::{Compiler, Route};
 use crate::execute::Isolation;
+use crate::execute::reference;
 use crate::execute::worker::{self, Settings};
 use crate::formats::discover;
 use crate::formats::lit;
 use crate::model::case::Case;
+use crate::model::device::Validation;
 use crate::model::exit::CouldNotTest;
 use crate::model::outcome::Kind;
 use crate::model::source::Language;
@@ -21,8 +20,10 @@ use crate::run::options::GuardOptions;
 use crate::run::{Attempt, Device};
 use crate::support::files::existing_path;
 use crate::support::text::{complain, plain};
+use crate::tools::audit::Auditor;
 use anyhow::bail;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(clap::Args, Debug)]
 pub(crate) struct Subject {
@@ -126,7 +127,7 @@ pub(crate) struct LabOptions {
     )]
     drivers: Vec<PathBuf>,
     /// Where the case fails on several devices, study the one whose name or driver version holds
-    /// this
+    /// this. `reference` uses no driver at all
     #[arg(long, value_name = "TEXT", help_heading = "Compilers and devices")]
     device: Option<String>,
     #[command(flatten)]
@@ -137,10 +138,47 @@ pub(crate) struct Lab {
     pub case: Box<dyn Case>,
     pub written: Written,
     /// The device to study first comes first.
-    pub devices: Vec<Device>,
+    pub devices: Arc<[Device]>,
     /// The suspects, then the routes that may witness against them.
     pub routes: Vec<Compiler>,
     pub suspects: usize,
+}
+
+impl Lab {
+    /// There is at least one of the `devices`, and one of the compilers that are `given`.
+    pub fn new(case: Box<dyn Case>, devices: Arc<[Device]>, given: Vec<Compiler>) -> Lab {
+        // The first device may lack what the case needs, and be given no shaders.
+        let mut infos = devices.iter().map(Device::info);
+        let device = infos
+            .find(|info| case.shaders(Language::Hlsl, info).is_ok())
+            .unwrap_or(devices[0].info());
+        let written = Written::of(case.as_ref(), device);
+        let mut routes = written.suspects(given);
+        let suspects = routes.len();
+        for witness in written.witnesses(case.as_ref(), device, &routes[0]) {
+            let is_same =
+                |it: &Compiler| (&it.route, &it.flags) == (&witness.route, &witness.flags);
+            if !routes.iter().any(is_same) {
+                routes.push(witness);
+            }
+        }
+        Lab {
+            case,
+            written,
+            devices,
+            routes,
+            suspects,
+        }
+    }
+
+    /// The reference, as it stands in for one of the devices. Its modules are validated already.
+    pub fn auditor(&self, device: usize) -> Auditor {
+        Auditor::for_device(
+            self.devices[device].info(),
+            Validation::Off,
+            self.routes[0].timeout,
+        )
+    }
 }
 
 impl LabOptions {
@@ -167,32 +205,17 @@ impl LabOptions {
                 .collect()
         });
 
-        // The first device may lack what the case needs, and be given no shaders.
-        let mut infos = devices.iter().map(Device::info);
-        let device = infos
-            .find(|info| case.shaders(Language::Hlsl, info).is_ok())
-            .unwrap_or(devices[0].info());
-        let written = Written::of(case.as_ref(), device);
-        let mut routes = written.suspects(given);
-        let suspects = routes.len();
-        for witness in written.witnesses(case.as_ref(), device) {
-            let is_same =
-                |it: &Compiler| (&it.route, &it.flags) == (&witness.route, &witness.flags);
-            if !routes.iter().any(is_same) {
-                routes.push(witness);
-            }
-        }
-        Ok(Lab {
-            case,
-            written,
-            devices,
-            routes,
-            suspects,
-        })
+        Ok(Lab::new(case, devices.into(), given))
     }
 
     fn devices(&self) -> anyhow::Result<Vec<Device>> {
         let installed = self.guard.settings()?.without_driver_caches();
+        if self.device.as_deref() == Some(reference::NAME) {
+            return Ok(vec![Device::open(Settings {
+                device: self.device.clone(),
+                ..installed
+            })?]);
+        }
         let given = self
             .drivers
             .iter()

@@ -1,11 +1,11 @@
 //! The edits that make a source smaller. They keep the rest of the text as it was typed, and need
-//! not compile: the oracle decides. Each leaves fewer tokens or fewer names, so reduction ends.
+//! not compile: the oracle decides. Each leaves fewer tokens, names or lines, so reduction ends.
 
 use super::syntax::{self, TokenTree, span, statements};
 use std::cmp::Reverse;
 use std::ops::Range;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Tactic {
     /// Comments, and runs of statements or declarations, the longest first.
     Delete,
@@ -16,6 +16,10 @@ pub(super) enum Tactic {
     Unwrap,
     /// Parts of expressions and of lists.
     Simplify,
+    /// A function that only returns a value, and has no parameters, gives way to that value.
+    Inline,
+    /// A short body goes on the line of its heading.
+    Join,
 }
 
 pub(super) struct Edit {
@@ -49,6 +53,7 @@ impl Edit {
     }
 }
 
+const LONGEST_LINE: usize = 100;
 const LOOPS: [&str; 3] = ["for", "while", "do"];
 const OPERATORS: [&str; 18] = [
     "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "&&", "||", "<", ">", "<=", ">=", "==",
@@ -56,11 +61,13 @@ const OPERATORS: [&str; 18] = [
 ];
 
 impl Tactic {
-    pub const ALL: [Tactic; 4] = [
+    pub const ALL: [Tactic; 6] = [
         Tactic::Delete,
         Tactic::Bypass,
         Tactic::Unwrap,
         Tactic::Simplify,
+        Tactic::Inline,
+        Tactic::Join,
     ];
 
     pub fn edits(self, text: &str) -> Vec<Edit> {
@@ -86,21 +93,7 @@ impl Tactic {
             });
         }
         finder.block(&syntax::parse(text), text.len());
-        // A race would not show on every device, so barriers stay while there is shared memory.
-        let barriers = |text: &str| text.to_lowercase().matches("barrier").count();
-        let keeps_barriers = |edit: &Edit| {
-            edit.replacements
-                .iter()
-                .all(|(range, with)| barriers(&text[range.clone()]) == barriers(with))
-                || {
-                    let edited = edit.apply(text);
-                    edited.matches("shared").count() == 0
-                }
-        };
         let mut edits = finder.edits;
-        if barriers(text) > 0 {
-            edits.retain(keeps_barriers);
-        }
         edits.sort_by_key(|edit| edit.rank);
         edits
     }
@@ -133,6 +126,8 @@ impl Finder<'_> {
                 Tactic::Bypass => self.bypass(statement, end),
                 Tactic::Unwrap => self.unwrap(statement),
                 Tactic::Simplify => self.simplify(statement),
+                Tactic::Inline => self.inline(statement, end),
+                Tactic::Join => self.join(statement),
             }
             statement
                 .iter()
@@ -185,6 +180,58 @@ impl Finder<'_> {
         }
     }
 
+    fn inline(&mut self, function: &[TokenTree], end: usize) {
+        let [.., name, parameters, body] = function else {
+            return;
+        };
+        let value = match &body.children[..] {
+            _ if body.text != "{" || parameters.text != "(" || !parameters.children.is_empty() => {
+                return;
+            }
+            [first, value @ .., _] if first.text == "return" => {
+                format!("({})", &self.text[span(value)])
+            }
+            _ if function[0].text == "void" => self.text[body.inside()]
+                .trim()
+                .trim_end_matches(';')
+                .to_owned(),
+            _ => return,
+        };
+        let whole = span(function);
+        let mut edit = Edit::new(0, whole.clone(), "");
+        let later: Vec<_> = syntax::tokens(&self.text[whole.end..end]).collect();
+        for call in later.windows(3) {
+            if [0, 1, 2].map(|at| call[at].as_str()) == [name.text, "(", ")"] {
+                edit.replacements.push((
+                    whole.end + call[0].start()..whole.end + call[2].end(),
+                    value.clone(),
+                ));
+            }
+        }
+        if edit.replacements.len() == 2 {
+            self.edits.push(edit);
+        }
+    }
+
+    fn join(&mut self, statement: &[TokenTree]) {
+        let (whole, mut bodies) = (
+            span(statement),
+            statement.iter().filter(|node| node.text == "{"),
+        );
+        let is_short = |body: &TokenTree| {
+            statements(&body.children).len() <= 1 || statement[0].text == "struct"
+        };
+        let text = &self.text[whole.clone()];
+        let joined = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        if text.contains('\n')
+            && !text.contains('#')
+            && joined.len() <= LONGEST_LINE
+            && bodies.all(is_short)
+        {
+            self.edits.push(Edit::new(0, whole, &joined));
+        }
+    }
+
     fn unwrap(&mut self, statement: &[TokenTree]) {
         let whole = span(statement);
         let Some(start) = statement.iter().position(|node| node.text != "[") else {
@@ -210,8 +257,8 @@ impl Finder<'_> {
         }
     }
 
-    /// Finds the edits within a statement, a list of arguments, or what lies in brackets. What is
-    /// assigned to, and a loop's header, stay.
+    /// Finds the edits within a statement, a list of arguments, or what lies in brackets. Of what is
+    /// assigned to, only the indices change.
     fn simplify(&mut self, nodes: &[TokenTree]) {
         let is_assignment =
             |node: &TokenTree| node.text.ends_with('=') && !OPERATORS.contains(&node.text);
@@ -229,6 +276,15 @@ impl Finder<'_> {
                 .iter()
                 .rposition(|node| is_assignment(node) || node.text == "return")
                 .map_or(0, |at| at + 1);
+            for index in part[..start]
+                .iter()
+                .skip(1)
+                .filter(|node| node.text == "[" && !node.children.is_empty())
+            {
+                if index.children.len() > 1 || index.children[0].is_name() {
+                    self.edits.push(Edit::new(0, index.inside(), "0"));
+                }
+            }
             let expression = &part[start
                 ..part.len() - usize::from(part[part.len() - 1].text == ";" && start < part.len())];
             let operands: Vec<_> = expression
@@ -305,6 +361,13 @@ mod tests {
                 "{ int b = f(a) + 2; g(b, b); } b;",
                 "{  g(a, a); } b;",
             ),
+            (
+                Tactic::Inline,
+                "int f() { return a + 1; } void g() { b = f(); }",
+                "void g() { b = (a + 1); }",
+            ),
+            (Tactic::Join, "void f() {\n  a();\n}", "void f() { a(); }"),
+            (Tactic::Simplify, "o[i + 1] = 2;", "o[0] = 2;"),
             (Tactic::Unwrap, "[unroll] for (;;) { a(); }", "a();"),
             (
                 Tactic::Unwrap,
@@ -322,22 +385,6 @@ mod tests {
                 results(tactic, text).iter().any(|result| result == wanted),
                 "{:#?}",
                 results(tactic, text)
-            );
-        }
-    }
-
-    #[test]
-    fn barriers_loop_headers_and_stores_indices_stay() {
-        let text = "groupshared int g; void f() { for (i = 0; i < n; i++) { o[i + 1] = 2; } GroupMemoryBarrier(); }";
-        assert!(
-            results(Tactic::Delete, text)
-                .iter()
-                .all(|result| result.contains("Barrier") || !result.contains("shared"))
-        );
-        for result in results(Tactic::Simplify, text) {
-            assert!(
-                result.contains("(i = 0; i < n; i++) { o[i + 1] ="),
-                "{result}"
             );
         }
     }

@@ -1,12 +1,11 @@
 //! Decides whether a smaller case still shows the failure.
 //!
-//! The golden is of no use once the shader changes. So the right answer comes from a *witness*: a
-//! compiler and a device with which the case passed. But an edit can also make a shader undefined,
-//! and then any two results may differ and blame no one. So the witness's result counts only while
-//! the probes of [`crate::tools::lab`] find nothing that the case did not have at first.
+//! The golden is of no use once the shader changes, so the reference gives the right answer. It
+//! also refuses an edit that makes the shader undefined, after which any result would blame no one.
+//! It runs the suspect's own module where a driver is at fault, and a *witness* compiler's where a
+//! compiler is.
 //!
-//! For example, the *suspect* compiles `*` as `+`. With `In[0]` holding 5, it stores 8 in `Out[0]`,
-//! where the witness stores 15:
+//! For example, a driver computes `*` as `+`. With `In[0]` holding 5, it stores 8 in `Out[0]`:
 //!
 //! ```hlsl
 //! uint factor;
@@ -16,383 +15,467 @@
 //! Out[1] = 7;
 //! ```
 //!
-//! | Edit | Witness's `Out[0]` | Suspect's | The edit is |
+//! | Edit | Reference's `Out[0]` | Driver's | The edit is |
 //! |---|---|---|---|
 //! | Delete `Out[1] = 7;` | 15 | 8 | Kept |
-//! | Replace `value` with `1` | 3 | 4 | Kept: the values are new, but the same word is wrong |
+//! | Replace `value` with `1` | 3 | 4 | Kept: the values are new, but the same place is wrong |
 //! | Delete `* factor` | 5 | 5 | Refused: the failure is gone |
-//! | Delete `factor = 3;` | Anything | Anything | Refused: it depends on how `factor` is filled |
-//! | Delete `uint factor;` | None | None | Refused: the witness cannot compile it |
+//! | Delete `factor = 3;` | Poison | Not run | Refused: nothing is promised there |
+//! | Delete `uint factor;` | None | Not run | Refused: it does not compile |
 
-use crate::compile::{Compiler, Route};
+use super::party::Party;
+use crate::compile::{Compiler, Route, Validator};
 use crate::execute::Isolation;
-use crate::formats::reduced::{Candidate, Frozen, Proof};
-use crate::judge::outputs::{Difference, Outputs, differences, initial_outputs, outputs};
-use crate::model::case;
+use crate::formats::reduced::{Candidate, Frozen};
+use crate::judge::allowed::{Allowed, Deviation, Expected, Promise};
+use crate::judge::outputs::{differences, outputs};
+use crate::model::device::Validation;
 use crate::model::exit::CouldNotTest;
 use crate::model::outcome::{Kind, Outcome};
-use crate::model::plan::{Module, Plan};
+use crate::model::plan::{Certainty, Plan, ReadResource, Readback};
 use crate::model::source::Source;
+use crate::model::values::Part;
 use crate::run::Device;
-use crate::support::files;
-use crate::tools::lab::{self, Fill, Hazard, Lab};
-use crate::tools::triage::{Survey, Trial, interface};
-use anyhow::bail;
-use hlslc::builtins::Direction;
-use rspirv::spirv::BuiltIn;
-use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
 
-/// Runs that tell a steady failure from a flaky one.
-const REPEATS: usize = 5;
+use crate::tools::audit::{Auditor, Soundness};
+use crate::tools::triage::{Blame, Survey, Trial, Verdict};
+use anyhow::{bail, ensure};
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
 /// Runs of a flaky suspect, before a candidate is taken not to fail.
 const FLAKY_TRIES: usize = 12;
+const MOST_EXPECTED: usize = 16;
+/// An edit may make a loop endless. The reference waits this many times as long as it needed at
+/// first, and no less than [`LEAST_PATIENCE`].
+const PATIENCE: u32 = 10;
+const LEAST_PATIENCE: Duration = Duration::from_millis(300);
 
-/// A compiler on a device.
-struct Party<'a> {
-    name: String,
-    device: &'a Device,
-    compiler: &'a Compiler,
-    /// The modules so far, by the hash of their source. The shaders that an edit leaves alone are
-    /// compiled once.
-    modules: RefCell<HashMap<String, Module>>,
-}
-
-impl Party<'_> {
-    fn plan(&self, candidate: &Candidate) -> Result<Plan, Outcome> {
-        let compile = |source: &Source| {
-            let Source {
-                stage,
-                flags,
-                optimisations,
-                ..
-            } = source;
-            let how = format!("{stage:?} {flags:?} {optimisations:?}");
-            let key = files::hash([source.code.bytes(), how.into_bytes()]);
-            if let Some(module) = self.modules.borrow().get(&key) {
-                return Ok(module.clone());
-            }
-            let module = self.compiler.compile(source)?;
-            self.device.validate(&module)?;
-            self.modules.borrow_mut().insert(key, module.clone());
-            Ok(module)
-        };
-        if self.modules.borrow().len() > 1000 {
-            self.modules.borrow_mut().clear();
-        }
-        let modules = candidate
-            .sources
-            .iter()
-            .map(compile)
-            .collect::<Result<_, Outcome>>()?;
-        candidate
-            .frozen
-            .thaw(modules)
-            .map_err(|why| Outcome::new(Kind::Interface, why))
-    }
-
-    fn run(&self, plan: &Plan) -> Result<Outputs, Outcome> {
-        Ok(outputs(plan, &self.device.run(plan, Isolation::Once)?))
-    }
-}
-
-/// How the suspect has failed again.
-enum Recurrence {
-    /// It read back these outputs, which are wrong in a word that was wrong at first.
-    WrongValues(Outputs),
-    /// It read back nothing, for the same reason as at first: a crash, say.
-    SameError,
+/// What knows the right answer.
+enum Authority<'a> {
+    Reference(Auditor),
+    /// A device on which the case passed, where the reference lacks something.
+    Device(&'a Device),
+    /// A crash is wrong whatever the answer is.
+    None,
 }
 
 pub(super) struct Oracle<'a> {
-    suspect: Party<'a>,
-    witness: Party<'a>,
-    /// The compiler whose modules the probes instrument, on the witness's device. It does not
-    /// optimise, since that may remove the very behaviour that the probes look for.
-    prober: Option<Party<'a>>,
+    description: String,
+    suspect: Party,
+    /// Where the suspect's modules run. `None` is the reference, which shows a compiler's fault.
+    device: Option<&'a Device>,
+    authority: Authority<'a>,
+    /// The compiler whose modules the authority runs, if that is not the suspect.
+    witness: Option<Party>,
+    /// A compiler that does not optimise. The source itself stays well defined as long as its
+    /// modules do.
+    guard: Option<Party>,
+    validator: Option<Validator>,
     /// How the suspect failed at first.
     failure: Outcome,
     /// How often the suspect runs a candidate that does not fail.
     tries: usize,
-    /// The words that were wrong at first. No others count.
-    wrong: BTreeSet<(String, usize)>,
-    /// The first failure was smaller than unspecified precision, so such differences count.
-    is_exact: bool,
-    /// The hazards that the case had at first, or `None` where the probes cannot run.
-    allowed: Option<BTreeSet<Hazard>>,
-    /// The outputs that the fixed stages read, of those that the case wrote at first.
-    needed_outputs: BTreeSet<case::Cell>,
-    /// How many words the best candidate writes.
-    written: usize,
+    /// The places that were wrong at first. No others count.
+    wrong: Option<BTreeSet<(ReadResource, usize)>>,
+    /// The least firm kind of value that counts as wrong.
+    promise: Promise,
+    may_warn: bool,
+    /// The bytes that were poison at first, and that the case does not compare.
+    poisoned: BTreeSet<(ReadResource, usize)>,
+    /// The names and types of the values, once the modules may lose theirs.
+    parts: Option<Vec<Part>>,
 }
 
 impl std::fmt::Display for Oracle<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(
-            f,
-            "Suspect: {}, with {}\nWitness: {}",
-            self.suspect.name,
-            self.failure.kind.name(),
-            self.witness.name
-        )?;
-        if self.prober.is_none() && !self.witness.compiler.is_unoptimised() {
-            f.write_str(
-                "\nWarning: no unoptimised route passes, and an optimiser may hide \
-                 undefined behaviour from the probes.",
-            )?;
-        }
-        match &self.allowed {
-            None => f.write_str(
-                "\nWarning: the probes for undefined behaviour cannot run on this case.",
-            ),
-            Some(hazards) => hazards.iter().try_for_each(|it| {
-                write!(f, "\nWarning: the case already has {it}, which may stay.")
-            }),
-        }
+        f.write_str(&self.description)
     }
 }
 
 impl<'a> Oracle<'a> {
-    /// Finds the suspect and a witness. Also returns the unreduced case, and the proof that it
-    /// fails.
-    pub fn establish(lab: &'a Lab) -> anyhow::Result<(Oracle<'a>, Candidate, Proof)> {
-        let survey = Survey::measure(lab, REPEATS);
-        let stop = |why: &str| CouldNotTest(format!("{why}\n{}", survey.table()));
-        let failure = survey
-            .failure()
-            .ok_or_else(|| stop("the case does not fail, so there is nothing to reduce"))?;
-        let compiler = |trial: &Trial| &lab.routes[trial.route];
-        let has_same_source = |trial: &&Trial| {
-            trial.passes() && compiler(trial).language() == compiler(failure).language()
+    /// Also returns the unreduced case, and the values that it expects.
+    pub fn establish(
+        survey: &'a Survey,
+        verdict: &Verdict,
+        ends_in_spirv: bool,
+    ) -> anyhow::Result<(Oracle<'a>, Candidate, Vec<Expected>)> {
+        let (lab, trial) = (survey.lab, survey.studied());
+        let stop = |why: &str| CouldNotTest(format!("{why}\n{}\n{verdict}", survey.table()));
+        ensure!(
+            verdict.blame != Blame::None && !verdict.could_not_test,
+            stop("the case does not fail, so there is nothing to reduce")
+        );
+        ensure!(
+            verdict.blame != Blame::Case,
+            stop(
+                "the case itself is at fault, so none can witness against a compiler or a driver: see `audit`"
+            )
+        );
+        let is_compilers = verdict.blame == Blame::Compiler || trial.modules_vary;
+        ensure!(
+            !(is_compilers && ends_in_spirv),
+            "the fault is the compiler's, so only its source can be reduced: leave out --spirv"
+        );
+
+        let has_same_source = |other: &&Trial| {
+            lab.routes[other.route].language() == lab.routes[trial.route].language()
         };
-        // Where the suspect passes on another device, the witness is one that differs from it in
-        // the device alone.
-        let preference = |trial: &&Trial| {
-            (
-                trial.route != failure.route,
-                !compiler(trial).is_unoptimised(),
-                compiler(trial).route != Route::Hlslc,
+        let beside = || {
+            survey
+                .trials
+                .iter()
+                .filter(|it| it.device == trial.device)
+                .filter(has_same_source)
+        };
+        let soundness = |other: &Trial| survey.audits[other.route].as_ref().map(|it| it.soundness);
+        let is_defined = |other: &Trial| {
+            matches!(
+                soundness(other),
+                Some(Soundness::Sound | Soundness::Overspecified | Soundness::Wrong)
             )
         };
-        let witness = survey
+        let witness = match verdict.witness {
+            _ if !is_compilers => None,
+            Some(route) => Some(survey.trial(route, trial.device)),
+            None => beside().find(|it| it.route != trial.route && it.passes()),
+        };
+        let right = witness.unwrap_or(trial);
+        let passing = survey
             .trials
             .iter()
-            .filter(has_same_source)
-            .min_by_key(preference)
-            .ok_or_else(|| {
-                stop(
-                    "no other device or compiler passes with this source, so none can witness: add \
-                one with --driver or --compiler",
-                )
-            })?;
-        let plan = witness.attempt.plan.as_ref().expect("it passed");
-
-        let party = |trial: &Trial| Party {
-            name: survey.describe(trial),
-            device: &lab.devices[trial.device],
-            compiler: &lab.routes[trial.route],
-            modules: RefCell::default(),
-        };
-        let candidate = Candidate {
-            sources: witness.attempt.sources.clone(),
-            frozen: Frozen::of(plan),
-        };
-        let is_prober =
-            |trial: &&Trial| trial.device == witness.device && compiler(trial).is_unoptimised();
-        let prober = survey
-            .trials
-            .iter()
-            .filter(has_same_source)
-            .find(is_prober)
-            .filter(|trial| trial.route != witness.route);
-        let (device, probed) = (
-            &lab.devices[witness.device],
-            prober
-                .and_then(|trial| trial.attempt.plan.as_ref())
-                .unwrap_or(plan),
+            .find(|it| it.route == right.route && it.passes());
+        let is_crash = matches!(
+            trial.kind(),
+            Kind::Crash
+                | Kind::DeviceLost
+                | Kind::CompilerCrash
+                | Kind::InvalidModule
+                | Kind::BrokenRule
         );
-        let allowed = lab::undefined_behaviour(device, probed, |it| {
-            lab.case.judge(probed, it, device.info()).is_empty()
-        })
-        .ok();
-        let results = |trial: &Trial| {
-            Some(outputs(
-                trial.attempt.plan.as_ref()?,
-                trial.attempt.readback.as_ref()?,
-            ))
+        let (authority, source_of_truth) = match (&right.attempt.plan, passing) {
+            _ if soundness(right) == Some(Soundness::Wrong) && trial.kind() == Kind::Mismatch => {
+                bail!(stop(
+                    "no compiler is right with this source, so none can witness"
+                ))
+            }
+            (Some(plan), _) if is_defined(right) => (
+                Authority::Reference(auditor_for(
+                    plan,
+                    &lab.devices[trial.device],
+                    lab.routes[0].timeout,
+                )),
+                format!("{} on the reference", survey.route_name(right.route)),
+            ),
+            (_, Some(passing)) if soundness(right) != Some(Soundness::Undefined) => (
+                Authority::Device(&lab.devices[passing.device]),
+                format!("{}\n{UNGUARDED}", survey.describe(passing)),
+            ),
+            _ if is_crash => (Authority::None, format!("none\n{UNGUARDED}")),
+            _ => bail!(stop(
+                "neither the reference nor another device is right with this source, so none can witness"
+            )),
         };
-        let wrong = results(witness)
-            .zip(results(failure))
-            .map(|(a, b)| differences(plan, &a, &b))
+        let guard =
+            beside().find(|it| lab.routes[it.route].keeps_undefined_behaviour() && is_defined(it));
+        let is_on_reference = is_compilers
+            && matches!(authority, Authority::Reference(_))
+            && matches!(
+                soundness(trial),
+                Some(Soundness::Wrong | Soundness::Undefined)
+            );
+        let failure = match &survey.audits[trial.route] {
+            Some(audit) if is_on_reference => &audit.attempt.outcome,
+            _ => &trial.attempt.outcome,
+        };
+
+        // The case keeps the flags, so that it runs without them.
+        let given_flags = lab.routes[trial.route].flags.iter();
+        let kept_flags: Vec<_> = given_flags
+            .filter(|flag| !(is_compilers && flag.starts_with("-O")))
+            .cloned()
+            .collect();
+        let kept_flags = if crate::model::flags::check(&kept_flags).is_ok() {
+            kept_flags
+        } else {
+            Vec::new()
+        };
+        let party = |other: &Trial| {
+            let mut compiler = lab.routes[other.route].clone();
+            compiler.flags.retain(|flag| !kept_flags.contains(flag));
+            Party::new(compiler)
+        };
+        let mut sources = trial.attempt.sources.clone();
+        for source in sources
+            .iter_mut()
+            .filter(|it| lab.routes[trial.route].translates(it))
+        {
+            source.flags.extend(kept_flags.iter().cloned());
+        }
+        let plan = beside().filter_map(|it| it.attempt.plan.as_ref()).next();
+        let plan = right
+            .attempt
+            .plan
+            .as_ref()
+            .or(plan)
+            .cloned()
             .unwrap_or_default();
-        let is_exact =
-            failure.kind() == Kind::Mismatch && wrong.iter().all(|word| word.may_be_precision);
-        let mut oracle = Oracle {
-            suspect: party(failure),
-            witness: party(witness),
-            prober: prober.map(party),
-            failure: failure.attempt.outcome.clone(),
-            tries: if failure.is_flaky() { FLAKY_TRIES } else { 1 },
-            wrong: wrong
-                .into_iter()
-                .filter(|it| is_exact || !it.may_be_precision)
-                .map(|it| (it.name, it.offset))
-                .collect(),
-            is_exact,
-            allowed,
-            needed_outputs: interface::builtins(&plan.modules)
-                .into_iter()
-                .filter(is_needed_output)
-                .collect(),
-            written: 0,
+        let candidate = Candidate {
+            sources,
+            frozen: Frozen::of(&plan),
         };
-        let proof = oracle.judge(&candidate, true)?;
-        Ok((
-            oracle,
-            candidate,
-            proof.ok_or_else(|| {
-                stop("the failure does not show again beside the witness's results")
-            })?,
+        let place = if is_on_reference {
+            format!("{} on the reference", survey.route_name(trial.route))
+        } else {
+            survey.describe(trial)
+        };
+        let mut oracle = Oracle {
+            description: format!(
+                "Suspect: {place}, with {}\nWitness: {source_of_truth}",
+                failure.kind.name()
+            ),
+            suspect: party(trial),
+            device: (!is_on_reference).then(|| &lab.devices[trial.device]),
+            authority,
+            witness: witness.map(party),
+            guard: guard.filter(|it| it.route != right.route).map(party),
+            validator: Validator::find(lab.devices[trial.device].info()),
+            failure: failure.clone(),
+            tries: if trial.is_flaky() { FLAKY_TRIES } else { 1 },
+            wrong: None,
+            promise: verdict
+                .deviations
+                .first()
+                .map_or(Promise::Steady, |it| it.expected.promise),
+            may_warn: survey.audits[right.route]
+                .as_ref()
+                .is_some_and(|it| it.attempt.has_warnings()),
+            poisoned: guard
+                .into_iter()
+                .chain([right])
+                .filter_map(|it| survey.audits[it.route].as_ref()?.attempt.readback.as_ref())
+                .flat_map(poisoned_places)
+                .collect(),
+            parts: None,
+        };
+        let expected = oracle.judge(&candidate)?;
+        let expected = expected.ok_or_else(|| {
+            stop("the failure does not show again in a value that the specification fixes")
+        })?;
+        Ok((oracle, candidate, expected))
+    }
+
+    /// Whether a driver is the suspect, so that no compiler need have a part in the reduced case.
+    pub fn suspects_a_driver(&self) -> bool {
+        self.witness.is_none() && self.device.is_some() && !self.failure.kind.is_compilers()
+    }
+
+    pub fn is_crash(&self) -> bool {
+        self.failure.kind == Kind::Crash
+    }
+
+    /// Whether a module that an edit has broken would be kept from the driver.
+    pub fn validates(&self) -> bool {
+        self.validator.is_some()
+    }
+
+    /// Whether `run` would give `candidate` the suspect's modules, with no `--compiler`.
+    pub fn needs_no_flag(&self, candidate: &Candidate) -> bool {
+        Party::new(Compiler::new(Route::Hlslc)).modules(candidate)
+            == self.suspect.modules(candidate)
+    }
+
+    /// `candidate` with the suspect's modules in place of its sources, or only of its assembly.
+    pub fn compiled(&mut self, candidate: &Candidate, only_assembly: bool) -> Option<Candidate> {
+        let plan = self.suspect.plan(candidate).ok()?;
+        let mut compiled = candidate.clone();
+        for (source, module) in compiled.sources.iter_mut().zip(&plan.modules) {
+            if !only_assembly || source.language().is_none() {
+                *source = Source {
+                    stage: source.stage,
+                    ..Source::binary(source.path.clone(), module.clone())
+                };
+            }
+        }
+        if compiled.sources.iter().all(|it| it.language().is_none()) {
+            // Modules that lose their names must find their resources by number.
+            compiled.frozen = Frozen::of(&plan).without_names();
+            self.parts = Some(Part::all_of(&plan));
+        }
+        Some(compiled)
+    }
+
+    /// Gives the values that a candidate expects, if it is to be kept.
+    pub fn judge(&mut self, candidate: &Candidate) -> anyhow::Result<Option<Vec<Expected>>> {
+        let expected = self.examine(candidate);
+        if let Some(why) = self.device.and_then(|it| it.executor.wedged()) {
+            bail!(CouldNotTest(format!("the device no longer works: {why}")));
+        }
+        Ok(expected)
+    }
+
+    fn examine(&mut self, candidate: &Candidate) -> Option<Vec<Expected>> {
+        let answer = match self.authority {
+            Authority::None => None,
+            _ => Some(self.answer(candidate)?),
+        };
+        for _ in 0..self.tries {
+            match (self.run_suspect(candidate), &answer) {
+                (Err(outcome), _) if outcome.signature() == self.failure.signature() => {
+                    return Some(
+                        answer
+                            .map(|(plan, allowed)| self.written(&plan, &allowed))
+                            .unwrap_or_default(),
+                    );
+                }
+                (Ok(actual), Some((plan, allowed)))
+                    if matches!(self.failure.kind, Kind::Mismatch | Kind::Undefined) =>
+                {
+                    let mut wrong = self.deviations(plan, allowed, &actual);
+                    let places = || {
+                        wrong
+                            .iter()
+                            .map(|it| (it.expected.resource, it.expected.offset))
+                            .collect()
+                    };
+                    if !wrong.is_empty() {
+                        self.wrong.get_or_insert_with(places);
+                        wrong.truncate(MOST_EXPECTED);
+                        return Some(wrong.into_iter().map(|it| it.expected).collect());
+                    }
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// What a right run of the candidate reads back. `None` unless it is valid and well defined.
+    /// The cheap checks come first.
+    fn answer(&self, candidate: &Candidate) -> Option<(Plan, Allowed)> {
+        let plan = self
+            .witness
+            .as_ref()
+            .unwrap_or(&self.suspect)
+            .plan(candidate)
+            .ok()?;
+        let allowed = match &self.authority {
+            Authority::Reference(auditor) => {
+                let nominal = self.sound_run(auditor, &plan)?;
+                if let Some(guard) = self.guard.as_ref().filter(|_| self.parts.is_none()) {
+                    self.sound_run(auditor, &guard.plan(candidate).ok()?)?;
+                }
+                self.validate(&plan).ok()?;
+                auditor.allowed(&plan, &nominal).ok()?
+            }
+            Authority::Device(device) => {
+                self.validate(&plan).ok()?;
+                Allowed::of(
+                    &plan,
+                    &device.run(&plan, Isolation::Once).ok()?,
+                    std::iter::empty(),
+                )
+            }
+            Authority::None => return None,
+        };
+        Some((
+            plan,
+            match &self.parts {
+                Some(parts) => allowed.typed_as(parts),
+                None => allowed,
+            },
         ))
     }
 
-    /// Gives a proof for a candidate that is to be kept. Unless it `may_write_less`, it must write
-    /// more than half as many words as the best one, or else its invocations may now share a place.
-    pub fn judge(
-        &mut self,
-        candidate: &Candidate,
-        may_write_less: bool,
-    ) -> anyhow::Result<Option<Proof>> {
-        let verdict = self.examine(candidate, may_write_less);
-        if let Some(why) = self.suspect.device.executor.wedged().or(self
-            .witness
-            .device
-            .executor
-            .wedged())
-        {
-            bail!(CouldNotTest(format!("the device no longer works: {why}")));
-        }
-        Ok(verdict)
+    /// A run that is defined, and reads back no poison unless the case did at first.
+    fn sound_run(&self, auditor: &Auditor, plan: &Plan) -> Option<Readback> {
+        let readback = auditor.nominal().run(plan, Isolation::Once).ok()?;
+        let poisoned = poisoned_places(&readback);
+        let is_sound = (self.may_warn || readback.remarks.warnings.is_empty())
+            && poisoned.is_subset(&self.poisoned);
+        is_sound.then_some(readback)
     }
 
-    fn examine(&mut self, candidate: &Candidate, may_write_less: bool) -> Option<Proof> {
-        let plan = self.witness.plan(candidate).ok()?;
-        if !self
-            .needed_outputs
-            .is_subset(&interface::builtins(&plan.modules))
-        {
-            return None;
-        }
-        let unoptimised = self
-            .prober
-            .as_ref()
-            .map(|prober| prober.plan(candidate))
-            .transpose()
-            .ok()?;
-        // The probed run comes first, since it ends a loop that would hang the others.
-        let probed = |fill| match &self.allowed {
-            Some(allowed) if !allowed.contains(&Hazard::EndlessLoop) => {
-                let (readback, hazards) = lab::probe(
-                    self.witness.device,
-                    unoptimised.as_ref().unwrap_or(&plan),
-                    fill,
-                )
-                .ok()?;
-                hazards
-                    .is_subset(allowed)
-                    .then(|| outputs(&plan, &readback))
-            }
-            _ => self.witness.run(&plan).ok(),
-        };
-        let with_zeros = probed(Fill::Zeros)?;
-        let written = differences(&plan, &with_zeros, &initial_outputs(&plan));
-        if !may_write_less && written.len() * 2 <= self.written && self.written > 0 {
-            return None;
-        }
-        let recurrence =
-            (0..self.tries).find_map(|_| self.failing_run(candidate, &plan, &with_zeros))?;
-
-        let right = self.witness.run(&plan).ok()?;
-        let agrees = |other: &Outputs| {
-            differences(&plan, &right, other)
-                .iter()
-                .all(|word| word.may_be_precision)
-        };
-        let may_read_garbage = self
-            .allowed
-            .as_ref()
-            .is_none_or(|allowed| allowed.contains(&Hazard::Uninitialised));
-        if !may_read_garbage {
-            let with_garbage = probed(Fill::Garbage)?;
-            if with_garbage != with_zeros || !agrees(&with_zeros) {
-                return None;
-            }
-        }
-        let written_count = written.len();
-        let words = match recurrence {
-            Recurrence::WrongValues(actual) => {
-                let wrong = self.wrong_words(&plan, &right, &actual);
-                if wrong.is_empty() {
-                    return None;
-                }
-                wrong
-            }
-            Recurrence::SameError => written,
-        };
-        self.written = written_count;
-        Some(Proof {
-            words,
-            is_exact: self.is_exact,
-        })
+    fn validate(&self, plan: &Plan) -> Result<(), Outcome> {
+        plan.modules
+            .iter()
+            .try_for_each(|module| crate::run::validate(module, self.validator.as_ref()))
     }
 
-    /// Runs the suspect once. `None` unless it fails as it did at first.
-    fn failing_run(
-        &self,
-        candidate: &Candidate,
-        plan: &Plan,
-        right: &Outputs,
-    ) -> Option<Recurrence> {
-        match self
-            .suspect
-            .plan(candidate)
-            .and_then(|plan| self.suspect.run(&plan))
-        {
-            Ok(actual) => (!self.wrong_words(plan, right, &actual).is_empty())
-                .then_some(Recurrence::WrongValues(actual)),
-            Err(outcome) => {
-                (outcome.signature() == self.failure.signature()).then_some(Recurrence::SameError)
-            }
+    fn run_suspect(&self, candidate: &Candidate) -> Result<Readback, Outcome> {
+        // A compiler that fails now and then must not be answered from memory.
+        let fresh = (self.tries > 1).then(|| Party::new(self.suspect.compiler.clone()));
+        let suspect = fresh.as_ref().unwrap_or(&self.suspect);
+        for module in suspect.modules(candidate)? {
+            crate::run::validate(&module, self.validator.as_ref())?;
+        }
+        let plan = suspect.plan(candidate)?;
+        match (self.device, &self.authority) {
+            (Some(device), _) => device.run(&plan, Isolation::Once),
+            (None, Authority::Reference(auditor)) => auditor.nominal().run(&plan, Isolation::Once),
+            (None, _) => Err(Outcome::PASS),
         }
     }
 
-    fn wrong_words(&self, plan: &Plan, right: &Outputs, actual: &Outputs) -> Vec<Difference> {
-        let counts = |word: &Difference| {
-            (self.is_exact || !word.may_be_precision)
-                && self.wrong.contains(&(word.name.clone(), word.offset))
+    fn deviations(&self, plan: &Plan, allowed: &Allowed, actual: &Readback) -> Vec<Deviation> {
+        if let Authority::Device(_) = self.authority {
+            let words = differences(
+                plan,
+                &outputs(plan, &allowed.nominal),
+                &outputs(plan, actual),
+            );
+            if words.iter().all(|it| it.may_be_precision) {
+                return Vec::new();
+            }
+        }
+        let counts = |Deviation { expected, .. }: &Deviation| {
+            expected.promise <= self.promise
+                && self
+                    .wrong
+                    .as_ref()
+                    .is_none_or(|it| it.contains(&(expected.resource, expected.offset)))
         };
-        differences(plan, right, actual)
-            .into_iter()
-            .filter(counts)
-            .collect()
+        allowed.deviations(actual).filter(counts).collect()
+    }
+
+    /// What a case expects where the suspect gives no values at all.
+    fn written(&self, plan: &Plan, allowed: &Allowed) -> Vec<Expected> {
+        let Authority::Reference(auditor) = &self.authority else {
+            return Vec::new();
+        };
+        let initial = auditor.initial_contents(plan).unwrap_or_default();
+        let firm = allowed
+            .written(&initial)
+            .filter(|it| it.promise < Promise::Steady);
+        firm.take(MOST_EXPECTED).collect()
     }
 }
 
-/// Left unwritten, these outputs have no default, and the probes cannot see that where nothing is
-/// drawn either way.
-fn is_needed_output(cell: &case::Cell) -> bool {
-    use BuiltIn::*;
-    let is_needed = matches!(
-        BuiltIn::from_u32(cell.builtin),
-        Some(
-            Position
-                | PointSize
-                | TessLevelOuter
-                | TessLevelInner
-                | PrimitivePointIndicesEXT
-                | PrimitiveLineIndicesEXT
-                | PrimitiveTriangleIndicesEXT
-        )
-    );
-    is_needed && cell.direction == Direction::Out
+const UNGUARDED: &str =
+    "Warning: the reference cannot run this case, so an edit may leave it undefined.";
+
+/// The reference as it stands in for `device`, with the patience that `plan` calls for.
+fn auditor_for(plan: &Plan, device: &Device, timeout: Duration) -> Auditor {
+    let auditor = Auditor::for_device(device.info(), Validation::Off, timeout);
+    let started = Instant::now();
+    let _ = auditor.nominal().run(plan, Isolation::Once);
+    let patience = (started.elapsed() * PATIENCE).clamp(LEAST_PATIENCE.min(timeout), timeout);
+    Auditor::for_device(device.info(), Validation::Off, patience)
+}
+
+fn poisoned_places(readback: &Readback) -> BTreeSet<(ReadResource, usize)> {
+    let poison = readback
+        .remarks
+        .doubts
+        .iter()
+        .filter(|it| it.certainty == Certainty::Poison);
+    poison
+        .flat_map(|it| {
+            it.bytes
+                .iter()
+                .cloned()
+                .flatten()
+                .map(|at| (it.resource, at))
+        })
+        .collect()
 }

@@ -1,6 +1,8 @@
-//! Smaller work for a plan: fewer groups, draws, instances and vertices, and shorter buffers.
+//! Smaller work for a plan: fewer commands, stages, groups, draws, instances and vertices, and
+//! shorter buffers.
 
 use crate::model::plan::{Descriptor, DrawRecord, Plan, Work};
+use hlslc::builtins::Stage;
 
 /// The plan with the `position`th of its possible edits, or `None` past the last.
 pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
@@ -11,18 +13,32 @@ pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
         seen += usize::from(possible);
         possible && seen == position + 1
     };
+    drop_one(&mut plan.commands, 1, &mut is_chosen);
     for pass in &mut plan.passes {
         let mut counts: Vec<(&mut u32, u32)> = Vec::new();
         match &mut pass.work {
             Work::Dispatch { groups, .. } => {
                 counts.extend(groups.iter_mut().map(|count| (count, 1)))
             }
-            Work::TraceRays(rays) => counts.extend(rays.size.iter_mut().map(|count| (count, 1))),
+            Work::TraceRays(rays) => {
+                drop_one(&mut rays.miss, 0, &mut is_chosen);
+                drop_one(&mut rays.callable, 0, &mut is_chosen);
+                drop_one(&mut rays.hit, 0, &mut is_chosen);
+                for group in rays.hit.iter_mut().map(|record| &mut record.shader) {
+                    let has_several = group.shaders().count() > 1;
+                    for shader in [&mut group.closest_hit, &mut group.any_hit] {
+                        shader.take_if(|_| is_chosen(has_several));
+                    }
+                }
+                counts.extend(rays.size.iter_mut().map(|count| (count, 1)));
+            }
             Work::Graphics(graphics) => {
-                drop_one(&mut graphics.draws, &mut is_chosen);
+                let is_optional = |stage| matches!(stage, Stage::Geometry | Stage::Amplification);
+                pass.shaders.retain(|it| !is_chosen(is_optional(it.stage)));
+                drop_one(&mut graphics.draws, 1, &mut is_chosen);
                 let primitive = graphics.topology.vertices().max(1);
                 for draw in &mut graphics.draws {
-                    drop_one(&mut draw.records, &mut is_chosen);
+                    drop_one(&mut draw.records, 1, &mut is_chosen);
                     for record in &mut draw.records {
                         match record {
                             DrawRecord::Vertices {
@@ -47,8 +63,7 @@ pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
             }
         }
     }
-    // The probes see an index past the end of a storage buffer, but not a fetch or a fixed member
-    // past the end of another.
+    // Vulkan asks of other buffers that they hold all that is declared, whether or not it is read.
     let resizable: Vec<_> = (0..plan.buffers.len())
         .map(|index| is_storage(&plan, index))
         .collect();
@@ -61,9 +76,10 @@ pub(super) fn smaller(plan: &Plan, position: usize) -> Option<Plan> {
     (seen > position).then_some(plan)
 }
 
-fn drop_one<T>(items: &mut Vec<T>, is_chosen: &mut impl FnMut(bool) -> bool) {
+/// Leaves `least` items at the least.
+fn drop_one<T>(items: &mut Vec<T>, least: usize, is_chosen: &mut impl FnMut(bool) -> bool) {
     for index in 0..items.len() {
-        if is_chosen(items.len() > 1) {
+        if is_chosen(items.len() > least) {
             items.remove(index);
             return;
         }

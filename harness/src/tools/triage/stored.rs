@@ -21,6 +21,7 @@ pub(crate) struct File {
     experiment: Option<String>,
     interface_difference: Vec<String>,
     matrix: Vec<Runs>,
+    not_checked: Vec<String>,
     party: Option<String>,
     rate: Option<f64>,
     version: u32,
@@ -37,6 +38,7 @@ impl File {
             experiment: verdict.experiment.clone(),
             interface_difference: verdict.interface_difference.clone(),
             matrix: runs.collect(),
+            not_checked: verdict.not_checked.clone(),
             party: verdict.party.clone(),
             rate: verdict.rate,
             version: VERSION,
@@ -53,6 +55,8 @@ struct Runs {
     /// The hash of each module.
     modules: Vec<String>,
     outcome: Outcome,
+    /// What `audit` says of the modules. Only the rows of the device under study have it.
+    reference: Option<String>,
     runs: usize,
 }
 
@@ -64,6 +68,10 @@ impl Runs {
             failures: trial.failures,
             modules: trial.attempt.module_hashes(),
             outcome: trial.attempt.outcome.clone().into(),
+            reference: survey.audits[trial.route]
+                .as_ref()
+                .filter(|_| trial.device == survey.studied().device)
+                .map(|audit| audit.soundness.to_string()),
             runs: trial.runs,
         }
     }

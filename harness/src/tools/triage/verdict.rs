@@ -1,6 +1,6 @@
 //! Who is to blame, how sure that is, and why.
 
-use crate::model::device::DeviceInfo;
+use crate::judge::allowed::Deviation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -15,7 +15,7 @@ pub(crate) enum Blame {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum Confidence {
+pub(crate) enum Confidence {
     Certain,
     Likely,
 }
@@ -23,57 +23,21 @@ pub(super) enum Confidence {
 #[derive(Debug)]
 pub(crate) struct Verdict {
     pub blame: Blame,
-    pub(super) confidence: Option<Confidence>,
+    pub confidence: Option<Confidence>,
     /// The name of the compiler or the device that is blamed.
     pub(super) party: Option<String>,
     /// The share of the runs that failed.
     pub(super) rate: Option<f64>,
     pub(super) evidence: Vec<String>,
+    pub(super) not_checked: Vec<String>,
     /// What would decide an unknown verdict.
     pub(super) experiment: Option<String>,
     pub(super) interface_difference: Vec<String>,
-}
-
-impl Verdict {
-    pub(super) fn new(blame: Blame, evidence: String) -> Verdict {
-        let (confidence, party, rate, experiment, interface_difference) = Default::default();
-        Verdict {
-            blame,
-            confidence,
-            party,
-            rate,
-            evidence: vec![evidence],
-            experiment,
-            interface_difference,
-        }
-    }
-
-    pub(super) fn unknown(evidence: String, experiment: &str) -> Verdict {
-        Verdict {
-            experiment: Some(experiment.to_owned()),
-            ..Verdict::new(Blame::Unknown, evidence)
-        }
-    }
-
-    pub(super) fn and(mut self, evidence: impl Into<String>) -> Verdict {
-        self.evidence.push(evidence.into());
-        self
-    }
-
-    /// Sets the confidence of a verdict that rests on these two devices.
-    pub(super) fn resting_on(self, a: &DeviceInfo, b: &DeviceInfo) -> Verdict {
-        match a.driver == b.driver {
-            true => Verdict {
-                confidence: Some(Confidence::Likely),
-                ..self
-            }
-            .and("Both devices run builds of one driver, which may share a fault."),
-            false => Verdict {
-                confidence: Some(Confidence::Certain),
-                ..self
-            },
-        }
-    }
+    /// The route that the verdict rests on, beside the suspect.
+    pub witness: Option<usize>,
+    /// For a driver's mismatch, the values that it breaks.
+    pub deviations: Vec<Deviation>,
+    pub could_not_test: bool,
 }
 
 impl std::fmt::Display for Verdict {
@@ -86,6 +50,12 @@ impl std::fmt::Display for Verdict {
             .iter()
             .try_for_each(|confidence| write!(f, " ({confidence})"))?;
         self.evidence
+            .iter()
+            .try_for_each(|line| write!(f, "\n- {}", line.replace('\n', "\n  ")))?;
+        if !self.not_checked.is_empty() {
+            write!(f, "\nNot checked:")?;
+        }
+        self.not_checked
             .iter()
             .try_for_each(|line| write!(f, "\n- {line}"))?;
         self.experiment

@@ -14,14 +14,17 @@ fn an_exported_folder_replays_its_modules_with_nothing_else_at_hand() {
         "OS:  ",
         "failed in 2 of 2 runs",
         "expected 70001",
-        "Verdict: unknown",
+        "# cc miscompiles a compute shader",
+        "Verdict: compiler",
+        "In[0] + 70000",
+        "amber -d -v 1.1 -t spv1.0 case.amber",
         "shaderproof check: no error",
     ] {
         assert!(report.contains(text), "no `{text}` in:\n{report}");
     }
     let amber = project.read("vendor/case.amber");
     assert!(
-        amber.contains("OpISub") && amber.ends_with("EXPECT buffer_1 IDX 0 EQ 70001\n"),
+        amber.contains("OpISub") && amber.contains("EXPECT Out_1 IDX 0 EQ 70001 "),
         "{amber}"
     );
 
@@ -29,7 +32,7 @@ fn an_exported_folder_replays_its_modules_with_nothing_else_at_hand() {
     project.write(
         "amber.spvasm",
         amber
-            .split_once("spv1.0\n")
+            .split_once("TARGET_ENV spv1.0\n")
             .unwrap()
             .1
             .split_once("END")
@@ -79,4 +82,31 @@ fn a_case_of_the_suite_is_exported_by_name_and_what_amber_lacks_is_said() {
         .run("export reports/draw-index-indirect --out mine")
         .exits(2)
         .says("would replace");
+}
+
+#[test]
+fn a_script_fails_on_the_wrong_driver_and_passes_on_a_right_one() {
+    let project = Project::new();
+    let on_swiftshader = |arguments: &str| {
+        finish(
+            project
+                .command(arguments)
+                .env("VK_DRIVER_FILES", SWIFTSHADER),
+        )
+    };
+    on_swiftshader("export hazards/helper-around-discard --repeats 1 --env A=b --out vendor")
+        .exits(0)
+        .says("it fails on this device too");
+    let report = project.read("vendor/report.md");
+    for text in [
+        "reads HelperInvocation",
+        "The rule that is broken",
+        "env 'A=b' amber -d -v 1.3",
+    ] {
+        assert!(report.contains(text), "no `{text}` in:\n{report}");
+    }
+    assert!(!report.contains("VK_KHR_") && project.read("vendor/device.txt").contains("VK_KHR_"));
+    project.write("alone.amber", &project.read("vendor/case.amber"));
+    on_swiftshader("run alone.amber").exits(1);
+    project.run("run alone.amber").exits(0).says("1 Pass");
 }

@@ -22,6 +22,7 @@ mod portable;
 mod private_builtins;
 mod readback;
 mod reduce;
+mod reference;
 mod released;
 mod remote;
 mod reports;

@@ -93,8 +93,8 @@ fn three_hundred_lines_reduce_to_twenty() {
 #[test]
 fn reduction_does_not_drift_into_undefined_behaviour() {
     let project = Project::new();
-    // The fault shows whatever these compute, so only the probes keep `a` written, `n` in bounds
-    // and the loop finite.
+    // The fault shows whatever these compute, so only the reference keeps `a` written, `n` in
+    // bounds and the loop finite.
     let source = "[numthreads(1, 1, 1)] void main() {
         uint a[2];
         a[1] = 0;
@@ -142,4 +142,45 @@ fn the_best_case_so_far_is_kept_when_time_runs_out_and_no_witness_is_said() {
         .run("reduce cases/0001.test --compiler ./cc")
         .exits(3)
         .says("none can witness");
+}
+
+#[test]
+fn a_drivers_fault_is_reduced_with_no_second_driver_down_to_spirv() {
+    let project = Project::new();
+    let (source, value) = long_shader(12);
+    let source = source.replace("Out[0] = ", "Out[0] = 70000 + ");
+    project.write("a.test", &lit_test(&source, &[value + 70_000]));
+    let with_fault = |arguments: &str| project.run_with_faults(arguments, "70000=corrupt");
+    with_fault("reduce a.test --spirv --validation off --out out").exits(0);
+    let listing = project
+        .shell("grep -hv '^;' out/sources-*/*.spvasm")
+        .exits(0)
+        .text;
+    assert!(
+        listing.lines().count() <= 25 && !listing.contains("OpUndef"),
+        "{listing}"
+    );
+    with_fault("run out --out again")
+        .exits(1)
+        .says("Out[0]: expected 70000");
+    project.run("audit out").exits(0);
+}
+
+#[test]
+fn a_real_bug_keeps_what_causes_it() {
+    let project = Project::new();
+    let on_swiftshader = |arguments: &str| {
+        finish(
+            project
+                .command(arguments)
+                .env("VK_DRIVER_FILES", SWIFTSHADER),
+        )
+    };
+    on_swiftshader("reduce hazards/helper-around-discard --validation off --out out").exits(0);
+    project.shell("cat out/sources-*/*.hlsl").says("discard");
+    on_swiftshader("run out --out again")
+        .exits(1)
+        .says("float32");
+    project.run("run out --out again").exits(0);
+    project.run("audit out").exits(0);
 }

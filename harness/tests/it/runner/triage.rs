@@ -1,4 +1,4 @@
-//! Planted faults, each of which `triage` must lay at the right door or leave open.
+//! Faults of compilers, drivers and cases, each of which `triage` must lay at the right door.
 
 use super::compilers::{COMPILE, miscompile};
 use super::*;
@@ -26,6 +26,7 @@ impl Project {
     }
 }
 
+#[derive(Clone)]
 enum Fault {
     None,
     /// The body of a compiler.
@@ -34,310 +35,286 @@ enum Fault {
     Driver(&'static str),
     /// The expected values are off by one.
     Golden,
+    /// A script of `sed` has changed the source.
+    Source(&'static str),
 }
 
+#[derive(Clone)]
 struct Plant {
-    source: String,
-    expected: Vec<u32>,
-    fault: Fault,
-    two_devices: bool,
-    blame: &'static str,
-    says: &'static str,
-}
-
-/// Runs `body` for `i` from 0 to 3, with `x` holding `In[i]` and the mark.
-fn plant(
-    body: &str,
+    /// It runs for `i` from 0 to 3, with `x` holding `In[i]` and the mark.
+    body: &'static str,
     expected: [u32; 4],
     fault: Fault,
-    blame: &'static str,
-    says: &'static str,
-) -> Plant {
-    let source = format!(
-        "groupshared uint shared_memory[4];
-        [numthreads(4, 1, 1)] void main(uint3 id : SV_GroupThreadID) {{ uint i = id.x, x = In[i] ^ 70000; {body} }}"
-    );
-    Plant {
-        source,
-        expected: expected.to_vec(),
-        fault,
-        two_devices: true,
-        blame,
-        says,
-    }
+    /// As the verdict's line has it, such as `driver (certain)` without the party.
+    verdict: &'static str,
 }
 
-fn plants() -> Vec<Plant> {
-    let x = [1, 2, 3, 4].map(|value: u32| value ^ 70_000);
-    let shaders = [
-        ("Out[i] = x + 5;", x.map(|x| x + 5), "s/x \\+ 5/x - 5/"),
+const X: [u32; 4] = [1 ^ 70_000, 2 ^ 70_000, 3 ^ 70_000, 4 ^ 70_000];
+
+/// Each shader with its results, an edit that makes it wrong, and one that makes it undefined.
+fn shaders() -> [(&'static str, [u32; 4], &'static str, &'static str); 6] {
+    [
+        (
+            "Out[i] = x + 5;",
+            X.map(|x| x + 5),
+            r"s/x \+ 5/x - 5/",
+            r"s/Out\[i\] =/Out[0] =/",
+        ),
         (
             "uint s = 0; for (uint k = 0; k < In[i]; k++) s += x; Out[i] = s;",
-            [x[0], 2 * x[1], 3 * x[2], 4 * x[3]],
+            [X[0], 2 * X[1], 3 * X[2], 4 * X[3]],
             "s/k < /k <= /",
+            "s/s = 0/s/",
         ),
         (
             "uint a[4] = { 1, 2, 3, x }; Out[i] = a[3 - i];",
-            [x[0], 3, 2, 1],
+            [X[0], 3, 2, 1],
             "s/3 - i/i/",
+            "s/3 - i/4 - i/",
         ),
         (
-            "shared_memory[i] = x; GroupMemoryBarrierWithGroupSync(); Out[i] = shared_memory[3 - i];",
-            [x[3], x[2], x[1], x[0]],
+            "cells[i] = x; GroupMemoryBarrierWithGroupSync(); Out[i] = cells[3 - i];",
+            [X[3], X[2], X[1], X[0]],
             "s/= x; Group/= i; Group/",
+            r"s/GroupMemoryBarrierWithGroupSync\(\);//",
         ),
         (
             "Out[i] = i > 1 ? x / In[i] : x >> i;",
-            [x[0], x[1] >> 1, x[2] / 3, x[3] / 4],
+            [X[0], X[1] >> 1, X[2] / 3, X[3] / 4],
             "s/>> i/<< i/",
+            r"s/x \/ In\[i\]/x \/ (In[i] - 3)/",
         ),
-    ];
-    let mut plants = Vec::new();
-    for ((body, expected, script), crash) in shaders.into_iter().zip([
-        "crash",
-        "lose-device",
-        "crash-compiling",
-        "out-of-memory",
-        "crash",
-    ]) {
-        let rule = |fault: &str| Fault::Driver(format!("{fault}@second.json").leak());
-        plants.extend([
-            plant(
-                body,
-                expected,
-                Fault::Compiler(miscompile(script)),
-                "compiler",
-                "where another route passes",
-            ),
-            plant(body, expected, rule("corrupt"), "driver", "(likely)"),
-            plant(
-                body,
-                expected,
-                Fault::Golden,
-                "case",
-                "Every route on every device agrees",
-            ),
-            plant(
-                body,
-                expected,
-                rule(crash),
-                "driver",
-                "the same module passes",
-            ),
-            plant(
-                body,
-                expected,
-                rule("corrupt/3"),
-                "flaky",
-                "failed in 2 of 6 runs",
-            ),
-        ]);
-    }
-    let (body, expected, script) = shaders[0];
-    let alone = |plant| Plant {
-        two_devices: false,
-        ..plant
-    };
-    let compiler = |body_of_compiler: String, blame, says| {
-        alone(plant(
-            body,
-            expected,
-            Fault::Compiler(body_of_compiler),
-            blame,
-            says,
-        ))
-    };
-    let one_in_three = format!(
-        "echo >>count; if (($(wc -l <count) % 3 == 1)); then {}; else {COMPILE}; fi",
-        miscompile(script)
-    );
-    plants.extend([
-        compiler(
-            miscompile("s/SV_GroupThreadID/SV_GroupID/"),
-            "compiler",
-            "+ uses WorkgroupId/compute/in",
+        (
+            "Out[i] = (uint)(x * 0.5 + 1);",
+            X.map(|x| x / 2 + 1),
+            "s/0.5/0.25/",
+            "s/0.5/-0.5/",
         ),
-        compiler(
-            "echo text >\"$output\"".into(),
-            "compiler",
-            "invalid module",
-        ),
-        compiler("kill -SEGV $$".into(), "compiler", "crashes"),
-        compiler(
-            "echo error: no; exit 1".into(),
-            "compiler",
-            "on a source that passes",
-        ),
-        compiler(one_in_three, "flaky", "failed in 2 of 6 runs"),
-        alone(plant(
-            body,
-            expected,
-            Fault::None,
-            "none",
-            "passes wherever it runs",
-        )),
-    ]);
-    plants
-}
-
-/// Faults that the evidence cannot place.
-fn riddles() -> Vec<Plant> {
-    let x = [1, 2, 3, 4].map(|value: u32| value ^ 70_000);
-    let on_second = |body, expected, says| {
-        plant(
-            body,
-            expected,
-            Fault::Driver("corrupt@second.json"),
-            "unknown",
-            says,
-        )
-    };
-    let alone = |fault, says| Plant {
-        two_devices: false,
-        ..plant("Out[i] = x + 5;", x.map(|x| x + 5), fault, "unknown", says)
-    };
-    vec![
-        alone(
-            Fault::Compiler(miscompile("s/x \\+ 5/x/")),
-            "either it or the driver is wrong",
-        ),
-        alone(Fault::Golden, "on one device only"),
-        on_second("Out[i] = x + In[i + 4];", x, "out of bounds"),
-        on_second(
-            "uint a[2] = { x, x }; Out[i] = min(a[i], 0) + x;",
-            x,
-            "out of bounds",
-        ),
-        on_second(
-            "uint u; if (i > 9) u = In[0]; Out[i] = x + (u == 93);",
-            x,
-            "uninitialised",
-        ),
-        on_second("Out[i] = x + (shared_memory[i] == 93);", x, "uninitialised"),
     ]
 }
 
-fn triage(plant: &Plant) {
-    let project = Project::new();
-    if plant.two_devices {
-        project.add_second_driver();
+fn plants() -> Vec<Plant> {
+    let mut plants = Vec::new();
+    let deaths = ["crash", "lose-device", "crash-compiling"]
+        .into_iter()
+        .cycle();
+    for ((body, expected, wrong, undefined), death) in shaders().into_iter().zip(deaths) {
+        let faults = [
+            (Fault::Compiler(miscompile(wrong)), "compiler (certain)"),
+            (Fault::Compiler(miscompile(undefined)), "compiler (certain)"),
+            (Fault::Source(wrong), "case (certain)"),
+            (Fault::Source(undefined), "case (certain)"),
+            (Fault::Golden, "case (certain)"),
+            (Fault::Driver("corrupt"), "driver (certain)"),
+            (Fault::Driver(death), "driver (certain)"),
+            (Fault::Driver("out-of-memory"), "driver (likely)"),
+            (Fault::Driver("corrupt/3"), "flaky"),
+        ];
+        plants.extend(faults.map(|(fault, verdict)| Plant {
+            body,
+            expected,
+            fault,
+            verdict,
+        }));
     }
-    let expected: Vec<_> = plant
-        .expected
-        .iter()
-        .map(|value| value + u32::from(matches!(plant.fault, Fault::Golden)))
-        .collect();
-    project.write("a.test", &lit_test(&plant.source, &expected));
-    let mut arguments = format!(
-        "triage a.test --out out --repeats 6 {}",
-        if plant.two_devices {
-            "--driver second.json"
-        } else {
-            ""
-        }
+    plants
+}
+
+/// Faults that do not depend on the shader.
+fn other_plants() -> Vec<Plant> {
+    let (body, expected, wrong, _) = shaders()[0];
+    let compiler = |body: &str| Fault::Compiler(body.into());
+    let one_in_three = format!(
+        "echo >>count; if (($(wc -l <count) % 3 == 1)); then {}; else {COMPILE}; fi",
+        miscompile(wrong)
     );
-    let mut rule = "1=chatter".to_owned();
+    let faults = [
+        (compiler("echo text >\"$output\""), "compiler (certain)"),
+        (compiler("kill -SEGV $$"), "compiler (certain)"),
+        (compiler("echo error: no; exit 1"), "compiler (likely)"),
+        (compiler(&one_in_three), "flaky"),
+        (Fault::Source("s/x + 5/x +/;s/5;/;/"), "case (likely)"),
+        (Fault::None, "none"),
+    ];
+    faults
+        .map(|(fault, verdict)| Plant {
+            body,
+            expected,
+            fault,
+            verdict,
+        })
+        .into()
+}
+
+impl Project {
+    /// The blame and the confidence in `out/verdict.json`.
+    pub(super) fn verdict(&self) -> String {
+        let verdict: serde_json::Value =
+            serde_json::from_str(&self.read("out/verdict.json")).unwrap();
+        assert_eq!(
+            verdict["experiment"].is_string(),
+            verdict["blame"] == "unknown"
+        );
+        let confidence = verdict["confidence"].as_str().map(|it| format!(" ({it})"));
+        format!(
+            "{}{}",
+            verdict["blame"].as_str().unwrap(),
+            confidence.unwrap_or_default()
+        )
+    }
+}
+
+/// With `has_two_drivers`, a driver's fault is SwiftShader's alone.
+fn triage(plant: &Plant, has_two_drivers: bool) {
+    let project = Project::new();
+    let source = format!(
+        "groupshared uint cells[4];
+        [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {{ uint x = In[i] ^ 70000; {} }}",
+        plant.body
+    );
+    let expected = plant
+        .expected
+        .map(|value| value + u32::from(matches!(plant.fault, Fault::Golden)));
+    project.write("a.test", &lit_test(&source, &expected));
+    let (mut arguments, mut rule) = (
+        "triage a.test --out out --repeats 3".to_owned(),
+        "1=chatter".to_owned(),
+    );
+    if has_two_drivers {
+        arguments += &format!(" --driver {SWIFTSHADER}");
+    }
     match &plant.fault {
         Fault::Compiler(body) => {
             project.compiler("cc", body);
             arguments += " --compiler ./cc";
         }
-        Fault::Driver(fault) => rule = format!("70000={fault}"),
+        Fault::Driver(fault) => {
+            rule = format!(
+                "70000={fault}{}",
+                if has_two_drivers { "@swiftshader" } else { "" }
+            )
+        }
+        Fault::Source(script) => {
+            _ = project
+                .shell(&format!("sed -i -E '/numthreads/ {{ {script} }}' a.test"))
+                .exits(0)
+        }
         Fault::None | Fault::Golden => {}
     }
     let finished = project
         .run_with_faults(&arguments, &rule)
-        .exits((plant.blame != "none").into());
-    let verdict: serde_json::Value =
-        serde_json::from_str(&project.read("out/verdict.json")).unwrap();
+        .exits((plant.verdict != "none").into());
     assert_eq!(
-        verdict["blame"], plant.blame,
+        project.verdict(),
+        plant.verdict,
         "{}\n{}",
-        plant.source, finished.text
+        project.read("a.test"),
+        finished.text
     );
-    assert_eq!(verdict["experiment"].is_string(), plant.blame == "unknown");
-    finished.says(plant.says);
 }
 
 #[test]
 fn each_party_is_blamed_for_its_own_faults() {
-    let plants = plants();
-    plants
+    for (index, plant) in plants()
         .iter()
-        .step_by(6)
-        .take(5)
-        .chain(&plants[25..])
-        .for_each(triage);
+        .step_by(5)
+        .chain(&other_plants())
+        .enumerate()
+    {
+        triage(plant, index % 4 == 1);
+    }
 }
 
 #[test]
 #[ignore = "takes minutes: scripts/test-slow runs it"]
-fn all_thirty_planted_faults_are_placed() {
-    plants().iter().for_each(triage);
-}
-
-#[test]
-fn undefined_behaviour_and_thin_evidence_blame_no_one() {
-    riddles().iter().for_each(triage);
-}
-
-#[test]
-fn a_verdict_says_that_device_addresses_were_not_probed() {
-    let project = Project::new();
-    project.add_second_driver();
-    project.write(
-        "a.glsl",
-        "#version 450
-        #extension GL_EXT_buffer_reference : require
-        layout(buffer_reference, buffer_reference_align = 4) buffer Items { uint items[]; };
-        layout(push_constant) uniform Push { Items first; };
-        layout(binding = 0) buffer Seen { uint seen[]; };
-        void main() { seen[0] = first.items[gl_LocalInvocationIndex] + 5; }",
-    );
-    let case = "shaders: { compute: { glsl: a.glsl } }
-push_constants: { first: $address(items) }
-buffers: { items: { data: [2] }, seen: { count: 1 } }
-dispatch: {}
-expect: { seen: exact }";
-    project.write_case("a", case, "{ seen: [7] }");
-    project.write("wrong.glsl", &project.read("a.glsl").replace("+ 5", "+ 6"));
-    for (folder, source) in [("bad", "wrong"), ("good", "a")] {
-        std::fs::create_dir(project.path(folder)).unwrap();
-        let body = format!("glslc -fshader-stage=compute {source}.glsl -o \"$output\"");
-        project.compiler(&format!("{folder}/glslc"), &body);
+fn all_planted_faults_are_placed_on_one_driver_and_on_two() {
+    for plant in plants().iter().chain(&other_plants()) {
+        triage(plant, false);
+        triage(plant, true);
     }
-    project
-        .run(
-            "triage a.yaml --compiler bad/glslc --compiler good/glslc \
-              --driver second.json --repeats 1",
-        )
-        .exits(1)
-        .says("bad/glslc (likely)")
-        .says("accesses through device addresses were not checked");
 }
 
 #[test]
-fn a_rule_that_every_route_breaks_is_named() {
-    let project = Project::new();
-    let script = "#!amber
-SHADER compute shader GLSL
-#version 450
-layout(push_constant) uniform Push { vec4 items[2]; };
-layout(binding = 0) buffer Seen { vec4 seen; };
-void main() { seen = items[1]; }
-END
-BUFFER short DATA_TYPE float SIZE 1 FILL 1.0
-BUFFER seen DATA_TYPE float SIZE 4 FILL 0.0
-PIPELINE compute pipeline
-ATTACH shader
-BIND BUFFER seen AS storage DESCRIPTOR_SET 0 BINDING 0
-BIND BUFFER short AS push_constant
-END
-RUN pipeline 1 1 1
-EXPECT seen IDX 0 EQ 0";
-    project.write("a.amber", script);
+fn each_real_bug_is_the_drivers_with_only_that_driver_installed() {
+    let (project, older) = (Project::new(), older_lavapipe());
+    for (case, driver, says) in [
+        (
+            "mesh/cull-primitive.mesh.computed.ext",
+            None,
+            "it ends in crash",
+        ),
+        (
+            "hazards/t-max-around-report",
+            None,
+            "that the specification fixes",
+        ),
+        (
+            "hazards/helper-around-discard",
+            Some(&*older),
+            "it ends in crash",
+        ),
+        (
+            "hazards/helper-around-discard",
+            Some(SWIFTSHADER),
+            "that the specification fixes",
+        ),
+    ] {
+        let mut command = project.command(&format!("triage {case} --repeats 1 --out out"));
+        let finished = finish(command.envs(driver.map(|it| ("VK_DRIVER_FILES", it))))
+            .exits(1)
+            .says(says);
+        assert_eq!(project.verdict(), "driver (certain)", "{}", finished.text);
+    }
+}
+
+#[test]
+fn a_slip_in_the_hlsl_is_no_fault_of_its_compiler() {
+    let project = Project::initialised();
     project
-        .run("triage a.amber --repeats 1")
+        .shell("sed -i -E '/squares\\[/ s/;/ + 1;/' suites/squares.hlsl")
+        .exits(0);
+    project.run("triage squares --repeats 1 --out out").exits(1);
+    assert_eq!(project.verdict(), "case (certain)");
+}
+
+#[test]
+fn a_ready_made_module_has_no_compiler_for_a_witness() {
+    let project = Project::new();
+    project.write("a.comp", "#version 450\nlayout(binding = 0) buffer Seen { uint seen[]; };\nvoid main() { seen[0] = 8; }");
+    project.shell("glslc a.comp -o a.spv").exits(0);
+    project.write_seven_case("spirv: a.spv", "");
+    project
+        .run("triage a.yaml --repeats 1 --out out")
         .exits(1)
-        .says("Every route fails validation: VUID-");
+        .never_says("hlslc")
+        .never_says("shaderc");
+    assert_eq!(project.verdict(), "case (likely)");
+}
+
+#[test]
+fn a_machine_without_a_temporary_folder_is_no_ones_fault() {
+    let project = Project::with_cases(1, |_| true);
+    let mut command = project.command("triage cases/0000.test --out out");
+    finish(command.env("TMPDIR", project.path("missing")))
+        .exits(3)
+        .says("no one's fault");
+    assert_eq!(project.verdict(), "unknown");
+}
+
+#[test]
+fn a_crash_leaves_the_call_the_backtrace_and_all_that_the_driver_printed() {
+    let project = Project::with_cases(2, |index| index == 0);
+    let failures = |case: &str, file: &str| {
+        project
+            .shell(&format!("cat out/failures/{case}*/{file}"))
+            .exits(0)
+    };
+    project
+        .run_with_faults("run cases/0000.test --out out", "70000=crash-compiling")
+        .exits(1);
+    failures("0000", "crash.txt")
+        .says("During vkCreateShaderModule")
+        .says("libfault_layer");
+    project.run("run cases/0001.test --env GALLIVM_DEBUG=ir --env MESA_SHADER_CACHE_DISABLE=true --env LP_DEBUG=cs --out out").exits(1);
+    failures("0001", "driver.log").says("70001");
 }

@@ -27,11 +27,20 @@ pub(super) struct Projected {
     pub weights: [f64; 3],
 }
 
-/// Keeps the part of a point, a line or a polygon that is in the view volume.
-pub(super) fn clip(mut corners: Vec<Corner>, clips_depth: bool) -> Vec<Corner> {
+/// Keeps the part of a point, a line or a polygon that is in the view volume, or with
+/// `has_guard_band` near it.
+pub(super) fn clip(
+    mut corners: Vec<Corner>,
+    clips_depth: bool,
+    has_guard_band: bool,
+) -> Vec<Corner> {
     let (is_closed, band) = (
         corners.len() > 2,
-        if corners.len() == 1 { 1.0 } else { GUARD_BAND },
+        if has_guard_band && corners.len() > 1 {
+            GUARD_BAND
+        } else {
+            1.0
+        },
     );
     let planes = [
         [1.0, 0.0, 0.0, band],

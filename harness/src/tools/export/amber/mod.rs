@@ -1,365 +1,226 @@
 //! A plan as AmberScript, by google/amber's `docs/amber_script.md`. An error names what Amber
 //! cannot express.
 
+mod adapt;
+mod draws;
+mod expect;
+mod needs;
 mod pipeline;
+mod rays;
 
-use crate::judge::outputs::{Outputs, differences};
+pub(super) use adapt::adapted;
+pub(super) use expect::{Expectations, strangers_in_sets};
+
+use crate::formats::replay::AMBER;
+use crate::judge::compare::numeric;
+use crate::model::device::DeviceInfo;
 use crate::model::plan::*;
-use crate::spirv::requirements::Requirements;
-use hlslc::builtins::Stage;
-use std::collections::BTreeSet;
-
-/// The most words of one resource that a script expects.
-const MAX_EXPECTED_WORDS: usize = 256;
-
-/// The features of shaders that `DEVICE_FEATURE` knows, under the prefix that it wants.
-const FEATURES: [(&str, &str); 5] = [
-    (
-        "",
-        "geometryShader tessellationShader sampleRateShading shaderFloat64 shaderInt64 \
-         shaderInt16 shaderClipDistance shaderCullDistance shaderImageGatherExtended \
-         shaderStorageImageExtendedFormats shaderResourceMinLod multiViewport \
-         shaderStorageImageReadWithoutFormat shaderStorageImageWriteWithoutFormat \
-         shaderTessellationAndGeometryPointSize shaderUniformBufferArrayDynamicIndexing \
-         shaderSampledImageArrayDynamicIndexing shaderStorageBufferArrayDynamicIndexing \
-         shaderStorageImageArrayDynamicIndexing",
-    ),
-    (
-        "VariablePointerFeatures.",
-        "variablePointers variablePointersStorageBuffer",
-    ),
-    ("Float16Int8Features.", "shaderFloat16 shaderInt8"),
-    (
-        "Storage8BitFeatures.",
-        "storageBuffer8BitAccess uniformAndStorageBuffer8BitAccess storagePushConstant8",
-    ),
-    (
-        "Storage16BitFeatures.",
-        "storageBuffer16BitAccess uniformAndStorageBuffer16BitAccess storagePushConstant16 \
-         storageInputOutput16",
-    ),
-];
+use crate::spirv::reflect::Number;
+use needs::Needs;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// What Amber cannot express, such as "multiview".
-type Lack = String;
-
-pub(super) struct Script {
-    pub text: String,
-    /// False if the script only runs the work, since no passing run wrote anything.
-    pub expects_values: bool,
-}
-
-/// `right` is what a passing run read back, and `wrong` what a failing one did.
-pub(super) fn script(
-    plan: &Plan,
-    right: Option<&Outputs>,
-    wrong: Option<&Outputs>,
-) -> Result<Script, Lack> {
-    if !plan
-        .commands
-        .iter()
-        .cloned()
-        .eq((0..plan.passes.len()).map(Command::Run))
-    {
-        return Err("commands between its passes".into());
-    }
-    if plan.has_addresses() {
-        return Err("a buffer's device address".into());
-    }
-    let mut writer = Writer {
-        plan,
-        needs: BTreeSet::new(),
-        declared: BTreeSet::new(),
-        declarations: String::new(),
-    };
-    let passes: Vec<_> = plan
-        .passes
-        .iter()
-        .enumerate()
-        .map(|(index, pass)| writer.pass(index, pass))
-        .collect::<Result<_, _>>()?;
-    writer.need_if(plan.robust_access, "robustBufferAccess");
-    let expectations = right
-        .map(|right| writer.expectations(right, wrong))
-        .transpose()?
-        .unwrap_or_default();
-    let needs: String = writer
-        .needs
-        .iter()
-        .map(|line| format!("{line}\n"))
-        .collect();
-    let text = format!(
-        "#!amber\n\n{needs}\n{}\n{}{expectations}",
-        writer.declarations,
-        passes.concat()
-    );
-    Ok(Script {
-        text,
-        expects_values: !expectations.is_empty(),
-    })
-}
-
-struct Writer<'a> {
-    plan: &'a Plan,
-    needs: BTreeSet<String>,
-    declared: BTreeSet<String>,
-    declarations: String,
-}
+pub(super) type Lack = String;
 
 const WORDS: Format = Format::Color {
     channels: 1,
     bits: 32,
     numeric: Numeric::Uint,
 };
+const FLOATS: Format = Format::Color {
+    channels: 1,
+    bits: 32,
+    numeric: Numeric::Float,
+};
+
+pub(super) struct Script {
+    pub text: String,
+    pub expects_values: bool,
+    /// The features that the modules need, and that Amber cannot enable.
+    pub features_left_off: Vec<String>,
+}
+
+/// The command that runs a script with these modules. Amber asks for Vulkan 1.1 unless it is told.
+pub(super) fn command(modules: &[Module], file: &str) -> Vec<String> {
+    let spirv = modules.iter().map(Module::minor_version).max().unwrap_or(0);
+    let vulkan = match spirv {
+        ..=3 => "1.1",
+        4 | 5 => "1.2",
+        _ => "1.3",
+    };
+    [
+        "amber",
+        "-d",
+        "-v",
+        vulkan,
+        "-t",
+        &format!("spv1.{spirv}"),
+        file,
+    ]
+    .map(str::to_owned)
+    .into()
+}
+
+/// `plan` is [`adapted`], and runs on `device`. `stated` are the case's own requirements.
+pub(super) fn script(
+    plan: &Plan,
+    expectations: &Expectations,
+    stated: &[String],
+    device: &DeviceInfo,
+) -> Result<Script, Lack> {
+    refuse_if(plan.has_addresses(), "a buffer's device address")?;
+    let mut writer = Writer {
+        plan,
+        expectations,
+        declared: BTreeSet::new(),
+        declarations: String::new(),
+        resources: BTreeMap::new(),
+    };
+    let (mut pipelines, mut commands, mut runs) = (String::new(), String::new(), BTreeMap::new());
+    for command in &plan.commands {
+        let &Command::Run(index) = command else {
+            continue;
+        };
+        if let std::collections::btree_map::Entry::Vacant(first) = runs.entry(index) {
+            let pass = writer.pass(index)?;
+            pipelines += &pass.pipeline;
+            commands += &pass.clear;
+            first.insert(pass.run);
+        }
+        commands += &runs[&index];
+    }
+    let (needs, expects) = (Needs::of(plan, stated, device)?, writer.expect_lines());
+    let lines: String = needs.lines.iter().map(|line| format!("{line}\n")).collect();
+    let (command, declarations) = (command(&plan.modules, AMBER).join(" "), writer.declarations);
+    Ok(Script {
+        text: format!(
+            "#!amber\n# {command}\n\n{lines}\n{declarations}\n{pipelines}{commands}\n{expects}"
+        ),
+        expects_values: !expects.is_empty(),
+        features_left_off: needs.left_off,
+    })
+}
+
+struct Writer<'a> {
+    plan: &'a Plan,
+    expectations: &'a Expectations,
+    declared: BTreeSet<String>,
+    declarations: String,
+    /// The name and the type of each buffer and image that an `EXPECT` can check.
+    resources: BTreeMap<ReadResource, (String, Format)>,
+}
+
+fn refuse_if(condition: bool, what: &str) -> Result<(), Lack> {
+    if condition {
+        Err(what.to_owned())
+    } else {
+        Ok(())
+    }
+}
+
+/// Amber takes a number for a float only if it has a point.
+fn number(float: impl std::fmt::Debug) -> String {
+    match format!("{float:?}") {
+        text if text.contains('.') => text,
+        text => text.replace('e', ".0e"),
+    }
+}
 
 /// Amber reads data by its type, and has no way to give a float's bits.
 fn values(bytes: &[u8], format: Format) -> Result<String, Lack> {
-    let value = |word: &[u8; 4]| match format {
-        Format::Color {
-            bits: 32,
-            numeric: Numeric::Uint,
-            ..
-        } => Ok(u32::from_le_bytes(*word).to_string()),
-        Format::Color {
-            bits: 32,
-            numeric: Numeric::Sint,
-            ..
-        } => Ok(i32::from_le_bytes(*word).to_string()),
-        Format::Color {
-            bits: 32,
-            numeric: Numeric::Float,
-            ..
-        } => match f32::from_le_bytes(*word) {
-            float if !float.is_finite() => Err("a NaN or an infinity in typed data".to_owned()),
-            float if float.fract() == 0.0 => Ok(format!("{float:.1}")),
-            float => Ok(float.to_string()),
-        },
-        _ => Err(format!("the exact bytes of {format}")),
+    refuse_if(
+        matches!(format, Format::Packed { .. })
+            || format.has_stencil()
+            || format == Format::D24Unorm,
+        &format!("the exact bytes of {format}"),
+    )?;
+    let scalar = format.numbers().0;
+    let value = |own: &[u8]| {
+        let bits = own
+            .iter()
+            .rev()
+            .fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let (value, unused) = (numeric(bits, scalar), 64 - scalar.bits);
+        match (scalar.number, scalar.bits) {
+            (Number::Uint, _) => Ok(bits.to_string()),
+            (Number::Sint, _) => Ok(((bits << unused).cast_signed() >> unused).to_string()),
+            _ if !value.is_finite() => Err("a NaN or an infinity in typed data".to_owned()),
+            (_, 32) => Ok(number(value as f32)),
+            _ => Ok(number(value)),
+        }
     };
-    let padded = [bytes, &[0; 3]].concat();
-    let values: Vec<_> = padded
-        .as_chunks()
-        .0
-        .iter()
+    let values: Vec<_> = bytes
+        .chunks(scalar.bytes())
         .map(value)
         .collect::<Result<_, _>>()?;
-    Ok(values
-        .chunks(16)
-        .map(|line| line.join(" "))
-        .collect::<Vec<_>>()
-        .join("\n"))
+    let lines: Vec<_> = values.chunks(16).map(|line| line.join(" ")).collect();
+    Ok(lines.join("\n"))
 }
 
 impl Writer<'_> {
-    fn need_if(&mut self, needed: bool, feature: &str) {
-        self.needs
-            .extend(needed.then(|| format!("DEVICE_FEATURE {feature}")));
-    }
-
     /// Declares `name` with `KEYWORD name text`, unless that is done.
     fn declare(&mut self, keyword: &str, name: String, text: String) -> String {
         if self.declared.insert(name.clone()) {
-            self.declarations += &format!("{keyword} {name} {text}\n");
+            let space = if text.starts_with('\n') { "" } else { " " };
+            self.declarations += &format!("{keyword} {name}{space}{text}\n");
         }
         name
     }
 
-    fn data(&mut self, name: String, bytes: &[u8], format: Format) -> Result<String, Lack> {
-        let ty = if format == WORDS {
-            "uint32".to_owned()
+    /// The resource's own name, with a number that keeps it apart from the others and from Amber's
+    /// words.
+    fn name_of(&self, resource: ReadResource) -> String {
+        let (own, number) = match resource {
+            ReadResource::Buffer(index) => (&self.plan.buffers[index].name, index),
+            ReadResource::Image(index) | ReadResource::Stencil(index) => (
+                &self.plan.images[index].name,
+                self.plan.buffers.len() + index,
+            ),
+        };
+        let plain = own.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let start = if plain.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            ""
         } else {
-            format.to_string()
+            "data"
         };
-        Ok(self.declare(
-            "BUFFER",
-            name,
-            format!("DATA_TYPE {ty} DATA\n{}\nEND", values(bytes, format)?),
-        ))
+        format!("{start}{plain}_{number}")
     }
 
-    fn buffer(&mut self, index: usize, format: Format) -> Result<String, Lack> {
-        self.data(
-            format!("buffer_{index}"),
-            &self.plan.buffers[index].data,
-            format,
-        )
-    }
-
-    /// Declares the shader, and returns the line that attaches it.
-    fn shader(&mut self, name: String, shader: &Shader) -> Result<String, Lack> {
-        let kind = match shader.stage {
-            Stage::Vertex => "vertex",
-            Stage::Hull => "tessellation_control",
-            Stage::Domain => "tessellation_evaluation",
-            Stage::Geometry => "geometry",
-            Stage::Pixel => "fragment",
-            Stage::Compute => "compute",
-            other => return Err(format!("the {} stage", other.name())),
+    fn data(&mut self, name: String, bytes: &[u8], format: Format) -> Result<String, Lack> {
+        let data_type = match format {
+            WORDS => "uint32".to_owned(),
+            FLOATS => "float".to_owned(),
+            _ => format.to_string(),
         };
-        let module = &self.plan.modules[shader.module];
-        let requirements = Requirements::read(&module.words).map_err(|_| "this module")?;
-        for any_of in requirements
-            .of_module()
-            .map_err(|_| "this module's capabilities")?
-        {
-            let line = |name: &&str| {
-                // Enabling this extension enables its feature.
-                let name = if *name == "shaderDrawParameters" {
-                    &"VK_KHR_shader_draw_parameters"
-                } else {
-                    name
-                };
-                let known = FEATURES
-                    .iter()
-                    .find(|(_, names)| names.split_whitespace().any(|known| known == *name));
-                let extension = || {
-                    name.starts_with("VK_")
-                        .then(|| format!("DEVICE_EXTENSION {name}"))
-                };
-                known
-                    .map(|(prefix, _)| format!("DEVICE_FEATURE {prefix}{name}"))
-                    .or_else(extension)
-            };
-            // A version of Vulkan, and the subgroup operations, need no enabling.
-            if !any_of
-                .iter()
-                .any(|name| name.starts_with("VK_VERSION") || name.starts_with("VK_SUBGROUP"))
-                && !any_of.is_empty()
-            {
-                self.needs.insert(
-                    any_of
-                        .iter()
-                        .find_map(line)
-                        .ok_or_else(|| format!("the feature {}", any_of[0]))?,
-                );
+        let whole = [
+            bytes,
+            &vec![0; bytes.len().next_multiple_of(format.bytes()) - bytes.len()],
+        ]
+        .concat();
+        let (size, count) = (format.numbers().0.bytes(), whole.len() / format.bytes());
+        let text = match whole.get(..size) {
+            Some(first) if count > 1 && whole.chunks(size).all(|it| it == first) => {
+                format!("SIZE {count} FILL {}", values(first, format)?)
             }
-        }
-        let stores = requirements
-            .of_entry_point(shader.stage, &shader.entry)
-            .is_some_and(|usage| usage.stores);
-        self.need_if(
-            stores && shader.stage == Stage::Pixel,
-            "fragmentStoresAndAtomics",
-        );
-        self.need_if(
-            stores && shader.stage < Stage::Pixel,
-            "vertexPipelineStoresAndAtomics",
-        );
-
-        // Amber's source ends at the first `END`, which only a name could hold.
-        let text = module.disassembly();
-        let lines: String = text
-            .lines()
-            .filter(|line| !line.contains("END"))
-            .map(|line| format!("{line}\n"))
-            .collect();
-        let version = (module.words[1] >> 8) & 0xff;
-        let name = self.declare(
-            &format!("SHADER {kind}"),
-            name,
-            format!("SPIRV-ASM TARGET_ENV spv1.{version}\n{lines}END\n"),
-        );
-        let mut line = format!("  ATTACH {name} ENTRY_POINT {}", shader.entry);
-        for (id, bytes) in &shader.specialization {
-            let word: [u8; 4] = bytes[..]
-                .try_into()
-                .map_err(|_| "a specialisation constant that is not 32 bits wide")?;
-            line += &format!(" SPECIALIZE {id} AS uint32 {}", u32::from_le_bytes(word));
-        }
-        if shader.full_subgroups || shader.varying_subgroup_size {
-            return Err("this control of subgroups".into());
-        }
-        if let Some(size) = shader.required_subgroup_size {
-            self.need_if(true, "SubgroupSizeControl.subgroupSizeControl");
-            self.needs
-                .insert("DEVICE_EXTENSION VK_EXT_subgroup_size_control".into());
-            line += &format!("\n  SUBGROUP {name}\n    REQUIRED_SIZE {size}\n  END");
-        }
-        Ok(line + "\n")
+            _ => format!("DATA\n{}\nEND", values(&whole, format)?),
+        };
+        Ok(self.declare("BUFFER", name, format!("DATA_TYPE {data_type} {text}")))
     }
 
-    /// The `EXPECT` lines for the words that the failing run got wrong, or else for those that the
-    /// passing run wrote.
-    fn expectations(&self, right: &Outputs, wrong: Option<&Outputs>) -> Result<String, Lack> {
-        let mut words = wrong
-            .map(|wrong| differences(self.plan, right, wrong))
-            .unwrap_or_default();
-        if words.iter().any(|word| !word.may_be_precision) {
-            words.retain(|word| !word.may_be_precision);
-        } else if words.is_empty() {
-            words = differences(
-                self.plan,
-                right,
-                &crate::judge::outputs::initial_outputs(self.plan),
-            );
+    /// A buffer with no format is floats if only floats are checked in it, and otherwise words.
+    fn buffer(&mut self, index: usize, format: Option<Format>) -> Result<String, Lack> {
+        let (resource, data) = (ReadResource::Buffer(index), &self.plan.buffers[index].data);
+        if let Some((name, known)) = self.resources.get(&resource) {
+            refuse_if(
+                format.is_some_and(|it| it != *known),
+                "one buffer with two formats",
+            )?;
+            return Ok(name.clone());
         }
-        let mut lines = String::new();
-        for words in words.chunk_by(|a, b| a.name == b.name) {
-            let buffer = self
-                .plan
-                .buffers
-                .iter()
-                .position(|buffer| buffer.read_back && buffer.name == words[0].name);
-            let image = self
-                .plan
-                .images
-                .iter()
-                .position(|image| image.read_back && image.name == words[0].name);
-            let (name, format) = match (buffer, image) {
-                (Some(index), _) => (format!("buffer_{index}"), self.texel_format(index)),
-                (_, Some(index)) => (format!("image_{index}"), self.plan.images[index].format),
-                _ => continue,
-            };
-            if !self.declared.contains(&name) {
-                continue;
-            }
-            for word in words.iter().take(MAX_EXPECTED_WORDS) {
-                lines += &match (format, image) {
-                    (
-                        Format::Color {
-                            channels: 4,
-                            bits: 8,
-                            numeric: Numeric::Unorm,
-                        },
-                        Some(index),
-                    ) => {
-                        let (pixel, width) =
-                            (word.offset / 4, self.plan.images[index].extent[0] as usize);
-                        let [r, g, b, a] = word.expected.to_le_bytes();
-                        format!(
-                            "EXPECT {name} IDX {} {} SIZE 1 1 EQ_RGBA {r} {g} {b} {a}\n",
-                            pixel % width,
-                            pixel / width
-                        )
-                    }
-                    _ => {
-                        // Amber compares whole texels.
-                        let start = word.offset / format.bytes() * format.bytes();
-                        let texel = right[&word.name]
-                            .get(start..start + format.bytes())
-                            .unwrap_or(&right[&word.name][start..]);
-                        let line =
-                            format!("EXPECT {name} IDX {start} EQ {}\n", values(texel, format)?);
-                        if lines.ends_with(&line) {
-                            continue;
-                        } else {
-                            line
-                        }
-                    }
-                };
-            }
-        }
-        Ok(lines)
-    }
-
-    fn texel_format(&self, buffer: usize) -> Format {
-        let typed = self
-            .plan
-            .descriptors()
-            .find_map(|descriptor| match descriptor {
-                Descriptor::StorageTexelBuffer(index, format) if index == buffer => Some(format),
-                _ => None,
-            });
-        typed.unwrap_or(WORDS)
+        let is_floats = self.expectations.are_floats(index) && values(data, FLOATS).is_ok();
+        let format = format.unwrap_or(if is_floats { FLOATS } else { WORDS });
+        let name = self.data(self.name_of(resource), data, format)?;
+        self.resources.insert(resource, (name.clone(), format));
+        Ok(name)
     }
 }

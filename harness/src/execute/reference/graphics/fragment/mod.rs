@@ -164,7 +164,7 @@ impl<'a> Fragments<'a> {
             });
         }
         if doubt.class() == Class::Poison {
-            return poison_decides("where a primitive is drawn", doubt);
+            return self.draw_anywhere(machine, doubt);
         }
         let layer = if self.state.view_mask == 0 {
             layer.bits as u32
@@ -177,21 +177,29 @@ impl<'a> Fragments<'a> {
             .get(viewport.bits as usize)
             .filter(|_| layer < self.targets.layers)
         else {
-            return poison_decides(
-                "where a primitive is drawn",
-                Doubt::new(Reason::MissingLayer, 0),
-            );
+            return self.draw_anywhere(machine, Doubt::new(Reason::MissingLayer, 0));
         };
-        let Some((shapes, is_front)) = self.shapes(primitive, corners, &viewport) else {
+        // The bias is the polygon's, also where only its edges or corners are drawn.
+        let polygon =
+            (corners.len() == 3 && self.state.rasterization.depth_bias.is_some()).then(|| {
+                let clipped = clip(corners.clone(), false, true);
+                Shape::polygon(
+                    &clipped
+                        .iter()
+                        .map(|it| project(it, &viewport))
+                        .collect::<Vec<_>>(),
+                )
+            });
+        let depth_bias = polygon
+            .flatten()
+            .map_or(0.0, |it| self.targets.depth_bias(machine, &it));
+        let Some((shapes, is_front)) =
+            self.shapes(primitive, corners, &viewport, machine.chooser.choice)
+        else {
             return Ok(());
         };
         let regions = self.regions(machine, primitive, viewport.scissor)?;
         for shape in shapes {
-            let depth_bias = if primitive.vertices.len() == 3 {
-                self.targets.depth_bias(machine, &shape)
-            } else {
-                0.0
-            };
             let samples = sample_locations(self.targets.samples);
             let mut setup = Setup {
                 primitive,
@@ -213,15 +221,39 @@ impl<'a> Fragments<'a> {
         Ok(())
     }
 
+    /// A primitive whose place is poison spoils the targets, and any store of the pixel shader.
+    fn draw_anywhere(&mut self, machine: &mut Machine, poison: Doubt) -> Result<()> {
+        if self
+            .group
+            .as_ref()
+            .is_some_and(|it| !it.program.written.is_empty())
+        {
+            return poison_decides("where a primitive is drawn", poison);
+        }
+        for image in self.state.targets() {
+            for memory in [machine.image_memory(image), machine.stencil_memory(image)] {
+                let memory = &mut machine.memories[memory];
+                memory.doubts.fill(0..memory.bytes.len(), poison);
+            }
+        }
+        Ok(())
+    }
+
     /// What is left of a primitive after clipping and culling, and whether it faces the front.
     fn shapes(
         &self,
         primitive: &Primitive,
         corners: Vec<Corner>,
         viewport: &Viewport,
+        choice: Choice,
     ) -> Option<(Vec<Shape>, bool)> {
         let rasterization = self.state.rasterization;
-        let corners: Vec<_> = clip(corners, !rasterization.depth_clamp)
+        let is_filled = corners.len() == 3 && rasterization.polygon_mode == PolygonMode::Fill;
+        let hub = match choice {
+            Choice::SplitClipped(hub) if is_filled => Some(hub),
+            _ => None,
+        };
+        let corners: Vec<_> = clip(corners, !rasterization.depth_clamp, hub.is_none())
             .iter()
             .map(|it| project(it, viewport))
             .collect();
@@ -252,7 +284,15 @@ impl<'a> Fragments<'a> {
             (Cull::FrontAndBack, ..) | (Cull::Front, true, _) | (Cull::Back, false, _) => {
                 return None;
             }
-            (.., PolygonMode::Fill) => vec![Shape::polygon(&corners)?],
+            (.., PolygonMode::Fill) => match hub {
+                Some(hub) => {
+                    let corner = |step: usize| corners[(hub + step) % corners.len()];
+                    let fan = (2..corners.len()).map(|last| [0, last - 1, last].map(corner));
+                    fan.filter_map(|triangle| Shape::polygon(&triangle))
+                        .collect()
+                }
+                None => vec![Shape::polygon(&corners)?],
+            },
             (.., PolygonMode::Point) => points(),
             (.., PolygonMode::Line) => corners
                 .iter()
@@ -373,7 +413,8 @@ impl<'a> Fragments<'a> {
             if is_covered && !setup.is_clipped_by_distance(setup.location(pixel, sample)) {
                 fragment.coverage |= 1 << bit;
             }
-            if is_unsure {
+            // Whichever part of a split triangle owns a sample, the same primitive shades it.
+            if is_unsure && !matches!(machine.chooser.choice, Choice::SplitClipped(_)) {
                 fragment.doubt = fragment.doubt.or(Doubt::new(Reason::Edge, 0));
                 self.targets.doubt(
                     machine,
