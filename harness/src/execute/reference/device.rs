@@ -47,6 +47,7 @@ const EXTENSIONS: &str = "
     EXT_conservative_rasterization EXT_depth_clamp_zero_one EXT_depth_range_unrestricted
     EXT_descriptor_indexing EXT_fragment_shader_interlock EXT_mesh_shader EXT_post_depth_coverage
     EXT_fragment_density_map EXT_index_type_uint8 KHR_index_type_uint8
+    EXT_primitive_topology_list_restart
     EXT_scalar_block_layout EXT_shader_atomic_float EXT_shader_atomic_float2
     EXT_shader_demote_to_helper_invocation EXT_shader_image_atomic_int64 EXT_shader_stencil_export
     EXT_shader_viewport_index_layer EXT_subgroup_size_control GOOGLE_decorate_string

@@ -318,12 +318,23 @@ impl<'a> Floats<'a> {
         self.within_ulps(Real { value, doubt }, 2.5)
     }
 
+    /// The result of a function whose operand or true value is not a finite number. It is open as
+    /// any NaN is, and no execution mode keeps it.
+    pub fn outside_domain(&self, real: Real) -> Real {
+        let value = if self.chooser.lean() == 0.0 {
+            real.value
+        } else {
+            0.0
+        };
+        Real { value, ..real }.doubted(self.doubt(Reason::OutsideDomain))
+    }
+
     /// A continuous function of `x`, with only the error that `x` brings to it.
     pub fn carried(&self, x: Real, function: impl Fn(f64) -> f64) -> Real {
         let value = function(x.value);
         let mut doubt = x.doubt;
         if value.is_nan() && !x.value.is_nan() {
-            doubt = doubt.or(self.doubt(Reason::NoValue));
+            return self.outside_domain(Real { value, doubt });
         } else if doubt.class() == Class::Bounded {
             let [low, high] = [-1.0, 1.0].map(|side| function(x.value + side * x.radius()));
             doubt = match low.is_finite() && high.is_finite() {

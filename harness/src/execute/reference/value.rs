@@ -38,6 +38,10 @@ pub(super) enum Reason {
     InexactBits,
     #[strum(to_string = "NaN and infinity are not promised without SignedZeroInfNanPreserve")]
     NonFinite,
+    #[strum(
+        to_string = "the function takes or gives a NaN or an infinity, and may give any number"
+    )]
+    OutsideDomain,
     #[strum(to_string = "Vulkan gives this operation no error bound for such an operand")]
     Unbounded,
     #[strum(to_string = "the size of subgroups and their members are the device's choice")]

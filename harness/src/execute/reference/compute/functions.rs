@@ -140,11 +140,10 @@ impl Computation<'_> {
                     seconds.push(floats.write(whole));
                     continue;
                 }
-                let exponent = floats.poison_if(
-                    !x.value.is_finite(),
-                    Reason::NoValue,
-                    floats.stepped(x, exponent_of),
-                );
+                let mut exponent = floats.stepped(x, exponent_of);
+                if !x.value.is_finite() {
+                    exponent = floats.outside_domain(exponent);
+                }
                 let significand = floats.carried(x, |x| x / 2.0 * (1.0 - exponent.value).exp2());
                 firsts.push(floats.write(significand.doubted(exponent.doubt)));
                 seconds.push(Value {
@@ -337,11 +336,11 @@ impl Floats<'_> {
         } else {
             x.value.powf(y.value)
         };
-        self.poison_if(
-            x.value <= 0.0,
-            Reason::NoValue,
-            self.inherited(accurate, formula),
-        )
+        let power = self.inherited(accurate, formula);
+        if !accurate.is_finite() {
+            return self.outside_domain(power);
+        }
+        self.poison_if(x.value <= 0.0, Reason::NoValue, power)
     }
 
     fn smooth_step(&self, low: Real, high: Real, x: Real) -> Real {

@@ -33,9 +33,17 @@ impl Decoder<'_> {
                 let ends = fields
                     .iter()
                     .map(|&(offset, bytes)| offset as usize + usize::from(bytes));
+                // The blocks share their bytes, so one that no code uses may zero them.
+                let mut all = self
+                    .entry
+                    .interface
+                    .iter()
+                    .filter_map(|&id| self.index.definition(id));
+                let has_initialiser =
+                    all.any(|it| matches!(it.operands[..], [own, _] if own == class as u32));
                 let (size, is_zeroed) = &mut self.program.explicit_shared;
                 *size = ends.fold(*size, usize::max);
-                *is_zeroed |= variable.operands.len() > 1;
+                *is_zeroed = has_initialiser;
                 1 << OFFSET_BITS
             }
             _ => 1 << OFFSET_BITS,
