@@ -232,7 +232,5 @@ impl Case for Reduced {
         mismatches
     }
 
-    fn has_checks(&self, _: &DeviceInfo) -> bool {
-        !(self.file.values.is_empty() && self.file.expect.is_empty())
-    }
+
 }

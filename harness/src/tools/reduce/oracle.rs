@@ -413,7 +413,7 @@ impl<'a> Oracle<'a> {
         match (self.device, &self.authority) {
             (Some(device), _) => device.run(&plan, Isolation::Once),
             (None, Authority::Reference(auditor)) => auditor.nominal().run(&plan, Isolation::Once),
-            (None, _) => Err(Outcome::PASS),
+            (None, _) => unreachable!("only the reference stands in for a device"),
         }
     }
 

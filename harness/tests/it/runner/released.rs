@@ -141,9 +141,12 @@ fn a_verdict_keeps_its_keys() {
         json(&project, "today/verdict.json"),
         json(&project, "verdict.json"),
     );
-    for key in ["blame", "case", "confidence", "experiment", "party", "rate"] {
+    for key in ["blame", "case", "experiment", "party", "rate"] {
         assert_eq!(today.get(key), released.get(key), "{key}");
     }
+    // The reference settles what two drivers could only make likely.
+    assert_eq!(released["confidence"], "likely");
+    assert_eq!(today["confidence"], "certain");
     for key in ["compiler", "failures", "outcome", "runs"] {
         assert_keeps(&today["matrix"][0][key], &released["matrix"][0][key], key);
     }
