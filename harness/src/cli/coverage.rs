@@ -141,7 +141,8 @@ fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, Option<Flaw
     Ok((
         DeviceCoverage {
             device: device_name,
-            compiler: compiler_name,
+            compiler: format!("{compiler_name} {}", compiler.version()),
+            date: Some(crate::support::text::now()),
             is_reference: device.info().is_reference(),
             cells,
         },

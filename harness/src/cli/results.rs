@@ -8,7 +8,7 @@ use crate::results::events::{REPORT_NAMES, Run};
 use crate::results::expectations::{file, update};
 use crate::results::report;
 use crate::run::DEFAULT_FOLDER;
-use crate::support::text::{plain, say};
+use crate::support::text::{complain, plain, say};
 use crate::support::{files, output, yaml};
 use anyhow::{Context, bail};
 use std::path::PathBuf;
@@ -20,6 +20,23 @@ pub(crate) struct MergeArguments {
     shards: Vec<PathBuf>,
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    since: SinceOption,
+}
+
+#[derive(clap::Args, Debug)]
+pub(super) struct SinceOption {
+    /// Mark the problems that this earlier run did not have as new
+    #[arg(long, value_name = "DIR")]
+    since: Option<PathBuf>,
+}
+
+impl SinceOption {
+    /// A night that is damaged must not cost the next one, so it is only warned of.
+    pub fn read(&self) -> Option<Run> {
+        let warn = |error: &anyhow::Error| complain!("warning: {}", plain(&format!("{error:#}")));
+        Run::read(self.since.as_ref()?).inspect_err(warn).ok()
+    }
 }
 
 pub(crate) fn merge(arguments: &MergeArguments) -> anyhow::Result<Exit> {
@@ -36,7 +53,12 @@ pub(crate) fn merge(arguments: &MergeArguments) -> anyhow::Result<Exit> {
             unreadable.join("; ")
         )));
     }
-    let run = report::merge(&shards, unreadable, &arguments.out)?;
+    let run = report::merge(
+        &shards,
+        unreadable,
+        arguments.since.read().as_ref(),
+        &arguments.out,
+    )?;
     report::summary(&run);
     Ok(report::conclusion(&run).0)
 }
@@ -79,7 +101,7 @@ pub(crate) fn history(arguments: &ReportArguments) -> anyhow::Result<Exit> {
         }
     }
     let path = arguments.out.join("history.html");
-    output::write(&path, report::history(runs)?)?;
+    output::write(&path, report::history(runs, &arguments.out)?)?;
     say!("Report: {}", path.display());
     Ok(Exit::AsExpected)
 }

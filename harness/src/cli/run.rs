@@ -1,5 +1,6 @@
 //! `shaderproof run`.
 
+use super::results::SinceOption;
 use crate::execute::worker;
 use crate::formats::discover::{Found, is_bundled};
 use crate::model::exit::{CouldNotTest, Exit};
@@ -8,6 +9,7 @@ use crate::model::outcome::Status;
 use crate::results::events::{Aspect, CompilerInfo, Event, Header, Run, Shard};
 use crate::results::expectations::{Baseline, Expectations, NameList, file};
 use crate::results::flakes::FlakeCeiling;
+use crate::results::groups;
 use crate::results::log::Log;
 use crate::results::report::{self, describe_device};
 use crate::run::options::{CompilerOptions, DeviceOptions, Selection};
@@ -44,6 +46,8 @@ pub(crate) struct Arguments {
     /// Exit as `git bisect run` expects: 0 for good, 1 for bad, 125 where nothing could be tested
     #[arg(long)]
     pub git_bisect: bool,
+    #[command(flatten)]
+    since: SinceOption,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -172,7 +176,7 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
         selection.lit.images.is_some()
     );
     let header = Header {
-        started: humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string(),
+        started: crate::support::text::now(),
         harness: env!("CARGO_PKG_VERSION").to_owned(),
         device: device.info().clone(),
         setup: Some(setup),
@@ -212,6 +216,8 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
         .out
         .as_deref()
         .unwrap_or(Path::new(DEFAULT_FOLDER));
+    // It may be the run that this one replaces.
+    let earlier = arguments.since.read();
     let (run, log) = match &arguments.out {
         Some(folder) => {
             let (run, log) = open_log(folder, header, arguments.resume)?;
@@ -222,6 +228,9 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
     let mut recorder = EventRecorder::new(run, log, arguments.verbose);
     for message in warnings {
         recorder.record(Event::Problem { message });
+    }
+    if let Some(earlier) = &earlier {
+        recorder.record(groups::since(earlier));
     }
     let recorder = Arc::new(Mutex::new(recorder));
     finish_on_signal(recorder.clone());
@@ -237,6 +246,11 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
     }
     .run(arguments.jobs.map_or_else(default_jobs, usize::from))?;
     let mut recorder = recorder.lock().expect("no panic holds it");
+    if let Some(earlier) = &earlier {
+        for triage in groups::lasting_triages(earlier, &recorder.run) {
+            recorder.record(triage);
+        }
+    }
     recorder.finish();
     let (exit, _) = report::conclusion(&recorder.run);
     // In a bisection, a failure that showed once marks the revision.

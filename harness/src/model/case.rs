@@ -225,4 +225,6 @@ pub struct Pictures {
     pub expected: image::RgbaImage,
     pub actual: image::RgbaImage,
     pub difference: image::RgbaImage,
+    /// The expected and the actual alpha in grey, where those differ. The others show no alpha.
+    pub alpha: Option<[image::RgbaImage; 2]>,
 }

@@ -8,3 +8,5 @@ pub(crate) const ARTEFACTS: &str = "failures";
 pub(crate) const EXPECTATIONS: &str = "expectations.yaml";
 /// All that a failed case read back, among its artefacts.
 pub(crate) const ACTUAL: &str = "actual.yaml";
+/// Every value that differs, among the artefacts of a case whose message lists only the first.
+pub(crate) const DIFFERENCES: &str = "differences.txt";

@@ -52,7 +52,7 @@ impl Outcome {
 }
 
 /// The rest of the line after the first `error:` in `message`, or else its first line.
-fn first_error(message: &str) -> &str {
+pub(crate) fn first_error(message: &str) -> &str {
     for line in message.lines() {
         if let Some((_, rest)) = line.split_once("error:") {
             return rest;
@@ -62,7 +62,7 @@ fn first_error(message: &str) -> &str {
 }
 
 /// `line` without its paths, SPIR-V ids and numbers.
-fn without_places(line: &str) -> String {
+pub(crate) fn without_places(line: &str) -> String {
     static PLACE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\S*[/%]\S*|0x\w+|\d+").expect("it is valid"));
     PLACE.replace_all(line, "").into_owned()

@@ -4,7 +4,8 @@ use super::flakes::FlakeCeiling;
 use crate::model::device::{ChangedVariable, DeviceInfo, Setup};
 use crate::model::file_names::ARTEFACTS;
 use crate::model::outcome::{Kind, Outcome, Status};
-use std::collections::BTreeMap;
+use crate::support::text::one_line;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// Why a run whose log has no end did not finish.
@@ -25,6 +26,10 @@ pub(crate) enum Event {
     /// Something wrong with the run that is no case's fault.
     Problem { message: String },
     /// The last line, unless the process was killed or a resumed run follows.
+    /// Replaces any earlier one.
+    Since(Since),
+    /// Holds until its case gets another result.
+    Triage(Triage),
     End {
         seconds: f64,
         /// Why the run did not finish.
@@ -205,6 +210,10 @@ pub(crate) struct CaseResult {
     pub seconds: f64,
     /// The hash of each module.
     pub modules: Vec<String>,
+    /// For a failure, the stages that use each module, such as `vertex, pixel`.
+    pub stages: Vec<String>,
+    /// The builtins that the case claims, or that its modules declare.
+    pub builtins: BTreeSet<String>,
     /// Why the status is not simply the outcome's: an expectation's reason, or what a second run
     /// showed.
     pub note: Option<String>,
@@ -223,11 +232,31 @@ impl CaseResult {
             outcome,
             seconds: 0.0,
             modules: Vec::new(),
+            stages: Vec::new(),
+            builtins: BTreeSet::new(),
             note: None,
             rerun: None,
             provisional: false,
         }
     }
+}
+
+/// The earlier run against which a problem is new or old.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Since {
+    /// The name of its folder.
+    pub run: String,
+    /// For each case that was a surprise there, a hash of its cause.
+    pub causes: BTreeMap<String, String>,
+}
+
+/// Whose fault a case's failure is, in the words of `triage`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Triage {
+    pub case: String,
+    pub blame: String,
+    /// The whole verdict, with its evidence.
+    pub verdict: String,
 }
 
 /// A worker's death, with the cases that were in flight.
@@ -263,6 +292,9 @@ pub(crate) struct Run {
     /// The deaths that have no verdict in the log.
     inquests: Vec<(Death, Kind)>,
     pub problems: Vec<String>,
+    pub since: Option<Since>,
+    /// By the names of their cases.
+    pub triages: BTreeMap<String, Triage>,
     pub seconds: f64,
     pub stopped: Option<String>,
 }
@@ -277,6 +309,8 @@ impl Run {
             deaths: Vec::new(),
             inquests: Vec::new(),
             problems: Vec::new(),
+            since: None,
+            triages: BTreeMap::new(),
             seconds: 0.0,
             stopped,
         }
@@ -285,7 +319,10 @@ impl Run {
     pub fn apply(&mut self, event: Event) {
         match event {
             Event::Start(header) => self.header = *header,
+            Event::Since(since) => self.since = Some(since),
+            Event::Triage(triage) => _ = self.triages.insert(triage.case.clone(), triage),
             Event::Result(result) => {
+                self.triages.remove(&result.name);
                 self.results.insert(result.name.clone(), *result);
                 self.stopped.get_or_insert_with(|| KILLED.to_owned());
             }
@@ -303,6 +340,12 @@ impl Run {
                 self.stopped = stopped;
             }
         }
+    }
+
+    /// The name of the run's folder, which for a nightly run is its date.
+    pub fn name(&self) -> String {
+        let folder = std::path::absolute(Path::new(".").join(&self.folder)).unwrap_or_default();
+        one_line(&folder.file_name().unwrap_or_default().to_string_lossy())
     }
 
     /// The deaths that no case has reproduced alone.

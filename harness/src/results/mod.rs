@@ -5,6 +5,7 @@ pub(crate) mod conclusion;
 pub(crate) mod events;
 pub(crate) mod expectations;
 pub(crate) mod flakes;
+pub(crate) mod groups;
 pub(crate) mod log;
 pub(crate) mod report;
 pub(crate) mod stored;

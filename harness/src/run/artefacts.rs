@@ -2,14 +2,17 @@
 
 use super::{Attempt, Device};
 use crate::execute::Trace;
+use crate::judge::compare::in_full;
 use crate::judge::golden;
-use crate::model::case::Case;
+use crate::model::case::{Case, Mismatch};
+use crate::model::file_names::DIFFERENCES;
 use crate::model::source::Code;
 use crate::support::output;
 use std::path::Path;
 
 /// Writes each shader as `N-NAME`, and its module as `N-NAME.spv`. A picture that differs gives
-/// `N-NAME.expected.png`, and the same with `actual` and `difference`.
+/// `N-NAME.expected.png`, and the same with `actual`, `difference` and, where alpha differs,
+/// `expected-alpha` and `actual-alpha`.
 fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
     output::remove(folder);
     for (index, source) in attempt.sources.iter().enumerate() {
@@ -27,11 +30,16 @@ fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
         let Some(pictures) = &mismatch.pictures else {
             continue;
         };
-        for (role, picture) in [
+        let colors = [
             ("expected", &pictures.expected),
             ("actual", &pictures.actual),
             ("difference", &pictures.difference),
-        ] {
+        ];
+        let alphas = ["expected-alpha", "actual-alpha"].into_iter();
+        for (role, picture) in colors
+            .into_iter()
+            .chain(alphas.zip(pictures.alpha.iter().flatten()))
+        {
             let mut png = std::io::Cursor::new(Vec::new());
             picture.write_to(&mut png, image::ImageFormat::Png)?;
             output::write(
@@ -65,6 +73,11 @@ pub(crate) fn save_all(
         .filter(|_| !attempt.mismatches.is_empty())
     {
         golden::write_actual(folder, case.values(plan, readback, device.info()))?;
+        save_differences(
+            &attempt.mismatches,
+            &in_full(|| case.judge(plan, readback, device.info())),
+            folder,
+        )?;
     }
     let trace = device.executor.trace(plan);
     if let Some(Trace {
@@ -83,6 +96,19 @@ pub(crate) fn save_all(
         }
     }
     Ok(trace)
+}
+
+/// Writes `differences.txt`, if the `full` messages say more than the `brief` ones.
+fn save_differences(brief: &[Mismatch], full: &[Mismatch], folder: &Path) -> anyhow::Result<()> {
+    let text = |all: &[Mismatch]| -> String {
+        all.iter()
+            .map(|it| format!("{}: {}\n", it.subject, it.message))
+            .collect()
+    };
+    if text(full) == text(brief) {
+        return Ok(());
+    }
+    output::write(&folder.join(DIFFERENCES), text(full))
 }
 
 fn plain(name: &str) -> String {

@@ -4,6 +4,7 @@ use crate::model::case::Mismatch;
 use crate::model::outcome::{Kind, Outcome};
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::Source;
+use std::collections::BTreeSet;
 
 /// The outcome, and what was made on the way to it.
 #[derive(Clone, Debug)]
@@ -58,6 +59,18 @@ impl Attempt {
         self.readback
             .as_ref()
             .is_some_and(|it| !it.remarks.warnings.is_empty())
+    }
+
+    /// For each source, the stages that use it, such as `vertex, pixel`.
+    pub fn stages(&self) -> Vec<String> {
+        let passes = || self.plan.iter().flat_map(|plan| &plan.passes);
+        let of_source = |(index, source): (usize, &Source)| {
+            let shaders = passes().flat_map(|pass| &pass.shaders);
+            let planned = shaders.filter(|it| it.module == index).map(|it| it.stage);
+            let stages: BTreeSet<_> = planned.chain(source.stage).collect();
+            Vec::from_iter(stages.into_iter().map(|stage| stage.name())).join(", ")
+        };
+        self.sources.iter().enumerate().map(of_source).collect()
     }
 
     pub fn module_hashes(&self) -> Vec<String> {

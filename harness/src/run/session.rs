@@ -7,10 +7,12 @@ use crate::execute::Isolation;
 use crate::formats::discover::Found;
 use crate::model::case::Case;
 use crate::model::outcome::{Kind, Outcome, SkipCause, Status};
+use crate::model::plan::Module;
 use crate::results::events::{self, CaseResult, Death, Event};
 use crate::results::expectations::Expectations;
 use crate::support::jobs::in_parallel;
 use crate::support::output;
+use hlslc::builtins::Builtin;
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -187,6 +189,9 @@ impl Session<'_> {
             let message = format!("{error:#}");
             self.recorder().record(Event::Problem { message });
         }
+        let claimed = case.proves().iter().map(|cell| cell.builtin);
+        let declared = attempt.modules.iter().flat_map(Module::builtins);
+        let builtins = claimed.chain(declared).filter_map(Builtin::by_number);
         let path = case
             .path()
             .filter(|_| kind.is_failure() || status.is_surprise());
@@ -194,6 +199,12 @@ impl Session<'_> {
             status,
             seconds,
             modules: attempt.module_hashes(),
+            stages: if kind.is_failure() {
+                attempt.stages()
+            } else {
+                Vec::new()
+            },
+            builtins: builtins.map(|builtin| builtin.name.to_owned()).collect(),
             note,
             rerun: path.map(|path| self.rerun.command(path, Some(name))),
             ..CaseResult::new(name, attempt.outcome.clone())

@@ -3,6 +3,7 @@
 use super::{disassemble, load};
 use crate::support::files;
 use rspirv::spirv::MAGIC_NUMBER;
+use rspirv::spirv::{Decoration, Op};
 use serde::{Deserialize, Serialize};
 use std::io::Read;
 use std::path::Path;
@@ -54,6 +55,19 @@ impl Module {
     /// Makes the header claim SPIR-V 1.`minor`.
     pub(crate) fn set_minor_version(&mut self, minor: u8) {
         self.words[1] = u32::from_le_bytes([0, minor, 1, 0]);
+    }
+
+    /// The numbers of the builtins that it declares.
+    pub(crate) fn builtins(&self) -> Vec<u32> {
+        let (_, instructions) = super::instruction::split(&self.words).ok().unzip();
+        let builtin = |it: &super::Instruction| match (it.op()?, &it.operands[..]) {
+            (Op::Decorate, &[_, decoration, number])
+            | (Op::MemberDecorate, &[_, _, decoration, number]) => {
+                (decoration == Decoration::BuiltIn as u32).then_some(number)
+            }
+            _ => None,
+        };
+        instructions.iter().flatten().filter_map(builtin).collect()
     }
 
     pub(crate) fn bytes(&self) -> Vec<u8> {

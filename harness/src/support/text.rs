@@ -38,6 +38,11 @@ pub(crate) fn lost_output() -> Option<&'static str> {
     LOST_OUTPUT.get().map(String::as_str)
 }
 
+/// The time in UTC, to the second.
+pub(crate) fn now() -> String {
+    humantime::format_rfc3339_seconds(std::time::SystemTime::now()).to_string()
+}
+
 /// `text` with its control characters spelled out, apart from line ends and tabs.
 pub(crate) fn plain(text: &str) -> String {
     let mut plain = String::new();

@@ -4,12 +4,11 @@ use super::checks::{Check, Comparison, Measure, Tolerance};
 use super::lower::Observation;
 use super::script::{Buffer, Script};
 use super::types::{Field, Number};
-use crate::judge::compare::{DIFFERENCES_SHOWN, pictures_of_colors, show};
+use crate::judge::compare::{differences_shown, pictures_of_colors, show};
 use crate::model::case::{Mismatch, Pictures, WrongNumbers};
 use crate::model::plan::{Channel, Component, Format, Readback};
 use std::borrow::Cow;
 
-/// A script may hold thousands of checks, and one fault may fail them all.
 const CHECKS_SHOWN: usize = 16;
 
 pub(super) fn judge(
@@ -28,14 +27,17 @@ pub(super) fn judge(
         let Some(failure) = examine(observation.check, buffer, &bytes) else {
             continue;
         };
-        if mismatches.len() == CHECKS_SHOWN {
+        // A script may hold thousands of checks, and one fault may fail them all.
+        if mismatches.len() == CHECKS_SHOWN.max(differences_shown()) {
             more += 1;
             continue;
         }
         mismatches.push(Mismatch {
             is_bad_check: false,
             subject: observation.subject(&buffer.name),
-            pictures: pictures(buffer, &bytes[0], &failure),
+            pictures: (mismatches.len() < CHECKS_SHOWN)
+                .then(|| pictures(buffer, &bytes[0], &failure))
+                .flatten(),
             message: failure.message(),
             numbers: failure.numbers,
         });
@@ -61,7 +63,7 @@ struct Failure {
 impl Failure {
     fn add(&mut self, line: impl FnOnce() -> String) {
         self.differences += 1;
-        if self.lines.len() < DIFFERENCES_SHOWN {
+        if self.lines.len() < differences_shown() {
             self.lines.push(line());
         }
     }

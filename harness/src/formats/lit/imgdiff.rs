@@ -123,6 +123,7 @@ impl ImageCheck {
                 expected,
                 actual,
                 difference,
+                alpha: None,
             }),
             ..fail(message)
         })

@@ -4,9 +4,8 @@
 use super::data::DataFormat;
 use super::lower::BufferContents;
 use super::pipeline::{Comparison, DenormMode, Pipeline, Rule};
+use crate::judge::compare::differences_shown;
 use crate::model::case::{Mismatch, WrongNumbers};
-
-const MAX_SHOWN: usize = 8;
 
 pub(super) fn check(comparison: &Comparison, pipeline: &Pipeline) -> Result<(), String> {
     let (actual, expected) = (
@@ -87,7 +86,7 @@ pub(super) fn judge(comparison: &Comparison, buffers: &[BufferContents]) -> Opti
                     true => numbers.push_float(total, format.value(wanted), format.value(got)),
                     false => numbers.push_float(total, wanted as f64, got as f64),
                 }
-                if wrong <= MAX_SHOWN {
+                if wrong <= differences_shown() {
                     let element = if actual.data.len() > 1 {
                         format!("[{element}]")
                     } else {

@@ -231,6 +231,4 @@ impl Case for Reduced {
         );
         mismatches
     }
-
-
 }

@@ -1,6 +1,7 @@
 //! Compares one buffer or image with its expected values, and says for a person where they differ.
 
 mod address;
+mod detail;
 mod matching;
 mod memory;
 mod pictures;
@@ -11,6 +12,7 @@ mod tests;
 mod value;
 
 pub(crate) use address::address_places;
+pub(crate) use detail::{differences_shown, in_full};
 pub(crate) use memory::{ALL, Spread, encode};
 pub(crate) use pictures::pictures_of_colors;
 pub(crate) use rule::Rule;
@@ -20,8 +22,6 @@ use crate::model::case::{Mismatch, WrongNumbers};
 use crate::model::values::{Addresses, Extent, Shape};
 use crate::spirv::reflect::{Layout, Scalar};
 use memory::{Step, load, walk};
-
-pub(crate) const DIFFERENCES_SHOWN: usize = 8;
 
 impl Shape {
     /// Gives every element in `bytes` this value.
@@ -153,7 +153,7 @@ impl Observed<'_> {
                     (*differs, numbers) = (true, numbers + 1);
                     let [wanted, got] = [wanted, got].map(|bits| value::numeric(bits, scalar));
                     wrong.push_scalar(offset, wanted, got, scalar);
-                    if numbers <= DIFFERENCES_SHOWN {
+                    if numbers <= differences_shown() {
                         let field: String = match path {
                             [Step::Component(channel)] if is_image => {
                                 format!(" channel {}", &"rgba"[*channel..=*channel])
@@ -178,8 +178,8 @@ impl Observed<'_> {
             return None;
         }
         lines.extend(
-            (numbers > DIFFERENCES_SHOWN)
-                .then(|| format!("and {} more", numbers - DIFFERENCES_SHOWN)),
+            (numbers > differences_shown())
+                .then(|| format!("and {} more", numbers - differences_shown())),
         );
         let unit = if is_image { "pixels" } else { "elements" };
         lines.insert(

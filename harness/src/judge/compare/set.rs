@@ -6,7 +6,7 @@
 use super::matching::{self, Nearness};
 use super::memory::{decode, load, walk};
 use super::value::poison_bits;
-use super::{DIFFERENCES_SHOWN, Observed, POISON, Shape, Spread, Value, component, encode};
+use super::{Observed, POISON, Shape, Spread, Value, component, differences_shown, encode};
 use crate::spirv::reflect::Scalar;
 use std::collections::BTreeMap;
 
@@ -117,13 +117,13 @@ pub(super) fn compare(observed: &Observed, expected: &Value) -> Result<Option<St
         format!("{value} ({})", bits.join(" "))
     };
     let mut lines = Vec::new();
-    for &bits in missing.iter().take(DIFFERENCES_SHOWN) {
+    for &bits in missing.iter().take(differences_shown()) {
         lines.push(format!(
             "{name}: expected {} is missing",
             show(bits, &listed, wanted[bits].0)
         ));
     }
-    for &bits in surplus.iter().take(DIFFERENCES_SHOWN) {
+    for &bits in surplus.iter().take(differences_shown()) {
         let index = got[bits].0;
         lines.push(format!(
             "{name}{}: actual {} is not expected",

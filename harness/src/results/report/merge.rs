@@ -1,14 +1,20 @@
 //! `shaderproof merge`: the shards of one run, as if it had not been split.
 
 use crate::results::events::{self, Aspect, Event, Header, Run, Shard};
+use crate::results::groups;
 use crate::results::log::Log;
 use crate::support::output;
 use anyhow::bail;
 use std::path::Path;
 
 /// Writes the joined run to `folder`. `unreadable` says what became of the folders that gave no
-/// shard.
-pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> anyhow::Result<Run> {
+/// shard. Problems are new or old by `earlier`.
+pub(crate) fn merge(
+    shards: &[Run],
+    unreadable: Vec<String>,
+    earlier: Option<&Run>,
+    folder: &Path,
+) -> anyhow::Result<Run> {
     let first = &shards[0];
     for (position, shard) in shards.iter().enumerate() {
         let mut differences = shard.header.differences(&first.header);
@@ -82,9 +88,20 @@ pub(crate) fn merge(shards: &[Run], unreadable: Vec<String>, folder: &Path) -> a
     }
     for shard in shards {
         events.extend(shard.deaths().cloned().map(Event::Death));
+        events.extend(shard.triages.values().cloned().map(Event::Triage));
     }
     for message in problems {
         events.push(Event::Problem { message });
+    }
+    if let Some(earlier) = earlier {
+        events.push(groups::since(earlier));
+        events.extend(
+            shards
+                .iter()
+                .flat_map(|it| groups::lasting_triages(earlier, it)),
+        );
+    } else if shards.iter().all(|shard| shard.since == first.since) {
+        events.extend(first.since.clone().map(Event::Since));
     }
     events.push(Event::End {
         seconds: shards.iter().map(|shard| shard.seconds).sum(),

@@ -1,10 +1,12 @@
 //! Everything that derives from the event log.
 
+mod attachments;
 mod diff;
 mod history;
 pub(crate) mod html;
 mod junit;
 mod merge;
+mod night;
 mod terminal;
 
 pub(crate) use diff::diff;
@@ -21,7 +23,7 @@ pub(crate) fn write_all(run: &Run) -> anyhow::Result<()> {
     let [csv_path, junit_path, html_path] = REPORT_NAMES.map(|name| run.folder.join(name));
     output::write(&csv_path, csv(run)?)?;
     output::write(&junit_path, junit::document(run)?)?;
-    output::write(&html_path, html::page(run)?)
+    output::write(&html_path, night::page(run)?)
 }
 
 fn csv(run: &Run) -> anyhow::Result<Vec<u8>> {

@@ -6,10 +6,10 @@ use crate::model::file_names::ACTUAL;
 use crate::model::outcome::{Kind, Status};
 use crate::results::events::{CaseResult, Run};
 use crate::results::expectations::NEWLY_SKIPPED;
+use crate::results::groups::{Group, count_of_problems, groups};
 use crate::support::text::{counted, one_line, plain, say};
 use console::{StyledObject, style};
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 
@@ -192,28 +192,33 @@ fn show_surprise(result: &CaseResult, run: &Run) {
     }
 }
 
+fn problem_line(group: &Group) -> String {
+    let blame = group
+        .triage
+        .map(|it| format!("blame: {}", one_line(&it.blame)));
+    let labels = [group.age.label(), blame.unwrap_or_default()];
+    let labels = labels.iter().filter(|label| !label.is_empty());
+    let labels: String = labels.map(|label| format!("[{label}] ")).collect();
+    format!("  {labels}{}: {}", group.extent(), group.headline())
+}
+
 pub(crate) fn summary(run: &Run) {
     say!();
-    let mut skips = BTreeMap::<_, Vec<_>>::new();
-    let skipped = || {
-        run.results
-            .values()
-            .filter(|result| result.status == Status::Skip)
-    };
-    for result in skipped() {
-        let why = &result.outcome.message;
-        skips.entry(why).or_default().push(&result.name);
-    }
-    let skip_line = |(why, names): (&&String, &Vec<&String>)| {
-        let which = if let [name] = names[..] {
-            one_line(name)
-        } else {
-            counted(names.len(), "case")
+    let groups = groups(run);
+    let skips = groups.iter().filter(|it| it.status == Status::Skip);
+    let skip_line = |group: &Group| {
+        let which = match group.rows[..] {
+            [row] => one_line(row.name),
+            _ => counted(group.rows.len(), "case"),
         };
-        format!("{} {which}: {}", coloured(Status::Skip), one_line(why))
+        format!("{} {which}: {}", coloured(Status::Skip), group.headline())
     };
-    list(skips.iter().map(skip_line).collect());
-    let new_skips = skipped().filter(|result| result.note.as_deref() == Some(NEWLY_SKIPPED));
+    list(skips.map(skip_line).collect());
+    let skipped = run
+        .results
+        .values()
+        .filter(|result| result.status == Status::Skip);
+    let new_skips = skipped.filter(|result| result.note.as_deref() == Some(NEWLY_SKIPPED));
     list(
         new_skips
             .map(|result| format!("Newly skipped: {} {NEWLY_SKIPPED}", one_line(&result.name)))
@@ -242,6 +247,14 @@ pub(crate) fn summary(run: &Run) {
             .map(|problem| format!("Warning: {}", one_line(problem)))
             .collect(),
     );
+    if let Some(count) = count_of_problems(run, &groups) {
+        say!("\n{}:", style(count).bold());
+        let problems = groups.iter().filter(|it| it.status.is_surprise());
+        let deaths = run.deaths().filter(|death| !death.excused);
+        let deaths = deaths.map(|death| format!("  A worker died: {}", one_line(&death.cause)));
+        list(problems.map(problem_line).chain(deaths).collect());
+        say!();
+    }
     say!(
         "{} in {:.1} s on {}: {}",
         counted(run.rows().count(), "case"),

@@ -14,7 +14,7 @@ use crate::model::device::Setup;
 use outcome::Status;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) const VERSION: u32 = 2;
 
@@ -31,6 +31,15 @@ pub(crate) enum Event {
     Death(Death),
     Problem {
         message: String,
+    },
+    Since {
+        run: String,
+        causes: BTreeMap<String, String>,
+    },
+    Triage {
+        case: String,
+        blame: String,
+        verdict: String,
     },
     End {
         seconds: f64,
@@ -49,6 +58,16 @@ impl From<events::Event> for Event {
             },
             events::Event::Death(death) => Self::Death(death.into()),
             events::Event::Problem { message } => Self::Problem { message },
+            events::Event::Since(events::Since { run, causes }) => Self::Since { run, causes },
+            events::Event::Triage(events::Triage {
+                case,
+                blame,
+                verdict,
+            }) => Self::Triage {
+                case,
+                blame,
+                verdict,
+            },
             events::Event::End { seconds, stopped } => Self::End { seconds, stopped },
         }
     }
@@ -62,6 +81,16 @@ impl From<Event> for events::Event {
             Event::Inquest { death, kind } => Self::Inquest(death.into(), kind.into()),
             Event::Death(death) => Self::Death(death.into()),
             Event::Problem { message } => Self::Problem { message },
+            Event::Since { run, causes } => Self::Since(events::Since { run, causes }),
+            Event::Triage {
+                case,
+                blame,
+                verdict,
+            } => Self::Triage(events::Triage {
+                case,
+                blame,
+                verdict,
+            }),
             Event::End { seconds, stopped } => Self::End { seconds, stopped },
         }
     }
@@ -190,6 +219,10 @@ pub(crate) struct CaseResult {
     seconds: f64,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     modules: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    stages: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    builtins: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     note: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -206,6 +239,8 @@ impl From<events::CaseResult> for CaseResult {
             outcome: result.outcome.into(),
             seconds: result.seconds,
             modules: result.modules,
+            stages: result.stages,
+            builtins: result.builtins,
             note: result.note,
             rerun: result.rerun,
             provisional: result.provisional,
@@ -221,6 +256,8 @@ impl From<CaseResult> for events::CaseResult {
             outcome: result.outcome.into(),
             seconds: result.seconds,
             modules: result.modules,
+            stages: result.stages,
+            builtins: result.builtins,
             note: result.note,
             rerun: result.rerun,
             provisional: result.provisional,

@@ -38,6 +38,8 @@ pub(crate) struct DeviceCoverage {
     pub device: String,
     pub compiler: String,
     pub is_reference: bool,
+    /// When it was measured, in UTC. The first release did not record that.
+    pub date: Option<String>,
     pub cells: Vec<CellCoverage>,
 }
 
@@ -54,7 +56,11 @@ pub(crate) struct CellCoverage {
     pub has_one_value: bool,
     /// The expectations record each of its failures.
     pub is_expected: bool,
+    /// The cases that claim the cell, use its builtin and pass.
+    pub cases: Vec<String>,
     pub caught: Vec<String>,
+    /// The case that caught each of those mutants.
+    pub caught_by: BTreeMap<String, String>,
     /// Mutants that no case could catch on this device.
     pub omitted: Vec<Remark>,
     /// Why it is not proven: mutants that were not caught, or cases that failed or did not run.
@@ -114,7 +120,9 @@ impl CellCoverage {
             state,
             has_one_value: false,
             is_expected: false,
+            cases: Vec::new(),
             caught: Vec::new(),
+            caught_by: BTreeMap::new(),
             omitted: Vec::new(),
             remarks: Vec::new(),
         }

@@ -38,7 +38,8 @@ enum Fate {
     CountsForNothing(String),
     Survived(String),
     Omitted(String),
-    Caught,
+    /// With the name of the case.
+    Caught(String),
 }
 
 /// What a case can claim.
@@ -126,14 +127,17 @@ impl Prover<'_> {
                 ..cell.coverage(State::Failing)
             };
         }
-        let (mut fates, mut remarks) = (BTreeMap::new(), Vec::new());
+        let (mut fates, mut remarks, mut cases) = (BTreeMap::new(), Vec::new(), Vec::new());
         for claim in claims {
             let mutator = match &claim.plan {
                 Some(plan) if claim.outcome.kind == Kind::Pass => cell.mutator(plan),
                 _ => Err(claim.outcome.message.clone()),
             };
             match mutator {
-                Ok(mutator) => self.try_mutants(claim, &*mutator, &mut fates),
+                Ok(mutator) => {
+                    cases.push(claim.case.name().to_owned());
+                    self.try_mutants(claim, &*mutator, &mut fates);
+                }
                 Err(why) => remarks.push(Remark::new(claim.case.name(), why)),
             }
         }
@@ -152,7 +156,11 @@ impl Prover<'_> {
                 ..cell.coverage(state)
             };
         }
-        conclude(cell, fates)
+        cases.sort();
+        CellCoverage {
+            cases,
+            ..conclude(cell, fates)
+        }
     }
 
     /// Whether the expectations record this failure, and a line on it.
@@ -188,7 +196,7 @@ impl Prover<'_> {
         };
         let control = std::cell::LazyCell::new(|| run(&Mutant::Control));
         for mutant in mutator.mutants() {
-            if matches!(fates.get(&mutant), Some(Fate::Caught | Fate::Omitted(_))) {
+            if matches!(fates.get(&mutant), Some(Fate::Caught(_) | Fate::Omitted(_))) {
                 continue;
             }
             let fate = match run(&mutant) {
@@ -279,7 +287,7 @@ fn fate(
     } else if !mismatches_again() {
         format!("{name} caught it once, and not a second time")
     } else {
-        return Fate::Caught;
+        return Fate::Caught(name.to_owned());
     })
 }
 
@@ -288,7 +296,10 @@ fn conclude(cell: Subject, fates: BTreeMap<Mutant, Fate>) -> CellCoverage {
     for (mutant, fate) in fates {
         coverage.has_one_value |= matches!((&mutant, &fate), (Mutant::Zero, Fate::Omitted(_)));
         match fate {
-            Fate::Caught => coverage.caught.push(mutant.to_string()),
+            Fate::Caught(case) => {
+                coverage.caught.push(mutant.to_string());
+                coverage.caught_by.insert(mutant.to_string(), case);
+            }
             Fate::Omitted(why) => coverage.omitted.push(Remark::new(mutant, why)),
             Fate::Survived(why) | Fate::CountsForNothing(why) | Fate::NotRun(why) => {
                 coverage.remarks.push(Remark::new(mutant, why));
@@ -350,6 +361,26 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_cell_is_proven_only_if_a_mutant_is_caught_and_none_escapes() {
+        let cell = Subject::Builtin(standard_cells().next().unwrap());
+        let (caught, omitted) = (Fate::Caught as fn(_) -> _, Fate::Omitted as fn(_) -> _);
+        for (first, second, state) in [
+            (caught, caught, State::Proven),
+            (caught, omitted, State::Proven),
+            (omitted, omitted, State::Exercised),
+            (caught, Fate::Survived, State::Exercised),
+            (caught, Fate::CountsForNothing, State::Exercised),
+            (caught, Fate::NotRun, State::Exercised),
+        ] {
+            let fates = [
+                (Mutant::Control, first(String::new())),
+                (Mutant::Zero, second(String::new())),
+            ];
+            assert_eq!(conclude(cell, fates.into()).state, state);
+        }
+    }
+
+    #[test]
     fn a_catch_needs_a_confirmed_golden_a_passing_control_and_a_repeat() {
         for (kind, is_confirmed, repeats, control_passes, is_caught) in [
             (Kind::Mismatch, true, true, true, true),
@@ -368,7 +399,7 @@ mod tests {
                 || repeats,
                 || control_passes,
             );
-            assert_eq!(matches!(fate, Fate::Caught), is_caught, "{kind:?}");
+            assert_eq!(matches!(fate, Fate::Caught(_)), is_caught, "{kind:?}");
         }
     }
 }

@@ -219,14 +219,28 @@ fn page(matrix: &Matrix) -> anyhow::Result<String> {
             .collect();
         matrices.push(context! { tally => tally(&part), rows => minijinja::value::Serde(&rows) });
     }
-    let devices: Vec<_> = matrix
-        .devices
-        .iter()
-        .map(|it| one_line(&format!("{}, with {}", it.device, it.compiler)))
-        .collect();
+    let describe = |it: &DeviceCoverage| {
+        let date = it.date.as_ref().map(|date| format!(", at {date}"));
+        one_line(&format!(
+            "{}, with {}{}",
+            it.device,
+            it.compiler,
+            date.unwrap_or_default()
+        ))
+    };
+    let devices: Vec<_> = matrix.devices.iter().map(describe).collect();
+    let mut filters = Vec::new();
+    for state in STATES.into_iter().chain([State::Unobservable]) {
+        let count: usize = shown(matrix).iter().map(|part| part.count(state)).sum();
+        let kind = state.to_string();
+        if count > 0 {
+            filters.push(context! { tone => kind.clone(), kind, count, is_on => true });
+        }
+    }
     let values = context! {
         legend => LEGEND,
         devices => devices,
+        filters => filters,
         stages => Stage::all().map(Stage::name).collect::<Vec<_>>(),
         matrices => matrices,
     };

@@ -7,6 +7,7 @@ use super::matrix;
 use crate::support::stored::{convert_all, same_variants};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 pub(crate) const VERSION: u32 = 2;
 
@@ -37,6 +38,8 @@ pub(crate) struct DeviceCoverage {
     compiler: String,
     #[serde(default)]
     is_reference: bool,
+    #[serde(default)]
+    date: Option<String>,
     cells: Vec<CellCoverage>,
     /// Each has its mode as `builtin`, and an empty `direction`.
     #[serde(default)]
@@ -51,6 +54,7 @@ impl From<matrix::DeviceCoverage> for DeviceCoverage {
             device: coverage.device,
             compiler: coverage.compiler,
             is_reference: coverage.is_reference,
+            date: coverage.date,
             cells: convert_all(builtins),
             modes: convert_all(modes),
         }
@@ -63,6 +67,7 @@ impl From<DeviceCoverage> for matrix::DeviceCoverage {
             device: coverage.device,
             compiler: coverage.compiler,
             is_reference: coverage.is_reference,
+            date: coverage.date,
             cells: coverage
                 .cells
                 .into_iter()
@@ -81,7 +86,11 @@ pub(crate) struct CellCoverage {
     state: State,
     has_one_value: bool,
     is_expected: bool,
+    #[serde(default)]
+    cases: Vec<String>,
     caught: Vec<String>,
+    #[serde(default)]
+    caught_by: BTreeMap<String, String>,
     omitted: Vec<Remark>,
     remarks: Vec<Remark>,
 }
@@ -95,7 +104,9 @@ impl From<matrix::CellCoverage> for CellCoverage {
             state: cell.state.into(),
             has_one_value: cell.has_one_value,
             is_expected: cell.is_expected,
+            cases: cell.cases,
             caught: cell.caught,
+            caught_by: cell.caught_by,
             omitted: convert_all(cell.omitted),
             remarks: convert_all(cell.remarks),
         }
@@ -111,7 +122,9 @@ impl From<CellCoverage> for matrix::CellCoverage {
             state: cell.state.into(),
             has_one_value: cell.has_one_value,
             is_expected: cell.is_expected,
+            cases: cell.cases,
             caught: cell.caught,
+            caught_by: cell.caught_by,
             omitted: convert_all(cell.omitted),
             remarks: convert_all(cell.remarks),
         }

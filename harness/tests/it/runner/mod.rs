@@ -17,6 +17,7 @@ mod install;
 mod lit;
 mod machine_limits;
 mod nothing_checked;
+mod pages;
 mod pipeline_state;
 mod portable;
 mod private_builtins;

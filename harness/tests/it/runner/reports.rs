@@ -84,7 +84,7 @@ fn diff_and_report_say_what_changed_and_when() {
     assert_eq!(
         project
             .read("pages/history.html")
-            .matches("bad first")
+            .matches("first bad: tuesday [nothing changed]")
             .count(),
         1
     );
