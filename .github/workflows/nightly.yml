@@ -48,7 +48,7 @@ jobs:
           chmod +x shaderproof
           baseline=()
           [[ -f baselines/$GPU.csv ]] && baseline=(--baseline "baselines/$GPU.csv")
-          ./shaderproof run --require-device "$GPU" --shard "$SHARD/4" --out out "${baseline[@]}" || (($? == 1))
+          ./shaderproof run --require-device "$GPU" --shard "$SHARD/4" --out out --triage "${baseline[@]}" || (($? == 1))
       - uses: actions/upload-artifact@v4
         if: ${{ always() }}
         with:

@@ -1,7 +1,7 @@
 //! `shaderproof compare`: a driver beside the reference, in every value that the reference calls
 //! exact, whether or not a case checks it.
 
-use super::run::ExpectOptions;
+use super::expect_options::ExpectOptions;
 use crate::compile::Compiler;
 use crate::execute::Isolation;
 use crate::judge::allowed::Promise;

@@ -1,6 +1,6 @@
 //! `shaderproof coverage`.
 
-use super::run::ExpectOptions;
+use super::expect_options::ExpectOptions;
 use crate::execute::reference::{Choice, Reference};
 use crate::model::device::Validation;
 use crate::model::exit::Exit;

@@ -7,6 +7,7 @@ pub(crate) mod cargo_test;
 mod check;
 mod compare;
 mod coverage;
+mod expect_options;
 mod listing;
 mod results;
 mod run;
@@ -170,4 +171,15 @@ fn print_error(error: anyhow::Error) -> Exit {
 
 fn could_not_test(error: &anyhow::Error) -> bool {
     error.is::<CouldNotTest>() || error.is::<NoDevice>()
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    /// Commands share groups of options, and clap finds a clash only in the one that is run.
+    #[test]
+    fn no_command_has_two_options_of_one_name() {
+        super::Command::command().debug_assert();
+    }
 }

@@ -1,13 +1,16 @@
 //! `shaderproof run`.
 
+use super::expect_options::ExpectOptions;
 use super::results::SinceOption;
+use crate::compile::Compiler;
 use crate::execute::worker;
-use crate::formats::discover::{Found, is_bundled};
+use crate::formats::discover::Found;
+use crate::model::device::{DeviceInfo, Setup};
 use crate::model::exit::{CouldNotTest, Exit};
 use crate::model::file_names::LOG;
 use crate::model::outcome::Status;
 use crate::results::events::{Aspect, CompilerInfo, Event, Header, Run, Shard};
-use crate::results::expectations::{Baseline, Expectations, NameList, file};
+use crate::results::expectations::{Baseline, Expectations};
 use crate::results::flakes::FlakeCeiling;
 use crate::results::groups;
 use crate::results::log::Log;
@@ -18,7 +21,9 @@ use crate::support::files;
 use crate::support::jobs::default_jobs;
 use crate::support::text::counted;
 use crate::support::unix;
+use crate::tools::triage::triage_new_problems;
 use anyhow::bail;
+use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -40,6 +45,9 @@ pub(crate) struct Arguments {
     /// Fail the run if more cases than this, or a larger share, are flaky and not listed as such
     #[arg(long, value_name = "N|P%", default_value = "1%")]
     max_flakes: FlakeCeiling,
+    /// Find who is at fault for one case of each new problem
+    #[arg(long, overrides_with = "triage")]
+    triage: bool,
     /// Print a line for every case
     #[arg(long, short)]
     verbose: bool,
@@ -62,58 +70,6 @@ pub(crate) struct Arguments {
     driver_build: Option<String>,
     #[command(flatten)]
     expect: ExpectOptions,
-}
-
-#[derive(clap::Args, Debug)]
-#[command(next_help_heading = "Expectations")]
-pub(super) struct ExpectOptions {
-    /// Known results, as lines of name,Status: an earlier results.csv will do
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
-    /// Cases not to run, as a regular expression on each line
-    #[arg(long, value_name = "FILE")]
-    skips: Vec<PathBuf>,
-    /// Cases whose failures do not count, as a regular expression on each line
-    #[arg(long, value_name = "FILE")]
-    flakes: Vec<PathBuf>,
-    /// Known failures with their reasons [default: expectations.yaml beside the suites folder]
-    #[arg(long, value_name = "FILE")]
-    expectations: Vec<PathBuf>,
-    /// Do not look for expectations.yaml
-    #[arg(long, conflicts_with = "expectations")]
-    no_expectations: bool,
-}
-
-impl ExpectOptions {
-    /// Reads the expectations, with the entries for every device and compiler.
-    pub fn read(&self, paths: &[PathBuf]) -> anyhow::Result<Expectations> {
-        let mut own = self.expectations.clone();
-        if own.is_empty() && !self.no_expectations {
-            own = paths
-                .iter()
-                .filter_map(|path| file::File::beside_suites(path))
-                .collect();
-            own.dedup();
-            // For the bundled suite, `expect` writes its file in the current folder.
-            let here = PathBuf::from(file::FILE_NAME);
-            if paths.iter().any(|path| is_bundled(path)) && here.is_file() {
-                own.push(here);
-            }
-        }
-        let own: Vec<_> = own
-            .iter()
-            .map(|path| file::File::read(path))
-            .collect::<Result<_, _>>()?;
-        Ok(Expectations {
-            baseline: match &self.baseline {
-                Some(path) => Baseline::read(path)?,
-                None => Baseline::default(),
-            },
-            skips: NameList::read(&self.skips)?,
-            flakes: NameList::read(&self.flakes)?,
-            entries: own.into_iter().flat_map(|file| file.expectations).collect(),
-        })
-    }
 }
 
 pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
@@ -155,14 +111,7 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
         .join()
         .expect("opening a device does not panic")
         .inspect_err(|_| super::print_unreadable(&found))?;
-    if let Some(wanted) = &arguments.require_device
-        && worker::choose(std::slice::from_ref(device.info()), Some(wanted)).is_err()
-    {
-        bail!(CouldNotTest(format!(
-            "`{wanted}` is required, but the device is {}",
-            describe_device(device.info())
-        )));
-    }
+    check_required(arguments.require_device.as_deref(), device.info())?;
     let setup = describing
         .join()
         .expect("a worker's greeting does not panic")?;
@@ -170,34 +119,7 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
         .entries
         .retain(|entry| entry.when.holds(device.info(), &compiler.name()));
 
-    let lit_options = format!(
-        "{:?} {}",
-        selection.lit.features,
-        selection.lit.images.is_some()
-    );
-    let header = Header {
-        started: crate::support::text::now(),
-        harness: env!("CARGO_PKG_VERSION").to_owned(),
-        device: device.info().clone(),
-        setup: Some(setup),
-        compiler: CompilerInfo {
-            name: compiler.name(),
-            version: compiler.version(),
-            flags: compiler.flags.clone(),
-        },
-        validation_layer: device.executor.validates(),
-        spirv_val: device.validator.is_some(),
-        suite_hash: files::hash(
-            cases
-                .iter()
-                .flat_map(|(name, hash)| [name, hash])
-                .chain([&lit_options]),
-        ),
-        expectations_hash: expectations.hash(),
-        max_flakes: Some(arguments.max_flakes),
-        shard: arguments.shard.unwrap_or(Shard::WHOLE),
-        cases,
-    };
+    let header = header(arguments, &device, setup, &compiler, &expectations, cases);
     let rerun = Rerun::new(
         &found.root,
         &header,
@@ -245,6 +167,10 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
         rerun: &rerun,
     }
     .run(arguments.jobs.map_or_else(default_jobs, usize::from))?;
+    drop(device);
+    if arguments.triage && !recorder.lock().expect("no panic holds it").is_stopped() {
+        triage_new_problems(&recorder, found, arguments.device.settings()?, &compiler);
+    }
     let mut recorder = recorder.lock().expect("no panic holds it");
     if let Some(earlier) = &earlier {
         for triage in groups::lasting_triages(earlier, &recorder.run) {
@@ -259,6 +185,57 @@ fn run_cases(arguments: &Arguments, mut expectations: Expectations) -> anyhow::R
         return Ok(Exit::Regression);
     }
     Ok(exit)
+}
+
+fn check_required(wanted: Option<&str>, device: &DeviceInfo) -> Result<(), CouldNotTest> {
+    match wanted {
+        Some(wanted) if worker::choose(std::slice::from_ref(device), Some(wanted)).is_err() => {
+            let found = describe_device(device);
+            Err(CouldNotTest(format!(
+                "`{wanted}` is required, but the device is {found}"
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `cases` has each case's name and hash.
+fn header(
+    arguments: &Arguments,
+    device: &Device,
+    setup: Setup,
+    compiler: &Compiler,
+    expectations: &Expectations,
+    cases: BTreeMap<String, String>,
+) -> Header {
+    let lit_options = format!(
+        "{:?} {}",
+        arguments.selection.lit.features,
+        arguments.selection.lit.images.is_some()
+    );
+    Header {
+        started: crate::support::text::now(),
+        harness: env!("CARGO_PKG_VERSION").to_owned(),
+        device: device.info().clone(),
+        setup: Some(setup),
+        compiler: CompilerInfo {
+            name: compiler.name(),
+            version: compiler.version(),
+            flags: compiler.flags.clone(),
+        },
+        validation_layer: device.executor.validates(),
+        spirv_val: device.validator.is_some(),
+        suite_hash: files::hash(
+            cases
+                .iter()
+                .flat_map(|(name, hash)| [name, hash])
+                .chain([&lit_options]),
+        ),
+        expectations_hash: expectations.hash(),
+        max_flakes: Some(arguments.max_flakes),
+        shard: arguments.shard.unwrap_or(Shard::WHOLE),
+        cases,
+    }
 }
 
 /// A warning on the baseline's cases that no longer exist.

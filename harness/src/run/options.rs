@@ -30,7 +30,7 @@ pub(crate) struct DeviceOptions {
 pub(crate) struct WorkerOptions {
     /// Set a variable for the driver, and not for compilers
     #[arg(long = "env", value_name = "NAME=VALUE", value_parser = variable)]
-    pub variables: Vec<(String, String)>,
+    pub environment: Vec<(String, String)>,
     /// Reach the device through a shell command that starts shaderproof, such as
     /// 'ssh board shaderproof'
     #[arg(long, value_name = "COMMAND")]
@@ -51,7 +51,7 @@ impl WorkerOptions {
             command: self.worker_command.clone(),
             ..Settings::new(executable)
         };
-        for (name, value) in &self.variables {
+        for (name, value) in &self.environment {
             settings = settings.with_variable(name, value);
         }
         Ok(settings)

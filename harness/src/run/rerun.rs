@@ -7,7 +7,7 @@ use crate::formats::{discover, lit};
 use crate::model::device::Setup;
 use crate::results::events::Header;
 use crate::support::process;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const DEFAULT_TIMEOUT_SECONDS: f64 = 60.0;
 
@@ -47,7 +47,7 @@ impl Rerun {
         add("--worker-command", worker.worker_command.clone());
         // A path that was only inherited is this machine's own affair.
         for (name, value) in worker
-            .variables
+            .environment
             .iter()
             .filter(|it| !Setup::is_switch(&it.0))
         {
@@ -68,7 +68,7 @@ impl Rerun {
         }
         add("--lit-images", lit.images.as_deref().map(path_word));
         Rerun {
-            program: program_word(&std::env::current_exe().unwrap_or_default()),
+            program: program_word(&own_program()),
             root: path_word(root),
             options,
         }
@@ -93,6 +93,14 @@ impl Rerun {
         }
         process::command_line(words.iter().chain(&self.options))
     }
+}
+
+/// This program as it was started, which may be through a script that sets up its tools.
+fn own_program() -> PathBuf {
+    let started = std::env::args_os()
+        .next()
+        .and_then(|word| process::find(word.to_str()?));
+    started.or(std::env::current_exe().ok()).unwrap_or_default()
 }
 
 /// A path from the current folder, if it lies there.

@@ -8,12 +8,14 @@
 mod evidence;
 mod inquiry;
 pub(crate) mod interface;
+mod problems;
 mod rules;
 pub(crate) mod stored;
 mod survey;
 mod verdict;
 mod wording;
 
+pub(crate) use problems::triage_new_problems;
 pub(crate) use survey::{Survey, Trial};
 pub(crate) use verdict::{Blame, Verdict};
 

@@ -186,3 +186,33 @@ fn the_nightly_script_keeps_an_archive_with_a_baseline() {
             .contains("first bad: 2030-01-03")
     );
 }
+
+#[test]
+fn verdicts_and_new_problems_survive_a_merge() {
+    let project = Project::with_cases(2, |index| index == 1);
+    project
+        .run("run cases --out before --validation off")
+        .exits(1);
+    project.set_case(1, false);
+    for shard in 1..=2 {
+        let arguments = format!("run cases --out s{shard} --shard {shard}/2 --validation off");
+        project
+            .run(&format!("{arguments} --triage"))
+            .exits(1)
+            .says("Triaging");
+        project
+            .run(&format!("{arguments} --triage --resume"))
+            .exits(1)
+            .never_says("Triaging");
+    }
+    let merged = project
+        .run("merge s1 s2 --out merged --since before")
+        .exits(1);
+    merged.says("2 distinct problems, 1 new since before:\n  [new] [blame: case] 0001.test");
+    let damaged = project
+        .run("merge s1 s2 --out merged --since absent")
+        .exits(1);
+    damaged
+        .says("warning: cannot read absent")
+        .says("2 distinct problems:");
+}

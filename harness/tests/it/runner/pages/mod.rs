@@ -54,7 +54,9 @@ fn archive() -> Project {
     night("2030-01-02", "", &[]).says("2 distinct problems, 1 new since 2030-01-01");
     let rules = "70002=hang,70003=corrupt/99,70004=crash/99";
     night("2030-01-03", rules, &["--env", "LP_PERF=no_depth,no_blend"])
-        .says("5 distinct problems, 3 new since 2030-01-02");
+        .says("5 distinct problems, 3 new since 2030-01-02")
+        .says("[new] [blame: driver] 0002.test: timeout")
+        .never_says("Triaging fade");
     project
 }
 
@@ -73,7 +75,8 @@ fn a_morning_leads_from_the_history_to_a_rerun() {
     browser.tab_to(".remark summary", "first bad: 2030-01-03");
     browser.press("Enter");
     browser.shows(".remark", "LP_PERF=no_depth,no_blend was set");
-    browser.shows(".command pre", "bisect flags 'suites/depth & co.amber'");
+    let bisect = browser.texts(".command pre").remove(0);
+    project.shell(&bisect).exits(0).says("no_depth");
     browser.photograph("history-command");
 
     browser.search("fade");
@@ -108,10 +111,10 @@ fn the_first_screen_has_each_problem(browser: &mut Browser) {
     let lines = browser.texts(".group > summary");
     let expected = [
         "A worker died new under 0004.test: the worker was ended by signal: 11",
-        "Timeout new",
-        "Fail new",
-        "Fail",
-        "Fail",
+        "Timeout new blame: driver 0002.test",
+        "Fail new blame: driver depth & co.amber",
+        "Fail blame: case fade.a",
+        "Fail blame: case 0001.test",
         "Flake 0003.test mismatch",
         "ExpectedFail 0005.test",
         "Skip skipped.test REQUIRES: Absent",
@@ -148,6 +151,7 @@ fn filters_live_in_the_address(browser: &mut Browser) {
 
 fn a_case_shows_all_that_differs(browser: &mut Browser) {
     browser.shows(".chosen .name", "fade.b");
+    browser.shows(".verdict", "Triage of fade.a: Verdict: case");
     browser.shows(".chosen figcaption", "color: actual alpha");
     browser.shows(".chosen .key", "was never written");
     browser.shows(".chosen summary", "Source of fade.hlsl (pixel)");
