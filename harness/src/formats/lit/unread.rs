@@ -21,12 +21,19 @@ pub(super) fn refuse_unread_checks(file: &TestFile, read: &HashSet<usize>) -> Re
             continue;
         };
         let prefix = found.get(1).or(found.get(2)).map_or("", |it| it.as_str());
-        if !read.contains(&line) && !is_read_elsewhere(file, prefix) {
+        let is_meant = read.is_empty() || !is_for_another_platform(prefix);
+        if is_meant && !read.contains(&line) && !is_read_elsewhere(file, prefix) {
             let message = format!("no FileCheck of a RUN line reads this `{prefix}` line");
             return Err(file.error(line, message));
         }
     }
     Ok(())
+}
+
+/// Beside the lines that are read, LLVM's tests keep some under a prefix such as `METAL`. One that
+/// holds `CHECK`, or is a slip of it, is not of that kind.
+fn is_for_another_platform(prefix: &str) -> bool {
+    !prefix.contains("CHECK") && strsim::osa_distance(prefix, "CHECK") > 1
 }
 
 /// Whether a `RUN` line that depends on the device may read the lines of this prefix.

@@ -129,3 +129,16 @@ fn results_that_hold_whatever_the_shaders_do_are_an_error() {
         project.run("run idle.test").exits(code).says(why);
     }
 }
+
+#[test]
+fn lines_for_another_platform_may_stand_beside_those_that_are_read() {
+    let project = Project::new();
+    let piped = without_results().replace("%t.o\n", "%t.o | FileCheck %s\n");
+    project.write(
+        "a.test",
+        &(piped + "# CHECK: Name: Out\n# METAL-NEXT: absent\n"),
+    );
+    project.run("run a.test").exits(0).says("1 Pass");
+    project.write("a.test", &(marked_test(1, true) + "# METAL-NEXT: absent\n"));
+    project.run("run a.test").exits(2).says("`METAL`");
+}
