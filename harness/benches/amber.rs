@@ -24,8 +24,12 @@ fn main() {
         let mut run = quiet(PROGRAM);
         run.args(["run", folder, "--validation", "off", "--out"]);
         let code = run.arg(out.path()).status().unwrap().code();
-        assert!(matches!(code, Some(0 | 1)), "shaderproof could not test");
         ours.push(start.elapsed().as_secs_f64());
+        // A corpus holds scripts that fail, or are malformed, on purpose.
+        assert!(matches!(code, Some(0..=2)), "shaderproof could not test");
+        let results = std::fs::read_to_string(out.path().join("results.csv")).unwrap();
+        let passed = results.matches(",Pass,").count() + results.matches(",Warn,").count();
+        println!("shaderproof passes {passed} of {} scripts", scripts.len());
 
         let start = Instant::now();
         let passes = |script: &&PathBuf| {

@@ -1,7 +1,6 @@
 about: With maximal reconvergence, lanes that leave a loop in different rounds do not meet in it.
 proves: [MaximallyReconvergesKHR/compute]
-source: { hlsl: reconvergence.hlsl }
-no_twin: The linked shaderc lacks GL_EXT_maximal_reconvergence.
+source: { hlsl: reconvergence.hlsl, glsl: reconvergence.glsl }
 shaders: { compute: {} }
 flags: [-fspv-enable-maximal-reconvergence]
 vulkan: "1.1"

@@ -8,6 +8,7 @@ mod glslang;
 mod includes;
 pub(crate) mod isolated;
 mod needs;
+mod reconvergence;
 mod spirv_tools;
 mod target;
 mod too_new;
@@ -227,6 +228,12 @@ impl Compiler {
         } else {
             self.translate(source, &source.flags)
         };
+        if let (Err(_), Route::Shaderc, Code::Glsl(_)) = (&module, &self.route, &source.code)
+            && let Some(older) = reconvergence::with_stand_in(source)
+            && let Ok(module) = self.translate_for_target(&older)
+        {
+            return Ok(reconvergence::without_stand_in(module));
+        }
         module.map_err(|failure| match (&self.route, &source.code, failure.kind) {
             (Route::Shaderc, Code::Glsl(_), Kind::CompileError) => {
                 let compiles = |text: String| {

@@ -12,22 +12,43 @@ pub(crate) struct Guarantee {
     mode: ExecutionMode,
 }
 
-pub(crate) const GUARANTEES: [Guarantee; 2] = [
-    Guarantee {
-        feature: "shaderSubgroupUniformControlFlow",
-        extension: "SPV_KHR_subgroup_uniform_control_flow",
-        mode: ExecutionMode::SubgroupUniformControlFlowKHR,
-    },
-    Guarantee {
-        feature: "shaderMaximalReconvergence",
-        extension: "SPV_KHR_maximal_reconvergence",
-        mode: ExecutionMode::MaximallyReconvergesKHR,
-    },
-];
+pub(crate) const UNIFORM_CONTROL_FLOW: Guarantee = Guarantee {
+    feature: "shaderSubgroupUniformControlFlow",
+    extension: "SPV_KHR_subgroup_uniform_control_flow",
+    mode: ExecutionMode::SubgroupUniformControlFlowKHR,
+};
+
+pub(crate) const MAXIMAL_RECONVERGENCE: Guarantee = Guarantee {
+    feature: "shaderMaximalReconvergence",
+    extension: "SPV_KHR_maximal_reconvergence",
+    mode: ExecutionMode::MaximallyReconvergesKHR,
+};
+
+pub(crate) const GUARANTEES: [Guarantee; 2] = [UNIFORM_CONTROL_FLOW, MAXIMAL_RECONVERGENCE];
 
 impl Guarantee {
     /// The module without its request for this guarantee, if it makes one.
     pub fn removed_from(&self, module: &Module) -> Option<Module> {
+        self.edit_requests(module, |editor, request| editor.remove(request))
+    }
+
+    /// The module with a request for `other` in place of its request for this, if it makes one.
+    pub fn exchanged_in(&self, module: &Module, other: &Guarantee) -> Option<Module> {
+        self.edit_requests(module, |editor, request| {
+            if request.is(Op::Extension) {
+                editor.remove(request);
+                editor.require_extension(other.extension);
+            } else {
+                editor.edit(request).operands[1] = other.mode as u32;
+            }
+        })
+    }
+
+    fn edit_requests(
+        &self,
+        module: &Module,
+        edit: impl Fn(&mut Editor, &Instruction),
+    ) -> Option<Module> {
         let index = Index::of(&module.words).ok()?;
         let asks = |instruction: &&Instruction| match instruction.op() {
             Some(Op::Extension) => read_string(&instruction.operands).0 == self.extension,
@@ -37,7 +58,7 @@ impl Guarantee {
         let mut requests = index.instructions().iter().filter(asks).peekable();
         requests.peek()?;
         let mut editor = Editor::new(&index);
-        requests.for_each(|request| editor.remove(request));
+        requests.for_each(|request| edit(&mut editor, request));
         editor.finish().ok()
     }
 }

@@ -318,3 +318,16 @@ fn a_geometry_shader_that_takes_another_primitive_never_reaches_the_device() {
         .exits(1)
         .says("interface: the draw's topology is Triangles");
 }
+
+#[test]
+fn glsl_keeps_its_maximal_reconvergence_through_the_linked_shaderc() {
+    let project = Project::new();
+    let case = only(&["modes/reconvergence"]);
+    project
+        .run(&format!(
+            "coverage {case} --compiler shaderc --device reference --out out"
+        ))
+        .exits(0);
+    let modes = project.read("out/modes.csv");
+    assert!(modes.contains("MaximallyReconvergesKHR,compute,unobservable"));
+}

@@ -197,7 +197,7 @@ fn a_shader_too_new_for_the_linked_shaderc_skips_and_a_mistake_fails() {
     let glsl = WRITES_SEVEN
         .replace(
             "450",
-            "450\n#extension GL_EXT_maximal_reconvergence : require",
+            "450\n#extension GL_EXT_shader_quad_control : require",
         )
         .replace("main()", "main() [[maximally_reconverges]]");
     let assembly = ASSEMBLY
@@ -214,7 +214,7 @@ fn a_shader_too_new_for_the_linked_shaderc_skips_and_a_mistake_fails() {
     project
         .run("run a.yaml")
         .exits(3)
-        .says("GL_EXT_maximal_reconvergence: `--compiler PATH/glslc`");
+        .says("GL_EXT_shader_quad_control: `--compiler PATH/glslc`");
     let mistaken = WRITES_SEVEN.replace("= 7", "= eight");
     project.write("shader", &mistaken);
     project.run("run a.yaml").exits(1).says("compile-error");
@@ -225,7 +225,7 @@ fn a_shader_too_new_for_the_linked_shaderc_skips_and_a_mistake_fails() {
         .exits(3)
         .says("may run")
         .says("'eight' : undeclared");
-    project.write("shader", &glsl.replace("EXT_maximal", "EXT_maximum"));
+    project.write("shader", &glsl.replace("quad_control", "quad_controls"));
     project.run("run a.yaml").exits(1).says("compile-error");
 
     project.write_seven_case("spirv: shader", "bind: { '1:2': seen }");
