@@ -13,9 +13,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_shaderproof");
 const BARE: &str = "bare-loop";
 const THREADS_IN_A_GROUP: u32 = 4;
+
+/// `SHADERPROOF` names it where the built programs have moved to another machine.
+fn program() -> String {
+    std::env::var("SHADERPROOF").unwrap_or_else(|_| env!("CARGO_BIN_EXE_shaderproof").into())
+}
 
 fn main() {
     let arguments: Vec<String> = std::env::args()
@@ -31,7 +35,7 @@ fn main() {
         count.parse().expect("the argument is a count of cases")
     });
     let devices =
-        shaderproof::worker::devices(&shaderproof::worker::Settings::new(PROGRAM)).unwrap();
+        shaderproof::worker::devices(&shaderproof::worker::Settings::new(program())).unwrap();
     let device = shaderproof::worker::choose(&devices, None).unwrap();
     println!(
         "{} ({}), {} threads, validation and driver caches off",
@@ -160,7 +164,7 @@ DescriptorSets:
 
 /// Times `shaderproof run` on a folder of cases.
 fn run(cases: &Path, options: &[&str]) -> Measured {
-    let mut command = Command::new(PROGRAM);
+    let mut command = Command::new(program());
     command.arg("run").arg(cases).args(options);
     command.args(["--validation", "off", "--out"]);
     measure(command.arg(cases.with_extension("out")))
