@@ -135,6 +135,14 @@ expectations:
     when: { compiler: portable }
     expect: compile-error
     cases: [subgroup/groups.compute.*, subgroup/groups-by-size.compute.*]
+  - reason: glslang gives a compute shader with derivatives no derivative group, and shaderc then refuses its own module.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [modes/derivative-groups.*]
+  - reason: glslang has no equivalent of -Gis, so its module lacks SignedZeroInfNanPreserve.
+    when: { compiler: portable, driver: llvmpipe }
+    expect: mismatch
+    cases: [modes/special-values*]
   - reason: >-
       glslang has no RaytracingAccelerationStructure.
     when: { compiler: portable }
@@ -144,7 +152,7 @@ expectations:
       glslang can neither convert to uint64_t nor read a literal that ends in ull.
     when: { compiler: portable }
     expect: compile-error
-    cases: [language/handles.*, language/rules/wide-bits.*, language/rules/overload-rank.*.O0]
+    cases: [language/rules/byte-address-layout.*, language/rules/wide-bits.*, language/rules/overload-rank.*.O0]
   - reason: glslang has no int64_t.
     when: { compiler: portable }
     expect: compile-error
@@ -160,7 +168,7 @@ expectations:
   - reason: On about half of the runs glslang crashes on this shader, where it otherwise refuses its ull literal.
     when: { compiler: portable }
     expect: compiler-crash
-    cases: [language/handles.constant*]
+    cases: [language/rules/byte-address-layout.constant*]
   - reason: >-
       glslang cannot index an element of an array of structured buffers.
     when: { compiler: portable }
@@ -193,3 +201,286 @@ expectations:
     when: { compiler: portable }
     expect: interface
     cases: [resources/append*]
+
+  # The faults of DXC 1.8, with spirv-val and the validation layer on.
+  - reason: >-
+      The optimiser merges two loads of HelperInvocation across a discard. The variable is Volatile,
+      and must be read again (SPIR-V, Volatile).
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [hazards/helper-around-discard, reports/helper-after-discard]
+  - reason: >-
+      The optimiser removes an SV_SampleIndex that is never read, although declaring it turns sample
+      shading on (Vulkan, "Sample Shading").
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [pixel/sample-shading.declaration]
+  - reason: >-
+      An `out` or `inout` argument is passed by address. HLSL copies it in and out, as DXC's DXIL
+      does.
+    when: { compiler: dxc }
+    expect: mismatch
+    cases:
+      - hazards/output-arguments*
+      - language/rules/copy-in-and-out.*
+      - language/rules/copy-out-order.*
+  - reason: >-
+      `row_major` in the type of a byte-address Load or Store is ignored. It counts in DXC's DXIL.
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [language/rules/byte-address-order.*]
+  - reason: >-
+      The patch constant function sees what the main function did to a static. In DXC's DXIL the two
+      run apart.
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [language/rules/patch-statics*]
+  - reason: >-
+      An assignment to an indexed element of a swizzle is lost. DXC's DXIL makes it.
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [language/rules/indexed-swizzle.*]
+  - reason: >-
+      The specular term of `lit` is a product. In DXC's DXIL it is a power.
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [language/rules/lit.*]
+  - reason: >-
+      The last two sums of `msad4` are not those of Direct3D's definition.
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [language/rules/msad4.*]
+  - reason: >-
+      A constant shift by 33 does not use its count's low five bits, as the same shift does at run
+      time.
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [language/rules/long-shift.constant*]
+  - reason: >-
+      Where the optimiser folds the 8-bit packing intrinsics, their results differ from those at run
+      time.
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [language/rules/packed-bytes.constant]
+  - reason: >-
+      A static const member of a recursive template reads as 0, and not as its initialiser.
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [language/rules/templates.*]
+  - reason: >-
+      DXC crashes on local variables that hold structured buffers.
+    when: { compiler: dxc }
+    expect: compiler-crash
+    cases: [language/rules/resource-variables.*]
+  - reason: >-
+      AddUint64 is not implemented for SPIR-V, although DXIL has it.
+    when: { compiler: dxc }
+    expect: compile-error
+    cases: [language/rules/add-uint64.*]
+  - reason: >-
+      `isfinite` of a vector gives OpIsNan a result that is not Boolean, and DXC refuses its own
+      module.
+    when: { compiler: dxc }
+    expect: compile-error
+    cases: [language/rules/finite-vector.loaded*]
+  - reason: >-
+      A `bool` bitfield gives OpBitFieldInsert a base that is not an integer, and DXC refuses its
+      own module (VUID-StandaloneSpirv-Base-04781).
+    when: { compiler: dxc }
+    expect: compile-error
+    cases: [language/rules/bitfield-sharing.*]
+  - reason: >-
+      With -fvk-use-dx-layout a member overlaps the row-major matrix before it, and DXC refuses its
+      own module (Vulkan, "Offset and Stride Assignment").
+    when: { compiler: dxc }
+    expect: compile-error
+    cases: [language/rules/member-after-matrix.*]
+  - reason: >-
+      A vk::ext_reference to a varying is one to a copy, and DXC refuses its own module.
+      InterpolateAtOffset needs the input itself (GLSL.std.450).
+    when: { compiler: dxc }
+    expect: compile-error
+    cases: [hazards/interpolate-at.reference*]
+  - reason: >-
+      A rasteriser-ordered view gets no interlock capability, and DXC refuses its own module
+      (SPV_EXT_fragment_shader_interlock).
+    when: { compiler: dxc }
+    expect: compile-error
+    cases: [modes/interlock*]
+  - reason: >-
+      DXC's own validator refuses a mesh shader's PrimitiveShadingRateKHR for being an array over
+      the primitives, which it must be.
+    when: { compiler: dxc }
+    expect: compile-error
+    cases: [raster/shading-rate.mesh.*]
+  - reason: >-
+      WorkgroupSize becomes a variable, and DXC refuses its own module. It must be a constant
+      (VUID-WorkgroupSize-WorkgroupSize-04426).
+    when: { compiler: dxc }
+    expect: compile-error
+    cases: [workgroup/workgroup-size.*]
+  - reason: >-
+      One builtin cannot be declared as both an input and an output, although Vulkan has both.
+    when: { compiler: dxc }
+    expect: compile-error
+    cases: [reports/ext-builtin-in-and-out*]
+  - reason: >-
+      SV_CullPrimitive is not an array of Booleans (VUID-CullPrimitiveEXT-CullPrimitiveEXT-07036).
+    when: { compiler: dxc }
+    expect: invalid-module
+    cases: [mesh/cull-primitive.*.semantic*, reports/mesh-per-primitive*]
+  - reason: >-
+      A mesh shader's vk::ext_builtin_output lacks PerPrimitiveEXT, and vk::ext_decorate cannot add
+      it (VUID-Layer-Layer-07039 and its kin).
+    when: { compiler: dxc }
+    expect: invalid-module
+    cases:
+      - mesh/cull-primitive.*.ext*
+      - raster/layer.mesh.ext*
+      - raster/primitive-id.written.mesh.ext*
+      - raster/viewport-index.mesh.ext*
+  - reason: >-
+      An inline InvocationId and the SV_OutputControlPointID that DXC requires become two variables
+      (VUID-StandaloneSpirv-OpEntryPoint-09658).
+    when: { compiler: dxc }
+    expect: invalid-module
+    cases: [tessellation/patch-ids.ext*]
+  - reason: >-
+      SV_StencilRef does not declare the execution mode StencilRefReplacingEXT, which Vulkan
+      requires of a shader that writes FragStencilRefEXT.
+    when: { compiler: dxc }
+    expect: broken-rule
+    cases: [pixel/stencil-ref.semantic*]
+  - reason: >-
+      DispatchMesh does not give its payload to OpEmitMeshTasksEXT
+      (VUID-RuntimeSpirv-MeshEXT-10883).
+    when: { compiler: dxc }
+    expect: validation
+    cases: [mesh/payload*]
+  - reason: >-
+      The entry points of a library are numbered as one, so a vertex shader's output and a pixel
+      shader's input have different locations (VUID-RuntimeSpirv-OpEntryPoint-08743).
+    when: { compiler: dxc }
+    expect: validation
+    cases: [reports/several-entry-points*]
+
+  # The faults of Slang 2026.12, likewise.
+  - reason: >-
+      An SV_SampleIndex that is never read is removed, although declaring it turns sample shading on
+      (Vulkan, "Sample Shading").
+    when: { compiler: slangc }
+    expect: mismatch
+    cases: [pixel/sample-shading.declaration*]
+  - reason: >-
+      The targets in an `out` struct are numbered in their order, and not by their SV_Target
+      indices.
+    when: { compiler: slangc }
+    expect: mismatch
+    cases: [reports/targets-out-of-order*]
+  - reason: >-
+      One variable given as two `inout` arguments is passed by address. HLSL copies them in and out.
+    when: { compiler: slangc }
+    expect: mismatch
+    cases: [language/rules/copy-out-order.*]
+  - reason: >-
+      A constant shift by 33 does not use its count's low five bits, as the same shift does at run
+      time.
+    when: { compiler: slangc }
+    expect: mismatch
+    cases: [language/rules/long-shift.constant*]
+  - reason: >-
+      Slang crashes on the intrinsic `dst`.
+    when: { compiler: slangc }
+    expect: compiler-crash
+    cases: [language/rules/dst.*]
+  - reason: >-
+      EvaluateAttributeSnapped of a parameter, in a called function, is an internal error.
+    when: { compiler: slangc }
+    expect: compile-error
+    cases: [hazards/interpolate-at.intrinsic*]
+  - reason: >-
+      A swizzle can be indexed only by a constant. HLSL allows any index.
+    when: { compiler: slangc }
+    expect: compile-error
+    cases: [language/rules/indexed-swizzle.loaded*]
+  - reason: >-
+      A local array of structured buffers becomes a variable that holds pointers, which logical
+      addressing forbids (SPIR-V, "Universal Validation Rules").
+    when: { compiler: slangc }
+    expect: invalid-module
+    cases: [language/rules/resource-variables.*]
+  - reason: >-
+      With -fvk-use-dx-layout a member overlaps the row-major matrix before it (Vulkan, "Offset and
+      Stride Assignment").
+    when: { compiler: slangc }
+    expect: invalid-module
+    cases: [language/rules/member-after-matrix.*]
+  - reason: >-
+      A user's patch constant has the location of a control point's output
+      (VUID-StandaloneSpirv-OpEntryPoint-08722).
+    when: { compiler: slangc }
+    expect: invalid-module
+    cases: [language/rules/patch-statics*, modes/patch*, tessellation/levels.semantic*]
+  - reason: >-
+      A `sample` input does not declare the capability SampleRateShading (SPIR-V, Decoration).
+    when: { compiler: slangc }
+    expect: invalid-module
+    cases: [modes/sampling.sample*]
+  - reason: >-
+      Layer in a vertex or domain shader does not declare ShaderViewportIndexLayerEXT
+      (VUID-Layer-Layer-04273).
+    when: { compiler: slangc }
+    expect: invalid-module
+    cases: [raster/layer.domain.semantic*, raster/layer.vertex.semantic*]
+  - reason: >-
+      ViewportIndex declares the capability ShaderViewportIndex of SPIR-V 1.5, in a module of 1.3.
+    when: { compiler: slangc }
+    expect: invalid-module
+    cases:
+      - raster/viewport-index.domain.semantic*
+      - raster/viewport-index.geometry.semantic*
+      - raster/viewport-index.vertex.semantic*
+      - reports/layer-viewport-from-vertex*
+  - reason: >-
+      The counter of an append buffer with a `register` has no descriptor set
+      (VUID-StandaloneSpirv-UniformConstant-06677).
+    when: { compiler: slangc }
+    expect: invalid-module
+    cases: [resources/append*]
+  - reason: >-
+      A pixel shader's subgroup inputs lack Flat (VUID-StandaloneSpirv-Flat-04744).
+    when: { compiler: slangc }
+    expect: invalid-module
+    cases: [subgroup/intrinsics.pixel*, subgroup/lanes.intrinsic.pixel*, subgroup/quads.pixel*]
+  - reason: >-
+      RayTmaxKHR in an intersection shader lacks Volatile
+      (VUID-StandaloneSpirv-VulkanMemoryModel-04678).
+    when: { compiler: slangc }
+    expect: broken-rule
+    cases:
+      - hazards/t-max-around-report.intersection.intrinsic*
+      - ray/t-max.open.intersection.intrinsic*
+  - reason: >-
+      The subgroup's size and lane lack Volatile in the ray stages where they can change
+      (VUID-StandaloneSpirv-VulkanMemoryModel-04678).
+    when: { compiler: slangc }
+    expect: broken-rule
+    cases:
+      - reports/volatile-subgroup-builtins*
+      - subgroup/*intrinsic*.callable*
+      - subgroup/*intrinsic*.closesthit*
+      - subgroup/*intrinsic*.intersection*
+      - subgroup/*intrinsic*.miss*
+      - subgroup/*intrinsic*.raygen*
+  - reason: >-
+      SV_StencilRef does not declare the execution mode StencilRefReplacingEXT, which Vulkan
+      requires of a shader that writes FragStencilRefEXT.
+    when: { compiler: slangc }
+    expect: broken-rule
+    cases: [pixel/stencil-ref.semantic*]
+  - reason: >-
+      A domain shader always declares SpacingEqual, whatever the hull shader's partitioning
+      (VUID-vkCmdDraw-OpExecutionMode-12241).
+    when: { compiler: slangc }
+    expect: validation
+    cases: [modes/spacing.even*, modes/spacing.odd*]

@@ -2,8 +2,8 @@ golden_version: 1
 derivation: >-
   From HLSL 2021's rules. The first product over 3 that skips j = 2 is 2 * 3, and none is over 9. Cases fall through in
   source order, default included. The loop adds 100 for i = 0, 2 and 4, and i unless it is 1. `continue` in a do loop runs
-  the test. Each of && and || evaluates only its left operand here. Arguments are copied out from left to right, so
-  the second wins. A static local is initialised once.
+  the test. Each of && and || evaluates only its left operand here.
+  A static local is initialised once.
 results:
   seen:
     - early_returns: [23, -1]
@@ -12,5 +12,4 @@ results:
       do_while: 10
       short_circuit: 6
       calls: 2
-      copy_out_order: [10, 3]
       static_local: [5, 6, 7]

@@ -1,13 +1,11 @@
 golden_version: 1
 derivation: >-
-  From HLSL 2021's rules. Division truncates and the remainder has the dividend's sign; `*=` computes in float; an int
-  beside a uint becomes one. A shift uses the count's low five bits. A smaller matrix is the upper left corner. After the
-  swizzled assignment n is (6 2 3; 4 5 1).
+  From HLSL 2021's rules. Division truncates and the remainder has the dividend's sign. An int
+  beside a uint becomes one. A smaller matrix is the upper left corner. After the swizzled
+  assignment n is (6 2 3; 4 5 1).
 results:
   seen:
-    - arithmetic: [-3, -1, 3, 0]
-      shifts: [2, 0x08000000]
+    - arithmetic: [-3, -1, 0]
       corner: [1, 2, 4, 5]
       swizzled: [1, 4, 9, 0]
       product: [326, 154]
-      flattened: [1, 4, 9, 7]

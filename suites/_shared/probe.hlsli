@@ -58,6 +58,10 @@ void main(point Point points[1], uint copy : SV_GSInstanceID, inout LineStream<P
 #elif SHADER_PIXEL
 void main(float4 window : SV_Position INPUTS) { PROBE(8 * uint(window.y) + uint(window.x)); }
 
+#elif SHADER_COMPUTE && defined(NEEDS_NO_SLOT)
+[numthreads(THREADS_X, THREADS_Y, THREADS_Z)]
+void main() { PROBE(0); }
+
 #elif SHADER_COMPUTE
 [numthreads(THREADS_X, THREADS_Y, THREADS_Z)]
 void main(uint index : SV_GroupIndex INPUTS) { PROBE(index); }

@@ -13,13 +13,17 @@ axes:
             view_mask: 0b10
             indirect: true
             draw: [{ vertices: 24 }, { vertices: 24, first_vertex: 24, first_instance: 3 }]
-          hull: { view_mask: 0b10 }
+          hull: { view_mask: 0b10, compiler_needs: [builtin-attribute-anywhere] }
           domain: { view_mask: 0b10 }
-          geometry: { view_mask: 0b10 }
+          geometry: { view_mask: 0b10, compiler_needs: [builtin-attribute-anywhere] }
           pixel: { view_mask: 0b10 }
-          compute: {}
-          amplification: { indirect: true, draw: [{ groups: [0, 1, 1] }, { groups: [1, 1, 1] }] }
+          compute: { compiler_needs: [builtin-attribute-anywhere] }
+          amplification:
+            compiler_needs: [builtin-attribute-anywhere]
+            indirect: true
+            draw: [{ groups: [0, 1, 1] }, { groups: [1, 1, 1] }]
           mesh:
+            compiler_needs: [builtin-attribute-anywhere]
             indirect: true
             draw: [{ groups: [0, 1, 1] }, { groups: [1, 1, 1] }]
             axes:

@@ -36,7 +36,12 @@ void Choose(uint column) {
 }
 #endif
 
+#if HAZARD_REFERENCE
+void main() {
+  float4 window = FragCoord;
+#else
 void main(float4 window : SV_Position) {
+#endif
   vk::ext_execution_mode(/* DepthReplacing */ 12);
   Choose(uint(window.x));
 }

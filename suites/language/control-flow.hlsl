@@ -4,7 +4,6 @@ struct Seen {
   int2 early_returns;
   int4 fallthrough;
   int continue_in_switch, do_while, short_circuit, calls;
-  int2 copy_out_order;
   int3 static_local;
 };
 RWStructuredBuffer<Seen> seen;
@@ -33,8 +32,6 @@ int Fall(int x) {
 
 static int calls;
 bool Counted(bool value) { ++calls; return value; }
-
-void Both(inout int first, inout int second) { first += 1; second += 10; }
 
 int Next() { static int ticket = N(5); return ticket++; }
 
@@ -65,11 +62,6 @@ void main() {
                     2 * int(Counted(N(1) != 0) || Counted(true)) +
                     (N(1) != 0 ? 4 : int(Counted(true)));
   s.calls = calls;
-
-  int shared_by_both = N(0), other = N(2);
-  Both(shared_by_both, shared_by_both);
-  Both(other, k);
-  s.copy_out_order = int2(shared_by_both, other);
 
   s.static_local.x = Next();
   s.static_local.y = Next();

@@ -6,7 +6,10 @@ vulkan: "1.1"
 axes:
   group:
     quads: { own_golden: true, proves: [DerivativeGroupQuadsKHR/compute] }
-    linear: { own_golden: true, proves: [DerivativeGroupLinearKHR/compute] }
+    linear:
+      own_golden: true
+      proves: [DerivativeGroupLinearKHR/compute]
+      compiler_needs: [linear-derivatives]
 dispatch: {}
 buffers:
   seen: { count: 8 }

@@ -11,6 +11,9 @@ uint main(
     out float depth : SV_DepthLessEqual,
 #endif
     centroid float4 window : SV_Position) : SV_Target {
+#if FORM_EXT
+  vk::ext_execution_mode(/* DepthReplacing */ 12);
+#endif
   depth = 0.25 + 0.125 * floor(window.x);
   return 1;
 }

@@ -7,7 +7,7 @@ axes:
     semantic: {}
     greater-equal: { proves: [DepthGreater/pixel] }
     less-equal: { proves: [DepthLess/pixel], defines: { DEPTH: 0.875 } }
-    ext: { compiler_needs: [inline-builtins] }
+    ext: { compiler_needs: [inline-builtins, inline-spirv] }
 images:
   color: { format: r32_uint, size: [4, 1] }
   depth: { format: d32_float, size: [4, 1], clear: 0.5625 }

@@ -8,7 +8,7 @@ axes:
     multisampled: { own_golden: true, requires: [standardSampleLocations], images: { color: { samples: 4 } } }
   form:
     semantic: {}
-    ext: { compiler_needs: [inline-builtins] }
+    ext: { compiler_needs: [inline-builtins, builtins-both-ways] }
 defines: { PARTIAL: 1 }
 images:
   color: { format: r16_float, size: [2, 1], clear: -1 }

@@ -5,7 +5,7 @@ source: { hlsl: stencil-ref.hlsl, glsl: stencil-ref.glsl }
 axes:
   form:
     semantic: {}
-    ext: { compiler_needs: [inline-builtins] }
+    ext: { compiler_needs: [inline-builtins, inline-spirv] }
 images:
   depth: { format: d32_float_s8_uint, size: [4, 1] }
 depth_stencil: { image: depth, stencil: { reference: 7, pass: replace } }

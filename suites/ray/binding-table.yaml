@@ -1,4 +1,5 @@
 about: A ray's hit group follows from the instance, the geometry and the trace's arguments, and its payload comes back.
+compiler_needs: [shader-records]
 source: { hlsl: binding-table.hlsl, glsl: binding-table.glsl }
 shaders:
   raygen: {}

@@ -6,7 +6,7 @@ defines: { THREADS_X: 128 }
 axes:
   stage: [compute, amplification, mesh]
   form:
-    intrinsic: { shader_model: "6.10" }
+    intrinsic: { shader_model: "6.10", compiler_needs: [group-wave-intrinsics] }
     ext: { compiler_needs: [inline-builtins] }
 buffers:
   seen: { count: 128 }

@@ -10,7 +10,7 @@ shaders: { vertex: {}, hull: {}, domain: {}, geometry: {} }
 axes:
   form:
     semantic: { compiler_needs: [builtin-attribute, vector-distances] }
-    ext: { compiler_needs: [inline-builtins] }
+    ext: { compiler_needs: [inline-builtins, builtins-both-ways] }
 topology: { patches: 3 }
 draw: { vertices: 3 }
 buffers:

@@ -15,6 +15,7 @@ void Record(uint3 global, uint3 group, uint3 local, uint index) {
 [[vk::ext_builtin_input(/* WorkgroupId */ 26)]] static const uint3 WorkgroupId;
 [[vk::ext_builtin_input(/* LocalInvocationId */ 27)]] static const uint3 LocalInvocationId;
 [[vk::ext_builtin_input(/* LocalInvocationIndex */ 29)]] static const uint LocalInvocationIndex;
+#define NEEDS_NO_SLOT // SV_GroupIndex would declare LocalInvocationIndex a second time
 #define PROBE(index) Record(GlobalInvocationId, WorkgroupId, LocalInvocationId, LocalInvocationIndex)
 #else
 #define INPUTS , uint3 global : SV_DispatchThreadID, uint3 group : SV_GroupID, uint3 local : SV_GroupThreadID

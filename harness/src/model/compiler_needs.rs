@@ -63,6 +63,7 @@ const fn compiles(
 }
 
 const PIXEL: &str = "-T ps_6_0";
+const COMPUTE: &str = "-T cs_6_0";
 const MESH: &str = "-T ms_6_5 -fspv-target-env=vulkan1.2";
 
 pub(crate) static FEATURES: &[Feature] = &[
@@ -195,6 +196,59 @@ pub(crate) static FEATURES: &[Feature] = &[
         "[[vk::depth_unchanged]] float main(float4 at : SV_Position) : SV_Depth { return at.z; }",
     ),
     compiles(
+        "builtins-both-ways",
+        "one inline builtin as both input and output",
+        PIXEL,
+        "[[vk::ext_builtin_input(20)]] static const uint covered[1];
+         [[vk::ext_builtin_output(20)]] static uint kept[1];
+         void main() { kept[0] = covered[0]; }",
+    ),
+    compiles(
+        "builtin-attribute-anywhere",
+        "vk::builtin where a stage takes no user's semantic",
+        COMPUTE,
+        r#"[numthreads(1, 1, 1)] void main([[vk::builtin("DeviceIndex")]] uint i : DEVICE) {}"#,
+    ),
+    compiles(
+        "linear-derivatives",
+        "derivatives in a workgroup of one row",
+        "-T cs_6_6",
+        "RWBuffer<float> b;
+         [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) { b[i] = ddx(float(i)); }",
+    ),
+    compiles(
+        "group-wave-intrinsics",
+        "GetGroupWaveCount and GetGroupWaveIndex",
+        "-T cs_6_10 -fspv-target-env=vulkan1.1",
+        "RWBuffer<uint> b; [numthreads(1, 1, 1)] void main() { b[0] = GetGroupWaveCount(); }",
+    ),
+    compiles(
+        "shader-records",
+        "vk::shader_record_ext",
+        "-T lib_6_3 -fspv-target-env=vulkan1.2",
+        r#"struct P { uint n; };
+           [[vk::shader_record_ext]] ConstantBuffer<P> record;
+           [shader("miss")] void main(inout P p) { p.n = record.n; }"#,
+    ),
+    compiles(
+        "strict-ieee-flag",
+        "-Gis",
+        "-T ps_6_0 -Gis",
+        "float main() : SV_Target { return 0; }",
+    ),
+    compiles(
+        "isnormal",
+        "the intrinsic isnormal",
+        "-T ps_6_9",
+        "float main(float x : X) : SV_Target { return isnormal(x) ? 1.0 : 0.0; }",
+    ),
+    compiles(
+        "float-exponents",
+        "frexp with a float as its exponent",
+        PIXEL,
+        "float main(float x : X) : SV_Target { float e; return frexp(x, e) + e; }",
+    ),
+    compiles(
         "descriptor-heaps",
         "ResourceDescriptorHeap",
         "-T ps_6_6",
@@ -219,7 +273,7 @@ pub(crate) static FEATURES: &[Feature] = &[
     compiles(
         "atomics-on-parameters",
         "an atomic on an `inout` parameter",
-        "-T cs_6_0",
+        COMPUTE,
         "groupshared int cell;
          void Add(inout int to) { InterlockedAdd(to, 1); }
          [numthreads(1, 1, 1)] void main() { Add(cell); }",

@@ -4,7 +4,7 @@ RWStructuredBuffer<int> seen;
 
 template <int n> struct Factorial { static const int value = n * Factorial<n - 1>::value; };
 template <> struct Factorial<0> { static const int value = 1; };
-template <typename T> int Width(T x) { return 1; }
+int Width(int x) { return 1; }
 template <typename T, int n> int Width(vector<T, n> x) { return n; }
 
 namespace outer { enum class Colour : uint { Red = 3, Green }; }

@@ -198,9 +198,7 @@ fn every_case_can_be_written_and_read_again() {
 #[test]
 fn each_cell_is_claimed_by_a_case_whose_two_routes_use_it() {
     let mut unproven: HashSet<_> = (TABLE.iter())
-        .filter(|builtin| {
-            !builtin.vendor && !["FragSizeEXT", "FragInvocationCountEXT"].contains(&builtin.name)
-        })
+        .filter(|builtin| !builtin.vendor)
         .flat_map(|builtin| {
             [Direction::In, Direction::Out]
                 .into_iter()
@@ -214,7 +212,7 @@ fn each_cell_is_claimed_by_a_case_whose_two_routes_use_it() {
                 })
         })
         .collect();
-    assert_eq!(unproven.len(), 293);
+    assert_eq!(unproven.len(), 295);
     let mut device = DeviceInfo::default();
     device.limits.extend(
         ["subgroupSize", "minSubgroupSize", "maxSubgroupSize"].map(|name| (name.to_owned(), 32)),

@@ -1,0 +1,6 @@
+about: An element of a swizzle can be assigned.
+include: [../_operands.yaml]
+shaders:
+  compute: { hlsl: indexed-swizzle.hlsl }
+buffers:
+  seen: { count: 1 }
