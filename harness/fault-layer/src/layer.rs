@@ -170,6 +170,12 @@ unsafe extern "system" fn create_shader_module(
             std::process::abort()
         }
         Some(Fault::OutOfMemory) => vk::Result::ERROR_OUT_OF_DEVICE_MEMORY,
+        Some(Fault::Rewrite) => {
+            let words = rules::rewritten(words);
+            let info = vk::ShaderModuleCreateInfo::default().code(&words);
+            // SAFETY: see the module's comment. `words` outlives the call.
+            unsafe { (next().create_shader_module)(device, &info, allocator, module) }
+        }
         // SAFETY: see the module's comment.
         _ => unsafe { (next().create_shader_module)(device, info, allocator, module) },
     }

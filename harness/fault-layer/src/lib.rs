@@ -4,7 +4,7 @@
 //! - `SHADER` is a number, and chooses the modules that have a 32-bit constant of that value; or
 //!   `*`, for every module but the probe.
 //! - `FAULT` is `crash`, `crash-compiling`, `hang`, `lose-device`, `wedge`, `out-of-memory`,
-//!   `corrupt` or `chatter`.
+//!   `corrupt`, `chatter`, or `rewrite`, which pipes the module through the program `./rewrite`.
 //! - With `/N` it strikes the first of every N such modules, counted over all processes.
 //! - With `@DRIVER` it strikes only while `VK_DRIVER_FILES` contains that text.
 

@@ -3,6 +3,7 @@
 use crate::{FOLDER_VARIABLE, RULES_VARIABLE};
 use std::io::{Seek, Write};
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 const OP_CONSTANT: u32 = (4 << 16) | 43;
@@ -24,6 +25,8 @@ pub(crate) enum Fault {
     Corrupt,
     /// Prints to standard output, and does no harm.
     Chatter,
+    /// Gives the driver another module, as if its compiler were wrong.
+    Rewrite,
 }
 
 pub(crate) struct Rule {
@@ -59,6 +62,7 @@ fn parse_rule(rule: &str) -> Option<Rule> {
         "out-of-memory" => Fault::OutOfMemory,
         "corrupt" => Fault::Corrupt,
         "chatter" => Fault::Chatter,
+        "rewrite" => Fault::Rewrite,
         _ => return None,
     };
     Some(Rule {
@@ -90,6 +94,27 @@ pub(crate) fn fault_for(module: &[u32]) -> Option<Fault> {
         .enumerate()
         .find(strikes)
         .map(|(_, rule)| rule.fault)
+}
+
+/// What `./rewrite` makes of a module.
+pub(crate) fn rewritten(module: &[u32]) -> Vec<u32> {
+    let mut command = Command::new("./rewrite");
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let bytes: Vec<_> = module.iter().flat_map(|word| word.to_le_bytes()).collect();
+    child.stdin.take().unwrap().write_all(&bytes).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success());
+    output
+        .stdout
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u32::from_le_bytes(word))
+        .collect()
 }
 
 pub(crate) fn wedge() {

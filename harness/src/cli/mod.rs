@@ -32,6 +32,12 @@ const EXIT_CODES: &str = "Exit codes:
   2  wrong usage, or a file that cannot be read as a case
   3  could not test: no device, a wedged device, nothing selected, or everything skipped";
 
+const EXPLORE_EXIT_CODES: &str = "Exit codes:
+  0  no new finding
+  1  a new finding
+  2  wrong usage
+  3  could not test";
+
 /// Runs shaders on a Vulkan device and compares the readback with golden files
 #[derive(Parser, Debug)]
 #[command(name = "shaderproof", version, after_help = EXIT_CODES)]
@@ -69,6 +75,11 @@ enum Command {
     /// Write a folder for a vendor: a report, the exact modules, a case that replays them, and
     /// AmberScript
     Export(crate::tools::export::Arguments),
+    /// Generate well-defined cases, run them, and make each new failure ready to file
+    #[command(after_help = EXPLORE_EXIT_CODES)]
+    Explore(Box<crate::tools::explore::Arguments>),
+    /// Add a finding, or any reduced case, to a suite
+    Adopt(crate::tools::explore::AdoptArguments),
     /// Find the commit, the driver or the pass that broke a case
     #[command(subcommand)]
     Bisect(crate::tools::bisect::Search),
@@ -107,6 +118,8 @@ impl Command {
             Command::Triage(arguments) => crate::tools::triage::command(arguments),
             Command::Reduce(arguments) => crate::tools::reduce::command(arguments),
             Command::Export(arguments) => crate::tools::export::command(arguments),
+            Command::Explore(arguments) => crate::tools::explore::command(arguments),
+            Command::Adopt(arguments) => crate::tools::explore::adopt(arguments),
             Command::Bisect(command) => command.execute(),
             Command::Init(arguments) => setup::init(arguments),
             Command::Schema => Ok(setup::schema()),

@@ -4,6 +4,7 @@ pub(crate) mod audit;
 pub(crate) mod bisect;
 pub(crate) mod bless;
 pub(crate) mod coverage;
+pub(crate) mod explore;
 pub(crate) mod export;
 pub(crate) mod lab;
 pub(crate) mod reduce;

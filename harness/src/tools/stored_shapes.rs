@@ -4,7 +4,7 @@
 //! lies in `tests/released/schemas`, where these tests never write. One that is not released yet
 //! lies in `tests/schemas`, where `UPDATE_EXPECT=1` writes it.
 
-use super::{coverage, triage};
+use super::{coverage, explore, triage};
 use crate::formats::{reduced, replay, suite::spec};
 use crate::judge::golden;
 use crate::results::{self, expectations};
@@ -20,7 +20,7 @@ struct StoredFormat {
     shape: Value,
 }
 
-fn stored_formats() -> [StoredFormat; 9] {
+fn stored_formats() -> [StoredFormat; 11] {
     [
         StoredFormat::of::<spec::Spec>("case", spec::VERSION),
         StoredFormat::of::<golden::Golden>("golden", golden::VERSION),
@@ -31,6 +31,8 @@ fn stored_formats() -> [StoredFormat; 9] {
         StoredFormat::of::<reduced::File>("reduced", reduced::VERSION),
         StoredFormat::of::<reduced::stored_plan::File>("plan", reduced::VERSION),
         StoredFormat::of::<replay::File>("replay", replay::VERSION),
+        StoredFormat::of::<explore::stored::State>("explore", explore::stored::VERSION),
+        StoredFormat::of::<explore::stored::Finding>("finding", explore::stored::VERSION),
     ]
 }
 

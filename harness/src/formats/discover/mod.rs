@@ -3,7 +3,7 @@
 mod own_suites;
 mod walk;
 
-pub(crate) use own_suites::{bundled_suites, is_bundled, own_suites, set_bundle};
+pub(crate) use own_suites::{bundled_suites, is_bundled, own_suites, set_bundle, suites_nearby};
 
 use crate::formats::{lit, readers, suite};
 use crate::model::case::Case;

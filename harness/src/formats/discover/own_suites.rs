@@ -46,7 +46,7 @@ pub(crate) fn is_bundled(path: &Path) -> bool {
         .is_some_and(|suites| path.starts_with(suites))
 }
 
-fn suites_nearby() -> Option<PathBuf> {
+pub(crate) fn suites_nearby() -> Option<PathBuf> {
     if Path::new(SUITES).is_dir() {
         return Some(SUITES.into());
     }

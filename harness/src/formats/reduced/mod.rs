@@ -19,8 +19,9 @@ use values::{StoredValue, Words};
 
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Code, Language, Source};
-use crate::support::output;
 use crate::support::yaml::{self, Error};
+use crate::support::{files, output};
+use anyhow::Context;
 use hlslc::builtins::Stage;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -128,15 +129,39 @@ pub(crate) fn write(
     Ok(())
 }
 
+/// Copies the case at `path` into `folder` under another name, as files that are the user's.
+pub(crate) fn copy_as(path: &Path, name: &str, folder: &Path) -> anyhow::Result<()> {
+    let mut file = parse(path, &yaml::read_text(path)?)?;
+    anyhow::ensure!(
+        file.expect.is_empty(),
+        "{} is of version 1: reduce it again",
+        path.display()
+    );
+    file.name = name.to_owned();
+    let shaders = file.shaders.iter_mut().map(|it| &mut it.file);
+    for inner in shaders.chain([&mut file.plan]) {
+        let from = path.with_file_name(&*inner);
+        let contents =
+            std::fs::read(&from).with_context(|| format!("cannot read {}", from.display()))?;
+        *inner = inner.file_name().unwrap_or_default().into();
+        files::write(&folder.join(inner), contents)?;
+    }
+    files::write(&folder.join(FILE_NAME), yaml::to_text(&file)?)
+}
+
+fn parse(path: &Path, text: &str) -> Result<File, Error> {
+    yaml::parse_versioned(path, text, ("reduced_version", VERSION), |it: &File| {
+        it.reduced_version
+    })
+}
+
 pub(super) fn is_reduced(text: &str) -> bool {
     text.lines()
         .any(|line| line.starts_with("reduced_version:"))
 }
 
 pub(super) fn read(&CaseFile { path, text, .. }: &CaseFile) -> Result<Cases, Error> {
-    let file = yaml::parse_versioned(path, text, ("reduced_version", VERSION), |it: &File| {
-        it.reduced_version
-    })?;
+    let file = parse(path, text)?;
     let refuse = |message: String| Error::new(path, None, message);
     for value in &file.values {
         value.typed().map_err(refuse)?;

@@ -64,6 +64,17 @@ pub(crate) fn remove(path: &Path) {
     }
 }
 
+/// Writes each of our files at or below `from` to its place below `to`.
+pub(crate) fn copy_folder(from: &Path, to: &Path) -> anyhow::Result<()> {
+    for entry in walkdir::WalkDir::new(from) {
+        let path = entry?.into_path();
+        if is_ours(&path) {
+            write(&to.join(path.strip_prefix(from)?), std::fs::read(&path)?)?;
+        }
+    }
+    Ok(())
+}
+
 /// The files directly in `folder` that are ours, in the order of their names.
 pub(crate) fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();

@@ -43,6 +43,10 @@ pub(crate) struct Options {
     /// Once the sources are reduced, compile them and reduce their SPIR-V too
     #[arg(long)]
     pub spirv: bool,
+    /// Whether the wrong value may move within its resource. A generated case may, since no one
+    /// has asked about one of its values.
+    #[arg(skip)]
+    pub may_move: bool,
 }
 
 pub(crate) struct Reduction {
@@ -89,7 +93,7 @@ pub(crate) fn reduce(
     options: &Options,
     report: &dyn Fn(&str),
 ) -> anyhow::Result<Reduction> {
-    let (oracle, first, expected) = Oracle::establish(survey, verdict, options.spirv)?;
+    let (oracle, first, expected) = Oracle::establish(survey, verdict, options)?;
     report(&oracle.to_string());
     let first_size = first.size();
     let mut search = Search::new(survey.lab.case.name(), oracle, first, options, report);

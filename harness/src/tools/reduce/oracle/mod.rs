@@ -23,13 +23,15 @@
 //! | Delete `factor = 3;` | Poison | Not run | Refused: nothing is promised there |
 //! | Delete `uint factor;` | None | Not run | Refused: it does not compile |
 
+mod establish;
+
 use super::party::Party;
 use crate::compile::{Compiler, Route, Validator};
 use crate::execute::Isolation;
 use crate::formats::reduced::{Candidate, Frozen};
 use crate::judge::allowed::{Allowed, Deviation, Expected, Promise};
 use crate::judge::outputs::{differences, outputs};
-use crate::model::device::Validation;
+
 use crate::model::exit::CouldNotTest;
 use crate::model::outcome::{Kind, Outcome};
 use crate::model::plan::{Certainty, Plan, ReadResource, Readback};
@@ -37,19 +39,12 @@ use crate::model::source::Source;
 use crate::model::values::Part;
 use crate::run::Device;
 
-use crate::tools::audit::{Auditor, Soundness};
-use crate::tools::triage::{Blame, Survey, Trial, Verdict};
-use anyhow::{bail, ensure};
-use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use crate::tools::audit::Auditor;
 
-/// Runs of a flaky suspect, before a candidate is taken not to fail.
-const FLAKY_TRIES: usize = 12;
+use anyhow::bail;
+use std::collections::BTreeSet;
+
 const MOST_EXPECTED: usize = 16;
-/// An edit may make a loop endless. The reference waits this many times as long as it needed at
-/// first, and no less than [`LEAST_PATIENCE`].
-const PATIENCE: u32 = 10;
-const LEAST_PATIENCE: Duration = Duration::from_millis(300);
 
 /// What knows the right answer.
 enum Authority<'a> {
@@ -78,6 +73,8 @@ pub(super) struct Oracle<'a> {
     tries: usize,
     /// The places that were wrong at first. No others count.
     wrong: Option<BTreeSet<(ReadResource, usize)>>,
+    /// Whether any value of a resource that was wrong counts too.
+    may_move: bool,
     /// The least firm kind of value that counts as wrong.
     promise: Promise,
     may_warn: bool,
@@ -94,177 +91,6 @@ impl std::fmt::Display for Oracle<'_> {
 }
 
 impl<'a> Oracle<'a> {
-    /// Also returns the unreduced case, and the values that it expects.
-    pub fn establish(
-        survey: &'a Survey,
-        verdict: &Verdict,
-        ends_in_spirv: bool,
-    ) -> anyhow::Result<(Oracle<'a>, Candidate, Vec<Expected>)> {
-        let (lab, trial) = (survey.lab, survey.studied());
-        let stop = |why: &str| CouldNotTest(format!("{why}\n{}\n{verdict}", survey.table()));
-        ensure!(
-            verdict.blame != Blame::None && !verdict.could_not_test,
-            stop("the case does not fail, so there is nothing to reduce")
-        );
-        ensure!(
-            verdict.blame != Blame::Case,
-            stop(
-                "the case itself is at fault, so none can witness against a compiler or a driver: see `audit`"
-            )
-        );
-        let is_compilers = verdict.blame == Blame::Compiler || trial.modules_vary;
-        ensure!(
-            !(is_compilers && ends_in_spirv),
-            "the fault is the compiler's, so only its source can be reduced: leave out --spirv"
-        );
-
-        let has_same_source = |other: &&Trial| {
-            lab.routes[other.route].language() == lab.routes[trial.route].language()
-        };
-        let beside = || {
-            survey
-                .trials
-                .iter()
-                .filter(|it| it.device == trial.device)
-                .filter(has_same_source)
-        };
-        let soundness = |other: &Trial| survey.audits[other.route].as_ref().map(|it| it.soundness);
-        let is_defined = |other: &Trial| {
-            matches!(
-                soundness(other),
-                Some(Soundness::Sound | Soundness::Overspecified | Soundness::Wrong)
-            )
-        };
-        let witness = match verdict.witness {
-            _ if !is_compilers => None,
-            Some(route) => Some(survey.trial(route, trial.device)),
-            None => beside().find(|it| it.route != trial.route && it.passes()),
-        };
-        let right = witness.unwrap_or(trial);
-        let passing = survey
-            .trials
-            .iter()
-            .find(|it| it.route == right.route && it.passes());
-        let is_crash = matches!(
-            trial.kind(),
-            Kind::Crash
-                | Kind::DeviceLost
-                | Kind::CompilerCrash
-                | Kind::InvalidModule
-                | Kind::BrokenRule
-        );
-        let (authority, source_of_truth) = match (&right.attempt.plan, passing) {
-            _ if soundness(right) == Some(Soundness::Wrong) && trial.kind() == Kind::Mismatch => {
-                bail!(stop(
-                    "no compiler is right with this source, so none can witness"
-                ))
-            }
-            (Some(plan), _) if is_defined(right) => (
-                Authority::Reference(auditor_for(
-                    plan,
-                    &lab.devices[trial.device],
-                    lab.routes[0].timeout,
-                )),
-                format!("{} on the reference", survey.route_name(right.route)),
-            ),
-            (_, Some(passing)) if soundness(right) != Some(Soundness::Undefined) => (
-                Authority::Device(&lab.devices[passing.device]),
-                format!("{}\n{UNGUARDED}", survey.describe(passing)),
-            ),
-            _ if is_crash => (Authority::None, format!("none\n{UNGUARDED}")),
-            _ => bail!(stop(
-                "neither the reference nor another device is right with this source, so none can witness"
-            )),
-        };
-        let guard =
-            beside().find(|it| lab.routes[it.route].keeps_undefined_behaviour() && is_defined(it));
-        let is_on_reference = is_compilers
-            && matches!(authority, Authority::Reference(_))
-            && matches!(
-                soundness(trial),
-                Some(Soundness::Wrong | Soundness::Undefined)
-            );
-        let failure = match &survey.audits[trial.route] {
-            Some(audit) if is_on_reference => &audit.attempt.outcome,
-            _ => &trial.attempt.outcome,
-        };
-
-        // The case keeps the flags, so that it runs without them.
-        let given_flags = lab.routes[trial.route].flags.iter();
-        let kept_flags: Vec<_> = given_flags
-            .filter(|flag| !(is_compilers && flag.starts_with("-O")))
-            .cloned()
-            .collect();
-        let kept_flags = if crate::model::flags::check(&kept_flags).is_ok() {
-            kept_flags
-        } else {
-            Vec::new()
-        };
-        let party = |other: &Trial| {
-            let mut compiler = lab.routes[other.route].clone();
-            compiler.flags.retain(|flag| !kept_flags.contains(flag));
-            Party::new(compiler)
-        };
-        let mut sources = trial.attempt.sources.clone();
-        for source in sources
-            .iter_mut()
-            .filter(|it| lab.routes[trial.route].translates(it))
-        {
-            source.flags.extend(kept_flags.iter().cloned());
-        }
-        let plan = beside().filter_map(|it| it.attempt.plan.as_ref()).next();
-        let plan = right
-            .attempt
-            .plan
-            .as_ref()
-            .or(plan)
-            .cloned()
-            .unwrap_or_default();
-        let candidate = Candidate {
-            sources,
-            frozen: Frozen::of(&plan),
-        };
-        let place = if is_on_reference {
-            format!("{} on the reference", survey.route_name(trial.route))
-        } else {
-            survey.describe(trial)
-        };
-        let mut oracle = Oracle {
-            description: format!(
-                "Suspect: {place}, with {}\nWitness: {source_of_truth}",
-                failure.kind.name()
-            ),
-            suspect: party(trial),
-            device: (!is_on_reference).then(|| &lab.devices[trial.device]),
-            authority,
-            witness: witness.map(party),
-            guard: guard.filter(|it| it.route != right.route).map(party),
-            validator: Validator::find(lab.devices[trial.device].info()),
-            failure: failure.clone(),
-            tries: if trial.is_flaky() { FLAKY_TRIES } else { 1 },
-            wrong: None,
-            promise: verdict
-                .deviations
-                .first()
-                .map_or(Promise::Steady, |it| it.expected.promise),
-            may_warn: survey.audits[right.route]
-                .as_ref()
-                .is_some_and(|it| it.attempt.has_warnings()),
-            poisoned: guard
-                .into_iter()
-                .chain([right])
-                .filter_map(|it| survey.audits[it.route].as_ref()?.attempt.readback.as_ref())
-                .flat_map(poisoned_places)
-                .collect(),
-            parts: None,
-        };
-        let expected = oracle.judge(&candidate)?;
-        let expected = expected.ok_or_else(|| {
-            stop("the failure does not show again in a value that the specification fixes")
-        })?;
-        Ok((oracle, candidate, expected))
-    }
-
     /// Whether a driver is the suspect, so that no compiler need have a part in the reduced case.
     pub fn suspects_a_driver(&self) -> bool {
         self.witness.is_none() && self.device.is_some() && !self.failure.kind.is_compilers()
@@ -429,11 +255,11 @@ impl<'a> Oracle<'a> {
             }
         }
         let counts = |Deviation { expected, .. }: &Deviation| {
+            let is_place = |&(resource, offset): &_| {
+                resource == expected.resource && (self.may_move || offset == expected.offset)
+            };
             expected.promise <= self.promise
-                && self
-                    .wrong
-                    .as_ref()
-                    .is_none_or(|it| it.contains(&(expected.resource, expected.offset)))
+                && self.wrong.as_ref().is_none_or(|it| it.iter().any(is_place))
         };
         allowed.deviations(actual).filter(counts).collect()
     }
@@ -449,18 +275,6 @@ impl<'a> Oracle<'a> {
             .filter(|it| it.promise < Promise::Steady);
         firm.take(MOST_EXPECTED).collect()
     }
-}
-
-const UNGUARDED: &str =
-    "Warning: the reference cannot run this case, so an edit may leave it undefined.";
-
-/// The reference as it stands in for `device`, with the patience that `plan` calls for.
-fn auditor_for(plan: &Plan, device: &Device, timeout: Duration) -> Auditor {
-    let auditor = Auditor::for_device(device.info(), Validation::Off, timeout);
-    let started = Instant::now();
-    let _ = auditor.nominal().run(plan, Isolation::Once);
-    let patience = (started.elapsed() * PATIENCE).clamp(LEAST_PATIENCE.min(timeout), timeout);
-    Auditor::for_device(device.info(), Validation::Off, patience)
 }
 
 fn poisoned_places(readback: &Readback) -> BTreeSet<(ReadResource, usize)> {

@@ -1,0 +1,235 @@
+//! `explore`: its cases are right by three opinions, and it finds, blames and groups planted faults.
+
+use super::*;
+use serde_json::Value;
+
+/// Scripts of `sed` on a module's text. Each is planted in a compiler or in a driver, by turns.
+const PLANTS: [&str; 20] = [
+    "s/OpShiftRightArithmetic/OpShiftRightLogical/",
+    "s/ UMin / SMin /",
+    "s/OpSLessThan /OpULessThan /",
+    "s/OpBitReverse/OpNot/",
+    "s/ Floor / Trunc /",
+    "s/ FindSMsb / FindUMsb /",
+    "s/OpLogicalAnd/OpLogicalOr/",
+    "s/OpAtomicXor/OpAtomicOr/",
+    "s/OpFOrdLessThan /OpFOrdLessThanEqual /",
+    "s/ExclusiveScan/InclusiveScan/",
+    "s/OpAny/OpAll/",
+    "s/OpSDiv/OpSRem/",
+    "s/BuiltIn GlobalInvocationId/BuiltIn LocalInvocationId/",
+    "s/BuiltIn InstanceIndex/BuiltIn VertexIndex/",
+    // A lost store, a lost atomic, a wrong phi, a wrong case, a wrong stride and a wrong order.
+    r"/OpFunctionCall/ { n; /OpStore/d }",
+    r"s/= OpAtomicAnd (\S+) \S+ \S+ \S+/= OpCopyObject \1/",
+    r"s/(OpPhi \S+) (\S+) (\S+) (\S+) (\S+)$/\1 \2 \3 \2 \5/; s/(OpSelect \S+ \S+) (\S+) (\S+)/\1 \3 \2/",
+    r"s/(OpSwitch \S+ \S+ 0 \S+) 1 /\1 7 /",
+    "s/ArrayStride 8$/ArrayStride 16/",
+    "s/ ColMajor$/ RowMajor/",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Party {
+    Compiler,
+    Driver,
+}
+
+impl Project {
+    fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    /// Explores with a planted fault. Where the edit would make a module invalid, it is not made.
+    fn explore_with(&self, plant: &str, party: Party, arguments: &str) -> Finished {
+        self.write("plant.sed", plant);
+        self.script("rewrite", r#"file=$(mktemp); trap 'rm -f "$file"*' EXIT; cat >"$file"
+            spirv-dis --raw-id "$file" -o "$file.txt"
+            version=$(sed -n 's/^; Version: //p' "$file.txt")
+            if sed -E -f plant.sed "$file.txt" | spirv-as --target-env "spv$version" -o "$file.new" - &&
+                spirv-val --target-env vulkan1.3 --scalar-block-layout "$file.new" 2>/dev/null
+            then cat "$file.new"; else cat "$file"; fi"#);
+        let hlslc = Path::new(PROGRAM).with_file_name("hlslc");
+        self.compiler("cc", &format!(r#"{hlslc:?} "$@" && ./rewrite <"$output" >"$output.new" && mv "$output.new" "$output""#));
+        match party {
+            Party::Compiler => self.run(&format!(
+                "explore --compiler ./cc --device reference {arguments}"
+            )),
+            Party::Driver => self.run_with_faults(&format!("explore {arguments}"), "*=rewrite"),
+        }
+    }
+
+    /// The verdict of each new finding in `folder`.
+    fn verdicts(&self, folder: &str) -> Vec<String> {
+        let state = self.json(&format!("{folder}/explore.json"));
+        let names = state["new_findings"].as_array().unwrap().iter();
+        let finding =
+            |name: &Value| self.json(&format!("{folder}/{}/finding.json", name.as_str().unwrap()));
+        names
+            .map(|name| finding(name)["verdict"].as_str().unwrap().to_owned())
+            .collect()
+    }
+}
+
+#[test]
+fn the_evaluator_the_compilers_and_the_reference_agree() {
+    let project = Project::new();
+    project
+        .run("explore --seed 0 --count 150 --device reference --out out")
+        .exits(0)
+        .says("150 cases");
+    assert!(
+        project.json("out/explore.json")["cells"]
+            .as_array()
+            .unwrap()
+            .len()
+            > 40
+    );
+}
+
+#[test]
+fn generated_cases_are_sound_and_pass_by_every_route() {
+    let project = Project::new();
+    project
+        .run("explore --seed 1000 --count 12 --write-cases --out cases")
+        .exits(0);
+    project
+        .run("audit cases")
+        .exits(0)
+        .says("12 cases: 12 sound");
+    for route in ["portable-hlslc", "portable"] {
+        project
+            .run(&format!("run cases --compiler {route} --device reference"))
+            .exits(0);
+    }
+}
+
+/// A change of this hash raises the generator's version.
+#[test]
+fn a_seed_is_the_same_case_everywhere() {
+    let project = Project::new();
+    project
+        .run("explore --seed 7 --count 40 --write-cases --out cases")
+        .exits(0);
+    project
+        .shell("export LC_ALL=C; cat cases/*.* cases/golden/* | sha256sum")
+        .says("HASH");
+}
+
+#[test]
+fn a_generated_program_compiles_alike_from_its_ir() {
+    let project = Project::new();
+    project
+        .run("explore --seed 2000 --count 30 --write-cases --out cases")
+        .exits(0);
+    let compile = |flags: &[&str], source: &str| {
+        let options = hlslc::Options::parse(flags).unwrap();
+        let compiled = hlslc::compile("generated.hlsl", source, &options, &hlslc::NoIncludes);
+        compiled
+            .output
+            .unwrap_or_else(|| panic!("{}\n{source}", compiled.diagnostics))
+    };
+    let names = (2000..2030).map(|seed| project.path(&format!("cases/seed-{seed}.compute.hlsl")));
+    let sources: Vec<_> = names.flat_map(std::fs::read_to_string).collect();
+    assert!(sources.len() > 5);
+    for source in sources {
+        let flags = [
+            "-Tcs_6_2",
+            "-enable-16bit-types",
+            "-fspv-target-env=vulkan1.2",
+        ];
+        let lowered = compile(
+            &[&flags[..], &["--passes=", "--emit", "ir"]].concat(),
+            &source,
+        );
+        let from_ir = compile(&["--from-ir"], &String::from_utf8(lowered).unwrap());
+        assert!(from_ir == compile(&flags, &source), "{source}");
+    }
+}
+
+#[test]
+fn a_drivers_fault_is_filed_once_and_then_known() {
+    let project = Project::new();
+    let explore = |arguments: &str| {
+        project.explore_with(
+            PLANTS[0],
+            Party::Driver,
+            &format!("--seed 100 --count 6 {arguments}"),
+        )
+    };
+    explore("--out first").exits(1).says("1 new finding");
+    assert_eq!(project.verdicts("first"), ["driver (certain)"]);
+    let name = project.json("first/explore.json")["new_findings"][0]
+        .as_str()
+        .unwrap()
+        .to_owned();
+    assert!(
+        project
+            .read(&format!("first/{name}/export/report.md"))
+            .contains(">>")
+    );
+    assert!(project.read("first/explore.html").contains(&name));
+
+    project.run("init .").exits(0);
+    project
+        .run(&format!("adopt first/{name} --name found/shift"))
+        .exits(0);
+    project.run("run found/shift").exits(0);
+    project
+        .run_with_faults("run found/shift", "*=rewrite")
+        .exits(1);
+    explore("--out second --known suites")
+        .exits(0)
+        .says("0 new findings")
+        .never_says("and 0 failures");
+}
+
+#[test]
+fn a_compilers_fault_is_laid_at_its_door() {
+    let project = Project::new();
+    project
+        .explore_with(PLANTS[0], Party::Compiler, "--seed 100 --count 6 --out out")
+        .exits(1);
+    assert_eq!(project.verdicts("out"), ["compiler (certain)"]);
+}
+
+#[test]
+fn shards_share_the_seeds_and_a_finished_run_resumes_with_none() {
+    let project = Project::new();
+    let arguments = "explore --seed 50 --count 9 --device reference";
+    project
+        .run(&format!("{arguments} --shard 1/2 --out a"))
+        .exits(0)
+        .says("5 cases");
+    project
+        .run(&format!("{arguments} --shard 2/2 --out b"))
+        .exits(0)
+        .says("4 cases");
+    project
+        .run(&format!("{arguments} --shard 2/2 --out b --resume"))
+        .exits(0)
+        .says("4 cases");
+    project
+        .run(&format!("{arguments} --out b --resume"))
+        .exits(2)
+        .says("cannot resume");
+}
+
+#[test]
+#[ignore = "takes up to an hour: scripts/test-slow runs it"]
+fn planted_faults_are_found_blamed_and_grouped() {
+    let mut found = 0;
+    let parties = [Party::Compiler, Party::Driver].into_iter().cycle();
+    for (plant, party) in PLANTS.into_iter().zip(parties) {
+        let project = Project::new();
+        project.explore_with(plant, party, "--seed 0 --count 100 --budget 240 --out out");
+        let (verdicts, seconds) = (
+            project.verdicts("out"),
+            &project.json("out/explore.json")["seconds"],
+        );
+        println!("{party:?}, {plant}: {verdicts:?} in {seconds} s");
+        let blame = format!("{party:?}").to_lowercase();
+        assert!(verdicts.len() <= 3 && verdicts.iter().all(|it| it.starts_with(&blame)));
+        found += usize::from(!verdicts.is_empty());
+    }
+    assert!(found >= 18, "{found}");
+}
