@@ -28,6 +28,10 @@ expectations:
     when: { driver: llvmpipe, from: 22, below: 23, compiler: hlslc }
     expect: crash
     cases: [reports/helper-after-discard*]
+  - reason: The driver ends a loop after 65,535 turns. Vulkan puts no bound on a loop that ends.
+    when: { driver: llvmpipe, from: 22, below: 23 }
+    expect: mismatch
+    cases: [hazards/long-loop*]
   - reason: >-
       With a subgroup size of 4 the driver crashes while it builds any acceleration structure, even one that no shader
       uses. A valid build command must not crash.

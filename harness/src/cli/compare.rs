@@ -4,7 +4,7 @@
 use super::expect_options::ExpectOptions;
 use crate::compile::Compiler;
 use crate::execute::Isolation;
-use crate::judge::allowed::Promise;
+use crate::judge::allowed::{Allowed, Deviation, Promise};
 use crate::model::case::Case;
 use crate::model::device::Validation;
 use crate::model::exit::{CouldNotTest, Exit};
@@ -69,25 +69,37 @@ impl Comparer<'_> {
         let Some(plan) = &prepared.plan else {
             return (Likeness::NotCompared, prepared.outcome.to_string());
         };
-        let nominal = self.auditor.nominal().run(plan, Isolation::Once);
-        let allowed = match nominal.and_then(|nominal| self.auditor.allowed(plan, &nominal)) {
-            Ok(allowed) => allowed,
-            Err(outcome) => {
-                return (
-                    Likeness::NotCompared,
-                    format!("on the reference, {outcome}"),
-                );
-            }
+        let refused = |outcome| {
+            (
+                Likeness::NotCompared,
+                format!("on the reference, {outcome}"),
+            )
         };
-        let attempt = self
-            .device
-            .execute(case, prepared, Isolation::Shared { name: case.name() });
+        let nominal = match self.auditor.nominal().run(plan, Isolation::Once) {
+            Ok(nominal) => nominal,
+            Err(outcome) => return refused(outcome),
+        };
+        let attempt = self.device.execute(
+            case,
+            prepared.clone(),
+            Isolation::Shared { name: case.name() },
+        );
         let Some(readback) = &attempt.readback else {
             return (Likeness::NotCompared, attempt.outcome.to_string());
         };
-        let mut exact = allowed
+        let is_exact = |it: &Deviation| it.expected.promise == Promise::Exact;
+        // Other choices can only make a value less exact, so they are tried only on a difference.
+        if !Allowed::of(plan, &nominal, std::iter::empty())
             .deviations(readback)
-            .filter(|it| it.expected.promise == Promise::Exact);
+            .any(|it| is_exact(&it))
+        {
+            return (Likeness::Same, String::new());
+        }
+        let allowed = match self.auditor.allowed(plan, &nominal) {
+            Ok(allowed) => allowed,
+            Err(outcome) => return refused(outcome),
+        };
+        let mut exact = allowed.deviations(readback).filter(is_exact);
         let Some(first) = exact.next() else {
             return (Likeness::Same, String::new());
         };

@@ -98,6 +98,15 @@ impl Recorder {
     }
 }
 
+impl Trace {
+    /// The backtrace, innermost first, without the folders of this machine.
+    pub fn frames(&self) -> impl Iterator<Item = &str> {
+        self.backtrace
+            .lines()
+            .filter_map(|line| line.rsplit('/').next())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -61,6 +61,11 @@ pub(super) enum Rule {
     #[strum(to_string = "A mesh must keep to its counts (Vulkan, \"Mesh Shader Output\").")]
     MeshCounts,
     #[strum(
+        to_string = "A workgroup gives its counts once and together, and a mesh's outputs are only written, after \
+                     that (VUID-RuntimeSpirv-MeshEXT-07118, VUID-StandaloneSpirv-MeshEXT-07106 and 07107)."
+    )]
+    MeshOrder,
+    #[strum(
         to_string = "A ray must be finite, with 0 <= tmin <= tmax (Vulkan, \"Runtime SPIR-V \
                      Validation\")."
     )]

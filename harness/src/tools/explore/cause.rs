@@ -32,12 +32,9 @@ pub(super) struct Cause {
 impl Cause {
     /// For a failure that says where it happened, and so needs no reduction to be known again.
     pub fn by_place(party: &str, outcome: &Outcome, trace: Option<Trace>) -> Option<Cause> {
-        let backtrace = trace.map(|it| it.backtrace).unwrap_or_default();
+        let trace = trace.unwrap_or_default();
         // An abort passes through the C library, wherever it comes from.
-        let frames = backtrace
-            .lines()
-            .filter_map(|it| it.rsplit('/').next())
-            .skip_while(|it| it.starts_with("libc.so"));
+        let frames = trace.frames().skip_while(|it| it.starts_with("libc.so"));
         let place = match outcome.kind {
             // Code that a driver has generated lies in no library.
             Kind::Crash => frames

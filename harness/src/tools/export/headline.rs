@@ -145,7 +145,7 @@ fn describe_shaders(modules: &[Module]) -> String {
             Direction::In => format!("reads {name}"),
             Direction::Out => format!("writes {name}"),
         });
-    match uses.collect::<Vec<_>>().join(", ") {
+    match uses.collect::<Vec<_>>().join(" and ") {
         uses if uses.is_empty() => what,
         uses => format!("{what} that {uses}"),
     }

@@ -41,7 +41,7 @@ impl Report<'_> {
             failures => trial.failures,
             runs => trial.runs,
             outcome => if wrong.is_empty() { trial.attempt.outcome.to_string() } else { wrong.join("\n") },
-            backtrace => &self.trace.backtrace,
+            backtrace => self.trace.frames().collect::<Vec<_>>().join("\n"),
             listings => self.listings(),
             commands => self.commands(),
             replays => self.replays,

@@ -250,3 +250,26 @@ fn a_killed_bisection_leaves_no_worktree() {
     stop(child, "KILL");
     wait_until(|| worktrees() == 1);
 }
+
+#[test]
+fn the_switches_that_hide_or_show_a_failure_are_named() {
+    let project = Project::with_cases(1, |_| true);
+    let bisect = |breaks_if: &str| {
+        let rewrite = "spirv-dis | sed s/70000/5/ | spirv-as --target-env vulkan1.1 -o - -";
+        project.script(
+            "rewrite",
+            &format!("if [[ {breaks_if} ]]; then {rewrite}; else cat; fi"),
+        );
+        project.run_with_faults(
+            "bisect flags cases/0000.test KNOBS=a,b,c,d --validation off",
+            "70000=rewrite",
+        )
+    };
+    bisect("$KNOBS != *b*d*")
+        .exits(0)
+        .says("hides the failure:\n'KNOBS=b,d'");
+    bisect("$KNOBS == *c*")
+        .exits(0)
+        .says("shows the failure:\n'KNOBS=c'");
+    bisect("always").exits(3).says("no set of these switches");
+}

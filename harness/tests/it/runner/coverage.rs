@@ -331,3 +331,18 @@ fn glsl_keeps_its_maximal_reconvergence_through_the_linked_shaderc() {
     let modes = project.read("out/modes.csv");
     assert!(modes.contains("MaximallyReconvergesKHR,compute,unobservable"));
 }
+
+/// `identity[v] == v` holds for a wrong `v` too, once the index is wrong with it.
+#[test]
+fn a_check_that_holds_for_any_value_proves_nothing() {
+    let project = Project::new();
+    let text = "const uint identity[8] = uint[](0, 1, 2, 3, 4, 5, 6, 7);
+        void main() { uint v = gl_LocalInvocationIndex; seen[0] = uint(identity[v % 8] == v); }";
+    let text = format!("layout(local_size_x = 1) in; {text}");
+    project.add_compute_case("any", "LocalInvocationIndex", [1; 3], &text, &[1]);
+    project.cover("--device reference").exits(0);
+    assert_eq!(
+        project.state("out", "LocalInvocationIndex/compute/in"),
+        "exercised"
+    );
+}

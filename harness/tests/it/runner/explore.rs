@@ -112,7 +112,7 @@ fn a_seed_is_the_same_case_everywhere() {
         .exits(0);
     project
         .shell("export LC_ALL=C; cat cases/*.* cases/golden/* | sha256sum")
-        .says("HASH");
+        .says("bf836d9ebb9c0956");
 }
 
 #[test]

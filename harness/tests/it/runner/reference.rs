@@ -44,6 +44,29 @@ const fn compute(
     }
 }
 
+const MESH: &str = "shaders: { mesh: { hlsl: NAME.hlsl } }\nvulkan: '1.2'\nshader_model: '6.5'
+images: { color: { format: r32_uint, size: [1, 1] } }\ntargets: [color]\ndraw: { groups: [1, 1, 1] }
+buffers: { seen: { count: 2 } }\nexpect: { seen: exact }";
+
+const AROUND_MESH: [&str; 2] = [
+    "RWStructuredBuffer<uint> seen; struct Corner { float4 place : SV_Position; };
+    [outputtopology(\"line\")] [numthreads(2, 1, 1)]
+    void main(uint i : SV_GroupIndex, out vertices Corner corners[2], out indices uint2 links[2]) {\n",
+    "\ncorners[i].place = 1; seen[i] = i; }",
+];
+
+const fn mesh(
+    name: &'static str,
+    source: &'static str,
+    mend: [&'static str; 2],
+    says: &'static str,
+) -> Undefined {
+    Undefined {
+        case: MESH,
+        ..compute(name, source, mend, "[0, 1]", says)
+    }
+}
+
 const KINDS: &[Undefined] = &[
     compute("shared-race", "s[i] = n; ; seen[i] = s[3 - i];", ["; ;", "; GroupMemoryBarrierWithGroupSync();"], "[3, 2, 1, 0]", "data race on s["),
     compute("buffer-race", "seen[i] = 0; DeviceMemoryBarrierWithGroupSync(); seen[0] += n;", ["seen[0] += n", "InterlockedAdd(seen[0], n)"], "[6, 0, 0, 0]", "data race on byte 0 of `seen`"),
@@ -114,6 +137,9 @@ buffers: { seen: { count: 1 } }\nexpect: { seen: exact }",
         golden: "[0]",
         says: "OpUnreachable is reached",
     },
+    mesh("mesh-uncounted", "; links[i] = i;", ["; links", "SetMeshOutputCounts(2, 2); links"], "before the counts are set"),
+    mesh("mesh-divergent", "if (i < 1) SetMeshOutputCounts(2, 2); links[i] = i;", ["< 1", "< 2"], "in divergent control flow"),
+    mesh("mesh-beyond", "SetMeshOutputCounts(2, 1); links[i] = i;", ["2, 1", "2, 2"], "primitive 1 of 1"),
 ];
 
 impl Project {
@@ -150,7 +176,12 @@ fn each_kind_of_undefined_behaviour_is_found_and_its_twin_is_sound() {
             if kind.case.is_empty() {
                 project.write_body(&name, source, kind.golden);
             } else {
-                project.write(&format!("{name}.hlsl"), source);
+                let [before, after] = if kind.case == MESH {
+                    AROUND_MESH
+                } else {
+                    [""; 2]
+                };
+                project.write(&format!("{name}.hlsl"), &[before, source, after].concat());
                 project.write_case(
                     &name,
                     &kind.case.replace("NAME", &name),

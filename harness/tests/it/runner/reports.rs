@@ -164,6 +164,7 @@ fn the_nightly_script_keeps_an_archive_with_a_baseline() {
             script
                 .current_dir(project.path(""))
                 .env("SHADERPROOF", PROGRAM)
+                .env("EXPLORE", "--count 2 --device 'reference'")
                 .env("NIGHT", date),
         )
     };
@@ -176,6 +177,11 @@ fn the_nightly_script_keeps_an_archive_with_a_baseline() {
         .exits(0)
         .says("Since 2030-01-01")
         .says("No case changed");
+    assert!(
+        project
+            .read("the archive/latest/explore/explore.html")
+            .contains("2 cases")
+    );
     project.set_case(0, false);
     night("2030-01-03")
         .exits(1)

@@ -254,6 +254,11 @@ fn each_real_bug_is_the_drivers_with_only_that_driver_installed() {
             "it ends in crash",
         ),
         (
+            "hazards/long-loop",
+            Some(&*older),
+            "that the specification fixes",
+        ),
+        (
             "hazards/helper-around-discard",
             Some(SWIFTSHADER),
             "that the specification fixes",

@@ -5,21 +5,13 @@ use crate::execute::reference::group::{Group, no_services};
 use crate::execute::reference::machine::{Machine, position, volume};
 use crate::execute::reference::program::{Port, Program};
 use crate::execute::reference::stop::{Result, Rule, poison_decides, unsupported};
+use crate::execute::reference::subgroup::Subgroup;
 use crate::execute::reference::value::{Reason, Value, lanes};
 use hlslc::builtins::Stage;
 use rspirv::spirv::{BuiltIn, ExecutionMode as Mode, Op, StorageClass};
 use std::rc::Rc;
 
 const PAYLOAD: StorageClass = StorageClass::TaskPayloadWorkgroupEXT;
-
-fn is_per_primitive(port: &Port) -> bool {
-    use BuiltIn::{ClipDistance, CullDistance, PointSize, Position};
-    port.is_per_primitive
-        || port
-            .key
-            .builtin()
-            .is_some_and(|it| !matches!(it, Position | PointSize | ClipDistance | CullDistance))
-}
 
 /// Runs a workgroup, and returns the counts that it gives to `op`.
 fn run_for_counts(machine: &mut Machine, group: &mut Group, op: Op) -> Result<[u32; 3]> {
@@ -35,8 +27,17 @@ fn run_for_counts(machine: &mut Machine, group: &mut Group, op: Op) -> Result<[u
             }
             *count = value.bits as u32;
         }
+        if subgroup.counted != 0 || subgroup.active != subgroup.launched {
+            return Rule::MeshOrder
+                .broken("the counts are given twice, or in divergent control flow");
+        }
+        (subgroup.counted, subgroup.counts) = (subgroup.active, counts);
         Ok(())
     })?;
+    let has_counted = |subgroup: &Subgroup| subgroup.counted != 0;
+    if group.subgroups.iter().any(has_counted) && !group.subgroups.iter().all(has_counted) {
+        return Rule::MeshOrder.broken("only part of a workgroup gives the counts");
+    }
     Ok(counts)
 }
 
@@ -89,12 +90,12 @@ impl Pipeline<'_> {
             }
             let vertex = |index| {
                 Rc::new(Varyings::of_group(&group, index, |port| {
-                    !is_per_primitive(port)
+                    !port.is_of_mesh_primitive()
                 }))
             };
             let vertices: Vec<_> = (0..vertices as usize).map(vertex).collect();
             for id in 0..primitives {
-                let own = Varyings::of_group(&group, id as usize, is_per_primitive);
+                let own = Varyings::of_group(&group, id as usize, Port::is_of_mesh_primitive);
                 let is_culled = own
                     .builtin(BuiltIn::CullPrimitiveEXT, 0)
                     .is_some_and(Value::is_true);

@@ -53,6 +53,18 @@ pub(in super::super) struct Port {
     pub sampling: Sampling,
 }
 
+impl Port {
+    /// Whether a mesh shader has this output for each primitive, and not for each vertex.
+    pub fn is_of_mesh_primitive(&self) -> bool {
+        use BuiltIn::{ClipDistance, CullDistance, PointSize, Position};
+        self.is_per_primitive
+            || self
+                .key
+                .builtin()
+                .is_some_and(|it| !matches!(it, Position | PointSize | ClipDistance | CullDistance))
+    }
+}
+
 impl Decoder<'_> {
     pub fn read_interface(&mut self) -> Result<()> {
         for &variable in &self.entry.interface {

@@ -3,6 +3,7 @@
 mod atomics;
 mod control;
 mod images;
+mod mesh;
 mod operations;
 mod pointers;
 mod quads;
@@ -48,6 +49,9 @@ pub(super) struct Subgroup {
     pub indices: Vec<usize>,
     pub invocations: Vec<u32>,
     pub queries: Vec<Traversal>,
+    /// The lanes that have given a mesh's counts or a task's, and those counts.
+    pub counted: Mask,
+    pub counts: [u32; 3],
     /// The time of the last atomic that a lane has acquired through.
     pub acquired: u32,
     last_atomic_read: u32,
@@ -75,6 +79,8 @@ impl Subgroup {
             indices: vec![0; capacity],
             invocations: vec![0; capacity],
             queries: Vec::new(),
+            counted: 0,
+            counts: [0; 3],
             acquired: 0,
             last_atomic_read: 0,
             last_release_fence: 0,
@@ -99,7 +105,7 @@ impl Subgroup {
             self.last_atomic_read,
             self.last_release_fence,
         ) = (0, 0, 0);
-        (self.order, self.next_step) = (Order::default(), 0);
+        (self.order, self.next_step, self.counted) = (Order::default(), 0, 0);
         self.queries.clear();
         self.frames.clear();
         self.frames.push(Frame::default());

@@ -9,6 +9,7 @@ use crate::execute::reference::program::{Access, Chain, MAX_OFFSET, OFFSET_BITS,
 use crate::execute::reference::stop::{Result, Rule, Stop, Violation, poison_decides, unsupported};
 use crate::execute::reference::value::{Doubt, Reason, Value, has_lane, lanes};
 use crate::model::plan::{Buffer, Descriptor};
+use hlslc::builtins::Stage;
 use rspirv::spirv::{Scope, StorageClass};
 
 const MAX_WARNINGS: usize = 8;
@@ -329,12 +330,14 @@ impl Subgroup {
         };
         let (history, range, storage) = match cell {
             Cell::Shared(cell) => {
-                let is_output =
-                    shared_variable(cell).is_some_and(|it| it.class == StorageClass::Output);
+                let output = shared_variable(cell).filter(|it| it.class == StorageClass::Output);
+                if let Some(output) = output.filter(|_| self.program.stage == Stage::Mesh) {
+                    self.check_mesh_output(output, cell, lane, touch)?;
+                }
                 (
                     &mut shared.history,
                     cell..cell + 1,
-                    if is_output {
+                    if output.is_some() {
                         Storage::Output
                     } else {
                         Storage::Shared

@@ -7,6 +7,8 @@ mod expect;
 mod needs;
 mod pipeline;
 mod rays;
+#[cfg(test)]
+mod tests;
 
 pub(super) use adapt::adapted;
 pub(super) use expect::{Expectations, strangers_in_sets};

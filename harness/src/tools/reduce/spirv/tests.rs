@@ -30,7 +30,14 @@ fn calls_loops_branches_and_members_all_go() {
         let reversed = code(&index)
             .find(|it| it.is(Op::BitReverse))
             .and_then(|it| it.result);
+        let is_used = |id| {
+            code(&index)
+                .flat_map(|it| index.used_ids(it))
+                .any(|used| Some(used) == id)
+        };
+        let mut calls = code(&index).filter(|it| it.is(Op::FunctionCall));
         reversed.is_some_and(|id| !tidy::dead(&index).contains(&id))
+            && calls.all(|call| is_used(call.result))
             && validator.validate(module).is_ok()
     };
     while let Some(smaller) = {
