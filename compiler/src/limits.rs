@@ -1,8 +1,10 @@
 //! Limits on the source's size. Past each comes an error that names it.
 
 pub const SOURCE_BYTES: usize = 64 << 20;
-/// Tokens after preprocessing. Memory grows with these, by up to some 200 bytes for each.
+/// Tokens before preprocessing, and after it. Memory grows with these, by up to some 200 bytes for each.
 pub const TOKENS: usize = 8_000_000;
+/// Names that are declared, in all scopes together.
+pub const NAMES: usize = 1_000_000;
 /// How deeply expressions, blocks and types may nest.
 pub const NESTING: u32 = 256;
 /// Operators in a row, as in `a + b + c`. They do not nest in the source, but do in the tree.

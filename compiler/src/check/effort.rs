@@ -11,6 +11,7 @@ pub struct Effort {
     pub open_default_arguments: u32,
     expression_depth: u32,
     repeated_nodes: usize,
+    names: usize,
     scalars: u64,
     /// Once a limit is passed, nothing more is checked.
     exhausted: Option<Reported>,
@@ -30,6 +31,16 @@ impl Checker<'_, '_> {
                     "templates and default arguments expand past the limit of {limit} expressions"
                 ),
             ));
+        }
+        Ok(())
+    }
+
+    /// Counts one name, which takes far more memory than the two tokens that may declare it.
+    pub(super) fn spend_on_name(&mut self, span: Span) -> Result<()> {
+        self.effort.names += 1;
+        if self.effort.names > limits::NAMES {
+            let message = format!("the source passes the limit of {} names", limits::NAMES);
+            return Err(self.give_up(span, message));
         }
         Ok(())
     }

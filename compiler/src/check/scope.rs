@@ -113,6 +113,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Functions join the overloads of their name; anything else must be the first.
     pub(super) fn declare(&mut self, name: Name<'a>, entity: Entity<'a>) -> Result<()> {
+        self.spend_on_name(name.span)?;
         let entity = match (
             self.scopes[self.scope.0].names.get(name.text).copied(),
             entity,

@@ -33,6 +33,7 @@ pub fn preprocess<'a>(
         macros: FxHashMap::default(),
         pending: Vec::new(),
         work: 0,
+        read_tokens: 0,
         depth: 0,
         counter: 0,
     };
@@ -49,10 +50,7 @@ pub fn preprocess<'a>(
     let mut tokens = Vec::with_capacity((source.len() / 4).min(limits::TOKENS));
     loop {
         let token = preprocessor.expanded()?;
-        if tokens.len() == limits::TOKENS {
-            let message = format!("the source passes the limit of {} tokens", limits::TOKENS);
-            return Err(preprocessor.diagnostics.error(token.span, message));
-        }
+        preprocessor.check_count(tokens.len(), token.span)?;
         tokens.push(token);
         // `_Pragma("…")` is used to silence warnings, and nothing here acts on it.
         if let [.., name, open, _, close] = &tokens[..]
@@ -110,6 +108,8 @@ struct Preprocessor<'a, 'p> {
     pending: Vec<Pending<'a>>,
     /// Bytes read and produced so far.
     work: usize,
+    /// The tokens read from files so far. Macros and their arguments hold many that never come out.
+    read_tokens: usize,
     depth: u32,
     counter: u32,
 }
@@ -129,6 +129,22 @@ impl<'a> Preprocessor<'a, '_> {
             ));
         }
         Ok(())
+    }
+
+    /// Fails if there is no room for another token after `count`.
+    fn check_count(&mut self, count: usize, span: Span) -> Result<()> {
+        if count >= limits::TOKENS {
+            let message = format!("the source passes the limit of {} tokens", limits::TOKENS);
+            return Err(self.diagnostics.error(span, message));
+        }
+        Ok(())
+    }
+
+    /// Counts a token of a file that is not skipped.
+    fn keep(&mut self, token: Token<'a>) -> Result<Token<'a>> {
+        self.check_count(self.read_tokens, token.span)?;
+        self.read_tokens += 1;
+        Ok(token)
     }
 
     fn open(&mut self, path: &'a str, text: &'a str, from: Span) -> Result<()> {
@@ -184,13 +200,14 @@ impl<'a> Preprocessor<'a, '_> {
                     while !self.file().ahead.starts_line
                         && self.file().ahead.kind != TokenKind::UnclosedComment
                     {
-                        line.push(self.advance());
+                        let token = self.advance();
+                        line.push(self.keep(token)?);
                     }
                     if let Some(pragma) = self.directive(&line)? {
                         return Ok(pragma);
                     }
                 }
-                _ if self.is_active() => return Ok(token),
+                _ if self.is_active() => return self.keep(token),
                 _ => {}
             }
         }

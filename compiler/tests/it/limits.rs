@@ -245,7 +245,18 @@ fn truncated_sources_and_ir_are_errors_or_modules_but_never_panics() {
 
 #[test]
 fn tokens() {
-    refused(&";".repeat(8_000_001), "limit of 8000000 tokens");
+    let many = ";".repeat(8_000_001);
+    refused(&many, "limit of 8000000 tokens");
+    refused(&format!("#define UNUSED {many}"), "limit of 8000000 tokens");
+}
+
+#[test]
+fn names() {
+    let names: Vec<_> = (0..=1_000_000).map(|index| format!("a{index}")).collect();
+    refused(
+        &format!("typedef int {};", names.join(",")),
+        "limit of 1000000 names",
+    );
 }
 
 #[test]
