@@ -71,6 +71,7 @@ fn own_function(name: &CStr) -> vk::PFN_vkVoidFunction {
         b"vkCreateInstance" => create_instance as _,
         b"vkCreateDevice" => create_device as _,
         b"vkCreateShaderModule" => create_shader_module as _,
+        b"vkCreateImageView" => create_image_view as _,
         b"vkBeginCommandBuffer" => begin_command_buffer as _,
         b"vkCmdBindPipeline" => bind_pipeline as _,
         b"vkCmdCopyBuffer" => copy_buffer as _,
@@ -179,6 +180,17 @@ unsafe extern "system" fn create_shader_module(
         // SAFETY: see the module's comment.
         _ => unsafe { (next().create_shader_module)(device, info, allocator, module) },
     }
+}
+
+unsafe extern "system" fn create_image_view(
+    device: vk::Device,
+    info: &vk::ImageViewCreateInfo,
+    allocator: *const vk::AllocationCallbacks,
+    view: *mut vk::ImageView,
+) -> vk::Result {
+    rules::record_view(&format!("{:?} {:?}\n", info.image, info.view_type));
+    // SAFETY: see the module's comment.
+    unsafe { (next().create_image_view)(device, info, allocator, view) }
 }
 
 unsafe extern "system" fn bind_pipeline(

@@ -61,3 +61,10 @@ pub fn hung_process(folder: &Path) -> Option<u32> {
         .parse()
         .ok()
 }
+
+/// The image and the type of each view that was made under the layer of `folder`. The validation
+/// layer does not compare an input attachment's view with the framebuffer's.
+pub fn image_views(folder: &Path) -> Vec<String> {
+    let lines = std::fs::read_to_string(folder.join("layer/views")).unwrap_or_default();
+    lines.lines().map(str::to_owned).collect()
+}

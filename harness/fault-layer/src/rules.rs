@@ -125,6 +125,14 @@ pub(crate) fn record_hang() {
     std::fs::write(state("hung"), std::process::id().to_string()).unwrap();
 }
 
+pub(crate) fn record_view(line: &str) {
+    let views = std::fs::File::options()
+        .create(true)
+        .append(true)
+        .open(state("views"));
+    views.unwrap().write_all(line.as_bytes()).unwrap();
+}
+
 pub(crate) fn is_wedged() -> bool {
     state("wedged").exists()
 }

@@ -87,7 +87,8 @@ fn cause(row: Row) -> String {
     };
     let (outcome, note) = (&result.outcome, result.note.clone().unwrap_or_default());
     let text = match (row.status, outcome.kind) {
-        (Status::Pass, _) => return String::new(),
+        // A wedged case is missing for the same reason as those that have no result.
+        (Status::Pass, _) | (_, Kind::Wedged) => return String::new(),
         (Status::Skip | Status::Missing, _) | (_, Kind::Unreadable) => outcome.message.clone(),
         (Status::ExpectedFail | Status::KnownFlake, _) => note,
         (_, Kind::Pass | Kind::Skip) => note + &without_places(first_error(&outcome.message)),
@@ -103,7 +104,7 @@ impl Group<'_> {
     /// The cause, in one line.
     pub fn headline(&self) -> String {
         let Some(result) = self.rows[0].result else {
-            return "no result was recorded".into();
+            return "it was not run".into();
         };
         let (kind, message) = (result.outcome.kind, &result.outcome.message);
         let note = result.note.as_deref().unwrap_or_default();

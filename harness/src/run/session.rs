@@ -184,7 +184,7 @@ impl Session<'_> {
         let folder = events::artefacts(self.folder, name);
         if kind.is_failure()
             && status != Status::Missing
-            && let Err(error) = artefacts::save_all(case, attempt, &self.device, &folder)
+            && let Err(error) = artefacts::save_all(case, attempt, self.device, &folder)
         {
             let message = format!("{error:#}");
             self.recorder().record(Event::Problem { message });

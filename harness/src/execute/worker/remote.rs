@@ -120,9 +120,10 @@ impl Remote {
     /// Ends the command, and returns `why` with the command's own last words.
     fn give_up(&mut self, why: &str) -> String {
         self.close();
-        format!("{why}\n{}", self.errors.finish().last_output())
-            .trim_end()
-            .to_owned()
+        match self.errors.finish().last_output().trim() {
+            "" => why.to_owned(),
+            said => format!("{why} ({said})"),
+        }
     }
 
     fn close(&mut self) {

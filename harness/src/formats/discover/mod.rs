@@ -19,8 +19,8 @@ pub(crate) struct Found {
     /// The files that are not cases, under the name that each has in the results.
     pub unreadable: BTreeMap<String, yaml::Error>,
     pub orphaned_goldens: Vec<PathBuf>,
-    /// The folders that were named, and hold no case.
-    pub empty_folders: Vec<PathBuf>,
+    /// The files and folders that were named, and hold no case.
+    pub empty_paths: Vec<PathBuf>,
     /// The folder from which the cases that are whole files are named.
     pub root: PathBuf,
     /// The names of the cases that a selection has left out.
@@ -48,13 +48,15 @@ pub(crate) fn discover(
     };
     let mut seen = BTreeSet::new();
     let mut named_files = Vec::new();
-    for (given, real_path) in paths.iter().zip(&real_paths) {
-        let from_root = way_from_root(given, real_path, &found.root, lit_options)?;
-        let entries = walk::candidates(given);
-        if entries.is_empty() {
-            found.empty_folders.push(given.clone());
-        }
-        for entry in entries {
+    let way =
+        |(given, real): (&PathBuf, &PathBuf)| way_from_root(given, real, &found.root, lit_options);
+    let ways: Vec<_> = paths
+        .iter()
+        .zip(&real_paths)
+        .map(way)
+        .collect::<Result<_, _>>()?;
+    for (given, from_root) in paths.iter().zip(&ways) {
+        for entry in walk::candidates(given) {
             let path = entry.as_ref().unwrap_or_else(|error| &error.path);
             let relative: PathBuf = from_root.iter().chain(path.strip_prefix(given)?).collect();
             let name = relative.to_string_lossy().into_owned();
@@ -72,10 +74,24 @@ pub(crate) fn discover(
         readers::read(path, name, lit_options)
     })?;
     let mut cases = Vec::new();
+    let mut fruitful: BTreeSet<_> = found.unreadable.keys().map(PathBuf::from).collect();
     for ((name, _), content) in named_files.into_iter().zip(contents) {
+        if !content.as_ref().is_ok_and(Vec::is_empty) {
+            fruitful.insert(PathBuf::from(&name));
+        }
         match content {
             Ok(more) => cases.extend(more),
             Err(error) => _ = found.unreadable.insert(name, error),
+        }
+    }
+    for (given, way) in paths.iter().zip(ways) {
+        // Paths sort by their parts, so those below a folder follow it directly.
+        if !fruitful
+            .range(way.clone()..)
+            .next()
+            .is_some_and(|it| it.starts_with(&way))
+        {
+            found.empty_paths.push(given.clone());
         }
     }
     if found.unreadable.is_empty() && only.is_none() {
@@ -141,8 +157,8 @@ impl Found {
         for golden in &self.orphaned_goldens {
             warnings.push(format!("no case uses the golden {}", golden.display()));
         }
-        for folder in &self.empty_folders {
-            warnings.push(format!("there is no case in {}", folder.display()));
+        for path in &self.empty_paths {
+            warnings.push(format!("there is no case in {}", path.display()));
         }
         warnings
     }

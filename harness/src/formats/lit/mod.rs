@@ -18,6 +18,7 @@ mod unread;
 
 use super::interface::check_interface;
 use super::readers::{CaseFile, Cases};
+use crate::judge::golden::is_golden;
 use crate::model::case::{Case, Mismatch, NO_CHECK, NotRun};
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::SkipCause;
@@ -49,7 +50,7 @@ pub(crate) struct Options {
 
 /// Whether `text` is a lit test. Its name cannot tell, since some end in `.yaml` like our cases.
 pub(crate) fn is_test(text: &str) -> bool {
-    run_lines(text).next().is_some() && !super::suite::is_case(text)
+    run_lines(text).next().is_some() && !super::suite::is_case(text) && !is_golden(text)
 }
 
 /// Whether a shader's file is an offload test too. Tests of a compiler alone have `RUN` lines also.

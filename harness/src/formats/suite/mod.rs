@@ -41,15 +41,7 @@ pub(super) fn read(file: &CaseFile) -> Result<Cases, Error> {
 /// Whether the text is a map with one of a case's own keys, whatever its comments and strings say.
 pub(super) fn is_case(text: &str) -> bool {
     let keys = yaml::parse::<yaml::Map<serde::de::IgnoredAny>>(Path::new(""), text);
-    let own = [
-        "shaders",
-        "include",
-        "expect",
-        "axes",
-        "passes",
-        "source",
-        "golden_version",
-    ];
+    let own = ["shaders", "include", "expect", "axes", "passes", "source"];
     keys.is_ok_and(|map| map.keys().any(|key| own.contains(&key)))
 }
 
@@ -71,7 +63,7 @@ fn parse(path: &Path, text: &str) -> Result<Vec<YamlCase>, Error> {
     {
         return Ok(Vec::new());
     }
-    if golden::is_golden(text) {
+    if golden::is_golden(text) && !is_case(text) {
         return Ok(Vec::new());
     }
     let mut loader = Loader::default();

@@ -86,8 +86,10 @@ impl Requirements {
     pub fn of_entry_point(&self, stage: Stage, name: &str) -> Option<Usage> {
         let index = &self.index;
         let entry = index.entry(stage, name)?;
-        let mut usage = Usage::default();
-        usage.features = features::for_float_controls(index, entry);
+        let mut usage = Usage {
+            features: features::for_float_controls(index, entry),
+            ..Usage::default()
+        };
         for &variable in &entry.interface {
             usage.subgroups |= index.builtin(variable).is_some_and(is_subgroup_builtin);
         }

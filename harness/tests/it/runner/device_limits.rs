@@ -37,12 +37,16 @@ fn a_format_that_cannot_be_filtered_is_a_skip() {
         .exits(0);
 }
 
+/// That is VUID-vkCmdDraw-None-07469.
 #[test]
-fn an_input_attachment_is_valid_on_swiftshader() {
-    let arguments = format!("--validation on --driver {SWIFTSHADER}");
-    Project::new()
-        .run_fixture("input-attachment", &arguments)
-        .exits(0);
+fn an_input_attachment_has_the_same_kind_of_view_as_in_the_framebuffer() {
+    let project = Project::new();
+    let mut command = project.command_with_faults("run", "");
+    finish(command.arg(format!("{FIXTURES}/input-attachment.yaml"))).exits(0);
+    let views = fault_layer::image_views(project.0.path());
+    // The target has one view, and the input attachment two that are alike.
+    let distinct: std::collections::BTreeSet<_> = views.iter().collect();
+    assert_eq!((views.len(), distinct.len()), (3, 2), "{views:?}");
 }
 
 #[test]

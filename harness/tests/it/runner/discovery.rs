@@ -129,3 +129,21 @@ fn a_root_fixes_an_offload_tests_name_and_its_rerun_keeps_it() {
     let again = project.shell(&format!("{} --baseline baseline.csv", failed.rerun()));
     again.exits(0).says("1 ExpectedFail");
 }
+
+#[test]
+fn a_file_that_gives_no_case_is_not_passed_over_in_silence() {
+    let project = Project::initialised();
+    project.write("suites/_shared.yaml", "about: A fragment.\n");
+    let finished = project
+        .run("list suites/squares.yaml suites/_shared.yaml golden")
+        .exits(0);
+    let finished = finished.never_says("no case in suites/squares");
+    finished
+        .says("no case in suites/_shared.yaml")
+        .says("no case in golden");
+    project.edit("suites/squares.yaml", "version: 1", "golden_version: 1");
+    project
+        .run("list")
+        .exits(2)
+        .says("unknown field `golden_version`");
+}

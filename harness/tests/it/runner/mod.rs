@@ -281,7 +281,8 @@ fn only(names: &[&str]) -> String {
 /// Waits for what another process will do. The deadline only keeps a failure from hanging.
 #[track_caller]
 fn wait_until(mut condition: impl FnMut() -> bool) {
-    for _ in 0..60_000 {
+    let start = std::time::Instant::now();
+    while start.elapsed().as_secs() < 120 {
         if condition() {
             return;
         }

@@ -90,7 +90,7 @@ fn a_worker_of_another_version_is_refused() {
         ),
         (
             "echo \"error: unexpected argument '$2'\" >&2; exit 2",
-            "answered\nerror: unexpected",
+            "answered (error: unexpected",
         ),
     ] {
         project.script("board", body);
