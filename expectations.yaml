@@ -240,11 +240,6 @@ expectations:
     expect: mismatch
     cases: [language/rules/patch-statics*]
   - reason: >-
-      An assignment to an indexed element of a swizzle is lost. DXC's DXIL makes it.
-    when: { compiler: dxc }
-    expect: mismatch
-    cases: [language/rules/indexed-swizzle.*]
-  - reason: >-
       The specular term of `lit` is a product. In DXC's DXIL it is a power.
     when: { compiler: dxc }
     expect: mismatch
@@ -402,11 +397,6 @@ expectations:
     when: { compiler: slangc }
     expect: compile-error
     cases: [hazards/interpolate-at.intrinsic*]
-  - reason: >-
-      A swizzle can be indexed only by a constant. HLSL allows any index.
-    when: { compiler: slangc }
-    expect: compile-error
-    cases: [language/rules/indexed-swizzle.loaded*]
   - reason: >-
       A local array of structured buffers becomes a variable that holds pointers, which logical
       addressing forbids (SPIR-V, "Universal Validation Rules").

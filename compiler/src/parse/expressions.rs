@@ -207,7 +207,7 @@ impl<'a> Parser<'a, '_> {
         let kind = match (token.kind, token.text) {
             (TokenKind::Number, text) => ExprKind::Number(text),
             (TokenKind::Character, text) => {
-                ExprKind::Character(lexer::unquote(text).chars().next().map_or(0, u32::from))
+                ExprKind::Character(lexer::character_value(text).cast_unsigned())
             }
             (TokenKind::String, text) => {
                 let mut text = lexer::unquote(text);

@@ -183,7 +183,7 @@ impl<'a> Evaluator<'_, 'a> {
                 })
             }
             (TokenKind::Character, text) => Ok(Number {
-                bits: lexer::unquote(text).chars().next().map_or(0, u64::from),
+                bits: i64::from(lexer::character_value(text)).cast_unsigned(),
                 unsigned: false,
             }),
             (TokenKind::Name, name) => Ok((name == "true").into()),

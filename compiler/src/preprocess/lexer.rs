@@ -278,19 +278,51 @@ pub fn integer(text: &str) -> Option<(u64, &str)> {
 
 /// The text that a string or character literal stands for.
 pub fn unquote(literal: &str) -> String {
-    let mut characters = literal[1..literal.len() - 1].chars();
+    let mut rest = &literal[1..literal.len() - 1];
     let mut text = String::new();
-    while let Some(character) = characters.next() {
-        text.push(match character {
-            '\\' => match characters.next() {
-                Some('n') => '\n',
-                Some('t') => '\t',
-                Some('r') => '\r',
-                Some('0') => '\0',
-                other => other.unwrap_or('\\'),
-            },
-            _ => character,
-        });
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        text += plain;
+        let (character, after) = unescape(escape);
+        text.push(character);
+        rest = after;
     }
-    text
+    text + rest
+}
+
+/// The value of a character literal. C's `char` is signed.
+pub fn character_value(literal: &str) -> i32 {
+    let character = unquote(literal).chars().next().unwrap_or('\0');
+    u8::try_from(character).map_or(character as i32, |byte| byte.cast_signed().into())
+}
+
+/// The character that C's escape stands for, given the text after its backslash, and the rest of
+/// that text.
+fn unescape(escape: &str) -> (char, &str) {
+    let mut characters = escape.chars();
+    let first = characters.next().unwrap_or('\\');
+    let (digits, radix, most) = match first {
+        '0'..='7' => (escape, 8, 3),
+        'x' => (characters.as_str(), 16, usize::MAX),
+        _ => ("", 10, 0),
+    };
+    let count = digits
+        .chars()
+        .take(most)
+        .take_while(|it| it.is_digit(radix))
+        .count();
+    let numbered = u32::from_str_radix(&digits[..count], radix).ok();
+    if let Some(character) = numbered.and_then(char::from_u32) {
+        return (character, &digits[count..]);
+    }
+    let named = match first {
+        'a' => '\x07',
+        'b' => '\x08',
+        'f' => '\x0c',
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        'v' => '\x0b',
+        other => other,
+    };
+    (named, characters.as_str())
 }

@@ -10,7 +10,8 @@ use crate::spirv::reflect::{
 use crate::support::yaml::Map;
 use anyhow::{Context, Result, ensure};
 use rspirv::spirv::{Dim, ImageFormat};
-use std::collections::HashSet;
+use std::collections::HashMap;
+use std::mem::{Discriminant, discriminant};
 
 /// An array has at least this many elements, and one for each invocation of a workgroup.
 const ELEMENTS: u32 = 16;
@@ -34,8 +35,9 @@ pub(super) enum Section {
 pub(super) struct Resources {
     /// Each is a key of a section, and its value as YAML.
     entries: Vec<(Section, String, String)>,
-    /// The set and binding of each resource so far, and whether it is a sampler.
-    slots: HashSet<(u32, u32, bool)>,
+    /// The set and binding of each resource so far, and whether it is a sampler, with its kind and
+    /// its name.
+    slots: HashMap<(u32, u32, bool), (Discriminant<ResourceKind>, String)>,
     push_constants: Option<Value>,
     elements: u32,
     /// The types of the pointers that lead to the buffer that is being described.
@@ -70,10 +72,25 @@ impl Resources {
                 continue;
             }
             let is_sampler = resource.kind == ResourceKind::Sampler;
-            if self
-                .slots
-                .insert((resource.set, resource.binding, is_sampler))
-            {
+            let Resource { set, binding, .. } = *resource;
+            let (slot, kind) = ((set, binding, is_sampler), discriminant(&resource.kind));
+            if let Some((first_kind, first)) = self.slots.get(&slot) {
+                let is_sampled = |kind| {
+                    [
+                        ResourceKind::SampledImage,
+                        ResourceKind::CombinedImageSampler,
+                    ]
+                    .iter()
+                    .any(|it| discriminant(it) == kind)
+                };
+                ensure!(
+                    *first_kind == kind || is_sampled(*first_kind) && is_sampled(kind),
+                    "`{first}` and `{}` are both at set {set}, binding {binding}, and no one \
+                     descriptor serves both. In HLSL, flags such as -fvk-u-shift part them",
+                    resource.name
+                );
+            } else {
+                self.slots.insert(slot, (kind, resource.name.clone()));
                 self.add_resource(resource, reflection)?;
             }
         }
@@ -185,7 +202,9 @@ impl Resources {
             _ => {
                 let mut keys = image_keys(image()?);
                 if resource.kind == ResourceKind::CombinedImageSampler
-                    || self.slots.contains(&(resource.set, resource.binding, true))
+                    || self
+                        .slots
+                        .contains_key(&(resource.set, resource.binding, true))
                 {
                     let state = if image()?.is_depth {
                         "compare: less"

@@ -160,3 +160,15 @@ fn a_file_that_gives_no_case_is_refused_with_the_reason() {
         .says("absent.hlsl");
     assert!(!project.path("a.yaml").exists());
 }
+
+#[test]
+fn two_kinds_of_resource_at_one_binding_are_named() {
+    let project = Project::new();
+    let shader = "Texture2D<float> source : register(t0); RWTexture2D<float> dest : register(u0);
+                  [numthreads(1, 1, 1)] void main() { dest[uint2(0, 0)] = source[uint2(0, 0)]; }";
+    project.write("copy.hlsl", shader);
+    project
+        .run("init --from copy.hlsl")
+        .exits(2)
+        .says("are both at set 0, binding 0");
+}

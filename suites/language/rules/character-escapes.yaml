@@ -1,0 +1,6 @@
+about: A character literal takes C's escapes.
+include: [../_operands.yaml]
+shaders:
+  compute: { hlsl: character-escapes.hlsl }
+buffers:
+  seen: { count: 2 }
