@@ -73,6 +73,17 @@ expectations:
     when: { driver: nvidia, from: 580, below: 581, compiler: hlslc }
     expect: mismatch
     cases: [mesh/payload.O0, workgroup/num-workgroups.amplification.O0, workgroup/num-workgroups.mesh.O0]
+  - reason: >-
+      A Volatile HelperInvocation stays false after OpDemoteToHelperInvocation. A demoted invocation is a helper, and the
+      builtin must then be true (Vulkan, "Helper Invocations").
+    when: { driver: swiftshader }
+    expect: mismatch
+    cases: [hazards/helper-around-discard*, reports/helper-after-discard*]
+  - reason: >-
+      The driver crashes on InterpolateAtOffset of an element of ClipDistance. A valid module must not crash it.
+    when: { driver: swiftshader }
+    expect: crash
+    cases: [hazards/interpolate-clip-distance*]
 
   # The faults of glslang's HLSL front end, as shaderc 2023.2 has it, with spirv-val and the validation layer on.
   - reason: >-
@@ -478,3 +489,7 @@ expectations:
     when: { compiler: slangc }
     expect: validation
     cases: [modes/spacing.even*, modes/spacing.odd*]
+  - reason: The sums of `msad4` are not those of Direct3D's definition.
+    when: { compiler: slangc }
+    expect: mismatch
+    cases: [language/rules/msad4.*]
