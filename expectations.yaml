@@ -445,7 +445,8 @@ expectations:
       - raster/viewport-index.domain.semantic*
       - raster/viewport-index.geometry.semantic*
       - raster/viewport-index.vertex.semantic*
-      - reports/layer-viewport-from-vertex*
+      - reports/layer-viewport-from-vertex
+      - reports/layer-viewport-from-vertex.O0
   - reason: >-
       The counter of an append buffer with a `register` has no descriptor set
       (VUID-StandaloneSpirv-UniformConstant-06677).
