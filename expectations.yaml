@@ -33,6 +33,21 @@ expectations:
     expect: mismatch
     cases: [hazards/long-loop*]
   - reason: >-
+      The driver folds x + 0 to x and x * 0 to 0 under SignedZeroInfNanPreserve, which forbids optimisations that
+      assume no signed zeros, infinities or NaN.
+    when: { driver: llvmpipe, from: 22, below: 23, compiler: hlslc }
+    expect: mismatch
+    cases: [modes/special-values*]
+  - reason: >-
+      HelperInvocation stays false in an invocation that was demoted. After OpDemoteToHelperInvocation it must be true.
+    when: { driver: swiftshader }
+    expect: mismatch
+    cases: [hazards/helper-around-discard*, reports/helper-after-discard*]
+  - reason: The driver crashes on InterpolateAtOffset of an element of ClipDistance, which is valid.
+    when: { driver: swiftshader }
+    expect: crash
+    cases: [hazards/interpolate-clip-distance*]
+  - reason: >-
       With a subgroup size of 4 the driver crashes while it builds any acceleration structure, even one that no shader
       uses. A valid build command must not crash.
     when: { driver: llvmpipe, device: 128 bits, from: 26, below: 27 }

@@ -24,6 +24,8 @@ pub(super) struct Machine<'a> {
     pub chooser: Chooser,
     /// For the shaders that require none.
     pub subgroup_size: u32,
+    /// Of a vertex's place in a pixel.
+    pub subpixel_bits: u32,
     /// The buffers, then the images, then the images' stencils.
     pub memories: Vec<Memory>,
     /// For each image.
@@ -52,6 +54,7 @@ impl<'a> Machine<'a> {
         pass: &'a Pass,
         choice: Choice,
         subgroup_size: u32,
+        subpixel_bits: u32,
         deadline: Instant,
     ) -> Machine<'a> {
         let buffer = |it: &Buffer| Memory::new(it.name.clone(), it.data.clone(), Storage::Buffer);
@@ -83,6 +86,7 @@ impl<'a> Machine<'a> {
             plan,
             chooser: Chooser::new(choice),
             subgroup_size,
+            subpixel_bits,
             memories: plan.buffers.iter().map(buffer).chain(images).collect(),
             codecs: plan.images.iter().map(|it| Codec::of(it.format)).collect(),
             clock: Clock::new(),

@@ -37,6 +37,7 @@ use std::time::{Duration, Instant};
 use stop::Stop;
 
 const NOMINAL_SUBGROUP_SIZE: u32 = 32;
+const LEAST_SUBPIXEL_BITS: u32 = 4;
 
 pub(crate) struct Reference {
     own: DeviceInfo,
@@ -107,6 +108,10 @@ impl Executor for Reference {
             &no_pass,
             self.choice,
             self.subgroup_size,
+            self.device()
+                .limits
+                .get("subPixelPrecisionBits")
+                .map_or(LEAST_SUBPIXEL_BITS, |&bits| bits as u32),
             Instant::now() + self.timeout,
         );
         match machine.run() {

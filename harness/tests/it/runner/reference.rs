@@ -285,3 +285,26 @@ fn compare_sees_a_wrong_value_that_no_case_checks() {
         .exits(1)
         .says("seen[0]: expected 70000");
 }
+
+/// SwiftShader snaps the edge at 0.52 pixels to the pixel's centre.
+#[test]
+fn an_edge_is_open_as_far_as_the_device_may_snap_it() {
+    let project = Project::new();
+    project.write(
+        "edge.amber",
+        "#!amber
+        SHADER vertex corners PASSTHROUGH
+        SHADER fragment white GLSL\n#version 450
+        layout(location = 0) out vec4 color; void main() { color = vec4(1); }\nEND
+        BUFFER places DATA_TYPE vec2<float> DATA 0.04 -1 1 -1 0.04 1 END
+        BUFFER frame FORMAT R32G32B32A32_SFLOAT
+        PIPELINE graphics edge\nATTACH corners\nATTACH white\nFRAMEBUFFER_SIZE 1 2
+        VERTEX_DATA places LOCATION 0\nBIND BUFFER frame AS color LOCATION 0\nEND
+        CLEAR edge\nRUN edge DRAW_ARRAY AS TRIANGLE_LIST START_IDX 0 COUNT 3
+        EXPECT frame IDX 0 EQ 0",
+    );
+    let mut command = project.command("compare edge.amber");
+    finish(command.env("VK_DRIVER_FILES", SWIFTSHADER))
+        .exits(0)
+        .says("1 same");
+}

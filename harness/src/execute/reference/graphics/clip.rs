@@ -21,7 +21,8 @@ pub(super) struct Corner {
 pub(super) struct Projected {
     /// In subpixels.
     pub at: [i64; 2],
-    pub is_on_grid: bool,
+    /// How many subpixels away a device may snap it.
+    pub slack: i64,
     pub depth: f64,
     pub inverse_w: f64,
     pub weights: [f64; 3],
@@ -81,7 +82,8 @@ pub(super) fn clip(
     corners
 }
 
-pub(super) fn project(corner: &Corner, viewport: &Viewport) -> Projected {
+/// `subpixel_bits` is the device's subPixelPrecisionBits.
+pub(super) fn project(corner: &Corner, viewport: &Viewport, subpixel_bits: u32) -> Projected {
     let (rect, [near, far]) = (
         viewport.rect.map(f64::from),
         viewport.depth_range.map(f64::from),
@@ -91,9 +93,13 @@ pub(super) fn project(corner: &Corner, viewport: &Viewport) -> Projected {
         (rect[axis] + rect[axis + 2] / 2.0 * (1.0 + corner.position[axis] * inverse_w))
             * SUBPIXELS as f64
     });
+    let grid = (SUBPIXELS >> subpixel_bits.min(SUBPIXELS.ilog2())) as f64;
+    let is_on_grid = exact
+        .iter()
+        .all(|it| (it - (it / grid).round() * grid).abs() < 0.01);
     Projected {
         at: exact.map(|it| it.round_ties_even() as i64),
-        is_on_grid: exact.iter().all(|it| (it - it.round()).abs() < 0.01),
+        slack: if is_on_grid { 0 } else { grid as i64 },
         depth: near + (far - near) * corner.position[2] * inverse_w,
         inverse_w,
         weights: corner.weights,

@@ -52,7 +52,7 @@ pub(super) struct Shape {
     outline: Vec<[i64; 2]>,
     pub basis: Basis,
     /// How far an edge may lie from where another device has it, in subpixels.
-    pub slack: i64,
+    slack: i64,
 }
 
 /// A place on a shape.
@@ -97,11 +97,7 @@ impl Shape {
             [x + half, y + half],
             [x - half, y + half],
         ];
-        Shape::new(
-            outline,
-            Basis::Point { center, size },
-            (!center.is_on_grid).into(),
-        )
+        Shape::new(outline, Basis::Point { center, size }, center.slack)
     }
 
     /// A rectangle, or else a parallelogram whose ends lie along the minor axis.
@@ -131,12 +127,21 @@ impl Shape {
             .windows(2)
             .map(|pair| [corners[0], pair[0], pair[1]]);
         let largest = fan.max_by_key(|[a, b, c]| cross(a.at, b.at, c.at).abs())?;
-        let slack = corners.iter().any(|corner| !corner.is_on_grid).into();
+        let slack = corners.iter().map(|corner| corner.slack).max()?;
         Shape::new(
             corners.iter().map(|corner| corner.at).collect(),
             Basis::Triangle(largest),
             slack,
         )
+    }
+
+    /// How many pixels away a device may snap a corner.
+    pub fn snap(&self) -> f64 {
+        let subpixels = match &self.basis {
+            Basis::Line([a, b]) => a.slack.max(b.slack).max(1),
+            _ => self.slack,
+        };
+        subpixels as f64 / SUBPIXELS as f64
     }
 
     /// The pixels that it may touch, on one axis.

@@ -43,8 +43,8 @@ impl Setup<'_> {
     ) -> Real {
         let (value, [x, y]) = (of(point), point);
         let mut error = value.abs() / PARTS;
-        if self.shape.slack > 0 {
-            let step = 1.0 / SUBPIXELS as f64;
+        let step = self.shape.snap();
+        if step > 0.0 {
             error += (of([x + step, y]) - value).abs() + (of([x, y + step]) - value).abs();
         }
         floats.approximate(Real { value, doubt }, Reason::Interpolation, error)

@@ -186,16 +186,14 @@ impl<'a> Fragments<'a> {
                 Shape::polygon(
                     &clipped
                         .iter()
-                        .map(|it| project(it, &viewport))
+                        .map(|it| project(it, &viewport, machine.subpixel_bits))
                         .collect::<Vec<_>>(),
                 )
             });
         let depth_bias = polygon
             .flatten()
             .map_or(0.0, |it| self.targets.depth_bias(machine, &it));
-        let Some((shapes, is_front)) =
-            self.shapes(primitive, corners, &viewport, machine.chooser.choice)
-        else {
+        let Some((shapes, is_front)) = self.shapes(primitive, corners, &viewport, machine) else {
             return Ok(());
         };
         let regions = self.regions(machine, primitive, viewport.scissor)?;
@@ -245,17 +243,17 @@ impl<'a> Fragments<'a> {
         primitive: &Primitive,
         corners: Vec<Corner>,
         viewport: &Viewport,
-        choice: Choice,
+        machine: &Machine,
     ) -> Option<(Vec<Shape>, bool)> {
         let rasterization = self.state.rasterization;
         let is_filled = corners.len() == 3 && rasterization.polygon_mode == PolygonMode::Fill;
-        let hub = match choice {
+        let hub = match machine.chooser.choice {
             Choice::SplitClipped(hub) if is_filled => Some(hub),
             _ => None,
         };
         let corners: Vec<_> = clip(corners, !rasterization.depth_clamp, hub.is_none())
             .iter()
-            .map(|it| project(it, viewport))
+            .map(|it| project(it, viewport, machine.subpixel_bits))
             .collect();
         let size = primitive.vertices[0]
             .builtin(BuiltIn::PointSize, 0)
