@@ -23,13 +23,15 @@ pub(crate) enum Choice {
     Low,
     #[strum(to_string = "inexact results taken high or low at random")]
     Scattered,
-    #[strum(to_string = "the other owner of each edge")]
+    #[strum(to_string = "the other owner of each edge, and points kept outside the view")]
     OtherEdges,
     /// Into a fan around the corner with this index.
     #[strum(to_string = "clipped triangles split into several")]
     SplitClipped(usize),
     #[strum(to_string = "the farthest candidate of a ray first")]
     ReversedCandidates,
+    #[strum(to_string = "each vertex, patch and primitive shaded twice")]
+    Repeated,
 }
 
 impl Choice {
@@ -37,7 +39,12 @@ impl Choice {
     pub fn alternatives() -> impl Iterator<Item = Choice> {
         use Choice::*;
         let sizes = [4, 8, 16, 64, 128, 2, 1].map(SubgroupSize);
-        let orders = [ReversedSchedule, ReversedLanes, ReversedCandidates];
+        let orders = [
+            ReversedSchedule,
+            ReversedLanes,
+            ReversedCandidates,
+            Repeated,
+        ];
         [
             High,
             Low,
@@ -78,6 +85,13 @@ impl Choice {
         let is_open = |choice: &Choice| match choice {
             Choice::High | Choice::Low | Choice::Scattered => is_inexact,
             Choice::OtherEdges | Choice::SplitClipped(_) => draws,
+            Choice::Repeated => {
+                draws
+                    && plan
+                        .passes
+                        .iter()
+                        .any(|pass| !pass.bindings.is_empty() || !pass.push_constants.is_empty())
+            }
             Choice::ReversedCandidates => !plan.acceleration_structures.is_empty(),
             Choice::SubgroupSize(_) | Choice::ReversedLanes => sees_subgroups,
             Choice::Nominal | Choice::ReversedSchedule => true,

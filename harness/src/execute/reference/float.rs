@@ -260,6 +260,22 @@ impl<'a> Floats<'a> {
         self.settle(Real { value, doubt })
     }
 
+    /// `own`, where a device may give `other` too.
+    pub fn either(&self, own: Real, other: Real) -> Real {
+        let reach = (own.value - other.value).abs() + other.radius() - own.radius();
+        if !(reach > 0.0 && reach.is_finite()) {
+            return own;
+        }
+        Real {
+            value: if self.chooser.lean() < 0.0 {
+                other.value
+            } else {
+                own.value
+            },
+            doubt: own.doubt.widened(Reason::Approximation, self.site, reach),
+        }
+    }
+
     fn relax(&self, mut real: Real) -> Real {
         if self.is_relaxed && Floats::nearest(real.value, 16) != real.value {
             let step = Floats::step_at(real.value, 16);

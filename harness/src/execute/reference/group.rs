@@ -188,6 +188,33 @@ impl Group {
 
     /// Runs every invocation to its end.
     pub fn run(&mut self, machine: &mut Machine, services: &mut Services) -> Result<()> {
+        use Stage::{Domain, Geometry, Hull, Vertex};
+        if machine.chooser.choice == Choice::Repeated
+            && matches!(self.program.stage, Vertex | Hull | Domain | Geometry)
+        {
+            self.rehearse(machine)?;
+        }
+        self.run_once(machine, services)
+    }
+
+    /// Runs the invocations for their writes to memory alone, and puts them back at their start.
+    /// Vulkan runs some stages "at least once".
+    fn rehearse(&mut self, machine: &mut Machine) -> Result<()> {
+        let inputs: Vec<_> = self.subgroups[..self.in_use]
+            .iter()
+            .map(|it| it.registers.clone())
+            .collect();
+        self.run_once(machine, &mut |_, _, _| Ok(()))?;
+        for (subgroup, registers) in self.subgroups.iter_mut().zip(inputs) {
+            subgroup.reset(subgroup.launched);
+            subgroup.registers = registers;
+        }
+        self.reset_shared();
+        self.shared.order.barrier(machine.clock.tick());
+        Ok(())
+    }
+
+    fn run_once(&mut self, machine: &mut Machine, services: &mut Services) -> Result<()> {
         let mut states = vec![Event::Paused; self.in_use];
         loop {
             for index in machine.chooser.schedule(self.in_use) {

@@ -3,7 +3,7 @@
 use super::choices::{Choice, Chooser};
 use super::group::Group;
 use super::image::Codec;
-use super::memory::{Clock, History, Memory, Storage};
+use super::memory::{Aliases, Clock, History, Memory, Storage};
 use super::program::{Key, Program};
 use super::report::{Name, Origin};
 use super::stop::{Result, Stop, Violation, unsupported};
@@ -31,6 +31,7 @@ pub(super) struct Machine<'a> {
     /// For each image.
     pub codecs: Rc<[Codec]>,
     pub clock: Clock,
+    pub aliases: Aliases,
     pub indices: Vec<Index>,
     /// The shader that each range of sites belongs to, in order.
     pub origins: Vec<Origin>,
@@ -90,6 +91,7 @@ impl<'a> Machine<'a> {
             memories: plan.buffers.iter().map(buffer).chain(images).collect(),
             codecs: plan.images.iter().map(|it| Codec::of(it.format)).collect(),
             clock: Clock::new(),
+            aliases: Aliases::default(),
             indices: Vec::new(),
             origins: Vec::new(),
             warnings: Vec::new(),
@@ -194,6 +196,7 @@ impl<'a> Machine<'a> {
             .map(|shader| self.program(shader))
             .collect::<Result<Vec<_>>>()?;
         self.watch_for_races(&programs);
+        self.aliases = Aliases::of(self.pass, &self.indices);
         match &self.pass.work {
             Work::Dispatch { base, groups } => self.dispatch(&programs[0], *base, *groups),
             Work::Graphics(state) => graphics::draw(self, state, &programs),

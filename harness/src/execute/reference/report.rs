@@ -167,7 +167,10 @@ impl Machine<'_> {
                     _ => Certainty::Bounded,
                 },
                 radius: 0.0,
-                is_tried: matches!(doubt.cause(), Some((Reason::Subgroup | Reason::Edge, _))),
+                is_tried: matches!(
+                    doubt.cause(),
+                    Some((Reason::Subgroup | Reason::Edge | Reason::ZeroSign, _))
+                ),
                 cause: self.explain(doubt),
             });
             doubted.radius = doubted.radius.max(doubt.radius);

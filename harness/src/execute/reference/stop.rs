@@ -22,6 +22,10 @@ pub(super) fn unsupported<T>(what: impl Into<String>) -> Result<T> {
 pub(super) enum Rule {
     #[strum(to_string = "Nothing orders them (Vulkan, \"Data Race\").")]
     Race,
+    #[strum(
+        to_string = "Variables that share memory need the Aliased decoration (SPIR-V, \"Aliasing\")."
+    )]
+    Aliasing,
     #[strum(to_string = "A whole workgroup must reach it together (SPIR-V, OpControlBarrier).")]
     DivergentBarrier,
     #[strum(
@@ -70,6 +74,10 @@ pub(super) enum Rule {
                      Validation\")."
     )]
     Ray,
+    #[strum(
+        to_string = "They exclude each other (VUID-RuntimeSpirv-OpTraceRayKHR-06552, 06892 and 06893)."
+    )]
+    RayFlags,
 }
 
 #[derive(Debug)]

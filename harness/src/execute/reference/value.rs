@@ -62,6 +62,8 @@ pub(super) enum Reason {
     Density,
     #[strum(to_string = "it comes from a clock")]
     Clock,
+    #[strum(to_string = "the sign of a zero is not promised without SignedZeroInfNanPreserve")]
+    ZeroSign,
 
     #[strum(to_string = "it was never written")]
     Unwritten = 0xC0,
@@ -87,6 +89,10 @@ pub(super) enum Reason {
     MissingLayer,
     #[strum(to_string = "it does not fit the format that it is written in")]
     Unrepresentable,
+    #[strum(to_string = "the image has another format than the shader declares")]
+    OtherFormat,
+    #[strum(to_string = "only one of the sampler and the instruction compares depths")]
+    OtherSampler,
 }
 
 /// An instruction, numbered over all the shaders of a plan. Zero is the fixed-function pipeline.

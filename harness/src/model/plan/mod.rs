@@ -4,6 +4,7 @@
 
 mod blend;
 mod commands;
+mod declared_format;
 mod execution;
 mod format;
 mod graphics;

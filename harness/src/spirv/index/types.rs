@@ -2,7 +2,7 @@
 
 use super::{Index, MAX_NESTING};
 use crate::spirv::instruction::{Id, Instruction};
-use rspirv::spirv::{Dim, Op, StorageClass};
+use rspirv::spirv::{Dim, ImageFormat, Op, StorageClass};
 use std::collections::HashMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +60,7 @@ pub(crate) struct ImageType {
     pub is_multisampled: bool,
     /// Whether the image is for sampling, as opposed to storage.
     pub is_sampled: bool,
+    pub format: ImageFormat,
 }
 
 impl<'a> Type<'a> {
@@ -87,12 +88,13 @@ impl<'a> Type<'a> {
                 class: StorageClass::from_u32(class)?,
                 pointee,
             }),
-            (Op::TypeImage, &[_, dim, _, arrayed, multisampled, sampled, ..]) => {
+            (Op::TypeImage, &[_, dim, _, arrayed, multisampled, sampled, format, ..]) => {
                 Type::Image(ImageType {
                     dim: Dim::from_u32(dim)?,
                     is_arrayed: arrayed != 0,
                     is_multisampled: multisampled != 0,
                     is_sampled: sampled == 1,
+                    format: ImageFormat::from_u32(format)?,
                 })
             }
             (Op::TypeSampledImage, &[image]) => Type::SampledImage { image },

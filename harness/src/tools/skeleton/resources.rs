@@ -329,21 +329,8 @@ fn format_of(image: DeclaredImage) -> String {
     if image.is_depth && image.format == ImageFormat::Unknown {
         return FormatName(Format::D32Float).into();
     }
-    // SPIR-V spells a format as its channels, their bits and a suffix: Rg16ui, Rgba8Snorm.
-    let spelt = format!("{:?}", image.format);
-    let suffixes = [
-        ("ui", "uint"),
-        ("i", "sint"),
-        ("f", "float"),
-        ("Snorm", "snorm"),
-        ("", "unorm"),
-    ];
-    for (suffix, numeric) in suffixes {
-        if let Some(start) = spelt.strip_suffix(suffix)
-            && let Ok(format) = FormatName::try_from(format!("{start}_{numeric}"))
-        {
-            return format.into();
-        }
+    if let Some(format) = Format::declared_as(image.format) {
+        return FormatName(format).into();
     }
     match image.scalar.bits {
         64 => plain_format(image.scalar, 1),

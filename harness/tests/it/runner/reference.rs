@@ -79,6 +79,7 @@ const KINDS: &[Undefined] = &[
     compute("poison-branch", "; if (s[i] > 0) seen[i] = n;", ["; if", "s[i] = 1; if"], "[0, 1, 2, 3]", "since it was never written, at the variable `s`"),
     compute("poison-index", "; seen[i] = given[s[i]];", ["; seen", "s[i] = n; seen"], "[0, 1, 2, 3]", "poison decides an index"),
     compute("poison-compared", "; seen[i] = s[i] + n;", ["; seen", "s[i] = 0; seen"], "[0, 1, 2, 3]", "poison is compared in seen"),
+    compute("poison-guarded", "bool is_set = (1 << 30 + n) != 0; if (or(n > 2, is_set)) seen[i] = n;", ["> 2", "> 1"], "[0, 1, 2, 3]", "poison decides a branch"),
     compute("inactive-lane", "seen[i] = WaveReadLaneAt(given[1], WaveGetLaneIndex() + 128);", [" + 128", ""], "[1, 1, 1, 1]", "inactive or does not exist"),
     Undefined {
         name: "misaligned",
@@ -136,6 +137,36 @@ buffers: { seen: { count: 1 } }\nexpect: { seen: exact }",
         mend: ["OpUnreachable", "OpReturn"],
         golden: "[0]",
         says: "OpUnreachable is reached",
+    },
+    Undefined {
+        name: "aliases",
+        case: "shaders: { compute: { hlsl: NAME.hlsl } }\ndispatch: {}\nbind: { again: seen }
+buffers: { seen: { data: [0, 5] } }\nexpect: { seen: exact }",
+        source: "RWStructuredBuffer<uint> seen, again; [numthreads(1, 1, 1)] void main() { seen[0] = 5; seen[1] = again[0]; }",
+        mend: ["again[0]", "again[1]"],
+        golden: "[5, 5]",
+        says: "is reached through two descriptors",
+    },
+    Undefined {
+        name: "format",
+        case: "shaders: { compute: { hlsl: NAME.hlsl } }\ndispatch: {}\nbuffers: { seen: { count: 1 } }
+images: { picture: { format: rgba8_uint, size: [1, 1], clear: 3 } }\nexpect: { seen: exact }",
+        source: "[[vk::image_format(\"rgba32ui\")]] RWTexture2D<uint4> picture; RWStructuredBuffer<uint> seen;
+            [numthreads(1, 1, 1)] void main() { seen[0] = picture[uint2(0, 0)].x; }",
+        mend: ["rgba32ui", "rgba8ui"],
+        golden: "[3]",
+        says: "another format than the shader declares",
+    },
+    Undefined {
+        name: "sampler",
+        case: "shaders: { compute: { hlsl: NAME.hlsl } }\ndispatch: {}\nbuffers: { seen: { count: 1 } }
+images: { depths: { format: d32_float, size: [1, 1], clear: 1 } }
+samplers: { plain: { compare: less }, shadow: { compare: less } }\nexpect: { seen: exact }",
+        source: "Texture2D<float> depths; SamplerState plain; SamplerComparisonState shadow; RWStructuredBuffer<uint> seen;
+            [numthreads(1, 1, 1)] void main() { seen[0] = depths.SampleLevel(plain, 0.5, 0) > 0.5; }",
+        mend: ["SampleLevel(plain", "SampleCmpLevelZero(shadow"],
+        golden: "[1]",
+        says: "only one of the sampler and the instruction",
     },
     mesh("mesh-uncounted", "; links[i] = i;", ["; links", "SetMeshOutputCounts(2, 2); links"], "before the counts are set"),
     mesh("mesh-divergent", "if (i < 1) SetMeshOutputCounts(2, 2); links[i] = i;", ["< 1", "< 2"], "in divergent control flow"),
@@ -307,4 +338,70 @@ fn an_edge_is_open_as_far_as_the_device_may_snap_it() {
     finish(command.env("VK_DRIVER_FILES", SWIFTSHADER))
         .exits(0)
         .says("1 same");
+}
+
+#[test]
+fn what_a_device_may_choose_is_not_promised() {
+    let project = Project::new();
+    let vertex = "RWStructuredBuffer<uint> seen;
+        float4 main(uint i : SV_VertexID) : SV_Position { InterlockedAdd(seen[0], 1 << i); return 1; }";
+    let draw = "shaders: { vertex: { hlsl: NAME.hlsl } }\ndraw: { vertices: 3 }
+images: { color: { format: r32_uint, size: [1, 1] } }\ntargets: [color]";
+    let query = "RWStructuredBuffer<uint> seen; RaytracingAccelerationStructure scene;
+        [numthreads(1, 1, 1)] void main() { RayQuery<0> query; RayDesc ray = { 0, 0, 0, 0, 0, 0, 1, 1 };
+            query.TraceRayInline(scene, seen[0] + 3, 255, ray); seen[0] = 7; }";
+    let trace = "shaders: { compute: { hlsl: NAME.hlsl } }\ndispatch: {}\nvulkan: '1.2'\nshader_model: '6.5'
+scenes: { scene: { models: { box: [{ boxes: [[5, 5, 5, 6, 6, 6]] }] }, instances: [{ model: box }] } }";
+    let compute = "shaders: { compute: { hlsl: NAME.hlsl } }\ndispatch: {}";
+    let of_zero = |value: &str| {
+        format!(
+            "RWStructuredBuffer<uint> seen; [numthreads(1, 1, 1)] void main() {{ float x = seen[0]; seen[0] = {value}; }}"
+        )
+    };
+    let points = "shaders: { vertex: { hlsl: NAME.hlsl }, pixel: { hlsl: NAME.hlsl, entry: shade } }
+topology: points\ndraw: { vertices: 1 }\nimages: { color: { format: r32_uint, size: [1, 1] } }\ntargets: [color]";
+    let wide_point = "RWStructuredBuffer<uint> seen; void shade() { InterlockedOr(seen[0], 8); }
+        float4 main([[vk::builtin(\"PointSize\")]] out float size : PSIZE) : SV_Position {
+            InterlockedOr(seen[0], 7); size = 8; return float4(-1.5, 0, 0, 1); }";
+    let all = [
+        (
+            "zero",
+            compute,
+            of_zero("7 + (asuint(x * x) >> 31)"),
+            "overspecified",
+        ),
+        (
+            "mix",
+            compute,
+            of_zero("lerp(x + 1e9, 7, x + 1)"),
+            "overspecified",
+        ),
+        (
+            "even-mix",
+            compute,
+            of_zero("lerp(x + 6, 8, x + 0.5)"),
+            "sound",
+        ),
+        ("point", points, wide_point.to_owned(), "overspecified"),
+        (
+            "far-point",
+            points,
+            wide_point.replace("-1.5", "-15"),
+            "sound",
+        ),
+        ("count", draw, vertex.to_owned(), "overspecified"),
+        ("marks", draw, vertex.replace("Add", "Or"), "sound"),
+        ("rivals", trace, query.to_owned(), "undefined"),
+        ("friends", trace, query.replace("+ 3", "+ 5"), "sound"),
+    ];
+    for (name, case, source, _) in &all {
+        project.write(&format!("{name}.hlsl"), source);
+        let rest = "\nbuffers: { seen: { data: [0] } }\nexpect: { seen: exact }";
+        project.write_case(name, &(case.replace("NAME", name) + rest), "{ seen: [7] }");
+    }
+    project.run("audit . --out out").exits(1);
+    for (name, _, _, verdict) in all {
+        let (own, cause) = &project.audited()[name];
+        assert_eq!(own, verdict, "{name}: {cause}");
+    }
 }

@@ -37,9 +37,14 @@ impl Computation<'_> {
                 floats.poison_if(low.value > high.value, Reason::ReversedClamp, clamped)
             }),
             FMix => self.map_floats(|floats, [x, y, a]| {
-                floats.add(
+                let own = floats.add(
                     floats.multiply(x, floats.subtract(ONE, a)),
                     floats.multiply(y, a),
+                );
+                // Devices also regroup it so.
+                floats.either(
+                    own,
+                    floats.add(x, floats.multiply(floats.subtract(y, x), a)),
                 )
             }),
             Step => self.map_floats(|floats, [edge, x]| Real {

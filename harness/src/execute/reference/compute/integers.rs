@@ -71,8 +71,10 @@ impl Computation<'_> {
             SNegate => self.map_bits(|[a]| a.wrapping_neg()),
             UDiv | UMod | SDiv | SRem | SMod => self.divide(),
             ShiftLeftLogical | ShiftRightLogical | ShiftRightArithmetic => self.shift(),
-            BitwiseAnd | LogicalAnd => self.map_bits(|[a, b]| a & b),
-            BitwiseOr | LogicalOr => self.map_bits(|[a, b]| a | b),
+            LogicalAnd => self.short_circuit(false),
+            LogicalOr => self.short_circuit(true),
+            BitwiseAnd => self.map_bits(|[a, b]| a & b),
+            BitwiseOr => self.map_bits(|[a, b]| a | b),
             BitwiseXor | LogicalNotEqual => self.map_bits(|[a, b]| a ^ b),
             Not | LogicalNot => self.map_bits(|[a]| !a),
             IEqual | LogicalEqual | PtrEqual => self.map_bits(|[a, b]| (a == b).into()),
@@ -172,6 +174,20 @@ impl Computation<'_> {
             Ok(Value {
                 bits: bits & ones(width),
                 doubt,
+            })
+        })
+    }
+
+    /// An exact operand that is `decisive` hides any doubt of the other. Compilers write `a && b` so,
+    /// where `b` has a value only if `a` holds.
+    fn short_circuit(&mut self, decisive: bool) -> Result<()> {
+        self.map(|both: [Value; 2]| {
+            let mut deciding = both.iter().filter(|it| it.is_true() == decisive);
+            let result = Value::exact(deciding.clone().next().is_some() == decisive);
+            Ok(if deciding.any(|it| it.doubt.is_exact()) {
+                result
+            } else {
+                result.doubted(joint_doubt(&both))
             })
         })
     }

@@ -14,6 +14,7 @@ use super::stop::{Result, Stop};
 use super::value::{Doubt, Mask, Reason, Value, has_lane, lanes};
 
 /// The slots of every lane of a subgroup. The lanes of one slot lie side by side.
+#[derive(Clone)]
 pub(super) struct Registers {
     values: Vec<Value>,
     lanes: usize,

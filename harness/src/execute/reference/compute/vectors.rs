@@ -10,9 +10,7 @@ impl Computation<'_> {
     pub(super) fn vector_step(&mut self) -> Result<()> {
         let op = self.step.op;
         match op {
-            Op::Bitcast if self.step.arguments[0].len == self.step.result.len => {
-                self.map(|[x]| Ok(x))
-            }
+            Op::Bitcast if self.step.arguments[0].len == self.step.result.len => self.reinterpret(),
             Op::Bitcast => self.regroup_bits(),
             Op::Any | Op::All => self.map_whole(|arguments| {
                 let mut truths = arguments[0].iter().map(|it| it.is_true());
@@ -48,6 +46,24 @@ impl Computation<'_> {
                     .collect())
             }),
         }
+    }
+
+    /// The bits of a float show the sign of a zero, which arithmetic need not keep.
+    fn reinterpret(&mut self) -> Result<()> {
+        let (from, floats) = (self.step.arguments[0].scalar, self.floats(self.width()));
+        if !from.is_float || floats.mode.preserves_non_finite {
+            return self.map(|[x]| Ok(x));
+        }
+        let sign = 1 << (from.width - 1);
+        let flips = self.step.decorations.follows_arithmetic && self.chooser.lean() != 0.0;
+        self.map(|[x]| match x.bits & !sign {
+            0 => Ok(Value {
+                bits: if flips { x.bits ^ sign } else { x.bits },
+                ..x
+            }
+            .doubted(floats.doubt(Reason::ZeroSign))),
+            _ => Ok(x),
+        })
     }
 
     /// Cuts the argument's bits into scalars of another width, the lowest first.

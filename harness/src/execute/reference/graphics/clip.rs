@@ -37,11 +37,7 @@ pub(super) fn clip(
 ) -> Vec<Corner> {
     let (is_closed, band) = (
         corners.len() > 2,
-        if has_guard_band && corners.len() > 1 {
-            GUARD_BAND
-        } else {
-            1.0
-        },
+        if has_guard_band { GUARD_BAND } else { 1.0 },
     );
     let planes = [
         [1.0, 0.0, 0.0, band],

@@ -1,8 +1,10 @@
 //! The bytes of a buffer or an image, with the doubt on each and who last touched it.
 
+mod aliases;
 mod races;
 mod shadow;
 
+pub(super) use aliases::Aliases;
 pub(super) use races::{Accessor, Clock, History, Invocation, Order, Race, Storage, Touch, Visit};
 pub(super) use shadow::Shadow;
 

@@ -185,6 +185,11 @@ impl<'a> Decoder<'a> {
             let rounding = self.index.decoration_value(id, Decoration::FPRoundingMode);
             step.decorations = Decorations {
                 is_relaxed: has(Decoration::RelaxedPrecision),
+                follows_arithmetic: op == Op::Bitcast
+                    && self
+                        .index
+                        .definition(instruction.operands[0])
+                        .is_some_and(is_arithmetic),
                 no_signed_wrap: has(Decoration::NoSignedWrap),
                 no_unsigned_wrap: has(Decoration::NoUnsignedWrap),
                 rounding: rounding.and_then(|mode| modes.get(mode as usize).copied()),
@@ -369,4 +374,12 @@ pub(super) fn gather(pieces: impl IntoIterator<Item = (usize, usize)>, mut to: u
         to += len;
     }
     moves
+}
+
+fn is_arithmetic(instruction: &Instruction) -> bool {
+    use Op::*;
+    matches!(
+        instruction.op(),
+        Some(FAdd | FSub | FMul | FDiv | FNegate | FRem | FMod | Dot | VectorTimesScalar | ExtInst)
+    )
 }

@@ -117,6 +117,8 @@ pub(super) struct Step {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Decorations {
     pub is_relaxed: bool,
+    /// Whether it is a bitcast of what a float operation has just computed.
+    pub follows_arithmetic: bool,
     pub no_signed_wrap: bool,
     pub no_unsigned_wrap: bool,
     pub rounding: Option<super::float::Rounding>,

@@ -25,6 +25,18 @@ const FORCE_NOT_OPAQUE: u8 = 8;
 pub(super) const FRONT_FACE: u32 = 0xFE;
 const BACK_FACE: u32 = 0xFF;
 
+/// A ray may have one flag of each set.
+const RIVAL_FLAGS: [RayFlags; 3] = [
+    RayFlags::SKIP_TRIANGLES_KHR.union(RayFlags::SKIP_AAB_BS_KHR),
+    RayFlags::SKIP_TRIANGLES_KHR
+        .union(RayFlags::CULL_BACK_FACING_TRIANGLES_KHR)
+        .union(RayFlags::CULL_FRONT_FACING_TRIANGLES_KHR),
+    RayFlags::OPAQUE_KHR
+        .union(RayFlags::NO_OPAQUE_KHR)
+        .union(RayFlags::CULL_OPAQUE_KHR)
+        .union(RayFlags::CULL_NO_OPAQUE_KHR),
+];
+
 #[derive(Clone)]
 pub(super) struct Hit {
     pub t: Real,
@@ -136,6 +148,14 @@ impl Traversal {
                 "a ray from {:?} along {:?} runs from {} to {}",
                 own.origin, own.direction, own.t_min, own.t_max
             ));
+        }
+        if let Some(rivals) = RIVAL_FLAGS
+            .iter()
+            .map(|&it| it & own.flags)
+            .find(|it| it.bits().count_ones() > 1)
+        {
+            return Rule::RayFlags
+                .broken(format!("a ray has the flags {:#x} together", rivals.bits()));
         }
         own.find_candidates(machine, structure)?;
         own.candidates

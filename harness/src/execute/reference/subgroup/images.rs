@@ -12,7 +12,7 @@ use crate::execute::reference::program::{MAX_OFFSET, OFFSET_BITS, Operand, Step}
 use crate::execute::reference::report::Name;
 use crate::execute::reference::stop::{Result, Rule, poison_decides, unsupported};
 use crate::execute::reference::value::{Class, Doubt, Reason, Value, lanes, ones};
-use crate::model::plan::{Descriptor, ImageKind, ImageView};
+use crate::model::plan::{Descriptor, Format, ImageKind, ImageView};
 use crate::spirv::ImageType;
 use rspirv::spirv::{Dim, ImageOperands, Op};
 
@@ -164,6 +164,11 @@ impl Subgroup {
             .iter_mut()
             .zip(self.integers(options.offset, lane))
             .for_each(|(own, offset)| *own += offset);
+        let declared = Format::declared_as(own.format);
+        let doubt_in = |format| match declared {
+            Some(declared) if declared != format => Doubt::new(Reason::OtherFormat, step.site),
+            _ => doubt,
+        };
         let view = match self.descriptors(step, lane)?[0] {
             Descriptor::UniformTexelBuffer(memory, format)
             | Descriptor::StorageTexelBuffer(memory, format) => {
@@ -175,7 +180,7 @@ impl Subgroup {
                     offset: index.map(|it| it * codec.bytes),
                     codec,
                     memory,
-                    doubt,
+                    doubt: doubt_in(format),
                 });
             }
             other => Subgroup::view(other)?,
@@ -208,7 +213,7 @@ impl Subgroup {
             doubt: if is_missing {
                 Doubt::new(Reason::MissingLevel, step.site)
             } else {
-                doubt
+                doubt_in(image.format)
             },
         })
     }
@@ -235,7 +240,7 @@ impl Subgroup {
             }; 4]);
         }
         let Some(offset) = offset else {
-            if doubt.class() != Class::Poison {
+            if !matches!(doubt.cause(), Some((Reason::MissingLevel, _))) {
                 let place: Vec<_> = self.integers(Some(step.arguments[1]), lane).collect();
                 self.outside(machine, step, || {
                     format!(
@@ -378,6 +383,9 @@ impl Subgroup {
                 | ImageSampleProjDrefExplicitLod
                 | ImageDrefGather
         );
+        if step.op != ImageQueryLod && has_reference != sampling.sampler.compare.is_some() {
+            return Ok([Value::poison(Reason::OtherSampler, step.site); 4]);
+        }
         let options = Options::of(
             step,
             2 + usize::from(has_reference || step.op == ImageGather),

@@ -5,7 +5,9 @@ use crate::execute::reference::compute::excused;
 use crate::execute::reference::group::Shared;
 use crate::execute::reference::machine::Machine;
 use crate::execute::reference::memory::{Accessor, Memory, Race, Storage, Touch, Visit};
-use crate::execute::reference::program::{Access, Chain, MAX_OFFSET, OFFSET_BITS, Space, Step};
+use crate::execute::reference::program::{
+    Access, Chain, Detail, MAX_OFFSET, OFFSET_BITS, Space, Step,
+};
 use crate::execute::reference::stop::{Result, Rule, Stop, Violation, poison_decides, unsupported};
 use crate::execute::reference::value::{Doubt, Reason, Value, has_lane, lanes};
 use crate::model::plan::{Buffer, Descriptor};
@@ -374,6 +376,34 @@ impl Subgroup {
             touch,
             is_repeat: is_silent,
         };
+        if let (
+            Cell::Bytes {
+                memory: Some(buffer),
+                offset,
+                ..
+            },
+            Detail::Access(Access {
+                space: Space::Buffer,
+                ..
+            }),
+        ) = (cell, &step.detail)
+            && let Some(write) = machine.aliases.record(
+                buffer,
+                offset,
+                self.get(step.arguments[0], lane).bits >> OFFSET_BITS,
+                visit,
+            )
+        {
+            let name = &machine.plan.buffers[buffer].name;
+            let violation = Rule::Aliasing.violation(format!(
+                "byte {offset} of `{name}` is reached through two descriptors"
+            ));
+            return Err(Violation {
+                actors: vec![write.actor(), visit.actor()],
+                ..violation
+            }
+            .into());
+        }
         let accessor = Accessor {
             invocation,
             group: &shared.order,

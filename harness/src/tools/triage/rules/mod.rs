@@ -277,16 +277,15 @@ impl Evidence {
         let twin = self.peer(|it| it.kin == Kin::Twin && it.standing.is_defined());
         let seconder = self.seconder();
         if let Some(right) = self.right_peer() {
-            let is_vouched = right.kin != Kin::Lenient || twin.is_some_and(Peer::is_right);
-            return match seconder {
-                Some(seconder) if right.kin == Kin::Lenient => {
-                    Reason::CompilersDisagree.beside(seconder)
+            // A lenient front end has rules of its own, such as an `&&` that always evaluates both sides.
+            return match (right.kin, seconder) {
+                (Kin::Lenient, Some(seconder)) => Reason::CompilersAgree.beside(seconder),
+                (Kin::Lenient, None) if twin.is_some_and(Peer::is_right) => {
+                    Reason::WrongBesideRight.beside(right)
                 }
+                (Kin::Lenient, None) => Reason::CompilersDisagree.beside(right),
                 _ => Reason::WrongBesideRight.beside(right).certain_if(
-                    is_certain
-                        && is_vouched
-                        && seconder.is_none()
-                        && right.standing == Standing::Sound,
+                    is_certain && seconder.is_none() && right.standing == Standing::Sound,
                 ),
             };
         }
@@ -303,7 +302,11 @@ impl Evidence {
     }
 
     fn overspecified(&self, passes_nominally: bool) -> Ruling {
-        let sound = self.peer(|it| it.has_same_source() && it.standing == Standing::Sound);
+        let sound = self
+            .peers
+            .iter()
+            .filter(|it| it.has_same_source() && it.standing == Standing::Sound);
+        let sound = sound.max_by_key(|it| it.is_unoptimised);
         let is_alike = |it: &Peer| {
             it.is_independent() && matches!(it.standing, Standing::Overspecified { .. })
         };

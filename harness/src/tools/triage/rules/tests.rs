@@ -78,13 +78,18 @@ fn only_a_compiler_of_the_same_source_convicts_a_compiler() {
         ),
         (WRONG, &[(Independent, Sound)], "compiler certain"),
         (WRONG, &[(Sibling, Sound)], "compiler certain"),
-        (WRONG, &[(Lenient, Sound)], "compiler likely"),
+        (WRONG, &[(Lenient, Sound)], "unknown"),
+        (WRONG, &[(Lenient, Sound), (Twin, Sound)], "compiler likely"),
         (
             WRONG,
             &[(Independent, Sound), (Lenient, WRONG)],
             "compiler likely",
         ),
-        (WRONG, &[(Lenient, Sound), (Independent, WRONG)], "unknown"),
+        (
+            WRONG,
+            &[(Lenient, Sound), (Independent, WRONG)],
+            "case likely",
+        ),
         (
             WRONG,
             &[(Independent, Wrong { is_exact: false })],
@@ -97,6 +102,7 @@ fn only_a_compiler_of_the_same_source_convicts_a_compiler() {
         (Undefined, &[(Lenient, Sound)], "unknown"),
         (ComparesPoison, &[(Sibling, ComparesPoison)], "case likely"),
         (OPEN, &[(Lenient, Sound)], "case likely"),
+        (OPEN, &[(Lenient, Sound), (Independent, Sound)], "unknown"),
         (OPEN, &[(Independent, OPEN)], "case likely"),
         (
             Overspecified {

@@ -251,7 +251,12 @@ impl<'a> Fragments<'a> {
             Choice::SplitClipped(hub) if is_filled => Some(hub),
             _ => None,
         };
-        let corners: Vec<_> = clip(corners, !rasterization.depth_clamp, hub.is_none())
+        // VkPointClippingBehavior says whether a point outside the view may reach into it.
+        let has_guard_band = match corners.len() {
+            1 => machine.chooser.choice == Choice::OtherEdges,
+            _ => hub.is_none(),
+        };
+        let corners: Vec<_> = clip(corners, !rasterization.depth_clamp, has_guard_band)
             .iter()
             .map(|it| project(it, viewport, machine.subpixel_bits))
             .collect();
