@@ -174,12 +174,18 @@ impl<'a> Floats<'a> {
             if self
                 .mode
                 .flushes_denormals
-                .unwrap_or_else(|| self.chooser.lean() != 0.0)
+                .unwrap_or_else(|| self.chooses_to_flush())
             {
                 real.value = 0f64.copysign(real.value);
             }
         }
         real
+    }
+
+    /// lavapipe and SwiftShader flush a shader's singles, and tests written on real devices expect it.
+    fn chooses_to_flush(&self) -> bool {
+        let is_usual = self.width == 32 && self.site != 0;
+        is_usual == (self.chooser.lean() == 0.0)
     }
 
     /// "Correctly rounded": either neighbour, unless a mode says which. The true value is
