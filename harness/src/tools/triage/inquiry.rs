@@ -36,11 +36,17 @@ impl Inquiry<'_> {
             Some(outcome) if outcome.kind == Kind::InvalidModule => Standing::Refused(outcome.kind),
             _ => self.standing(trial),
         };
-        let others = survey.trials.iter().filter(|it| it.runs > 0);
+        // A module that the device skips still shows that its compiler takes the source.
+        let has_spoken = |it: &&Trial| {
+            it.runs > 0 || trial.kind().is_compilers() && !it.attempt.modules.is_empty()
+        };
+        let others = survey.trials.iter();
         let peers = others
             .clone()
+            .filter(has_spoken)
             .filter(|it| it.device == trial.device && it.route != trial.route);
-        let elsewhere = others.filter(|it| it.route == trial.route && it.device != trial.device);
+        let elsewhere =
+            others.filter(|it| it.runs > 0 && it.route == trial.route && it.device != trial.device);
         Evidence {
             kind: trial.kind(),
             flakiness: trial.is_flaky().then_some(match trial.modules_vary {

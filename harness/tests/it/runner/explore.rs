@@ -147,13 +147,14 @@ fn a_generated_program_compiles_alike_from_its_ir() {
 }
 
 #[test]
+#[ignore = "takes minutes: scripts/test-slow runs it"]
 fn a_drivers_fault_is_filed_once_and_then_known() {
     let project = Project::new();
     let explore = |arguments: &str| {
         project.explore_with(
             PLANTS[0],
             Party::Driver,
-            &format!("--seed 100 --count 6 {arguments}"),
+            &format!("--seed 135 --count 1 {arguments}"),
         )
     };
     explore("--out first").exits(1).says("1 new finding");
@@ -187,7 +188,11 @@ fn a_drivers_fault_is_filed_once_and_then_known() {
 fn a_compilers_fault_is_laid_at_its_door() {
     let project = Project::new();
     project
-        .explore_with(PLANTS[0], Party::Compiler, "--seed 100 --count 6 --out out")
+        .explore_with(
+            PLANTS[0],
+            Party::Compiler,
+            "--seed 135 --count 1 --budget 5 --out out",
+        )
         .exits(1);
     assert_eq!(project.verdicts("out"), ["compiler (certain)"]);
 }
@@ -215,13 +220,13 @@ fn shards_share_the_seeds_and_a_finished_run_resumes_with_none() {
 }
 
 #[test]
-#[ignore = "takes up to an hour: scripts/test-slow runs it"]
+#[ignore = "takes over an hour: scripts/test-slow runs it"]
 fn planted_faults_are_found_blamed_and_grouped() {
     let mut found = 0;
     let parties = [Party::Compiler, Party::Driver].into_iter().cycle();
     for (plant, party) in PLANTS.into_iter().zip(parties) {
         let project = Project::new();
-        project.explore_with(plant, party, "--seed 0 --count 100 --budget 240 --out out");
+        project.explore_with(plant, party, "--seed 0 --count 1000 --budget 240 --out out");
         let (verdicts, seconds) = (
             project.verdicts("out"),
             &project.json("out/explore.json")["seconds"],

@@ -377,6 +377,18 @@ topology: points\ndraw: { vertices: 1 }\nimages: { color: { format: r32_uint, si
             "overspecified",
         ),
         (
+            "angle",
+            compute,
+            of_zero("7 * (atan2(x, -1) > 0)"),
+            "overspecified",
+        ),
+        (
+            "guard",
+            compute,
+            of_zero("7 * or(WaveIsFirstLane(), WaveReadLaneAt(x, 200) > 0)"),
+            "sound",
+        ),
+        (
             "even-mix",
             compute,
             of_zero("lerp(x + 6, 8, x + 0.5)"),

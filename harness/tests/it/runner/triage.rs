@@ -323,3 +323,13 @@ fn a_crash_leaves_the_call_the_backtrace_and_all_that_the_driver_printed() {
     project.run("run cases/0001.test --env GALLIVM_DEBUG=ir --env MESA_SHADER_CACHE_DISABLE=true --env LP_DEBUG=cs --out out").exits(1);
     failures("0001", "driver.log").says("70001");
 }
+
+#[test]
+fn a_source_that_only_the_suspect_refuses_is_not_blamed_where_the_others_skip() {
+    let project = Project::new();
+    project.compiler("cc", "echo error: no; exit 1");
+    project
+        .run("triage raster/shading-rate.mesh.ext --compiler ./cc --repeats 1 --out out")
+        .exits(1);
+    assert_eq!(project.verdict(), "unknown");
+}

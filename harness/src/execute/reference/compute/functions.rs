@@ -325,6 +325,16 @@ impl Floats<'_> {
             },
             self.by_width(5.0, 4096.0),
         );
+        // Left of the origin, the sign of y chooses between half a turn and its opposite.
+        let is_on_cut = x.value < 0.0 && y.value.abs() <= y.radius();
+        if is_on_cut && (y.radius() > 0.0 || !self.mode.preserves_non_finite) {
+            let angle = if self.chooser.lean() < 0.0 {
+                angle.negated()
+            } else {
+                angle
+            };
+            return angle.doubted(self.doubt(Reason::ZeroSign));
+        }
         self.poison_if(length == 0.0, Reason::NoValue, angle)
     }
 

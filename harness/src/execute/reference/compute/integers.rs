@@ -178,16 +178,14 @@ impl Computation<'_> {
         })
     }
 
-    /// An exact operand that is `decisive` hides any doubt of the other. Compilers write `a && b` so,
+    /// An operand that is `decisive` hides any doubt of the other. Compilers write `a && b` so,
     /// where `b` has a value only if `a` holds.
     fn short_circuit(&mut self, decisive: bool) -> Result<()> {
         self.map(|both: [Value; 2]| {
-            let mut deciding = both.iter().filter(|it| it.is_true() == decisive);
-            let result = Value::exact(deciding.clone().next().is_some() == decisive);
-            Ok(if deciding.any(|it| it.doubt.is_exact()) {
-                result
-            } else {
-                result.doubted(joint_doubt(&both))
+            let deciding = both.iter().filter(|it| it.is_true() == decisive);
+            Ok(match deciding.min_by_key(|it| it.doubt.class()) {
+                Some(&surest) => surest,
+                None => both[0].doubted(joint_doubt(&both)),
             })
         })
     }

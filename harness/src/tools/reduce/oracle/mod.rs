@@ -145,29 +145,34 @@ impl<'a> Oracle<'a> {
             Authority::None => None,
             _ => Some(self.answer(candidate)?),
         };
+        let compares_values = matches!(self.failure.kind, Kind::Mismatch | Kind::Undefined);
         for _ in 0..self.tries {
             match (self.run_suspect(candidate), &answer) {
                 (Err(outcome), _) if outcome.signature() == self.failure.signature() => {
-                    return Some(
-                        answer
-                            .map(|(plan, allowed)| self.written(&plan, &allowed))
-                            .unwrap_or_default(),
-                    );
-                }
-                (Ok(actual), Some((plan, allowed)))
-                    if matches!(self.failure.kind, Kind::Mismatch | Kind::Undefined) =>
-                {
-                    let mut wrong = self.deviations(plan, allowed, &actual);
-                    let places = || {
-                        wrong
-                            .iter()
-                            .map(|it| (it.expected.resource, it.expected.offset))
-                            .collect()
+                    let Some((plan, right)) = &answer else {
+                        return Some(Vec::new());
                     };
+                    return Some(self.written(plan, &self.allowed(plan, right)?));
+                }
+                (Ok(actual), Some((plan, right))) if compares_values => {
+                    // The other choices cost a run each, and can only excuse a difference.
+                    let at_most = self.typed(Allowed::of(plan, right, std::iter::empty()));
+                    if self.deviations(plan, &at_most, &actual).is_empty() {
+                        continue;
+                    }
+                    let wrong = self.deviations(plan, &self.allowed(plan, right)?, &actual);
                     if !wrong.is_empty() {
-                        self.wrong.get_or_insert_with(places);
-                        wrong.truncate(MOST_EXPECTED);
-                        return Some(wrong.into_iter().map(|it| it.expected).collect());
+                        let places = wrong
+                            .iter()
+                            .map(|it| (it.expected.resource, it.expected.offset));
+                        self.wrong.get_or_insert_with(|| places.collect());
+                        return Some(
+                            wrong
+                                .into_iter()
+                                .take(MOST_EXPECTED)
+                                .map(|it| it.expected)
+                                .collect(),
+                        );
                     }
                 }
                 _ => {}
@@ -177,40 +182,40 @@ impl<'a> Oracle<'a> {
     }
 
     /// What a right run of the candidate reads back. `None` unless it is valid and well defined.
-    /// The cheap checks come first.
-    fn answer(&self, candidate: &Candidate) -> Option<(Plan, Allowed)> {
+    fn answer(&self, candidate: &Candidate) -> Option<(Plan, Readback)> {
         let plan = self
             .witness
             .as_ref()
             .unwrap_or(&self.suspect)
             .plan(candidate)
             .ok()?;
-        let allowed = match &self.authority {
+        self.validate(&plan).ok()?;
+        let right = match &self.authority {
             Authority::Reference(auditor) => {
-                let nominal = self.sound_run(auditor, &plan)?;
                 if let Some(guard) = self.guard.as_ref().filter(|_| self.parts.is_none()) {
                     self.sound_run(auditor, &guard.plan(candidate).ok()?)?;
                 }
-                self.validate(&plan).ok()?;
-                auditor.allowed(&plan, &nominal).ok()?
+                self.sound_run(auditor, &plan)?
             }
-            Authority::Device(device) => {
-                self.validate(&plan).ok()?;
-                Allowed::of(
-                    &plan,
-                    &device.run(&plan, Isolation::Once).ok()?,
-                    std::iter::empty(),
-                )
-            }
+            Authority::Device(device) => device.run(&plan, Isolation::Once).ok()?,
             Authority::None => return None,
         };
-        Some((
-            plan,
-            match &self.parts {
-                Some(parts) => allowed.typed_as(parts),
-                None => allowed,
-            },
-        ))
+        Some((plan, right))
+    }
+
+    /// All that is right, where `right` is. `None` if some choice leaves the plan undefined.
+    fn allowed(&self, plan: &Plan, right: &Readback) -> Option<Allowed> {
+        Some(self.typed(match &self.authority {
+            Authority::Reference(auditor) => auditor.allowed(plan, right).ok()?,
+            _ => Allowed::of(plan, right, std::iter::empty()),
+        }))
+    }
+
+    fn typed(&self, allowed: Allowed) -> Allowed {
+        match &self.parts {
+            Some(parts) => allowed.typed_as(parts),
+            None => allowed,
+        }
     }
 
     /// A run that is defined, and reads back no poison unless the case did at first.
