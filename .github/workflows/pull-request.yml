@@ -11,9 +11,15 @@ permissions:
 jobs:
   lavapipe:
     runs-on: ubuntu-24.04
+    # Ubuntu has no packages of Chromium and SwiftShader.
+    container: rust:1.95-bookworm
     timeout-minutes: 30
     env:
+      # As in .ci/run, so that the later steps share its build.
       SHADERPROOF_PROFILE: dev
+      CARGO_INCREMENTAL: 0
+      CARGO_PROFILE_DEV_OPT_LEVEL: 1
+      CARGO_PROFILE_DEV_DEBUG: false
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2

@@ -57,6 +57,7 @@ const EXTENSIONS: &str = "
     KHR_maintenance4 KHR_pipeline_library KHR_ray_query KHR_ray_tracing_maintenance1
     KHR_ray_tracing_pipeline KHR_ray_tracing_position_fetch KHR_shader_atomic_int64
     KHR_shader_clock KHR_shader_float16_int8 KHR_shader_float_controls
+    KHR_shader_draw_parameters
     KHR_shader_integer_dot_product KHR_shader_maximal_reconvergence KHR_shader_non_semantic_info
     KHR_shader_quad_control KHR_shader_subgroup_extended_types
     KHR_shader_subgroup_uniform_control_flow KHR_shader_terminate_invocation KHR_spirv_1_4

@@ -1,8 +1,8 @@
 //! The far end of `--worker-command`: `shaderproof worker --relay`.
 //!
 //! A crash and a dropped connection look alike from afar: both are silence. So the command does not
-//! start the worker itself, but this relay, which never loads a driver. It starts the worker, passes
-//! its bytes on, and reports how it ended. Only such a report is ever charged to a driver.
+//! start the worker itself, but this relay, which never loads a driver. It starts the worker,
+//! passes its bytes on, and reports how it ended. Only such a report is ever charged to a driver.
 //!
 //! ```text
 //! supervisor ── ssh ──→ relay ── socket ──→ worker

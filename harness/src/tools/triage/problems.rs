@@ -20,7 +20,7 @@ const REPEATS: usize = 12;
 /// Each run of a case that hangs takes the whole timeout.
 const REPEATS_OF_A_HANG: usize = 2;
 
-/// Records a verdict for each new problem. What goes wrong here is a warning, and changes no result.
+/// Records a verdict for each new problem. What goes wrong here is only a warning.
 pub(crate) fn triage_new_problems(
     recorder: &Mutex<EventRecorder>,
     found: Found,

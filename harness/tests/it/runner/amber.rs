@@ -229,19 +229,21 @@ probe all rgb 0 0 0
 }
 
 #[test]
-fn triage_blames_no_driver_where_a_block_is_larger_than_its_range() {
+fn triage_blames_no_driver_where_a_shader_reads_past_its_bound_range() {
     let project = Project::new();
     project.add_second_driver();
+    let triage = |shader: &str| {
+        let script = compute_script(shader, &FIRST_MARK.to_string());
+        project.write("short.amber", &script);
+        let rule = format!("{FIRST_MARK}=corrupt@second.json");
+        project.run_with_faults("triage short.amber --repeats 2 --driver second.json", &rule)
+    };
+    // A block may be larger than its range, while nothing past the range is touched.
     let shader = marking_glsl().replace("words[]", "words[8]");
-    project.write(
-        "short.amber",
-        &compute_script(&shader, &FIRST_MARK.to_string()),
-    );
-    let rule = format!("{FIRST_MARK}=corrupt@second.json");
-    project
-        .run_with_faults("triage short.amber --repeats 2 --driver second.json", &rule)
-        .says("Verdict: unknown")
-        .says("larger than its bound range");
+    triage(&shader).says("Verdict: driver");
+    triage(&shader.replace("words[2]", "words[7]"))
+        .says("Verdict: case")
+        .says("byte 28 of `words` is accessed, and it has 16");
 }
 
 #[test]
@@ -405,14 +407,14 @@ fn triage_blames_no_compiler_for_a_shader_that_it_did_not_compile() {
         finished
     };
     let invalid = EMPTY_ASSEMBLY.replace("OpReturn", "OpReturnValue %void");
-    triage(compute_script(&invalid, "1")).says("Verdict: case (certain)");
+    triage(compute_script(&invalid, "1")).says("Verdict: case (likely)");
     triage(compute_script(EMPTY_ASSEMBLY, "2")).says("Verdict: case (likely)");
-    triage(compute_script(&marking_glsl(), "2")).says("Verdict: unknown");
+    triage(compute_script(&marking_glsl(), "2")).says("Verdict: case (likely)");
     triage(compute_script(
         "GLSL\n#version 450\nvoid main() { 1 = 2; }",
         "1",
     ))
-    .says("Verdict: unknown");
+    .says("Verdict: case (likely)");
 
     let mixed = SCRIPTS[2].1.replace("OpReturn", "OpReturnValue %one");
     let (start, end) = (
@@ -422,7 +424,7 @@ fn triage_blames_no_compiler_for_a_shader_that_it_did_not_compile() {
     project.write("mixed.amber", &[&mixed[..start], &mixed[end..]].concat());
     project
         .run("triage mixed.amber --repeats 2")
-        .says("Verdict: case (certain)");
+        .says("Verdict: case (likely)");
 }
 
 #[test]

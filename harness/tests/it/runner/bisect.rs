@@ -255,7 +255,7 @@ fn a_killed_bisection_leaves_no_worktree() {
 fn the_switches_that_hide_or_show_a_failure_are_named() {
     let project = Project::with_cases(1, |_| true);
     let bisect = |breaks_if: &str| {
-        let rewrite = "spirv-dis | sed s/70000/5/ | spirv-as --target-env vulkan1.1 -o - -";
+        let rewrite = "spirv-dis | sed s/70000/5/g | spirv-as --target-env vulkan1.1 -o - -";
         project.script(
             "rewrite",
             &format!("if [[ {breaks_if} ]]; then {rewrite}; else cat; fi"),

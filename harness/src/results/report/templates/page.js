@@ -44,8 +44,8 @@ function setUpFilters(items, key, draw) {
     const absent = state.has(key) && !chosen ? `, and there is no ${state.get(key)} here` : "";
     byId("shown").textContent = `${shown.length} of ${items.length} shown${absent}.`;
     withheld.hidden = !others.length;
-    withheld.firstChild.textContent =
-      `The filters hide ${counted(others.length, "match", "matches")}: ${withheldKinds.join(", ")}.`;
+    const count = counted(others.length, "match", "matches");
+    withheld.firstChild.textContent = `The filters hide ${count}: ${withheldKinds.join(", ")}.`;
     draw({ shown, chosen, query: words.join(" ") });
   }
 
@@ -70,7 +70,8 @@ function setUpFilters(items, key, draw) {
 // Makes the cells of a table one stop of the Tab key, and moves among them with the arrow keys.
 // Returns a function to call whenever rows come or go, with the cell that is chosen, if any.
 function setUpArrowKeys(table) {
-  const rows = () => all("tr", table).filter(row => !row.closest("[hidden]") && linksOf(row).length);
+  const rows = () =>
+    all("tr", table).filter(row => !row.closest("[hidden]") && linksOf(row).length);
   const linksOf = row => all("a.cell:not([hidden])", row);
   const column = link => link.closest("td").cellIndex;
   const makeStop = link => {
@@ -80,8 +81,8 @@ function setUpArrowKeys(table) {
   table.addEventListener("focusin", ({ target }) => target.matches("a.cell") && makeStop(target));
   table.addEventListener("keydown", event => {
     const link = event.target;
-    const [across, down] =
-      { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key] ?? [];
+    const steps = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+    const [across, down] = steps[event.key] ?? [];
     if (across === undefined || event.altKey || !link.matches("a.cell")) return;
     event.preventDefault();
     const visible = rows();
@@ -100,8 +101,8 @@ document.addEventListener("click", async ({ target: button }) => {
   const line = button.previousElementSibling;
   getSelection().selectAllChildren(line);
   // A page that is served over plain HTTP has no `navigator.clipboard`.
-  const isCopied = await navigator.clipboard?.writeText(line.textContent).then(() => true, () => false)
-    || document.execCommand("copy");
+  const written = navigator.clipboard?.writeText(line.textContent);
+  const isCopied = await written?.then(() => true, () => false) || document.execCommand("copy");
   button.textContent = isCopied ? "Copied" : "Selected";
   setTimeout(() => button.textContent = "Copy", 2000);
 });
