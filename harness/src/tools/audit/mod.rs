@@ -104,7 +104,10 @@ impl Auditor {
         let mut open = Choice::open_to(plan);
         if self.imitates {
             let sizes = subgroup_sizes(plan, self.nominal.info());
-            open.retain(|choice| !matches!(choice, Choice::SubgroupSize(size) if !sizes.contains(&u64::from(*size))));
+            open.retain(|choice| match *choice {
+                Choice::SubgroupSize(size) => sizes.contains(&size.into()),
+                _ => true,
+            });
         }
         self.alternatives
             .iter()

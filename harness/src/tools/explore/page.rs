@@ -61,7 +61,13 @@ pub(super) fn write(folder: &Path, state: &State, findings: &Findings) -> anyhow
             std::fs::read_to_string(kept.folder.join(EXPORT).join(REPORT)).unwrap_or_default();
         context! { finding => Serde(&kept.finding), is_new => kept.is_new, report }
     });
-    let values = context! { tally => tally(state), busy => busy_percent(state), state => Serde(state), sections => sections.collect::<Vec<_>>(), EXPORT, REPORT };
+    let values = context! {
+        tally => tally(state),
+        busy => busy_percent(state),
+        state => Serde(state),
+        sections => sections.collect::<Vec<_>>(),
+        EXPORT, REPORT,
+    };
     output::write(
         &folder.join(PAGE),
         html::render(include_str!("explore.html"), values)?,

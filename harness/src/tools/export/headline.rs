@@ -94,13 +94,46 @@ impl Report<'_> {
             .first()
             .map(|it| it.expected.promise);
         Some(match (self.verdict.blame, trial.kind(), promise) {
-            (Blame::Driver, Kind::Mismatch, Some(Promise::Exact)) => format!("The expected values follow from the module and its inputs alone ({sources}). No step on the way to them is undefined, approximate or left to the implementation."),
-            (Blame::Driver, Kind::Mismatch, Some(Promise::Bounded)) => "The values lie further from the true ones than twice the error that Vulkan allows their operations (Vulkan, \"Precision and Operation of SPIR-V Instructions\"). That bound is an estimate, since a driver may reassociate.".into(),
-            (Blame::Driver, Kind::Mismatch, _) => format!("The expected values hold under each choice of an implementation that the reference tried ({sources})."),
-            (Blame::Driver, ..) => "Vulkan lets a driver fail only where an application breaks a rule (Vulkan, \"Valid Usage\"). This module is valid, and runs to its end with no undefined behaviour.".into(),
-            (Blame::Compiler, Kind::InvalidModule | Kind::BrokenRule | Kind::Validation, _) => "A compiler that succeeds must give a valid module. The message below names the rule that this one breaks.".into(),
-            (Blame::Compiler, Kind::CompilerCrash | Kind::CompilerTimeout | Kind::CompileError, _) => "A compiler must translate a valid source, and refuse any other with a message.".into(),
-            (Blame::Compiler, ..) if self.survey.lab.written != Written::Spirv => "A module must mean what its source means. Run by the specification, with no driver, this one does not give what another compilation of the same source gives.".into(),
+            (Blame::Driver, Kind::Mismatch, Some(Promise::Exact)) => format!(
+                "The expected values follow from the module and its inputs alone \
+                 ({sources}). No step on the way to them is undefined, approximate or \
+                 left to the implementation."
+            ),
+            (Blame::Driver, Kind::Mismatch, Some(Promise::Bounded)) => {
+                "The values lie further from the true ones than twice the error that \
+                 Vulkan allows their operations (Vulkan, \"Precision and Operation of \
+                 SPIR-V Instructions\"). That bound is an estimate, since a driver may \
+                 reassociate."
+                    .into()
+            }
+            (Blame::Driver, Kind::Mismatch, _) => format!(
+                "The expected values hold under each choice of an implementation that the \
+                 reference tried ({sources})."
+            ),
+            (Blame::Driver, ..) => {
+                "Vulkan lets a driver fail only where an application breaks a rule \
+                 (Vulkan, \"Valid Usage\"). This module is valid, and runs to its end \
+                 with no undefined behaviour."
+                    .into()
+            }
+            (Blame::Compiler, Kind::InvalidModule | Kind::BrokenRule | Kind::Validation, _) => {
+                "A compiler that succeeds must give a valid module. The message below \
+                 names the rule that this one breaks."
+                    .into()
+            }
+            (
+                Blame::Compiler,
+                Kind::CompilerCrash | Kind::CompilerTimeout | Kind::CompileError,
+                _,
+            ) => "A compiler must translate a valid source, and refuse any other with a \
+                 message."
+                .into(),
+            (Blame::Compiler, ..) if self.survey.lab.written != Written::Spirv => {
+                "A module must mean what its source means. Run by the specification, with \
+                 no driver, this one does not give what another compilation of the same \
+                 source gives."
+                    .into()
+            }
             _ => return None,
         })
     }

@@ -91,55 +91,141 @@ impl Inquiry<'_> {
             Flaky => {
                 let which = match evidence.flakiness {
                     Some(Flakiness::Modules) => " The compiler does not always give the same.",
-                    _ if evidence.standing == Standing::Sound => " The module is sound on the reference, so the driver or the machine is suspected.",
+                    _ if evidence.standing == Standing::Sound => {
+                        " The module is sound on the reference, so the driver or the machine is suspected."
+                    }
                     _ => "",
                 };
-                format!("{} failed in {} of {} runs.{which}", survey.describe(trial), trial.failures, trial.runs)
+                format!(
+                    "{} failed in {} of {} runs.{which}",
+                    survey.describe(trial),
+                    trial.failures,
+                    trial.runs
+                )
             }
             CompilerCrashes => format!("{suspect} crashes."),
-            InvalidModule => format!("{suspect} gives an invalid module.{}", and(format!("That of {witness} is right."))),
-            RefusesRightSource => format!("{suspect} gives {kind} on a source that passes with {witness}."),
-            UndefinedBesideRight => format!("{suspect}'s module is undefined on the reference, {beside_right}."),
-            WrongBesideRight => format!("{suspect}'s module is wrong on the reference, {beside_right}."),
-            OpenBesideSound => format!("{suspect}'s module leaves a value open and misses it on the reference, {beside_right}."),
-            EndlessBesideRight => format!("{suspect}'s module does not finish on the reference, {beside_right}."),
-            InvalidUseBesideRight => format!("{suspect}'s module breaks a rule of Vulkan, where {witness} passes."),
-            VotedCompiler => format!("{suspect} fails alike on two drivers, where {witness} passes with the same source."),
+            InvalidModule => format!(
+                "{suspect} gives an invalid module.{}",
+                and(format!("That of {witness} is right."))
+            ),
+            RefusesRightSource => {
+                format!("{suspect} gives {kind} on a source that passes with {witness}.")
+            }
+            UndefinedBesideRight => {
+                format!("{suspect}'s module is undefined on the reference, {beside_right}.")
+            }
+            WrongBesideRight => {
+                format!("{suspect}'s module is wrong on the reference, {beside_right}.")
+            }
+            OpenBesideSound => format!(
+                "{suspect}'s module leaves a value open and misses it on the reference, \
+                 {beside_right}."
+            ),
+            EndlessBesideRight => {
+                format!("{suspect}'s module does not finish on the reference, {beside_right}.")
+            }
+            InvalidUseBesideRight => {
+                format!("{suspect}'s module breaks a rule of Vulkan, where {witness} passes.")
+            }
+            VotedCompiler => format!(
+                "{suspect} fails alike on two drivers, where {witness} passes with the \
+                 same source."
+            ),
             DriverFails => format!("{defined} On {device} it ends in {kind}."),
             DriverDeviates(departure) => {
                 let what = match departure {
                     Departure::Breaks(Promise::Exact) => "that the specification fixes",
-                    Departure::Breaks(Promise::Bounded) => "by more than the reference estimates their error",
+                    Departure::Breaks(Promise::Bounded) => {
+                        "by more than the reference estimates their error"
+                    }
                     _ => "that were right under every choice that the reference tried",
                 };
-                format!("{defined} On {device} it misses values {what}.{}", and(format!("It fails alike on {witness}.")))
+                format!(
+                    "{defined} On {device} it misses values {what}.{}",
+                    and(format!("It fails alike on {witness}."))
+                )
             }
-            VotedDriver => format!("{suspect}'s module fails on {device}, and the same module passes on {witness}."),
+            VotedDriver => format!(
+                "{suspect}'s module fails on {device}, and the same module passes on \
+                 {witness}."
+            ),
             BadCheck => format!("The case cannot be judged: {outcome}"),
-GivenSpirvRefused => "The case's own SPIR-V is invalid, or does not fit the case.".into(),
-            SourceRefused => format!("{suspect} ends in {kind}, and no compiler is right with this source.{}", and(format!("{witness} fails alike."))),
-            UndefinedSource => format!("The case has undefined behaviour.{}", and(format!("It has that with {witness} too."))),
-            OverspecifiedSource => format!("The case expects more than the specification promises.{}", and(format!("It does with {witness} too."))),
-            CompilersAgree => format!("On the reference, {suspect} and {witness} agree on another result than the case expects."),
-            TwinAgrees => "On the reference, the HLSL and its GLSL twin agree on another result than the case expects.".into(),
-            TwinDisagrees => "On the reference, the HLSL and its GLSL twin give different results.".into(),
+            GivenSpirvRefused => {
+                "The case's own SPIR-V is invalid, or does not fit the case.".into()
+            }
+            SourceRefused => format!(
+                "{suspect} ends in {kind}, and no compiler is right with this source.{}",
+                and(format!("{witness} fails alike."))
+            ),
+            UndefinedSource => format!(
+                "The case has undefined behaviour.{}",
+                and(format!("It has that with {witness} too."))
+            ),
+            OverspecifiedSource => format!(
+                "The case expects more than the specification promises.{}",
+                and(format!("It does with {witness} too."))
+            ),
+            CompilersAgree => format!(
+                "On the reference, {suspect} and {witness} agree on another result than \
+                 the case expects."
+            ),
+            TwinAgrees => "On the reference, the HLSL and its GLSL twin agree on another result \
+                 than the case expects."
+                .into(),
+            TwinDisagrees => {
+                "On the reference, the HLSL and its GLSL twin give different results.".into()
+            }
             WrongAlone => "On the reference, no choice gives what the case expects.".into(),
             InvalidUse => format!("Every route fails {}.", outcome.signature()),
-            VotedCase => format!("{device} and {witness} agree on a result that the case does not expect."),
+            VotedCase => {
+                format!("{device} and {witness} agree on a result that the case does not expect.")
+            }
             NotRun => format!("It was not run: {outcome}"),
-            Machine => format!("The machine could not run it, or had no room, which is no one's fault: {outcome}"),
+            Machine => format!(
+                "The machine could not run it, or had no room, which is no one's fault: \
+                 {outcome}"
+            ),
             NotValidated => "Nothing has validated the module.".into(),
-            GivenShaderRefused(Given::Optimised) => format!("A shader ends in {kind}, and spirv-opt has a part in its module."),
-            GivenShaderRefused(_) => format!("A shader is GLSL, which shaderc compiles, and it ends in {kind}."),
-            MayBeInlineSpirv => format!("{suspect} gives an invalid module, and the source's inline SPIR-V may be the cause."),
-            OnlyLenientAccepts => format!("Only {witness} passes, which also takes HLSL that is not valid."),
-            OnlyOptimisedIsRight => format!("{suspect}'s module is undefined. That of {witness} is right, but its optimiser may have removed a fault of the source."),
-            CompilersDisagree => format!("The compilers disagree on this source, and {witness} does not settle it."),
-            DriverPassesWrongCase => format!("The case passes on {device}, and is wrong on the reference."),
-            WithinError => "The case is sound, but the driver is within the error that the reference estimates.".into(),
-            DriversAgree => format!("{device} and {witness} fail alike, in values that the specification does not fix."),
-            MayBothBeRight => format!("The module passes on {witness}, but precision or the size of subgroups could explain that."),
-            NoVote => format!("{suspect} ends in {kind} on {device}, and nothing here tells whose fault that is."),
+            GivenShaderRefused(Given::Optimised) => {
+                format!("A shader ends in {kind}, and spirv-opt has a part in its module.")
+            }
+            GivenShaderRefused(_) => {
+                format!("A shader is GLSL, which shaderc compiles, and it ends in {kind}.")
+            }
+            MayBeInlineSpirv => format!(
+                "{suspect} gives an invalid module, and the source's inline SPIR-V may be \
+                 the cause."
+            ),
+            OnlyLenientAccepts => {
+                format!("Only {witness} passes, which also takes HLSL that is not valid.")
+            }
+            OnlyOptimisedIsRight => format!(
+                "{suspect}'s module is undefined. That of {witness} is right, but its \
+                 optimiser may have removed a fault of the source."
+            ),
+            CompilersDisagree => {
+                format!("The compilers disagree on this source, and {witness} does not settle it.")
+            }
+            DriverPassesWrongCase => {
+                format!("The case passes on {device}, and is wrong on the reference.")
+            }
+            WithinError => {
+                "The case is sound, but the driver is within the error that the reference \
+                 estimates."
+                    .into()
+            }
+            DriversAgree => format!(
+                "{device} and {witness} fail alike, in values that the specification does \
+                 not fix."
+            ),
+            MayBothBeRight => format!(
+                "The module passes on {witness}, but precision or the size of subgroups \
+                 could explain that."
+            ),
+            NoVote => format!(
+                "{suspect} ends in {kind} on {device}, and nothing here tells whose fault \
+                 that is."
+            ),
         }
     }
 
@@ -163,7 +249,8 @@ GivenSpirvRefused => "The case's own SPIR-V is invalid, or does not fit the case
             ),
             (
                 is_on_reference,
-                "choices that the reference does not try, such as reassociated floats, and the visibility of writes",
+                "choices that the reference does not try, such as reassociated floats, \
+                     and the visibility of writes",
             ),
             (
                 has_modules && !evidence.is_validated,
@@ -209,10 +296,12 @@ fn experiment(reason: Reason) -> Option<&'static str> {
         GivenShaderRefused(_) => "read the message, or compile that shader with a newer glslc.",
         MayBeInlineSpirv | OnlyLenientAccepts | CompilersDisagree => ANOTHER_COMPILER,
         OnlyOptimisedIsRight => {
-            "read the line that the reference names: if the source is defined there, it is the compiler's."
+            "read the line that the reference names: if the source is defined there, \
+                 it is the compiler's."
         }
         DriverPassesWrongCase => {
-            "derive the value from the specification: either the golden and the driver are wrong, or the reference is."
+            "derive the value from the specification: either the golden and the \
+                 driver are wrong, or the reference is."
         }
         WithinError | DriversAgree | MayBothBeRight => {
             "compare what the case expects with what Vulkan requires of its operations."

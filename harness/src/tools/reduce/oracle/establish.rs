@@ -113,7 +113,13 @@ impl<'a> Casting<'a, '_> {
             blame != Blame::None && !could_not_test,
             self.stop("the case does not fail, so there is nothing to reduce")
         );
-        ensure!(blame != Blame::Case, self.stop("the case itself is at fault, so none can witness against a compiler or a driver: see `audit`"));
+        ensure!(
+            blame != Blame::Case,
+            self.stop(
+                "the case itself is at fault, so none can witness against a compiler or a \
+             driver: see `audit`"
+            )
+        );
         ensure!(
             !(self.is_compilers() && options.spirv),
             "the fault is the compiler's, so only its source can be reduced: leave out --spirv"
@@ -170,14 +176,22 @@ impl<'a> Casting<'a, '_> {
                 bail!(self.stop("no compiler is right with this source, so none can witness"))
             }
             (Some(plan), _) if self.is_defined(right) => {
-                let auditor = auditor_for(plan, &survey.lab.devices[self.suspect.device], self.compiler(right).timeout);
+                let auditor = auditor_for(
+                    plan,
+                    &survey.lab.devices[self.suspect.device],
+                    self.compiler(right).timeout,
+                );
                 (Authority::Reference(auditor), self.on_reference(right))
             }
-            (_, Some(passing)) if soundness != Some(Soundness::Undefined) => {
-                (Authority::Device(&survey.lab.devices[passing.device]), format!("{}\n{UNGUARDED}", survey.describe(passing)))
-            }
+            (_, Some(passing)) if soundness != Some(Soundness::Undefined) => (
+                Authority::Device(&survey.lab.devices[passing.device]),
+                format!("{}\n{UNGUARDED}", survey.describe(passing)),
+            ),
             _ if needs_no_answer => (Authority::None, format!("none\n{UNGUARDED}")),
-            _ => bail!(self.stop("neither the reference nor another device is right with this source, so none can witness")),
+            _ => bail!(self.stop(
+                "neither the reference nor another device is right with this source, so \
+                 none can witness"
+            )),
         })
     }
 
