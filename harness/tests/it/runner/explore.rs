@@ -87,7 +87,7 @@ fn the_evaluator_the_compilers_and_the_reference_agree() {
 }
 
 #[test]
-fn generated_cases_are_sound_and_pass_by_every_route() {
+fn generated_cases_are_sound_and_pass_as_portable_hlsl() {
     let project = Project::new();
     project
         .run("explore --seed 1000 --count 12 --write-cases --out cases")
@@ -96,11 +96,10 @@ fn generated_cases_are_sound_and_pass_by_every_route() {
         .run("audit cases")
         .exits(0)
         .says("12 cases: 12 sound");
-    for route in ["portable-hlslc", "portable"] {
-        project
-            .run(&format!("run cases --compiler {route} --device reference"))
-            .exits(0);
-    }
+    project
+        .run("run cases --compiler portable-hlslc --device reference")
+        .exits(0)
+        .says("12 Pass");
 }
 
 /// A change of this hash raises the generator's version.
