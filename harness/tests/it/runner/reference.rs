@@ -79,7 +79,7 @@ const KINDS: &[Undefined] = &[
     compute("poison-branch", "; if (s[i] > 0) seen[i] = n;", ["; if", "s[i] = 1; if"], "[0, 1, 2, 3]", "since it was never written, at the variable `s`"),
     compute("poison-index", "; seen[i] = given[s[i]];", ["; seen", "s[i] = n; seen"], "[0, 1, 2, 3]", "poison decides an index"),
     compute("poison-compared", "; seen[i] = s[i] + n;", ["; seen", "s[i] = 0; seen"], "[0, 1, 2, 3]", "poison is compared in seen"),
-    compute("poison-guarded", "bool is_set = (1 << 30 + n) != 0; if (or(n > 2, is_set)) seen[i] = n;", ["> 2", "> 1"], "[0, 1, 2, 3]", "poison decides a branch"),
+    compute("poison-guarded", "if (n < 2) s[i] = 1; bool is_set = s[i] != 0; if (or(n > 2, is_set)) seen[i] = n;", ["> 2", "> 1"], "[0, 1, 2, 3]", "poison decides a branch"),
     compute("inactive-lane", "seen[i] = WaveReadLaneAt(given[1], WaveGetLaneIndex() + 128);", [" + 128", ""], "[1, 1, 1, 1]", "inactive or does not exist"),
     Undefined {
         name: "misaligned",
@@ -352,7 +352,7 @@ images: { color: { format: r32_uint, size: [1, 1] } }\ntargets: [color]";
             query.TraceRayInline(scene, seen[0] + 3, 255, ray); seen[0] = 7; }";
     let trace = "shaders: { compute: { hlsl: NAME.hlsl } }\ndispatch: {}\nvulkan: '1.2'\nshader_model: '6.5'
 scenes: { scene: { models: { box: [{ boxes: [[5, 5, 5, 6, 6, 6]] }] }, instances: [{ model: box }] } }";
-    let compute = "shaders: { compute: { hlsl: NAME.hlsl } }\ndispatch: {}";
+    let compute = "shaders: { compute: { hlsl: NAME.hlsl } }\ndispatch: {}\nvulkan: '1.1'";
     let of_zero = |value: &str| {
         format!(
             "RWStructuredBuffer<uint> seen; [numthreads(1, 1, 1)] void main() {{ float x = seen[0]; seen[0] = {value}; }}"
