@@ -123,7 +123,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
         settings.timeout,
         arguments.compiler.compiler(settings.timeout),
     );
-    let mut expectations = arguments.expect.read(&arguments.selection.paths()?)?;
+    let mut expectations = arguments.expect.read(&arguments.selection)?;
     let found = arguments.selection.find()?;
     super::print_unreadable(&found);
     let device = Device::open(settings)?;

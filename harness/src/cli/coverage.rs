@@ -103,7 +103,7 @@ type Flaw = (Exit, &'static str);
 /// Measures one device's coverage.
 fn measure(arguments: &Arguments) -> anyhow::Result<(DeviceCoverage, Option<Flaw>)> {
     let compiler = arguments.compiler.compiler(arguments.device.guard.timeout);
-    let mut expectations = arguments.expect.read(&arguments.selection.paths()?)?;
+    let mut expectations = arguments.expect.read(&arguments.selection)?;
     let found = arguments.selection.find()?;
     super::print_unreadable(&found);
     let device = Device::open(arguments.device.settings()?)?;

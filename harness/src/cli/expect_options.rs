@@ -2,6 +2,8 @@
 
 use crate::formats::discover::is_bundled;
 use crate::results::expectations::{Baseline, Expectations, NameList, file};
+use crate::run::options::Selection;
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 #[derive(clap::Args, Debug)]
@@ -26,24 +28,14 @@ pub(super) struct ExpectOptions {
 
 impl ExpectOptions {
     /// Reads the expectations, with the entries for every device and compiler.
-    pub fn read(&self, paths: &[PathBuf]) -> anyhow::Result<Expectations> {
-        let mut own = self.expectations.clone();
-        if own.is_empty() && !self.no_expectations {
-            own = paths
-                .iter()
-                .filter_map(|path| file::File::beside_suites(path))
-                .collect();
-            own.dedup();
-            // For the bundled suite, `expect` writes its file in the current folder.
-            let here = PathBuf::from(file::FILE_NAME);
-            if paths.iter().any(|path| is_bundled(path)) && here.is_file() {
-                own.push(here);
-            }
+    pub fn read(&self, selection: &Selection) -> anyhow::Result<Expectations> {
+        let mut entries = Vec::new();
+        if self.expectations.is_empty() && !self.no_expectations {
+            entries = entries_beside(selection)?;
         }
-        let own: Vec<_> = own
-            .iter()
-            .map(|path| file::File::read(path))
-            .collect::<Result<_, _>>()?;
+        for path in &self.expectations {
+            entries.extend(file::File::read(path)?.expectations);
+        }
         Ok(Expectations {
             baseline: match &self.baseline {
                 Some(path) => Baseline::read(path)?,
@@ -51,7 +43,41 @@ impl ExpectOptions {
             },
             skips: NameList::read(&self.skips)?,
             flakes: NameList::read(&self.flakes)?,
-            entries: own.into_iter().flat_map(|file| file.expectations).collect(),
+            entries,
         })
     }
+}
+
+/// The entries of the files beside the selected suites. None excuses a case of another suite.
+fn entries_beside(selection: &Selection) -> anyhow::Result<Vec<file::Entry>> {
+    let paths = selection.paths()?;
+    let files: BTreeSet<_> = paths
+        .iter()
+        .map(|path| file::File::beside_suites(path))
+        .collect();
+    let found = (files.len() > 1).then(|| selection.find()).transpose()?;
+    let mut entries = Vec::new();
+    for path in files.iter().flatten() {
+        let mut own = file::File::read(path)?.expectations;
+        if let Some(found) = &found {
+            let cases = found.cases.values().filter(|case| {
+                case.path().and_then(file::File::beside_suites).as_ref() == Some(path)
+            });
+            let names: Vec<_> = cases.map(|case| case.name().to_owned()).collect();
+            for entry in &mut own {
+                entry.cases = names
+                    .iter()
+                    .filter(|name| entry.covers(name))
+                    .cloned()
+                    .collect();
+            }
+        }
+        entries.extend(own);
+    }
+    // For the bundled suite, `expect` writes its file in the current folder.
+    let here = PathBuf::from(file::FILE_NAME);
+    if paths.iter().any(|path| is_bundled(path)) && here.is_file() {
+        entries.extend(file::File::read(&here)?.expectations);
+    }
+    Ok(entries)
 }

@@ -75,8 +75,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> anyhow::Result<Exit> {
     unix::survive_file_size_limit()?;
     // The baseline may be the earlier run's results.csv, so it is read before that goes.
-    let paths = arguments.selection.paths();
-    let expectations = paths.and_then(|paths| arguments.expect.read(&paths));
+    let expectations = arguments.expect.read(&arguments.selection);
     let earlier_run = arguments.out.as_ref().filter(|it| it.join(LOG).exists());
     let supersede = |why: String| match earlier_run {
         Some(folder) => Log::open(folder)?.supersede(why),

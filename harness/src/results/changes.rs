@@ -28,6 +28,15 @@ impl<'a> Changes<'a> {
         let modules =
             |run: &'a Run| Some(&run.results.get(name)?.modules).filter(|it| !it.is_empty());
         let same_modules = modules(old).zip(modules(new)).map(|(old, new)| old == new);
+        let is_refused = |run: &Run| {
+            run.results
+                .get(name)
+                .is_some_and(|it| it.outcome.kind.is_compilers())
+        };
+        let has_lost_modules =
+            |from, to| modules(from).is_some() && modules(to).is_none() && is_refused(to);
+        let has_other_modules =
+            same_modules == Some(false) || has_lost_modules(old, new) || has_lost_modules(new, old);
         let (old, new) = (&old.header, &new.header);
         let has_other_driver = !old.device.is_same_as(&new.device) || old.has_other_build(new);
         let mut variables = old.changed_variables(new);
@@ -38,7 +47,7 @@ impl<'a> Changes<'a> {
             (Suspect::Driver, has_other_driver),
             (Suspect::Compiler, old.compiler != new.compiler),
             (Suspect::Case, old.cases.get(name) != new.cases.get(name)),
-            (Suspect::Module, same_modules == Some(false)),
+            (Suspect::Module, has_other_modules),
             (Suspect::Environment, !variables.is_empty()),
             (Suspect::Validation, validation[0] != validation[1]),
         ];

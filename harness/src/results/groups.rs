@@ -170,7 +170,9 @@ pub(crate) fn lasting_triages(earlier: &Run, run: &Run) -> Vec<Event> {
             before.modules == now.modules
                 && cause(earlier.row(&now.name)) == cause(run.row(&now.name))
         });
-        is_same && !run.triages.contains_key(&triage.case)
+        let has_same_files =
+            earlier.header.cases.get(&triage.case) == run.header.cases.get(&triage.case);
+        is_same && has_same_files && !run.triages.contains_key(&triage.case)
     };
     let lasting = earlier.triages.values().filter(lasts);
     lasting.cloned().map(Event::Triage).collect()

@@ -38,6 +38,8 @@ pub(super) enum Relayed {
     Bytes(Vec<u8>),
     /// The connection works.
     Alive,
+    /// The relay's input has ended, so it kills the worker.
+    Dismissed,
     /// The last message.
     Ended(Exit),
 }
@@ -69,6 +71,7 @@ fn pass_on() -> io::Result<()> {
     } = host::start_here(settings.local_command())?;
     thread::spawn(move || {
         let _ = copy(io::stdin(), |bytes| requests.write_all(bytes));
+        let _ = send(&Relayed::Dismissed);
         // This also ends the copying of replies.
         let _ = requests.shutdown(Shutdown::Both);
     });

@@ -35,6 +35,7 @@ struct News {
     last_stall: Option<Instant>,
     exit: Option<Exit>,
     is_closed: bool,
+    is_dismissed: bool,
 }
 
 /// Runs `command`, which is a line of shell, with the relay's arguments after it.
@@ -106,6 +107,7 @@ fn listen(mut messages: impl Read, mut replies: Socket, (news, changed): &(Mutex
                 let _ = replies.write_all(&bytes);
             }
             Relayed::Alive => {}
+            Relayed::Dismissed => news.is_dismissed = true,
             Relayed::Ended(exit) => {
                 news.exit = Some(exit);
                 break;
@@ -147,6 +149,9 @@ impl Remote {
 
 impl Host for Remote {
     fn end(&mut self) -> Result<Exit, String> {
+        if self.group.is_some() && self.news.0.lock().unwrap().is_dismissed {
+            return Err(self.lost("was lost on the way there"));
+        }
         // The relay takes the end of its input for the order to kill the worker.
         let _ = self.requests.shutdown(Shutdown::Write);
         self.wait(EXIT_TIMEOUT + STALL, |news| news.exit.is_some());

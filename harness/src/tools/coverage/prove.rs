@@ -105,6 +105,18 @@ impl Prover<'_> {
             Some(why) => Attempt::new(Outcome::skip(SkipCause::Listed, why)),
             None => self.device.attempt(case, self.compiler),
         };
+        // A driver may pass a case that is undefined, and then any mutant may differ by luck.
+        let on_reference = plan
+            .clone()
+            .filter(|_| outcome.kind == Kind::Pass && !self.device.info().is_reference());
+        let on_reference = on_reference.map(|plan| {
+            self.reference
+                .execute(case, Attempt::planned(plan), Isolation::Once)
+                .outcome
+        });
+        let outcome = on_reference
+            .filter(|it| it.kind == Kind::Undefined)
+            .unwrap_or(outcome);
         Claim {
             case,
             outcome,

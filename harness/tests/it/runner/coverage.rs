@@ -346,3 +346,16 @@ fn a_check_that_holds_for_any_value_proves_nothing() {
         "exercised"
     );
 }
+
+#[test]
+fn a_race_that_a_driver_passes_proves_nothing() {
+    let project = Project::new();
+    let text = "layout(local_size_x = 2) in; shared uint last;
+        void main() { uint i = gl_LocalInvocationIndex; last = i; seen[i] = i + last / 2; }";
+    project.add_compute_case("race", "LocalInvocationIndex", [1; 3], text, &[0, 1]);
+    project.cover("").exits(1).says("data race");
+    assert_eq!(
+        project.state("out", "LocalInvocationIndex/compute/in"),
+        "failing"
+    );
+}

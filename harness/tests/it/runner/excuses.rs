@@ -67,3 +67,40 @@ fn a_compiler_that_crashes_every_other_time_fails_the_run() {
             .contains("failed in 2 of 3 tries")
     );
 }
+
+#[test]
+fn one_suites_expectations_excuse_no_case_of_another() {
+    let project = Project::new();
+    project.write("ours/suites/a.test", &marked_test(1, false));
+    project.write("theirs/suites/b.test", &marked_test(2, false));
+    project.write(
+        "ours/expectations.yaml",
+        "version: 1\nexpectations: [{ reason: a bug, expect: mismatch, cases: ['*'] }]",
+    );
+    project
+        .run("run ours/suites theirs/suites --device reference --out out")
+        .exits(1);
+    assert_eq!(project.status_list("out"), ["ExpectedFail", "Fail"]);
+}
+
+#[test]
+fn a_verdict_ends_with_its_case_and_a_lost_module_is_a_change() {
+    let project = Project::with_cases(1, |_| true);
+    let night = |arguments: &str| {
+        project.run(&format!(
+            "run cases --compiler ./cc --device reference --triage {arguments}"
+        ))
+    };
+    project.compiler("cc", "./inner \"$@\"");
+    project.compiler("inner", COMPILE);
+    night("--out first").exits(0);
+    project.compiler("inner", "echo error: no; exit 1");
+    night("--out second --since first")
+        .exits(1)
+        .says("blame: compiler");
+    project.run("diff first second").says("changed: module");
+    project.edit("cases/0000.test", "In[0] +", "In[0] + +;");
+    night("--out third --since second")
+        .exits(1)
+        .never_says("blame: compiler");
+}

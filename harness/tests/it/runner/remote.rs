@@ -110,3 +110,13 @@ fn no_case_can_name_a_worker_command() {
         assert!(!project.path("ran").exists());
     }
 }
+
+#[test]
+fn a_connection_that_drops_only_on_the_way_there_is_no_crash() {
+    let project = Project::with_cases(1, |_| true);
+    project.script(
+        "board",
+        &format!("dd bs=1 count=400 status=none | {PROGRAM:?} \"$@\""),
+    );
+    project.run(RUN).exits(3).never_says("Crash");
+}

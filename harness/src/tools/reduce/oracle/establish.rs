@@ -181,7 +181,10 @@ impl<'a> Casting<'a, '_> {
                     &survey.lab.devices[self.suspect.device],
                     self.compiler(right).timeout,
                 );
-                (Authority::Reference(auditor), self.on_reference(right))
+                (
+                    Authority::Reference(Box::new(auditor)),
+                    self.on_reference(right),
+                )
             }
             (_, Some(passing)) if soundness != Some(Soundness::Undefined) => (
                 Authority::Device(&survey.lab.devices[passing.device]),

@@ -48,7 +48,7 @@ const MOST_EXPECTED: usize = 16;
 
 /// What knows the right answer.
 enum Authority<'a> {
-    Reference(Auditor),
+    Reference(Box<Auditor>),
     /// A device on which the case passed, where the reference lacks something.
     Device(&'a Device),
     /// A crash is wrong whatever the answer is.
