@@ -18,7 +18,7 @@ jobs:
       # As in .ci/run, so that the later steps share its build.
       SHADERPROOF_PROFILE: dev
       CARGO_INCREMENTAL: 0
-      CARGO_PROFILE_DEV_OPT_LEVEL: 1
+      RUSTC_WORKSPACE_WRAPPER: .ci/optimise-harness
       CARGO_PROFILE_DEV_DEBUG: false
     steps:
       - uses: actions/checkout@v4
