@@ -4,8 +4,8 @@ use super::events::{Event, REPORT_NAMES, Run};
 use super::stored;
 use crate::model::exit::CouldNotTest;
 use crate::model::file_names::{ARTEFACTS, LOG};
-use crate::support::output;
 use crate::support::stored::check_json_version;
+use crate::support::{files, output, unix};
 use anyhow::{Context, bail, ensure};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -98,13 +98,11 @@ impl Log {
         for report in REPORT_NAMES {
             output::check(&folder.join(report))?;
         }
-        let file = std::fs::create_dir_all(folder)
-            .and_then(|()| File::options().append(true).create(true).open(&path))
-            .map_err(|error| CouldNotTest(format!("cannot write {}: {error}", path.display())))?;
-        // Some network file systems have no locks, which is no reason not to run.
-        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-            let why = format!("another run is writing to {}", folder.display());
-            bail!(CouldNotTest(why));
+        let mut file = open_locked(folder)?;
+        // The log is changed in place, and a snapshot made of hard links must keep its own.
+        if unix::is_hard_linked(&file)? {
+            files::write(&path, std::fs::read(&path)?)?;
+            file = open_locked(folder)?;
         }
         Ok(Log { file, path })
     }
@@ -152,6 +150,19 @@ impl Log {
             .write_all(&line)
             .with_context(|| format!("cannot write {}", self.path.display()))
     }
+}
+
+fn open_locked(folder: &Path) -> anyhow::Result<File> {
+    let path = folder.join(LOG);
+    let file = std::fs::create_dir_all(folder)
+        .and_then(|()| File::options().append(true).create(true).open(&path))
+        .map_err(|error| CouldNotTest(format!("cannot write {}: {error}", path.display())))?;
+    // Some network file systems have no locks, which is no reason not to run.
+    if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
+        let why = format!("another run is writing to {}", folder.display());
+        bail!(CouldNotTest(why));
+    }
+    Ok(file)
 }
 
 /// Whether the file starts as a log does, as far as it goes.

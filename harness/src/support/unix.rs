@@ -12,6 +12,11 @@ use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, RwLock};
 
+/// Whether the file has a second name, which a change in place would change too.
+pub(crate) fn is_hard_linked(file: &std::fs::File) -> io::Result<bool> {
+    Ok(std::os::unix::fs::MetadataExt::nlink(&file.metadata()?) > 1)
+}
+
 /// One end of a two-way channel between processes.
 pub(crate) type Socket = std::os::unix::net::UnixStream;
 

@@ -19,7 +19,7 @@ mod vk_script;
 use super::interface::check_interface;
 use super::readers::{CaseFile, Cases, has_extension};
 use crate::compile::Includes;
-use crate::model::case::{Case, Mismatch, NO_CHECK, NotRun, check_needs_no_twin};
+use crate::model::case::{Case, Mismatch, NotRun, check_needs_no_twin};
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Module, Plan, Readback};
 use crate::model::source::{Language, Source};
@@ -122,8 +122,7 @@ impl Case for AmberCase {
     }
 
     fn weakness(&self, device: &DeviceInfo) -> Option<&'static str> {
-        let has_checks = !self.lower(device).ok()?.observations.is_empty();
-        (!has_checks).then_some(NO_CHECK)
+        self.lower(device).ok()?.weakness()
     }
 
     fn is_tried_without_guarantees(&self) -> bool {

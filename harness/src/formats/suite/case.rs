@@ -218,7 +218,8 @@ impl Case for YamlCase {
 
     fn is_confirmed(&self) -> bool {
         let golden = self.golden.as_deref();
-        golden.is_some_and(|it| it.confirmed_by_reference || !it.confirmed_by.is_empty())
+        let is_named = |driver: &String| !driver.trim().is_empty();
+        golden.is_some_and(|it| it.confirmed_by_reference || it.confirmed_by.iter().any(is_named))
     }
 
     fn values<'a>(

@@ -142,3 +142,24 @@ fn lines_for_another_platform_may_stand_beside_those_that_are_read() {
     project.write("a.test", &(marked_test(1, true) + "# METAL-NEXT: absent\n"));
     project.run("run a.test").exits(2).says("`METAL`");
 }
+
+#[test]
+fn a_script_whose_checks_cannot_see_the_device_is_a_warning() {
+    let project = Project::new();
+    let start = "#!amber\nSHADER compute idle GLSL\n#version 450\n\
+                 layout(binding = 0) buffer B { int value; };\nvoid main() { value = 1; }\nEND\n\
+                 BUFFER bound DATA_TYPE int32 DATA 0 END\nBUFFER other DATA_TYPE int32 DATA 0 END\n\
+                 PIPELINE compute p\nATTACH idle\n\
+                 BIND BUFFER bound AS storage DESCRIPTOR_SET 0 BINDING 0\nEND\n";
+    for (commands, tally) in [
+        ("RUN p 1 1 1\nEXPECT bound IDX 0 EQ 1", "1 Pass"),
+        ("EXPECT bound IDX 0 EQ 0", "1 Warn"),
+        ("EXPECT bound IDX 0 EQ 0\nRUN p 1 1 1", "1 Warn"),
+        ("RUN p 0 1 1\nEXPECT bound IDX 0 EQ 0", "1 Warn"),
+        ("RUN p 1 1 1\nEXPECT other IDX 0 EQ 0", "1 Warn"),
+        ("RUN p 1 1 1\nEXPECT bound EQ_BUFFER bound", "1 Warn"),
+    ] {
+        project.write("a.amber", &format!("{start}{commands}\n"));
+        project.run("run a.amber").exits(0).says(tally);
+    }
+}

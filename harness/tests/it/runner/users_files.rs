@@ -84,3 +84,15 @@ fn no_signal_leaves_a_temporary_folder() {
         wait_until(|| litter() == 0);
     }
 }
+
+#[test]
+fn a_snapshot_made_of_hard_links_outlives_the_next_run() {
+    let project = Project::with_cases(1, |_| true);
+    project.run("run cases --out out --validation off").exits(0);
+    project.shell("cp -al out snapshot").exits(0);
+    let kept = || ["jsonl", "csv"].map(|it| project.read(&format!("snapshot/results.{it}")));
+    let before = kept();
+    project.set_case(0, false);
+    project.run("run cases --out out --validation off").exits(1);
+    assert_eq!(kept(), before);
+}

@@ -52,6 +52,11 @@ enum Place {
 }
 
 impl Snapshot {
+    /// Whether a command on the device may have written these contents.
+    pub fn is_from_device(&self) -> bool {
+        matches!(self.place, Place::Device(_))
+    }
+
     /// Exactly [`Snapshot::size`] bytes, laid out as the buffer's elements are.
     pub fn bytes<'a>(&'a self, readback: &'a Readback) -> Cow<'a, [u8]> {
         let mut bytes: Cow<[u8]> = match &self.place {

@@ -11,7 +11,7 @@ use super::judge::Colors;
 use super::script::{Action, Script, Step};
 use super::shaders::Sources;
 use super::tokens::Fault;
-use crate::model::case::NotRun;
+use crate::model::case::{NO_CHECK, NotRun};
 use crate::model::device::DeviceInfo;
 use crate::model::outcome::SkipCause;
 use crate::model::plan::{ClearValue, Command, DepthRules, Plan};
@@ -38,7 +38,34 @@ pub(super) struct Observation<'a> {
     pub seen: Vec<Snapshot>,
 }
 
+impl Lowered<'_> {
+    /// Why the checks would hold whatever the device did, if that is so.
+    pub fn weakness(&self) -> Option<&'static str> {
+        let Plan {
+            passes, commands, ..
+        } = &self.plan;
+        let clears = commands
+            .iter()
+            .any(|it| matches!(it, Command::Clear { .. }));
+        if self.observations.is_empty() {
+            Some(NO_CHECK)
+        } else if !self.observations.iter().any(Observation::sees_the_device) {
+            Some("it checks nothing that the device could have changed")
+        } else if !clears && passes.iter().all(|pass| pass.work.is_empty()) {
+            Some("it checks nothing, since it clears, dispatches, draws and traces nothing")
+        } else {
+            None
+        }
+    }
+}
+
 impl Observation<'_> {
+    fn sees_the_device(&self) -> bool {
+        let is_with_itself =
+            matches!(self.check, Check::Buffers { buffer, other, .. } if buffer == other);
+        !is_with_itself && self.seen.iter().any(Snapshot::is_from_device)
+    }
+
     pub fn subject(&self, buffer: &str) -> String {
         let round = self
             .round

@@ -63,7 +63,7 @@ fn check(evidence: Evidence, verdict: &str) {
 
 #[test]
 fn only_a_compiler_of_the_same_source_convicts_a_compiler() {
-    let table: [(Standing, &[_], _); 19] = [
+    let table: [(Standing, &[_], _); _] = [
         (WRONG, &[], "case likely"),
         (WRONG, &[(Twin, Sound)], "case likely"),
         (
