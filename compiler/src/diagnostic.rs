@@ -114,16 +114,26 @@ impl Diagnostics {
     }
 
     pub fn warning(&mut self, span: Span, message: impl Into<String>) {
+        let severity = if self.warnings_are_errors {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
+        self.warn_as(severity, span, message.into());
+    }
+
+    /// Warns that DXC may give another value. `-WX` leaves it a warning, since a build that DXC
+    /// takes must still compile.
+    pub fn difference(&mut self, span: Span, message: &str) {
+        self.warn_as(Severity::Warning, span, message.into());
+    }
+
+    fn warn_as(&mut self, severity: Severity, span: Span, message: String) {
         if !self.hide_warnings {
-            let severity = if self.warnings_are_errors {
-                Severity::Error
-            } else {
-                Severity::Warning
-            };
             self.add(Message {
                 severity,
                 span,
-                message: message.into(),
+                message,
                 related: None,
             });
         }

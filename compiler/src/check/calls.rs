@@ -328,6 +328,7 @@ impl<'a> Checker<'a, '_> {
             }
             arguments.push(argument);
         }
+        self.warn_of_effects_in_arguments(parameters, &arguments);
         if let Some(definition) = self.functions[id.0].result.attributes.type_definition {
             return self.define_type(definition, parameters, &arguments, site.span);
         }

@@ -107,6 +107,7 @@ impl<'a> Checker<'a, '_> {
 
     /// Refuses what is not a variable, or part of one, that may change.
     pub(super) fn require_writable(&mut self, target: Expr<'a>) -> Result<()> {
+        self.warn_of_indexed_swizzle(target);
         match self.why_read_only(target) {
             Some(reason) => Err(self.error(target.span, format!("cannot write to {reason}"))),
             None => Ok(()),

@@ -413,6 +413,7 @@ impl<'a> Checker<'a, '_> {
         if let (Intrinsic::Mul, [left, right]) = (overload.intrinsic, site.arguments) {
             return self.mul(overload.generic.0, *left, *right, span);
         }
+        self.warn_of_logic_on_integers(overload.intrinsic, site.arguments);
         let mut arguments: Vec<_> = site.receiver.into_iter().collect();
         for (parameter, argument) in row
             .parameters(overload.receiver.and_then(|ty| self.texture_of(ty)))

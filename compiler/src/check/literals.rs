@@ -203,7 +203,7 @@ impl<'a> Checker<'a, '_> {
         if matches!(prim, Prim::Uint | Prim::Int64) {
             let message = "these literals do not fit `int`, and DXC may cut them to the type that \
                            they are converted to; a suffix such as `u` says which type is meant";
-            self.diagnostics.warning(value.span, message);
+            self.diagnostics.difference(value.span, message);
         }
         let ty = self.types.shaped(prim, shape);
         self.computed_in(value, ty)

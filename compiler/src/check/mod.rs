@@ -11,6 +11,7 @@ mod builtin_variables;
 mod calls;
 mod constants;
 mod conversions;
+mod differences;
 mod effort;
 mod entries;
 mod expressions;

@@ -29,6 +29,34 @@ fn a_warning_stops_nothing_unless_asked_to() {
     assert!(errors("-T ps_6_0 -WX", source).starts_with("error: `float4` is truncated"));
 }
 
+#[test]
+fn a_difference_from_dxc_is_told_only_where_a_value_could_change() {
+    for (statement, told) in [
+        ("f(a++, a++)", Some("from left to right")),
+        ("f(a, 2 * (a = 3))", Some("from left to right")),
+        ("f(a++, b++)", None),
+        ("f(a++ + a, b)", None),
+        ("g(v[a++])", Some("is evaluated once")),
+        ("g(v[a])", None),
+        ("v.zyx[a] = 1", Some("an element of a swizzle")),
+        ("b = v.zyx[a]", None),
+        ("b = and(a, b)", Some("counts as a `bool`")),
+        ("b = or(a > 0, b > 0)", None),
+    ] {
+        let source = format!(
+            "void f(int x, int y) {{}} void g(inout int x) {{}}
+            void main(int a : A, int b : B, int3 v : V) {{ {statement}; }}"
+        );
+        let compiled = try_compile("-T ps_6_0 -WX", &source, &[]);
+        let said = &compiled.diagnostics;
+        assert!(compiled.output.is_some(), "{statement}: {said}");
+        assert!(
+            told.map_or(said.is_empty(), |words| said.contains(words)),
+            "{statement}: {said}"
+        );
+    }
+}
+
 /// The source of a line of `messages.txt`, with its abbreviations spelt out.
 fn spelt_out(snippet: &str) -> String {
     const HULL: &str =
