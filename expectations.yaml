@@ -39,15 +39,6 @@ expectations:
     expect: mismatch
     cases: [modes/special-values*]
   - reason: >-
-      HelperInvocation stays false in an invocation that was demoted. After OpDemoteToHelperInvocation it must be true.
-    when: { driver: swiftshader }
-    expect: mismatch
-    cases: [hazards/helper-around-discard*, reports/helper-after-discard*]
-  - reason: The driver crashes on InterpolateAtOffset of an element of ClipDistance, which is valid.
-    when: { driver: swiftshader }
-    expect: crash
-    cases: [hazards/interpolate-clip-distance*]
-  - reason: >-
       With a subgroup size of 4 the driver crashes while it builds any acceleration structure, even one that no shader
       uses. A valid build command must not crash.
     when: { driver: llvmpipe, device: 128 bits, from: 26, below: 27 }

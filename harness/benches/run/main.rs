@@ -68,15 +68,18 @@ fn main() {
         ours * 1e3,
         theirs * 1e3
     );
-    let [_, ours] = [("lit", "lit files"), ("suites", "YAML cases")].map(|(format, what)| {
-    let (ours, theirs) = side_by_side(&many, format, 3);
-    let (rate, bare_rate) = (f64::from(cases) / ours, f64::from(cases) / theirs);
-    println!(
-        "{cases} {what}, median of 3: {rate:.0} a second, the bare loop {bare_rate:.0} ({:.0}%)",
-        100.0 * rate / bare_rate
-    );
-    ours
-    });
+    let throughput = |format, what| {
+        let (ours, theirs) = side_by_side(&many, format, 3);
+        let (rate, bare_rate) = (f64::from(cases) / ours, f64::from(cases) / theirs);
+        let share = 100.0 * rate / bare_rate;
+        println!(
+            "{cases} {what}, median of 3: {rate:.0} a second, the bare loop {bare_rate:.0} \
+             ({share:.0}%)"
+        );
+        ours
+    };
+    throughput("lit", "lit files");
+    let ours = throughput("suites", "YAML cases");
     reference::time(scratch.path(), &many.join("suites"), ours);
     let Measured {
         seconds,
