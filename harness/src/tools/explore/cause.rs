@@ -96,6 +96,12 @@ impl Cause {
         self.fault == other.fault
             && (common == self.marks.len().min(other.marks.len()) || has_most_in_common)
     }
+
+    /// Whether a finding of an earlier run may keep `other` quiet. A cause with no marks is like
+    /// every other, and would hide them all for as long as it is kept.
+    pub fn silences(&self, other: &Cause) -> bool {
+        self.is_like(other) && self.marks.is_empty() == other.marks.is_empty()
+    }
 }
 
 /// Whether hardly any shader does without the instruction.
@@ -144,12 +150,31 @@ pub(super) fn instruction_names(module: &Module) -> BTreeSet<String> {
 mod tests {
     use super::*;
 
-    #[test]
-    fn causes_are_one_where_reduction_leaves_much_the_same() {
-        let cause = |marks: &str| Cause {
+    fn cause(marks: &str) -> Cause {
+        Cause {
             fault: "driver".into(),
             marks: marks.split_whitespace().map(str::to_owned).collect(),
-        };
+        }
+    }
+
+    #[test]
+    fn a_known_cause_without_marks_hides_no_other() {
+        for (known, met, is_quiet) in [
+            ("", "", true),
+            ("", "SDiv", false),
+            ("SDiv", "", false),
+            ("SDiv", "SDiv IAdd", true),
+        ] {
+            assert_eq!(
+                cause(known).silences(&cause(met)),
+                is_quiet,
+                "{known} and {met}"
+            );
+        }
+    }
+
+    #[test]
+    fn causes_are_one_where_reduction_leaves_much_the_same() {
         for (a, b, is_one) in [
             ("SDiv", "SDiv IAdd pixel", true),
             ("SDiv IAdd Not", "SDiv IAdd Phi", true),

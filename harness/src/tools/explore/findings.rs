@@ -47,6 +47,17 @@ pub(super) struct Kept {
     pub is_own: bool,
 }
 
+impl Kept {
+    fn covers(&self, cause: &Cause) -> bool {
+        let own = self.finding.cause();
+        if self.is_new {
+            own.is_like(cause)
+        } else {
+            own.silences(cause)
+        }
+    }
+}
+
 impl Findings {
     /// `new_names` are the findings of the run that is resumed.
     pub fn open(
@@ -224,20 +235,14 @@ impl Findings {
 
     /// Whether `cause` has fewer marks than each finding that is like it, and only this run has those.
     fn is_simplest(&self, cause: &Cause) -> bool {
-        let mut alike = self
-            .all
-            .iter()
-            .filter(|it| it.finding.cause().is_like(cause));
+        let mut alike = self.all.iter().filter(|it| it.covers(cause));
         alike.all(|it| it.is_new && cause.marks.len() < it.finding.cause().marks.len())
     }
 
     /// Adds the seed to the finding that has this cause, if one has. Gives whether that is from an
     /// earlier run.
     fn count_again(&mut self, cause: &Cause, seed: u64) -> anyhow::Result<Option<bool>> {
-        let alike = self
-            .all
-            .iter_mut()
-            .filter(|it| it.finding.cause().is_like(cause));
+        let alike = self.all.iter_mut().filter(|it| it.covers(cause));
         let Some(kept) = alike.min_by_key(|it| it.is_new) else {
             return Ok(None);
         };
