@@ -17,7 +17,7 @@ use crate::execute::reference::report::Name;
 use crate::execute::reference::stop::Actor;
 use crate::execute::reference::value::Site;
 use rspirv::spirv::{MemorySemantics, Scope};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// The kinds of memory that a barrier may order apart from one another.
@@ -77,7 +77,7 @@ pub(in super::super) struct Accessor<'a> {
     pub acquired: u32,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Releaser {
     Invocation(u32),
     Group(u32),
@@ -88,7 +88,7 @@ pub(in super::super) struct Clock {
     /// By number. No invocation has the number 0.
     pub invocations: Vec<Invocation>,
     /// For each release: the time until which it covers accesses, and its own.
-    releases: HashMap<Releaser, Vec<(u32, u32)>>,
+    releases: BTreeMap<Releaser, Vec<(u32, u32)>>,
 }
 
 impl Clock {
@@ -101,7 +101,7 @@ impl Clock {
         Clock {
             now: 1,
             invocations: vec![nobody],
-            releases: HashMap::new(),
+            releases: BTreeMap::new(),
         }
     }
 
@@ -114,11 +114,12 @@ impl Clock {
     /// to the last barrier.
     pub fn release(&mut self, invocation: u32, group: &Order, covers: u32) {
         let own_group = Releaser::Group(self.invocations[invocation as usize].group);
+        // An invocation needs a record of its own only for what its workgroup's does not cover.
         let covered = [
-            (Releaser::Invocation(invocation), covers),
-            (own_group, covers.min(group.last_barrier)),
+            (covers > group.last_barrier).then_some((Releaser::Invocation(invocation), covers)),
+            Some((own_group, covers.min(group.last_barrier))),
         ];
-        for (releaser, covers) in covered {
+        for (releaser, covers) in covered.into_iter().flatten() {
             let releases = self.releases.entry(releaser).or_default();
             if releases.last().is_none_or(|&(earlier, _)| earlier < covers) {
                 releases.push((covers, self.now));
