@@ -6,7 +6,6 @@ use super::text::TestFile;
 use crate::model::device::DeviceInfo;
 use crate::support::yaml::Error;
 use regex::Regex;
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 const MAX_NESTING: usize = 256;
@@ -33,10 +32,16 @@ const FROM_VENDORS: [(&str, &str); 4] = [
     ("QC", "qualcomm"),
 ];
 
-pub(super) struct Features(BTreeSet<String>);
+const SHADER_MODELS: [&str; 10] = [
+    "SM_6_0", "SM_6_1", "SM_6_2", "SM_6_3", "SM_6_4", "SM_6_5", "SM_6_6", "SM_6_7", "SM_6_8",
+    "SM_6_9",
+];
 
-impl Features {
-    pub fn of(device: &DeviceInfo, options: &Options) -> Features {
+/// The names that are true. They are borrowed, since each case makes this list several times.
+pub(super) struct Features<'a>(Vec<&'a str>);
+
+impl<'a> Features<'a> {
+    pub fn of(device: &'a DeviceInfo, options: &'a Options) -> Features<'a> {
         let system = if cfg!(target_os = "macos") {
             "Darwin"
         } else {
@@ -67,21 +72,21 @@ impl Features {
         if options.images.is_some() {
             names.push("goldenimage");
         }
-        let mut features: BTreeSet<String> = names.into_iter().map(str::to_owned).collect();
-        features.extend((0..=9).map(|minor| format!("SM_6_{minor}")));
-        features.extend(device.extensions.iter().cloned());
+        names.extend(SHADER_MODELS);
+        names.extend(device.extensions.iter().map(String::as_str));
         for feature in &options.features {
             match feature.strip_prefix("no-") {
-                Some(name) => features.remove(name),
-                None => features.insert(feature.clone()),
-            };
+                Some(denied) => names.retain(|name| *name != denied),
+                None => names.push(feature),
+            }
         }
-        Features(features)
+        Features(names)
     }
 
     /// The features that do not depend on the device.
-    pub fn of_any_device(options: &Options) -> Features {
-        Features::of(&DeviceInfo::default(), options)
+    pub fn of_any_device(options: &'a Options) -> Features<'a> {
+        static BLANK: LazyLock<DeviceInfo> = LazyLock::new(DeviceInfo::default);
+        Features::of(&BLANK, options)
     }
 
     pub fn satisfy(&self, expression: &str) -> Result<bool, String> {
@@ -162,7 +167,7 @@ impl Expression {
     }
 
     fn holds(&self, features: &Features) -> bool {
-        self.value(&|name| Some(features.0.contains(name)), features) == Some(true)
+        self.value(&|name| Some(features.0.contains(&name)), features) == Some(true)
     }
 
     /// The expression's value in three-valued logic. `known` gives `None` for a feature that may go
@@ -257,7 +262,7 @@ impl Conditions {
                 .chain(&FROM_VENDORS);
             name.starts_with("VK_") || name == "Lavapipe" || rows.any(|row| row.0 == name)
         };
-        let known = |name: &str| (!depends_on_device(name)).then(|| common.0.contains(name));
+        let known = |name: &str| (!depends_on_device(name)).then(|| common.0.contains(&name));
         self.requires
             .iter()
             .any(|(_, expression)| expression.value(&known, common) == Some(false))

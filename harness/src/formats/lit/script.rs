@@ -538,7 +538,8 @@ mod tests {
 
     #[test]
     fn ifs_nest_and_have_else_branches() {
-        let features = Features::of_any_device(&Options::default());
+        let options = Options::default();
+        let features = Features::of_any_device(&options);
         let line = "a %if Vulkan %{b %if Metal %{c%} %else %{d%}%} %else %{e%} %if !Vulkan %{f%}g";
         assert_eq!(expand_ifs(line, &features).as_deref(), Ok("a b d g"));
         assert!(expand_ifs("%if Vulkan %{ a", &features).is_err());
