@@ -94,7 +94,7 @@ impl<'a> Checker<'a, '_> {
                     return place;
                 }
                 if let Some(overload) = self.best_intrinsic(site, false) {
-                    let call = self.call_intrinsic(overload?.1, site)?;
+                    let call = self.call_intrinsic(overload?, site)?;
                     return self.with_stated_order(call, path.last.arguments);
                 }
                 match self.member_entity(base, path)? {
@@ -147,7 +147,8 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// The user's overloads and the intrinsics of one name compete; the user's win a tie.
+    /// As in DXC, an intrinsic that takes the arguments wins over the user's functions of its name,
+    /// unless they are methods or the call names their namespace.
     fn call_by_name(
         &mut self,
         overloads: &'a [Callee],
@@ -165,19 +166,25 @@ impl<'a> Checker<'a, '_> {
         {
             return call;
         }
-        let best_cost = self
+        let own = self
             .matches(overloads, site)
             .first()
-            .map(|best| best.rank.0);
-        if best_cost.is_none_or(|cost| cost > Cost::default())
-            && (unqualified || overloads.is_empty())
-        {
+            .map(|best| best.function);
+        let is_method = own.is_some_and(|id| self.functions[id.0].this.is_some());
+        if (unqualified && !is_method) || overloads.is_empty() {
             let was_muted = self.diagnostics.muted;
             self.diagnostics.muted |= !overloads.is_empty();
             let intrinsic = self.best_intrinsic(site, in_vk);
             self.diagnostics.muted = was_muted;
             match intrinsic {
-                Some(Ok((cost, overload))) if best_cost.is_none_or(|best| cost < best) => {
+                Some(Ok(overload)) => {
+                    if own.is_some() {
+                        let message = format!(
+                            "as in DXC, this calls the intrinsic `{}`, and not the function of that name",
+                            site.name.text
+                        );
+                        self.diagnostics.difference(site.span, &message);
+                    }
                     return self.call_intrinsic(overload, site);
                 }
                 Some(Err(reported)) if overloads.is_empty() => return Err(reported),

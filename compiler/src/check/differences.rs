@@ -3,7 +3,10 @@
 
 use super::Checker;
 use super::hir::{Expr, ExprKind, GlobalId, LocalId, Parameter};
+use super::types::Type;
+use crate::diagnostic::Span;
 use crate::intrinsics::{Intrinsic, Mode};
+use crate::scalar::BinaryOp;
 use crate::vocabulary::Prim;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -100,6 +103,21 @@ impl<'a> Checker<'a, '_> {
         {
             let message = "this writes to an element of a swizzle, and DXC loses such a write";
             self.diagnostics.difference(target.span, message);
+        }
+    }
+
+    pub(super) fn warn_of_sign_of_enum(&mut self, op: BinaryOp, operands: [Expr; 2], span: Span) {
+        let prim = |operand: &Expr| self.types.numeric(operand.ty).map(|(prim, _)| prim);
+        let is_enum = |operand: &Expr| matches!(self.types.get(operand.ty), Type::Enum(_));
+        let is_unsigned_enum =
+            |it: &Expr| is_enum(it) && prim(it).is_some_and(|prim| !prim.machine().is_signed());
+        let is_signed =
+            |it: &Expr| !is_enum(it) && matches!(prim(it), Some(Prim::Int | Prim::Int16));
+        let heeds_signs = matches!(op, BinaryOp::Div | BinaryOp::Rem)
+            || (op.is_comparison() && !matches!(op, BinaryOp::Eq | BinaryOp::Ne));
+        if heeds_signs && operands.iter().any(is_unsigned_enum) && operands.iter().any(is_signed) {
+            let message = "this is unsigned, as its enum is, and in DXC signed";
+            self.diagnostics.difference(span, message);
         }
     }
 

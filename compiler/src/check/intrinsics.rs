@@ -147,7 +147,7 @@ impl<'a> Checker<'a, '_> {
         &mut self,
         site: Site<'a, '_>,
         in_vk: bool,
-    ) -> Option<Result<(Cost, Overload)>> {
+    ) -> Option<Result<Overload>> {
         let name = site.name.text;
         let candidates: Vec<Intrinsic> = match site.receiver {
             _ if name.starts_with("__") && !self.in_intrinsic_body() => return None,
@@ -175,6 +175,7 @@ impl<'a> Checker<'a, '_> {
                 Err(reported) => return Some(Err(reported)),
             }
         }
+        let best = best.map(|(_, overload)| overload);
         Some(best.ok_or_else(|| self.no_overload(site, Span::NONE)))
     }
 

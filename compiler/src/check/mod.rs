@@ -14,6 +14,7 @@ mod conversions;
 mod differences;
 mod effort;
 mod entries;
+mod enums;
 mod expressions;
 mod functions;
 mod globals;
@@ -205,7 +206,9 @@ impl<'a> Checker<'a, '_> {
                     _ => this.global(variable, owner.is_some()),
                 });
             }
-            Item::Alias(aliases) => self.each_declarator(aliases, Self::alias),
+            Item::Alias(aliases) => self.each_declarator(aliases, |this, declared| {
+                this.alias(declared, aliases.ty.pragma_row_major)
+            }),
             Item::Function(function) => self.function(function, owner)?,
             Item::Template(parameters, item) => self.template(parameters, item, owner)?,
             Item::Buffer(buffer) => self.buffer(buffer)?,

@@ -126,6 +126,7 @@ impl<'a> Checker<'a, '_> {
         else {
             return Err(self.wrong_operands(op.symbol(), &operands, span));
         };
+        self.warn_of_sign_of_enum(op, operands, span);
         let common = common_prim(a, b);
         let needs_integers = op.is_shift() || op.is_bitwise();
         let shape = match common_shape(left_shape, right_shape) {

@@ -39,6 +39,7 @@ impl<'a> Checker<'a, '_> {
                 name,
                 prim: Prim::Uint64,
                 scoped: true,
+                has_unsigned_bitfields: false,
             });
             self.pointers
                 .push((EnumId(self.types.enums.len() - 1), pointer));

@@ -1,12 +1,12 @@
-//! The definitions of structs and enums.
+//! The definitions of structs.
 
 use super::Checker;
 use super::scope::Entity;
 use super::type_names::Declared;
-use super::types::{Enum, EnumId, Field, Struct, StructId, Summary, Type, TypeId};
+use super::types::{Field, Struct, StructId, Summary, Type, TypeId};
 use crate::diagnostic::Result;
 use crate::parse::ast::{self, Modifiers, Name};
-use crate::vocabulary::{Prim, RegisterClass, Shape};
+use crate::vocabulary::{RegisterClass, Shape};
 
 impl<'a> Checker<'a, '_> {
     pub(super) fn new_struct(&mut self, name: &'a str) -> TypeId {
@@ -190,56 +190,5 @@ impl<'a> Checker<'a, '_> {
         definition.fields.push(field);
         definition.summary = summary;
         Ok(definition.fields.len() - 1)
-    }
-
-    pub(super) fn enum_type(&mut self, definition: &'a ast::Enum<'a>) -> Result<TypeId> {
-        let mut prim = Prim::Int;
-        if let Some(underlying) = &definition.underlying {
-            let ty = self.type_name(underlying)?.ty;
-            prim = match self.types.get(ty) {
-                Type::Numeric(prim, Shape::Scalar) if prim.machine().is_integer() => prim,
-                _ => {
-                    return Err(self.error(
-                        underlying.span,
-                        "an enum's underlying type must be an integer",
-                    ));
-                }
-            };
-        }
-        let name = definition.name.map_or("anonymous enum", |name| name.text);
-        self.types.enums.push(Enum {
-            name,
-            prim,
-            scoped: definition.scoped,
-        });
-        let (ty, underlying) = (
-            self.types
-                .intern(Type::Enum(EnumId(self.types.enums.len() - 1))),
-            self.types.scalar(prim),
-        );
-        let (members, while_open) = (self.new_scope(self.scope), self.new_scope(self.scope));
-        self.type_scopes.insert(ty, members);
-        if let Some(name) = definition.name {
-            self.declare(name, Entity::Type(ty.into()))?;
-        }
-        let mut next = 0;
-        for (name, value) in definition.enumerators {
-            if let Some(value) = value {
-                next = self.within(while_open, |this| this.constant_integer(value))?;
-            }
-            let bits = prim.machine().wrap(next as u64);
-            next += 1;
-            // Until the closing brace, an enumerator is a plain integer.
-            let (plain, typed) = (
-                self.constant(underlying, bits, name.span),
-                self.constant(ty, bits, name.span),
-            );
-            self.within(while_open, |this| this.declare(*name, Entity::Value(plain)))?;
-            self.bind(members, *name, Entity::Value(typed));
-            if !definition.scoped {
-                self.declare(*name, Entity::Value(typed))?;
-            }
-        }
-        Ok(ty)
     }
 }

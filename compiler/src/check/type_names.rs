@@ -101,8 +101,22 @@ impl<'a> Checker<'a, '_> {
             .ok_or_else(|| self.error(declared.name.span, "`auto` needs an initialiser"))
     }
 
-    pub(super) fn alias(&mut self, declared: Declared<'a>) -> Result<()> {
+    /// An alias of a matrix keeps the order of the `#pragma pack_matrix` that it is declared under.
+    pub(super) fn alias(
+        &mut self,
+        declared: Declared<'a>,
+        pragma_row_major: Option<bool>,
+    ) -> Result<()> {
         let ty = self.stated_type(&declared)?;
+        let is_matrix = matches!(
+            self.types.get(self.types.innermost(ty)),
+            Type::Numeric(_, Shape::Matrix(..))
+        );
+        let modifiers = match stated_order(declared.modifiers).or(pragma_row_major) {
+            Some(true) if is_matrix => declared.modifiers.with(Modifier::RowMajor),
+            Some(false) if is_matrix => declared.modifiers.with(Modifier::ColumnMajor),
+            _ => declared.modifiers,
+        };
         self.note_type_requirements(ty, declared.attributes);
         let kept = [
             Modifier::Const,
@@ -114,7 +128,7 @@ impl<'a> Checker<'a, '_> {
             declared.name,
             Entity::Type(Qualified {
                 ty,
-                modifiers: declared.modifiers.only(&kept),
+                modifiers: modifiers.only(&kept),
             }),
         )
     }

@@ -100,6 +100,9 @@ pub struct Enum<'a> {
     pub name: &'a str,
     pub prim: Prim,
     pub scoped: bool,
+    /// An enum with no stated type and no negative value computes as an `int` where it fits one,
+    /// but is stored with no sign.
+    pub has_unsigned_bitfields: bool,
 }
 
 pub struct Types<'a> {

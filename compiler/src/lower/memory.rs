@@ -65,7 +65,16 @@ impl Lowerer<'_, '_> {
             } => self.read_texel(*image, *coordinate, *level, place.ty),
             PlaceKind::Bits(unit, first, width) => {
                 let unit = self.load(unit)?;
-                self.read_bits(unit, *first, *width, ty)
+                match self.types.get(place.ty) {
+                    Type::Enum(id) if self.types.enums[id.0].has_unsigned_bitfields => {
+                        let word =
+                            Scalar::integer(self.types.enums[id.0].prim.machine().bits(), false);
+                        let word = self.module.scalar(word);
+                        let bits = self.read_bits(unit, *first, *width, word);
+                        self.emit(Op::Convert, ty, &[bits])
+                    }
+                    _ => self.read_bits(unit, *first, *width, ty),
+                }
             }
             PlaceKind::Swizzle(whole, components) => self.load_swizzle(whole, components, place)?,
             PlaceKind::Element(whole, index) => {

@@ -65,6 +65,21 @@ impl Lowerer<'_, '_> {
         Ok(leaves)
     }
 
+    /// As [`Lowerer::leaves`], with each word of bitfields in place of its fields.
+    fn words(&mut self, whole: &Place) -> Result<Vec<(Value, TypeId)>> {
+        match &whole.kind {
+            PlaceKind::Bits(word, 0, _) => return self.leaves(word),
+            PlaceKind::Bits(..) => return Ok(Vec::new()),
+            _ if !self.types.summary(whole.ty).has_bitfields => return self.leaves(whole),
+            _ => {}
+        }
+        let mut words = Vec::new();
+        for part in self.parts(whole)? {
+            words.extend(self.words(&part)?);
+        }
+        Ok(words)
+    }
+
     /// The reverse of [`Lowerer::leaves`]. Each leaf already has its type.
     pub(super) fn build(&mut self, ty: TypeId, leaves: &mut dyn Iterator<Item = Value>) -> Value {
         let parts: Vec<_> = match self.types.get(ty) {
@@ -145,6 +160,13 @@ impl Lowerer<'_, '_> {
             let word = self.first_word(Place::value(value, from))?;
             let value = self.load(&word)?;
             return self.convert(value, word.ty, to);
+        }
+        let (source, target) = (self.types.summary(from), self.types.summary(to));
+        if source.has_bitfields && !target.has_bitfields && self.types.numeric(to).is_none() {
+            let words = self.words(&Place::value(value, from))?;
+            if words.len() as u64 >= target.leaves {
+                return self.build_converted(to, &words);
+            }
         }
         let mut leaves = self.leaves(&Place::value(value, from))?;
         if let (

@@ -106,7 +106,40 @@ impl<'a> Parser<'a, '_> {
                     .map(|()| Item::StaticAssert(self.keep(condition), message))
             }
             "operator" => self.conversion_operator(attributes),
+            _ if self.at_effect_block() => Ok(self.effect_block()),
             _ => self.variables_or_function(attributes, is_template),
+        }
+    }
+
+    /// Whether a technique or a block of render states of the effects framework starts here.
+    fn at_effect_block(&self) -> bool {
+        let is_named_block = self.ahead(2).is("{") || self.ahead(2).is("<");
+        match self.peek().text {
+            "technique" | "Technique" | "technique10" | "technique11" => {
+                is_named_block || self.ahead(1).is("{")
+            }
+            "BlendState" | "DepthStencilState" | "RasterizerState" => is_named_block,
+            _ => false,
+        }
+    }
+
+    /// Skips the block, which declares nothing.
+    fn effect_block(&mut self) -> Item<'a> {
+        self.next();
+        if !self.peek().is("{") {
+            self.next();
+        }
+        self.skip_effect_syntax();
+        Item::Namespace(None, &[])
+    }
+
+    fn skip_effect_syntax(&mut self) {
+        for (open, close) in [("<", ">"), ("{", "}")] {
+            if self.peek().is(open) && self.open_blocks == 0 {
+                self.diagnostics
+                    .warning(self.peek().span, "effect syntax is ignored");
+                self.skip_group(open, close);
+            }
         }
     }
 
@@ -310,13 +343,7 @@ impl<'a> Parser<'a, '_> {
     fn declarator(&mut self, path: Path<'a>) -> Result<Declarator<'a>> {
         let dimensions = self.dimensions()?;
         let annotations = self.annotations()?;
-        for (open, close) in [("<", ">"), ("{", "}")] {
-            if self.peek().is(open) && self.open_blocks == 0 {
-                self.diagnostics
-                    .warning(self.peek().span, "effect syntax is ignored");
-                self.skip_group(open, close);
-            }
-        }
+        self.skip_effect_syntax();
         let initialiser = if self.eat("=") {
             Some(self.assignment()?)
         } else {

@@ -110,3 +110,14 @@ fn each_mistake_gets_its_message() {
     }
     assert!(misses.is_empty(), "{}", misses.join("\n"));
 }
+
+#[test]
+fn techniques_and_render_states_are_passed_over() {
+    let source = "BlendState blend { BlendEnable[0] = TRUE; };
+        float4 main() : SV_Target { return 1; }
+        technique11 Named <string note = \"\";> { pass First { } }
+        technique { pass { } };";
+    let options = hlslc::Options::parse(&["-T", "ps_6_0"]).unwrap();
+    let compiled = hlslc::compile("test.hlsl", source, &options, &hlslc::NoIncludes);
+    assert!(compiled.output.is_some(), "{}", compiled.diagnostics);
+}
