@@ -171,15 +171,17 @@ impl Case for YamlCase {
         if let Some(name) = lacking().next() {
             return Err(NotRun::device_lacks(&requires::describe(name)));
         }
-        planner::plan(&self.spec, self.golden.as_deref(), modules, device).map_err(|not_run| {
-            match not_run {
+        let plan = planner::plan(&self.spec, self.golden.as_deref(), modules, device).map_err(
+            |not_run| match not_run {
                 NotRun::Unreadable(word) => self.unreadable(
                     &word,
                     format!("`{word}` is no limit that shaderproof knows"),
                 ),
                 other => other,
-            }
-        })
+            },
+        )?;
+        super::stated_modes::check(&plan, &self.claims.modes).map_err(NotRun::Fail)?;
+        Ok(plan)
     }
 
     fn judge(&self, plan: &Plan, readback: &Readback, _device: &DeviceInfo) -> Vec<Mismatch> {

@@ -7,6 +7,7 @@ mod planner;
 mod requires;
 mod sources;
 pub(crate) mod spec;
+mod stated_modes;
 #[cfg(test)]
 mod tests;
 mod vacuity;

@@ -152,3 +152,26 @@ fn a_compiler_skips_a_case_only_by_refusing_what_the_case_needs() {
     run("exit 1").exits(1);
     assert_eq!(project.status_list("out"), ["Fail", "Fail"]);
 }
+
+#[test]
+fn a_mode_that_no_readback_tells_must_be_in_the_module() {
+    let project = Project::new();
+    let hlslc = Path::new(PROGRAM).with_file_name("hlslc");
+    for (case, edit, code) in [
+        ("modes/invariant", "/OpDecorate.* Invariant/d", 1),
+        (
+            "pixel/frag-depth.greater-equal",
+            "s/DepthGreater/DepthLess/",
+            1,
+        ),
+        ("pixel/frag-depth.greater-equal", "/DepthGreater/d", 0),
+    ] {
+        project.compiler("cc", &format!(r#"{hlslc:?} "$@" && spirv-dis "$output" | sed '{edit}' | spirv-as --target-env spv1.0 -o "$output.new" - && mv "$output.new" "$output""#));
+        let finished = project.run(&format!(
+            "run {} --compiler ./cc --device reference",
+            only(&[case])
+        ));
+        let finished = finished.exits(code);
+        assert_eq!(finished.text.contains("the case proves"), code == 1);
+    }
+}
