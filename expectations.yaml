@@ -19,6 +19,44 @@ expectations:
     expect: mismatch
     cases: [mesh/cull-primitive.mesh.computed.*, reports/mesh-per-primitive*]
   - reason: >-
+      FindSMsb of a float that was converted to an integer is too high by one for a negative power of two. It must give
+      the highest 0 bit of a negative number (GLSL.std.450, FindSMsb).
+    when: { driver: llvmpipe, from: 26, below: 27 }
+    expect: mismatch
+    cases: [hazards/highest-bit-of-float*]
+  - reason: &fall-through >-
+      Nothing after a loop is stored, where a case of a switch in it falls through to one that continues the loop.
+      Both branches are allowed (SPIR-V, "Rules for Structured Control-flow Constructs").
+    when: { driver: llvmpipe, from: 26, below: 27, compiler: hlslc }
+    expect: mismatch
+    cases: [hazards/fall-through-in-loop*]
+  - reason: *fall-through
+    when: { driver: llvmpipe, from: 26, below: 27, compiler: shaderc }
+    expect: mismatch
+    cases: [hazards/fall-through-in-loop*]
+  - reason: *fall-through
+    when: { driver: llvmpipe, from: 26, below: 27, compiler: portable }
+    expect: mismatch
+    cases: [hazards/fall-through-in-loop*]
+  - reason: *fall-through
+    when: { driver: llvmpipe, from: 26, below: 27, compiler: dxc }
+    expect: mismatch
+    cases: [hazards/fall-through-in-loop]
+  - reason: &load-in-loop >-
+      A value that was loaded in a loop is lost in the invocations that leave the loop before others. A result keeps the
+      value that its own invocation last gave it (SPIR-V, "Static Single Assignment").
+    when: { driver: swiftshader }
+    expect: mismatch
+    cases: [hazards/load-in-divergent-loop*]
+  - reason: *load-in-loop
+    when: { driver: llvmpipe, from: 22, below: 23, compiler: hlslc }
+    expect: mismatch
+    cases: [hazards/load-in-divergent-loop.O0]
+  - reason: *load-in-loop
+    when: { driver: llvmpipe, from: 22, below: 23, compiler: shaderc }
+    expect: mismatch
+    cases: [hazards/load-in-divergent-loop*]
+  - reason: >-
       The driver crashes on a Volatile load of HelperInvocation ("Unsupported intrinsic: is_helper_invocation"), which
       SPIR-V 1.6 requires after a demotion.
     when: { driver: llvmpipe, from: 22, below: 23 }
@@ -161,8 +199,8 @@ expectations:
     expect: compile-error
     cases: [modes/derivative-groups.*]
   - reason: glslang has no equivalent of -Gis, so its module lacks SignedZeroInfNanPreserve.
-    when: { compiler: portable, driver: llvmpipe }
-    expect: mismatch
+    when: { compiler: portable }
+    expect: interface
     cases: [modes/special-values*]
   - reason: >-
       glslang has no RaytracingAccelerationStructure.
