@@ -7,14 +7,15 @@
 use super::dialect::Dialect;
 use super::{Compiler, Route, build_id, flag_values};
 use crate::model::compiler_needs::{CompilerNeed, Evidence};
-use crate::model::outcome::{Kind, Outcome, SkipCause};
-use crate::model::source::{Code, Source};
+use crate::model::outcome::{Kind, Outcome, SkipCause, first_error};
+use crate::model::source::{Code, Language, Source};
 use hlslc::builtins::Stage;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 const EMPTY_SHADER: &str = "[numthreads(1, 1, 1)] void main() {}";
+const EMPTY_GLSL: &str = "#version 460\nvoid main() {}";
 
 impl Compiler {
     /// The error is the skip that names the first need that the compiler lacks. The hlslc in this
@@ -23,32 +24,57 @@ impl Compiler {
         let Route::External(program) = &self.route else {
             return Ok(());
         };
-        match source.needs.iter().find(|need| self.lacks(program, need)) {
+        let lacking = source
+            .needs
+            .iter()
+            .find_map(|need| Some((need, self.lacks(program, need)?)));
+        match lacking {
             None => Ok(()),
-            Some(need) => Err(Outcome::skip(
+            Some((need, why)) => Err(Outcome::skip(
                 SkipCause::Compiler,
-                format!("{} lacks {need}", self.name()),
+                format!("{} lacks {need}: {why}", self.name()),
             )),
         }
     }
 
-    fn lacks(&self, program: &Path, need: &CompilerNeed) -> bool {
-        let is_refused = match need {
-            CompilerNeed::ShaderModel(model) => {
-                let flags = format!("-T cs_{}", model.replace('.', "_"));
-                self.refuses(program, &flags, EMPTY_SHADER)
-            }
-            CompilerNeed::Feature(feature) => match feature.evidence {
-                Evidence::Compiles { flags, text } => self.refuses(program, flags, text),
-                Evidence::TakesDxcFlags => return Dialect::of(program) != Dialect::Dxc,
+    /// Fails if the compiler takes not even an empty shader, as with a mistyped flag.
+    pub(crate) fn check_works(&self) -> Result<(), Outcome> {
+        let source = match self.language() {
+            Language::Hlsl => Source {
+                flags: ["-T", "cs_6_0", "-E", "main"].map(String::from).into(),
+                ..probe("-T cs_6_0", EMPTY_SHADER)
+            },
+            Language::Glsl => Source {
+                stage: Some(Stage::Compute),
+                ..Source::new("empty.glsl".into(), Code::Glsl(EMPTY_GLSL.into()))
             },
         };
-        is_refused && !self.refuses(program, "-T cs_6_0", EMPTY_SHADER)
+        self.compile(&source).map(drop)
     }
 
-    /// Each build of a compiler is asked each question once.
-    fn refuses(&self, program: &Path, flags: &str, text: &'static str) -> bool {
-        type Answers = HashMap<(String, &'static str), Arc<OnceLock<bool>>>;
+    /// What shows that the compiler lacks the need, if it does.
+    fn lacks(&self, program: &Path, need: &CompilerNeed) -> Option<String> {
+        let refusal = match need {
+            CompilerNeed::ShaderModel(model) => {
+                let flags = format!("-T cs_{}", model.replace('.', "_"));
+                self.refusal(program, &flags, EMPTY_SHADER)?
+            }
+            CompilerNeed::Feature(feature) => match feature.evidence {
+                Evidence::Compiles { flags, text } => self.refusal(program, flags, text)?,
+                Evidence::TakesDxcFlags => {
+                    return (Dialect::of(program) != Dialect::Dxc)
+                        .then(|| "it has other flags than DXC".into());
+                }
+            },
+        };
+        let takes_anything = self.refusal(program, "-T cs_6_0", EMPTY_SHADER).is_none();
+        takes_anything.then_some(refusal)
+    }
+
+    /// The compiler's first error, if it refuses the shader. A skip quotes it, since an internal
+    /// error may end as a refusal does.
+    fn refusal(&self, program: &Path, flags: &str, text: &'static str) -> Option<String> {
+        type Answers = HashMap<(String, &'static str), Arc<OnceLock<Option<String>>>>;
         static ANSWERS: LazyLock<Mutex<Answers>> = LazyLock::new(Mutex::default);
 
         let asked = format!("{program:?} {} {:?} {flags}", build_id(program), self.flags);
@@ -56,15 +82,19 @@ impl Compiler {
             let mut answers = ANSWERS.lock().expect("nothing panics under this lock");
             answers.entry((asked, text)).or_default().clone()
         };
-        *answer.get_or_init(|| {
+        let ask = || {
             let probe = probe(flags, text);
-            let outcome = self.translate(&probe, &probe.flags);
-            outcome.is_err_and(|failure| failure.kind == Kind::CompileError)
-        })
+            let failure = self.translate(&probe, &probe.flags).err()?;
+            let said = failure
+                .message
+                .split_once('\n')
+                .map_or(&*failure.message, |it| it.1);
+            (failure.kind == Kind::CompileError).then(|| first_error(said).trim().to_owned())
+        };
+        answer.get_or_init(ask).clone()
     }
 }
 
-/// Warnings are errors, since a compiler only warns of an attribute that it does not know.
 fn probe(flags: &str, text: &str) -> Source {
     let words = flags.split(' ').chain(["-E", "main", "-WX"]);
     let flags: Vec<_> = words.map(String::from).collect();

@@ -44,6 +44,10 @@ impl Outcome {
             | Kind::BrokenRule
             | Kind::Interface
             | Kind::VulkanError => without_places(first_error(message)),
+            // The first line says how it ended, and the others are the compiler's own.
+            Kind::CompilerCrash => {
+                without_places(first_error(message.split_once('\n').unwrap_or_default().1))
+            }
             Kind::Crash => without_places(message.lines().last().unwrap_or_default()),
             _ => String::new(),
         };

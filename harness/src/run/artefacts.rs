@@ -13,7 +13,7 @@ use std::path::Path;
 /// Writes each shader as `N-NAME`, and its module as `N-NAME.spv`. A picture that differs gives
 /// `N-NAME.expected.png`, and the same with `actual`, `difference` and, where alpha differs,
 /// `expected-alpha` and `actual-alpha`.
-fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
+pub(crate) fn save(attempt: &Attempt, folder: &Path) -> anyhow::Result<()> {
     output::remove(folder);
     for (index, source) in attempt.sources.iter().enumerate() {
         if !matches!(source.code, Code::Binary(_)) {

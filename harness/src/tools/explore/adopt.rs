@@ -39,10 +39,7 @@ pub(crate) fn adopt(arguments: &AdoptArguments) -> anyhow::Result<Exit> {
         .clone()
         .unwrap_or_else(|| format!("found/{}", from.file_name().unwrap_or_default().display()));
     ensure!(
-        !name.is_empty()
-            && Path::new(&name)
-                .components()
-                .all(|it| matches!(it, Component::Normal(_))),
+        !name.is_empty() && Path::new(&name).components().all(is_visible),
         "`{name}` is no name for a case: give one such as found/shift"
     );
     let folder = suites.join(&name);
@@ -58,4 +55,9 @@ pub(crate) fn adopt(arguments: &AdoptArguments) -> anyhow::Result<Exit> {
         folder.display()
     );
     Ok(Exit::AsExpected)
+}
+
+/// Whether the search for cases goes into this part of a path.
+fn is_visible(part: Component) -> bool {
+    matches!(part, Component::Normal(name) if !name.to_string_lossy().starts_with('.'))
 }

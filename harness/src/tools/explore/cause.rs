@@ -54,7 +54,12 @@ impl Cause {
     }
 
     /// `modules` are those of the reduced case, whose program is in the stage `host`.
-    pub fn by_instructions(party: &str, kind: Kind, modules: &[Module], host: Stage) -> Cause {
+    pub fn by_instructions(
+        party: &str,
+        outcome: &Outcome,
+        modules: &[Module],
+        host: Stage,
+    ) -> Cause {
         let indices: Vec<_> = modules.iter().flat_map(|it| Index::of(&it.words)).collect();
         let mut marks = BTreeSet::new();
         for index in indices
@@ -78,14 +83,15 @@ impl Cause {
         }
         // A failure that the compute stage has too does not depend on the stage.
         marks.extend((host != Stage::Compute).then(|| host.name().to_owned()));
-        // One miscompile may make a module wrong, or undefined.
-        let kind = if kind == Kind::Undefined {
-            Kind::Mismatch
-        } else {
-            kind
+        let ending = match outcome.kind {
+            // One miscompile may make a module wrong, or undefined.
+            Kind::Undefined => Kind::Mismatch.name().to_owned(),
+            // An assertion's text tells one crash from another, though a bare signal does not.
+            Kind::CompilerCrash => outcome.signature(),
+            kind => kind.name().to_owned(),
         };
         Cause {
-            fault: format!("{party}: {}", kind.name()),
+            fault: format!("{party}: {ending}"),
             marks,
         }
     }

@@ -13,7 +13,7 @@ use crate::model::device::Validation;
 use crate::model::outcome::Kind;
 use crate::model::plan::Module;
 use crate::model::source::{Language, Source};
-use crate::run::Device;
+use crate::run::{Device, artefacts};
 use crate::support::text::{one_line, say};
 use crate::support::{output, scratch};
 use crate::tools::lab::Lab;
@@ -26,6 +26,8 @@ use std::time::{Duration, Instant};
 /// The folders in a finding's own.
 pub(super) const REDUCED: &str = "reduced";
 const ORIGINAL: &str = "seed";
+/// What is left of a failure that did not repeat.
+const FAILURE: &str = "failure";
 pub(super) const EXPORT: &str = "export";
 
 const REPEATS: usize = 3;
@@ -142,7 +144,10 @@ impl Findings {
         } else {
             self.reference(&compiler)
         };
-        let lab = Lab::new(Box::new(case), devices.clone(), vec![compiler.clone()]);
+        let lab = Lab {
+            is_generated: true,
+            ..Lab::new(Box::new(case), devices.clone(), vec![compiler.clone()])
+        };
         let survey = Survey::measure(&lab, REPEATS);
         let verdict = triage::decide(&survey);
         let work = scratch::folder()?;
@@ -168,7 +173,12 @@ impl Findings {
                 .iter()
                 .flat_map(|it| &it.candidate.sources)
                 .filter_map(|source| as_written(source, &compiler));
-            let cause = Cause::by_instructions(&party, kind, &modules.collect::<Vec<_>>(), host);
+            let cause = Cause::by_instructions(
+                &party,
+                &attempt.outcome,
+                &modules.collect::<Vec<_>>(),
+                host,
+            );
             // What could not be reduced must not stand for every later failure of its kind.
             if reduction.is_some() {
                 cause
@@ -186,7 +196,7 @@ impl Findings {
             return Ok(is_known);
         }
 
-        let name = generate::name_of(seed);
+        let name = self.free_name(seed);
         let folder = self.folder.join(&name);
         for (file, text) in generate::generate(seed).files {
             output::write(&folder.join(ORIGINAL).join(file), text)?;
@@ -208,7 +218,14 @@ impl Findings {
             .as_ref()
             .filter(|(own, _)| own.blame == verdict.blame)
             .map_or((&verdict, &survey), |(own, survey)| (own, survey));
-        let title = file(verdict, survey, &folder)?;
+        let mut title = file(verdict, survey, &folder)?;
+        if verdict.blame == Blame::None {
+            artefacts::save(&attempt, &folder.join(FAILURE))?;
+            title = format!(
+                "{} in one run, and in none after it",
+                one_line(&attempt.outcome.to_string())
+            );
+        }
         say!("{}: {}", name, one_line(&title));
         let mut finding = Finding::new(name, title, verdict, compiler.label(), seed, cause.clone());
         for earlier in self
@@ -226,6 +243,15 @@ impl Findings {
             is_own: true,
         });
         Ok(false)
+    }
+
+    /// One seed may give another finding with another compiler or device.
+    fn free_name(&self, seed: u64) -> String {
+        let plain = generate::name_of(seed);
+        let numbered = (2..).map(|number| format!("{plain}-{number}"));
+        let mut names = [plain.clone()].into_iter().chain(numbered);
+        let is_free = |name: &String| !self.folder.join(name).join(stored::FINDING).exists();
+        names.find(is_free).expect("the names never end")
     }
 
     fn reference(&self, compiler: &Compiler) -> Arc<[Device]> {

@@ -113,11 +113,15 @@ impl Arguments {
         self.seed.unwrap_or(days * SEEDS_OF_A_DAY)
     }
 
+    /// The seed after the last, of a run that started at `first`.
+    fn end(&self, first: u64) -> u64 {
+        self.count
+            .map_or(u64::MAX, |count| first.saturating_add(count))
+    }
+
     /// This shard's seeds, of a run that started at `first`.
     fn seeds(&self, first: u64) -> impl Iterator<Item = u64> + use<> {
-        let end = self
-            .count
-            .map_or(u64::MAX, |count| first.saturating_add(count));
+        let end = self.end(first);
         self.shard.unwrap_or(Shard::WHOLE).select(first..end)
     }
 }
@@ -145,6 +149,14 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
                 .into()
         )
     );
+    for compiler in &compilers {
+        compiler.check_works().map_err(|why| {
+            CouldNotTest(format!(
+                "{} cannot compile an empty shader: {why}",
+                compiler.name()
+            ))
+        })?;
+    }
     let mut labels: Vec<_> = compilers.iter().map(Compiler::label).collect();
     labels.dedup();
     let fresh = State::new(
@@ -210,7 +222,10 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
                 state.unstudied.pop();
             }
         }
-        state.next_seed = seeds.peek().copied().unwrap_or(u64::MAX);
+        state.next_seed = seeds
+            .peek()
+            .copied()
+            .unwrap_or(arguments.end(state.first_seed));
         (state.seconds, state.new_findings) = (
             (spent + started.elapsed()).as_secs_f64(),
             findings.new_names(),

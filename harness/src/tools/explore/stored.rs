@@ -6,7 +6,7 @@ use super::search::Round;
 use crate::results::events::Shard;
 use crate::support::stored::check_json_version;
 use crate::support::{output, yaml};
-use crate::tools::triage::Verdict;
+use crate::tools::triage::{Blame, Verdict};
 use anyhow::{Context, anyhow, ensure};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -159,11 +159,16 @@ impl Finding {
         let confidence = verdict
             .confidence
             .map_or(String::new(), |it| format!(" ({it})"));
+        // A finding has failed at least once.
+        let blame = match verdict.blame {
+            Blame::None => Blame::Flaky,
+            blame => blame,
+        };
         Finding {
             version: VERSION,
             name,
             title,
-            verdict: format!("{}{confidence}", verdict.blame),
+            verdict: format!("{blame}{confidence}"),
             generator: generate::VERSION,
             compiler,
             seeds: vec![seed],

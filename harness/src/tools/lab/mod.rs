@@ -142,6 +142,8 @@ pub(crate) struct Lab {
     /// The suspects, then the routes that may witness against them.
     pub routes: Vec<Compiler>,
     pub suspects: usize,
+    /// Whether the HLSL, the twin and the golden were all made from one program.
+    pub is_generated: bool,
 }
 
 impl Lab {
@@ -168,6 +170,7 @@ impl Lab {
             devices,
             routes,
             suspects,
+            is_generated: false,
         }
     }
 

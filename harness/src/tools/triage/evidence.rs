@@ -14,6 +14,8 @@ pub(super) struct Evidence {
     pub refused: Option<Given>,
     /// Whether a source holds SPIR-V of its own, which a compiler only passes on.
     pub has_inline_spirv: bool,
+    /// Whether the twin was made from the same program as the source, and not written by someone.
+    pub is_generated: bool,
     /// Whether spirv-val or the validation layer has seen the modules.
     pub is_validated: bool,
     /// The suspect's modules on the reference.

@@ -56,6 +56,7 @@ impl Inquiry<'_> {
             is_machine_short: self.is_machine_short(),
             refused: self.refused(),
             has_inline_spirv: trial.attempt.sources.iter().any(has_inline_spirv),
+            is_generated: survey.lab.is_generated,
             is_validated: validator.is_some() && refusal.is_none()
                 || self.device(trial).executor.validates(),
             standing,

@@ -26,7 +26,16 @@ pub(crate) fn builtins(modules: &[Module]) -> BTreeSet<Cell> {
     cells
 }
 
-fn lines(modules: &[Module]) -> BTreeSet<String> {
+fn names(modules: &[Module]) -> BTreeSet<String> {
+    let loaded = modules.iter().flat_map(|it| crate::spirv::load(&it.words));
+    let names = loaded
+        .flat_map(|it| it.debug_names)
+        .filter(|it| it.class.opcode == Op::Name);
+    names.map(|it| it.operands[1].to_string()).collect()
+}
+
+/// Compilers name variables in their own ways, so only those with `common_names` are described.
+fn lines(modules: &[Module], common_names: &BTreeSet<String>) -> BTreeSet<String> {
     let mut lines: BTreeSet<_> = builtins(modules)
         .iter()
         .map(|cell| format!("uses {cell}"))
@@ -80,14 +89,16 @@ fn lines(modules: &[Module]) -> BTreeSet<String> {
             loaded
                 .annotations
                 .iter()
-                .filter_map(|it| decorated_variable(it, &loaded.debug_names)),
+                .filter_map(|it| decorated_variable(it, &loaded.debug_names))
+                .filter(|(name, _)| common_names.contains(name))
+                .map(|(name, what)| format!("variable {name} is {what}")),
         );
     }
     lines
 }
 
 /// Which variable is which builtin, and how it is interpolated.
-fn decorated_variable(annotation: &Instruction, names: &[Instruction]) -> Option<String> {
+fn decorated_variable(annotation: &Instruction, names: &[Instruction]) -> Option<(String, String)> {
     use Decoration::*;
     let what = match &annotation.operands[1..] {
         [Operand::Decoration(BuiltIn), Operand::BuiltIn(builtin)] => {
@@ -101,12 +112,13 @@ fn decorated_variable(annotation: &Instruction, names: &[Instruction]) -> Option
     let name = names
         .iter()
         .find(|name| name.class.opcode == Op::Name && name.operands[0] == annotation.operands[0])?;
-    Some(format!("variable {} is {what}", name.operands[1]))
+    Some((name.operands[1].to_string(), what))
 }
 
 /// `-` marks what only the passing modules have, and `+` what only the failing ones have.
 pub(super) fn difference(passing: &[Module], failing: &[Module]) -> Vec<String> {
-    let (passing, failing) = (lines(passing), lines(failing));
+    let common = &names(passing) & &names(failing);
+    let (passing, failing) = (lines(passing, &common), lines(failing, &common));
     let removed = passing.difference(&failing).map(|line| format!("- {line}"));
     removed
         .chain(failing.difference(&passing).map(|line| format!("+ {line}")))

@@ -117,6 +117,10 @@ impl Inquiry<'_> {
             WrongBesideRight => {
                 format!("{suspect}'s module is wrong on the reference, {beside_right}.")
             }
+            GeneratedTwinIsRight => format!(
+                "{suspect} fails on a generated program that is right in the other language. No \
+                 second compiler has shown that the generator wrote this source rightly."
+            ),
             OpenBesideSound => format!(
                 "{suspect}'s module leaves a value open and misses it on the reference, \
                  {beside_right}."

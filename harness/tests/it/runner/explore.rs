@@ -237,3 +237,97 @@ fn planted_faults_are_found_blamed_and_grouped() {
     }
     assert!(found >= 18, "{found}");
 }
+
+#[test]
+fn a_run_of_a_few_seeds_resumes_with_the_next() {
+    let project = Project::new();
+    let explore = "explore --seed 50 --device reference --out out";
+    project.run(&format!("{explore} --count 2")).exits(0);
+    project
+        .run(&format!("{explore} --count 5 --resume"))
+        .exits(0)
+        .says("from 52")
+        .says("5 cases");
+}
+
+#[test]
+fn a_compiler_that_compiles_nothing_is_no_finding() {
+    let project = Project::new();
+    project.compiler("cc", "exit 127");
+    for compiler in ["--compiler ./cc", "--compiler-flag -bogus"] {
+        project
+            .run(&format!(
+                "explore --seed 2 --count 1 --device reference --out out {compiler}"
+            ))
+            .exits(3)
+            .says("cannot compile an empty shader");
+    }
+}
+
+impl Project {
+    /// Explores one seed with hlslc, which first runs `fault` on any shader that has a buffer.
+    fn explore_with_compiler(&self, fault: &str) -> Finished {
+        let hlslc = Path::new(PROGRAM).with_file_name("hlslc");
+        self.compiler(
+            "cc",
+            &format!(
+                r#"for input; do :; done
+            if grep -q StructuredBuffer "$input"; then {fault}; fi; exec {hlslc:?} "$@""#
+            ),
+        );
+        self.run(
+            "explore --seed 2 --count 1 --budget 1 --compiler ./cc --device reference --out out",
+        )
+    }
+}
+
+#[test]
+fn another_crash_on_the_same_seed_is_another_finding() {
+    let project = Project::new();
+    let crash = |place: &str| {
+        project.explore_with_compiler(&format!(
+            "echo 'Assertion failed in {place}'; kill -ABRT $$"
+        ))
+    };
+    crash("lowerSwitch").exits(1);
+    crash("foldXor").exits(1);
+    assert!(
+        project
+            .read("out/seed-2/finding.json")
+            .contains("lowerSwitch")
+    );
+    assert!(
+        project
+            .read("out/seed-2-2/finding.json")
+            .contains("foldXor")
+    );
+    project.run("init .").exits(0);
+    project
+        .run("adopt out/seed-2 --name .hidden")
+        .exits(2)
+        .says("is no name for a case");
+}
+
+#[test]
+fn a_failure_that_does_not_repeat_is_flaky() {
+    let project = Project::new();
+    project
+        .explore_with_compiler("if mkdir once; then kill -SEGV $$; fi")
+        .exits(1)
+        .says("in one run, and in none after it");
+    assert_eq!(project.verdicts("out"), ["flaky"]);
+    assert!(project.path("out/seed-2/failure").is_dir());
+}
+
+#[test]
+fn a_buffer_that_only_discarded_pixels_would_write_is_not_checked() {
+    let project = Project::new();
+    for seed in [1002870, 2016603] {
+        project
+            .run(&format!(
+                "explore --seed {seed} --count 1 --compiler hlslc --device reference --out out"
+            ))
+            .exits(0)
+            .says("1 case");
+    }
+}

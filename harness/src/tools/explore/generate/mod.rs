@@ -144,8 +144,9 @@ pub(crate) fn generate(seed: u64) -> Generated {
             .map(|values| yaml(&own.kind, values))
             .collect::<Vec<_>>()
     };
+    let (golden, checked_buffers) = golden(&program, host, &work);
     let common = context! {
-        name => &name, seed, VERSION, ROW, FIRST_PUT,
+        name => &name, seed, VERSION, ROW, FIRST_PUT, checked_buffers,
         host => host.name(),
         stages => stages.iter().map(|it| it.name()).collect::<Vec<_>>(),
         mix => minijinja::value::Serde(&mix),
@@ -157,7 +158,7 @@ pub(crate) fn generate(seed: u64) -> Generated {
         totals => TOTALS.map(|(_, first)| first).to_vec(),
     };
     let mut files = vec![(format!("{name}.yaml"), render("case", common.clone()))];
-    files.push((format!("golden/{name}.yaml"), golden(&program, host, &work)));
+    files.push((format!("golden/{name}.yaml"), golden));
     for (language, extension) in [(Language::Hlsl, "hlsl"), (Language::Glsl, "glsl")] {
         let inputs: Vec<_> = inputs
             .iter()
@@ -224,7 +225,8 @@ fn yaml(kind: &Type, values: &[i128]) -> String {
     }
 }
 
-fn golden(program: &Program, host: Stage, work: &Work) -> String {
+/// The golden's text, and which of `seen` and `totals` it has.
+fn golden(program: &Program, host: Stage, work: &Work) -> (String, Vec<&'static str>) {
     let start = |slot| {
         Invocation::new(
             program,
@@ -243,16 +245,30 @@ fn golden(program: &Program, host: Stage, work: &Work) -> String {
             })
         })
         .collect();
-    let mut text = format!(
-        "golden_version: 1\nderivation: Evaluated from the generated program.\nresults:\n  totals: {totals:?}\n  seen:\n"
-    );
-    for own in &all {
-        text += &format!(
-            "    - {}\n",
-            yaml(&program.variables[SEEN].kind, &own.memory[SEEN])
-        );
+    // Where every pixel is discarded before it writes to a buffer, a compiler may remove the buffer.
+    let is_seen_written = all
+        .iter()
+        .any(|own| own.memory[SEEN].iter().any(|value| *value != 0));
+    let are_totals_written = totals != TOTALS.map(|(_, first)| first);
+    let mut text =
+        "golden_version: 1\nderivation: Evaluated from the generated program.\nresults:\n"
+            .to_owned();
+    let mut checked = Vec::new();
+    if are_totals_written || host != Stage::Pixel {
+        checked.push("totals");
+        text += &format!("  totals: {totals:?}\n");
     }
-    text + &passed_on(host, work, &all)
+    if is_seen_written || host != Stage::Pixel {
+        checked.push("seen");
+        text += "  seen:\n";
+        for own in &all {
+            text += &format!(
+                "    - {}\n",
+                yaml(&program.variables[SEEN].kind, &own.memory[SEEN])
+            );
+        }
+    }
+    (text + &passed_on(host, work, &all), checked)
 }
 
 /// What the invocations' outcomes and builtin outputs come to, at the end of the pipeline.

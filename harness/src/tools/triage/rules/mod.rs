@@ -41,6 +41,7 @@ pub(super) enum Reason {
     OpenBesideSound,
     EndlessBesideRight,
     InvalidUseBesideRight,
+    GeneratedTwinIsRight,
     VotedCompiler,
 
     DriverFails,
@@ -88,6 +89,7 @@ impl Reason {
             | OpenBesideSound
             | EndlessBesideRight
             | InvalidUseBesideRight
+            | GeneratedTwinIsRight
             | VotedCompiler => Blame::Compiler,
             DriverFails | DriverDeviates(_) | VotedDriver => Blame::Driver,
             BadCheck | GivenSpirvRefused | SourceRefused | UndefinedSource
@@ -140,6 +142,22 @@ impl Ruling {
 }
 
 pub(super) fn decide(evidence: &Evidence) -> Ruling {
+    use Reason::*;
+    let ruling = decide_by_sources(evidence);
+    let is_right_twin = |it: &Peer| it.kin == Kin::Twin && it.standing == Standing::Sound;
+    // No one has made a slip in a generated source, so the one compiler that differs is suspected.
+    let is_compiler_alone = evidence.is_generated
+        && evidence.peer(is_right_twin).is_some()
+        && evidence.seconder().is_none();
+    match ruling.reason {
+        TwinDisagrees | UndefinedSource | SourceRefused if is_compiler_alone => {
+            GeneratedTwinIsRight.ruling()
+        }
+        _ => ruling,
+    }
+}
+
+fn decide_by_sources(evidence: &Evidence) -> Ruling {
     let kind = evidence.kind;
     if kind == Kind::Skip {
         return Reason::NotRun.ruling();

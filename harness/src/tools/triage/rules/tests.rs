@@ -30,6 +30,7 @@ fn evidence(kind: Kind, standing: Standing, peers: &[(Kin, Standing)]) -> Eviden
         is_machine_short: false,
         refused: None,
         has_inline_spirv: false,
+        is_generated: false,
         is_validated: true,
         standing,
         has_warnings: false,
@@ -293,6 +294,28 @@ fn a_vote_is_never_certain() {
             Evidence {
                 elsewhere: elsewhere(result),
                 ..evidence(Kind::Mismatch, Unsupported, peers)
+            },
+            verdict,
+        );
+    }
+}
+
+#[test]
+fn a_generated_twin_speaks_against_a_compiler_that_no_other_seconds() {
+    for (standing, peers, verdict) in [
+        (WRONG, &[(Twin, Sound)][..], "compiler likely"),
+        (Undefined, &[(Twin, Sound)], "compiler likely"),
+        (WRONG, &[(Twin, WRONG)], "case likely"),
+        (
+            WRONG,
+            &[(Independent, WRONG), (Twin, Sound)],
+            "case certain",
+        ),
+    ] {
+        check(
+            Evidence {
+                is_generated: true,
+                ..evidence(Kind::Mismatch, standing, peers)
             },
             verdict,
         );
