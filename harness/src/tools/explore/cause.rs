@@ -2,7 +2,8 @@
 //!
 //! A crash goes by where it happened. Wrong values go by the instructions that reduction could not
 //! remove. Reduction may leave a few that do not matter, so two causes are one if the instructions
-//! of either are among the other's, or if the two have most in common:
+//! of either are among the other's, if the two have most in common, or if their rare ones are the
+//! same:
 //!
 //! ```text
 //! ShiftRightArithmetic                    one cause, which is the first
@@ -20,6 +21,16 @@ use std::collections::BTreeSet;
 
 /// The frames of a backtrace that count. Those further out differ with the stage.
 const FRAMES: usize = 4;
+
+/// What indices, conditions, counters and a stage's outputs are made of. Reduction often leaves
+/// some of it.
+#[rustfmt::skip]
+const SCAFFOLDING: [&str; 27] = [
+    "IAdd", "ISub", "IMul", "UMod", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "FAdd", "FSub", "FMul",
+    "IEqual", "INotEqual", "ULessThan", "ULessThanEqual", "Select", "BranchConditional",
+    "LoopMerge", "ConvertFToS", "ConvertFToU", "ConvertSToF", "ConvertUToF", "SConvert", "UConvert",
+    "VectorShuffle", "EmitVertex", "SetMeshOutputsEXT", "EmitMeshTasksEXT",
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Cause {
@@ -99,8 +110,18 @@ impl Cause {
     pub fn is_like(&self, other: &Cause) -> bool {
         let common = self.marks.intersection(&other.marks).count();
         let has_most_in_common = 2 * common >= self.marks.union(&other.marks).count();
-        self.fault == other.fault
-            && (common == self.marks.len().min(other.marks.len()) || has_most_in_common)
+        let is_within = common == self.marks.len().min(other.marks.len());
+        let rare = self.rare_instructions();
+        let has_same_rare = !rare.is_empty() && rare == other.rare_instructions();
+        self.fault == other.fault && (is_within || has_most_in_common || has_same_rare)
+    }
+
+    /// Only an instruction's name starts with a capital. The other marks are stages and widths.
+    fn rare_instructions(&self) -> Vec<&str> {
+        let marks = self.marks.iter().map(String::as_str);
+        marks
+            .filter(|it| it.starts_with(char::is_uppercase) && !SCAFFOLDING.contains(it))
+            .collect()
     }
 
     /// Whether a finding of an earlier run may keep `other` quiet. A cause with no marks is like
@@ -184,6 +205,8 @@ mod tests {
         for (a, b, is_one) in [
             ("SDiv", "SDiv IAdd pixel", true),
             ("SDiv IAdd Not", "SDiv IAdd Phi", true),
+            ("FindSMsb FAdd FSub pixel", "FindSMsb UMod IAdd mesh", true),
+            ("IAdd FAdd FSub pixel", "UMod IAdd IMul mesh", false),
             ("", "SDiv", true),
             ("SDiv IAdd", "UMod IAdd", false),
             ("mesh", "pixel", false),
