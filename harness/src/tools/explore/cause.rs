@@ -107,7 +107,18 @@ impl Cause {
         }
     }
 
+    /// Whether two failures of one run make one finding. One rare instruction in common is enough,
+    /// since a bug that this hides gets its chance on the next night.
     pub fn is_like(&self, other: &Cause) -> bool {
+        let others = other.rare_instructions();
+        let has_rare_in_common = self
+            .rare_instructions()
+            .iter()
+            .any(|it| others.contains(it));
+        self.is_much_like(other) || self.fault == other.fault && has_rare_in_common
+    }
+
+    fn is_much_like(&self, other: &Cause) -> bool {
         let common = self.marks.intersection(&other.marks).count();
         let has_most_in_common = 2 * common >= self.marks.union(&other.marks).count();
         let is_within = common == self.marks.len().min(other.marks.len());
@@ -127,7 +138,7 @@ impl Cause {
     /// Whether a finding of an earlier run may keep `other` quiet. A cause with no marks is like
     /// every other, and would hide them all for as long as it is kept.
     pub fn silences(&self, other: &Cause) -> bool {
-        self.is_like(other) && self.marks.is_empty() == other.marks.is_empty()
+        self.is_much_like(other) && self.marks.is_empty() == other.marks.is_empty()
     }
 }
 
@@ -191,6 +202,7 @@ mod tests {
             ("", "SDiv", false),
             ("SDiv", "", false),
             ("SDiv", "SDiv IAdd", true),
+            ("SDiv Not", "Not BitReverse", false),
         ] {
             assert_eq!(
                 cause(known).silences(&cause(met)),
@@ -205,6 +217,7 @@ mod tests {
         for (a, b, is_one) in [
             ("SDiv", "SDiv IAdd pixel", true),
             ("SDiv IAdd Not", "SDiv IAdd Phi", true),
+            ("SLessThan Not", "SLessThan BitReverse Switch", true),
             ("FindSMsb FAdd FSub pixel", "FindSMsb UMod IAdd mesh", true),
             ("IAdd FAdd FSub pixel", "UMod IAdd IMul mesh", false),
             ("", "SDiv", true),

@@ -218,24 +218,37 @@ fn shards_share_the_seeds_and_a_finished_run_resumes_with_none() {
         .says("cannot resume");
 }
 
-#[test]
-#[ignore = "takes over an hour: scripts/test-slow runs it"]
-fn planted_faults_are_found_blamed_and_grouped() {
-    let mut found = 0;
-    let parties = [Party::Compiler, Party::Driver].into_iter().cycle();
-    for (plant, party) in PLANTS.into_iter().zip(parties) {
+/// Of the ten faults that are planted in `party`, nine must be found. None may be blamed wrongly or
+/// reported more than three times.
+fn finds_blames_and_groups(party: Party) {
+    let plants = PLANTS.into_iter().skip(party as usize).step_by(2);
+    let explore = |plant| {
         let project = Project::new();
         project.explore_with(plant, party, "--seed 0 --count 1000 --budget 240 --out out");
-        let (verdicts, seconds) = (
-            project.verdicts("out"),
-            &project.json("out/explore.json")["seconds"],
+        let (verdicts, state) = (project.verdicts("out"), project.json("out/explore.json"));
+        println!(
+            "{party:?}, {plant}: {verdicts:?} in {} cases",
+            state["cases"]
         );
-        println!("{party:?}, {plant}: {verdicts:?} in {seconds} s");
-        let blame = format!("{party:?}").to_lowercase();
-        assert!(verdicts.len() <= 3 && verdicts.iter().all(|it| it.starts_with(&blame)));
-        found += usize::from(!verdicts.is_empty());
-    }
-    assert!(found >= 18, "{found}");
+        verdicts
+    };
+    let all: Vec<_> = plants.map(explore).collect();
+    let blame = format!("{party:?}").to_lowercase();
+    assert!(all.iter().flatten().all(|it| it.starts_with(&blame)));
+    assert!(all.iter().all(|verdicts| verdicts.len() <= 3));
+    assert!(all.iter().filter(|verdicts| verdicts.is_empty()).count() <= 1);
+}
+
+#[test]
+#[ignore = "takes forty minutes: scripts/test-slow runs it"]
+fn faults_planted_in_a_compiler_are_found_blamed_and_grouped() {
+    finds_blames_and_groups(Party::Compiler);
+}
+
+#[test]
+#[ignore = "takes forty minutes: scripts/test-slow runs it"]
+fn faults_planted_in_a_driver_are_found_blamed_and_grouped() {
+    finds_blames_and_groups(Party::Driver);
 }
 
 #[test]
