@@ -62,7 +62,8 @@ impl Writer<'_> {
             } => ("compute", format!("RUN {name} {x} {y} {z}\n")),
             Work::Dispatch { .. } => return Err("a dispatch with a base group".into()),
             Work::TraceRays(rays) => (
-                "ray_tracing",
+                // Amber's manual spells it otherwise than its parser does.
+                "raytracing",
                 self.ray_tables(&name, rays, &shaders, &mut body)?,
             ),
             Work::Graphics(graphics) => {
@@ -300,13 +301,20 @@ fn attachment(name: &str, shader: &Shader) -> Result<String, Lack> {
         || shader.varying_subgroup_size
         || shader.required_subgroup_size.is_some()
     {
-        let (full, varying) = (on(shader.full_subgroups), on(shader.varying_subgroup_size));
-        let size = shader
-            .required_subgroup_size
-            .map_or(String::new(), |size| format!("    REQUIRED_SIZE {size}\n"));
-        lines += &format!(
-            "\n  SUBGROUP {name}\n    FULLY_POPULATED {full}\n    VARYING_SIZE {varying}\n{size}  END"
-        );
+        // Amber wants a switch's feature even where the switch is off.
+        let settings = [
+            shader
+                .full_subgroups
+                .then(|| "FULLY_POPULATED on".to_owned()),
+            shader
+                .varying_subgroup_size
+                .then(|| "VARYING_SIZE on".to_owned()),
+            shader
+                .required_subgroup_size
+                .map(|size| format!("REQUIRED_SIZE {size}")),
+        ];
+        let settings = Vec::from_iter(settings.into_iter().flatten()).join("\n    ");
+        lines += &format!("\n  SUBGROUP {name}\n    {settings}\n  END");
     }
     Ok(lines + "\n")
 }

@@ -73,9 +73,14 @@ impl Writer<'_> {
                 flags,
                 ..
             } = instance;
+            // Amber takes `FLAGS 0` for the start of a block.
+            let flags = match flags {
+                0 => String::new(),
+                _ => format!("    FLAGS {flags}\n"),
+            };
             instances += &format!(
                 "  BOTTOM_LEVEL_INSTANCE {name}\n    INDEX {custom_index}\n    OFFSET {hit_group_offset}\n    \
-                 MASK {mask}\n    FLAGS {flags}\n    TRANSFORM\n      {}\n    END\n  END\n",
+                 MASK {mask}\n{flags}    TRANSFORM\n      {}\n    END\n  END\n",
                 numbers(&instance.transform)
             );
         }

@@ -60,6 +60,10 @@ fn each_script_of_the_suite_passes_when_it_is_read_back() {
     let outcomes = in_parallel(&cases, default_jobs(), |&case| {
         let (text, plan) = script_of(case, &auditor)?;
         let name = format!("{}.amber", case.name().replace('/', "_"));
+        // Our reader takes these, and Amber's does not.
+        for refused in ["FLAGS 0\n", "PIPELINE ray_tracing", "FULLY_POPULATED off"] {
+            assert!(!text.contains(refused), "{name} has {refused}");
+        }
         let command = command(&plan.modules, &name).join(" ");
         files::write(&folder.join(&name), format!("{text}# {command}\n")).unwrap();
         let mut found = find(folder.join(&name));
