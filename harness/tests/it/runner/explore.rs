@@ -173,9 +173,9 @@ fn a_drivers_fault_is_filed_once_and_then_known() {
     project
         .run(&format!("adopt first/{name} --name found/shift"))
         .exits(0);
-    project.run("run found/shift").exits(0);
+    project.run("run suites/found/shift").exits(0);
     project
-        .run_with_faults("run found/shift", "*=rewrite")
+        .run_with_faults("run suites/found/shift", "*=rewrite")
         .exits(1);
     explore("--out second --known suites")
         .exits(0)
