@@ -406,6 +406,17 @@ expectations:
     expect: broken-rule
     cases: [pixel/stencil-ref.semantic*]
   - reason: >-
+      Every stream's Append is a plain OpEmitVertex, and no output has Stream, so the vertices of the second stream
+      are rasterised too (SPIR-V, OpEmitStreamVertex).
+    when: { compiler: dxc }
+    expect: interface
+    cases: [geometry/streams*]
+  - reason: >-
+      The derivatives of a compute shader become 0xdeadbeef, although shader model 6.6 allows them.
+    when: { compiler: dxc }
+    expect: mismatch
+    cases: [modes/derivative-groups.*]
+  - reason: >-
       DispatchMesh does not give its payload to OpEmitMeshTasksEXT
       (VUID-RuntimeSpirv-MeshEXT-10883).
     when: { compiler: dxc }
