@@ -2,5 +2,7 @@ golden_version: 1
 derivation: >-
   The depth 0.5 fails against 0.25, and replaces 0.75.
 confirmed_by_reference: true
+confirmed_by:
+  - "llvmpipe (LLVM 23.1.1, 256 bits), Mesa 26.2.3 (LLVM 23.1.1)"
 results:
   depth: [[0.25, 0.5]]
