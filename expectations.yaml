@@ -260,6 +260,31 @@ expectations:
     when: { compiler: portable }
     expect: interface
     cases: [resources/append*]
+  - reason: glslang's module has no DenormPreserve.
+    when: { compiler: portable }
+    expect: mismatch
+    cases: [modes/denormals.kept*]
+  - reason: glslang's module has no PostDepthCoverage.
+    when: { compiler: portable }
+    expect: mismatch
+    cases: [modes/post-depth-coverage*]
+  - reason: glslang's module lacks the Index, the Invariant or the MaximallyReconvergesKHR that the source asks for.
+    when: { compiler: portable }
+    expect: interface
+    cases: [modes/dual-sources*, modes/invariant*, modes/reconvergence*]
+  - reason: glslang gives two outputs of the tessellation shaders one location.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [modes/patch*]
+  - reason: glslang has no GetAttributeAtVertex.
+    when: { compiler: portable }
+    expect: compile-error
+    cases: [modes/per-vertex*]
+
+  - reason: Portable HLSL has no word for a pixel shader's per-primitive input. Direct3D needs none, and Vulkan does.
+    when: { compiler: portable-hlslc }
+    expect: validation
+    cases: [modes/per-primitive*]
 
   # The faults of DXC 1.8, with spirv-val and the validation layer on.
   - reason: >-
