@@ -72,7 +72,7 @@ impl Compiler {
     }
 
     /// The compiler's first error, if it refuses the shader. A skip quotes it, since an internal
-    /// error may end as a refusal does.
+    /// error may end as a refusal does. Each build of a compiler is asked each question once.
     fn refusal(&self, program: &Path, flags: &str, text: &'static str) -> Option<String> {
         type Answers = HashMap<(String, &'static str), Arc<OnceLock<Option<String>>>>;
         static ANSWERS: LazyLock<Mutex<Answers>> = LazyLock::new(Mutex::default);
@@ -95,6 +95,7 @@ impl Compiler {
     }
 }
 
+/// Warnings are errors, since a compiler only warns of an attribute that it does not know.
 fn probe(flags: &str, text: &str) -> Source {
     let words = flags.split(' ').chain(["-E", "main", "-WX"]);
     let flags: Vec<_> = words.map(String::from).collect();
