@@ -5,6 +5,7 @@
 //! The table has all that hlslc emits without inline SPIR-V, apart from one vendor's. The fine
 //! derivatives are here too, since each is a mode of an instruction.
 
+use crate::spirv::Instruction;
 use hlslc::builtins::Stage::{self, *};
 use rspirv::spirv::{Decoration as D, ExecutionMode as E, Op};
 
@@ -65,6 +66,22 @@ impl ModeCell {
 
     pub fn mode(self) -> &'static Mode {
         &MODES[self.row]
+    }
+}
+
+impl Marker {
+    /// A decoration counts whatever it is on.
+    pub fn is_stated_by(self, instruction: &Instruction) -> bool {
+        let has = |op, position: usize, value| {
+            instruction.is(op) && instruction.operands.get(position) == Some(&value)
+        };
+        match self {
+            Marker::Execution(mode) => has(Op::ExecutionMode, 1, mode as u32),
+            Marker::Decoration(it) => {
+                has(Op::Decorate, 1, it as u32) || has(Op::MemberDecorate, 2, it as u32)
+            }
+            Marker::Instruction(op) => instruction.is(op),
+        }
     }
 }
 

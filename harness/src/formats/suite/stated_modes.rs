@@ -3,8 +3,8 @@
 
 use crate::model::modes::{Marker, ModeCell, Proof};
 use crate::model::plan::Plan;
-use crate::spirv::{Index, Instruction};
-use rspirv::spirv::{ExecutionMode, Op};
+use crate::spirv::Index;
+use rspirv::spirv::ExecutionMode;
 
 /// A module may leave out a promise about the depth, but not make another.
 const DEPTH_PROMISES: [Marker; 3] = [
@@ -23,7 +23,7 @@ pub(super) fn check(plan: &Plan, claims: &[ModeCell]) -> Result<(), String> {
             .collect();
         let has = |marker: Marker| {
             let mut instructions = indices.iter().flat_map(|index| index.instructions());
-            instructions.any(|it| states(it, marker))
+            instructions.any(|it| marker.is_stated_by(it))
         };
         let (claimed, stage) = (cell.mode().marker, cell.stage.name());
         if indices.is_empty() || has(claimed) {
@@ -41,17 +41,4 @@ pub(super) fn check(plan: &Plan, claims: &[ModeCell]) -> Result<(), String> {
         }
     }
     Ok(())
-}
-
-fn states(instruction: &Instruction, marker: Marker) -> bool {
-    let has = |op, position: usize, value| {
-        instruction.is(op) && instruction.operands.get(position) == Some(&value)
-    };
-    match marker {
-        Marker::Execution(mode) => has(Op::ExecutionMode, 1, mode as u32),
-        Marker::Decoration(it) => {
-            has(Op::Decorate, 1, it as u32) || has(Op::MemberDecorate, 2, it as u32)
-        }
-        Marker::Instruction(op) => instruction.is(op),
-    }
 }

@@ -101,13 +101,9 @@ impl Mutate for ModeMutator<'_> {
 /// The instructions that state a mode, in a module with one entry point.
 fn sites(index: &Index, marker: Marker) -> Vec<&Instruction> {
     let states_it = |it: &&Instruction| match marker {
-        Marker::Execution(mode) => it.is(Op::ExecutionMode) && it.operands[1] == mode as u32,
-        Marker::Instruction(op) => it.is(op),
-        Marker::Decoration(Decoration::Invariant) => {
-            let number = Decoration::Invariant as u32;
-            it.is(Op::Decorate) && it.operands[1] == number
-                || it.is(Op::MemberDecorate) && it.operands[2] == number
-        }
+        Marker::Execution(_)
+        | Marker::Instruction(_)
+        | Marker::Decoration(Decoration::Invariant) => marker.is_stated_by(it),
         Marker::Decoration(decoration) => {
             it.is(Op::Decorate)
                 && it.operands[1] == decoration as u32
