@@ -321,3 +321,12 @@ fn a_generated_twin_speaks_against_a_compiler_that_no_other_seconds() {
         );
     }
 }
+
+#[test]
+fn an_endless_module_is_the_compilers_fault_whichever_right_route_comes_first() {
+    for unoptimised in [0, 1] {
+        let mut endless = evidence(Kind::Timeout, Unfinished, &[(Sibling, Sound); 2]);
+        endless.peers[1 - unoptimised].is_unoptimised = false;
+        check(endless, "compiler likely");
+    }
+}

@@ -3,7 +3,7 @@
 
 use super::{Reason, Ruling, Witness};
 use crate::model::outcome::Kind;
-use crate::tools::triage::evidence::{Elsewhere, Evidence, Kin, Likeness, Standing};
+use crate::tools::triage::evidence::{Elsewhere, Evidence, Kin, Likeness, Peer, Standing};
 
 pub(super) fn decide(evidence: &Evidence) -> Ruling {
     let at = |reason: Reason, other: &Elsewhere| Ruling {
@@ -22,17 +22,17 @@ pub(super) fn decide(evidence: &Evidence) -> Ruling {
             false => at(Reason::VotedDriver, other),
         };
     }
-    let passing = evidence.peer(|it| it.has_same_source() && it.on_device == Likeness::Passes);
+    let passes = |it: &Peer| it.has_same_source() && it.on_device == Likeness::Passes;
+    let is_sound_as_written = |it: &Peer| it.is_unoptimised && it.standing == Standing::Sound;
+    if evidence.standing == Standing::Unfinished
+        && let Some(right) = evidence.peer(|it| passes(it) && is_sound_as_written(it))
+    {
+        return Reason::EndlessBesideRight.beside(right);
+    }
+    let passing = evidence.peer(passes);
     let alike = evidence.peer(|it| it.kin != Kin::Sibling && it.on_device == Likeness::FailsAlike);
     let second_driver = elsewhere(|it| it.is_other_driver && it.result == Likeness::FailsAlike);
     match (passing, second_driver) {
-        (Some(passing), _)
-            if evidence.standing == Standing::Unfinished
-                && passing.standing == Standing::Sound
-                && passing.is_unoptimised =>
-        {
-            Reason::EndlessBesideRight.beside(passing)
-        }
         (Some(passing), Some(other)) if other.has_passing_peer => {
             Reason::VotedCompiler.beside(passing)
         }
