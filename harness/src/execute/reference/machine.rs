@@ -1,5 +1,6 @@
 //! The state of one plan's run, and its commands.
 
+use super::Patience;
 use super::choices::{Choice, Chooser};
 use super::group::Group;
 use super::image::Codec;
@@ -45,6 +46,7 @@ pub(super) struct Machine<'a> {
     pass_index: usize,
     programs: HashMap<(usize, usize), Rc<Program>>,
     deadline: Instant,
+    steps_left: u64,
     steps_until_check: u32,
 }
 
@@ -56,7 +58,7 @@ impl<'a> Machine<'a> {
         choice: Choice,
         subgroup_size: u32,
         subpixel_bits: u32,
-        deadline: Instant,
+        patience: Patience,
     ) -> Machine<'a> {
         let buffer = |it: &Buffer| Memory::new(it.name.clone(), it.data.clone(), Storage::Buffer);
         let image = |it: &Image| {
@@ -100,7 +102,8 @@ impl<'a> Machine<'a> {
             layer: 0,
             pass_index: 0,
             programs: HashMap::new(),
-            deadline,
+            deadline: Instant::now() + patience.time,
+            steps_left: patience.steps,
             steps_until_check: STEPS_BETWEEN_CHECKS,
         }
     }
@@ -120,7 +123,8 @@ impl<'a> Machine<'a> {
         self.steps_until_check -= 1;
         if self.steps_until_check == 0 {
             self.steps_until_check = STEPS_BETWEEN_CHECKS;
-            if Instant::now() > self.deadline {
+            self.steps_left = self.steps_left.saturating_sub(STEPS_BETWEEN_CHECKS.into());
+            if self.steps_left == 0 || Instant::now() > self.deadline {
                 return Err(Stop::TimedOut);
             }
         }

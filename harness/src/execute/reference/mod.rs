@@ -33,11 +33,29 @@ use super::{Executor, Isolation, UnexplainedDeath};
 use crate::model::device::DeviceInfo;
 use crate::model::plan::{Admitted, Execution, Pass, Work};
 use machine::Machine;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use stop::Stop;
 
 const NOMINAL_SUBGROUP_SIZE: u32 = 32;
 const LEAST_SUBPIXEL_BITS: u32 = 4;
+
+/// How long a run may go on before it counts as a timeout.
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    pub time: Duration,
+    /// A step is one instruction of one subgroup. Unlike time, their count is the same on a busy
+    /// machine, so it can be tight where the size of the work is known.
+    pub steps: u64,
+}
+
+impl From<Duration> for Patience {
+    fn from(time: Duration) -> Patience {
+        Patience {
+            time,
+            steps: u64::MAX,
+        }
+    }
+}
 
 pub(crate) struct Reference {
     own: DeviceInfo,
@@ -45,28 +63,32 @@ pub(crate) struct Reference {
     imitated: Option<DeviceInfo>,
     choice: Choice,
     subgroup_size: u32,
-    timeout: Duration,
+    patience: Patience,
 }
 
 impl Reference {
-    pub fn new(choice: Choice, timeout: Duration) -> Reference {
-        Reference::with_subgroups(choice, NOMINAL_SUBGROUP_SIZE, timeout)
+    pub fn new(choice: Choice, patience: impl Into<Patience>) -> Reference {
+        Reference::with_subgroups(choice, NOMINAL_SUBGROUP_SIZE, patience.into())
     }
 
     /// A reference that shows what a right driver would do on `device`. Cases plan and judge as
     /// they do there, and subgroups have that device's size unless `choice` names one.
-    pub fn imitating(device: &DeviceInfo, choice: Choice, timeout: Duration) -> Reference {
+    pub fn imitating(
+        device: &DeviceInfo,
+        choice: Choice,
+        patience: impl Into<Patience>,
+    ) -> Reference {
         let size = match device.limits.get("subgroupSize") {
             Some(&size @ 1..=128) => size as u32,
             _ => NOMINAL_SUBGROUP_SIZE,
         };
         Reference {
             imitated: Some(device.clone()),
-            ..Reference::with_subgroups(choice, size, timeout)
+            ..Reference::with_subgroups(choice, size, patience.into())
         }
     }
 
-    fn with_subgroups(choice: Choice, usual_size: u32, timeout: Duration) -> Reference {
+    fn with_subgroups(choice: Choice, usual_size: u32, patience: Patience) -> Reference {
         let subgroup_size = match choice {
             Choice::SubgroupSize(size) => size,
             _ => usual_size,
@@ -76,7 +98,7 @@ impl Reference {
             imitated: None,
             choice,
             subgroup_size,
-            timeout,
+            patience,
         }
     }
 }
@@ -112,7 +134,7 @@ impl Executor for Reference {
                 .limits
                 .get("subPixelPrecisionBits")
                 .map_or(LEAST_SUBPIXEL_BITS, |&bits| bits as u32),
-            Instant::now() + self.timeout,
+            self.patience,
         );
         match machine.run() {
             Ok(()) => Execution::Finished(machine.into_readback()),

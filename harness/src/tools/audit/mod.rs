@@ -8,7 +8,7 @@ pub(crate) use verdict::Soundness;
 
 use crate::compile::Compiler;
 use crate::execute::Isolation;
-use crate::execute::reference::{Choice, Reference};
+use crate::execute::reference::{Choice, Patience, Reference};
 use crate::judge::allowed::Allowed;
 use crate::model::case::Case;
 use crate::model::device::DeviceInfo;
@@ -19,7 +19,6 @@ use crate::model::plan::{Plan, Readback};
 use crate::model::source::Language;
 use crate::run::{Attempt, Device};
 use grounds::Grounds;
-use std::time::Duration;
 use verdict::{Evidence, Ruling};
 
 pub(crate) struct Auditor {
@@ -55,17 +54,21 @@ impl Audit {
 
 impl Auditor {
     /// `timeout` is for one run.
-    pub fn new(validation: Validation, timeout: Duration) -> Auditor {
-        Auditor::of(validation, false, |choice| Reference::new(choice, timeout))
+    pub fn new(validation: Validation, patience: impl Into<Patience> + Copy) -> Auditor {
+        Auditor::of(validation, false, |choice| Reference::new(choice, patience))
     }
 
     /// An auditor of what right drivers could do on `device`.
-    pub fn for_device(device: &DeviceInfo, validation: Validation, timeout: Duration) -> Auditor {
+    pub fn for_device(
+        device: &DeviceInfo,
+        validation: Validation,
+        patience: impl Into<Patience> + Copy,
+    ) -> Auditor {
         if device.is_reference() {
-            return Auditor::new(validation, timeout);
+            return Auditor::new(validation, patience);
         }
         Auditor::of(validation, true, |choice| {
-            Reference::imitating(device, choice, timeout)
+            Reference::imitating(device, choice, patience)
         })
     }
 

@@ -7,7 +7,7 @@ pub(crate) use routes::{FrontEnd, Written};
 
 use crate::compile::{Compiler, Route};
 use crate::execute::Isolation;
-use crate::execute::reference;
+use crate::execute::reference::{self, Patience};
 use crate::execute::worker::{self, Settings};
 use crate::formats::discover;
 use crate::formats::lit;
@@ -144,6 +144,8 @@ pub(crate) struct Lab {
     pub suspects: usize,
     /// Whether the HLSL, the twin and the golden were all made from one program.
     pub is_generated: bool,
+    /// Of the reference, where it audits a route.
+    pub patience: Patience,
 }
 
 impl Lab {
@@ -168,6 +170,7 @@ impl Lab {
             case,
             written,
             devices,
+            patience: routes[0].timeout.into(),
             routes,
             suspects,
             is_generated: false,
@@ -176,11 +179,7 @@ impl Lab {
 
     /// The reference, as it stands in for one of the devices. Its modules are validated already.
     pub fn auditor(&self, device: usize) -> Auditor {
-        Auditor::for_device(
-            self.devices[device].info(),
-            Validation::Off,
-            self.routes[0].timeout,
-        )
+        Auditor::for_device(self.devices[device].info(), Validation::Off, self.patience)
     }
 }
 
