@@ -262,6 +262,13 @@ impl Finder<'_> {
     fn simplify(&mut self, nodes: &[TokenTree]) {
         let is_assignment =
             |node: &TokenTree| node.text.ends_with('=') && !OPERATORS.contains(&node.text);
+        // A function's only parameter has no comma to go with it.
+        if let [.., _, name, parameters, body] = nodes
+            && name.is_name()
+            && (parameters.text, body.text) == ("(", "{")
+        {
+            self.edits.push(Edit::new(0, parameters.inside(), ""));
+        }
         let commas: Vec<_> = nodes
             .split(|node| node.text == ",")
             .filter(|part| !part.is_empty())
@@ -282,11 +289,16 @@ impl Finder<'_> {
                 .filter(|node| node.text == "[" && !node.children.is_empty())
             {
                 if index.children.len() > 1 || index.children[0].is_name() {
-                    self.edits.push(Edit::new(0, index.inside(), "0"));
+                    self.edits
+                        .extend(["0", "1"].map(|number| Edit::new(0, index.inside(), number)));
                 }
             }
             let expression = &part[start
                 ..part.len() - usize::from(part[part.len() - 1].text == ";" && start < part.len())];
+            let is_literal = matches!(expression, [only] if !only.is_name() && !only.is_group());
+            if start > 0 && !expression.is_empty() && !is_literal {
+                self.edits.push(Edit::new(0, span(expression), "0"));
+            }
             let operands: Vec<_> = expression
                 .split(|node| OPERATORS.contains(&node.text) || ["?", ":"].contains(&node.text))
                 .collect();
@@ -368,6 +380,9 @@ mod tests {
             ),
             (Tactic::Join, "void f() {\n  a();\n}", "void f() { a(); }"),
             (Tactic::Simplify, "o[i + 1] = 2;", "o[0] = 2;"),
+            (Tactic::Simplify, "o[i].x = 2;", "o[1].x = 2;"),
+            (Tactic::Simplify, "at = group.y;", "at = 0;"),
+            (Tactic::Simplify, "void f(int a) {}", "void f() {}"),
             (Tactic::Unwrap, "[unroll] for (;;) { a(); }", "a();"),
             (
                 Tactic::Unwrap,

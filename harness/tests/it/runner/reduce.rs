@@ -91,6 +91,20 @@ fn three_hundred_lines_reduce_to_twenty() {
 }
 
 #[test]
+fn poison_counts_as_wrong_where_it_happens_to_be_the_right_value() {
+    let project = Project::new();
+    // The reference leaves zero in a variable that was never written.
+    let source =
+        "[numthreads(1, 1, 1)] void main() { uint a[2]; a[In[0]] = 0; Out[0] = a[1]; Out[1] = 5; }";
+    project.write("a.test", &lit_test(source, &[0, 5]));
+    project.miscompiler("cc", r"s/a\[In\[0\]\] = 0/a[In[0] - 1] = 0/");
+    project
+        .run("reduce a.test --compiler ./cc --device reference --out out")
+        .exits(0);
+    assert!(!reduced_source(&project).contains("Out[1]"));
+}
+
+#[test]
 fn reduction_does_not_drift_into_undefined_behaviour() {
     let project = Project::new();
     // The fault shows whatever these compute, so only the reference keeps `a` written, `n` in

@@ -34,7 +34,7 @@ use crate::judge::outputs::{differences, outputs};
 
 use crate::model::exit::CouldNotTest;
 use crate::model::outcome::{Kind, Outcome};
-use crate::model::plan::{Certainty, Plan, ReadResource, Readback};
+use crate::model::plan::{Certainty, Doubted, Plan, ReadResource, Readback};
 use crate::model::source::Source;
 use crate::model::values::Part;
 use crate::run::Device;
@@ -155,6 +155,8 @@ impl<'a> Oracle<'a> {
                     return Some(self.written(plan, &self.allowed(plan, right)?));
                 }
                 (Ok(actual), Some((plan, right))) if compares_values => {
+                    // Poison is wrong even where its bytes happen to be the right ones.
+                    let actual = actual.with_others(poison(&actual));
                     // The other choices cost a run each, and can only excuse a difference.
                     let at_most = self.typed(Allowed::of(plan, right, std::iter::empty()));
                     if self.deviations(plan, &at_most, &actual).is_empty() {
@@ -282,13 +284,13 @@ impl<'a> Oracle<'a> {
     }
 }
 
+fn poison(readback: &Readback) -> impl Iterator<Item = &Doubted> {
+    let doubts = readback.remarks.doubts.iter();
+    doubts.filter(|it| it.certainty == Certainty::Poison)
+}
+
 fn poisoned_places(readback: &Readback) -> BTreeSet<(ReadResource, usize)> {
-    let poison = readback
-        .remarks
-        .doubts
-        .iter()
-        .filter(|it| it.certainty == Certainty::Poison);
-    poison
+    poison(readback)
         .flat_map(|it| {
             it.bytes
                 .iter()
