@@ -1,7 +1,7 @@
 //! `shaderproof adopt`: makes a finding, or any reduced case, a case of a suite.
 
-use super::findings::REDUCED;
 use super::stored::{FINDING, Finding};
+use super::study::REDUCED;
 use crate::formats::{discover, reduced};
 use crate::model::exit::Exit;
 use crate::support::files::{self, existing_path};

@@ -1,9 +1,8 @@
 //! Whether two failures have one cause.
 //!
-//! A crash goes by where it happened. Wrong values go by the instructions that reduction could not
-//! remove. Reduction may leave a few that do not matter, so two causes are one if the instructions
-//! of either are among the other's, if the two have most in common, or if their rare ones are the
-//! same:
+//! A crash goes by where it happened. Wrong values go by the [marks](super::marks) of the reduced
+//! case. Some marks are *scaffolding*, which many a case needs in order to show any fault. The
+//! others are *rare*, and are seldom left unless they are part of the cause.
 //!
 //! ```text
 //! ShiftRightArithmetic                    one cause, which is the first
@@ -13,23 +12,27 @@
 
 use crate::execute::Trace;
 use crate::model::outcome::{Kind, Outcome};
-use crate::model::plan::Module;
-use crate::spirv::{Index, Instruction, Type};
+use crate::tools::triage::Blame;
 use hlslc::builtins::Stage;
-use rspirv::spirv::{GlslStd450Op, Op};
 use std::collections::BTreeSet;
 
 /// The frames of a backtrace that count. Those further out differ with the stage.
 const FRAMES: usize = 4;
 
-/// What indices, conditions, counters and a stage's outputs are made of. Reduction often leaves
-/// some of it.
+/// What indices, conditions, counters and stored values are made of.
 #[rustfmt::skip]
-const SCAFFOLDING: [&str; 27] = [
-    "IAdd", "ISub", "IMul", "UMod", "BitwiseAnd", "BitwiseOr", "BitwiseXor", "FAdd", "FSub", "FMul",
-    "IEqual", "INotEqual", "ULessThan", "ULessThanEqual", "Select", "BranchConditional",
-    "LoopMerge", "ConvertFToS", "ConvertFToU", "ConvertSToF", "ConvertUToF", "SConvert", "UConvert",
-    "VectorShuffle", "EmitVertex", "SetMeshOutputsEXT", "EmitMeshTasksEXT",
+const SCAFFOLDING: [&str; 16] = [
+    "IAdd", "IMul", "UMod", "BitwiseAnd", "IEqual", "INotEqual", "ULessThan", "Select", "Phi",
+    "BranchConditional", "LoopMerge", "ConvertFToS", "SConvert", "UConvert", "LocalInvocationIndex",
+    "UGreaterThanEqual",
+];
+/// What the other stages need beyond a compute shader's, to find a slot and to pass on a result.
+#[rustfmt::skip]
+const STAGE_SCAFFOLDING: [&str; 23] = [
+    "ISub", "BitwiseXor", "FAdd", "FSub", "FMul", "ConvertFToU", "ConvertSToF", "ConvertUToF",
+    "VectorShuffle", "EmitVertex", "SetMeshOutputsEXT", "EmitMeshTasksEXT", "TraceRayKHR",
+    "ReportIntersectionKHR", "ExecuteCallableKHR", "VertexIndex", "InstanceIndex", "FragCoord",
+    "PrimitiveId", "InvocationId", "TessCoord", "LaunchIdKHR", "InstanceId",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,39 +67,17 @@ impl Cause {
         })
     }
 
-    /// `modules` are those of the reduced case, whose program is in the stage `host`.
-    pub fn by_instructions(
+    pub fn by_marks(
         party: &str,
+        blame: Blame,
         outcome: &Outcome,
-        modules: &[Module],
-        host: Stage,
+        marks: BTreeSet<String>,
     ) -> Cause {
-        let indices: Vec<_> = modules.iter().flat_map(|it| Index::of(&it.words)).collect();
-        let mut marks = BTreeSet::new();
-        for index in indices
-            .iter()
-            .filter(|it| it.entries().iter().any(|entry| entry.stage == Some(host)))
-        {
-            let code = index.functions().flat_map(|it| it.body());
-            marks.extend(
-                code.filter(|it| !is_everywhere(it))
-                    .map(|it| name_of(index, it)),
-            );
-            for global in index.globals() {
-                if let Type::Int {
-                    bits: bits @ (16 | 64),
-                    ..
-                } = Type::declared_by(global)
-                {
-                    marks.insert(format!("{bits} bits"));
-                }
-            }
-        }
-        // A failure that the compute stage has too does not depend on the stage.
-        marks.extend((host != Stage::Compute).then(|| host.name().to_owned()));
         let ending = match outcome.kind {
-            // One miscompile may make a module wrong, or undefined.
-            Kind::Undefined => Kind::Mismatch.name().to_owned(),
+            // One miscompile may make a module wrong, undefined or endless.
+            Kind::Undefined | Kind::Timeout if blame == Blame::Compiler => {
+                Kind::Mismatch.name().to_owned()
+            }
             // An assertion's text tells one crash from another, though a bare signal does not.
             Kind::CompilerCrash => outcome.signature(),
             kind => kind.name().to_owned(),
@@ -107,81 +88,53 @@ impl Cause {
         }
     }
 
-    /// Whether two failures of one run make one finding. One rare instruction in common is enough,
-    /// since a bug that this hides gets its chance on the next night.
+    /// Whether two failures of one run make one finding. Little in common is enough, since a bug
+    /// that this hides gets its chance on the next night.
     pub fn is_like(&self, other: &Cause) -> bool {
-        let others = other.rare_instructions();
-        let has_rare_in_common = self
-            .rare_instructions()
+        let (own, others) = (self.rare(), other.rare());
+        let is_within = self.marks.is_subset(&other.marks) || other.marks.is_subset(&self.marks);
+        // Without a rare mark, the fault lies in some of the scaffolding.
+        let has_only_scaffolding = own.is_empty() && others.is_empty();
+        let tells = |mark: &String| {
+            own.contains(&mark)
+                || others.contains(&mark)
+                || has_only_scaffolding && is_of_spirv(mark)
+        };
+        self.fault == other.fault && (is_within || self.marks.intersection(&other.marks).any(tells))
+    }
+
+    /// Whether a finding of an earlier run may keep `other` quiet, which it does for as long as it
+    /// is kept.
+    pub fn silences(&self, other: &Cause) -> bool {
+        let rare = self.rare();
+        let is_covered = if self.marks.is_empty() {
+            // It would otherwise hide every cause.
+            other.marks.is_empty()
+        } else if rare.is_empty() {
+            let common = self.marks.intersection(&other.marks).count();
+            let has_most_in_common = 2 * common >= self.marks.union(&other.marks).count();
+            other.rare().is_empty() && (self.marks.is_subset(&other.marks) || has_most_in_common)
+        } else {
+            rare.into_iter().all(|it| other.marks.contains(it))
+        };
+        self.fault == other.fault && is_covered
+    }
+
+    fn rare(&self) -> Vec<&String> {
+        let needs_stage = Stage::all().any(|it| self.marks.contains(it.name()));
+        let is_scaffolding = |mark: &str| {
+            SCAFFOLDING.contains(&mark) || needs_stage && STAGE_SCAFFOLDING.contains(&mark)
+        };
+        self.marks
             .iter()
-            .any(|it| others.contains(it));
-        self.is_much_like(other) || self.fault == other.fault && has_rare_in_common
-    }
-
-    fn is_much_like(&self, other: &Cause) -> bool {
-        let common = self.marks.intersection(&other.marks).count();
-        let has_most_in_common = 2 * common >= self.marks.union(&other.marks).count();
-        let is_within = common == self.marks.len().min(other.marks.len());
-        let rare = self.rare_instructions();
-        let has_same_rare = !rare.is_empty() && rare == other.rare_instructions();
-        self.fault == other.fault && (is_within || has_most_in_common || has_same_rare)
-    }
-
-    /// Only an instruction's name starts with a capital. The other marks are stages and widths.
-    fn rare_instructions(&self) -> Vec<&str> {
-        let marks = self.marks.iter().map(String::as_str);
-        marks
-            .filter(|it| it.starts_with(char::is_uppercase) && !SCAFFOLDING.contains(it))
+            .filter(|it| is_of_spirv(it) && !is_scaffolding(it))
             .collect()
     }
-
-    /// Whether a finding of an earlier run may keep `other` quiet. A cause with no marks is like
-    /// every other, and would hide them all for as long as it is kept.
-    pub fn silences(&self, other: &Cause) -> bool {
-        self.is_much_like(other) && self.marks.is_empty() == other.marks.is_empty()
-    }
 }
 
-/// Whether hardly any shader does without the instruction.
-fn is_everywhere(instruction: &Instruction) -> bool {
-    use Op::*;
-    matches!(
-        instruction.op(),
-        Some(
-            Load | Store
-                | AccessChain
-                | Variable
-                | Branch
-                | Return
-                | ReturnValue
-                | FunctionCall
-                | SelectionMerge
-                | CompositeExtract
-                | CompositeConstruct
-                | Bitcast
-        )
-    )
-}
-
-fn name_of(index: &Index, instruction: &Instruction) -> String {
-    match instruction.op() {
-        _ if index.is_glsl_function(instruction) => GlslStd450Op::from_u32(instruction.operands[1])
-            .map_or("ExtInst".into(), |it| format!("{it:?}")),
-        Some(op) => format!("{op:?}"),
-        None => instruction.opcode.to_string(),
-    }
-}
-
-/// The name of each instruction in a module's functions.
-pub(super) fn instruction_names(module: &Module) -> BTreeSet<String> {
-    let Ok(index) = Index::of(&module.words) else {
-        return BTreeSet::new();
-    };
-    index
-        .functions()
-        .flat_map(|it| it.body())
-        .map(|it| name_of(&index, it))
-        .collect()
+/// SPIR-V's names start with a capital. The other marks are stages, widths and places of crashes.
+fn is_of_spirv(mark: &str) -> bool {
+    mark.starts_with(char::is_uppercase)
 }
 
 #[cfg(test)]
@@ -196,13 +149,18 @@ mod tests {
     }
 
     #[test]
-    fn a_known_cause_without_marks_hides_no_other() {
+    fn a_known_cause_hides_only_what_has_its_rare_marks() {
         for (known, met, is_quiet) in [
             ("", "", true),
             ("", "SDiv", false),
             ("SDiv", "", false),
             ("SDiv", "SDiv IAdd", true),
             ("SDiv Not", "Not BitReverse", false),
+            ("SLessThan Select", "Select", false),
+            ("LocalInvocationIndex", "LocalInvocationIndex SDiv", false),
+            ("SLessThan Select IAdd", "UGreaterThan Select IAdd", false),
+            ("FindSMsb UMod callable", "FindSMsb ConvertSToF", true),
+            ("LoopMerge IAdd ULessThan", "LoopMerge IAdd Phi", true),
         ] {
             assert_eq!(
                 cause(known).silences(&cause(met)),
@@ -219,7 +177,14 @@ mod tests {
             ("SDiv IAdd Not", "SDiv IAdd Phi", true),
             ("SLessThan Not", "SLessThan BitReverse Switch", true),
             ("FindSMsb FAdd FSub pixel", "FindSMsb UMod IAdd mesh", true),
-            ("IAdd FAdd FSub pixel", "UMod IAdd IMul mesh", false),
+            ("Select INotEqual", "Select IEqual VertexIndex pixel", true),
+            ("FSub ConvertFToS", "FMul ConvertFToS", false),
+            ("ConvertUToF", "ConvertUToF FAdd vertex", true),
+            (
+                "CullPrimitiveEXT IAdd mesh",
+                "ClipDistance IAdd mesh",
+                false,
+            ),
             ("", "SDiv", true),
             ("SDiv IAdd", "UMod IAdd", false),
             ("mesh", "pixel", false),

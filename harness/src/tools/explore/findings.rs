@@ -1,38 +1,17 @@
-//! From a failing seed to a folder that is ready to file, unless its cause is known.
+//! The findings of this run and of earlier ones. A failure joins the one with its cause, or becomes
+//! a new one.
 
 use super::cause::Cause;
 use super::generate;
-use super::search::Failure;
+use super::search::{Searcher, Tried};
 use super::stored::{self, Finding};
-use crate::compile::{Compiler, Route};
-use crate::execute::reference::{Choice, Reference};
-use crate::formats::discover::discover;
-use crate::formats::{lit, reduced};
-use crate::model::case::Case;
-use crate::model::device::Validation;
-use crate::model::outcome::Kind;
-use crate::model::plan::Module;
-use crate::model::source::{Language, Source};
-use crate::run::{Device, artefacts};
+use super::study::{Specimen, Study, cause_by_place};
+use crate::run::Device;
+use crate::support::output;
 use crate::support::text::{one_line, say};
-use crate::support::{output, scratch};
-use crate::tools::lab::Lab;
-use crate::tools::triage::{self, Blame, Survey, Verdict};
-use crate::tools::{export, reduce};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-/// The folders in a finding's own.
-pub(super) const REDUCED: &str = "reduced";
-const ORIGINAL: &str = "seed";
-/// What is left of a failure that did not repeat.
-const FAILURE: &str = "failure";
-pub(super) const EXPORT: &str = "export";
-
-const REPEATS: usize = 3;
-/// A reduction gets what is left of the budget, within these.
-const REDUCTION_TIME: (Duration, Duration) = (Duration::from_secs(20), Duration::from_secs(90));
+use std::time::Instant;
 
 pub(super) struct Findings {
     folder: PathBuf,
@@ -105,129 +84,33 @@ impl Findings {
     }
 
     /// Returns whether an earlier run has found the cause.
-    pub fn study(&mut self, failure: Failure, deadline: Instant) -> anyhow::Result<bool> {
-        let Failure {
-            seed,
-            host,
-            case,
-            compiler,
-            attempt,
-            has_reached_device,
-            folder: _files,
-        } = failure;
-        let (device, kind) = (&self.devices[0], attempt.outcome.kind);
-        let driver = format!("driver {}", device.info().driver);
-        let trace = attempt
-            .plan
-            .as_ref()
-            .filter(|_| kind == Kind::Crash)
-            .and_then(|plan| device.executor.trace(plan));
-        let place = Cause::by_place(
-            &if kind.is_compilers() {
-                compiler.name()
-            } else {
-                driver.clone()
-            },
-            &attempt.outcome,
-            trace,
-        );
-        if let Some(is_known) = place
-            .as_ref()
-            .and_then(|cause| self.count_again(cause, seed).transpose())
+    pub fn study(
+        &mut self,
+        failure: Tried,
+        searcher: &Searcher,
+        deadline: Instant,
+    ) -> anyhow::Result<bool> {
+        let (seed, compiler) = (failure.blueprint.seed, failure.compiler.label());
+        let place = cause_by_place(&failure, &self.devices[0]);
+        if let Some(cause) = &place
+            && let Some(is_known) = self.count_again(cause, seed)?
         {
-            return is_known;
+            return Ok(is_known);
         }
-
-        // What the reference finds wrong is no work for a driver.
-        let devices = if has_reached_device {
-            self.devices.clone()
-        } else {
-            self.reference(&compiler)
-        };
-        let lab = Lab {
-            is_generated: true,
-            ..Lab::new(Box::new(case), devices.clone(), vec![compiler.clone()])
-        };
-        let survey = Survey::measure(&lab, REPEATS);
-        let verdict = triage::decide(&survey);
-        let work = scratch::folder()?;
-        let budget = deadline
-            .saturating_duration_since(Instant::now())
-            .clamp(REDUCTION_TIME.0, REDUCTION_TIME.1);
-        let options = reduce::Options {
-            out: work.path().to_owned(),
-            budget,
-            spirv: false,
-            may_move: true,
-        };
-        let reduction = reduce::reduce(&survey, &verdict, &options, &|_| {}).ok();
-        let party = match verdict.blame {
-            Blame::Driver => driver,
-            Blame::Compiler => compiler.name(),
-            // It failed once, beside other cases.
-            Blame::None => Blame::Flaky.to_string(),
-            other => other.to_string(),
-        };
-        let cause = place.unwrap_or_else(|| {
-            let modules = reduction
-                .iter()
-                .flat_map(|it| &it.candidate.sources)
-                .filter_map(|source| as_written(source, &compiler));
-            let cause = Cause::by_instructions(
-                &party,
-                &attempt.outcome,
-                &modules.collect::<Vec<_>>(),
-                host,
-            );
-            // What could not be reduced must not stand for every later failure of its kind.
-            if reduction.is_some() {
-                cause
-            } else {
-                Cause {
-                    fault: format!("{}, not reduced", cause.fault),
-                    ..cause
-                }
-            }
-        });
-        if let Some(is_known) = self
-            .count_again(&cause, seed)?
-            .filter(|_| !self.is_simplest(&cause))
+        let (original, shrunk) = Specimen::of(failure, searcher, &self.devices, deadline)?;
+        let study = Study::of(&original, shrunk.as_ref(), deadline)?;
+        let cause = place.unwrap_or_else(|| study.cause());
+        if let Some(is_known) = self.count_again(&cause, seed)?
+            && !self.is_simplest(&cause)
         {
             return Ok(is_known);
         }
 
         let name = self.free_name(seed);
         let folder = self.folder.join(&name);
-        for (file, text) in generate::generate(seed).files {
-            output::write(&folder.join(ORIGINAL).join(file), text)?;
-        }
-        let small = match reduction {
-            Some(_) => Some(Lab::new(
-                keep_reduced(work.path(), &folder.join(REDUCED))?,
-                devices,
-                vec![compiler.clone()],
-            )),
-            None => None,
-        };
-        let small = small
-            .as_ref()
-            .map(|lab| Survey::measure(lab, REPEATS))
-            .map(|survey| (triage::decide(&survey), survey));
-        // The report is of the reduced case, as long as that has the same verdict.
-        let (verdict, survey) = small
-            .as_ref()
-            .filter(|(own, _)| own.blame == verdict.blame)
-            .map_or((&verdict, &survey), |(own, survey)| (own, survey));
-        let mut title = file(verdict, survey, &folder)?;
-        if verdict.blame == Blame::None {
-            artefacts::save(&attempt, &folder.join(FAILURE))?;
-            title = format!(
-                "{} in one run, and in none after it",
-                one_line(&attempt.outcome.to_string())
-            );
-        }
+        let (title, verdict) = study.file(&folder)?;
         say!("{}: {}", name, one_line(&title));
-        let mut finding = Finding::new(name, title, verdict, compiler.label(), seed, cause.clone());
+        let mut finding = Finding::new(name, title, verdict, compiler, seed, cause.clone());
         for earlier in self
             .all
             .extract_if(.., |it| it.is_new && it.finding.cause().is_like(&cause))
@@ -254,11 +137,6 @@ impl Findings {
         names.find(is_free).expect("the names never end")
     }
 
-    fn reference(&self, compiler: &Compiler) -> Arc<[Device]> {
-        let reference = Reference::new(Choice::Nominal, compiler.timeout);
-        Arc::new([Device::new(Box::new(reference), Validation::WhereInstalled)])
-    }
-
     /// Whether `cause` has fewer marks than each finding that is like it, and only this run has those.
     fn is_simplest(&self, cause: &Cause) -> bool {
         let mut alike = self.all.iter().filter(|it| it.covers(cause));
@@ -278,39 +156,4 @@ impl Findings {
         }
         Ok(Some(!kept.is_new))
     }
-}
-
-/// The module that is nearest to a source's text, whichever compiler is at fault.
-fn as_written(source: &Source, compiler: &Compiler) -> Option<Module> {
-    let plain = match compiler.language() {
-        Language::Hlsl => Compiler::new(Route::Hlslc).with_flags(&["-O0"]),
-        Language::Glsl => Compiler::new(Route::Shaderc),
-    };
-    plain.compile(source).ok()
-}
-
-/// Copies a reduced case, and reads the copy.
-fn keep_reduced(from: &Path, to: &Path) -> anyhow::Result<Box<dyn Case>> {
-    output::copy_folder(from, to)?;
-    let mut found = discover(
-        &[to.join(reduced::FILE_NAME)],
-        &lit::Options::default(),
-        None,
-    )?;
-    match (found.cases.pop_first(), found.unreadable.pop_first()) {
-        (Some((_, case)), _) => Ok(case),
-        (None, error) => anyhow::bail!("the reduced case cannot be read: {error:?}"),
-    }
-}
-
-/// Writes the verdict and the export, and returns the report's title.
-fn file(verdict: &Verdict, survey: &Survey, folder: &Path) -> anyhow::Result<String> {
-    triage::save(verdict, survey, folder)?;
-    Ok(export::export(
-        survey,
-        verdict,
-        &lit::Options::default(),
-        &folder.join(EXPORT),
-    )?
-    .title)
 }

@@ -2,7 +2,7 @@
 //! distinct failure ready to file.
 //!
 //! ```text
-//! seed → generate → compile → reference → device ─ fails → triage → reduce → group → export
+//! seed → generate → compile → reference → device ─ fails → shrink → triage → reduce → group → export
 //! ```
 //!
 //! The search stops while a finding is studied, since that needs the device to itself.
@@ -11,9 +11,11 @@ mod adopt;
 mod cause;
 mod findings;
 mod generate;
+mod marks;
 mod page;
 mod search;
 pub(crate) mod stored;
+mod study;
 
 pub(crate) use adopt::{AdoptArguments, adopt};
 
@@ -130,7 +132,7 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
     let folder = &arguments.out;
     if arguments.write_cases {
         for seed in arguments.seeds(arguments.first_seed()) {
-            for (name, text) in generate::generate(seed).files {
+            for (name, text) in generate::generate(seed).files() {
                 output::write(&folder.join(name), text)?;
             }
         }
@@ -213,12 +215,12 @@ pub(crate) fn command(arguments: &Arguments) -> anyhow::Result<Exit> {
         )?;
         state.add(&round);
         for failure in round.failures {
-            state.unstudied.push(failure.seed);
+            state.unstudied.push(failure.blueprint.seed);
             if Instant::now() < deadline
                 || findings.new_names().is_empty() && state.known_failures == 0
             {
                 state.known_failures +=
-                    u64::from(bar.suspend(|| findings.study(failure, deadline))?);
+                    u64::from(bar.suspend(|| findings.study(failure, &searcher, deadline))?);
                 state.unstudied.pop();
             }
         }

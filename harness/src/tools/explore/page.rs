@@ -1,7 +1,8 @@
 //! What a run has found and exercised, in the terminal and as `explore.html`.
 
-use super::findings::{EXPORT, Findings};
+use super::findings::Findings;
 use super::stored::State;
+use super::study::EXPORT;
 use crate::results::report::html;
 use crate::support::output;
 use crate::support::text::{counted, one_line, say};

@@ -6,7 +6,6 @@ use super::search::Round;
 use crate::results::events::Shard;
 use crate::support::stored::check_json_version;
 use crate::support::{output, yaml};
-use crate::tools::triage::{Blame, Verdict};
 use anyhow::{Context, anyhow, ensure};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -151,24 +150,16 @@ impl Finding {
     pub(super) fn new(
         name: String,
         title: String,
-        verdict: &Verdict,
+        verdict: String,
         compiler: String,
         seed: u64,
         cause: Cause,
     ) -> Finding {
-        let confidence = verdict
-            .confidence
-            .map_or(String::new(), |it| format!(" ({it})"));
-        // A finding has failed at least once.
-        let blame = match verdict.blame {
-            Blame::None => Blame::Flaky,
-            blame => blame,
-        };
         Finding {
             version: VERSION,
             name,
             title,
-            verdict: format!("{blame}{confidence}"),
+            verdict,
             generator: generate::VERSION,
             compiler,
             seeds: vec![seed],

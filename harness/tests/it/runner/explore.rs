@@ -1,71 +1,27 @@
-//! `explore`: its cases are right by three opinions, and it finds, blames and groups planted faults.
+//! `explore`: its cases are right by three opinions, and its runs can be shared, resumed and trusted.
 
 use super::*;
 use serde_json::Value;
 
-/// Scripts of `sed` on a module's text. Each is planted in a compiler or in a driver, by turns.
-const PLANTS: [&str; 20] = [
-    "s/OpShiftRightArithmetic/OpShiftRightLogical/",
-    "s/ UMin / SMin /",
-    "s/OpSLessThan /OpULessThan /",
-    "s/OpBitReverse/OpNot/",
-    "s/ Floor / Trunc /",
-    "s/ FindSMsb / FindUMsb /",
-    "s/OpLogicalAnd/OpLogicalOr/",
-    "s/OpAtomicXor/OpAtomicOr/",
-    "s/OpFOrdLessThan /OpFOrdLessThanEqual /",
-    "s/ExclusiveScan/InclusiveScan/",
-    "s/OpAny/OpAll/",
-    "s/OpSDiv/OpSRem/",
-    "s/BuiltIn GlobalInvocationId/BuiltIn LocalInvocationId/",
-    "s/BuiltIn InstanceIndex/BuiltIn VertexIndex/",
-    // A lost store, a lost atomic, a wrong phi, a wrong case, a wrong stride and a wrong order.
-    r"/OpFunctionCall/ { n; /OpStore/d }",
-    r"s/= OpAtomicAnd (\S+) \S+ \S+ \S+/= OpCopyObject \1/",
-    r"s/(OpPhi \S+) (\S+) (\S+) (\S+) (\S+)$/\1 \2 \3 \2 \5/; s/(OpSelect \S+ \S+) (\S+) (\S+)/\1 \3 \2/",
-    r"s/(OpSwitch \S+ \S+ 0 \S+) 1 /\1 7 /",
-    "s/ArrayStride 8$/ArrayStride 16/",
-    "s/ ColMajor$/ RowMajor/",
-];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Party {
-    Compiler,
-    Driver,
-}
-
 impl Project {
-    fn json(&self, name: &str) -> Value {
+    pub(super) fn json(&self, name: &str) -> Value {
         serde_json::from_str(&self.read(name)).unwrap()
     }
 
-    /// Explores with a planted fault. Where the edit would make a module invalid, it is not made.
-    fn explore_with(&self, plant: &str, party: Party, arguments: &str) -> Finished {
-        self.write("plant.sed", plant);
-        self.script("rewrite", r#"file=$(mktemp); trap 'rm -f "$file"*' EXIT; cat >"$file"
-            spirv-dis --raw-id "$file" -o "$file.txt"
-            version=$(sed -n 's/^; Version: //p' "$file.txt")
-            if sed -E -f plant.sed "$file.txt" | spirv-as --target-env "spv$version" -o "$file.new" - &&
-                spirv-val --target-env vulkan1.3 --scalar-block-layout "$file.new" 2>/dev/null
-            then cat "$file.new"; else cat "$file"; fi"#);
-        let hlslc = Path::new(PROGRAM).with_file_name("hlslc");
-        self.compiler("cc", &format!(r#"{hlslc:?} "$@" && ./rewrite <"$output" >"$output.new" && mv "$output.new" "$output""#));
-        match party {
-            Party::Compiler => self.run(&format!(
-                "explore --compiler ./cc --device reference {arguments}"
-            )),
-            Party::Driver => self.run_with_faults(&format!("explore {arguments}"), "*=rewrite"),
-        }
-    }
-
-    /// The verdict of each new finding in `folder`.
-    fn verdicts(&self, folder: &str) -> Vec<String> {
+    /// The `finding.json` of each new finding in `folder`.
+    pub(super) fn findings(&self, folder: &str) -> Vec<Value> {
         let state = self.json(&format!("{folder}/explore.json"));
         let names = state["new_findings"].as_array().unwrap().iter();
         let finding =
             |name: &Value| self.json(&format!("{folder}/{}/finding.json", name.as_str().unwrap()));
-        names
-            .map(|name| finding(name)["verdict"].as_str().unwrap().to_owned())
+        names.map(finding).collect()
+    }
+
+    pub(super) fn verdicts(&self, folder: &str) -> Vec<String> {
+        let findings = self.findings(folder);
+        findings
+            .iter()
+            .map(|it| it["verdict"].as_str().unwrap().to_owned())
             .collect()
     }
 }
@@ -111,7 +67,7 @@ fn a_seed_is_the_same_case_everywhere() {
         .exits(0);
     project
         .shell("export LC_ALL=C; cat cases/*.* cases/golden/* | sha256sum")
-        .says("bf836d9ebb9c0956");
+        .says("9cbc421cbe319955");
 }
 
 #[test]
@@ -146,57 +102,6 @@ fn a_generated_program_compiles_alike_from_its_ir() {
 }
 
 #[test]
-#[ignore = "takes minutes: scripts/test-slow runs it"]
-fn a_drivers_fault_is_filed_once_and_then_known() {
-    let project = Project::new();
-    let explore = |arguments: &str| {
-        project.explore_with(
-            PLANTS[0],
-            Party::Driver,
-            &format!("--seed 135 --count 1 {arguments}"),
-        )
-    };
-    explore("--out first").exits(1).says("1 new finding");
-    assert_eq!(project.verdicts("first"), ["driver (certain)"]);
-    let name = project.json("first/explore.json")["new_findings"][0]
-        .as_str()
-        .unwrap()
-        .to_owned();
-    assert!(
-        project
-            .read(&format!("first/{name}/export/report.md"))
-            .contains(">>")
-    );
-    assert!(project.read("first/explore.html").contains(&name));
-
-    project.run("init .").exits(0);
-    project
-        .run(&format!("adopt first/{name} --name found/shift"))
-        .exits(0);
-    project.run("run suites/found/shift").exits(0);
-    project
-        .run_with_faults("run suites/found/shift", "*=rewrite")
-        .exits(1);
-    explore("--out second --known suites")
-        .exits(0)
-        .says("0 new findings")
-        .never_says("and 0 failures");
-}
-
-#[test]
-fn a_compilers_fault_is_laid_at_its_door() {
-    let project = Project::new();
-    project
-        .explore_with(
-            PLANTS[0],
-            Party::Compiler,
-            "--seed 135 --count 1 --budget 5 --out out",
-        )
-        .exits(1);
-    assert_eq!(project.verdicts("out"), ["compiler (certain)"]);
-}
-
-#[test]
 fn shards_share_the_seeds_and_a_finished_run_resumes_with_none() {
     let project = Project::new();
     let arguments = "explore --seed 50 --count 9 --device reference";
@@ -216,39 +121,6 @@ fn shards_share_the_seeds_and_a_finished_run_resumes_with_none() {
         .run(&format!("{arguments} --out b --resume"))
         .exits(2)
         .says("cannot resume");
-}
-
-/// Of the ten faults that are planted in `party`, nine must be found. None may be blamed wrongly or
-/// reported more than three times.
-fn finds_blames_and_groups(party: Party) {
-    let plants = PLANTS.into_iter().skip(party as usize).step_by(2);
-    let explore = |plant| {
-        let project = Project::new();
-        project.explore_with(plant, party, "--seed 0 --count 1000 --budget 240 --out out");
-        let (verdicts, state) = (project.verdicts("out"), project.json("out/explore.json"));
-        println!(
-            "{party:?}, {plant}: {verdicts:?} in {} cases",
-            state["cases"]
-        );
-        verdicts
-    };
-    let all: Vec<_> = plants.map(explore).collect();
-    let blame = format!("{party:?}").to_lowercase();
-    assert!(all.iter().flatten().all(|it| it.starts_with(&blame)));
-    assert!(all.iter().all(|verdicts| verdicts.len() <= 3));
-    assert!(all.iter().filter(|verdicts| verdicts.is_empty()).count() <= 1);
-}
-
-#[test]
-#[ignore = "takes forty minutes: scripts/test-slow runs it"]
-fn faults_planted_in_a_compiler_are_found_blamed_and_grouped() {
-    finds_blames_and_groups(Party::Compiler);
-}
-
-#[test]
-#[ignore = "takes forty minutes: scripts/test-slow runs it"]
-fn faults_planted_in_a_driver_are_found_blamed_and_grouped() {
-    finds_blames_and_groups(Party::Driver);
 }
 
 #[test]
@@ -335,7 +207,7 @@ fn a_failure_that_does_not_repeat_is_flaky() {
 #[test]
 fn a_buffer_that_only_discarded_pixels_would_write_is_not_checked() {
     let project = Project::new();
-    for seed in [1002870, 2016603] {
+    for seed in [1139, 1367] {
         project
             .run(&format!(
                 "explore --seed {seed} --count 1 --compiler hlslc --device reference --out out"

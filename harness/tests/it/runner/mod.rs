@@ -19,6 +19,7 @@ mod machine_limits;
 mod nothing_checked;
 mod pages;
 mod pipeline_state;
+mod planted;
 mod portable;
 mod private_builtins;
 mod readback;

@@ -165,7 +165,7 @@ impl Generator {
         let (Scalar::Int { bits, is_signed }, Some(below)) = (scalar, depth.checked_sub(1)) else {
             return self.leaf(scalar, width, 0);
         };
-        let choice = self.random.u32(..20);
+        let choice = self.random.u32(..22);
         let mut operand = || self.integer(scalar, width, below);
         match choice {
             0..=6 => {
@@ -185,15 +185,8 @@ impl Generator {
             }
             11 => {
                 let own = operand();
-                own.unary(self.pick(&[
-                    Unary::Negate,
-                    Unary::Complement,
-                    if is_signed {
-                        Unary::Abs
-                    } else {
-                        Unary::Complement
-                    },
-                ]))
+                let all = [Unary::Negate, Unary::Complement, Unary::Abs, Unary::Sign];
+                own.unary(self.pick(&all[..if is_signed { 4 } else { 2 }]))
             }
             12 if bits == 32 => {
                 let own = operand();
@@ -207,11 +200,11 @@ impl Generator {
             }
             13 => {
                 let [a, b] = [operand(), operand()];
-                Expr {
-                    scalar,
-                    width,
-                    node: Node::Select(Box::new([self.condition(below), a, b])),
-                }
+                let condition = match width > 1 && self.random.bool() {
+                    true => self.comparison(width, below),
+                    false => self.condition(below),
+                };
+                Expr::ternary(Ternary::Select, [condition, a, b])
             }
             14 | 15 => {
                 let other = self.integer_type(16);
@@ -226,6 +219,23 @@ impl Generator {
             17 | 18 if self.mix.has_floats => self
                 .float(width, FLOAT_DEGREE, depth.min(FLOAT_DEPTH))
                 .converted(scalar),
+            19 => {
+                let [a, b, c] = [(); 3].map(|()| self.integer(scalar, width, below));
+                if self.random.bool() {
+                    return Expr::ternary(Ternary::MultiplyAdd, [a, b, c]);
+                }
+                let least = b
+                    .with(And, 15)
+                    .with(Subtract, if is_signed { 9 } else { 0 });
+                Expr::ternary(Ternary::Clamp, [a, least, c.with(And, 255).with(Add, 15)])
+            }
+            20 if bits == 32 && self.mix.has_floats => {
+                // A float holds any 24 bits exactly.
+                let own = self.integer(scalar, width, below);
+                let exact = own.with(And, !255);
+                let all = [Unary::ThroughFloat, Unary::FloatBits];
+                exact.unary(self.pick(&all))
+            }
             _ => self.leaf(scalar, width, depth),
         }
     }
@@ -266,7 +276,7 @@ impl Generator {
         let Some(below) = depth.checked_sub(1) else {
             return self.small_float(width, 0);
         };
-        match self.random.u32(..8) {
+        match self.random.u32(..10) {
             0 | 1 if degree > 1 => self
                 .float(width, 1, below)
                 .binary(Multiply, self.float(width, degree - 1, below)),
@@ -277,31 +287,55 @@ impl Generator {
             }
             3 | 4
                 if degree > 1
-                    && let Some((matrix, rows, columns)) = self.matrix() =>
+                    && let Some(product) = self.product(degree, below) =>
             {
-                let column = Box::new(self.float(columns, degree - 1, below));
-                let product = Expr {
-                    scalar: Scalar::Float,
-                    width: rows,
-                    node: Node::Product(matrix, column),
-                };
-                let components = (0..width).map(|_| self.random.usize(..rows)).collect();
+                let components = (0..width)
+                    .map(|_| self.random.usize(..product.width))
+                    .collect();
                 Expr {
                     scalar: Scalar::Float,
                     width,
                     node: Node::Swizzle(Box::new(product), components),
                 }
             }
-            5 => self.float(width, degree, below).unary(self.pick(&[
-                Unary::Negate,
-                Unary::Abs,
-                Unary::Quarter,
-            ])),
+            5 | 6 => {
+                use Unary::*;
+                let op = self.pick(&[Negate, Abs, Sign, QuarterDown, QuarterUp, QuarterToZero]);
+                self.float(width, degree, below).unary(op)
+            }
+            7 if degree > 1 && self.random.bool() => {
+                let operands = [1, degree - 1, degree].map(|own| self.float(width, own, below));
+                Expr::ternary(Ternary::MultiplyAdd, operands)
+            }
+            7 => {
+                let [value, a, b] = [degree, 1, 1].map(|own| self.float(width, own, below));
+                let least = a.unary(Unary::Abs).unary(Unary::Negate);
+                Expr::ternary(Ternary::Clamp, [value, least, b.unary(Unary::Abs)])
+            }
             _ => self.float(width, degree, below).binary(
                 self.pick(&[Add, Subtract, Min, Max]),
                 self.float(width, degree, below),
             ),
         }
+    }
+
+    /// `None` where there is no matrix to read.
+    fn product(&mut self, degree: u32, depth: u32) -> Option<Expr> {
+        use ProductForm::*;
+        let (matrix, rows, columns) = self.matrix()?;
+        let all = [Column, Column, Row, Transposed, Squared];
+        let form = self.pick(&all[..if degree > 2 { 5 } else { 4 }]);
+        let (length, width, own_degree) = match form {
+            Column => (columns, rows, 1),
+            Row | Transposed => (rows, columns, 1),
+            Squared => (rows, rows, 2),
+        };
+        let vector = Box::new(self.float(length, degree - own_degree, depth));
+        Some(Expr {
+            scalar: Scalar::Float,
+            width,
+            node: Node::Product(form, matrix, vector),
+        })
     }
 
     /// A matrix that can be read, with its rows and columns.
@@ -338,27 +372,38 @@ impl Generator {
 
     pub fn condition(&mut self, depth: u32) -> Expr {
         use Binary::*;
-        let (scalar, below) = (self.integer_type(16), depth.saturating_sub(1));
-        let comparison = self.pick(&[Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual]);
-        match self.random.u32(..9) {
-            0 if depth > 0 => self
-                .condition(below)
-                .binary(self.pick(&[Both, Either]), self.condition(below)),
-            1 if depth > 0 => self.condition(below).unary(Unary::Not),
-            2 if self.mix.has_floats => self
-                .float(1, 2, below.min(FLOAT_DEPTH))
-                .binary(comparison, self.float(1, 2, below.min(FLOAT_DEPTH))),
-            3 if self.mix.has_vectors => self
-                .integer(scalar, 2, below)
-                .binary(AnyLess, self.integer(scalar, 2, below)),
+        let below = depth.saturating_sub(1);
+        match self.random.u32(..10) {
+            0 | 1 if depth > 0 => {
+                let op = self.pick(&[Both, Either, BothAtOnce, EitherAtOnce, Equal, NotEqual]);
+                self.condition(below).binary(op, self.condition(below))
+            }
+            2 if depth > 0 => self.condition(below).unary(Unary::Not),
+            3 if self.mix.has_vectors => {
+                let width = self.random.usize(2..=4);
+                self.comparison(width, below)
+                    .unary(self.pick(&[Unary::Any, Unary::All]))
+            }
             // Neighbouring invocations part on these.
             4 | 5 => Expr::of(Node::Input(self.random.usize(..self.inputs)))
                 .binary(Add, self.integer(UINT, 1, below))
                 .with(And, 3)
-                .with(comparison, 1),
-            _ => self
-                .integer(scalar, 1, below)
-                .binary(comparison, self.integer(scalar, 1, below)),
+                .with(self.pick(&COMPARISONS), 1),
+            _ => self.comparison(1, below),
         }
+    }
+
+    /// Random operands are seldom equal, which is all that tells `<` from `<=`. So some comparisons
+    /// have the first operand as a bound of the second.
+    fn comparison(&mut self, width: usize, depth: u32) -> Expr {
+        let (scalar, op) = (self.integer_type(16), self.pick(&COMPARISONS));
+        let [left, mut right] = match self.mix.has_floats && self.random.bool() {
+            true => [(); 2].map(|()| self.float(width, 2, depth.min(FLOAT_DEPTH))),
+            false => [(); 2].map(|()| self.integer(scalar, width, depth)),
+        };
+        if self.one_in(3) {
+            right = right.binary(self.pick(&[Binary::Min, Binary::Max]), left.clone());
+        }
+        left.binary(op, right)
     }
 }

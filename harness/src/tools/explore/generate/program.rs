@@ -5,6 +5,9 @@
 //! whole numbers so small that every arrangement of their arithmetic is exact. So each value, of
 //! whatever type, is an `i128` here.
 
+use super::packed::Packing;
+use std::collections::{BTreeMap, BTreeSet};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Scalar {
     Bool,
@@ -95,8 +98,12 @@ pub(super) enum Storage {
     Constants,
     /// The invocation's own element of the buffer that is compared.
     Seen,
+    /// A member of the invocation's own element of the buffer `values`, which only
+    /// [shrinking](super::shrink) adds. It is either read or written, never both.
+    Value,
 }
 
+#[derive(Clone)]
 pub(super) struct Variable {
     pub kind: Type,
     pub storage: Storage,
@@ -152,9 +159,31 @@ pub(super) enum Node {
     Swizzle(Box<Expr>, Vec<usize>),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
-    Select(Box<[Expr; 3]>),
-    /// A matrix times a column.
-    Product(Place, Box<Expr>),
+    Ternary(Ternary, Box<[Expr; 3]>),
+    /// Of a matrix and a vector.
+    Product(ProductForm, Place, Box<Expr>),
+    /// The expression itself. The evaluator notes each value that it takes.
+    Watched(Box<Expr>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ProductForm {
+    /// `M v`
+    Column,
+    /// `v M`
+    Row,
+    /// `transpose(M) v`
+    Transposed,
+    /// `(M transpose(M)) v`
+    Squared,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ternary {
+    /// By one condition, or by one for each component.
+    Select,
+    Clamp,
+    MultiplyAdd,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -167,8 +196,17 @@ pub(super) enum Unary {
     ReverseBits,
     HighestBit,
     LowestBit,
-    /// `floor(x * 0.25)`.
-    Quarter,
+    Sign,
+    Any,
+    All,
+    /// `floor(x * 0.25)`, and the same with `ceil` and with `trunc`.
+    QuarterDown,
+    QuarterUp,
+    QuarterToZero,
+    /// An integer becomes a float, and then an integer again.
+    ThroughFloat,
+    /// The bits of the float that an integer converts to.
+    FloatBits,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -193,10 +231,16 @@ pub(super) enum Binary {
     NotEqual,
     Both,
     Either,
+    /// As `Both` and `Either`, with no short circuit.
+    BothAtOnce,
+    EitherAtOnce,
     Dot,
-    /// Whether any component of the first is less.
-    AnyLess,
 }
+
+pub(super) const COMPARISONS: [Binary; 6] = {
+    use Binary::*;
+    [Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual]
+};
 
 /// The atomic operation on each element of the buffer `totals`, with the element's first value.
 /// Only the first two give another result where a stage repeats an invocation.
@@ -209,6 +253,7 @@ pub(super) const TOTALS: [(Binary, u32); 6] = [
     (Binary::Max, 0),
 ];
 
+#[derive(Clone)]
 pub(super) enum Statement {
     /// With an operator, as in `+=`.
     Assign(Place, Option<Binary>, Expr),
@@ -236,6 +281,22 @@ pub(super) enum Statement {
     Put(Expr),
     /// On this element of [`TOTALS`].
     Atomic(usize, Expr),
+    /// An atomic on a place that no other invocation touches, so that its old value is known. That
+    /// goes to the variable `old`.
+    OwnAtomic {
+        form: AtomicForm,
+        place: Place,
+        value: Expr,
+        old: usize,
+    },
+}
+
+#[derive(Clone)]
+pub(super) enum AtomicForm {
+    /// With the operation of this element of [`TOTALS`].
+    Join(usize),
+    Exchange,
+    ExchangeIfEqual(Expr),
 }
 
 /// A `for` counts from 0. The others count from 1, and a `do` makes one turn at the least.
@@ -248,6 +309,7 @@ pub(super) enum LoopForm {
 
 /// A step of the entry point, which all invocations reach together. Only there does Vulkan promise
 /// that they have reconverged.
+#[derive(Clone)]
 pub(super) enum Phase {
     Alone(Vec<Statement>),
     /// Each invocation shares a value, and takes that of the one that `from` names.
@@ -278,6 +340,7 @@ pub(super) enum WaveForm {
     ReadOwnLane,
 }
 
+#[derive(Clone)]
 pub(super) struct Function {
     pub parameters: Vec<usize>,
     /// Whether the first parameter is `inout`.
@@ -287,17 +350,45 @@ pub(super) struct Function {
     pub body: Vec<Statement>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Program {
     pub structs: Vec<Type>,
     pub variables: Vec<Variable>,
-    /// Each calls only earlier ones.
-    pub functions: Vec<Function>,
-    pub locals: Vec<usize>,
+    /// By their numbers. Each calls only earlier ones.
+    pub functions: BTreeMap<usize, Function>,
     pub phases: Vec<Phase>,
+    /// The variables that the code names, as of the last [`Program::tidy`].
+    pub used: BTreeSet<usize>,
+    /// How the buffer `given` lies in memory, where the compiler has no say in that.
+    pub packing: Option<Packing>,
 }
 
 impl Program {
+    pub fn add_variable(
+        &mut self,
+        kind: Type,
+        storage: Storage,
+        first_values: Vec<Vec<i128>>,
+    ) -> usize {
+        self.variables.push(Variable {
+            kind,
+            storage,
+            first_values,
+        });
+        self.variables.len() - 1
+    }
+
+    pub fn used_in(&self, storage: Storage) -> Vec<usize> {
+        let used = self.used.iter().copied();
+        used.filter(|&it| self.variables[it].storage == storage)
+            .collect()
+    }
+
+    /// The members of an element of the buffer `values`.
+    pub fn values(&self) -> Vec<usize> {
+        self.used_in(Storage::Value)
+    }
+
     pub fn type_of(&self, place: &Place) -> Type {
         let part = |whole: Type, step: &Step| match step {
             Step::Fixed(index) => whole.parts().swap_remove(*index),
@@ -331,24 +422,32 @@ impl Expr {
     pub fn unary(self, op: Unary) -> Expr {
         Expr {
             scalar: self.scalar,
-            width: self.width,
+            width: if matches!(op, Unary::Any | Unary::All) {
+                1
+            } else {
+                self.width
+            },
             node: Node::Unary(op, Box::new(self)),
         }
     }
 
     pub fn binary(self, op: Binary, other: Expr) -> Expr {
-        use Binary::*;
-        let (scalar, width) = match op {
-            Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual | AnyLess => {
-                (Scalar::Bool, 1)
-            }
-            Dot => (self.scalar, 1),
-            _ => (self.scalar, self.width),
-        };
         Expr {
-            scalar,
-            width,
+            scalar: if COMPARISONS.contains(&op) {
+                Scalar::Bool
+            } else {
+                self.scalar
+            },
+            width: if op == Binary::Dot { 1 } else { self.width },
             node: Node::Binary(op, Box::new([self, other])),
+        }
+    }
+
+    pub fn ternary(op: Ternary, operands: [Expr; 3]) -> Expr {
+        Expr {
+            scalar: operands[2].scalar,
+            width: operands[2].width,
+            node: Node::Ternary(op, Box::new(operands)),
         }
     }
 

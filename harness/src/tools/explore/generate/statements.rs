@@ -1,6 +1,7 @@
 //! Random statements, functions and phases.
 
 use super::Generator;
+use super::evaluate::MOST_IN_A_PREFIX;
 use super::program::*;
 use hlslc::builtins::Stage;
 
@@ -27,8 +28,13 @@ pub(super) struct Scope {
 impl Generator {
     pub fn fill_program(&mut self) {
         let word = Type::Vector(UINT, 1);
-        let seen = self.new_struct(vec![word.clone()], 2, 32);
-        let given = self.new_struct(vec![word.clone()], 2, 32);
+        let mut first_seen = vec![word.clone()];
+        first_seen.extend(self.mix.has_atomics.then_some(Type::Vector(INT, 1)));
+        let seen = self.new_struct(first_seen, 2, 32);
+        let given = match self.mix.is_packed {
+            true => self.packed_buffer(),
+            false => self.new_struct(vec![word.clone()], 2, 32),
+        };
         let constants = self.new_struct(vec![word.clone()], 1, 32);
         self.local_types = (0..self.random.usize(1..=3))
             .map(|_| self.new_type(2, 16))
@@ -53,13 +59,13 @@ impl Generator {
         };
         // Where a stage repeats an invocation, the second would see what the first has stored.
         globals.readable.extend(self.runs_once().then_some(SEEN));
-        for _ in 0..self.mix.functions {
+        for number in 0..self.mix.functions {
             let function = self.function(&globals);
-            self.program.functions.push(function);
+            self.program.functions.insert(number, function);
         }
         self.enter(&globals, &[]);
-        self.program.locals.clone_from(&self.scope.locals);
         self.program.phases = self.entry_point(other_static);
+        self.program.tidy();
     }
 
     fn runs_once(&self) -> bool {
@@ -75,12 +81,7 @@ impl Generator {
             Storage::Given => vec![self.values(&kind), self.values(&kind)],
             _ => vec![self.values(&kind)],
         };
-        self.program.variables.push(Variable {
-            kind,
-            storage,
-            first_values,
-        });
-        self.program.variables.len() - 1
+        self.program.add_variable(kind, storage, first_values)
     }
 
     /// Starts a function.
@@ -195,7 +196,7 @@ impl Generator {
             2 => Phase::Wave(WaveForm::Reduce(total), value),
             _ => Phase::Wave(
                 self.pick(&[WaveForm::Prefix, WaveForm::Count, WaveForm::ReadOwnLane]),
-                value.with(Binary::And, 1023),
+                value.with(Binary::And, MOST_IN_A_PREFIX.into()),
             ),
         }
     }
@@ -271,6 +272,7 @@ impl Generator {
                 vec![Statement::Discard],
                 Vec::new(),
             ),
+            13 if self.mix.has_atomics && self.runs_once() => self.own_atomic(),
             14 | 15 => note(self.word()),
             _ => self.assignment(),
         }
@@ -301,7 +303,7 @@ impl Generator {
                 .copied()
                 .find(|&it| variables[it].kind == variables[parameter].kind)
         };
-        let arguments = self.program.functions[function]
+        let arguments = self.program.functions[&function]
             .parameters
             .iter()
             .filter_map(argument)
@@ -310,6 +312,35 @@ impl Generator {
             result: locals[0],
             function,
             arguments,
+        }
+    }
+
+    fn own_atomic(&mut self) -> Statement {
+        // `seen` starts with a `uint` and an `int`.
+        let (member, scalar) = self.pick(&[(0, UINT), (1, INT)]);
+        let place = Place {
+            variable: SEEN,
+            steps: vec![Step::Fixed(member)],
+        };
+        let form = match self.random.usize(..TOTALS.len() + 2) {
+            total if total < TOTALS.len() => AtomicForm::Join(total),
+            _ if self.random.bool() => AtomicForm::Exchange,
+            _ => {
+                let held = Expr {
+                    scalar,
+                    width: 1,
+                    node: Node::Read(place.clone()),
+                };
+                let error = self.integer(scalar, 1, 1).with(Binary::And, 1);
+                AtomicForm::ExchangeIfEqual(held.binary(Binary::Xor, error))
+            }
+        };
+        let value = self.integer(scalar, 1, self.mix.depth);
+        Statement::OwnAtomic {
+            form,
+            place,
+            value,
+            old: self.scope.locals[0],
         }
     }
 

@@ -9,7 +9,7 @@ use hlslc::builtins::Stage::{self, *};
 use serde::Serialize;
 
 /// The templates read these fields.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct Work {
     /// Of a workgroup, a target or a launch. For a draw, its vertices or primitives and then the
     /// instances or invocations of each.
@@ -66,6 +66,20 @@ pub(super) fn stages(host: Stage) -> Vec<Stage> {
     }
 }
 
+/// The features that the pipeline's stages need.
+pub(super) fn features(host: Stage) -> &'static [&'static str] {
+    match host {
+        Compute | Vertex | Pixel => &[],
+        Geometry => &["geometryShader"],
+        Hull | Domain => &["tessellationShader"],
+        Mesh => &["meshShader"],
+        Amplification => &["meshShader", "taskShader"],
+        RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable => {
+            &["rayTracingPipeline"]
+        }
+    }
+}
+
 pub(super) fn has_workgroups(host: Stage) -> bool {
     matches!(host, Compute | Amplification | Mesh)
 }
@@ -87,6 +101,16 @@ impl Work {
             groups,
             first: first.map(|it| it - 1),
             is_other_form: random.bool(),
+        }
+    }
+
+    /// One workgroup of a dispatch.
+    pub fn line(length: u32) -> Work {
+        Work {
+            size: [length, 1, 1],
+            groups: [1; 3],
+            first: [0; 3],
+            is_other_form: false,
         }
     }
 

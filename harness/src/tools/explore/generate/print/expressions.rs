@@ -27,18 +27,30 @@ pub(super) fn operator(op: Binary) -> Option<&'static str> {
         NotEqual => "!=",
         Both => "&&",
         Either => "||",
-        Min | Max | Dot | AnyLess => return None,
+        Min | Max | Dot | BothAtOnce | EitherAtOnce => return None,
     })
 }
 
 impl Printer<'_> {
     pub(super) fn name(&self, variable: usize) -> String {
-        match variable {
-            SEEN => "seen[slot]".into(),
-            GIVEN => "given[slot % 2u]".into(),
-            CONSTANTS => "constants".into(),
-            SUM => "sum".into(),
-            _ => format!("v{variable}"),
+        let Variable {
+            storage,
+            first_values,
+            ..
+        } = &self.program.variables[variable];
+        // A pixel's helpers have slots past the last.
+        let element = match first_values.len() {
+            1 => "0".to_owned(),
+            count if self.has_helpers || *storage == Storage::Given => format!("slot % {count}u"),
+            _ => "slot".to_owned(),
+        };
+        match storage {
+            Storage::Seen => "seen[slot]".into(),
+            Storage::Given => format!("given[{element}]"),
+            Storage::Constants => "constants".into(),
+            Storage::Value => format!("values[{element}].v{variable}"),
+            Storage::Static if variable == SUM => "sum".into(),
+            Storage::Static | Storage::Local => format!("v{variable}"),
         }
     }
 
@@ -121,47 +133,98 @@ impl Printer<'_> {
                 self.expr(whole),
                 String::from_iter(components.iter().map(|&it| COMPONENTS[it]))
             ),
-            Node::Unary(op, operand) => {
-                let operand = self.expr(operand);
-                let on_bits =
-                    |hlsl, glsl| format!("{own_type}({}({operand}))", self.either(hlsl, glsl));
+            Node::Unary(op, operand) => self.unary(*op, operand),
+            Node::Binary(op, operands) => self.binary(*op, operands),
+            Node::Ternary(op, operands) => {
+                let [a, b, c] = operands.each_ref().map(|it| self.expr(it));
                 match op {
-                    Unary::Negate => format!("(-{operand})"),
-                    Unary::Complement => format!("(~{operand})"),
-                    Unary::Not => format!("(!{operand})"),
-                    Unary::Abs => format!("abs({operand})"),
-                    Unary::Quarter => format!("floor({operand} * 0.25f)"),
-                    Unary::CountBits => on_bits("countbits", "bitCount"),
-                    Unary::ReverseBits => on_bits("reversebits", "bitfieldReverse"),
-                    Unary::HighestBit => on_bits("firstbithigh", "findMSB"),
-                    Unary::LowestBit => on_bits("firstbitlow", "findLSB"),
-                }
-            }
-            Node::Binary(op, operands) => {
-                let [a, b] = operands.each_ref().map(|it| self.expr(it));
-                match (operator(*op), op) {
-                    (Some(operator), _) => format!("({a} {operator} {b})"),
-                    (_, Binary::Min) => format!("min({a}, {b})"),
-                    (_, Binary::Max) => format!("max({a}, {b})"),
-                    (_, Binary::Dot) => format!("dot({a}, {b})"),
-                    _ => self.either(
-                        format!("any({a} < {b})"),
-                        format!("any(lessThan({a}, {b}))"),
+                    Ternary::Select if operands[0].width == 1 => format!("({a} ? {b} : {c})"),
+                    Ternary::Select => self.either(
+                        format!("select({a}, {b}, {c})"),
+                        format!("mix({c}, {b}, {a})"),
                     ),
+                    Ternary::Clamp => format!("clamp({a}, {b}, {c})"),
+                    Ternary::MultiplyAdd if expr.scalar == Scalar::Float => {
+                        format!("{}({a}, {b}, {c})", self.either("mad", "fma"))
+                    }
+                    Ternary::MultiplyAdd => {
+                        self.either(format!("mad({a}, {b}, {c})"), format!("({a} * {b} + {c})"))
+                    }
                 }
             }
-            Node::Select(operands) => {
-                let [condition, a, b] = operands.each_ref().map(|it| self.expr(it));
-                format!("({condition} ? {a} : {b})")
+            Node::Product(form, matrix, vector) => {
+                let (matrix, vector) = (self.place(matrix), self.expr(vector));
+                let transposed = format!("transpose({matrix})");
+                // What HLSL calls a row, GLSL calls a column.
+                let mul = |a: &str, b: &str| {
+                    self.either(format!("mul({a}, {b})"), format!("({b} * {a})"))
+                };
+                match form {
+                    ProductForm::Column => mul(&matrix, &vector),
+                    ProductForm::Row => mul(&vector, &matrix),
+                    ProductForm::Transposed => mul(&transposed, &vector),
+                    ProductForm::Squared => mul(&mul(&matrix, &transposed), &vector),
+                }
             }
-            // What HLSL calls a row, GLSL calls a column.
-            Node::Product(matrix, column) => {
-                let (matrix, column) = (self.place(matrix), self.expr(column));
-                self.either(
-                    format!("mul({matrix}, {column})"),
-                    format!("({column} * {matrix})"),
-                )
+            Node::Watched(watched) => self.expr(watched),
+        }
+    }
+
+    fn unary(&self, op: Unary, operand: &Expr) -> String {
+        let [own_type, floats] =
+            [operand.scalar, Scalar::Float].map(|it| self.vector_name(it, operand.width));
+        let (is_signed, operand) = (operand.scalar == INT, self.expr(operand));
+        let converted = |hlsl, glsl| format!("{own_type}({}({operand}))", self.either(hlsl, glsl));
+        match op {
+            Unary::Negate => format!("(-{operand})"),
+            Unary::Complement => format!("(~{operand})"),
+            Unary::Not => format!("(!{operand})"),
+            Unary::Abs => format!("abs({operand})"),
+            Unary::Any => format!("any({operand})"),
+            Unary::All => format!("all({operand})"),
+            Unary::QuarterDown => format!("floor({operand} * 0.25f)"),
+            Unary::QuarterUp => format!("ceil({operand} * 0.25f)"),
+            Unary::QuarterToZero => format!("trunc({operand} * 0.25f)"),
+            Unary::Sign => converted("sign", "sign"),
+            Unary::CountBits => converted("countbits", "bitCount"),
+            Unary::ReverseBits => converted("reversebits", "bitfieldReverse"),
+            Unary::HighestBit => converted("firstbithigh", "findMSB"),
+            Unary::LowestBit => converted("firstbitlow", "findLSB"),
+            Unary::ThroughFloat => format!("{own_type}({floats}({operand}))"),
+            Unary::FloatBits => {
+                let function = match is_signed {
+                    true => self.either("asint", "floatBitsToInt"),
+                    false => self.either("asuint", "floatBitsToUint"),
+                };
+                format!("{function}({floats}({operand}))")
             }
         }
+    }
+
+    fn binary(&self, op: Binary, operands: &[Expr; 2]) -> String {
+        use Binary::*;
+        let [a, b] = operands.each_ref().map(|it| self.expr(it));
+        let is_by_function = self.either(false, operands[0].width > 1);
+        let function = match op {
+            Less if is_by_function => "lessThan",
+            LessOrEqual if is_by_function => "lessThanEqual",
+            Greater if is_by_function => "greaterThan",
+            GreaterOrEqual if is_by_function => "greaterThanEqual",
+            Equal if is_by_function => "equal",
+            NotEqual if is_by_function => "notEqual",
+            // No operand has an effect, so a short circuit changes nothing.
+            BothAtOnce => return self.either(format!("and({a}, {b})"), format!("({a} && {b})")),
+            EitherAtOnce => return self.either(format!("or({a}, {b})"), format!("({a} || {b})")),
+            Min => "min",
+            Max => "max",
+            Dot => "dot",
+            _ => {
+                return format!(
+                    "({a} {} {b})",
+                    operator(op).expect("the others are named above")
+                );
+            }
+        };
+        format!("{function}({a}, {b})")
     }
 }

@@ -1,46 +1,61 @@
 //! A program as HLSL or as GLSL: its declarations, and the function `Run`.
 
+mod declarations;
 mod expressions;
 
+use super::Blueprint;
 use super::program::*;
 use crate::model::source::Language;
+use hlslc::builtins::Stage;
 
 pub(super) struct Printer<'a> {
     program: &'a Program,
     language: Language,
     /// The stage's builtin inputs, in this language.
-    inputs: &'a [&'a str],
+    inputs: Vec<&'static str>,
     /// The invocations in a workgroup.
     group_size: u32,
+    /// Whether the stage has invocations beside those with a slot.
+    has_helpers: bool,
     text: String,
     indent: usize,
     loops: usize,
 }
 
-pub(super) fn print(
-    program: &Program,
-    language: Language,
-    inputs: &[&str],
-    group_size: u32,
-) -> String {
+pub(super) fn print(blueprint: &Blueprint, language: Language) -> String {
+    let Blueprint {
+        host,
+        work,
+        program,
+        ..
+    } = blueprint;
+    let inputs = work.inputs(*host, 0).into_iter();
     let mut printer = Printer {
         program,
         language,
-        inputs,
-        group_size,
+        inputs: inputs
+            .map(|it| {
+                if language == Language::Hlsl {
+                    it.0
+                } else {
+                    it.1
+                }
+            })
+            .collect(),
+        group_size: work.group_size(),
+        has_helpers: *host == Stage::Pixel,
         text: String::new(),
         indent: 0,
         loops: 0,
     };
     printer.globals();
-    for (number, function) in program.functions.iter().enumerate() {
+    let mut locals = program.used_in(Storage::Local);
+    for (&number, function) in &program.functions {
         printer.function(number, function);
+        locals.retain(|it| !function.locals.contains(it) && !function.parameters.contains(it));
     }
     printer.braced("void Run()", |own| {
-        program
-            .locals
-            .iter()
-            .for_each(|&local| own.variable("", local));
+        locals.iter().for_each(|&local| own.variable("", local));
         own.phases(&program.phases);
     });
     printer.text
@@ -80,99 +95,6 @@ impl Printer<'_> {
         self.nested(format!("{heading} {{").trim_start(), "}", inside);
     }
 
-    fn declaration(&self, kind: &Type, name: &str) -> String {
-        match kind {
-            Type::Vector(scalar, width) => format!("{} {name}", self.vector_name(*scalar, *width)),
-            Type::Matrix { rows, columns } => {
-                format!("{}{rows}x{columns} {name}", self.either("float", "mat"))
-            }
-            Type::Array(element, count) => self.declaration(element, &format!("{name}[{count}]")),
-            Type::Struct(number, _) => format!("S{number} {name}"),
-        }
-    }
-
-    fn initialiser(&self, kind: &Type, values: &[i128]) -> String {
-        if let Type::Vector(scalar, _) = kind {
-            return self.literal(*scalar, values);
-        }
-        let parts: Vec<_> = kind
-            .split(values)
-            .iter()
-            .map(|(part, own)| self.initialiser(part, own))
-            .collect();
-        format!("{{ {} }}", parts.join(", "))
-    }
-
-    fn variable(&mut self, prefix: &str, variable: usize) {
-        let Variable {
-            kind, first_values, ..
-        } = &self.program.variables[variable];
-        let (declaration, value) = (
-            self.declaration(kind, &self.name(variable)),
-            self.initialiser(kind, &first_values[0]),
-        );
-        self.line(&format!("{prefix}{declaration} = {value};"));
-    }
-
-    fn globals(&mut self) {
-        let program = self.program;
-        for (number, kind) in program.structs.iter().enumerate() {
-            self.nested(&format!("struct S{number} {{"), "};", |own| {
-                for (index, member) in kind.parts().iter().enumerate() {
-                    let is_row_major =
-                        matches!(member, Type::Matrix { .. }) && (number + index) % 2 == 0;
-                    let order = own.either(if is_row_major { "row_major " } else { "" }, "");
-                    own.line(&format!(
-                        "{order}{};",
-                        own.declaration(member, &format!("m{index}"))
-                    ));
-                }
-            });
-        }
-        let [seen, given, constants] =
-            [SEEN, GIVEN, CONSTANTS].map(|it| self.declaration(&program.variables[it].kind, ""));
-        let [seen, given, constants] = [seen.trim(), given.trim(), constants.trim()];
-        let members = program.variables[CONSTANTS].kind.parts();
-        let members = members
-            .iter()
-            .enumerate()
-            .map(|(index, it)| self.declaration(it, &format!("m{index}")) + "; ");
-        let members: String = members.collect();
-        let resources = self.either(
-            [
-                format!("[[vk::binding(0)]] RWStructuredBuffer<{seen}> seen;"),
-                format!("[[vk::binding(1)]] StructuredBuffer<{given}> given;"),
-                format!("[[vk::binding(2)]] ConstantBuffer<{constants}> constants;"),
-                "[[vk::binding(3)]] RWStructuredBuffer<uint> totals;".into(),
-            ],
-            [
-                format!("layout(binding = 0) buffer Seen {{ {seen} seen[]; }};"),
-                format!(
-                    "layout(binding = 1, row_major) readonly buffer Given {{ {given} given[]; }};"
-                ),
-                format!("layout(binding = 2) uniform Constants {{ {members}}} constants;"),
-                "layout(binding = 3) buffer Totals { uint totals[]; };".into(),
-            ],
-        );
-        resources.iter().for_each(|it| self.line(it));
-        if program
-            .phases
-            .iter()
-            .any(|it| !matches!(it, Phase::Alone(_)))
-        {
-            self.line(&format!(
-                "{} uint cells[{}];",
-                self.either("groupshared", "shared"),
-                self.group_size
-            ));
-        }
-        for variable in (0..program.variables.len())
-            .filter(|&it| program.variables[it].storage == Storage::Static)
-        {
-            self.variable(self.either("static ", ""), variable);
-        }
-    }
-
     fn function(&mut self, number: usize, function: &Function) {
         let parameter =
             |&it: &usize| self.declaration(&self.program.variables[it].kind, &self.name(it));
@@ -181,10 +103,11 @@ impl Printer<'_> {
         self.braced(
             &format!("uint F{number}({mode}{})", parameters.join(", ")),
             |own| {
-                function
-                    .locals
-                    .iter()
-                    .for_each(|&local| own.variable("", local));
+                for &local in &function.locals {
+                    if own.program.used.contains(&local) {
+                        own.variable("", local);
+                    }
+                }
                 own.statements(&function.body);
             },
         );
@@ -195,6 +118,24 @@ impl Printer<'_> {
         self.line(&format!(
             "{}({place}, {value});",
             self.either(format!("Interlocked{hlsl}"), format!("atomic{glsl}"))
+        ));
+    }
+
+    fn own_atomic(&mut self, form: &AtomicForm, place: &Place, value: &Expr, old: usize) {
+        let mut arguments = vec![self.place(place), self.expr(value)];
+        let [hlsl, glsl] = match form {
+            AtomicForm::Join(total) => [TOTAL_NAMES[*total][0], TOTAL_NAMES[*total][2]],
+            AtomicForm::Exchange => ["Exchange"; 2],
+            AtomicForm::ExchangeIfEqual(wanted) => {
+                arguments.insert(1, self.expr(wanted));
+                ["CompareExchange", "CompSwap"]
+            }
+        };
+        let (arguments, kind) = (arguments.join(", "), self.vector_name(value.scalar, 1));
+        let old = self.name(old);
+        self.line(&self.either(
+            format!("{{ {kind} old; Interlocked{hlsl}({arguments}, old); {old} = uint(old); }}"),
+            format!("{old} = uint(atomic{glsl}({arguments}));"),
         ));
     }
 
@@ -333,6 +274,14 @@ impl Printer<'_> {
             Statement::Put(value) => format!("Put({});", self.expr(value)),
             Statement::Atomic(total, value) => {
                 return self.atomic(*total, &format!("totals[{total}]"), &self.expr(value));
+            }
+            Statement::OwnAtomic {
+                form,
+                place,
+                value,
+                old,
+            } => {
+                return self.own_atomic(form, place, value, *old);
             }
         };
         self.line(&line);
