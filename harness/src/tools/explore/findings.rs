@@ -99,7 +99,7 @@ impl Findings {
         }
         let (original, shrunk) = Specimen::of(failure, searcher, &self.devices, deadline)?;
         let study = Study::of(&original, shrunk.as_ref(), deadline)?;
-        let cause = place.unwrap_or_else(|| study.cause());
+        let cause = place.map_or_else(|| study.cause(searcher), Ok)?;
         if let Some(is_known) = self.count_again(&cause, seed)?
             && !self.is_simplest(&cause)
         {

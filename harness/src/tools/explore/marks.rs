@@ -32,13 +32,17 @@ pub(super) fn of(modules: &[Module], host: Stage) -> BTreeSet<String> {
                         .map(String::from),
                 );
             }
-            if let Some(kind) = instruction.result.and_then(|it| index.type_of(it))
-                && let Type::Int {
+            for id in index.used_ids(instruction).chain(instruction.result) {
+                let scalar = index
+                    .type_of(id)
+                    .map(|it| index.type_by_id(index.scalar_type(it)));
+                if let Some(Type::Int {
                     bits: bits @ (16 | 64),
                     ..
-                } = index.type_by_id(index.scalar_type(kind))
-            {
-                marks.insert(format!("{bits} bits"));
+                }) = scalar
+                {
+                    marks.insert(format!("{bits} bits"));
+                }
             }
         }
     }

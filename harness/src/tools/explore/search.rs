@@ -165,7 +165,11 @@ impl<'a> Searcher<'a> {
         Ok(())
     }
 
-    fn try_on_reference(&self, blueprint: Blueprint, compiler: &Compiler) -> anyhow::Result<Tried> {
+    pub fn try_on_reference(
+        &self,
+        blueprint: Blueprint,
+        compiler: &Compiler,
+    ) -> anyhow::Result<Tried> {
         let (own_files, folder) = (blueprint.files(), scratch::folder()?);
         for (name, text) in &own_files {
             files::write(&folder.path().join(name), text)?;

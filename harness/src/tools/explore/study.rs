@@ -1,8 +1,9 @@
 //! What is at fault in one failure, and the smallest case that shows it.
 
 use super::cause::Cause;
+use super::generate::{self, Blueprint};
+use super::marks;
 use super::search::{self, Searcher, Tried};
-use super::{generate, marks};
 use crate::compile::{Compiler, Route};
 use crate::execute::reference::{Choice, Reference};
 use crate::formats::discover::discover;
@@ -18,7 +19,7 @@ use crate::support::{output, scratch};
 use crate::tools::lab::Lab;
 use crate::tools::triage::{self, Blame, Survey, Verdict};
 use crate::tools::{export, reduce};
-use hlslc::builtins::Stage;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -36,8 +37,7 @@ const TIME_FOR_A_STEP: (Duration, Duration) = (Duration::from_secs(20), Duration
 
 /// A failing case in its lab.
 pub(super) struct Specimen {
-    seed: u64,
-    host: Stage,
+    blueprint: Blueprint,
     lab: Lab,
     /// The run in which it was seen to fail.
     attempt: Attempt,
@@ -91,8 +91,7 @@ impl Specimen {
             Arc::new([Device::new(Box::new(reference), Validation::WhereInstalled)])
         };
         let in_a_lab = |tried: Tried| Specimen {
-            seed: tried.blueprint.seed,
-            host: tried.blueprint.host,
+            blueprint: tried.blueprint,
             lab: Lab {
                 is_generated: true,
                 ..lab(Box::new(tried.case), &devices, &tried.compiler)
@@ -150,9 +149,12 @@ impl<'a> Study<'a> {
         }
     }
 
-    pub fn cause(&self) -> Cause {
+    pub fn cause(&self, searcher: &Searcher) -> anyhow::Result<Cause> {
         let Specimen {
-            host, lab, attempt, ..
+            blueprint,
+            lab,
+            attempt,
+            ..
         } = self.specimen;
         let compiler = self.specimen.compiler();
         let party = match self.blame() {
@@ -160,38 +162,32 @@ impl<'a> Study<'a> {
             Blame::Compiler => compiler.name(),
             other => other.to_string(),
         };
+        let cause = |marks| Cause::by_marks(&party, self.blame(), &attempt.outcome, marks);
         let Some((sources, _)) = &self.reduced else {
-            // What could not be reduced must not stand for every later failure of its kind.
-            let cause = Cause::by_marks(&party, self.blame(), &attempt.outcome, Default::default());
-            return Cause {
-                fault: format!("{}, not reduced", cause.fault),
-                ..cause
-            };
+            let mut marks = marks_of_program(blueprint, searcher)?;
+            // With one mark more, it gives way to a like failure that could be reduced.
+            marks.insert("not reduced".into());
+            return Ok(cause(marks));
         };
         // A driver's fault lies in what it was given, and a compiler's in what it should have given.
         let compiler = match (self.blame(), compiler.language()) {
             (Blame::Driver, _) => compiler.clone(),
-            (_, Language::Hlsl) => Compiler::new(Route::Hlslc).with_flags(&["-O0"]),
+            (_, Language::Hlsl) => as_written(),
             (_, Language::Glsl) => Compiler::new(Route::Shaderc),
         };
         let modules: Vec<Module> = sources.iter().flat_map(|it| compiler.compile(it)).collect();
-        Cause::by_marks(
-            &party,
-            self.blame(),
-            &attempt.outcome,
-            marks::of(&modules, *host),
-        )
+        Ok(cause(marks::of(&modules, blueprint.host)))
     }
 
     /// Writes the finding's folder. Gives the report's title, and the verdict as `driver (certain)`.
     pub fn file(&self, folder: &Path) -> anyhow::Result<(String, String)> {
         let Specimen {
-            seed,
+            blueprint,
             lab: own,
             attempt,
             ..
         } = self.specimen;
-        for (file, text) in generate::generate(*seed).files() {
+        for (file, text) in generate::generate(blueprint.seed).files() {
             output::write(&folder.join(ORIGINAL).join(file), text)?;
         }
         let small = match &self.reduced {
@@ -223,6 +219,24 @@ impl<'a> Study<'a> {
             .map_or(String::new(), |it| format!(" ({it})"));
         Ok((title, format!("{}{confidence}", self.blame())))
     }
+}
+
+/// The compiler whose modules are nearest to the text of HLSL.
+fn as_written() -> Compiler {
+    Compiler::new(Route::Hlslc).with_flags(&["-O0"])
+}
+
+/// The marks of a program, without those of the pipeline around it.
+fn marks_of_program(
+    blueprint: &Blueprint,
+    searcher: &Searcher,
+) -> anyhow::Result<BTreeSet<String>> {
+    let host = blueprint.host;
+    let marks = |blueprint: Blueprint| -> anyhow::Result<_> {
+        let tried = searcher.try_on_reference(blueprint, &as_written())?;
+        Ok(marks::of(&tried.attempt.modules, host))
+    };
+    Ok(&marks(blueprint.clone())? - &marks(blueprint.without_program())?)
 }
 
 fn lab(case: Box<dyn Case>, devices: &Arc<[Device]>, compiler: &Compiler) -> Lab {

@@ -67,7 +67,7 @@ fn a_seed_is_the_same_case_everywhere() {
         .exits(0);
     project
         .shell("export LC_ALL=C; cat cases/*.* cases/golden/* | sha256sum")
-        .says("9cbc421cbe319955");
+        .says("3cb691df8dd3016a");
 }
 
 #[test]

@@ -5,11 +5,10 @@
 //! mask from a shift. So a function here gives `None` where the languages promise nothing.
 
 use super::program::*;
+use super::waves::{MOST_IN_A_WAVE, WAVES};
 
 /// The builtin output starts with this.
 pub(super) const FIRST_PUT: u32 = 1;
-/// The greatest value whose prefix sums are taken. None of those can overflow.
-pub(super) const MOST_IN_A_PREFIX: u32 = 1023;
 /// The greatest magnitude of an integer that becomes a float to compute with.
 const MOST_CONVERTED: i128 = 32;
 const MOST_TURNS: u32 = 4;
@@ -76,9 +75,10 @@ pub(super) fn run(phases: &[Phase], group: &mut [Invocation]) -> Option<()> {
                 for own in group.iter_mut() {
                     match (*form, own.word(value)?) {
                         (WaveForm::Reduce(total), word) => own.add_to(total, word),
-                        (WaveForm::Prefix, word) if word > MOST_IN_A_PREFIX => return None,
-                        (WaveForm::Prefix | WaveForm::ReadOwnLane, word) => own.add_to(0, word),
-                        (WaveForm::Count, word) => own.add_to(0, (word != 0).into()),
+                        (WaveForm::Composed(_), word) if word > MOST_IN_A_WAVE => return None,
+                        (WaveForm::Composed(row), word) => {
+                            own.add_to(WAVES[row].total, (WAVES[row].each)(word))
+                        }
                     }
                 }
             }

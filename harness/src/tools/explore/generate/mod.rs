@@ -5,7 +5,8 @@
 //!          └→ work ─────┴→ evaluate → golden
 //! ```
 //!
-//! Nothing here looks at a device, so a seed is the same case everywhere.
+//! [`shrink`] edits the program of a case that fails. Nothing here looks at a device, so a seed is
+//! the same case everywhere.
 
 mod evaluate;
 mod expressions;
@@ -17,6 +18,7 @@ mod scopes;
 mod shrink;
 mod statements;
 mod walk;
+mod waves;
 mod work;
 
 use evaluate::Invocation;
@@ -176,6 +178,14 @@ pub(crate) fn generate(seed: u64) -> Blueprint {
 }
 
 impl Blueprint {
+    /// The pipeline alone.
+    pub fn without_program(&self) -> Blueprint {
+        let mut bare = self.clone();
+        bare.program.phases.clear();
+        bare.program.tidy();
+        bare
+    }
+
     /// Every invocation as it ends, by slot. `None` if the program has no meaning.
     fn evaluate(&self) -> Option<Vec<Invocation<'_>>> {
         let start = |slot| {

@@ -332,12 +332,8 @@ pub(super) enum Phase {
 #[derive(Clone, Copy)]
 pub(super) enum WaveForm {
     Reduce(usize),
-    /// The sum of small values, as the greatest inclusive prefix.
-    Prefix,
-    /// How many are not zero.
-    Count,
-    /// The sum, of values that each lane reads from itself.
-    ReadOwnLane,
+    /// The row of [`WAVES`](super::waves::WAVES).
+    Composed(usize),
 }
 
 #[derive(Clone)]

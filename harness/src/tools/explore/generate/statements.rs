@@ -1,8 +1,8 @@
 //! Random statements, functions and phases.
 
 use super::Generator;
-use super::evaluate::MOST_IN_A_PREFIX;
 use super::program::*;
+use super::waves::{MOST_IN_A_WAVE, WAVES};
 use hlslc::builtins::Stage;
 
 const MOST_NESTING: usize = 3;
@@ -186,7 +186,7 @@ impl Generator {
             self.scope.locals[0],
             self.random.usize(..TOTALS.len()),
         );
-        match self.random.u32(..if self.mix.has_waves { 4 } else { 2 }) {
+        match self.random.u32(..if self.mix.has_waves { 7 } else { 2 }) {
             0 => Phase::Exchange {
                 value,
                 from: self.word(),
@@ -195,8 +195,8 @@ impl Generator {
             1 => Phase::Gather { total, value, to },
             2 => Phase::Wave(WaveForm::Reduce(total), value),
             _ => Phase::Wave(
-                self.pick(&[WaveForm::Prefix, WaveForm::Count, WaveForm::ReadOwnLane]),
-                value.with(Binary::And, MOST_IN_A_PREFIX.into()),
+                WaveForm::Composed(self.random.usize(..WAVES.len())),
+                value.with(Binary::And, MOST_IN_A_WAVE.into()),
             ),
         }
     }

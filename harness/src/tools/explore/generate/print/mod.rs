@@ -5,6 +5,7 @@ mod expressions;
 
 use super::Blueprint;
 use super::program::*;
+use super::waves::WAVES;
 use crate::model::source::Language;
 use hlslc::builtins::Stage;
 
@@ -187,29 +188,9 @@ impl Printer<'_> {
                     format!("subgroup{}(own)", TOTAL_NAMES[total][2]),
                 ),
             ),
-            WaveForm::Prefix => (
-                0,
-                self.either(
-                    "WaveActiveMax(WavePrefixSum(own) + own)",
-                    "subgroupMax(subgroupExclusiveAdd(own) + own)",
-                )
-                .into(),
-            ),
-            WaveForm::Count => (
-                0,
-                self.either(
-                    "WaveActiveCountBits(own != 0u)",
-                    "subgroupBallotBitCount(subgroupBallot(own != 0u))",
-                )
-                .into(),
-            ),
-            WaveForm::ReadOwnLane => (
-                0,
-                self.either(
-                    "WaveActiveSum(WaveReadLaneAt(own, WaveGetLaneIndex()))",
-                    "subgroupAdd(subgroupShuffle(own, gl_SubgroupInvocationID))",
-                )
-                .into(),
+            WaveForm::Composed(row) => (
+                WAVES[row].total,
+                self.either(WAVES[row].hlsl, WAVES[row].glsl).into(),
             ),
         };
         self.line(&format!("uint own = {};", self.expr(value)));
