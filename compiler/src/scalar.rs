@@ -173,6 +173,13 @@ impl Scalar {
         }
     }
 
+    /// Vulkan leaves the conversion of a float to an integer that cannot hold it undefined.
+    pub fn fits(self, to: Scalar, value: u64) -> bool {
+        !self.is_float()
+            || !to.is_integer()
+            || to.float_value(self.convert(to, value)) == self.float_value(value).trunc()
+    }
+
     pub fn convert(self, to: Scalar, value: u64) -> u64 {
         if self == to {
             return value;

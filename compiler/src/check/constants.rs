@@ -222,12 +222,14 @@ impl<'a> Checker<'a, '_> {
 
     fn converted_leaves(&mut self, leaves: &[(Scalar, u64)], ty: TypeId) -> Option<Vec<u64>> {
         let targets = self.leaf_scalars(ty)?;
-        Some(
-            targets
-                .into_iter()
-                .zip(leaves.iter().cycle())
-                .map(|(to, (from, bits))| from.convert(to, *bits))
-                .collect(),
-        )
+        let convert = |(to, &(from, bits)): (Scalar, &(Scalar, u64))| {
+            // `-O0` keeps what is undefined, so that the reference can tell of it.
+            (self.options.optimise || from.fits(to, bits)).then(|| from.convert(to, bits))
+        };
+        targets
+            .into_iter()
+            .zip(leaves.iter().cycle())
+            .map(convert)
+            .collect()
     }
 }

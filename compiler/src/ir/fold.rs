@@ -45,12 +45,8 @@ pub fn fold(module: &mut Module, function: &Function, inst: &mut Inst) -> Option
         }
         (Op::Convert | Op::Bitcast, _) if from == inst.ty => Some(first),
         (Op::Convert, _) => componentwise(module, function, inst, |from, to, bits| {
-            // Vulkan leaves a float that does not fit undefined, so the device gets to answer.
-            let result = from.convert(to, bits[0]);
-            let fits = !from.is_float()
-                || !to.is_integer()
-                || to.float_value(result) == from.float_value(bits[0]).trunc();
-            fits.then_some(result)
+            // The device gets to answer for a float that does not fit.
+            from.fits(to, bits[0]).then(|| from.convert(to, bits[0]))
         }),
         (Op::Bitcast, _) if module.part_count(from) == module.part_count(inst.ty) => {
             componentwise(module, function, inst, |_, _, bits| Some(bits[0]))

@@ -105,6 +105,19 @@ fn poison_counts_as_wrong_where_it_happens_to_be_the_right_value() {
 }
 
 #[test]
+fn reduction_does_not_drift_to_a_constant_that_does_not_fit() {
+    let project = Project::new();
+    let source = "[numthreads(1, 1, 1)] void main() { Out[0] = uint(int(-2.0f)); }";
+    project.write("a.test", &lit_test(source, &[4_294_967_294]));
+    project.miscompiler("cc", r"s/-2\.0f/0.0f/");
+    project
+        .run("reduce a.test --compiler ./cc --out out")
+        .exits(0);
+    let source = reduced_source(&project);
+    assert!(source.contains("= int(-2.0f)"), "{source}");
+}
+
+#[test]
 fn reduction_does_not_drift_into_undefined_behaviour() {
     let project = Project::new();
     // The fault shows whatever these compute, so only the reference keeps `a` written, `n` in
