@@ -55,14 +55,15 @@ impl Outcome {
     }
 }
 
-/// The rest of the line after the first `error:` in `message`, or else its first line.
+/// The rest of the line after the first `error:` in `message`, or else its first line. Slang puts a
+/// code in between, as `error[E30015]:` or `error 30015:`.
 pub(crate) fn first_error(message: &str) -> &str {
-    for line in message.lines() {
-        if let Some((_, rest)) = line.split_once("error:") {
-            return rest;
-        }
+    static ERROR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"error(?:\[\w+\]| \d+)?:(.*\S.*)").expect("it is valid"));
+    match ERROR.captures(message).and_then(|found| found.get(1)) {
+        Some(rest) => rest.as_str(),
+        None => message.lines().next().unwrap_or_default(),
     }
-    message.lines().next().unwrap_or_default()
 }
 
 /// `line` without its paths, SPIR-V ids and numbers.
@@ -247,5 +248,23 @@ impl Status {
 
     pub fn is_flake(self) -> bool {
         matches!(self, Status::Flake | Status::KnownFlake)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_refusals_signature_has_the_first_error_of_any_compiler() {
+        for said in [
+            "dxc failed (exit status: 5)\n/a.hlsl:1:2: error: no such name\nerror: another",
+            "slangc failed (exit status: 1)\nerror[E30015]: no such name\n --> /a.hlsl:1:2",
+            "slangc failed (exit status: 1)\n/a.hlsl(1): error 30015: no such name",
+            "shaderc: compilation error:\n/a.glsl:1: error: no such name",
+        ] {
+            let signature = Outcome::new(Kind::CompileError, said).signature();
+            assert_eq!(signature, "compile-error:  no such name", "{said}");
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::markdown::Report;
 use crate::judge::allowed::Promise;
-use crate::model::outcome::Kind;
+use crate::model::outcome::{Kind, first_error};
 use crate::model::plan::Module;
 use crate::spirv::Index;
 use crate::tools::lab::Written;
@@ -55,7 +55,8 @@ impl Report<'_> {
             (Blame::Compiler, Kind::CompilerCrash, _) => format!("{compiler} crashes on {name}"),
             (Blame::Compiler, Kind::CompilerTimeout, _) => format!("{compiler} hangs on {name}"),
             (Blame::Compiler, Kind::CompileError, _) => {
-                format!("{compiler} refuses the valid source of {name}")
+                let error = first_error(&trial.attempt.outcome.message).trim();
+                format!("{compiler} refuses the valid source of {name}: {error}")
             }
             (Blame::Compiler, Kind::InvalidModule | Kind::BrokenRule, _) => {
                 format!("{compiler} emits invalid SPIR-V for a {shader}")

@@ -41,7 +41,9 @@ impl Inquiry<'_> {
         let passing = witness.map(|route| &survey.trial(route, trial.device).attempt.modules);
         let interface_difference = match passing {
             Some(passing) if blame == Blame::Compiler && !trial.attempt.modules.is_empty() => {
-                interface::difference(passing, &trial.attempt.modules)
+                // The suspect's modules end at the first that is invalid.
+                let failing = &trial.attempt.modules;
+                interface::difference(&passing[..failing.len().min(passing.len())], failing)
             }
             _ => Vec::new(),
         };
