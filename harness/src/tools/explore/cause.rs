@@ -10,6 +10,7 @@
 //! SDiv, BitwiseAnd                        another
 //! ```
 
+use super::marks::PLAIN;
 use crate::execute::Trace;
 use crate::model::outcome::{Kind, Outcome};
 use crate::tools::triage::Blame;
@@ -21,10 +22,10 @@ const FRAMES: usize = 4;
 
 /// What indices, conditions, counters and stored values are made of.
 #[rustfmt::skip]
-const SCAFFOLDING: [&str; 16] = [
+const SCAFFOLDING: [&str; 17] = [
     "IAdd", "IMul", "UMod", "BitwiseAnd", "IEqual", "INotEqual", "ULessThan", "Select", "Phi",
     "BranchConditional", "LoopMerge", "ConvertFToS", "SConvert", "UConvert", "LocalInvocationIndex",
-    "UGreaterThanEqual",
+    "UGreaterThanEqual", "LogicalNot",
 ];
 /// What the other stages need beyond a compute shader's, to find a slot and to pass on a result.
 #[rustfmt::skip]
@@ -82,17 +83,23 @@ impl Cause {
             Kind::CompilerCrash => outcome.signature(),
             kind => kind.name().to_owned(),
         };
-        Cause {
+        let mut cause = Cause {
             fault: format!("{party}: {ending}"),
             marks,
+        };
+        // The plain marks only serve to tell causes apart that have nothing better.
+        if !cause.rare().is_empty() {
+            cause.marks.retain(|it| !it.starts_with(PLAIN));
         }
+        cause
     }
 
     /// Whether two failures of one run make one finding. Little in common is enough, since a bug
     /// that this hides gets its chance on the next night.
     pub fn is_like(&self, other: &Cause) -> bool {
         let (own, others) = (self.rare(), other.rare());
-        let is_within = self.marks.is_subset(&other.marks) || other.marks.is_subset(&self.marks);
+        let (a, b) = (self.telling(), other.telling());
+        let is_within = a.is_subset(&b) || b.is_subset(&a);
         // Without a rare mark, the fault lies in some of the scaffolding.
         let has_only_scaffolding = own.is_empty() && others.is_empty();
         let tells = |mark: &String| {
@@ -107,17 +114,28 @@ impl Cause {
     /// is kept.
     pub fn silences(&self, other: &Cause) -> bool {
         let rare = self.rare();
-        let is_covered = if self.marks.is_empty() {
-            // It would otherwise hide every cause.
-            other.marks.is_empty()
-        } else if rare.is_empty() {
-            let common = self.marks.intersection(&other.marks).count();
-            let has_most_in_common = 2 * common >= self.marks.union(&other.marks).count();
-            other.rare().is_empty() && (self.marks.is_subset(&other.marks) || has_most_in_common)
+        let is_covered = if rare.is_empty() {
+            let (own, others) = (self.telling(), other.telling());
+            let has_most_in_common =
+                2 * own.intersection(&others).count() >= own.union(&others).count();
+            // A cause with no telling mark is within every other.
+            let is_within = !own.is_empty() && own.is_subset(&others);
+            let mut plain = self.marks.iter().filter(|it| it.starts_with(PLAIN));
+            other.rare().is_empty()
+                && (is_within || has_most_in_common)
+                && plain.all(|it| other.marks.contains(it))
         } else {
             rare.into_iter().all(|it| other.marks.contains(it))
         };
         self.fault == other.fault && is_covered
+    }
+
+    /// All marks but the plain ones.
+    pub fn telling(&self) -> BTreeSet<&String> {
+        self.marks
+            .iter()
+            .filter(|it| !it.starts_with(PLAIN))
+            .collect()
     }
 
     fn rare(&self) -> Vec<&String> {
@@ -141,10 +159,14 @@ fn is_of_spirv(mark: &str) -> bool {
 mod tests {
     use super::*;
 
+    /// `+` starts a plain mark.
     fn cause(marks: &str) -> Cause {
         Cause {
             fault: "driver".into(),
-            marks: marks.split_whitespace().map(str::to_owned).collect(),
+            marks: marks
+                .split_whitespace()
+                .map(|it| it.replace("+", PLAIN))
+                .collect(),
         }
     }
 
@@ -152,6 +174,14 @@ mod tests {
     fn a_known_cause_hides_only_what_has_its_rare_marks() {
         for (known, met, is_quiet) in [
             ("", "", true),
+            ("+Private", "+Private +Bitcast", true),
+            ("+Private", "+Bitcast", false),
+            ("+Private", "+Private IAdd", false),
+            (
+                "LogicalNot Select UGreaterThanEqual",
+                "LogicalNot Select SGreaterThanEqual",
+                false,
+            ),
             ("", "SDiv", false),
             ("SDiv", "", false),
             ("SDiv", "SDiv IAdd", true),
@@ -186,6 +216,7 @@ mod tests {
                 false,
             ),
             ("", "SDiv", true),
+            ("+Private", "+Bitcast", true),
             ("SDiv IAdd", "UMod IAdd", false),
             ("mesh", "pixel", false),
         ] {

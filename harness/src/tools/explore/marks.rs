@@ -17,20 +17,33 @@ const DRAWING: [&str; 5] = [
     "PrimitiveTriangleIndicesEXT",
 ];
 
+/// Starts the mark of something that hardly any shader does without, such as `plain Private`.
+pub(super) const PLAIN: &str = "plain ";
+
 /// `modules` are those of a reduced case, whose program is in the stage `host`.
 pub(super) fn of(modules: &[Module], host: Stage) -> BTreeSet<String> {
     let mut marks = BTreeSet::new();
     for index in modules.iter().flat_map(|it| Index::of(&it.words)) {
         for instruction in index.functions().flat_map(|it| it.body()) {
-            if !is_everywhere(instruction) {
-                marks.insert(name_of(&index, instruction));
-            }
-            if instruction.is(Op::Load) || instruction.is(Op::Store) {
-                marks.extend(
-                    of_access(&index, instruction.operands[0])
-                        .into_iter()
-                        .map(String::from),
-                );
+            match instruction.op() {
+                Some(Op::Load | Op::Store) => marks.extend(of_access(&index, instruction)),
+                Some(
+                    Op::AccessChain
+                    | Op::Variable
+                    | Op::Branch
+                    | Op::Return
+                    | Op::ReturnValue
+                    | Op::SelectionMerge,
+                ) => {}
+                Some(
+                    op @ (Op::FunctionCall
+                    | Op::CompositeExtract
+                    | Op::CompositeConstruct
+                    | Op::Bitcast),
+                ) => {
+                    marks.insert(format!("{PLAIN}{op:?}"));
+                }
+                _ => _ = marks.insert(name_of(&index, instruction)),
             }
             for id in index.used_ids(instruction).chain(instruction.result) {
                 let scalar = index
@@ -54,20 +67,30 @@ pub(super) fn of(modules: &[Module], host: Stage) -> BTreeSet<String> {
     marks
 }
 
-/// The layouts that a load or a store through `pointer` depends on. A wrong one needs no
-/// instruction of its own to show.
-fn of_access(index: &Index, pointer: Id) -> Vec<&'static str> {
-    let path = index.pointer(pointer);
+/// The memory that a load or a store reaches, and the layouts that it depends on. A wrong layout
+/// needs no instruction of its own to show.
+fn of_access(index: &Index, access: &Instruction) -> Vec<String> {
+    let path = index.pointer(access.operands[0]);
     let Some((path, root)) = path.and_then(|it| Some((it, index.pointer_type(it.root)?))) else {
         return Vec::new();
     };
+    let verb = if access.is(Op::Load) { "load" } else { "store" };
     match root.class {
-        StorageClass::Workgroup => return vec!["Workgroup"],
-        StorageClass::Uniform | StorageClass::StorageBuffer => {}
-        _ => return Vec::new(),
+        StorageClass::Workgroup => vec!["Workgroup".into()],
+        StorageClass::Uniform | StorageClass::StorageBuffer => {
+            let mut marks = layouts(index, root.pointee, &path.indices);
+            marks.push(format!("{PLAIN}buffer {verb}"));
+            marks
+        }
+        class if path.indices.is_empty() => vec![format!("{PLAIN}{class:?} {verb}")],
+        class => vec![format!("{PLAIN}{class:?} part {verb}")],
     }
-    let mut passed = vec![root.pointee];
-    for &step in &path.indices {
+}
+
+/// The strides that lead to the part of `block` at `indices`, or lie within it.
+fn layouts(index: &Index, block: Id, indices: &[Id]) -> Vec<String> {
+    let mut passed = vec![block];
+    for &step in indices {
         let whole = passed[passed.len() - 1];
         let member = index
             .constant(step)
@@ -91,28 +114,11 @@ fn of_access(index: &Index, pointer: Id) -> Vec<&'static str> {
         Type::Array { .. } => Some("ArrayStride"),
         _ => None,
     };
-    passed.into_iter().filter_map(layout).collect()
-}
-
-/// Whether hardly any shader does without the instruction.
-fn is_everywhere(instruction: &Instruction) -> bool {
-    use Op::*;
-    matches!(
-        instruction.op(),
-        Some(
-            Load | Store
-                | AccessChain
-                | Variable
-                | Branch
-                | Return
-                | ReturnValue
-                | FunctionCall
-                | SelectionMerge
-                | CompositeExtract
-                | CompositeConstruct
-                | Bitcast
-        )
-    )
+    passed
+        .into_iter()
+        .filter_map(layout)
+        .map(String::from)
+        .collect()
 }
 
 fn name_of(index: &Index, instruction: &Instruction) -> String {

@@ -45,6 +45,19 @@ pub(super) fn print(folder: &Path, state: &State, findings: &Findings) {
             kept.folder.join(EXPORT).join(REPORT).display()
         );
     }
+    for kept in findings
+        .all
+        .iter()
+        .filter(|it| !it.is_new && !it.seeds.is_empty())
+    {
+        say!(
+            "known, {} such as {}: {}\n    {}",
+            counted(kept.seeds.len(), "seed"),
+            kept.seeds[0],
+            one_line(&kept.finding.title),
+            kept.folder.display()
+        );
+    }
     if !state.unstudied.is_empty() {
         say!(
             "These seeds failed too late to be studied: {:?}",

@@ -6,7 +6,7 @@ use crate::compile::Compiler;
 use crate::execute::Isolation;
 use crate::execute::reference::Patience;
 use crate::formats::suite::{self, YamlCase};
-use crate::model::case::NotRun;
+use crate::model::case::{Case, NotRun};
 use crate::model::device::Validation;
 use crate::model::exit::CouldNotTest;
 use crate::model::outcome::Kind;
@@ -198,6 +198,26 @@ impl<'a> Searcher<'a> {
             .device
             .execute(&tried.case, tried.attempt.before_its_run(), isolation);
         tried.has_reached_device = true;
+    }
+
+    /// Whether a case passes on the reference and then on the device. `label` names its compiler,
+    /// for which the first of this run's stands in if the run has none of that label.
+    pub fn passes(&self, case: &dyn Case, label: &str) -> bool {
+        let compiler = self.compilers.iter().find(|it| it.label() == label);
+        let prepared = self
+            .device
+            .prepare(case, compiler.unwrap_or(&self.compilers[0]));
+        let passes = |it: &Attempt| it.outcome.kind == Kind::Pass;
+        let on_reference = self
+            .auditor
+            .nominal()
+            .execute(case, prepared, Isolation::Once);
+        passes(&on_reference)
+            && passes(
+                &self
+                    .device
+                    .execute(case, on_reference.before_its_run(), Isolation::Once),
+            )
     }
 
     /// The smallest program found that fails as `failure` does, if any smaller one does.

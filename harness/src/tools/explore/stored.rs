@@ -6,6 +6,7 @@ use super::search::Round;
 use crate::results::events::Shard;
 use crate::support::stored::check_json_version;
 use crate::support::{output, yaml};
+use crate::tools::triage::Blame;
 use anyhow::{Context, anyhow, ensure};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -175,6 +176,10 @@ impl Finding {
 
     pub(super) fn write(&self, folder: &Path) -> anyhow::Result<()> {
         write(&folder.join(FINDING), self)
+    }
+
+    pub(super) fn is_flaky(&self) -> bool {
+        self.verdict == Blame::Flaky.to_string()
     }
 
     pub(super) fn cause(&self) -> Cause {

@@ -26,7 +26,7 @@ use std::time::{Duration, Instant};
 
 /// The folders in a finding's own.
 pub(super) const REDUCED: &str = "reduced";
-const ORIGINAL: &str = "seed";
+pub(super) const ORIGINAL: &str = "seed";
 /// What is left of a failure that did not repeat.
 const FAILURE: &str = "failure";
 pub(super) const EXPORT: &str = "export";
@@ -192,7 +192,8 @@ impl<'a> Study<'a> {
         }
         let small = match &self.reduced {
             Some((_, from)) => {
-                let case = keep_reduced(from.path(), &folder.join(REDUCED))?;
+                output::copy_folder(from.path(), &folder.join(REDUCED))?;
+                let case = read_case(&folder.join(REDUCED).join(reduced::FILE_NAME))?;
                 Some(lab(case, &own.devices, self.specimen.compiler()))
             }
             None => None,
@@ -246,16 +247,10 @@ fn lab(case: Box<dyn Case>, devices: &Arc<[Device]>, compiler: &Compiler) -> Lab
     }
 }
 
-/// Copies a reduced case, and reads the copy.
-fn keep_reduced(from: &Path, to: &Path) -> anyhow::Result<Box<dyn Case>> {
-    output::copy_folder(from, to)?;
-    let mut found = discover(
-        &[to.join(reduced::FILE_NAME)],
-        &lit::Options::default(),
-        None,
-    )?;
+pub(super) fn read_case(file: &Path) -> anyhow::Result<Box<dyn Case>> {
+    let mut found = discover(&[file.to_owned()], &lit::Options::default(), None)?;
     match (found.cases.pop_first(), found.unreadable.pop_first()) {
         (Some((_, case)), _) => Ok(case),
-        (None, error) => anyhow::bail!("the reduced case cannot be read: {error:?}"),
+        (None, error) => anyhow::bail!("{} cannot be read: {error:?}", file.display()),
     }
 }

@@ -67,7 +67,7 @@ fn a_seed_is_the_same_case_everywhere() {
         .exits(0);
     project
         .shell("export LC_ALL=C; cat cases/*.* cases/golden/* | sha256sum")
-        .says("3cb691df8dd3016a");
+        .says("2e59bfe2e18ade31");
 }
 
 #[test]

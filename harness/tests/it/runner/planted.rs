@@ -113,6 +113,27 @@ fn a_fault_is_shrunk_to_its_one_instruction() {
 }
 
 #[test]
+fn a_known_fault_hides_its_like_only_until_it_is_mended() {
+    let project = Project::new();
+    let explore = |plant: &str, out: &str| {
+        project.explore_with(
+            plant,
+            Party::Compiler,
+            &format!("--seed 13 --count 1 --known known --out {out}"),
+        )
+    };
+    std::fs::create_dir(project.path("known")).unwrap();
+    explore(LOGICAL_SHIFT, "known/first").exits(1);
+    explore(LOGICAL_SHIFT, "again")
+        .exits(0)
+        .says("known, 1 seed such as 13");
+    // This fault has the same marks, but spares a shader as short as the known one.
+    let only_with_builtins =
+        r"/BuiltIn/h; /OpShiftRightArithmetic/ { G; s/Arithmetic(.*)\n.+/Logical\1/; s/\n$// }";
+    explore(only_with_builtins, "later").exits(1);
+}
+
+#[test]
 fn a_compilers_wrong_stride_is_found() {
     let project = Project::new();
     let arguments = "--seed 79 --count 1 --budget 1 --out out";

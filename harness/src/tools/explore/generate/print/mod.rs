@@ -171,10 +171,10 @@ impl Printer<'_> {
                     self.line(barrier);
                 }
                 Phase::Wave(form, value) => self.braced("", |own| own.wave(*form, value)),
-                Phase::Repeat(turns, phases) => self.braced(
-                    &format!("for (uint turn = 0u; turn < {turns}u; turn++)"),
-                    |own| own.phases(phases),
-                ),
+                Phase::Repeat(turns, phases) => self.braced("", |own| {
+                    let heading = format!("for (uint turn = 0u; turn < {turns}u; turn++)");
+                    own.braced(&heading, |own| own.phases(phases));
+                }),
             }
         }
     }
@@ -279,18 +279,20 @@ impl Printer<'_> {
             own.statements(body);
         };
         self.loops += 1;
-        match form {
-            LoopForm::For => self.braced(&format!("for ({start} {test}; {counter}++)"), |own| {
+        // Slang lets the names of a `for` outlive it, as old HLSL does, so each loop has a block.
+        self.braced("", |own| match form {
+            LoopForm::For => own.braced(&format!("for ({start} {test}; {counter}++)"), |own| {
                 own.statements(body)
             }),
-            _ => self.braced("", |own| {
+            LoopForm::While => {
                 own.line(&start);
-                match form {
-                    LoopForm::While => own.braced(&format!("while ({test})"), counted_body),
-                    _ => own.nested("do {", &format!("}} while ({test});"), counted_body),
-                }
-            }),
-        }
+                own.braced(&format!("while ({test})"), counted_body);
+            }
+            LoopForm::Do => {
+                own.line(&start);
+                own.nested("do {", &format!("}} while ({test});"), counted_body);
+            }
+        });
         self.loops -= 1;
     }
 }
