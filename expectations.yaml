@@ -24,6 +24,12 @@ expectations:
     when: { driver: llvmpipe, from: 26, below: 27 }
     expect: mismatch
     cases: [hazards/highest-bit-of-float*]
+  - reason: >-
+      A store runs on the side of a branch that is not taken, where that side leaves a loop and the other holds a loop of
+      its own. Only the label that the condition selects is branched to (SPIR-V, OpBranchConditional).
+    when: { driver: llvmpipe, from: 26, below: 27 }
+    expect: mismatch
+    cases: [hazards/break-beside-loop*]
   - reason: &fall-through >-
       Nothing after a loop is stored, where a case of a switch in it falls through to one that continues the loop.
       Both branches are allowed (SPIR-V, "Rules for Structured Control-flow Constructs").
@@ -42,6 +48,24 @@ expectations:
     when: { driver: llvmpipe, from: 26, below: 27, compiler: dxc }
     expect: mismatch
     cases: [hazards/fall-through-in-loop]
+  - reason: &demoted-store >-
+      An invocation that is demoted in a loop still stores to a buffer after the loop. Its stores must have no effect
+      (SPIR-V, OpDemoteToHelperInvocation).
+    when: { driver: swiftshader, compiler: hlslc }
+    expect: mismatch
+    cases: [hazards/discard-in-loop*]
+  - reason: *demoted-store
+    when: { driver: swiftshader, compiler: shaderc }
+    expect: mismatch
+    cases: [hazards/discard-in-loop*]
+  - reason: *demoted-store
+    when: { driver: swiftshader, compiler: portable-hlslc }
+    expect: mismatch
+    cases: [hazards/discard-in-loop*]
+  - reason: *demoted-store
+    when: { driver: swiftshader, compiler: dxc }
+    expect: mismatch
+    cases: [hazards/discard-in-loop*]
   - reason: &load-in-loop >-
       A value that was loaded in a loop is lost in the invocations that leave the loop before others. A result keeps the
       value that its own invocation last gave it (SPIR-V, "Static Single Assignment").
