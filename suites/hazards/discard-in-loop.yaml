@@ -5,6 +5,6 @@ vulkan: "1.3"
 buffers:
   seen: { data: [7, 7] }
 images:
-  color: { format: r32_uint, size: [2, 2], clear: 0 }
+  color: { format: r32_uint, size: [2, 1], clear: 0 }
 targets: [color]
 expect: { seen: exact, color: exact }
