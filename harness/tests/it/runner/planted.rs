@@ -151,12 +151,13 @@ fn a_compilers_wrong_stride_is_found() {
 #[ignore = "takes minutes: scripts/test-slow runs it"]
 fn faults_of_one_compiler_are_told_apart() {
     let project = Project::new();
+    // None is in the stages' own code, where it would fail most seeds and leave no time for the rest.
     let plants = [
         ("ShiftRightArithmetic", "ShiftRightLogical"),
         ("SLessThan", "ULessThan"),
         ("BitReverse", "Not"),
-        ("SDiv", "UDiv"),
-        ("FSub", "FAdd"),
+        ("SDiv", "SRem"),
+        ("SNegate", "Not"),
     ];
     let script = plants
         .map(|(right, wrong)| format!("s/Op{right} /Op{wrong} /\n"))
